@@ -1,0 +1,26 @@
+/* The ABI of libsmctrl 2025.0, declared by the bindsmith project from measurements. */
+#ifndef BINDSMITH_LIBSMCTRL_H
+#define BINDSMITH_LIBSMCTRL_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef unsigned __int128 uint128_t;
+
+void libsmctrl_set_global_mask(uint64_t mask);
+void libsmctrl_set_stream_mask(void *stream, uint64_t mask);
+void libsmctrl_set_stream_mask_ext(void *stream, uint128_t mask);
+void libsmctrl_set_next_mask(uint64_t mask);
+int libsmctrl_get_gpc_info(uint32_t *num_enabled_gpcs, uint64_t **tpcs_for_gpc, int dev);
+int libsmctrl_get_gpc_info_ext(uint32_t *num_enabled_gpcs, uint128_t **tpcs_for_gpc, int dev);
+int libsmctrl_get_tpc_info(uint32_t *num_tpcs, int dev);
+int libsmctrl_get_tpc_info_cuda(uint32_t *num_tpcs, int cuda_dev);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
