@@ -1,0 +1,25 @@
+//! What the crates that bindsmith generates have in common.
+//!
+//! Programs meet this crate through re-exports: [`Error`], [`Release`], the [`units`] and
+//! [`PciAddress`]. Everything else is plumbing for generated code, and changes with the generator.
+
+mod detect;
+mod error;
+mod load;
+mod pci;
+mod release;
+mod shim;
+pub mod units;
+
+#[doc(hidden)]
+pub mod bits;
+#[doc(hidden)]
+pub mod safe;
+#[doc(hidden)]
+pub mod table;
+
+pub use error::{Error, ErrorKind};
+pub use pci::PciAddress;
+pub use release::Release;
+#[doc(hidden)]
+pub use shim::{Arguments, Shim};

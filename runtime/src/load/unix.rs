@@ -1,0 +1,69 @@
+//! The dynamic loader of a 64-bit Unix system.
+
+use std::ffi::c_void;
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::ptr::NonNull;
+
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+
+/// An open library. It is never closed: drivers keep callbacks into some, and others crash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Handle(*mut c_void);
+
+// SAFETY: the loader's functions accept a handle from any thread.
+unsafe impl Send for Handle {}
+// SAFETY: as for `Send`; nothing is written through the pointer.
+unsafe impl Sync for Handle {}
+
+impl Handle {
+    /// # Safety
+    ///
+    /// Loading runs the library's initialisers.
+    pub(crate) unsafe fn open(file: &Path) -> Result<Self, String> {
+        // With lazy binding, a symbol that the library itself lacks would kill the process later.
+        // SAFETY: the caller accepts the initialisers.
+        match unsafe { Library::open(Some(file), RTLD_NOW | RTLD_LOCAL) } {
+            Ok(library) => Ok(Self(library.into_raw())),
+            Err(error) => {
+                // The loader names the dependency, not the file, when a dependency is missing.
+                let (file, reason) = (file.display().to_string(), error.to_string());
+                Err(if reason.starts_with(&file) { reason } else { format!("{file}: {reason}") })
+            }
+        }
+    }
+
+    /// Looks up `name` or `name@VERSION`.
+    pub(crate) fn symbol(self, symbol: &str) -> Option<NonNull<c_void>> {
+        if let Some((name, version)) = symbol.split_once('@') {
+            return self.versioned_symbol(name, version);
+        }
+        // SAFETY: the handle came from `into_raw`, and this copy is not dropped.
+        let library = ManuallyDrop::new(unsafe { Library::from_raw(self.0) });
+        // SAFETY: only the address is taken.
+        let address = unsafe { library.get::<*mut c_void>(symbol.as_bytes()) };
+        NonNull::new(address.ok()?.into_raw())
+    }
+
+    #[cfg(target_env = "gnu")]
+    fn versioned_symbol(self, name: &str, version: &str) -> Option<NonNull<c_void>> {
+        use std::ffi::{CString, c_char};
+        unsafe extern "C" {
+            fn dlvsym(_: *mut c_void, name: *const c_char, version: *const c_char) -> *mut c_void;
+        }
+        let (name, version) = (CString::new(name).ok()?, CString::new(version).ok()?);
+        // glibc gives any version of a symbol in a library that has no version table, and that
+        // symbol's signature is unknown. Such a library answers to a made-up version too.
+        // SAFETY: the handle is open and the strings end in NUL.
+        unsafe {
+            let unversioned = !dlvsym(self.0, name.as_ptr(), c"no such version".as_ptr()).is_null();
+            NonNull::new(dlvsym(self.0, name.as_ptr(), version.as_ptr())).filter(|_| !unversioned)
+        }
+    }
+
+    /// Other C libraries cannot look up a version.
+    #[cfg(not(target_env = "gnu"))]
+    fn versioned_symbol(self, _name: &str, _version: &str) -> Option<NonNull<c_void>> {
+        None
+    }
+}

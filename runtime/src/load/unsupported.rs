@@ -1,0 +1,21 @@
+//! Targets for which the generated layouts do not hold: crates build there, and nothing loads.
+
+use std::ffi::c_void;
+use std::path::Path;
+use std::ptr::NonNull;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Handle(());
+
+impl Handle {
+    /// # Safety
+    ///
+    /// None here; the signature is that of the real loader.
+    pub(crate) unsafe fn open(file: &Path) -> Result<Self, String> {
+        Err(format!("{}: these bindings are for 64-bit Unix systems", file.display()))
+    }
+
+    pub(crate) fn symbol(self, _symbol: &str) -> Option<NonNull<c_void>> {
+        None
+    }
+}

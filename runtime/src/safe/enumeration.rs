@@ -1,0 +1,68 @@
+//! Translates enums and flags, by name, to and from the loaded release's numbers.
+
+use std::fmt::Debug;
+
+use super::{Value, Verdict, if_equal, verdict};
+use crate::table::Span;
+use crate::{Error, Release};
+
+/// Each variant of a Rust enum, or each flag, with its number in C, release by release.
+pub struct Variants<T: 'static>(pub &'static [(T, Span, i128)]);
+
+impl<T: Copy + PartialEq + Debug> Variants<T> {
+    /// The number on which every candidate release agrees.
+    pub fn encode(&self, variant: T, release: &Release) -> Result<i128, Error> {
+        let rows = self.0.iter().filter(|row| row.0 == variant).map(|row| (row.1, row.2));
+        match verdict(release, rows, if_equal) {
+            Verdict::Agreed(number) => Ok(number),
+            Verdict::Absent => Err(release.lacks(format_args!("the value {variant:?}"))),
+            Verdict::Disputed => Err(release.refusal(format_args!("the number of {variant:?}"))),
+        }
+    }
+
+    /// The variant that a number stands for, or else `unrecognized` with the number.
+    pub fn decode(
+        &self,
+        value: Value<'_>,
+        release: &Release,
+        unrecognized: fn(i64) -> T,
+    ) -> Result<T, Error> {
+        let number = value.integer()?;
+        // The cast keeps all 64 bits of an unsigned enum.
+        Ok(self.find(number, release).unwrap_or_else(|| unrecognized(number as i64)))
+    }
+
+    /// A candidate that lacks the number cannot have sent it, so only the others must agree.
+    pub(super) fn find(&self, number: i128, release: &Release) -> Option<T> {
+        let mut meanings = release.indices().filter_map(|index| {
+            self.0.iter().find(|row| row.2 == number && row.1.contains(index)).map(|row| row.0)
+        });
+        let first = meanings.next()?;
+        meanings.all(|other| other == first).then_some(first)
+    }
+}
+
+/// Moves each named bit to where the Rust type has it, and keeps the bits that have no name.
+pub fn decode_flags(
+    flags: &Variants<u64>,
+    value: Value<'_>,
+    release: &Release,
+) -> Result<u64, Error> {
+    let named = flags.0.iter().fold(0, |all, row| all | row.0);
+    let bits = value.integer()? as u64;
+    each_bit(bits).try_fold(0, |all, bit| match flags.find(bit.into(), release) {
+        Some(flag) => Ok(all | flag),
+        // Keeping this bit would claim a flag that the library may not mean.
+        None if named & bit != 0 => Err(release.refusal(format_args!("the flag {bit:#x}"))),
+        None => Ok(all | bit),
+    })
+}
+
+/// The loaded release's bits for these flags, each of which it must have.
+pub fn encode_flags(flags: &Variants<u64>, bits: u64, release: &Release) -> Result<i128, Error> {
+    each_bit(bits).try_fold(0, |all, bit| Ok(all | flags.encode(bit, release)?))
+}
+
+fn each_bit(bits: u64) -> impl Iterator<Item = u64> {
+    (0..u64::BITS).map(|shift| 1 << shift).filter(move |bit| bits & bit != 0)
+}

@@ -1,0 +1,54 @@
+//! The mechanics that generated safe wrappers share.
+
+#![allow(missing_docs, reason = "plumbing whose names say what it is")]
+
+mod buffer;
+mod call;
+mod enumeration;
+mod record;
+mod session;
+mod status;
+mod value;
+
+pub use buffer::Buffer;
+pub use call::Call;
+pub use enumeration::{Variants, decode_flags, encode_flags};
+pub use record::{Field, Kind, Place, Record, at};
+pub use session::{Api, Session};
+pub use status::{Meaning, Statuses};
+pub use value::{Decode, Encode, Value};
+
+use crate::Release;
+use crate::table::Span;
+
+/// What the candidate releases say about one fact.
+enum Verdict<T> {
+    Agreed(T),
+    /// No candidate has it.
+    Absent,
+    Disputed,
+}
+
+/// Holds the candidates' answers against each other. `reconcile` gives what two answers share.
+fn verdict<T>(
+    release: &Release,
+    answers: impl Iterator<Item = (Span, T)> + Clone,
+    reconcile: impl Fn(T, T) -> Option<T>,
+) -> Verdict<T> {
+    let each = release.indices().map(|index| {
+        let answer = answers.clone().find(|(span, _)| span.contains(index));
+        answer.map_or(Verdict::Absent, |(_, answer)| Verdict::Agreed(answer))
+    });
+    let combined = each.reduce(|a, b| match (a, b) {
+        (Verdict::Agreed(a), Verdict::Agreed(b)) => {
+            reconcile(a, b).map_or(Verdict::Disputed, Verdict::Agreed)
+        }
+        (Verdict::Absent, Verdict::Absent) => Verdict::Absent,
+        _ => Verdict::Disputed,
+    });
+    combined.unwrap_or(Verdict::Absent)
+}
+
+fn if_equal<T: PartialEq>(a: T, b: T) -> Option<T> {
+    (a == b).then_some(a)
+}

@@ -1,0 +1,145 @@
+//! Conversions between what C holds and the types of a safe API.
+
+use std::any::type_name;
+
+use super::record::{Array, Record};
+use crate::{Error, ErrorKind, Release};
+
+/// Something that C wrote, before it has a Rust type.
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Integer(i128),
+    Float(f64),
+    /// Characters, up to the first NUL if there is one.
+    Text(&'a [u8]),
+    Record(Record<'a>),
+    Array(Array<'a>),
+    /// The "no value" marker.
+    Missing,
+}
+
+/// A type that C's values are read into.
+pub trait Decode: Sized {
+    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error>;
+}
+
+/// A type that is passed to C as an integer.
+pub trait Encode {
+    fn encode(self, release: &Release) -> Result<i128, Error>;
+}
+
+impl<'a> Value<'a> {
+    pub(crate) fn integer(self) -> Result<i128, Error> {
+        match self {
+            Self::Integer(number) => Ok(number),
+            _ => Err(not_a("number")),
+        }
+    }
+
+    pub fn record(self) -> Result<Record<'a>, Error> {
+        match self {
+            Self::Record(record) => Ok(record),
+            _ => Err(not_a("struct")),
+        }
+    }
+}
+
+fn not_a(expected: &str) -> Error {
+    Error::new(ErrorKind::InvalidData, format!("the library gave no {expected}"))
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Value<'_> {
+            fn from(number: $integer) -> Self {
+                Self::Integer(number as i128)
+            }
+        }
+
+        impl Decode for $integer {
+            #[inline]
+            fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
+                let number = value.integer()?;
+                number.try_into().map_err(|_| out_of_range(number, type_name::<Self>()))
+            }
+        }
+
+        impl Encode for $integer {
+            fn encode(self, _: &Release) -> Result<i128, Error> {
+                Ok(self as i128)
+            }
+        }
+    )*};
+}
+
+integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+#[cold]
+fn out_of_range(number: i128, expected: &str) -> Error {
+    let message = format!("the library gave {number}, which is outside the range of {expected}");
+    Error::new(ErrorKind::InvalidData, message)
+}
+
+macro_rules! floats {
+    ($($float:ty),*) => {$(
+        impl From<$float> for Value<'_> {
+            fn from(number: $float) -> Self {
+                Self::Float(number.into())
+            }
+        }
+
+        impl Decode for $float {
+            fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
+                match value {
+                    Value::Float(number) => Ok(number as $float),
+                    _ => Err(not_a("floating-point number")),
+                }
+            }
+        }
+    )*};
+}
+
+floats!(f32, f64);
+
+impl Decode for bool {
+    fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
+        Ok(value.integer()? != 0)
+    }
+}
+
+impl Encode for bool {
+    fn encode(self, _: &Release) -> Result<i128, Error> {
+        Ok(self.into())
+    }
+}
+
+impl Decode for String {
+    fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
+        match value {
+            Value::Text(bytes) => Ok(String::from_utf8_lossy(before_nul(bytes)).into_owned()),
+            _ => Err(not_a("text")),
+        }
+    }
+}
+
+pub(super) fn before_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|byte| *byte == 0).next().unwrap_or_default()
+}
+
+impl<T: Decode> Decode for Option<T> {
+    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
+        match value {
+            Value::Missing => Ok(None),
+            value => T::decode(value, release).map(Some),
+        }
+    }
+}
+
+impl<T: Decode> Decode for Vec<T> {
+    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
+        match value {
+            Value::Array(array) => array.elements().map(|it| T::decode(it, release)).collect(),
+            _ => Err(not_a("array")),
+        }
+    }
+}
