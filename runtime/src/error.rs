@@ -4,7 +4,7 @@ use std::fmt;
 
 /// Why loading a library or calling one of its functions failed.
 ///
-/// `Debug` prints the same message as `Display`, since that is what a user sees when `main` returns
+/// `Debug` prints the kind and the message of `Display`, since that is what a user sees when `main` returns
 /// an error.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);

@@ -21,3 +21,11 @@ impl fmt::Display for PciAddress {
         f.pad(&format!("{domain:04x}:{bus:02x}:{device:02x}.{function:x}"))
     }
 }
+
+/// As its `Display` text.
+#[cfg(feature = "serde")]
+impl serde::Serialize for PciAddress {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -134,3 +134,11 @@ impl PartialEq for Release {
 }
 
 impl Eq for Release {}
+
+/// As its `Display` text.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Release {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,7 +1,7 @@
 //! Quantities that carry their unit.
 //!
 //! Each is a 64-bit integer in a unit fine enough for every vendor's readings. `get()` is that
-//! integer, and `Display` prints it with the unit's symbol.
+//! integer, which is also what serde sees, and `Display` prints it with the unit's symbol.
 
 use std::fmt;
 
@@ -37,6 +37,13 @@ macro_rules! unit {
                 // `pad` would cut the text to a precision; `pad_integral` only aligns it.
                 let text = format!("{} {}", self.0, $symbol);
                 f.pad_integral(!text.starts_with('-'), "", text.trim_start_matches('-'))
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.0.serialize(serializer)
             }
         }
 

@@ -4,6 +4,8 @@ use std::ffi::c_void;
 
 /// Structs have grown by over 5 KiB between releases, and sometimes grow in a patch release.
 const SLACK: usize = 16 * 1024;
+/// Keeps the slack of a long array to 16 MiB, none of which is touched unless C writes to it.
+const MOST_SLACKS: usize = 1024;
 
 /// Zeroed heap memory, aligned for any C scalar, with slack behind what was asked for.
 ///
@@ -15,12 +17,23 @@ impl Buffer {
         Self(vec![0; (size + SLACK).div_ceil(size_of::<u128>())])
     }
 
+    /// With slack for each element, since an element that has grown moves all those after it.
+    pub(super) fn array(length: usize, element_size: usize) -> Self {
+        Self::new(length * element_size + length.min(MOST_SLACKS) * SLACK)
+    }
+
     pub fn as_mut_ptr(&mut self) -> *mut c_void {
         self.0.as_mut_ptr().cast()
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         // SAFETY: these are the vector's own initialised bytes, borrowed for as long as it is.
         unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), size_of_val(&self.0[..])) }
+    }
+
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        let size = size_of_val(&self.0[..]);
+        // SAFETY: as in `bytes`, and any bytes make a valid integer.
+        unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), size) }
     }
 }

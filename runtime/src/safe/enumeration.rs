@@ -2,9 +2,9 @@
 
 use std::fmt::Debug;
 
-use super::{Value, Verdict, if_equal, verdict};
+use super::{Decode, Value, Verdict, if_equal, verdict};
 use crate::table::Span;
-use crate::{Error, Release};
+use crate::{Error, ErrorKind, Release};
 
 /// Each variant of a Rust enum, or each flag, with its number in C, release by release.
 pub struct Variants<T: 'static>(pub &'static [(T, Span, i128)]);
@@ -27,9 +27,24 @@ impl<T: Copy + PartialEq + Debug> Variants<T> {
         release: &Release,
         unrecognized: fn(i64) -> T,
     ) -> Result<T, Error> {
+        if let Value::Text(_) = value {
+            return self.spelled(&String::decode(value, release)?);
+        }
         let number = value.integer()?;
         // The cast keeps all 64 bits of an unsigned enum.
         Ok(self.find(number, release).unwrap_or_else(|| unrecognized(number as i64)))
+    }
+
+    /// The variant whose name the library gave as text.
+    fn spelled(&self, text: &str) -> Result<T, Error> {
+        let mut variants = self.0.iter().map(|row| row.0);
+        variants.find(|it| format!("{it:?}").eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+            let text: String = text.chars().take(64).collect();
+            Error::new(
+                ErrorKind::InvalidData,
+                format!("the library gave the unknown name {text:?}"),
+            )
+        })
     }
 
     /// A candidate that lacks the number cannot have sent it, so only the others must agree.

@@ -2,24 +2,35 @@
 
 #![allow(missing_docs, reason = "plumbing whose names say what it is")]
 
+mod api;
+mod arguments;
 mod buffer;
 mod call;
 mod enumeration;
+mod place;
 mod record;
+mod results;
 mod session;
-mod status;
+mod store;
 mod value;
 
+pub use api::{Api, Meaning, Needs, Statuses};
 pub use buffer::Buffer;
 pub use call::Call;
 pub use enumeration::{Variants, decode_flags, encode_flags};
-pub use record::{Field, Kind, Place, Record, at};
-pub use session::{Api, Session};
-pub use status::{Meaning, Statuses};
+pub use place::{Kind, Place, at};
+pub use record::{Field, Record};
+pub use session::{Access, Session};
+pub use store::{Slot, Store};
 pub use value::{Decode, Encode, Value};
 
-use crate::Release;
 use crate::table::Span;
+use crate::{Error, ErrorKind, Release};
+
+/// An error of a hand-written module's own.
+pub fn error(kind: ErrorKind, function: &'static str, message: impl Into<String>) -> Error {
+    Error::new(kind, message).in_function(function)
+}
 
 /// What the candidate releases say about one fact.
 enum Verdict<T> {

@@ -1,27 +1,14 @@
 //! Counted initialisation of a library, and the lock around its calls.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Call, Statuses};
+use super::api::Hook;
+use super::results::{Count, plausible};
+use super::{Api, Call};
 use crate::load::Handle;
-use crate::table::Signature;
 use crate::{Error, ErrorKind, Release, Shim};
-
-/// What a safe crate tells the runtime about its library. Functions are indices into `signatures`.
-pub struct Api {
-    pub signatures: &'static [Signature],
-    pub statuses: Statuses,
-    /// The kernel driver that the library needs, for messages.
-    pub driver: &'static str,
-    /// A function `status f(status, const char **)` that describes a status.
-    pub describe: Option<usize>,
-    /// The function that initialises the library, and a wrapper that calls it.
-    pub init: Option<Hook>,
-    pub shutdown: Option<Hook>,
-}
-
-type Hook = (usize, fn(&Call<'_>) -> Result<(), Error>);
 
 /// An initialised library. It is shut down when the last clone of its last session is dropped.
 #[derive(Clone)]
@@ -60,6 +47,7 @@ impl Session {
         let (shim, gate) = (library.with_signatures(api.signatures), gate(library.handle));
         let mut sessions = lock(gate);
         if *sessions == 0 {
+            api.check_needs(shim.release())?;
             run(api.init, &shim, api)?;
         }
         *sessions += 1;
@@ -70,11 +58,14 @@ impl Session {
         *self.0.shim.release()
     }
 
+    pub(super) fn is_of(&self, library: &Shim) -> bool {
+        self.0.shim.handle == library.handle
+    }
+
     /// Looks a function up, and waits for the library to be free.
     #[inline]
     pub fn call(&self, function: impl Into<usize>) -> Result<Call<'_>, Error> {
-        let Shared { shim, api, gate } = &*self.0;
-        Ok(Call::new(shim, api, function.into())?.holding(lock(gate)))
+        Access { shared: &self.0, waits: true }.call(function)
     }
 
     /// Like [`Self::call`], for the first of several signatures that the library has.
@@ -82,6 +73,47 @@ impl Session {
         &self,
         functions: &[F],
     ) -> Result<(F, Call<'_>), Error> {
+        Access { shared: &self.0, waits: true }.call_first(functions)
+    }
+
+    /// For a function that is safe beside any other, and so neither waits nor holds others up.
+    pub fn overlapping(&self) -> Access<'_> {
+        Access { shared: &self.0, waits: false }
+    }
+
+    /// The indices of `count` devices.
+    pub fn device_indices(&self, count: impl Count) -> Result<Range<u32>, Error> {
+        Ok(0..plausible(count)? as u32)
+    }
+
+    /// Some functions crash on an index that is out of range.
+    pub fn check_device(&self, index: u32, count: impl Count) -> Result<(), Error> {
+        let indices = self.device_indices(count)?;
+        indices.contains(&index).then_some(()).ok_or_else(|| {
+            let message = format!("there is no device {index}: the library has {}", indices.end);
+            Error::new(ErrorKind::InvalidArgument, message)
+        })
+    }
+}
+
+/// A way into a session's library.
+#[derive(Clone, Copy)]
+pub struct Access<'a> {
+    shared: &'a Shared,
+    waits: bool,
+}
+
+impl<'a> Access<'a> {
+    #[inline]
+    pub fn call(self, function: impl Into<usize>) -> Result<Call<'a>, Error> {
+        let Shared { shim, api, gate } = self.shared;
+        Ok(Call::new(shim, api, function.into())?.holding(self.waits.then(|| lock(gate))))
+    }
+
+    pub fn call_first<F: Into<usize> + Copy>(
+        self,
+        functions: &[F],
+    ) -> Result<(F, Call<'a>), Error> {
         let mut failure: Option<Error> = None;
         for &function in functions {
             match self.call(function) {
@@ -95,7 +127,7 @@ impl Session {
                 Err(_) => {}
             }
         }
-        Err(failure.unwrap_or_else(|| self.release().lacks("this function")))
+        Err(failure.unwrap_or_else(|| self.shared.shim.release().lacks("this function")))
     }
 }
 
@@ -124,7 +156,7 @@ impl fmt::Debug for Session {
 /// Sessions on one loaded library are interchangeable.
 impl PartialEq for Session {
     fn eq(&self, other: &Self) -> bool {
-        self.0.shim.handle == other.0.shim.handle
+        self.is_of(&other.0.shim)
     }
 }
 

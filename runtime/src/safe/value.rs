@@ -1,7 +1,9 @@
 //! Conversions between what C holds and the types of a safe API.
 
 use std::any::type_name;
+use std::ffi::CStr;
 
+use super::Buffer;
 use super::record::{Array, Record};
 use crate::{Error, ErrorKind, Release};
 
@@ -12,7 +14,7 @@ pub enum Value<'a> {
     Float(f64),
     /// Characters, up to the first NUL if there is one.
     Text(&'a [u8]),
-    Record(Record<'a>),
+    Struct(&'a [u8]),
     Array(Array<'a>),
     /// The "no value" marker.
     Missing,
@@ -32,20 +34,36 @@ impl<'a> Value<'a> {
     pub(crate) fn integer(self) -> Result<i128, Error> {
         match self {
             Self::Integer(number) => Ok(number),
-            _ => Err(not_a("number")),
+            _ => Err(self.is_no("number")),
         }
     }
 
-    pub fn record(self) -> Result<Record<'a>, Error> {
+    pub fn record(self, release: &'a Release) -> Result<Record<'a>, Error> {
         match self {
-            Self::Record(record) => Ok(record),
-            _ => Err(not_a("struct")),
+            Self::Struct(bytes) => Ok(Record { bytes, release }),
+            _ => Err(self.is_no("struct")),
+        }
+    }
+
+    #[cold]
+    fn is_no(self, expected: &str) -> Error {
+        match self {
+            Self::Missing => Error::new(ErrorKind::NotSupported, "the library has no value for it"),
+            _ => Error::new(ErrorKind::InvalidData, format!("the library gave no {expected}")),
         }
     }
 }
 
-fn not_a(expected: &str) -> Error {
-    Error::new(ErrorKind::InvalidData, format!("the library gave no {expected}"))
+impl<'a> From<&'a Buffer> for Value<'a> {
+    fn from(buffer: &'a Buffer) -> Self {
+        Self::Struct(buffer.bytes())
+    }
+}
+
+impl<'a> From<&'a CStr> for Value<'a> {
+    fn from(text: &'a CStr) -> Self {
+        Self::Text(text.to_bytes())
+    }
 }
 
 macro_rules! integers {
@@ -92,7 +110,7 @@ macro_rules! floats {
             fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
                 match value {
                     Value::Float(number) => Ok(number as $float),
-                    _ => Err(not_a("floating-point number")),
+                    _ => Err(value.is_no("floating-point number")),
                 }
             }
         }
@@ -117,7 +135,7 @@ impl Decode for String {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         match value {
             Value::Text(bytes) => Ok(String::from_utf8_lossy(before_nul(bytes)).into_owned()),
-            _ => Err(not_a("text")),
+            _ => Err(value.is_no("text")),
         }
     }
 }
@@ -139,7 +157,7 @@ impl<T: Decode> Decode for Vec<T> {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         match value {
             Value::Array(array) => array.elements().map(|it| T::decode(it, release)).collect(),
-            _ => Err(not_a("array")),
+            _ => Err(value.is_no("array")),
         }
     }
 }

@@ -1,0 +1,41 @@
+//! Embeds the shared templates and the runtime's source, so that the generator needs no checkout.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use walkdir::WalkDir;
+
+fn main() -> io::Result<()> {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it"));
+    // A package holds copies of what the links in `embedded/` point to. A checkout may have no
+    // working links, as on Windows, but has the originals.
+    let has_copies = package.join("embedded/templates").is_dir();
+    let locate = |copy, original| package.join(if has_copies { copy } else { original });
+
+    let templates = entries(&locate("embedded/templates", "../templates"), "", "hbs")?;
+    let sources = entries(&locate("embedded/runtime-src", "../runtime/src"), "src/", "rs")?;
+    let manifest =
+        entry("Cargo.toml", &locate("embedded/runtime-manifest.toml", "../runtime/Cargo.toml"));
+    let code = format!(
+        "pub const TEMPLATES: &[(&str, &str)] = &[{templates}];\n\
+         pub const RUNTIME: &[(&str, &str)] = &[{manifest}{sources}];\n"
+    );
+    fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("embedded.rs"), code)
+}
+
+fn entries(folder: &Path, prefix: &str, extension: &str) -> io::Result<String> {
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let mut list = String::new();
+    for file in WalkDir::new(folder).sort_by_file_name() {
+        let path = file?.into_path();
+        if path.extension().is_some_and(|it| it == extension) {
+            let name = path.strip_prefix(folder).expect("it is inside").to_string_lossy();
+            list += &entry(&format!("{prefix}{}", name.replace('\\', "/")), &path);
+        }
+    }
+    Ok(list)
+}
+
+fn entry(name: &str, path: &Path) -> String {
+    format!("({name:?}, include_str!({path:?})),")
+}

@@ -1,0 +1,81 @@
+//! The command line.
+
+mod coverage;
+mod regen;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::problem::Problems;
+use crate::project::Project;
+
+/// Generates Rust bindings that are right on every known release of a vendor's C library.
+#[derive(Debug, Parser)]
+#[command(
+    name = "bindsmith",
+    version,
+    after_help = "Exit codes: 0 fine, 1 differences, 2 bad input."
+)]
+pub struct Cli {
+    /// The folder that holds headers/ [default: the current one]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// What to do.
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+/// The generator's commands.
+#[derive(Debug, Subcommand)]
+#[non_exhaustive]
+pub enum Command {
+    /// Generate the crates from the headers and rules
+    Regen(regen::Regen),
+    /// List every function of every release, and how the safe crate serves it
+    Coverage(coverage::Coverage),
+}
+
+enum Outcome {
+    Fine,
+    Differences,
+}
+
+impl Command {
+    /// Runs on the project in `root`. `program` is what a user types to get here, for messages.
+    ///
+    /// # Safety
+    ///
+    /// No other thread may be running, since this changes the environment.
+    pub unsafe fn run(&self, root: &Path, program: &str) -> ExitCode {
+        // SAFETY: the caller has no other thread.
+        unsafe { crate::parse::isolate_environment() };
+        let project = Project::new(root);
+        let outcome: Result<Outcome, Problems> = match self {
+            Self::Regen(regen) => regen.run(&project, program),
+            Self::Coverage(coverage) => coverage.run(&project),
+        };
+        ExitCode::from(match outcome {
+            Ok(Outcome::Fine) => 0,
+            Ok(Outcome::Differences) => 1,
+            Err(problems) => {
+                eprint!("{problems}");
+                2
+            }
+        })
+    }
+}
+
+/// Prints a line. A reader that has gone, as after `| head`, must not change the outcome.
+fn say(line: impl Display) {
+    _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// A path as a shell reads it back.
+pub fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or(text.to_string(), String::from)
+}

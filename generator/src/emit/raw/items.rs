@@ -1,0 +1,135 @@
+//! Constants, typedefs and enums.
+
+use proc_macro2::{Literal as Token, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::records;
+use crate::emit::source::Source;
+use crate::emit::tokens::{self, ident, int, number};
+use crate::model::{Constant, Doc, Enum, Header, Literal, Type, TypeKind};
+use crate::names::rust_name;
+use crate::plan::raw::{Module, type_names};
+
+pub fn comment(doc: &Doc, own: &[String]) -> TokenStream {
+    tokens::doc(doc.0.iter().map(String::as_str), own)
+}
+
+pub fn rust_type(header: &Header, ty: &Type) -> TokenStream {
+    match ty {
+        Type::Void => quote!(c_void),
+        Type::Bool => quote!(bool),
+        Type::Char => quote!(c_char),
+        Type::Int(it) => int(*it).into_token_stream(),
+        Type::F32 => quote!(f32),
+        Type::F64 => quote!(f64),
+        Type::Pointer { to, is_const } => {
+            let to = rust_type(header, to);
+            if *is_const { quote!(*const #to) } else { quote!(*mut #to) }
+        }
+        Type::Array { of, length } => {
+            let (of, length) = (rust_type(header, of), Token::u64_unsuffixed(*length));
+            quote!([#of; #length])
+        }
+        Type::Callback { params, returns } => {
+            let (params, returns) = (
+                params.iter().map(|it| rust_type(header, it)),
+                returned(header, returns).into_iter(),
+            );
+            quote!(Option<unsafe extern "C" fn(#(#params),*) #(-> #returns)*>)
+        }
+        Type::Named(name) => ident(&type_names(header, name).0).into_token_stream(),
+    }
+}
+
+/// `None` for `void`.
+pub fn returned(header: &Header, ty: &Type) -> Option<TokenStream> {
+    (*header.resolve(ty) != Type::Void).then(|| rust_type(header, ty))
+}
+
+pub fn constants(module: &Module) -> Source {
+    let mut source =
+        Source::new("The constants and enum values that this release adds or changes.");
+    for run in module.constants.chunk_by(|(_, a), (_, b)| a.ty.names() == b.ty.names()) {
+        source.item(run.iter().map(|(name, it)| constant(module.header, name, it)).collect());
+    }
+    source
+}
+
+fn constant(header: &Header, name: &str, constant: &Constant) -> TokenStream {
+    let (doc, name, ty) =
+        (comment(&constant.doc, &[]), ident(&rust_name(name)), rust_type(header, &constant.ty));
+    let value = match (&constant.value, header.resolve(&constant.ty)) {
+        (Literal::Text(bytes), _) => {
+            let text = Token::c_string(&std::ffi::CString::new(bytes.clone()).unwrap_or_default());
+            return quote!(#doc pub const #name: &CStr = #text;);
+        }
+        (Literal::Float(value), Type::F32) => {
+            Token::f32_unsuffixed(*value as f32).into_token_stream()
+        }
+        (Literal::Float(value), _) => Token::f64_unsuffixed(*value).into_token_stream(),
+        (Literal::Int(value), Type::Bool) => (*value != 0).into_token_stream(),
+        (Literal::Int(value), newtype @ Type::Named(_)) => {
+            let (newtype, value) = (rust_type(header, newtype), number(*value));
+            quote!(#newtype(#value))
+        }
+        (Literal::Int(value), _) => number(*value),
+    };
+    quote!(#doc pub const #name: #ty = #value;)
+}
+
+pub fn types(module: &Module) -> Source {
+    let mut source = Source::new("The types that this release adds or changes.");
+    let header = module.header;
+    for c_name in &module.types {
+        let definition = &header.types[*c_name];
+        let (name, alias) = type_names(header, c_name);
+        let (doc, name) = (comment(&definition.doc, &[]), ident(&name));
+        match &definition.kind {
+            TypeKind::Alias(target) => {
+                let target = rust_type(header, target);
+                source.item(quote!(#doc pub type #name = #target;));
+            }
+            TypeKind::Enum(it) => enumeration(&mut source, &doc, &name, it),
+            TypeKind::Record(it) => records::record(&mut source, header, &doc, &name, it),
+            TypeKind::Blob(layout) => records::blob(&mut source, &doc, &name, *layout),
+            TypeKind::Incomplete => source.item(quote! {
+                #doc
+                #[repr(C)]
+                pub struct #name {
+                    _data: [u8; 0],
+                    _owned_by_c: core::marker::PhantomData<(*mut u8, core::marker::PhantomPinned)>,
+                }
+            }),
+        }
+        if let Some(alias) = alias.map(|it| ident(&it)) {
+            source.item(quote!(pub use self::#name as #alias;));
+        }
+    }
+    source.import(quote!(bindsmith_runtime), ["bits"]);
+    source
+}
+
+fn enumeration(
+    source: &mut Source,
+    doc: &TokenStream,
+    name: &proc_macro2::Ident,
+    definition: &Enum,
+) {
+    let repr = int(definition.repr);
+    source.item(quote! {
+        #doc
+        #[repr(transparent)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct #name(pub #repr);
+    });
+    let operators =
+        [(quote!(BitAnd), quote!(bitand), quote!(&)), (quote!(BitOr), quote!(bitor), quote!(|))];
+    for (operator, method, sign) in operators.into_iter().filter(|_| definition.is_flags) {
+        source.item(quote! {
+            impl core::ops::#operator for #name {
+                type Output = Self;
+                fn #method(self, other: Self) -> Self { Self(self.0 #sign other.0) }
+            }
+        });
+    }
+}

@@ -1,0 +1,115 @@
+//! Enums and flag sets, each with the table of its numbers.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Emitter, Head, doc_or, serializable};
+use crate::emit::source::Source;
+use crate::emit::tables;
+use crate::emit::tokens::{ident, number};
+use crate::plan::safe::Variant;
+use crate::release::ReleaseSet;
+
+impl Emitter<'_> {
+    /// A table of `(what, releases, number)`.
+    pub(super) fn variants<'r>(
+        self,
+        rows: impl IntoIterator<Item = (TokenStream, &'r ReleaseSet, i128)>,
+    ) -> TokenStream {
+        let rows = rows.into_iter().flat_map(|(what, set, value)| {
+            let value = number(value);
+            tables::spans(self.releases, set)
+                .into_iter()
+                .map(move |span| quote!((#what, #span, #value)))
+        });
+        quote!(Variants(&[#(#rows),*]))
+    }
+
+    fn numbers(
+        self,
+        variants: &[Variant],
+        what: impl Fn(proc_macro2::Ident) -> TokenStream,
+    ) -> TokenStream {
+        let what = &what;
+        self.variants(variants.iter().flat_map(|it| {
+            it.numbers.iter().map(|(set, value)| (what(ident(&it.name)), set, *value))
+        }))
+    }
+
+    pub(super) fn enumeration(self, source: &mut Source, head: &Head, variants: &[Variant]) {
+        let Head { attributes, visibility, name } = head;
+        let members = variants.iter().map(|it| {
+            let (doc, variant) =
+                (doc_or(it.doc.as_ref(), format!("C's `{}`.", it.c_name)), ident(&it.name));
+            quote!(#doc #variant,)
+        });
+        let serde = serializable();
+        source.item(quote! {
+            #attributes
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            #serde
+            #[non_exhaustive]
+            #visibility enum #name {
+                #(#members)*
+                #[doc = " A number from the library that has no certain name. It is never sent back."]
+                Unrecognized(i64),
+            }
+        });
+        let numbers = self.numbers(variants, |variant| quote!(#name::#variant));
+        source.item(quote!(const NUMBERS: Variants<#name> = #numbers;));
+        conversions(
+            source,
+            name,
+            quote!(NUMBERS.decode(value, release, Self::Unrecognized)),
+            quote!(NUMBERS.encode(self, release)),
+        );
+    }
+
+    pub(super) fn flags(self, source: &mut Source, head: &Head, flags: &[Variant]) {
+        let Head { attributes, visibility, name } = head;
+        let serde = serializable();
+        source.item(quote!(#attributes #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)] #serde #visibility struct #name(u64);));
+        let members = flags.iter().map(|it| {
+            let doc = doc_or(it.doc.as_ref(), format!("C's `{}`.", it.c_name));
+            let (flag, bit) = (ident(&it.name), number(it.numbers[0].1));
+            (doc, format!("const {flag} = {bit};"))
+        });
+        source.macro_block(
+            "bitflags::bitflags",
+            &format!("impl {name}: u64"),
+            &members.collect::<Vec<_>>(),
+        );
+        let label = format!("{name}(");
+        source.item(quote! {
+            impl std::fmt::Debug for #name {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    f.write_str(#label)?;
+                    bitflags::parser::to_writer(self, &mut *f)?;
+                    f.write_str(")")
+                }
+            }
+        });
+        let numbers = self.numbers(flags, |flag| quote!(#name::#flag.bits()));
+        source.item(quote!(const BITS: Variants<u64> = #numbers;));
+        conversions(
+            source,
+            name,
+            quote!(decode_flags(&BITS, value, release).map(Self)),
+            quote!(encode_flags(&BITS, self.0, release)),
+        );
+    }
+}
+
+pub(super) fn decoding(source: &mut Source, name: &proc_macro2::Ident, body: TokenStream) {
+    source.item(quote!(impl Decode for #name { fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #body } }));
+}
+
+fn conversions(
+    source: &mut Source,
+    name: &proc_macro2::Ident,
+    decode: TokenStream,
+    encode: TokenStream,
+) {
+    decoding(source, name, decode);
+    source.item(quote!(impl Encode for #name { fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
+}

@@ -1,0 +1,266 @@
+//! A safe crate: wrappers, types, and the library's hand-written modules.
+
+mod arm;
+mod enums;
+mod places;
+mod records;
+mod session;
+mod wrappers;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::ToSnakeCase;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use serde_json::json;
+
+use super::source::Source;
+use super::tokens::{self, ident, int};
+use super::{Crate, Package, markdown, tables};
+use crate::names::rust_name;
+use crate::plan::safe::{Definition, Receiver, SafeCrate, SafeType, SafeTypeDef, Wrapper};
+use crate::project::HandWritten;
+use crate::release::Releases;
+
+/// What every emitter of a safe crate needs.
+#[derive(Clone, Copy)]
+struct Emitter<'a> {
+    releases: &'a Releases,
+    plan: &'a SafeCrate<'a>,
+    /// The path of the raw crate's release constants.
+    release_module: &'a TokenStream,
+}
+
+pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> Crate {
+    let raw = ident(&package.rules.library.raw_crate.replace('-', "_"));
+    let release_module = &quote!(#raw::releases);
+    let emitter = Emitter { releases: package.releases, plan, release_module };
+    let api = plan.api;
+    let own = json!({
+        "session": &*api.session.name,
+        "driver": api.session.driver,
+        "device": api.device.as_ref().map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
+        "has_flags": plan.types.iter().any(|it| matches!(it.definition, Definition::Flags(_))),
+        "hand_written": !hand_written.modules.is_empty(),
+        "examples": hand_written.examples.keys().collect::<Vec<_>>(),
+    });
+    let mut output = package.start(&api.safe_crate, "safe", own);
+    output.add("src/api.rs", &emitter.api());
+    output.add(
+        "src/signatures.rs",
+        &tables::signatures(package.releases, &plan.signatures, release_module.clone()),
+    );
+    emitter.methods(&mut output);
+    emitter.types(&mut output);
+    copy(package.library, hand_written, &mut output);
+    output
+}
+
+fn copy(library: &str, hand_written: &HandWritten, output: &mut Crate) {
+    for (name, text) in &hand_written.modules {
+        output.add_from(
+            &format!("templates/{library}/{name}.rs"),
+            &format!("src/manual/{name}.rs"),
+            text,
+        );
+    }
+    for (name, text) in &hand_written.examples {
+        output.add_from(
+            &format!("templates/{library}/examples/{name}.rs"),
+            &format!("examples/{name}.rs"),
+            text,
+        );
+    }
+    if !hand_written.modules.is_empty() {
+        let names: Vec<_> = hand_written.modules.keys().map(|name| ident(name)).collect();
+        let mut index = Source::new("What no shape expresses.");
+        index.item(quote!(#(mod #names;)*));
+        index.item(quote! {
+            #[allow(unused_imports, reason = "a module may only add methods")]
+            pub use self::{#(#names::*),*};
+        });
+        output.add("src/manual/mod.rs", &index.finish());
+    }
+}
+
+fn visibility(is_public: bool) -> TokenStream {
+    if is_public { quote!(pub) } else { quote!(pub(crate)) }
+}
+
+/// The rule's text, or else a line that points to C.
+fn doc_or(text: Option<&String>, fallback: String) -> TokenStream {
+    text.map_or_else(|| tokens::doc([], &[fallback]), |text| tokens::doc(markdown::wrap(text), &[]))
+}
+
+fn serializable() -> TokenStream {
+    quote!(#[cfg_attr(feature = "serde", derive(serde::Serialize))])
+}
+
+impl Emitter<'_> {
+    fn receiver(self, receiver: &Receiver) -> Ident {
+        match (receiver, &self.plan.api.device) {
+            (Receiver::Handle(handle), _) => ident(&handle.rust),
+            (Receiver::Device, Some(device)) => ident(&device.name),
+            _ => ident(&self.plan.api.session.name),
+        }
+    }
+
+    fn rust_type(self, ty: &SafeType) -> TokenStream {
+        match ty {
+            SafeType::Int(it) => int(*it).into_token_stream(),
+            SafeType::Bool => quote!(bool),
+            SafeType::F32 => quote!(f32),
+            SafeType::F64 => quote!(f64),
+            SafeType::Text => quote!(String),
+            SafeType::Unit(name) => ident(name).into_token_stream(),
+            SafeType::Named(named) => ident(&named.rust).into_token_stream(),
+            SafeType::Device => self.receiver(&Receiver::Device).into_token_stream(),
+            SafeType::List(inner) | SafeType::Optional(inner) => {
+                let inner = self.rust_type(inner);
+                if matches!(ty, SafeType::List(_)) {
+                    quote!(Vec<#inner>)
+                } else {
+                    quote!(Option<#inner>)
+                }
+            }
+            SafeType::Borrowed(inner) => match &**inner {
+                SafeType::Text => quote!(&str),
+                SafeType::List(element) => {
+                    let element = self.rust_type(element);
+                    quote!(&[#element])
+                }
+                other => {
+                    let other = self.rust_type(other);
+                    quote!(&#other)
+                }
+            },
+        }
+    }
+
+    /// Adds the imports of a file that itself defines the type `own`, if any.
+    fn finish(self, mut source: Source, own: Option<&str>) -> String {
+        source.import(quote!(std::ffi), ["c_char", "c_void"]);
+        source.import(quote!(std), ["ptr"]);
+        let plumbing = [
+            "Api",
+            "Buffer",
+            "Call",
+            "Decode",
+            "Encode",
+            "Kind",
+            "Meaning",
+            "Needs",
+            "Session",
+            "Slot",
+            "Statuses",
+            "Store",
+            "Value",
+            "Variants",
+            "at",
+            "decode_flags",
+            "encode_flags",
+        ];
+        source.import(quote!(bindsmith_runtime::safe), plumbing);
+        tables::import(&mut source, self.releases, Some(self.release_module.clone()));
+        source.import(quote!(crate::signatures), ["Function", "SIGNATURES"]);
+        source.import(quote!(crate::units), crate::units::UNITS.iter().map(|it| it.rust_type));
+        let (plan, api) = (self.plan, self.plan.api);
+        let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));
+        let types = plan
+            .types
+            .iter()
+            .map(|it| &it.name)
+            .chain(plan.wrappers.iter().flat_map(|it| &it.result_struct));
+        let names = holders.chain(types).map(|it| &**it).filter(|name| Some(*name) != own);
+        source.import(quote!(crate), names.chain(["Error", "ErrorKind", "Release"]));
+        source.finish()
+    }
+
+    fn methods(self, output: &mut Crate) {
+        let mut modules: BTreeMap<String, BTreeMap<&Receiver, Vec<&Wrapper>>> = BTreeMap::new();
+        for wrapper in &self.plan.wrappers {
+            let module = wrapper
+                .module
+                .clone()
+                .unwrap_or_else(|| file_name(&self.receiver(&wrapper.receiver).to_string()));
+            modules.entry(module).or_default().entry(&wrapper.receiver).or_default().push(wrapper);
+        }
+        let mut index = Source::new("The generated wrappers, by subject.");
+        let names = modules.keys().map(|name| ident(name));
+        index.item(quote!(#(mod #names;)*));
+        output.add("src/methods/mod.rs", &index.finish());
+        for (module, receivers) in modules {
+            let mut source =
+                Source::new(&format!("Wrappers: {}.", module.replace('_', " ").trim()));
+            for (receiver, mut wrappers) in receivers {
+                wrappers.sort_by_key(|it| &it.name.value);
+                let receiver = self.receiver(receiver);
+                source
+                    .block(quote!(impl #receiver), wrappers.into_iter().map(|it| self.wrapper(it)));
+            }
+            output.add(&format!("src/methods/{module}.rs"), &self.finish(source, None));
+        }
+    }
+
+    fn types(self, output: &mut Crate) {
+        let declared =
+            self.plan.types.iter().map(|it| (&*it.name, it.is_public, self.definition(it)));
+        let results = self.plan.wrappers.iter().filter_map(|it| {
+            Some((&**it.result_struct.as_ref()?, it.is_public, self.result_struct(it)))
+        });
+        let mut exports = BTreeMap::new();
+        let mut files = BTreeSet::new();
+        for (name, is_public, source) in declared.chain(results) {
+            let mut file = file_name(name);
+            while !files.insert(file.clone()) {
+                file.push('_');
+            }
+            output.add(&format!("src/types/{file}.rs"), &self.finish(source, Some(name)));
+            let (module, name, visibility) = (ident(&file), ident(name), visibility(is_public));
+            exports.insert(module.clone(), quote!(#visibility use #module::#name;));
+        }
+        let mut index = Source::new("One file for each type.");
+        let modules = exports.keys();
+        index.item(quote!(#(mod #modules;)*));
+        index.item(exports.into_values().collect());
+        output.add("src/types/mod.rs", &index.finish());
+    }
+
+    fn definition(self, ty: &SafeTypeDef) -> Source {
+        let mut source = Source::default();
+        let origin = ty
+            .c_name
+            .as_ref()
+            .map_or("A part of a C struct.".into(), |name| format!("C's `{name}`."));
+        let (doc, alias) =
+            (doc_or(ty.doc.as_ref(), origin), ty.c_name.iter().filter(|it| **it != ty.name.value));
+        let head = Head {
+            attributes: quote!(#doc #(#[doc(alias = #alias)])*),
+            visibility: visibility(ty.is_public),
+            name: ident(&ty.name),
+        };
+        match &ty.definition {
+            Definition::Enum(variants) => self.enumeration(&mut source, &head, variants),
+            Definition::Flags(flags) => self.flags(&mut source, &head, flags),
+            Definition::Struct(fields) => self.record(&mut source, &head, fields, ty.is_input),
+            Definition::Tagged { tag_name, tag_type, tag, cases } => {
+                self.tagged(&mut source, &head, (tag_name, tag_type, tag), cases)
+            }
+            Definition::Handle { holder, destructor } => {
+                self.handle(&mut source, &head, *holder, destructor)
+            }
+        }
+        source
+    }
+}
+
+/// What the declaration of any type starts with.
+struct Head {
+    attributes: TokenStream,
+    visibility: TokenStream,
+    name: Ident,
+}
+
+fn file_name(type_name: &str) -> String {
+    rust_name(&type_name.to_snake_case())
+}

@@ -1,0 +1,89 @@
+//! A wrapper's signature and documentation, around the bodies of its arms.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Emitter, visibility};
+use crate::emit::markdown;
+use crate::emit::tokens::{self, ident};
+use crate::plan::safe::{Guard, Wrapper};
+
+impl Emitter<'_> {
+    pub(super) fn wrapper(self, wrapper: &Wrapper) -> TokenStream {
+        let (visibility, name) = (visibility(wrapper.is_public), ident(&wrapper.name));
+        let inputs = wrapper.inputs.iter().map(|input| {
+            let (name, ty) = (ident(&input.name), self.rust_type(&input.ty));
+            quote!(#name: #ty)
+        });
+        let output = match (&wrapper.result_struct, &wrapper.outputs[..]) {
+            (Some(name), _) => {
+                let name = ident(name);
+                quote!(#name)
+            }
+            (None, [only]) => self.rust_type(&only.ty),
+            _ if wrapper.asks_support => quote!(bool),
+            _ => quote!(()),
+        };
+        let (attributes, body) =
+            (wrapper.is_public.then(|| self.attributes(wrapper)), self.body(wrapper));
+        quote!(#attributes #visibility fn #name(&self, #(#inputs),*) -> Result<#output, Error> { #body })
+    }
+
+    fn attributes(self, wrapper: &Wrapper) -> TokenStream {
+        let notes = wrapper
+            .inputs
+            .iter()
+            .filter_map(|it| Some(format!("\n\n`{}`: {}", it.name, it.doc.as_ref()?)));
+        let limits = wrapper.guards.iter().map(|it| format!("\n\n{}.", expectation(it)));
+        let overlap = wrapper.overlaps.then(|| "\n\nIt does not hold up other calls.".to_owned());
+        let text =
+            wrapper.doc.trim().to_owned() + &notes.chain(limits).chain(overlap).collect::<String>();
+        let doc = tokens::doc(
+            markdown::wrap(&text),
+            &[format!("Releases: {}.", self.releases.describe(&wrapper.releases))],
+        );
+        let aliases = wrapper.c_names.iter().filter(|it| **it != wrapper.name.value);
+        quote!(#doc #(#[doc(alias = #aliases)])*)
+    }
+
+    fn body(self, wrapper: &Wrapper) -> TokenStream {
+        let keys: Vec<_> = wrapper.arms.iter().map(|arm| ident(&arm.signature.key)).collect();
+        let mut bodies: Vec<_> = wrapper.arms.iter().map(|arm| self.arm(wrapper, arm)).collect();
+        let (last, overlap) = (bodies.pop(), wrapper.overlaps.then(|| quote!(.overlapping())));
+        let guards: TokenStream = wrapper.guards.iter().map(guard).collect();
+        if let [key] = &keys[..] {
+            return quote!(let call = self.session #overlap.call(Function::#key)?; #guards #last);
+        }
+        let earlier = &keys[..bodies.len()];
+        quote! {
+            let (signature, call) = self.session #overlap.call_first(&[#(Function::#keys),*])?;
+            #guards
+            match signature { #(Function::#earlier => { #bodies })* _ => { #last } }
+        }
+    }
+}
+
+fn expectation(guard: &Guard) -> String {
+    match guard {
+        Guard::OneOf { input, variants, .. } => {
+            format!("`{input}` must be `{}`", variants.join("` or `"))
+        }
+        Guard::Below { input, limit } => format!("`{input}` must be less than `{limit}`"),
+    }
+}
+
+fn guard(guard: &Guard) -> TokenStream {
+    let holds = match guard {
+        Guard::OneOf { input, ty, variants } => {
+            let (input, ty, variants) =
+                (ident(input), ident(ty), variants.iter().map(|it| ident(it)));
+            quote!([#(#ty::#variants),*].contains(&#input))
+        }
+        Guard::Below { input, limit } => {
+            let (input, limit) = (ident(input), ident(limit));
+            quote!(#input < #limit)
+        }
+    };
+    let expectation = expectation(guard);
+    quote!(call.require(#holds, #expectation)?;)
+}

@@ -1,0 +1,112 @@
+//! Lays out one Rust file: prettyplease formats each item, and blank lines go between them.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Spacing, TokenStream, TokenTree};
+use quote::quote;
+
+use super::tokens::ident;
+
+#[derive(Default)]
+pub struct Source {
+    doc: String,
+    /// The standard library's, other crates', and this crate's.
+    imports: [TokenStream; 3],
+    items: Vec<String>,
+    /// The identifiers that need to be in scope for the items so far.
+    used: BTreeSet<String>,
+}
+
+impl Source {
+    pub fn new(doc: &str) -> Self {
+        let doc = format!(" {doc}");
+        Self { doc: format(quote!(#![doc = #doc])), ..Self::default() }
+    }
+
+    /// Items that belong together, with no blank line between them.
+    pub fn item(&mut self, tokens: TokenStream) {
+        self.note(tokens.clone());
+        self.items.push(format(tokens));
+    }
+
+    /// A block such as `impl Name { .. }`, with a blank line between its members.
+    pub fn block(&mut self, head: TokenStream, members: impl IntoIterator<Item = TokenStream>) {
+        let empty = format(quote!(#head {}));
+        let head_lines = empty.lines().count();
+        let mut bodies = Vec::new();
+        for member in members {
+            self.note(quote!(#head #member));
+            // Alone in its block, a member is indented and wrapped as it will be among the others.
+            let alone = format(quote!(#head { #member }));
+            let lines: Vec<&str> = alone.lines().collect();
+            let start = if bodies.is_empty() { 0 } else { head_lines };
+            bodies.push(lines[start..lines.len() - 1].join("\n"));
+        }
+        if !bodies.is_empty() {
+            self.items.push(bodies.join("\n\n") + "\n}\n");
+        }
+    }
+
+    /// `name! { head { .. } }`. prettyplease would run the members together, as they are no Rust.
+    pub fn macro_block(&mut self, name: &str, head: &str, members: &[(TokenStream, String)]) {
+        let mut text = format!("{name}! {{\n    {head} {{\n");
+        for (attributes, member) in members {
+            let alone = format(quote!(#attributes struct Member;));
+            let mut lines: Vec<&str> = alone.lines().collect();
+            lines.pop();
+            text.extend(
+                lines.into_iter().chain([&**member]).map(|line| format!("        {line}\n")),
+            );
+        }
+        self.items.push(text + "    }\n}\n");
+    }
+
+    fn note(&mut self, tokens: TokenStream) {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let punct = |index: Option<usize>, wanted: char, spacing| matches!(index.and_then(|it| tokens.get(it)), Some(TokenTree::Punct(it)) if (it.as_char(), it.spacing()) == (wanted, spacing));
+        for (index, token) in tokens.iter().enumerate() {
+            let is_member = punct(index.checked_sub(1), '.', Spacing::Alone)
+                || punct(index.checked_sub(2), ':', Spacing::Joint);
+            let is_label = punct(Some(index + 1), ':', Spacing::Alone);
+            match token {
+                TokenTree::Group(group) => self.note(group.stream()),
+                TokenTree::Ident(name) if !is_member && !is_label => {
+                    _ = self.used.insert(name.to_string())
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Imports from `path` those of `names` that the items so far use.
+    pub fn import<S: AsRef<str>>(&mut self, path: TokenStream, names: impl IntoIterator<Item = S>) {
+        let used = names.into_iter().filter(|name| self.used.contains(name.as_ref()));
+        let used: BTreeSet<_> = used.map(|name| ident(name.as_ref())).collect();
+        let group =
+            match &*path.clone().into_iter().next().map(|it| it.to_string()).unwrap_or_default() {
+                "std" | "core" => 0,
+                "crate" | "super" => 2,
+                _ => 1,
+            };
+        self.imports[group].extend(match used.len() {
+            0 => quote!(),
+            1 => quote!(use #path::#(#used)*;),
+            _ => quote!(use #path::{#(#used),*};),
+        });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    pub fn finish(self) -> String {
+        let parts = [self.doc].into_iter().chain(self.imports.map(format)).chain(self.items);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn format(tokens: TokenStream) -> String {
+    let file = syn::parse2(tokens.clone())
+        .unwrap_or_else(|error| panic!("emitted tokens are not Rust ({error}): {tokens}"));
+    prettyplease::unparse(&file)
+}

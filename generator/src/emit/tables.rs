@@ -1,0 +1,89 @@
+//! Release spans and signature tables, which raw and safe crates write alike.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::source::Source;
+use super::tokens::ident;
+use crate::plan::symbols::{Export, Signature};
+use crate::release::{ReleaseId, ReleaseSet, Releases, Span};
+
+pub fn release(releases: &Releases, release: ReleaseId) -> Ident {
+    format_ident!("V{}", releases.slug(release))
+}
+
+pub fn spans(releases: &Releases, set: &ReleaseSet) -> Vec<TokenStream> {
+    let span = |span: Span| match (
+        span.first.map(|it| release(releases, it)),
+        span.last.map(|it| release(releases, it)),
+    ) {
+        (None, None) => quote!(ALL),
+        (Some(first), None) => quote!(since(#first)),
+        (None, Some(last)) => quote!(until(#last)),
+        (Some(first), Some(last)) if first == last => quote!(only(#first)),
+        (Some(first), Some(last)) => quote!(between(#first, #last)),
+    };
+    releases.spans(set).into_iter().map(span).collect()
+}
+
+pub fn span_slice(releases: &Releases, set: &ReleaseSet) -> TokenStream {
+    let spans = spans(releases, set);
+    quote!(&[#(#spans),*])
+}
+
+/// Imports what spans and tables use; `module` has the release constants.
+pub fn import(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
+    let names =
+        ["ALL", "between", "only", "since", "until", "Declared", "Export", "Signature", "Trust"];
+    source.import(quote!(bindsmith_runtime::table), names);
+    if let Some(module) = module {
+        source
+            .import(module, releases.all().into_iter().map(|it| release(releases, it).to_string()));
+    }
+}
+
+/// The `Function` enum, and the table that it indexes.
+pub fn signatures(
+    releases: &Releases,
+    signatures: &[Signature],
+    release_module: TokenStream,
+) -> String {
+    let mut source =
+        Source::new("Each way to call a function, and the releases in which it is right.");
+    let keys = signatures.iter().map(|it| ident(&it.key));
+    source.item(quote! {
+        #[doc = " An index into [`SIGNATURES`]."]
+        #[allow(non_camel_case_types, dead_code, clippy::enum_variant_names, clippy::upper_case_acronyms)]
+        #[derive(Clone, Copy)]
+        pub(crate) enum Function { #(#keys),* }
+    });
+    source.item(quote! {
+        impl From<Function> for usize {
+            #[inline]
+            fn from(function: Function) -> Self { function as Self }
+        }
+    });
+    let rows = signatures.iter().map(|it| signature(releases, it));
+    source.item(quote!(pub(crate) static SIGNATURES: &[Signature] = &[#(#rows),*];));
+    import(&mut source, releases, Some(release_module));
+    source.finish()
+}
+
+fn signature(releases: &Releases, signature: &Signature) -> TokenStream {
+    let (function, trust) = (&signature.function, ident(&format!("{:?}", signature.trust)));
+    let export = |Export { symbol, fits, differs }: &Export| {
+        let others = (!differs.is_empty()).then(|| span_slice(releases, differs)).into_iter();
+        let fits = span_slice(releases, fits);
+        quote!(Export::new(#symbol, #fits) #(.differs_in(#others))*)
+    };
+    match &signature.exports[..] {
+        [own] if own.symbol == *function && own.differs.is_empty() => {
+            let fits = span_slice(releases, &own.fits);
+            quote!(Signature::new(#function, Trust::#trust, #fits))
+        }
+        exports => {
+            let exports = exports.iter().map(export);
+            quote!(Signature::via(#function, Trust::#trust, &[#(#exports),*]))
+        }
+    }
+}

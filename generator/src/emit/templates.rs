@@ -1,0 +1,94 @@
+//! The files that come from handlebars templates, and the copy of the runtime.
+
+use handlebars::{Handlebars, handlebars_helper, no_escape};
+use serde_json::{Value, json};
+
+use super::{Crate, markdown};
+use crate::plan::coverage::Coverage;
+use crate::release::Releases;
+use crate::rules::Rules;
+
+include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+const RUNTIME_CRATE: &str = "bindsmith-runtime";
+
+/// What the templates of both of a library's crates know.
+pub struct Package<'a> {
+    pub library: &'a str,
+    pub releases: &'a Releases,
+    pub rules: &'a Rules,
+    pub coverage: &'a Coverage,
+    /// The project has the runtime crate, so that it need not be written beside the output.
+    pub has_runtime: bool,
+}
+
+impl Package<'_> {
+    pub fn variable_stem(&self) -> String {
+        format!("BINDSMITH_{}", self.library.to_uppercase().replace('-', "_"))
+    }
+
+    /// A crate with the files of `templates/<kind>/`, whose values are the shared ones and `own`.
+    pub(super) fn start(&self, name: &str, kind: &str, own: Value) -> Crate {
+        let (library, package) = (&self.rules.library, &self.rules.package);
+        let values = json!({
+            "name": name,
+            "identifier": name.replace('-', "_"),
+            "library": self.library,
+            "title": library.title,
+            "header": library.header,
+            "raw_crate": &*library.raw_crate,
+            "raw_identifier": library.raw_crate.replace('-', "_"),
+            "version": package.version,
+            "license": package.license,
+            "repository": package.repository,
+            "releases": self.releases.names().join(", "),
+            "functions": self.coverage.0.len(),
+            "coverage": self.coverage.totals(),
+            "safe_crate": self.rules.api.as_ref().map(|it| &*it.safe_crate),
+            "variable_stem": self.variable_stem(),
+            "runtime_version": env!("CARGO_PKG_VERSION"),
+            "runtime_path": if self.has_runtime { "../../runtime".into() } else { format!("../{RUNTIME_CRATE}") },
+            "own": own,
+        });
+        let mut output = Crate::new(name, format!("headers/{}/", self.library));
+        let engine = engine();
+        for (template, _) in TEMPLATES {
+            let path = [kind, "any"]
+                .iter()
+                .find_map(|kind| template.strip_prefix(kind)?.strip_prefix("-crate/"));
+            if let Some(path) = path.and_then(|it| it.strip_suffix(".hbs")) {
+                let text = engine.render(template, &values);
+                output.add(
+                    path,
+                    &text.unwrap_or_else(|error| panic!("a built-in template is wrong: {error}")),
+                );
+            }
+        }
+        output
+    }
+}
+
+fn engine() -> Handlebars<'static> {
+    handlebars_helper!(in_markdown: |text: str| markdown::escape(text));
+    // A JSON string is a TOML one too, for text with no control characters.
+    handlebars_helper!(in_toml: |*parts| Value::from(parts.iter().filter_map(|it| it.as_str()).collect::<String>()).to_string());
+    let mut engine = Handlebars::new();
+    engine.set_strict_mode(true);
+    engine.register_escape_fn(no_escape);
+    engine.register_helper("markdown", Box::new(in_markdown));
+    engine.register_helper("toml", Box::new(in_toml));
+    for (name, text) in TEMPLATES {
+        let registered = engine.register_template_string(name, text.replace("\r\n", "\n"));
+        registered.unwrap_or_else(|error| panic!("a built-in template is wrong: {error}"));
+    }
+    engine
+}
+
+/// The runtime crate, for a project that does not have it.
+pub fn runtime() -> Crate {
+    let mut output = Crate::new(RUNTIME_CRATE, "its runtime's source".into());
+    for (path, text) in RUNTIME {
+        output.add(path, &text.replace("\r\n", "\n"));
+    }
+    output
+}

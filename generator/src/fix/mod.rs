@@ -1,0 +1,17 @@
+//! Stage 3: applies the rules that correct declarations, so that the history is of the corrected ones.
+
+mod rename;
+mod retype;
+
+use crate::model::Header;
+use crate::problem::Problems;
+use crate::rules::Rules;
+
+pub fn apply(rules: &Rules, mut headers: Vec<Header>) -> Result<Vec<Header>, Problems> {
+    let mut problems = Problems::default();
+    for (release, header) in headers.iter_mut().enumerate() {
+        retype::apply(rules, release, header, &mut problems);
+        rename::apply(rules, release, header, &mut problems);
+    }
+    problems.or(headers)
+}

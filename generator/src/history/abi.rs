@@ -1,0 +1,130 @@
+//! Whether a caller that was built for one declaration can use another.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::model::{Enum, Function, Header, Record, Type, TypeKind};
+
+/// A function, and the header that gives its types their meaning.
+#[derive(Clone, Copy)]
+pub struct Declaration<'a> {
+    pub header: &'a Header,
+    pub function: &'a Function,
+}
+
+/// Compares through everything that the functions reach, and ignores the names of types.
+pub fn can_call(caller: Declaration, callee: Declaration) -> bool {
+    let (mine, theirs) = (&caller.function.params, &callee.function.params);
+    // A caller with a longer array is safe with a library that wants a shorter one.
+    let bounds_hold =
+        mine.iter().zip(theirs).all(|(a, b)| a.bound.zip(b.bound).is_none_or(|(a, b)| a >= b));
+    let mut comparison = Comparison { a: caller.header, b: callee.header, assumed: HashSet::new() };
+    bounds_hold
+        && !params_moved(caller.function, callee.function)
+        && comparison.all(caller.function.parts(), callee.function.parts())
+}
+
+/// Whether a parameter's name is at another position in the other function.
+pub fn params_moved(a: &Function, b: &Function) -> bool {
+    let is_elsewhere = |index, name: &str| {
+        b.params.iter().position(|it| it.name == name).is_some_and(|it| it != index)
+    };
+    a.params.iter().enumerate().any(|(index, param)| is_elsewhere(index, &param.name))
+}
+
+/// No name has another number, and no number another meaning.
+pub fn enums_agree(a: &Enum, b: &Enum) -> bool {
+    // Aliases such as `X_LAST` move whenever a value is added, and mean nothing themselves.
+    fn primary(it: &Enum) -> HashMap<i128, &str> {
+        it.variants.iter().rev().map(|variant| (variant.value, &*variant.name)).collect()
+    }
+    fn keeps_meanings(from: &Enum, to: &Enum) -> bool {
+        let numbers: HashMap<&str, i128> =
+            to.variants.iter().map(|it| (&*it.name, it.value)).collect();
+        let (own, other) = (primary(from), primary(to));
+        let has =
+            |name: &str, value| from.variants.iter().any(|it| it.name == name && it.value == value);
+        own.iter().all(|(value, name)| match (numbers.get(name), other.get(value)) {
+            (Some(number), _) => number == value,
+            (None, Some(successor)) => has(successor, *value),
+            (None, None) => true,
+        })
+    }
+    a.repr.bits() == b.repr.bits() && keeps_meanings(a, b) && keeps_meanings(b, a)
+}
+
+struct Comparison<'a> {
+    a: &'a Header,
+    b: &'a Header,
+    /// Pairs that are being compared further up, as in a struct that points to itself.
+    assumed: HashSet<(&'a str, &'a str)>,
+}
+
+impl<'a> Comparison<'a> {
+    fn all(&mut self, a: Vec<&'a Type>, b: Vec<&'a Type>) -> bool {
+        a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| self.same(a, b))
+    }
+
+    fn same(&mut self, a: &'a Type, b: &'a Type) -> bool {
+        let (a, b) = (self.a.resolve(a), self.b.resolve(b));
+        match (a, b) {
+            (Type::Named(x), Type::Named(y)) => {
+                !self.assumed.insert((x, y)) || self.same_definition(x, y)
+            }
+            (Type::Int(x), Type::Int(y)) => x.fixed() == y.fixed(),
+            (Type::Array { length: x, .. }, Type::Array { length: y, .. }) if x != y => false,
+            // A library that may write is not what a caller with a `const` pointer expects.
+            (Type::Pointer { is_const: true, .. }, Type::Pointer { is_const: false, .. }) => false,
+            _ => {
+                std::mem::discriminant(a) == std::mem::discriminant(b)
+                    && self.all(a.parts(), b.parts())
+            }
+        }
+    }
+
+    fn same_definition(&mut self, a: &str, b: &str) -> bool {
+        match (&self.a.types[a].kind, &self.b.types[b].kind) {
+            (TypeKind::Enum(x), TypeKind::Enum(y)) => enums_agree(x, y),
+            (TypeKind::Record(x), TypeKind::Record(y)) => self.same_record(x, y),
+            (x, y) => x == y,
+        }
+    }
+
+    fn same_record(&mut self, a: &'a Record, b: &'a Record) -> bool {
+        (a.is_union, a.layout, a.fields.len()) == (b.is_union, b.layout, b.fields.len())
+            && a.fields.iter().zip(&b.fields).all(|(x, y)| {
+                (&x.name, x.bit_offset, x.bit_width) == (&y.name, y.bit_offset, y.bit_width)
+                    && self.same(&x.ty, &y.ty)
+            })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Doc, Int, Variant};
+
+    fn agree(a: &[(&str, i128)], b: &[(&str, i128)]) -> bool {
+        let of = |values: &[(&str, i128)]| Enum {
+            repr: Int::new(false, 32),
+            variants: values
+                .iter()
+                .map(|&(name, value)| Variant { name: name.into(), value, doc: Doc::default() })
+                .collect(),
+            is_flags: false,
+        };
+        enums_agree(&of(a), &of(b))
+    }
+
+    #[test]
+    fn an_enum_may_gain_values_and_move_its_markers() {
+        assert!(agree(&[("A", 0), ("LAST", 0)], &[("A", 0), ("B", 1), ("LAST", 1)]));
+        assert!(agree(&[("A", 0)], &[("FIRST", 0), ("A", 0)]));
+    }
+
+    #[test]
+    fn an_enum_may_not_renumber_or_reuse_a_value() {
+        assert!(!agree(&[("A", 0), ("B", 1)], &[("A", 0), ("B", 2)]));
+        assert!(!agree(&[("A", 0), ("OLD", 1)], &[("A", 0), ("NEW", 1)]));
+        assert!(!agree(&[("FIRST", 0), ("A", 0)], &[("FIRST", 0), ("NEW", 0), ("A", 1)]));
+    }
+}

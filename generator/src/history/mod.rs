@@ -1,0 +1,129 @@
+//! Stage 4: the releases as one history, in which each item has one definition per distinct ABI.
+
+pub mod abi;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::{Constant, Header, Literal, Type, TypeDef, TypeKind};
+use crate::release::{ReleaseId, ReleaseSet, Releases, group};
+
+pub struct History {
+    pub releases: Releases,
+    pub headers: Vec<Header>,
+    pub types: Definitions,
+    /// Enum values among them.
+    pub constants: Definitions,
+    pub functions: Definitions,
+}
+
+/// For each name, the releases that share each of its definitions, oldest first.
+#[derive(Default)]
+pub struct Definitions(pub BTreeMap<String, Vec<ReleaseSet>>);
+
+impl Definitions {
+    /// The first release that has the definition which `name` has in `release`.
+    pub fn origin(&self, name: &str, release: ReleaseId) -> Option<ReleaseId> {
+        self.0.get(name)?.iter().find(|set| set.contains(&release))?.first().copied()
+    }
+
+    /// The releases that have any definition of `name`.
+    pub fn releases(&self, name: &str) -> ReleaseSet {
+        self.0.get(name).into_iter().flatten().flatten().copied().collect()
+    }
+
+    /// Which definitions the names in `types` have in `release`.
+    fn origins(&self, types: Vec<&Type>, release: ReleaseId) -> Vec<Option<ReleaseId>> {
+        types.into_iter().flat_map(Type::names).map(|name| self.origin(name, release)).collect()
+    }
+}
+
+impl History {
+    pub fn merge(releases: Releases, headers: Vec<Header>) -> Self {
+        let types = merge_types(&headers);
+        let constants: Vec<_> = headers.iter().map(constants_of).collect();
+        let functions: Vec<_> = headers.iter().map(|header| &header.functions).collect();
+        Self {
+            constants: merge_items(&constants.iter().collect::<Vec<_>>(), &types, |it| {
+                vec![&it.ty]
+            }),
+            functions: merge_items(&functions, &types, |it| it.parts()),
+            types,
+            releases,
+            headers,
+        }
+    }
+}
+
+/// A header's constants and enum values.
+pub fn constants_of(header: &Header) -> BTreeMap<String, Constant> {
+    let mut constants = header.constants.clone();
+    for name in header.types.keys() {
+        for variant in header.enum_named(name).into_iter().flat_map(|it| &it.variants) {
+            let (ty, value) = (Type::Named(name.clone()), Literal::Int(variant.value));
+            constants
+                .insert(variant.name.clone(), Constant { ty, value, doc: variant.doc.clone() });
+        }
+    }
+    constants
+}
+
+fn merge_items<T: PartialEq>(
+    releases: &[&BTreeMap<String, T>],
+    types: &Definitions,
+    parts: impl Fn(&T) -> Vec<&Type>,
+) -> Definitions {
+    let names: BTreeSet<&String> = releases.iter().flat_map(|items| items.keys()).collect();
+    let definitions = |name: &String| {
+        let each = releases.iter().enumerate().filter_map(|(release, items)| {
+            let item = items.get(name)?;
+            Some((release, (item, types.origins(parts(item), release))))
+        });
+        group(each).into_iter().map(|(releases, _)| releases).collect()
+    };
+    Definitions(names.into_iter().map(|name| (name.clone(), definitions(name))).collect())
+}
+
+/// Groups by each type's own text, then splits groups whose parts differ until none does. That
+/// settles types that refer to each other too.
+fn merge_types(headers: &[Header]) -> Definitions {
+    let mut types = Definitions::default();
+    for (release, header) in headers.iter().enumerate() {
+        for (name, definition) in &header.types {
+            let groups = types.0.entry(name.clone()).or_default();
+            let fits = |set: &&mut ReleaseSet| {
+                set.iter().all(|it| reads_alike(&headers[*it].types[name], definition))
+            };
+            match groups.iter_mut().rfind(fits) {
+                Some(set) => _ = set.insert(release),
+                None => groups.push([release].into()),
+            }
+        }
+    }
+    loop {
+        let split = |(name, groups): (&String, &Vec<ReleaseSet>)| {
+            let parts = |&release: &ReleaseId| {
+                (release, types.origins(headers[release].types[name].parts(), release))
+            };
+            let mut finer: Vec<_> =
+                groups.iter().flat_map(|set| group(set.iter().map(parts))).map(|it| it.0).collect();
+            finer.sort();
+            (name.clone(), finer)
+        };
+        let finer: BTreeMap<_, _> = types.0.iter().map(split).collect();
+        if finer == types.0 {
+            return types;
+        }
+        types.0 = finer;
+    }
+}
+
+/// An enum's values are items of their own, so one that only gains or loses some stays the same.
+fn reads_alike(a: &TypeDef, b: &TypeDef) -> bool {
+    match (&a.kind, &b.kind) {
+        (TypeKind::Enum(x), TypeKind::Enum(y)) => {
+            (&a.rename, x.repr, x.is_flags) == (&b.rename, y.repr, y.is_flags)
+                && abi::enums_agree(x, y)
+        }
+        _ => a == b,
+    }
+}

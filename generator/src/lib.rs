@@ -1,0 +1,49 @@
+//! Generates Rust bindings that are right on every known release of a vendor's C library.
+//!
+//! The product is the `bindsmith` command. This library lets a project's own task runner offer the
+//! same commands, and has no stable interface.
+
+mod commands;
+mod emit;
+mod fix;
+mod history;
+mod layout;
+mod model;
+mod names;
+mod parse;
+mod pipeline;
+mod plan;
+mod problem;
+mod project;
+mod release;
+mod rules;
+#[doc(hidden)]
+pub mod system;
+mod units;
+mod write;
+
+use std::process::ExitCode;
+
+#[doc(hidden)]
+pub use commands::Command;
+
+/// The `bindsmith` command, on this process's arguments.
+///
+/// # Safety
+///
+/// No other thread may be running, since this changes the environment.
+#[doc(hidden)]
+pub unsafe fn main() -> ExitCode {
+    let commands::Cli { root, command } = clap::Parser::parse();
+    let program = root
+        .as_ref()
+        .map_or("bindsmith".into(), |root| format!("bindsmith --root {}", commands::quoted(root)));
+    // SAFETY: the caller has no other thread.
+    unsafe { command.run(&root.unwrap_or_default(), &program) }
+}
+
+/// Whether a libclang that the generator can use is installed.
+#[doc(hidden)]
+pub fn has_libclang() -> bool {
+    parse::libclang::load().is_ok()
+}

@@ -1,0 +1,300 @@
+//! One release's header as plain data.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What a header declares, by C name. An anonymous type has a name made from its place.
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    pub constants: BTreeMap<String, Constant>,
+    pub types: BTreeMap<String, TypeDef>,
+    pub functions: BTreeMap<String, Function>,
+    /// What could not be bound in full, and why.
+    pub left_out: BTreeMap<String, String>,
+}
+
+/// The lines of a comment, as plain text. Comments never make two declarations differ.
+#[derive(Clone, Debug, Default)]
+pub struct Doc(pub Vec<String>);
+
+impl PartialEq for Doc {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Void,
+    Bool,
+    Char,
+    Int(Int),
+    F32,
+    F64,
+    Pointer {
+        to: Box<Type>,
+        is_const: bool,
+    },
+    Array {
+        of: Box<Type>,
+        length: u64,
+    },
+    Callback {
+        params: Vec<Type>,
+        returns: Box<Type>,
+    },
+    /// A key of [`Header::types`].
+    Named(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Int {
+    pub is_signed: bool,
+    pub width: Width,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    Bits(u32),
+    /// `size_t` and its kin.
+    Pointer,
+    /// `long`, which is 32 bits on some 64-bit targets.
+    Long,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constant {
+    pub ty: Type,
+    pub value: Literal,
+    pub doc: Doc,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Int(i128),
+    /// Always finite.
+    Float(f64),
+    Text(Vec<u8>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TypeDef {
+    pub kind: TypeKind,
+    /// C has no name for it.
+    pub is_anonymous: bool,
+    pub rename: Option<String>,
+    pub doc: Doc,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TypeKind {
+    Alias(Type),
+    Enum(Enum),
+    Record(Record),
+    /// A record whose fields Rust cannot state.
+    Blob(Layout),
+    /// Declared and never defined.
+    Incomplete,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Enum {
+    pub repr: Int,
+    pub variants: Vec<Variant>,
+    pub is_flags: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub name: String,
+    pub value: i128,
+    pub doc: Doc,
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: u64,
+    pub align: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub is_union: bool,
+    pub layout: Layout,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: String,
+    pub is_anonymous: bool,
+    pub rename: Option<String>,
+    pub ty: Type,
+    /// Of its type, whatever the record's packing.
+    pub layout: Layout,
+    pub bit_offset: u64,
+    pub bit_width: Option<u64>,
+    pub doc: Doc,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// What a C caller links to, which a macro or an `asm` label can make differ from the name.
+    pub symbol: String,
+    pub params: Vec<Param>,
+    pub returns: Type,
+    pub deprecation: Option<String>,
+    pub doc: Doc,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Param {
+    pub name: String,
+    pub ty: Type,
+    /// The `N` of a parameter declared as `T name[N]`.
+    pub bound: Option<u64>,
+}
+
+impl Int {
+    pub const fn new(is_signed: bool, bits: u32) -> Self {
+        Self { is_signed, width: Width::Bits(bits) }
+    }
+
+    /// From Rust's name, such as `u64` or `usize`.
+    pub fn named(name: &str) -> Option<Self> {
+        let (sign, width) =
+            name.split_at_checked(1).filter(|(sign, _)| ["i", "u"].contains(sign))?;
+        let width = match width {
+            "size" => Width::Pointer,
+            "8" | "16" | "32" | "64" | "128" => Width::Bits(width.parse().ok()?),
+            _ => return None,
+        };
+        Some(Self { is_signed: sign == "i", width })
+    }
+
+    /// On the target that headers are read for.
+    pub fn bits(self) -> u32 {
+        match self.width {
+            Width::Bits(bits) => bits,
+            Width::Pointer | Width::Long => 64,
+        }
+    }
+
+    /// The same integer, named by its width.
+    pub fn fixed(self) -> Self {
+        Self::new(self.is_signed, self.bits())
+    }
+
+    pub fn holds(self, value: i128) -> bool {
+        match self.is_signed {
+            true => matches!(value >> (self.bits() - 1), 0 | -1),
+            false => value >= 0 && value.checked_shr(self.bits()).unwrap_or(0) == 0,
+        }
+    }
+}
+
+impl Type {
+    /// The types that this one is built from directly.
+    pub fn parts(&self) -> Vec<&Type> {
+        match self {
+            Self::Pointer { to: inner, .. } | Self::Array { of: inner, .. } => vec![inner],
+            Self::Callback { params, returns } => params.iter().chain([&**returns]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The names that it spells.
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Named(name) => vec![name],
+            _ => self.parts().into_iter().flat_map(Self::names).collect(),
+        }
+    }
+}
+
+impl TypeDef {
+    pub fn parts(&self) -> Vec<&Type> {
+        match &self.kind {
+            TypeKind::Alias(ty) => vec![ty],
+            TypeKind::Record(record) => record.fields.iter().map(|field| &field.ty).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Field {
+    pub fn offset(&self) -> u64 {
+        self.bit_offset / 8
+    }
+}
+
+impl Function {
+    pub fn parts(&self) -> Vec<&Type> {
+        self.params.iter().map(|param| &param.ty).chain([&self.returns]).collect()
+    }
+}
+
+impl Header {
+    /// What a type is once typedefs are looked through.
+    pub fn resolve<'a>(&'a self, mut ty: &'a Type) -> &'a Type {
+        while let Some(TypeKind::Alias(target)) = self.kind_of(ty) {
+            ty = target;
+        }
+        ty
+    }
+
+    /// The definition of a named type. Typedefs are not looked through.
+    pub fn kind_of(&self, ty: &Type) -> Option<&TypeKind> {
+        match ty {
+            Type::Named(name) => self.types.get(name).map(|it| &it.kind),
+            _ => None,
+        }
+    }
+
+    /// The integer that holds an integer, character, `bool` or enum.
+    pub fn integer(&self, ty: &Type) -> Option<Int> {
+        let ty = self.resolve(ty);
+        match (ty, self.kind_of(ty)) {
+            (Type::Int(int), _) => Some(*int),
+            (Type::Char, _) => Some(Int::new(true, 8)),
+            (Type::Bool, _) => Some(Int::new(false, 8)),
+            (_, Some(TypeKind::Enum(it))) => Some(it.repr),
+            _ => None,
+        }
+    }
+
+    /// What a pointer points to, resolved, and whether that is `const`.
+    pub fn pointee<'a>(&'a self, ty: &'a Type) -> Option<(&'a Type, bool)> {
+        match self.resolve(ty) {
+            Type::Pointer { to, is_const } => Some((self.resolve(to), *is_const)),
+            _ => None,
+        }
+    }
+
+    pub fn record<'a>(&'a self, ty: &'a Type) -> Option<&'a Record> {
+        match self.kind_of(self.resolve(ty)) {
+            Some(TypeKind::Record(record)) => Some(record),
+            _ => None,
+        }
+    }
+
+    pub fn enum_named(&self, name: &str) -> Option<&Enum> {
+        match &self.types.get(name)?.kind {
+            TypeKind::Enum(it) => Some(it),
+            _ => None,
+        }
+    }
+
+    /// Every named type that these types lead to.
+    pub fn reached_from<'a>(&'a self, types: Vec<&'a Type>) -> BTreeSet<&'a str> {
+        let (mut pending, mut reached) = (types, BTreeSet::new());
+        while let Some(ty) = pending.pop() {
+            for name in ty.names() {
+                if reached.insert(name) {
+                    pending.extend(self.types[name].parts());
+                }
+            }
+        }
+        reached
+    }
+}

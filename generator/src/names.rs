@@ -1,0 +1,41 @@
+//! C names as Rust identifiers, and patterns over names.
+
+/// The name itself where Rust allows it; a keyword gets a trailing underscore.
+pub fn rust_name(c_name: &str) -> String {
+    let name: String =
+        c_name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    match name.starts_with(|c: char| c.is_ascii_digit()) {
+        true => format!("_{name}"),
+        false if is_identifier(&name) => name,
+        false => format!("{name}_"),
+    }
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    // syn does not know that edition 2024 reserves `gen`.
+    name != "gen" && is_c_identifier(name) && syn::parse_str::<syn::Ident>(name).is_ok()
+}
+
+pub fn is_c_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Whether `name` fits a pattern in which one `*` stands for any text.
+pub fn matches(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => pattern == name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_rust_forbids_is_changed() {
+        let names = ["type", "self", "gen", "_", "a$b", "clkType", "3d"].map(rust_name);
+        assert_eq!(names, ["type_", "self_", "gen_", "__", "a_b", "clkType", "_3d"]);
+    }
+}

@@ -1,0 +1,139 @@
+//! bindgen's output for a header, read back with syn: the Rust type of each declaration.
+
+use std::collections::{HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use syn::{Expr, ForeignItem, ImplItem, Item, Lit, Meta, ReturnType, UseTree};
+
+/// Keyed by bindgen's names, in which a tag carries its keyword: `struct_name`.
+#[derive(Default)]
+pub struct Bindings {
+    pub aliases: HashMap<String, syn::Type>,
+    /// Structs, unions and enums.
+    pub tagged: HashSet<String>,
+    /// The types of a record's fields in order, without bit-fields.
+    pub fields: HashMap<String, Vec<syn::Type>>,
+    /// The type of a record's bit-field, by record and field.
+    pub bit_fields: HashMap<(String, String), syn::Type>,
+    pub functions: HashMap<String, Function>,
+}
+
+pub struct Function {
+    pub signature: syn::Signature,
+    pub abi: syn::Abi,
+    pub link_name: Option<String>,
+}
+
+/// Fields that bindgen adds for its own layout.
+const FILLERS: &[&str] = &[
+    "_bitfield_",
+    "__bindgen_padding",
+    "_bindgen_align",
+    "bindgen_union_field",
+    "_bindgen_union_align",
+];
+
+pub fn generate(header: &str, arguments: &[String]) -> Result<Bindings, String> {
+    let builder = bindgen::Builder::default()
+        .header(header)
+        .clang_args(arguments)
+        .detect_include_paths(false)
+        .c_naming(true)
+        .disable_nested_struct_naming()
+        .default_enum_style(bindgen::EnumVariation::NewType {
+            is_bitfield: false,
+            is_global: false,
+        })
+        .with_codegen_config(bindgen::CodegenConfig::FUNCTIONS | bindgen::CodegenConfig::TYPES)
+        .generate_comments(false)
+        .layout_tests(false)
+        .formatter(bindgen::Formatter::None);
+    let code = catch_unwind(AssertUnwindSafe(|| builder.generate().map(|it| it.to_string())))
+        .map_err(|_| "bindgen crashed on this header".to_owned())?
+        .map_err(|error| format!("bindgen: {error}"))?;
+    let file =
+        syn::parse_file(&code).map_err(|error| format!("bindgen's output is not Rust: {error}"))?;
+
+    let mut bindings = Bindings::default();
+    file.items.into_iter().for_each(|item| bindings.add(item));
+    Ok(bindings)
+}
+
+/// bindgen changes a name that Rust does not allow.
+pub fn spellings(c_name: &str) -> [String; 2] {
+    [c_name.into(), format!("{}_", c_name.replace('$', "_"))]
+}
+
+pub fn last_segment(ty: &syn::Type) -> Option<&syn::PathSegment> {
+    match ty {
+        syn::Type::Path(path) => path.path.segments.last(),
+        _ => None,
+    }
+}
+
+impl Bindings {
+    fn add(&mut self, item: Item) {
+        match item {
+            Item::Type(alias) => _ = self.aliases.insert(alias.ident.to_string(), *alias.ty),
+            Item::Use(import) => self.add_enum_alias(&import.tree),
+            Item::Struct(it) => self.add_tagged(&it.ident, it.fields),
+            Item::Union(it) => self.add_tagged(&it.ident, it.fields.named),
+            Item::Impl(block) => self.add_bit_fields(block),
+            Item::ForeignMod(block) => {
+                block.items.into_iter().for_each(|it| self.add_function(it, &block.abi))
+            }
+            _ => {}
+        }
+    }
+
+    /// `pub use self::enum_name as name;`
+    fn add_enum_alias(&mut self, tree: &UseTree) {
+        match tree {
+            UseTree::Path(path) => self.add_enum_alias(&path.tree),
+            UseTree::Rename(syn::UseRename { ident, rename, .. }) => {
+                self.aliases.insert(rename.to_string(), syn::parse_quote!(#ident));
+            }
+            _ => {}
+        }
+    }
+
+    fn add_tagged(&mut self, name: &syn::Ident, fields: impl IntoIterator<Item = syn::Field>) {
+        let is_real = |field: &syn::Field| {
+            let name = field.ident.as_ref().map(ToString::to_string).unwrap_or_default();
+            !FILLERS.iter().any(|filler| name.starts_with(filler))
+        };
+        self.tagged.insert(name.to_string());
+        self.fields
+            .insert(name.to_string(), fields.into_iter().filter(is_real).map(|it| it.ty).collect());
+    }
+
+    /// A bit-field's type is what its getter returns.
+    fn add_bit_fields(&mut self, block: syn::ItemImpl) {
+        let Some(record) = last_segment(&block.self_ty) else { return };
+        for item in block.items {
+            if let ImplItem::Fn(method) = item
+                && let ReturnType::Type(_, ty) = method.sig.output
+            {
+                self.bit_fields
+                    .insert((record.ident.to_string(), method.sig.ident.to_string()), *ty);
+            }
+        }
+    }
+
+    fn add_function(&mut self, item: ForeignItem, abi: &syn::Abi) {
+        let ForeignItem::Fn(function) = item else { return };
+        let link_name = function.attrs.iter().find_map(|attribute| match &attribute.meta {
+            Meta::NameValue(pair) if pair.path.is_ident("link_name") => match &pair.value {
+                Expr::Lit(syn::ExprLit { lit: Lit::Str(name), .. }) => {
+                    Some(name.value().trim_start_matches('\u{1}').to_owned())
+                }
+                _ => None,
+            },
+            _ => None,
+        });
+        self.functions.insert(
+            function.sig.ident.to_string(),
+            Function { signature: function.sig, abi: abi.clone(), link_name },
+        );
+    }
+}

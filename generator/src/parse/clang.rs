@@ -1,0 +1,306 @@
+//! A safe view of the part of libclang that parsing uses.
+//!
+//! Cursors and types borrow their [`Unit`], which is the reason behind each "the unit is alive".
+
+#![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
+
+use std::ffi::{CStr, CString};
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::ptr::null_mut;
+
+use clang_sys::*;
+
+use crate::model::{Layout, Literal};
+use crate::problem::Position;
+
+pub struct Unit {
+    index: CXIndex,
+    raw: CXTranslationUnit,
+}
+
+pub struct CompileError {
+    pub file: String,
+    pub position: Position,
+    pub message: String,
+}
+
+impl Unit {
+    /// Parses the file `name`, or `text` under that name. libclang must be loaded on this thread.
+    pub fn parse(name: &str, text: Option<&str>, arguments: &[String]) -> Option<Self> {
+        let name = CString::new(name).ok()?;
+        let arguments: Vec<_> =
+            arguments.iter().map(|it| CString::new(&**it).ok()).collect::<Option<_>>()?;
+        let pointers: Vec<_> = arguments.iter().map(|it| it.as_ptr()).collect();
+        let mut unsaved = Vec::from_iter(text.map(|text| CXUnsavedFile {
+            Filename: name.as_ptr(),
+            Contents: text.as_ptr().cast(),
+            Length: text.len() as _,
+        }));
+        // SAFETY: every pointer is to data that outlives the call, with its length.
+        let unit = unsafe {
+            let index = clang_createIndex(0, 0);
+            let raw = clang_parseTranslationUnit(
+                index,
+                name.as_ptr(),
+                pointers.as_ptr(),
+                pointers.len() as _,
+                unsaved.as_mut_ptr(),
+                unsaved.len() as _,
+                CXTranslationUnit_DetailedPreprocessingRecord,
+            );
+            Self { index, raw }
+        };
+        (!unit.raw.is_null()).then_some(unit)
+    }
+
+    pub fn errors(&self) -> Vec<CompileError> {
+        // SAFETY: the unit is alive, the index is in range, and each diagnostic is disposed once.
+        unsafe {
+            let error = |index| {
+                let diagnostic = clang_getDiagnostic(self.raw, index);
+                let error =
+                    (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error).then(|| {
+                        let (file, position) = place(clang_getDiagnosticLocation(diagnostic));
+                        CompileError {
+                            file,
+                            position,
+                            message: string(clang_getDiagnosticSpelling(diagnostic)),
+                        }
+                    });
+                clang_disposeDiagnostic(diagnostic);
+                error
+            };
+            (0..clang_getNumDiagnostics(self.raw)).filter_map(error).collect()
+        }
+    }
+
+    pub fn top_level(&self) -> Vec<Cursor<'_>> {
+        // SAFETY: the unit is alive.
+        Cursor(unsafe { clang_getTranslationUnitCursor(self.raw) }, PhantomData).children()
+    }
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        // SAFETY: both are disposed once, after everything that borrows them; null is allowed.
+        unsafe {
+            clang_disposeTranslationUnit(self.raw);
+            clang_disposeIndex(self.index);
+        }
+    }
+}
+
+/// # Safety
+///
+/// `raw` must be fresh from libclang; it is disposed.
+unsafe fn string(raw: CXString) -> String {
+    // SAFETY: the text is copied before the string is disposed.
+    unsafe {
+        let text = clang_getCString(raw);
+        let copy = (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned());
+        clang_disposeString(raw);
+        copy.unwrap_or_default()
+    }
+}
+
+/// # Safety
+///
+/// The location's unit must be alive.
+unsafe fn place(location: CXSourceLocation) -> (String, Position) {
+    let (mut file, mut line, mut column) = (null_mut(), 0, 0);
+    // SAFETY: the caller keeps the unit alive, and the outputs are valid or null.
+    let name = unsafe {
+        clang_getExpansionLocation(location, &mut file, &mut line, &mut column, null_mut());
+        string(clang_getFileName(file))
+    };
+    (name, Position { line: line as usize, column: column as usize })
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a>(CXCursor, PhantomData<&'a Unit>);
+
+#[derive(Clone, Copy)]
+pub struct CType<'a>(CXType, PhantomData<&'a Unit>);
+
+/// Methods that pass `self` to one libclang function and convert its result.
+macro_rules! queries {
+    ($($name:ident -> $result:ty = $function:ident |$raw:ident| $convert:expr;)*) => {$(
+        pub fn $name(self) -> $result {
+            // SAFETY: the unit is alive, and a string that is converted is fresh.
+            unsafe {
+                let $raw = $function(self.0);
+                $convert
+            }
+        }
+    )*};
+}
+
+impl<'a> Cursor<'a> {
+    queries! {
+        kind -> CXCursorKind = clang_getCursorKind |raw| raw;
+        spelling -> String = clang_getCursorSpelling |raw| string(raw);
+        comment -> String = clang_Cursor_getRawCommentText |raw| string(raw);
+        place -> (String, Position) = clang_getCursorLocation |raw| place(raw);
+        canonical -> Self = clang_getCanonicalCursor |raw| Cursor(raw, PhantomData);
+        is_definition -> bool = clang_isCursorDefinition |raw| raw != 0;
+        is_static -> bool = clang_Cursor_getStorageClass |raw| raw == CX_SC_Static;
+        is_function_like -> bool = clang_Cursor_isMacroFunctionLike |raw| raw != 0;
+        ty -> CType<'a> = clang_getCursorType |raw| CType(raw, PhantomData);
+        typedef_target -> CType<'a> = clang_getTypedefDeclUnderlyingType |raw| CType(raw, PhantomData);
+        enum_type -> CType<'a> = clang_getEnumDeclIntegerType |raw| CType(raw, PhantomData);
+        signed_value -> i128 = clang_getEnumConstantDeclValue |raw| raw.into();
+        unsigned_value -> i128 = clang_getEnumConstantDeclUnsignedValue |raw| raw.into();
+        bit_offset -> Option<u64> = clang_Cursor_getOffsetOfField |raw| raw.try_into().ok();
+        bit_width -> Option<u64> = clang_getFieldDeclBitWidth |raw| raw.try_into().ok();
+    }
+
+    pub fn children(self) -> Vec<Self> {
+        extern "C" fn visit(
+            child: CXCursor,
+            _: CXCursor,
+            found: CXClientData,
+        ) -> CXChildVisitResult {
+            collect(child, found);
+            CXChildVisit_Continue
+        }
+        let mut found: Vec<Self> = Vec::new();
+        // SAFETY: the unit is alive, and `found` is what `collect` expects.
+        unsafe { clang_visitChildren(self.0, visit, (&raw mut found).cast()) };
+        found
+    }
+
+    pub fn params(self) -> Vec<Self> {
+        // SAFETY: the unit is alive, and the index is in range.
+        unsafe {
+            let count = u32::try_from(clang_Cursor_getNumArguments(self.0)).unwrap_or(0);
+            (0..count)
+                .map(|index| Cursor(clang_Cursor_getArgument(self.0, index), PhantomData))
+                .collect()
+        }
+    }
+
+    /// The message, perhaps empty, of a deprecated declaration.
+    pub fn deprecation(self) -> Option<String> {
+        let (mut is_deprecated, mut message) = (0, CXString::default());
+        // SAFETY: the unit is alive, the outputs are valid or null, and the message is fresh.
+        let message = unsafe {
+            let (flag, text) = (&raw mut is_deprecated, &raw mut message);
+            clang_getCursorPlatformAvailability(
+                self.0,
+                flag,
+                text,
+                null_mut(),
+                null_mut(),
+                null_mut(),
+                0,
+            );
+            string(message)
+        };
+        (is_deprecated != 0).then_some(message)
+    }
+
+    /// Its tokens, without comments.
+    pub fn tokens(self) -> Vec<String> {
+        let (mut tokens, mut count) = (null_mut(), 0);
+        // SAFETY: the unit is alive, and the `count` tokens are read before they are disposed.
+        unsafe {
+            let unit = clang_Cursor_getTranslationUnit(self.0);
+            clang_tokenize(unit, clang_getCursorExtent(self.0), &mut tokens, &mut count);
+            let spelled = ((0..count as usize).map(|index| *tokens.add(index)))
+                .filter(|token| clang_getTokenKind(*token) != CXToken_Comment)
+                .map(|token| string(clang_getTokenSpelling(unit, token)))
+                .collect();
+            clang_disposeTokens(unit, tokens, count);
+            spelled
+        }
+    }
+
+    /// The value of a variable's initialiser.
+    pub fn evaluate(self) -> Option<Literal> {
+        // SAFETY: the unit is alive, and the result is read as its kind before it is disposed.
+        unsafe {
+            let result = Some(clang_Cursor_Evaluate(self.0)).filter(|result| !result.is_null())?;
+            let value = match clang_EvalResult_getKind(result) {
+                CXEval_Int if clang_EvalResult_isUnsignedInt(result) != 0 => {
+                    Some(Literal::Int(clang_EvalResult_getAsUnsigned(result).into()))
+                }
+                CXEval_Int => Some(Literal::Int(clang_EvalResult_getAsLongLong(result).into())),
+                CXEval_Float => Some(Literal::Float(clang_EvalResult_getAsDouble(result))),
+                CXEval_StrLiteral => Some(Literal::Text(
+                    CStr::from_ptr(clang_EvalResult_getAsStr(result)).to_bytes().into(),
+                )),
+                _ => None,
+            };
+            clang_EvalResult_dispose(result);
+            value
+        }
+    }
+}
+
+fn collect(cursor: CXCursor, found: CXClientData) {
+    // SAFETY: both visitors are given a `Vec<Cursor>` that nothing else uses during the visit.
+    unsafe { &mut *found.cast::<Vec<Cursor>>() }.push(Cursor(cursor, PhantomData));
+}
+
+impl PartialEq for Cursor<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        // SAFETY: the unit is alive.
+        unsafe { clang_equalCursors(self.0, other.0) != 0 }
+    }
+}
+
+impl Eq for Cursor<'_> {}
+
+impl Hash for Cursor<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // SAFETY: the unit is alive.
+        unsafe { clang_hashCursor(self.0) }.hash(state);
+    }
+}
+
+impl<'a> CType<'a> {
+    queries! {
+        spelling -> String = clang_getTypeSpelling |raw| string(raw);
+        canonical -> Self = clang_getCanonicalType |raw| CType(raw, PhantomData);
+        declaration -> Cursor<'a> = clang_getTypeDeclaration |raw| Cursor(raw, PhantomData);
+        pointee -> Self = clang_getPointeeType |raw| CType(raw, PhantomData);
+        element -> Self = clang_getArrayElementType |raw| CType(raw, PhantomData);
+        result -> Self = clang_getResultType |raw| CType(raw, PhantomData);
+        length -> Option<u64> = clang_getArraySize |raw| raw.try_into().ok();
+        size -> Option<u64> = clang_Type_getSizeOf |raw| raw.try_into().ok();
+        align -> Option<u64> = clang_Type_getAlignOf |raw| raw.try_into().ok();
+        is_const -> bool = clang_isConstQualifiedType |raw| raw != 0;
+    }
+
+    pub fn kind(self) -> CXTypeKind {
+        self.0.kind
+    }
+
+    pub fn layout(self) -> Option<Layout> {
+        match self.kind() {
+            CXType_IncompleteArray => Some(Layout { size: 0, align: self.element().align()? }),
+            _ => Some(Layout { size: self.size()?, align: self.align()? }),
+        }
+    }
+
+    pub fn params(self) -> Vec<Self> {
+        // SAFETY: the unit is alive, and the index is in range.
+        unsafe {
+            let count = u32::try_from(clang_getNumArgTypes(self.0)).unwrap_or(0);
+            (0..count).map(|index| CType(clang_getArgType(self.0, index), PhantomData)).collect()
+        }
+    }
+
+    /// Unlike a record's children, these include its unnamed members.
+    pub fn fields(self) -> Vec<Cursor<'a>> {
+        extern "C" fn visit(field: CXCursor, found: CXClientData) -> CXVisitorResult {
+            collect(field, found);
+            CXVisit_Continue
+        }
+        let mut found: Vec<Cursor<'a>> = Vec::new();
+        // SAFETY: the unit is alive, and `found` is what `collect` expects.
+        unsafe { clang_Type_visitFields(self.0, visit, (&raw mut found).cast()) };
+        found
+    }
+}

@@ -1,0 +1,68 @@
+//! Questions about C types that only the compiler can answer.
+
+#![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
+
+use clang_sys::*;
+
+use super::clang::{CType, Cursor};
+use crate::model::{Int, Type};
+
+/// A scalar by its width, so that a 64-bit one is 64 bits wide on every target.
+pub fn scalar(ty: CType) -> Option<Type> {
+    let ty = ty.canonical();
+    let int = |is_signed| Some(Type::Int(Int::new(is_signed, u32::try_from(ty.size()? * 8).ok()?)));
+    match ty.kind() {
+        CXType_Bool => Some(Type::Bool),
+        CXType_Char_U | CXType_UChar | CXType_UShort | CXType_UInt | CXType_ULong
+        | CXType_ULongLong => int(false),
+        CXType_Char_S | CXType_SChar | CXType_Short | CXType_Int | CXType_Long
+        | CXType_LongLong => int(true),
+        CXType_Enum => scalar(ty.declaration().enum_type()),
+        CXType_Float => Some(Type::F32),
+        CXType_Double => Some(Type::F64),
+        _ => None,
+    }
+}
+
+/// Fails for a type that bindgen would turn into one with another calling convention.
+pub fn check_expressible(ty: CType) -> Result<(), String> {
+    let ty = ty.canonical();
+    match ty.kind() {
+        CXType_Pointer => check_expressible(ty.pointee()),
+        CXType_ConstantArray | CXType_IncompleteArray | CXType_VariableArray => {
+            check_expressible(ty.element())
+        }
+        CXType_FunctionProto | CXType_FunctionNoProto => {
+            ty.params().into_iter().chain([ty.result()]).try_for_each(check_expressible)
+        }
+        CXType_Void | CXType_Record | CXType_Enum | CXType_Int128 | CXType_UInt128 => Ok(()),
+        _ if scalar(ty).is_some() => Ok(()),
+        _ => Err(format!("Rust has no `{}`", ty.spelling())),
+    }
+}
+
+/// The struct, union or enum that a type is, points to or is an array of.
+pub fn innermost_tag(ty: CType<'_>) -> Option<Cursor<'_>> {
+    let ty = ty.canonical();
+    match ty.kind() {
+        CXType_Pointer => innermost_tag(ty.pointee()),
+        CXType_ConstantArray | CXType_IncompleteArray => innermost_tag(ty.element()),
+        CXType_Record | CXType_Enum => Some(ty.declaration()),
+        _ => None,
+    }
+}
+
+/// `struct`, `union` or `enum`.
+pub fn keyword(cursor: Cursor) -> Option<&'static str> {
+    match cursor.kind() {
+        CXCursor_StructDecl => Some("struct"),
+        CXCursor_UnionDecl => Some("union"),
+        CXCursor_EnumDecl => Some("enum"),
+        _ => None,
+    }
+}
+
+/// `None` for what has no name, which libclang spells differently from version to version.
+pub fn identifier(cursor: Cursor) -> Option<String> {
+    Some(cursor.spelling()).filter(|name| !name.is_empty() && !name.contains(['(', ' ']))
+}

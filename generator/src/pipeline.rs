@@ -1,0 +1,104 @@
+//! Runs the stages for one library, each on the value that the one before gave.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::emit::{self, Files, Package};
+use crate::history::History;
+use crate::model::Header;
+use crate::plan::coverage::Coverage;
+use crate::plan::raw::RawCrate;
+use crate::plan::safe::SafeCrate;
+use crate::problem::{Problem, Problems};
+use crate::project::{Library, read_text};
+use crate::rules::Rules;
+use crate::{fix, parse, plan, rules};
+
+/// A library whose rules and headers have been read and found to agree.
+pub struct Input {
+    pub library: Library,
+    pub rules: Rules,
+    pub history: History,
+}
+
+pub struct Plan<'a> {
+    pub raw: RawCrate<'a>,
+    pub safe: Option<SafeCrate<'a>>,
+    pub coverage: Coverage,
+}
+
+impl Input {
+    pub fn read(library: Library) -> Result<Self, Problems> {
+        let file = library.rules_file();
+        let in_rules = |problems: Problems| problems.in_file(&file);
+        let rules =
+            rules::read(&read_text(&file)?, &library.name, &library.releases).map_err(in_rules)?;
+        let headers = headers(&library, &rules)?;
+        rules::check(&rules, &headers).map_err(in_rules)?;
+        let headers = fix::apply(&rules, headers).map_err(in_rules)?;
+        Ok(Self { history: History::merge(library.releases.clone(), headers), library, rules })
+    }
+
+    pub fn plan(&self) -> Result<Plan<'_>, Problems> {
+        let Self { library, rules, history } = self;
+        let mut problems = Problems::default();
+        let raw = problems.take(plan::raw::plan(history, rules));
+        let safe = problems
+            .take(rules.api.as_ref().map(|api| plan::safe::plan(history, rules, api)).transpose());
+        raw.zip(safe)
+            .map(|(raw, safe)| Plan {
+                raw,
+                coverage: Coverage::of(history, rules, safe.as_ref()),
+                safe,
+            })
+            .ok_or_else(|| problems.in_file(&library.rules_file()))
+    }
+
+    pub fn emit(&self, plan: &Plan, has_runtime: bool) -> Result<Files, Problem> {
+        let Self { library, rules, .. } = self;
+        let package = Package {
+            library: &library.name,
+            releases: &library.releases,
+            rules,
+            coverage: &plan.coverage,
+            has_runtime,
+        };
+        let mut files = emit::raw::emit(&package, &plan.raw).files;
+        if let Some(safe) = &plan.safe {
+            files.extend(emit::safe::emit(&package, safe, &library.hand_written()?).files);
+        }
+        Ok(files)
+    }
+}
+
+/// Parses the releases side by side.
+fn headers(library: &Library, rules: &Rules) -> Result<Vec<Header>, Problems> {
+    parse::libclang::load()?;
+    let compiler = parse::Compiler::new(&rules.parse)?;
+    let (count, next) = (library.releases.names().len(), AtomicUsize::new(0));
+    let work = || {
+        let releases = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+            .take_while(|it| *it < count);
+        let parse = |release| {
+            (
+                release,
+                parse::header(&compiler, &library.release_folder(release), &rules.library.header),
+            )
+        };
+        releases.map(parse).collect::<Vec<_>>()
+    };
+    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
+    let mut parsed: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        let finish = |worker: thread::ScopedJoinHandle<_>| {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        workers.into_iter().flat_map(finish).collect()
+    });
+    parsed.sort_by_key(|(release, _)| *release);
+
+    let mut problems = Problems::default();
+    let headers = parsed.into_iter().filter_map(|(_, header)| problems.take(header)).collect();
+    problems.or(headers)
+}

@@ -1,0 +1,6 @@
+//! Stage 5: decides, from the history and the rules, everything that the crates will hold.
+
+pub mod coverage;
+pub mod raw;
+pub mod safe;
+pub mod symbols;

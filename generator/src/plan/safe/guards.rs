@@ -1,0 +1,59 @@
+//! What a wrapper checks first, because the library would abort on it.
+
+use super::value::{Class, Named, SafeType};
+use super::wrapper::Item;
+use super::{Context, enums};
+use crate::problem::Problem;
+use crate::rules::{Facts, Text};
+
+pub enum Guard {
+    /// An enum input is one of these variants.
+    OneOf {
+        input: String,
+        ty: String,
+        variants: Vec<String>,
+    },
+    Below {
+        input: String,
+        limit: String,
+    },
+}
+
+/// One parameter: its name in the rules, what they say of it, and its name in the wrapper.
+pub struct Param<'a> {
+    pub key: &'a str,
+    pub facts: &'a Facts,
+    pub name: &'a str,
+}
+
+pub fn plan(context: Context, params: &[Param], inputs: &[Item]) -> Result<Vec<Guard>, Problem> {
+    let input = |param: &Param| inputs.iter().find(|it| it.name == param.name);
+    let mut guards = Vec::new();
+    for param in params {
+        if let Some(allowed) = &param.facts.allowed {
+            guards.push(one_of(context, input(param), allowed)?);
+        }
+        if let Some(limit) = &param.facts.below {
+            let other = params.iter().find(|it| it.key == limit.value).and_then(input);
+            let are_numbers = |(a, b): &(&Item, &Item)| {
+                a.ty == b.ty && matches!(a.ty, SafeType::Int(_) | SafeType::Unit(_))
+            };
+            let (a, b) = (input(param).zip(other).filter(are_numbers))
+                .ok_or_else(|| limit.problem("`below` compares two inputs of one numeric type"))?;
+            guards.push(Guard::Below { input: a.name.clone(), limit: b.name.clone() });
+        }
+    }
+    Ok(guards)
+}
+
+fn one_of(context: Context, input: Option<&Item>, allowed: &[Text]) -> Result<Guard, Problem> {
+    let Some(Item { name, ty: SafeType::Named(Named { class: Class::Enum, key, rust }), .. }) =
+        input
+    else {
+        return Err(allowed[0].problem("`allowed` is for an input that is an enum"));
+    };
+    let all = enums::variants(context, key, &allowed[0])?;
+    let variant = |wanted: &Text| enums::find(&all, wanted).map(|it| it.name.clone());
+    let variants = allowed.iter().map(variant).collect::<Result<_, _>>()?;
+    Ok(Guard::OneOf { input: name.clone(), ty: rust.clone(), variants })
+}

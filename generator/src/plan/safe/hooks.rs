@@ -1,0 +1,139 @@
+//! The functions and statuses that the runtime uses itself.
+
+use super::Context;
+use super::shape::Receiver;
+use super::value::SafeType;
+use super::wrapper::{self, Wrapper};
+use crate::model::Type;
+use crate::plan::symbols::{self, Signature};
+use crate::problem::{Problem, Problems};
+use crate::release::{ReleaseSet, group};
+use crate::rules::{Meaning, Text};
+
+pub struct Hooks {
+    pub init: Option<Wrapper>,
+    pub shutdown: Option<Wrapper>,
+    pub describe: Option<Signature>,
+    /// The name of the wrapper that counts the devices.
+    pub device_count: Option<String>,
+}
+
+pub struct Statuses {
+    pub is_signed: bool,
+    pub meanings: Vec<(Meaning, ReleaseSet, i128)>,
+    pub names: Vec<(String, ReleaseSet, i128)>,
+}
+
+pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Hooks, Problems> {
+    let (api, mut problems) = (context.api, Problems::default());
+    let mut hook = |function: &Option<Text>, name| {
+        problems.take(hook(context, function.as_ref()?, name, &Receiver::Session))
+    };
+    let (init, shutdown) =
+        (hook(&api.session.init, "init"), hook(&api.session.shutdown, "shutdown"));
+    let describe = api.status.describe.as_ref().and_then(|it| problems.take(describe(context, it)));
+    let device_count =
+        api.device.as_ref().and_then(|it| problems.take(device_count(&it.count, wrappers)));
+    problems.or(Hooks { init, shutdown, describe, device_count })
+}
+
+/// A wrapper that the crate calls unasked, so that it can neither take nor give anything.
+pub fn hook(
+    context: Context,
+    function: &Text,
+    name: &str,
+    receiver: &Receiver,
+) -> Result<Wrapper, Problem> {
+    if let Some(name) = context.rules.functions.get(&function.value).and_then(|it| it.name.as_ref())
+    {
+        let message = format!(
+            "`{}` is called by the crate itself, and a second call would be unsound",
+            &**function
+        );
+        return Err(name.problem(message).help("remove its `name`"));
+    }
+    let wrapper = wrapper::plan(context, function, &Text { value: name.into(), at: function.at })?;
+    if wrapper.inputs.is_empty()
+        && wrapper.outputs.is_empty()
+        && wrapper.arms.len() == 1
+        && wrapper.receiver == *receiver
+    {
+        return Ok(wrapper);
+    }
+    let problem = function
+        .problem(format!("`{}` cannot be called without arguments in every release", &**function));
+    Err(problem
+        .help("give each parameter a `value`, and a pointer to a handle `direction = \"in\"`"))
+}
+
+fn describe(context: Context, function: &Text) -> Result<Signature, Problem> {
+    let history = context.history;
+    let fits = |release: &usize| {
+        let Some(it) = symbols::declaration(history, function, *release) else { return false };
+        let is_status = |ty| matches!(it.header.resolve(ty), Type::Named(name) if context.rules.library.status.as_deref() == Some(name));
+        let is_text_out = |ty| {
+            it.header
+                .pointee(ty)
+                .and_then(|(to, _)| it.header.pointee(to))
+                .is_some_and(|(to, _)| *to == Type::Char)
+        };
+        matches!(it.function.parts()[..], [status, text, returns] if is_status(status) && is_text_out(text) && is_status(returns))
+    };
+    let fitting: ReleaseSet = history.releases.all().into_iter().filter(fits).collect();
+    if fitting.is_empty() {
+        return Err(
+            function.problem("`describe` must be a function `status f(status, const char **)`")
+        );
+    }
+    let mut export = symbols::Export {
+        symbol: function.value.clone(),
+        fits: fitting,
+        differs: ReleaseSet::new(),
+    };
+    export.differs = &history.functions.releases(function) - &export.fits;
+    let (key, function) = (crate::names::rust_name(function), function.value.clone());
+    Ok(Signature { key, function, trust: symbols::Trust::Plain, exports: vec![export] })
+}
+
+fn device_count(function: &Text, wrappers: &[Wrapper]) -> Result<String, Problem> {
+    let counts = |it: &&Wrapper| {
+        it.function == function.value
+            && it.receiver == Receiver::Session
+            && it.inputs.is_empty()
+            && matches!(&it.outputs[..], [output] if matches!(output.ty, SafeType::Int(_)))
+    };
+    wrappers.iter().find(counts).map(|it| it.name.value.clone()).ok_or_else(|| {
+        let message =
+            format!("`{}` needs a wrapper that takes nothing and gives an integer", &**function);
+        function.problem(message).help("give it a `name` under [functions]")
+    })
+}
+
+pub fn statuses(context: Context) -> Result<Statuses, Problem> {
+    let status = context.rules.library.status.as_ref();
+    let enums = context
+        .history
+        .headers
+        .iter()
+        .map(|it| it.enum_named(status?).filter(|it| it.repr.bits() == 32));
+    let enums: Vec<_> = enums.collect::<Option<_>>().ok_or_else(|| {
+        status.unwrap_or(&context.api.safe_crate).problem(
+            "a safe crate needs `status` in [library] to be a 32-bit enum in every release",
+        )
+    })?;
+    let is_signed = enums[context.api.reviewed].repr.is_signed;
+    // The runtime reads all 32 bits with one sign, whichever a release declares.
+    let number =
+        |value: i128| if is_signed { i128::from(value as i32) } else { i128::from(value as u32) };
+    let each = enums.iter().enumerate().flat_map(|(release, it)| {
+        it.variants.iter().map(move |it| (release, (&it.name, number(it.value))))
+    });
+    let names: Vec<_> = group(each)
+        .into_iter()
+        .map(|(releases, (name, number))| (name.clone(), releases, number))
+        .collect();
+    let meanings = context.api.status.meanings.iter().flat_map(|(meaning, wanted)| {
+        names.iter().filter(|row| row.0 == wanted.value).map(|row| (*meaning, row.1.clone(), row.2))
+    });
+    Ok(Statuses { is_signed, meanings: meanings.collect(), names })
+}

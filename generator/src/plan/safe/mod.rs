@@ -1,0 +1,165 @@
+//! What a safe crate holds.
+//!
+//! Its names and types come from the reviewed releases alone, so that a new header cannot change
+//! them. Where things are in memory comes from every release.
+
+mod enums;
+mod guards;
+mod hooks;
+mod records;
+mod shape;
+mod types;
+mod value;
+mod wrapper;
+
+use std::collections::BTreeMap;
+
+use super::symbols::{Signature, exact_signature};
+use crate::history::History;
+use crate::names::rust_name;
+use crate::problem::Problems;
+use crate::release::{ReleaseId, ReleaseSet};
+use crate::rules::{Api, Rules, Text};
+pub use enums::Variant;
+pub use guards::Guard;
+pub use hooks::{Hooks, Statuses};
+pub use records::{Case, Field, FieldSource};
+pub use shape::{Receiver, Returns, Role, Scalar};
+pub use types::{Definition, SafeTypeDef};
+pub use value::{Kind, Places, SafeType, Storage};
+pub use wrapper::{Argument, Arm, Item, Wrapper};
+
+pub struct SafeCrate<'a> {
+    pub api: &'a Api,
+    pub wrappers: Vec<Wrapper>,
+    pub hooks: Hooks,
+    pub statuses: Statuses,
+    pub types: Vec<SafeTypeDef>,
+    pub signatures: Vec<Signature>,
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    history: &'a History,
+    rules: &'a Rules,
+    api: &'a Api,
+}
+
+impl Context<'_> {
+    fn is_reviewed(self, release: ReleaseId) -> bool {
+        release <= self.api.reviewed
+    }
+}
+
+/// Names that a safe crate uses or re-exports itself.
+const RESERVED_TYPES: &[&str] = &[
+    "Api",
+    "Buffer",
+    "Call",
+    "Decode",
+    "Encode",
+    "Error",
+    "ErrorKind",
+    "Function",
+    "Kind",
+    "Meaning",
+    "Needs",
+    "Statuses",
+    "Option",
+    "PciAddress",
+    "Release",
+    "Result",
+    "Session",
+    "Slot",
+    "Store",
+    "String",
+    "Value",
+    "Variants",
+    "Vec",
+];
+
+pub fn plan<'a>(
+    history: &'a History,
+    rules: &'a Rules,
+    api: &'a Api,
+) -> Result<SafeCrate<'a>, Problems> {
+    let context = Context { history, rules, api };
+    let mut problems = Problems::default();
+    let statuses = problems.take(hooks::statuses(context));
+
+    let mut wrappers = Vec::new();
+    let mut signatures = Vec::new();
+    for rule in rules.functions.values() {
+        if let Some(name) = &rule.name {
+            wrappers.extend(problems.take(wrapper::plan(context, &rule.key, name)));
+        } else if rule.manual.is_some() {
+            signatures.extend(manual_signature(context, &rule.key));
+        }
+    }
+    let hooks = problems.take(hooks::plan(context, &wrappers));
+    let types = problems.take(types::plan(context, &wrappers));
+    let (Some(statuses), Some(hooks), Some(types)) = (statuses, hooks, types) else {
+        return Err(problems);
+    };
+
+    let destructors = types.iter().filter_map(SafeTypeDef::destructor);
+    let called = wrappers.iter().chain(&hooks.init).chain(&hooks.shutdown).chain(destructors);
+    signatures.extend(
+        called
+            .flat_map(|it| &it.arms)
+            .map(|arm| arm.signature.clone())
+            .chain(hooks.describe.clone()),
+    );
+    signatures.sort_by(|a, b| a.key.cmp(&b.key));
+    signatures.dedup_by(|a, b| a.key == b.key);
+
+    check_names(context, &wrappers, &types, &mut problems);
+    problems.or(SafeCrate { api, wrappers, hooks, statuses, types, signatures })
+}
+
+/// Hand-written code knows one layout, that of the newest reviewed release.
+fn manual_signature(context: Context, name: &str) -> Option<Signature> {
+    let newest = context
+        .history
+        .functions
+        .releases(name)
+        .into_iter()
+        .rfind(|it| context.is_reviewed(*it))?;
+    Some(exact_signature(
+        context.history,
+        context.rules,
+        name,
+        &ReleaseSet::from([newest]),
+        rust_name(name),
+    ))
+}
+
+fn check_names(
+    context: Context,
+    wrappers: &[Wrapper],
+    types: &[SafeTypeDef],
+    problems: &mut Problems,
+) {
+    let mut taken: BTreeMap<(Option<&Receiver>, &str), String> = BTreeMap::new();
+    let own = || "the crate itself".to_owned();
+    let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
+    taken.extend(RESERVED_TYPES.iter().copied().chain(units).map(|name| ((None, name), own())));
+    let built_in = ["init", "from_library", "release", "device", "devices"];
+    taken.extend(built_in.map(|name| ((Some(&Receiver::Session), name), own())));
+    taken.insert((Some(&Receiver::Device), "index"), own());
+
+    let api = context.api;
+    let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));
+    let type_names = holders
+        .chain(wrappers.iter().flat_map(|it| &it.result_struct))
+        .chain(types.iter().map(|it| &it.name));
+    let methods = wrappers.iter().map(|it| (Some(&it.receiver), &it.name));
+    for (owner, name) in type_names.map(|name: &Text| (None, name)).chain(methods) {
+        if let Some(user) =
+            taken.insert((owner, name), format!("the rule on line {}", name.at.line))
+        {
+            let message = format!("the name `{}` is also used by {user}", name.value);
+            problems.add(name.problem(message).help("give one of them another `name`"));
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The safe type of one C value, and how C stores it.
+
+use super::Context;
+use crate::model::{Header, Int, Type, TypeKind, Width};
+use crate::release::{ReleaseId, ReleaseSet};
+use crate::rules::{Facts, Markers};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SafeType {
+    Int(Int),
+    Bool,
+    F32,
+    F64,
+    Unit(&'static str),
+    Text,
+    Named(Named),
+    Device,
+    List(Box<SafeType>),
+    Optional(Box<SafeType>),
+    Borrowed(Box<SafeType>),
+}
+
+/// A type that the crate defines.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Named {
+    pub rust: String,
+    pub class: Class,
+    /// The C name under which its rule is, or would be.
+    pub key: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Enum,
+    Flags,
+    Struct,
+    Handle,
+    /// The union in this field of the struct `key`, with its tag.
+    Tagged(String),
+}
+
+/// As in the runtime.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Int(Int),
+    F32,
+    F64,
+    Text(u64),
+    CString,
+    Struct(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Storage {
+    pub offset: u64,
+    pub kind: Kind,
+    pub length: Option<u64>,
+    /// Where elements are further apart than their size.
+    pub stride: Option<u64>,
+    /// A bit-field's first bit, counted from `offset`, and its width.
+    pub bits: Option<(u64, u64)>,
+    pub factor: u64,
+    pub missing: Markers,
+}
+
+pub type Places = Vec<(ReleaseSet, Storage)>;
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub ty: SafeType,
+    pub storage: Storage,
+}
+
+impl Storage {
+    pub fn of(kind: Kind) -> Self {
+        Self {
+            offset: 0,
+            kind,
+            length: None,
+            stride: None,
+            bits: None,
+            factor: 1,
+            missing: Markers::NONE,
+        }
+    }
+
+    pub fn element_size(self) -> u64 {
+        match self.kind {
+            Kind::Int(int) => u64::from(int.bits() / 8),
+            Kind::F32 => 4,
+            Kind::F64 | Kind::CString => 8,
+            Kind::Text(size) | Kind::Struct(size) => size,
+        }
+    }
+
+    pub fn size(self) -> u64 {
+        self.stride.unwrap_or(self.element_size()) * self.length.unwrap_or(1)
+    }
+}
+
+impl Value {
+    pub fn list(self, length: Option<u64>) -> Self {
+        Self { ty: SafeType::List(Box::new(self.ty)), storage: Storage { length, ..self.storage } }
+    }
+
+    pub fn borrowed(self) -> Self {
+        Self { ty: SafeType::Borrowed(Box::new(self.ty)), ..self }
+    }
+}
+
+impl SafeType {
+    /// A type that holds the values of both.
+    pub fn widened(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            _ if self == other => Some(self.clone()),
+            (Self::Int(a), Self::Int(b)) => {
+                let is_signed = a.is_signed || b.is_signed;
+                let needed =
+                    |it: &Int| if it.is_signed == is_signed { it.bits() } else { it.bits() * 2 };
+                Some(Self::Int(Int::new(is_signed, needed(a).max(needed(b)).min(64))))
+            }
+            (Self::List(a), Self::List(b)) => Some(Self::List(Box::new(a.widened(b)?))),
+            (Self::Borrowed(a), Self::Borrowed(b)) => Some(Self::Borrowed(Box::new(a.widened(b)?))),
+            (Self::Optional(a), b) | (b, Self::Optional(a)) => {
+                Some(a.widened(b.required())?.optional())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_handle(&self) -> bool {
+        matches!(self, Self::Named(Named { class: Class::Handle, .. }))
+    }
+
+    pub fn optional(self) -> Self {
+        if matches!(self, Self::Optional(_)) { self } else { Self::Optional(Box::new(self)) }
+    }
+
+    pub fn required(&self) -> &Self {
+        if let Self::Optional(inner) = self { inner } else { self }
+    }
+
+    /// What it is a list of, an option of or a reference to, if anything.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::List(inner) | Self::Optional(inner) | Self::Borrowed(inner) => inner.innermost(),
+            _ => self,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// What a C value of type `ty` becomes, given what the rules say of the place that it is in.
+    pub(super) fn value(
+        self,
+        release: ReleaseId,
+        ty: &Type,
+        facts: &Facts,
+    ) -> Result<Value, String> {
+        let header = &self.history.headers[release];
+        let plain = |ty, kind| Ok::<_, String>(Value { ty, storage: Storage::of(kind) });
+        let resolved = header.resolve(ty);
+        let value = match (resolved, header.kind_of(resolved)) {
+            (Type::Array { of, length }, _) if *header.resolve(of) == Type::Char => {
+                plain(SafeType::Text, Kind::Text(*length))
+            }
+            (Type::Array { length: 0, .. }, _) => {
+                Err("an array of no fixed length has no shape".into())
+            }
+            (Type::Array { of, length }, _) => {
+                return match self.value(release, of, facts)? {
+                    element if element.storage.length.is_some() => {
+                        Err("an array of arrays has no shape".into())
+                    }
+                    element => Ok(element.list(Some(*length))),
+                };
+            }
+            (Type::Int(_) | Type::Char, _) if facts.is_set.is_none() => {
+                return integer(header, resolved, facts);
+            }
+            (Type::Bool, _) => plain(SafeType::Bool, Kind::Int(Int::new(false, 8))),
+            (Type::F32, _) => plain(SafeType::F32, Kind::F32),
+            (Type::F64, _) => plain(SafeType::F64, Kind::F64),
+            (Type::Pointer { .. }, _) if header.pointee(ty) == Some((&Type::Char, true)) => {
+                plain(SafeType::Text, Kind::CString)
+            }
+            (Type::Named(name), Some(TypeKind::Enum(it))) => {
+                let class = if facts.is_set == Some(true) { Class::Flags } else { Class::Enum };
+                plain(SafeType::Named(self.named(name, class)?), Kind::Int(it.repr))
+            }
+            _ if facts.is_set.is_some() => {
+                Err("`set` is for an enum: give it one with `type`".into())
+            }
+            (Type::Named(name), Some(TypeKind::Record(it))) if !it.is_union => plain(
+                SafeType::Named(self.named(name, Class::Struct)?),
+                Kind::Struct(it.layout.size),
+            ),
+            (_, Some(TypeKind::Record(_))) => Err("a union needs `tag` and `cases`".into()),
+            _ => Err("its type has no shape".into()),
+        }?;
+        if facts.unit.is_some() {
+            return Err("only an integer can have a `unit`".into());
+        }
+        Ok(value)
+    }
+
+    /// The handle that `ty` is a typedef of, and the integer that holds it.
+    pub(super) fn handle<'h>(self, header: &'h Header, mut ty: &'h Type) -> Option<(Named, Int)> {
+        while let (Type::Named(name), Some(TypeKind::Alias(target))) = (ty, header.kind_of(ty)) {
+            if self.rules.for_type(name).is_some_and(|rule| rule.destructor.is_some()) {
+                let address =
+                    header.pointee(ty).map(|_| Int { is_signed: false, width: Width::Pointer });
+                return self.named(name, Class::Handle).ok().zip(address.or(header.integer(ty)));
+            }
+            ty = target;
+        }
+        None
+    }
+}
+
+fn integer(header: &Header, ty: &Type, facts: &Facts) -> Result<Value, String> {
+    let int =
+        header.integer(ty).filter(|it| it.bits() <= 64).ok_or("a 128-bit integer has no shape")?;
+    let int = if int.width == Width::Long { int.fixed() } else { int };
+    let unit = facts.unit.as_ref().map(|it| it.value);
+    let missing = facts.missing.unwrap_or(Markers::NONE);
+    let holds =
+        |number: i64| [true, false].iter().any(|it| Int::new(*it, int.bits()).holds(number.into()));
+    if !missing.number.is_none_or(holds) {
+        return Err("its type cannot hold the number in `missing`".into());
+    }
+    let ty = unit.map_or(SafeType::Int(int), |unit| SafeType::Unit(unit.rust_type));
+    Ok(Value {
+        ty: if missing == Markers::NONE { ty } else { ty.optional() },
+        storage: Storage {
+            factor: unit.map_or(1, |it| it.factor),
+            missing,
+            ..Storage::of(Kind::Int(int))
+        },
+    })
+}

@@ -1,0 +1,353 @@
+//! One wrapper for a function, over all its releases and candidate symbols.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::ToSnakeCase;
+
+use super::Context;
+use super::guards::{self, Guard};
+use super::shape::{Part, Reading, Receiver, Returns, Role, Shape};
+use super::value::{Places, SafeType, Value};
+use crate::history::abi::{Declaration, params_moved};
+use crate::names::rust_name;
+use crate::plan::symbols::{self, Candidate, Signature, Trust};
+use crate::problem::Problem;
+use crate::release::{ReleaseId, ReleaseSet, group};
+use crate::rules::{Facts, FunctionRule, Text};
+
+pub struct Wrapper {
+    pub function: String,
+    /// That, and the other declared functions that it may call.
+    pub c_names: BTreeSet<String>,
+    pub name: Text,
+    pub doc: String,
+    pub is_public: bool,
+    pub module: Option<String>,
+    pub receiver: Receiver,
+    pub inputs: Vec<Item>,
+    pub outputs: Vec<Item>,
+    pub result_struct: Option<Text>,
+    pub guards: Vec<Guard>,
+    pub asks_support: bool,
+    pub asks_first: bool,
+    pub overlaps: bool,
+    /// In the order in which they are tried.
+    pub arms: Vec<Arm>,
+    pub releases: ReleaseSet,
+    /// Releases that have the function with a signature that the wrapper does not serve.
+    pub refused: ReleaseSet,
+}
+
+/// A parameter or result of a wrapper.
+#[derive(Clone)]
+pub struct Item {
+    pub name: String,
+    pub ty: SafeType,
+    pub doc: Option<String>,
+}
+
+/// How a wrapper calls one C signature.
+pub struct Arm {
+    pub signature: Signature,
+    pub arguments: Vec<Argument>,
+    pub returns: Returns,
+}
+
+pub struct Argument {
+    pub role: Role,
+    pub name: String,
+    pub input: Places,
+    pub output: Places,
+}
+
+/// The name of the output that a C function returns itself.
+const RETURNED: &str = "result";
+
+/// Locals and functions that a wrapper's body uses.
+const RESERVED: &[&str] =
+    &["call", "signature", "outcome", "at", "since", "until", "between", "only", "ptr", RETURNED];
+
+/// One candidate symbol in one release.
+struct Instance<'a> {
+    candidate: usize,
+    release: ReleaseId,
+    declaration: Declaration<'a>,
+    names: Vec<String>,
+    keys: Vec<String>,
+    facts: Vec<Facts>,
+    shape: Shape,
+}
+
+pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, Problem> {
+    let rule = context.rules.functions.get(&function.value);
+    let candidates = symbols::candidates(context.history, context.rules, function);
+    let in_scope = |release: &ReleaseId| rule.is_none_or(|rule| rule.scope.contains(release));
+    let all: Vec<(usize, ReleaseId)> = (candidates.iter().enumerate())
+        .flat_map(|(index, it)| {
+            it.signatures.keys().copied().filter(in_scope).map(move |release| (index, release))
+        })
+        .collect();
+
+    // The newest reviewed release decides what the wrapper looks like; others fit or are refused.
+    let reviewed = all.iter().filter(|(_, release)| context.is_reviewed(*release));
+    let &(index, release) = reviewed
+        .min_by_key(|(index, release)| (std::cmp::Reverse(*release), *index))
+        .ok_or_else(|| {
+            function
+                .problem(format!("`{}` is in no reviewed release", &**function))
+                .help("raise `reviewed` in [api]")
+        })?;
+    let model = candidates[index].signatures[&release].1;
+    let read = |index, release| instance(context, rule, &candidates, index, release, model);
+    let primary = read(index, release).map_err(|reason| {
+        function
+            .problem(format!("`{}` cannot be wrapped: {reason}", &**function))
+            .help("add a rule for that, or make the function `manual`")
+    })?;
+
+    let (mut inputs, mut outputs) = (primary.inputs(), primary.outputs());
+    let mut served: Vec<Instance> = Vec::new();
+    for instance in all.iter().filter_map(|&(index, release)| read(index, release).ok()) {
+        let both = widened(&inputs, &instance.inputs()).zip(widened(&outputs, &instance.outputs()));
+        let Some(both) = both.filter(|_| instance.shape.receiver == primary.shape.receiver) else {
+            continue;
+        };
+        if context.is_reviewed(instance.release) {
+            (inputs, outputs) = both;
+        } else if !served
+            .iter()
+            .any(|it| context.is_reviewed(it.release) && it.is_declared_like(&instance))
+        {
+            continue;
+        }
+        served.push(instance);
+    }
+
+    // With no other result to keep, "no value" is better said as an error.
+    if let [only] = &mut outputs[..] {
+        only.ty = only.ty.required().clone();
+    }
+    let releases: ReleaseSet = served.iter().map(|it| it.release).collect();
+    let symbols = served.iter().map(|it| candidates[it.candidate].symbol);
+    let wrapper = Wrapper {
+        function: function.value.clone(),
+        c_names: symbols
+            .filter(|it| context.history.functions.0.contains_key(*it))
+            .chain([&**function])
+            .map(String::from)
+            .collect(),
+        name: name.clone(),
+        doc: rule.and_then(|it| it.doc.as_ref()).map(|it| it.value.clone()).unwrap_or_default(),
+        is_public: rule.is_some_and(|it| it.name.is_some() && it.manual.is_none()),
+        module: rule.and_then(|it| it.module.as_ref()).map(|it| it.value.clone()),
+        guards: guards::plan(context, &primary.params(), &inputs)?,
+        receiver: primary.shape.receiver,
+        inputs,
+        outputs,
+        result_struct: rule.and_then(|it| it.returns.clone()),
+        asks_support: rule.is_some_and(|it| it.asks_support),
+        asks_first: rule.is_some_and(|it| it.asks_first),
+        overlaps: rule.is_some_and(|it| it.overlaps),
+        arms: arms(context, function, &candidates, &served),
+        refused: &all.iter().map(|it| it.1).collect::<ReleaseSet>() - &releases,
+        releases,
+    };
+    check(&wrapper, &primary.names).map_err(|(message, help)| {
+        function.problem(format!("`{}` {message}", &**function)).help(help)
+    })?;
+    Ok(wrapper)
+}
+
+fn check(wrapper: &Wrapper, names: &[String]) -> Result<(), (&'static str, &'static str)> {
+    let is_repeated = |(index, name): (usize, &String)| names[..index].contains(name);
+    let returns_status = wrapper.arms.iter().all(|arm| arm.returns == Returns::Status);
+    match (wrapper.outputs.len(), &wrapper.result_struct) {
+        _ if names.iter().enumerate().any(is_repeated) => {
+            Err(("has two parameters of one name", "give one another `name`"))
+        }
+        (2.., None) => Err(("has several results", "name their struct with `returns`")),
+        (..2, Some(_)) => Err(("has too few results for a struct", "remove `returns`")),
+        (results, _) if wrapper.asks_support && (results > 0 || !returns_status) => {
+            Err(("gives more than a status", "remove `asks_support`"))
+        }
+        _ if wrapper.asks_first
+            && !(returns_status && wrapper.arms.iter().all(has_plain_results)) =>
+        {
+            Err(("has results that cannot be null", "remove `ask_first`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn has_plain_results(arm: &Arm) -> bool {
+    let mut results = arm.arguments.iter().filter(|it| !it.output.is_empty()).peekable();
+    results.peek().is_some() && results.all(|it| matches!(it.role, Role::Out(_) | Role::OutStruct))
+}
+
+fn instance<'a>(
+    context: Context<'a>,
+    rule: Option<&FunctionRule>,
+    candidates: &[Candidate<'a>],
+    candidate: usize,
+    release: ReleaseId,
+    model: Declaration,
+) -> Result<Instance<'a>, String> {
+    let (source, declaration) = candidates[candidate].signatures[&release];
+    let Declaration { header, function } = declaration;
+    // Fields and enum values are read as the loaded release has them.
+    let origin = |name, release| context.history.types.origin(name, release);
+    if header
+        .reached_from(function.parts())
+        .into_iter()
+        .any(|name| origin(name, source) != origin(name, release))
+    {
+        return Err("its signature is taken from a release with other types".into());
+    }
+
+    // Parameters get renamed far more often than they get moved.
+    let is_aligned = function.params.len() == model.function.params.len()
+        && !params_moved(function, model.function);
+    let c_names = if is_aligned { &model.function.params } else { &function.params }
+        .iter()
+        .map(|it| &*it.name);
+    let keys: Vec<String> =
+        c_names.map(|name| rule.map_or(name, |it| it.params.canonical(name)).to_owned()).collect();
+    let facts: Vec<Facts> = keys
+        .iter()
+        .map(|key| rule.map(|it| it.params.facts(key, release)).unwrap_or_default())
+        .collect();
+    let shape =
+        Reading { context, release: source, declaration, keys: &keys, facts: &facts }.shape()?;
+
+    let name = |(key, facts): (&String, &Facts)| {
+        let name = facts
+            .name
+            .as_ref()
+            .map_or_else(|| rust_name(&key.to_snake_case()), |it| it.value.clone());
+        if RESERVED.contains(&&*name) { name + "_" } else { name }
+    };
+    let names = keys.iter().zip(&facts).map(name).collect();
+    Ok(Instance { candidate, release, declaration, names, keys, facts, shape })
+}
+
+impl Instance<'_> {
+    fn items(&self, side: fn(&Part) -> &Option<Value>) -> Vec<Item> {
+        let item = |(index, part): (usize, _)| {
+            let doc = self.facts[index].doc.as_ref().map(|it| it.value.clone());
+            Some(Item { name: self.names[index].clone(), ty: side(part).as_ref()?.ty.clone(), doc })
+        };
+        self.shape.parts.iter().enumerate().filter_map(item).collect()
+    }
+
+    fn params(&self) -> Vec<guards::Param<'_>> {
+        let each = self.keys.iter().zip(&self.facts).zip(&self.names);
+        each.map(|((key, facts), name)| guards::Param { key, facts, name }).collect()
+    }
+
+    fn inputs(&self) -> Vec<Item> {
+        self.items(|part| &part.input)
+    }
+
+    fn outputs(&self) -> Vec<Item> {
+        let returned = self.shape.returned.as_ref().map(|it| Item {
+            name: RETURNED.into(),
+            ty: it.ty.clone(),
+            doc: None,
+        });
+        self.items(|part| &part.output).into_iter().chain(returned).collect()
+    }
+
+    fn is_declared_like(&self, other: &Self) -> bool {
+        let (a, b) = (self.declaration.function, other.declaration.function);
+        self.is_called_like(other) && a.parts() == b.parts()
+    }
+
+    fn is_called_like(&self, other: &Self) -> bool {
+        let roles =
+            |it: &Self| it.shape.parts.iter().map(|part| part.role.clone()).collect::<Vec<_>>();
+        (&self.names, self.shape.returns, roles(self))
+            == (&other.names, other.shape.returns, roles(other))
+    }
+}
+
+/// `known` with types that also hold `other`'s, if the two have the same names.
+fn widened(known: &[Item], other: &[Item]) -> Option<Vec<Item>> {
+    let widen = |item: &Item| {
+        let twin = other.iter().find(|it| it.name == item.name)?;
+        Some(Item { ty: item.ty.widened(&twin.ty)?, ..item.clone() })
+    };
+    known.iter().map(widen).collect::<Option<_>>().filter(|_| known.len() == other.len())
+}
+
+fn arms(
+    context: Context,
+    function: &str,
+    candidates: &[Candidate],
+    served: &[Instance],
+) -> Vec<Arm> {
+    let mut groups: Vec<Vec<&Instance>> = Vec::new();
+    for instance in served {
+        // Joining an arm from before the previous candidate's last would jump the queue.
+        let open = groups.iter().rposition(|it| it[0].candidate != instance.candidate).unwrap_or(0);
+        match groups[open..]
+            .iter_mut()
+            .find(|it| it[0].is_called_like(instance) && !conflicts(it, instance))
+        {
+            Some(group) => group.push(instance),
+            None => groups.push(vec![instance]),
+        }
+    }
+    let arm = |(index, instances): (usize, &Vec<&Instance>)| {
+        let first = instances[0];
+        let export = |(index, candidate): (usize, &Candidate)| {
+            let export = candidate.export(|release| {
+                instances.iter().any(|it| (it.candidate, it.release) == (index, release))
+            });
+            (!export.fits.is_empty()).then_some(export)
+        };
+        let trust = instances
+            .iter()
+            .map(|it| symbols::trust(context.history, context.rules, function, it.declaration))
+            .max();
+        let signature = Signature {
+            key: if index == 0 {
+                rust_name(function)
+            } else {
+                format!("{}__{}", rust_name(function), index + 1)
+            },
+            function: function.into(),
+            trust: trust.unwrap_or(Trust::KnownOnly),
+            exports: candidates.iter().enumerate().filter_map(export).collect(),
+        };
+        let argument = |(index, part): (usize, &Part)| {
+            let places = |side: fn(&Part) -> &Option<Value>| {
+                let each = instances.iter().filter_map(|it| {
+                    Some((it.release, side(&it.shape.parts[index]).as_ref()?.storage))
+                });
+                group(each.collect::<BTreeMap<_, _>>())
+            };
+            let (role, name) = (part.role.clone(), first.names[index].clone());
+            Argument { role, name, input: places(|it| &it.input), output: places(|it| &it.output) }
+        };
+        Arm {
+            signature,
+            arguments: first.shape.parts.iter().enumerate().map(argument).collect(),
+            returns: first.shape.returns,
+        }
+    };
+    groups.iter().enumerate().map(arm).collect()
+}
+
+/// An arm has one layout for each release, so two symbols with different ones cannot share it.
+fn conflicts(group: &[&Instance], new: &Instance) -> bool {
+    let storage = |it: &Instance| -> Vec<_> {
+        it.shape
+            .parts
+            .iter()
+            .flat_map(|it| [&it.input, &it.output])
+            .flatten()
+            .map(|it| it.storage)
+            .collect()
+    };
+    group.iter().any(|it| it.release == new.release && storage(it) != storage(new))
+}

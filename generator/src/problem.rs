@@ -1,0 +1,114 @@
+//! Bad input, and how it is shown.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A line and column, counted from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    file: Option<PathBuf>,
+    position: Option<Position>,
+    message: String,
+    help: Option<String>,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { file: None, position: None, message: message.into(), help: None }
+    }
+
+    pub fn io(action: &str, path: &Path, error: impl fmt::Display) -> Self {
+        Self::new(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn in_file(self, file: impl Into<PathBuf>) -> Self {
+        Self { file: Some(file.into()), ..self }
+    }
+
+    pub fn at(self, position: Position) -> Self {
+        Self { position: Some(position), ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Offers the choice nearest to `wrong`, or else lists them if they are few.
+    pub fn suggest<S: AsRef<str>>(self, wrong: &str, choices: impl IntoIterator<Item = S>) -> Self {
+        let mut choices: Vec<String> = choices.into_iter().map(|it| it.as_ref().into()).collect();
+        choices.sort();
+        choices.dedup();
+        let distance = |choice: &&String| strsim::damerau_levenshtein(wrong, choice);
+        match choices.iter().min_by_key(distance) {
+            Some(nearest)
+                if distance(&nearest) <= wrong.len().div_ceil(3) || choices.len() > 20 =>
+            {
+                self.help(format!("did you mean `{nearest}`?"))
+            }
+            Some(_) => self.help(format!("the choices are: {}", choices.join(", "))),
+            None => self.help("remove it"),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "error: ")?;
+        if let Some(file) = &self.file {
+            write!(f, "{}:", file.display())?;
+            if let Some(Position { line, column }) = self.position {
+                write!(f, "{line}:{column}:")?;
+            }
+            write!(f, " ")?;
+        }
+        write!(f, "{}", self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+    }
+}
+
+/// Everything found wrong so far, so that one run reports it all.
+#[derive(Debug, Default)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    pub fn add(&mut self, problem: Problem) {
+        self.0.push(problem);
+    }
+
+    /// The value, or `None` after noting why there is none.
+    pub fn take<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
+        result.map_err(|problems| self.0.extend(problems.into().0)).ok()
+    }
+
+    pub fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    /// Names the file of those that have none.
+    pub fn in_file(mut self, file: &Path) -> Self {
+        for problem in &mut self.0 {
+            problem.file.get_or_insert_with(|| file.into());
+        }
+        self
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A rule that is wrong is usually wrong in each release.
+        let distinct: std::collections::BTreeSet<_> = self.0.iter().collect();
+        distinct.iter().try_for_each(|problem| writeln!(f, "{problem}"))
+    }
+}

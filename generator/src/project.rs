@@ -1,0 +1,125 @@
+//! The folders that the generator reads.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::problem::Problem;
+use crate::release::{ReleaseId, Releases};
+
+pub struct Project {
+    root: PathBuf,
+}
+
+/// One folder of `headers/`.
+pub struct Library {
+    pub name: String,
+    pub releases: Releases,
+    folder: PathBuf,
+    hand_written: PathBuf,
+}
+
+/// The Rust files of `templates/<lib>/`, by module or example name.
+pub struct HandWritten {
+    pub modules: BTreeMap<String, String>,
+    pub examples: BTreeMap<String, String>,
+}
+
+impl Project {
+    /// An empty `root` is the current folder.
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into() }
+    }
+
+    pub fn default_output(&self) -> PathBuf {
+        self.root.join("generated")
+    }
+
+    /// Whether `runtime/` is the runtime crate, as in bindsmith's own repository.
+    pub fn has_runtime(&self) -> bool {
+        let manifest = fs::read_to_string(self.root.join("runtime/Cargo.toml")).unwrap_or_default();
+        let manifest: toml::Table = manifest.parse().unwrap_or_default();
+        let name = manifest.get("package").and_then(|package| package.get("name"));
+        name.and_then(|name| name.as_str()) == Some("bindsmith-runtime")
+    }
+
+    /// The libraries named, or with no name all of them.
+    pub fn libraries(&self, wanted: &[String]) -> Result<Vec<Library>, Problem> {
+        let headers = self.root.join("headers");
+        let hint =
+            "run this in a folder that has headers/<lib>/rules.toml, or name one with --root";
+        let mut names = entries(&headers, Path::is_dir).map_err(|problem| problem.help(hint))?;
+        if names.is_empty() {
+            return Err(Problem::new(format!("{} has no library", headers.display())).help(hint));
+        }
+        if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+            let message = format!("there is no library `{unknown}` in {}", headers.display());
+            return Err(Problem::new(message).suggest(unknown, &names));
+        }
+        names.retain(|name| wanted.is_empty() || wanted.contains(name));
+        names.into_iter().map(|name| self.library(&headers, name)).collect()
+    }
+
+    fn library(&self, headers: &Path, name: String) -> Result<Library, Problem> {
+        let folder = headers.join(&name);
+        if !is_package_name(&name) {
+            let message = "a library's name is a letter, then letters, digits, `-` and `_`";
+            return Err(Problem::new(message).in_file(folder));
+        }
+        let releases = Releases::new(entries(&folder, Path::is_dir)?)
+            .map_err(|message| Problem::new(message).in_file(&folder))?;
+        Ok(Library {
+            hand_written: self.root.join("templates").join(&name),
+            name,
+            releases,
+            folder,
+        })
+    }
+}
+
+impl Library {
+    pub fn rules_file(&self) -> PathBuf {
+        self.folder.join("rules.toml")
+    }
+
+    pub fn release_folder(&self, release: ReleaseId) -> PathBuf {
+        self.folder.join(self.releases.name(release))
+    }
+
+    pub fn hand_written(&self) -> Result<HandWritten, Problem> {
+        Ok(HandWritten {
+            modules: rust_files(&self.hand_written)?,
+            examples: rust_files(&self.hand_written.join("examples"))?,
+        })
+    }
+}
+
+pub fn is_package_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// A text file without the byte-order mark and carriage returns that an editor may have added.
+pub fn read_text(path: &Path) -> Result<String, Problem> {
+    let text = fs::read_to_string(path).map_err(|error| Problem::io("read", path, error))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+fn rust_files(folder: &Path) -> Result<BTreeMap<String, String>, Problem> {
+    let names = if folder.is_dir() { entries(folder, Path::is_file)? } else { Vec::new() };
+    (names.iter().filter_map(|name| Some((name, name.strip_suffix(".rs")?))))
+        .map(|(name, stem)| Ok((stem.into(), read_text(&folder.join(name))?)))
+        .collect()
+}
+
+/// Sorted, and without hidden ones.
+fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<String>, Problem> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries = entries.map_err(|error| Problem::io("read", folder, error))?;
+    let mut names: Vec<String> = (entries.iter().filter(|entry| keep(&entry.path())))
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .filter(|name| !name.starts_with('.'))
+        .collect();
+    names.sort();
+    Ok(names)
+}

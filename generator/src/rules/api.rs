@@ -1,0 +1,113 @@
+//! The `[api]` section: the conventions of a library's safe crate.
+
+use super::library::crate_name;
+use super::reader::{Table, Text, Value};
+use crate::release::{ReleaseId, ReleaseSet};
+
+#[derive(Debug)]
+pub struct Api {
+    pub safe_crate: Text,
+    /// The API is made from this release and those before it.
+    pub reviewed: ReleaseId,
+    pub prefix: String,
+    /// Patterns for enum values that only mark a range.
+    pub markers: Vec<Text>,
+    /// Names of the parameters that give the length of the `char *` before them.
+    pub lengths: Vec<Text>,
+    pub session: SessionRules,
+    pub device: Option<DeviceRules>,
+    pub status: StatusRules,
+}
+
+#[derive(Debug, Default)]
+pub struct SessionRules {
+    pub name: Text,
+    pub init: Option<Text>,
+    pub shutdown: Option<Text>,
+    pub driver: Option<String>,
+    pub needs: Option<Needs>,
+}
+
+/// In these releases `init` must not run while `folder` exists with no entry named `prefix*`.
+#[derive(Debug)]
+pub struct Needs {
+    pub releases: ReleaseSet,
+    pub folder: String,
+    pub prefix: String,
+}
+
+#[derive(Debug)]
+pub struct DeviceRules {
+    pub name: Text,
+    /// Names of the parameters that are a device's index.
+    pub params: Vec<Text>,
+    /// The function that counts the devices.
+    pub count: Text,
+}
+
+#[derive(Debug, Default)]
+pub struct StatusRules {
+    pub describe: Option<Text>,
+    /// The key that lists a status, and the status.
+    pub meanings: Vec<(Meaning, Text)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Success,
+    TooShort,
+    /// A variant of the runtime's `ErrorKind`.
+    Failure(&'static str),
+}
+
+const MEANINGS: &[(&str, Meaning)] = &[
+    ("success", Meaning::Success),
+    ("too_short", Meaning::TooShort),
+    ("no_driver", Meaning::Failure("NoDriver")),
+    ("not_supported", Meaning::Failure("NotSupported")),
+    ("permission", Meaning::Failure("Permission")),
+    ("invalid_argument", Meaning::Failure("InvalidArgument")),
+];
+
+pub fn read(table: &Table) -> Api {
+    let name =
+        |table: &Table| table.require("name").and_then(Value::identifier).unwrap_or_default();
+    let session = table.require("session").map(Value::table).map(|table| SessionRules {
+        name: name(&table),
+        init: table.text("init"),
+        shutdown: table.text("shutdown"),
+        driver: table.text("driver").map(|it| it.value),
+        needs: table.table("needs").map(|table| Needs {
+            releases: table.scope(&table.file.releases.all()),
+            folder: table.required_text("folder").value,
+            prefix: table.required_text("prefix").value,
+        }),
+    });
+    let status = table.require("status").map(Value::table).map(|table| {
+        table.require("success");
+        let listed = |&(key, meaning)| table.texts(key).into_iter().map(move |it| (meaning, it));
+        StatusRules {
+            describe: table.text("describe"),
+            meanings: MEANINGS.iter().flat_map(listed).collect(),
+        }
+    });
+    Api {
+        safe_crate: table.require("crate").and_then(crate_name).unwrap_or_default(),
+        reviewed: table.require("reviewed").and_then(Value::release).unwrap_or_default(),
+        prefix: table.text("prefix").unwrap_or_default().value,
+        markers: table.texts("markers"),
+        lengths: table.texts("lengths"),
+        session: session.unwrap_or_default(),
+        device: table.table("device").map(|table| DeviceRules {
+            name: name(&table),
+            params: table
+                .require("params")
+                .into_iter()
+                .flat_map(Value::items)
+                .filter_map(Value::text)
+                .collect(),
+            count: table.required_text("count"),
+        }),
+        status: status.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,243 @@
+//! Finds the rules that match nothing in any release.
+
+use std::collections::BTreeSet;
+
+use super::{FunctionRule, Members, Rules, Text, TypeRule};
+use crate::model::{Header, TypeKind};
+use crate::names::matches;
+use crate::problem::Problems;
+use crate::release::ReleaseSet;
+
+type Names<'a> = BTreeSet<&'a str>;
+
+struct Checker<'a> {
+    headers: &'a [Header],
+    all: ReleaseSet,
+    problems: Problems,
+}
+
+pub fn check(rules: &Rules, headers: &[Header]) -> Result<(), Problems> {
+    let mut checker =
+        Checker { headers, all: (0..headers.len()).collect(), problems: Problems::default() };
+    checker.members(&rules.constants, "constant", true, |header| keys(&header.constants));
+    rules.types.values().for_each(|rule| checker.type_rule(rule));
+    rules.functions.values().for_each(|rule| checker.function_rule(rule));
+    for (pattern, _) in &rules.skipped {
+        checker.expect(pattern, "function", &checker.all.clone(), |header| keys(&header.functions));
+    }
+    checker.detection(rules);
+    checker.api(rules);
+    checker.problems.or(())
+}
+
+fn keys<T>(map: &std::collections::BTreeMap<String, T>) -> Names<'_> {
+    map.keys().map(String::as_str).collect()
+}
+
+fn variants(header: &Header) -> Names<'_> {
+    let enums = header.types.keys().filter_map(|name| header.enum_named(name));
+    enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect()
+}
+
+impl<'a> Checker<'a> {
+    /// Whether `name`, which may be a pattern, is among the `names` of a release in `scope`.
+    fn expect(
+        &mut self,
+        name: &Text,
+        what: &str,
+        scope: &ReleaseSet,
+        names: impl Fn(&'a Header) -> Names<'a>,
+    ) -> bool {
+        let headers = self.headers;
+        let is_in = |release: &usize| names(&headers[*release]).iter().any(|it| matches(name, it));
+        if scope.iter().rev().any(is_in) {
+            return true;
+        }
+        let left_out = headers.iter().find_map(|header| header.left_out.get(&name.value));
+        let problem = name.problem(format!("`{}` matches no {what}", name.value));
+        self.problems.add(match left_out {
+            Some(reason) => problem.help(format!("it is left out: {reason}")),
+            None if self.all.iter().any(is_in) => {
+                problem.help("only releases that this rule does not cover have it")
+            }
+            None => problem.suggest(name, headers.iter().flat_map(&names)),
+        });
+        false
+    }
+
+    /// Like [`Self::expect`], where a pattern is not allowed.
+    fn expect_exact(
+        &mut self,
+        name: &Text,
+        what: &str,
+        scope: &ReleaseSet,
+        names: impl Fn(&'a Header) -> Names<'a>,
+    ) -> bool {
+        if name.contains('*') {
+            self.problems.add(name.problem(format!("a {what} is named in full, not by a pattern")));
+            return false;
+        }
+        self.expect(name, what, scope, names)
+    }
+
+    fn function(&mut self, name: &Text) {
+        self.expect_exact(name, "function", &self.all.clone(), |header| keys(&header.functions));
+    }
+
+    fn members(
+        &mut self,
+        members: &Members,
+        what: &str,
+        are_patterns: bool,
+        names: impl Fn(&'a Header) -> Names<'a>,
+    ) {
+        let all = self.all.clone();
+        let mut claimed = BTreeSet::new();
+        for member in members.0.values() {
+            for (scope, facts) in &member.entries {
+                match (member.also.is_empty(), are_patterns) {
+                    (true, true) => self.expect(&member.key, what, scope, &names),
+                    (true, false) => self.expect_exact(&member.key, what, scope, &names),
+                    (false, _) => self.expect_exact(&member.key, what, &all, &names),
+                };
+                for sibling in [&facts.count, &facts.tag, &facts.below].into_iter().flatten() {
+                    // The rest of a path is checked when it is followed.
+                    let first = sibling.split('.').next().unwrap_or_default().into();
+                    self.expect_exact(&Text { value: first, at: sibling.at }, what, &all, &names);
+                }
+            }
+            for name in &member.also {
+                self.expect_exact(name, what, &all, &names);
+                if members.0.contains_key(&name.value) || !claimed.insert(&name.value) {
+                    self.problems.add(
+                        name.problem(format!("two rules are about `{}`", name.value))
+                            .help("keep one"),
+                    );
+                }
+            }
+        }
+    }
+
+    fn type_rule(&mut self, rule: &'a TypeRule) {
+        let exists =
+            |name| self.expect_exact(name, "type", &rule.scope, |header| keys(&header.types));
+        if rule.names().map(exists).filter(|found| !found).count() > 0 {
+            return;
+        }
+        let kinds = |header: &'a Header| {
+            rule.names().filter_map(|it| Some(&header.types.get(&it.value)?.kind))
+        };
+        let fields = |header| {
+            let records = kinds(header)
+                .filter_map(|it| if let TypeKind::Record(it) = it { Some(it) } else { None });
+            records.flat_map(|it| &it.fields).map(|it| &*it.name).collect()
+        };
+        let values = |header: &'a Header| {
+            let enums = rule.names().filter_map(|name| header.enum_named(name));
+            enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect()
+        };
+        self.members(&rule.fields, &format!("field of `{}`", &*rule.key), false, fields);
+        self.members(&rule.variants, &format!("value of `{}`", &*rule.key), false, values);
+        if let Some(prefix) = &rule.prefix {
+            let pattern = Text { value: format!("{}*", &**prefix), at: prefix.at };
+            self.expect(&pattern, &format!("value of `{}`", &*rule.key), &rule.scope, values);
+        }
+        rule.destructor.iter().for_each(|name| self.function(name));
+    }
+
+    fn function_rule(&mut self, rule: &'a FunctionRule) {
+        if !self.expect_exact(&rule.key, "function", &rule.scope, |header| keys(&header.functions))
+        {
+            return;
+        }
+        let mut declarations = vec![&*rule.key];
+        for candidate in &rule.symbols {
+            let base = Text { value: candidate.base_name().into(), at: candidate.symbol.at };
+            let is_declared = self.headers.iter().any(|it| it.functions.contains_key(&base.value));
+            // An undeclared symbol is a typing error, unless the rule says where its signature is.
+            let own = if is_declared || candidate.release.is_none() { &base } else { &rule.key };
+            let scope =
+                candidate.release.map_or(candidate.scope.clone(), |release| [release].into());
+            self.expect_exact(
+                candidate.signature.as_ref().unwrap_or(own),
+                "function",
+                &scope,
+                |it| keys(&it.functions),
+            );
+            declarations.push(candidate.signature.as_deref().unwrap_or(candidate.base_name()));
+        }
+        let params = |header: &'a Header| {
+            let functions = declarations.iter().filter_map(|name| header.functions.get(*name));
+            functions.flat_map(|it| &it.params).map(|it| &*it.name).collect()
+        };
+        self.members(&rule.params, &format!("parameter of `{}`", &*rule.key), false, params);
+    }
+
+    fn detection(&mut self, rules: &Rules) {
+        let detection = &rules.detection;
+        let probes =
+            detection.version_probe.iter().map(|it| &it.function).chain(&detection.name_probe);
+        let vouched = detection.later.iter().flat_map(|it| &it.vouch).flat_map(|it| &it.functions);
+        probes.chain(vouched).for_each(|name| self.function(name));
+        for (release, signs) in &detection.releases {
+            let scope = [*release].into();
+            for name in &signs.optional {
+                self.expect_exact(name, "function", &scope, |header| keys(&header.functions));
+            }
+            for name in &signs.names {
+                self.expect_exact(name, "enum value", &scope, variants);
+            }
+            if !signs.versions.is_empty() && detection.version_probe.is_none() {
+                self.problems.add(signs.key.problem("`versions` needs [probes.version]"));
+            }
+        }
+        let names = detection.releases.values().flat_map(|it| &it.names);
+        let mut names = names.chain(detection.later.iter().flat_map(|it| &it.names));
+        if let (Some(name), None) = (names.next(), &detection.name_probe) {
+            self.problems.add(name.problem("`names` needs [probes.name]"));
+        }
+    }
+
+    fn api(&mut self, rules: &'a Rules) {
+        let all = self.all.clone();
+        if let Some(status) = &rules.library.status {
+            self.expect_exact(status, "type", &all, |header| keys(&header.types));
+        }
+        let Some(api) = &rules.api else {
+            for name in rules.functions.values().filter_map(|rule| rule.name.as_ref()) {
+                self.problems
+                    .add(name.problem("a wrapper needs a safe crate").help("add an [api] section"));
+            }
+            return;
+        };
+        let device = api.device.iter();
+        let functions = [&api.session.init, &api.session.shutdown, &api.status.describe];
+        functions
+            .into_iter()
+            .flatten()
+            .chain(device.clone().map(|it| &it.count))
+            .for_each(|it| self.function(it));
+        for name in api.lengths.iter().chain(device.flat_map(|it| &it.params)) {
+            let params = |header: &'a Header| {
+                header.functions.values().flat_map(|it| &it.params).map(|it| &*it.name).collect()
+            };
+            self.expect_exact(name, "parameter", &all, params);
+        }
+        for pattern in &api.markers {
+            self.expect(pattern, "enum value", &all, variants);
+        }
+        let mut listed = BTreeSet::new();
+        for (_, name) in &api.status.meanings {
+            let statuses = |header: &'a Header| {
+                let status = rules.library.status.as_ref().and_then(|name| header.enum_named(name));
+                status.into_iter().flat_map(|it| &it.variants).map(|it| &*it.name).collect()
+            };
+            self.expect_exact(name, "value of the `status` enum in [library]", &all, statuses);
+            if !listed.insert(&name.value) {
+                self.problems.add(
+                    name.problem(format!("`{}` has two meanings", name.value)).help("keep one"),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The `[types]` and `[functions]` sections.
+
+use std::collections::BTreeMap;
+
+use super::member::{self, Members};
+use super::reader::{Table, Text, Value};
+use crate::names::is_c_identifier;
+use crate::release::{ReleaseId, ReleaseSet};
+
+#[derive(Debug)]
+pub struct TypeRule {
+    pub key: Text,
+    pub also: Vec<Text>,
+    pub scope: ReleaseSet,
+    /// An enum's or integer typedef's integer.
+    pub ty: Option<Text>,
+    pub rename: Option<Text>,
+    pub is_flags: bool,
+    pub name: Option<Text>,
+    pub doc: Option<Text>,
+    /// What an enum's values start with.
+    pub prefix: Option<Text>,
+    /// The name of the type for several of a flag enum's values.
+    pub set_name: Option<Text>,
+    pub is_telemetry: bool,
+    /// The function that frees a handle.
+    pub destructor: Option<Text>,
+    /// For hand-written modules only.
+    pub is_internal: bool,
+    pub fields: Members,
+    pub variants: Members,
+}
+
+#[derive(Debug)]
+pub struct FunctionRule {
+    pub key: Text,
+    pub scope: ReleaseSet,
+    pub symbols: Vec<SymbolRule>,
+    /// Only a function that has one gets a wrapper.
+    pub name: Option<Text>,
+    pub doc: Option<Text>,
+    pub module: Option<Text>,
+    /// The name of the struct that holds several results.
+    pub returns: Option<Text>,
+    /// The wrapper returns `false` for "not supported", and `true` for success.
+    pub asks_support: bool,
+    /// Null results ask whether the device supports it, and a call where it does not may abort.
+    pub asks_first: bool,
+    /// It may run beside other calls.
+    pub overlaps: bool,
+    pub manual: Option<Text>,
+    pub skip: Option<Text>,
+    pub params: Members,
+}
+
+/// One candidate for a function's symbol.
+#[derive(Debug)]
+pub struct SymbolRule {
+    pub symbol: Text,
+    pub scope: ReleaseSet,
+    /// The function whose declaration gives the signature.
+    pub signature: Option<Text>,
+    /// The release from whose header that declaration is taken, whichever is loaded.
+    pub release: Option<ReleaseId>,
+}
+
+pub fn read<T>(
+    root: &Table,
+    section: &'static str,
+    rule: fn(Text, &Table) -> T,
+) -> BTreeMap<String, T> {
+    let entry = |(key, value): (Text, Value)| (key.value.clone(), rule(key, &value.table()));
+    root.named(section).into_iter().map(entry).collect()
+}
+
+pub fn type_rule(key: Text, table: &Table) -> TypeRule {
+    let scope = table.scope(&table.file.releases.all());
+    TypeRule {
+        key,
+        also: table.texts("also"),
+        ty: table.text("type"),
+        rename: table.identifier("rename"),
+        is_flags: table.flag("flags"),
+        name: table.identifier("name"),
+        doc: table.prose("doc"),
+        prefix: table.text("prefix"),
+        set_name: table.identifier("set_name"),
+        is_telemetry: table.flag("telemetry"),
+        destructor: table.text("destructor"),
+        is_internal: table.flag("internal"),
+        fields: Members::read(table, "fields", &scope, member::field),
+        variants: Members::read(table, "variants", &scope, member::variant),
+        scope,
+    }
+}
+
+pub fn function_rule(key: Text, table: &Table) -> FunctionRule {
+    let scope = table.scope(&table.file.releases.all());
+    let rule = FunctionRule {
+        key,
+        symbols: table.list("symbols", |value| symbol_rule(value, &scope)),
+        name: table.identifier("name"),
+        doc: table.prose("doc"),
+        module: table.identifier("module"),
+        returns: table.identifier("returns"),
+        asks_support: table.flag("asks_support"),
+        asks_first: table.flag("ask_first"),
+        overlaps: table.flag("overlaps"),
+        manual: table.prose("manual"),
+        skip: table.prose("skip"),
+        params: Members::read(table, "params", &scope, member::param),
+        scope,
+    };
+    if let (Some(skip), Some(_)) = (&rule.skip, rule.name.as_ref().or(rule.manual.as_ref())) {
+        let problem = skip.problem("`skip` conflicts with `name` and `manual`");
+        table
+            .file
+            .report(problem.help("a skipped function has no wrapper: remove one or the other"));
+    }
+    if let (Some(name), None, None) = (&rule.name, &rule.doc, &rule.manual) {
+        table
+            .file
+            .report(name.problem("a wrapper needs a `doc`").help("say in one line what it does"));
+    }
+    rule
+}
+
+fn symbol_rule(value: Value, within: &ReleaseSet) -> Option<SymbolRule> {
+    let symbol = |value: Value| {
+        let is_version =
+            |it: &str| !it.is_empty() && it.chars().all(|c| c.is_ascii_graphic() && c != '@');
+        value.text_that("`name` or `name@VERSION`", |text| match text.split_once('@') {
+            Some((name, version)) => is_c_identifier(name) && is_version(version),
+            None => is_c_identifier(text),
+        })
+    };
+    if value.is_text() {
+        return Some(SymbolRule {
+            symbol: symbol(value)?,
+            scope: within.clone(),
+            signature: None,
+            release: None,
+        });
+    }
+    let table = value.table();
+    let (scope, signature) = (table.scope(within), table.text("signature"));
+    let release = table.get("release").and_then(Value::release);
+    Some(SymbolRule {
+        symbol: table.require("symbol").and_then(symbol)?,
+        scope,
+        signature,
+        release,
+    })
+}
+
+impl TypeRule {
+    /// Its own name, then those in other releases.
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        [&self.key].into_iter().chain(&self.also)
+    }
+}
+
+impl SymbolRule {
+    /// The symbol without its ELF version.
+    pub fn base_name(&self) -> &str {
+        self.symbol.split('@').next().unwrap_or_default()
+    }
+}

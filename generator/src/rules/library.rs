@@ -1,0 +1,215 @@
+//! The sections that describe a library as a whole: its crate, files and releases.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use super::reader::{Table, Text, Value};
+use crate::parse::Options;
+use crate::project::is_package_name;
+use crate::release::ReleaseId;
+
+#[derive(Debug, Default)]
+pub struct Library {
+    pub title: String,
+    pub header: String,
+    pub raw_crate: Text,
+    /// The release that the raw crate's root re-exports.
+    pub root: ReleaseId,
+    pub status: Option<Text>,
+}
+
+#[derive(Debug)]
+pub struct Package {
+    pub version: String,
+    pub license: Option<String>,
+    pub repository: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Load {
+    pub sonames: Vec<String>,
+    pub link: String,
+    pub prefix_variable: Option<String>,
+    pub prefixes: Vec<String>,
+    pub folders: Vec<String>,
+}
+
+pub type Version = (u32, u32);
+
+#[derive(Debug, Default)]
+pub struct Detection {
+    pub version_probe: Option<VersionProbe>,
+    pub name_probe: Option<Text>,
+    pub releases: BTreeMap<ReleaseId, Signs>,
+    pub later: Option<Later>,
+}
+
+#[derive(Debug)]
+pub struct VersionProbe {
+    pub function: Text,
+    pub major: Text,
+    pub minor: Text,
+    pub ignore: Vec<Version>,
+}
+
+/// How to recognise one release.
+#[derive(Debug)]
+pub struct Signs {
+    pub key: Text,
+    pub versions: Vec<Version>,
+    pub optional: Vec<Text>,
+    pub names: Vec<Text>,
+}
+
+/// What is known of the releases that follow `after`. It lapses once one of them has a header.
+#[derive(Debug)]
+pub struct Later {
+    pub after: ReleaseId,
+    pub names: Vec<Text>,
+    pub symbols: Vec<String>,
+    pub vouch: Option<Vouch>,
+}
+
+#[derive(Debug)]
+pub struct Vouch {
+    /// Empty for all of them.
+    pub functions: Vec<Text>,
+}
+
+pub fn crate_name(value: Value) -> Option<Text> {
+    value.text_that("a crate name: a letter, then letters, digits, `-` and `_`", is_package_name)
+}
+
+fn is_inner_path(path: &str) -> bool {
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    !path.is_empty()
+        && !path.contains(char::is_control)
+        && Path::new(path).components().all(is_plain)
+}
+
+fn inner_path(value: Value) -> Option<String> {
+    Some(value.text_that("a relative path with no `..`", is_inner_path)?.value)
+}
+
+pub fn library(root: &Table, name: &str) -> Library {
+    let Some(table) = root.require("library").map(Value::table) else { return Library::default() };
+    let default_crate = || Text { value: format!("{}-sys", name.replace('_', "-")), at: table.at };
+    Library {
+        title: table.text("title").map_or(name.into(), |it| it.value),
+        header: table.require("header").and_then(inner_path).unwrap_or_default(),
+        raw_crate: table.get("crate").and_then(crate_name).unwrap_or_else(default_crate),
+        root: table.require("root").and_then(Value::release).unwrap_or_default(),
+        status: table.text("status"),
+    }
+}
+
+pub fn package(root: &Table) -> Package {
+    let table = root.table("package");
+    let text = |key| Some(table.as_ref()?.text(key)?.value);
+    let is_version = |text: &str| semver::Version::parse(text).is_ok();
+    let version = (table.as_ref().and_then(|it| it.get("version")))
+        .and_then(|it| it.text_that("a version such as \"1.2.0\"", is_version));
+    Package {
+        version: version.map_or("0.1.0".into(), |it| it.value),
+        license: text("license"),
+        repository: text("repository"),
+    }
+}
+
+pub fn parse_options(root: &Table) -> Options {
+    let Some(table) = root.table("parse") else { return Options::default() };
+    let replacement = |(name, with): (Text, Value)| {
+        if !is_inner_path(&name) {
+            root.file
+                .report(name.problem("an include to replace must be a relative path with no `..`"));
+        }
+        Some((name.value, inner_path(with)?))
+    };
+    Options {
+        force_include: table.list("force_include", inner_path),
+        defines: table.strings("defines"),
+        replace_includes: table
+            .named("replace_includes")
+            .into_iter()
+            .filter_map(replacement)
+            .collect(),
+    }
+}
+
+pub fn load(root: &Table) -> Load {
+    let Some(table) = root.require("load").map(Value::table) else { return Load::default() };
+    // A relative path would be looked up in the working directory.
+    let soname = |value: Value| {
+        Some(
+            value
+                .text_that("file names with no `/`", |it| is_inner_path(it) && !it.contains('/'))?
+                .value,
+        )
+    };
+    let prefix =
+        |value: Value| Some(value.text_that("absolute paths", |it| it.starts_with('/'))?.value);
+    let sonames: Vec<_> =
+        table.require("sonames").into_iter().flat_map(Value::items).filter_map(soname).collect();
+    let stem = sonames.first().and_then(|it| it.split(".so").next()).unwrap_or_default();
+    let folders = table.list("folders", inner_path);
+    Load {
+        link: table
+            .text("link")
+            .map_or(stem.strip_prefix("lib").unwrap_or(stem).into(), |it| it.value),
+        prefix_variable: table.text("prefix_variable").map(|it| it.value),
+        prefixes: table.list("prefixes", prefix),
+        folders: if folders.is_empty() { vec!["lib".into(), "lib64".into()] } else { folders },
+        sonames,
+    }
+}
+
+fn version(value: Value) -> Option<Version> {
+    let parse = |text: &str| {
+        let (major, minor) = text.split_once('.')?;
+        Some((major.parse().ok()?, minor.parse().ok()?))
+    };
+    parse(&value.text_that("versions such as \"7.2\"", |text| parse(text).is_some())?)
+}
+
+pub fn detection(root: &Table) -> Detection {
+    let probes = root.table("probes");
+    let probe = |key| probes.as_ref()?.table(key);
+    let releases = root.file.releases;
+    let signs = |(key, value): (Text, Value)| {
+        let table = value.table();
+        let (versions, optional) = (table.list("versions", version), table.texts("optional"));
+        let signs = Signs { versions, optional, names: table.texts("names"), key };
+        let release = releases.find(&signs.key);
+        if release.is_none() {
+            let problem =
+                signs.key.problem(format!("there is no folder for release {}", &*signs.key));
+            root.file.report(problem.suggest(&signs.key, releases.names()));
+        }
+        Some((release?, signs))
+    };
+    Detection {
+        version_probe: probe("version").map(|table| VersionProbe {
+            function: table.required_text("function"),
+            major: table.required_text("major"),
+            minor: table.required_text("minor"),
+            ignore: table.list("ignore", version),
+        }),
+        name_probe: probe("name").map(|table| table.required_text("function")),
+        releases: root.named("releases").into_iter().filter_map(signs).collect(),
+        later: root.table("later").map(|table| Later {
+            after: table.require("after").and_then(Value::release).unwrap_or_default(),
+            names: table.texts("names"),
+            symbols: table.strings("symbols"),
+            vouch: table.table("vouch").map(|vouch| {
+                vouch.require("reason").and_then(Value::prose);
+                Vouch { functions: vouch.texts("functions") }
+            }),
+        }),
+    }
+}
+
+impl Detection {
+    pub fn later_than(&self, newest: ReleaseId) -> Option<&Later> {
+        self.later.as_ref().filter(|later| later.after == newest)
+    }
+}

@@ -1,0 +1,90 @@
+//! The rule file: what a library's headers cannot say. `docs/rules.md` describes its keys.
+
+mod api;
+mod check;
+mod items;
+mod library;
+mod member;
+mod reader;
+
+use std::collections::BTreeMap;
+
+use toml::de::DeTable;
+
+use crate::problem::{Problem, Problems};
+use crate::release::Releases;
+pub use api::{Api, Meaning, Needs};
+pub use check::check;
+pub use items::{FunctionRule, TypeRule};
+pub use library::{Detection, Library, Load, Package, Version};
+pub use member::{Direction, Facts, Markers, Members};
+pub use reader::Text;
+use reader::{File, Table, Value};
+
+const FORMAT: i128 = 1;
+
+#[derive(Debug)]
+pub struct Rules {
+    pub library: Library,
+    pub package: Package,
+    pub parse: crate::parse::Options,
+    pub load: Load,
+    pub detection: Detection,
+    /// Only a library that has this gets a safe crate.
+    pub api: Option<Api>,
+    pub constants: Members,
+    pub types: BTreeMap<String, TypeRule>,
+    pub functions: BTreeMap<String, FunctionRule>,
+    /// Patterns for functions that stay raw, unless they have a wrapper, each with its reason.
+    pub skipped: Vec<(Text, Text)>,
+}
+
+/// Reads a rule file, and reports all that is wrong with it short of looking at the headers.
+pub fn read(text: &str, library: &str, releases: &Releases) -> Result<Rules, Problems> {
+    let file = File::new(text, releases);
+    let document = DeTable::parse(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        Problem::new(error.message().trim()).at(file.position(offset))
+    })?;
+    let root = file.root(document.get_ref());
+    if let Some(format) =
+        root.require("format").and_then(Value::integer).filter(|it| it.value != FORMAT)
+    {
+        let message = format!("format {} is not one that this bindsmith reads", format.value);
+        return Err(format
+            .problem(message)
+            .help(format!("it reads format {FORMAT}; a later one needs an upgrade"))
+            .into());
+    }
+    let rules = sections(&root, library);
+    drop(root);
+    file.problems.take().or(rules)
+}
+
+fn sections(root: &Table, library: &str) -> Rules {
+    let all = root.file.releases.all();
+    Rules {
+        library: library::library(root, library),
+        package: library::package(root),
+        parse: library::parse_options(root),
+        load: library::load(root),
+        detection: library::detection(root),
+        api: root.table("api").map(|table| api::read(&table)),
+        constants: Members::read(root, "constants", &all, member::constant),
+        types: items::read(root, "types", items::type_rule),
+        functions: items::read(root, "functions", items::function_rule),
+        skipped: root
+            .named("skip")
+            .into_iter()
+            .filter_map(|(pattern, reason)| Some((pattern, reason.prose()?)))
+            .collect(),
+    }
+}
+
+impl Rules {
+    /// The rule for a type, under its own name or one that it has in other releases.
+    pub fn for_type(&self, name: &str) -> Option<&TypeRule> {
+        let lists_it = |rule: &&TypeRule| rule.also.iter().any(|it| it.value == name);
+        self.types.get(name).or_else(|| self.types.values().find(lists_it))
+    }
+}

@@ -1,0 +1,75 @@
+//! What a call passes to C.
+
+use std::any::type_name;
+
+use super::store::{check_text, invalid, unscaled};
+use super::{Buffer, Call, Encode, Place, Session, Slot, Store, Verdict, if_equal, verdict};
+use crate::Error;
+use crate::table::Span;
+
+impl Call<'_> {
+    /// Keeps from C an argument that would make it abort.
+    pub fn require(&self, holds: bool, expectation: &str) -> Result<(), Error> {
+        self.own(holds.then_some(()).ok_or_else(|| invalid(expectation)))
+    }
+
+    /// An index means nothing to another copy of the library.
+    pub fn require_same_library(&self, other: &Session) -> Result<(), Error> {
+        self.require(other.is_of(self.shim), "the devices come from different libraries")
+    }
+
+    /// An argument as the loaded release wants it.
+    #[inline]
+    pub fn encode<C: TryFrom<i128>>(&self, argument: impl Encode) -> Result<C, Error> {
+        self.own(argument.encode(self.release()).and_then(narrow))
+    }
+
+    /// A quantity in C's unit, one of which is `factors` of the Rust type's.
+    pub fn encode_scaled<C: TryFrom<i128>>(
+        &self,
+        argument: impl Encode,
+        factors: &[(Span, u64)],
+    ) -> Result<C, Error> {
+        let number = self.encode(argument)?;
+        self.own(match verdict(self.release(), factors.iter().copied(), if_equal) {
+            Verdict::Agreed(factor) => unscaled(number, factor.into()).and_then(narrow),
+            _ => Err(self.release().refusal("the unit")),
+        })
+    }
+
+    /// A string with its NUL, for a C array of `bound` characters, or with 0 of any length.
+    pub fn store_text(&self, text: &str, bound: usize) -> Result<Buffer, Error> {
+        self.own(check_text(text, if bound == 0 { usize::MAX } else { bound }))?;
+        let mut buffer = Buffer::new(bound.max(text.len()));
+        buffer.bytes_mut()[..text.len()].copy_from_slice(text.as_bytes());
+        Ok(buffer)
+    }
+
+    /// A struct in the loaded release's layout.
+    pub fn store(&self, value: &impl Store, places: &[Place]) -> Result<Buffer, Error> {
+        let place = self.place(places)?;
+        self.filled(Buffer::new(place.step()), place, value)
+    }
+
+    /// An array in the loaded release's layout.
+    pub fn store_slice(&self, items: &[impl Store], places: &[Place]) -> Result<Buffer, Error> {
+        let place = self.element_place(places)?;
+        self.filled(Buffer::array(items.len(), place.step()), place.array(items.len()), items)
+    }
+
+    fn filled(
+        &self,
+        mut buffer: Buffer,
+        place: Place,
+        value: &(impl Store + ?Sized),
+    ) -> Result<Buffer, Error> {
+        self.own(value.store(Slot::new(buffer.bytes_mut(), place), self.release()))?;
+        Ok(buffer)
+    }
+}
+
+#[inline]
+fn narrow<C: TryFrom<i128>>(number: i128) -> Result<C, Error> {
+    C::try_from(number)
+        .map_err(|_| invalid(format!("{number} is outside the range of {}", type_name::<C>())))
+}

@@ -1,0 +1,144 @@
+//! What a call gets back from C, and the buffers that grow until it fits.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr;
+
+use super::record::{Array, clamped};
+use super::value::before_nul;
+use super::{Buffer, Call, Decode, Place, Record, Value, Verdict};
+use crate::{Error, ErrorKind};
+
+/// Some functions report success with another string when the right one does not fit, so the first
+/// buffer holds the most that a sysfs file can.
+const FIRST_TEXT_SIZE: usize = 4096;
+const LARGEST_TEXT_SIZE: usize = 1 << 20;
+/// A count above this is garbage, and must not be allocated for.
+pub(super) const LARGEST_COUNT: usize = 1 << 20;
+/// Room for a list to grow between the two calls. It also shows whether the list was cut.
+const SPARE_ELEMENTS: usize = 8;
+const LIST_ATTEMPTS: usize = 8;
+
+/// The integer in which C takes a capacity and gives a count.
+pub trait Count: Copy + Default + TryFrom<i128> + Into<Value<'static>> {}
+impl<T: Copy + Default + TryFrom<i128> + Into<Value<'static>>> Count for T {}
+
+pub(super) fn plausible(count: impl Count) -> Result<usize, Error> {
+    let count = count.into().integer()?;
+    usize::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| {
+        Error::new(ErrorKind::InvalidData, format!("the library gave a count of {count}"))
+    })
+}
+
+impl Call<'_> {
+    /// A result as its Rust type.
+    #[inline]
+    pub fn decode<'v, T: Decode>(&self, result: impl Into<Value<'v>>) -> Result<T, Error> {
+        self.own(T::decode(result.into(), self.release()))
+    }
+
+    /// A result whose unit, marker or bound is in `places`.
+    pub fn read<T: Decode>(&self, bytes: &[u8], places: &[Place]) -> Result<T, Error> {
+        let record = Record { bytes, release: self.release() };
+        self.own(record.field("the result", places).required())
+    }
+
+    /// The first `count` elements of an array, within its bound if it has one.
+    pub fn read_list<T: Decode>(
+        &self,
+        buffer: &Buffer,
+        places: &[Place],
+        count: impl Count,
+    ) -> Result<T, Error> {
+        let place = self.element_place(places)?;
+        let bound = self.place(places)?.length.unwrap_or(usize::MAX);
+        let length = clamped(self.own(count.into().integer())?, bound);
+        self.decode(Value::Array(Array { bytes: buffer.bytes(), place, length }))
+    }
+
+    /// Copies a string that the library owns.
+    ///
+    /// # Safety
+    ///
+    /// `text` must be null, or end in NUL.
+    pub unsafe fn copy_text<T: Decode>(&self, text: *const c_char) -> Result<T, Error> {
+        // SAFETY: the caller vouches for a pointer that is not null.
+        let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) });
+        self.decode(text.map_or(Value::Missing, Value::from))
+    }
+
+    /// Has `fill` write a string into a buffer of the length given, and grows it while too short.
+    pub fn text<T: Decode, L: TryFrom<i128>>(
+        &self,
+        mut fill: impl FnMut(*mut c_char, L) -> Result<(), Error>,
+    ) -> Result<T, Error> {
+        let mut size = FIRST_TEXT_SIZE;
+        loop {
+            let mut buffer = Buffer::new(size);
+            let outcome = fill(buffer.as_mut_ptr().cast(), self.encode(size)?);
+            let text = before_nul(&buffer.bytes()[..size]);
+            let may_be_cut = match &outcome {
+                // Some functions cut the string and report success.
+                Ok(()) => text.len() + 1 >= size,
+                Err(error) => self.is_too_short(error),
+            };
+            if !may_be_cut || size >= LARGEST_TEXT_SIZE {
+                return outcome.and_then(|()| self.decode(Value::Text(text)));
+            }
+            size *= 16;
+        }
+    }
+
+    /// Has `fill` write a list, given a buffer and its capacity, which it replaces by the count.
+    ///
+    /// Without a first `capacity`, a null buffer asks for the count.
+    pub fn list<T: Decode, C: Count>(
+        &self,
+        capacity: Option<usize>,
+        places: &[Place],
+        mut fill: impl FnMut(*mut c_void, *mut C) -> Result<(), Error>,
+    ) -> Result<T, Error> {
+        let place = self.element_place(places)?;
+        let (mut room, mut announced) = (capacity.unwrap_or(0), None);
+        for _ in 0..LIST_ATTEMPTS {
+            let earlier = announced;
+            if capacity.is_none() {
+                let mut count = C::default();
+                fill(ptr::null_mut(), &raw mut count)?;
+                let count = self.own(plausible(count))?;
+                if count == 0 {
+                    return self.decode(Value::Array(Array { bytes: &[], place, length: 0 }));
+                }
+                (room, announced) = (room.max(count + SPARE_ELEMENTS), Some(count));
+            }
+            let (mut buffer, mut count) = (Buffer::array(room, place.step()), self.encode(room)?);
+            let length = match fill(buffer.as_mut_ptr(), &raw mut count) {
+                Ok(()) => match (clamped(self.own(C::into(count).integer())?, room), announced) {
+                    (length, Some(_)) if length < room => Some(length),
+                    // A full buffer may be a cut list, unless the list has kept its length.
+                    (_, Some(_)) => announced.filter(|_| announced == earlier),
+                    (length, None) => Some(length),
+                },
+                Err(error) if self.is_too_short(&error) => None,
+                Err(error) => return Err(error),
+            };
+            if let Some(length) = length {
+                return self.decode(Value::Array(Array { bytes: buffer.bytes(), place, length }));
+            }
+            room = LARGEST_COUNT.min(room * 4);
+        }
+        let message = format!("the list still did not fit after {LIST_ATTEMPTS} attempts");
+        self.own(Err(Error::new(ErrorKind::InvalidData, message)))
+    }
+
+    pub(super) fn place(&self, places: &[Place]) -> Result<Place, Error> {
+        match Place::agreed(places, self.release(), usize::max) {
+            Verdict::Agreed(place) => Ok(place),
+            _ => self.own(Err(self.release().refusal("the layout"))),
+        }
+    }
+
+    /// Like [`Self::place`], where the candidates must agree on the size too.
+    pub(super) fn element_place(&self, places: &[Place]) -> Result<Place, Error> {
+        self.place(&places.iter().map(|place| place.array(0)).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,148 @@
+//! Writes Rust values into the memory that C will read.
+
+use std::fmt::Display;
+
+use super::{Encode, Kind, Place, Verdict};
+use crate::{Error, ErrorKind, Release, bits};
+
+/// A type that C reads from memory.
+pub trait Store {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error>;
+
+    /// Whether nothing is lost where the release has no place for it.
+    fn is_nothing(&self) -> bool {
+        false
+    }
+}
+
+/// Zeroed memory that starts with one value's place.
+pub struct Slot<'a> {
+    bytes: &'a mut [u8],
+    place: Place,
+}
+
+pub(super) fn invalid(message: impl Display) -> Error {
+    Error::new(ErrorKind::InvalidArgument, message.to_string())
+}
+
+/// A quantity in C's unit, one of which is `factor` of the Rust type's.
+pub(super) fn unscaled(number: i128, factor: i128) -> Result<i128, Error> {
+    let inexact = || invalid(format!("{number} is not a multiple of {factor}, the library's unit"));
+    (number % factor == 0).then_some(number / factor).ok_or_else(inexact)
+}
+
+impl<'a> Slot<'a> {
+    pub(super) fn new(bytes: &'a mut [u8], place: Place) -> Self {
+        let start = place.offset.min(bytes.len());
+        Self { bytes: &mut bytes[start..], place }
+    }
+
+    /// Writes the field of this struct that has the C `name` and these `places`.
+    pub fn put(
+        &mut self,
+        release: &Release,
+        name: &str,
+        places: &[Place],
+        value: &impl Store,
+    ) -> Result<(), Error> {
+        match Place::agreed(places, release, usize::min) {
+            Verdict::Agreed(place) => value.store(Slot::new(self.bytes, place), release),
+            Verdict::Absent if value.is_nothing() => Ok(()),
+            Verdict::Absent => Err(release.lacks(format_args!("the field `{name}`"))),
+            Verdict::Disputed => Err(release.refusal(format_args!("the place of `{name}`"))),
+        }
+    }
+
+    fn write(self, bytes: &[u8]) {
+        self.bytes.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+    }
+
+    fn write_integer(self, number: i128) {
+        let (first, width) = self.place.bit_range();
+        bits::set(self.bytes, first, width, number);
+    }
+}
+
+impl<T: Encode + Copy> Store for T {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
+        let number = unscaled(self.encode(release)?, slot.place.factor.into())?;
+        if !slot.place.integer_range().contains(&number)
+            || slot.place.markers().contains(&Some(number))
+        {
+            return Err(invalid(format!("{number} is outside the range of its C field")));
+        }
+        slot.write_integer(number);
+        Ok(())
+    }
+}
+
+impl Store for f64 {
+    fn store(&self, slot: Slot<'_>, _: &Release) -> Result<(), Error> {
+        match slot.place.kind {
+            Kind::F32 => slot.write(&(*self as f32).to_ne_bytes()),
+            _ => slot.write(&self.to_ne_bytes()),
+        }
+        Ok(())
+    }
+}
+
+impl Store for f32 {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
+        f64::from(*self).store(slot, release)
+    }
+}
+
+/// C would cut a string at a NUL, or at the `room` that it has for it.
+pub(super) fn check_text(text: &str, room: usize) -> Result<(), Error> {
+    match text.len() {
+        _ if text.contains('\0') => Err(invalid("a string for C cannot hold a NUL")),
+        length if length >= room => Err(invalid(format!(
+            "a string of {length} bytes is too long: the most is {}",
+            room.saturating_sub(1)
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl Store for String {
+    fn store(&self, slot: Slot<'_>, _: &Release) -> Result<(), Error> {
+        check_text(self, slot.place.kind.size()).map(|()| slot.write(self.as_bytes()))
+    }
+}
+
+impl<T: Store> Store for Option<T> {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
+        match (self, slot.place.markers().into_iter().flatten().next()) {
+            (Some(value), _) => return value.store(slot, release),
+            (None, Some(marker)) if slot.place.length.is_none() => slot.write_integer(marker),
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    fn is_nothing(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<T: Store> Store for [T] {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
+        let Slot { bytes, mut place } = slot;
+        if let Some(most) = place.length.take().filter(|most| self.len() > *most) {
+            return Err(invalid(format!(
+                "{} elements are too many: the most is {most}",
+                self.len()
+            )));
+        }
+        self.iter().enumerate().try_for_each(|(index, element)| {
+            place.offset = index * place.step();
+            element.store(Slot::new(bytes, place), release)
+        })
+    }
+}
+
+impl<T: Store> Store for Vec<T> {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
+        self[..].store(slot, release)
+    }
+}

@@ -1,0 +1,17 @@
+use bindsmith_runtime::safe::error;
+
+use crate::units::Percent;
+use crate::{Device, Error, ErrorKind};
+
+impl Device {
+    /// Reads how busy the video engines are.
+    ///
+    /// Releases: 6.0 and later.
+    #[doc(alias = "rsmi_dev_activity_avg_mm_get")]
+    pub fn multimedia_activity(&self) -> Result<Percent, Error> {
+        self.activity()?.multimedia.ok_or_else(|| {
+            let message = "the device does not measure its video engines";
+            error(ErrorKind::NotSupported, "rsmi_dev_activity_metric_get", message)
+        })
+    }
+}

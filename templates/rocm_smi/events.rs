@@ -1,0 +1,101 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use bindsmith_runtime::safe::{Encode, error};
+
+use crate::{Device, Error, ErrorKind, Event, EventKind, RocmSmi, sys};
+
+/// The libraries that have a watch. Waiting drains every device's events, and would race with
+/// another watch's start or end.
+static WATCHED: Mutex<Vec<RocmSmi>> = Mutex::new(Vec::new());
+
+fn watched() -> MutexGuard<'static, Vec<RocmSmi>> {
+    WATCHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A subscription to the driver's events. It keeps its session open, and ends when it is dropped.
+#[doc(alias = "rsmi_event_notification_stop")]
+#[derive(Debug)]
+pub struct EventWatch {
+    smi: RocmSmi,
+    devices: Vec<Device>,
+}
+
+impl RocmSmi {
+    /// Starts collecting these kinds of event from these devices.
+    ///
+    /// A process can have one watch at a time, since the library has one queue.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rsmi_event_notification_init")]
+    #[doc(alias = "rsmi_event_notification_mask_set")]
+    pub fn watch_events(
+        &self,
+        devices: &[Device],
+        kinds: &[EventKind],
+    ) -> Result<EventWatch, Error> {
+        let refuse =
+            |reason| Err(error(ErrorKind::InvalidArgument, "rsmi_event_notification_init", reason));
+        if devices.is_empty() || kinds.is_empty() {
+            return refuse("a watch needs a device and a kind of event");
+        }
+        if devices.iter().any(|device| device.session != self.session) {
+            return refuse("a device comes from another library");
+        }
+        let mut mask = 0;
+        for kind in kinds {
+            // The driver numbers its events from 1.
+            mask |= 1 << (kind.encode(&self.release())? - 1);
+        }
+        match &mut *watched() {
+            libraries if libraries.contains(self) => return refuse("there is a watch already"),
+            libraries => libraries.push(self.clone()),
+        }
+
+        // If a device fails, dropping this closes those before it.
+        let mut watch = EventWatch { smi: self.clone(), devices: Vec::new() };
+        for device in devices {
+            if !watch.devices.contains(device) {
+                device.open_events()?;
+                watch.devices.push(device.clone());
+                device.set_event_mask(mask)?;
+            }
+        }
+        Ok(watch)
+    }
+}
+
+impl EventWatch {
+    /// Takes the events that have happened, or else waits up to `timeout` for one.
+    ///
+    /// The list is empty if the time ran out or a signal came. Waiting holds up no other call.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rsmi_event_notification_get")]
+    pub fn wait(&mut self, timeout: Duration) -> Result<Vec<Event>, Error> {
+        let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
+        // The library sits out the timeout even when it has events in hand.
+        match self.take(0)? {
+            events if events.is_empty() && milliseconds > 0 => self.take(milliseconds),
+            events => Ok(events),
+        }
+    }
+
+    fn take(&self, milliseconds: i32) -> Result<Vec<Event>, Error> {
+        let quiet = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
+        match self.smi.take_events(milliseconds) {
+            Err(error) if quiet.iter().any(|it| error.status() == Some(it.0.into())) => Ok(vec![]),
+            outcome => outcome,
+        }
+    }
+}
+
+impl Drop for EventWatch {
+    fn drop(&mut self) {
+        for device in &self.devices {
+            // Nobody is left to act on a failure.
+            let _ = device.close_events();
+        }
+        watched().retain(|library| *library != self.smi);
+    }
+}

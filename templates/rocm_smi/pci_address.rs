@@ -1,0 +1,16 @@
+use crate::{Device, Error, PciAddress};
+
+impl Device {
+    /// Reads where the device is on the PCI bus. The partitions of one GPU share its bus and device.
+    ///
+    /// Releases: all.
+    pub fn pci_address(&self) -> Result<PciAddress, Error> {
+        let id = self.pci_id()?;
+        Ok(PciAddress {
+            domain: (id >> 32) as u32,
+            bus: (id >> 8) as u8,
+            device: (id as u8) >> 3,
+            function: id as u8 & 0b111,
+        })
+    }
+}
