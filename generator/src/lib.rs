@@ -8,7 +8,8 @@ mod emit;
 mod fix;
 mod history;
 mod layout;
-mod model;
+#[doc(hidden)]
+pub mod model;
 mod names;
 mod parse;
 mod pipeline;
@@ -46,4 +47,11 @@ pub unsafe fn main() -> ExitCode {
 #[doc(hidden)]
 pub fn has_libclang() -> bool {
     parse::libclang::load().is_ok()
+}
+
+/// One header, with no rule applied. Tests make C doubles from it.
+#[doc(hidden)]
+pub fn read_header(folder: &std::path::Path, name: &str) -> Result<model::Header, String> {
+    let compiler = parse::Compiler::new(&parse::Options::default()).map_err(|it| it.to_string())?;
+    parse::header(&compiler, folder, name).map_err(|problems| problems.to_string())
 }

@@ -19,10 +19,12 @@ pub struct Library {
     hand_written: PathBuf,
 }
 
-/// The Rust files of `templates/<lib>/`, by module or example name.
+/// The files of `templates/<lib>/`, by module or example name.
 pub struct HandWritten {
     pub modules: BTreeMap<String, String>,
     pub examples: BTreeMap<String, String>,
+    /// Markdown for the safe crate's front page.
+    pub guide: Option<String>,
 }
 
 impl Project {
@@ -87,7 +89,9 @@ impl Library {
     }
 
     pub fn hand_written(&self) -> Result<HandWritten, Problem> {
+        let guide = Some(self.hand_written.join("guide.md")).filter(|it| it.is_file());
         Ok(HandWritten {
+            guide: guide.as_deref().map(read_text).transpose()?,
             modules: rust_files(&self.hand_written)?,
             examples: rust_files(&self.hand_written.join("examples"))?,
         })

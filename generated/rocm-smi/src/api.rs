@@ -15,7 +15,7 @@ pub(crate) static API: Api = Api {
     needs: Some(Needs {
         releases: &[between(V6_1, V6_3)],
         folder: "/sys/class/drm",
-        prefix: "card",
+        entry: "card*",
     }),
     init: Some((Function::rsmi_init as usize, init)),
     shutdown: Some((Function::rsmi_shut_down as usize, shutdown)),

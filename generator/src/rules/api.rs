@@ -28,12 +28,12 @@ pub struct SessionRules {
     pub needs: Option<Needs>,
 }
 
-/// In these releases `init` must not run while `folder` exists with no entry named `prefix*`.
-#[derive(Debug)]
+/// In these releases a call must not be made if `folder` exists, and has nothing that fits `entry`.
+#[derive(Clone, Debug)]
 pub struct Needs {
     pub releases: ReleaseSet,
     pub folder: String,
-    pub prefix: String,
+    pub entry: String,
 }
 
 #[derive(Debug)]
@@ -77,11 +77,7 @@ pub fn read(table: &Table) -> Api {
         init: table.text("init"),
         shutdown: table.text("shutdown"),
         driver: table.text("driver").map(|it| it.value),
-        needs: table.table("needs").map(|table| Needs {
-            releases: table.scope(&table.file.releases.all()),
-            folder: table.required_text("folder").value,
-            prefix: table.required_text("prefix").value,
-        }),
+        needs: needs(&table),
     });
     let status = table.require("status").map(Value::table).map(|table| {
         table.require("success");
@@ -110,4 +106,20 @@ pub fn read(table: &Table) -> Api {
         }),
         status: status.unwrap_or_default(),
     }
+}
+
+pub fn needs(parent: &Table) -> Option<Needs> {
+    let table = parent.table("needs")?;
+    let is_pattern = |entry: &str| {
+        let first = entry.split('/').next().unwrap_or_default();
+        first.ends_with('*') && entry.matches('*').count() == 1
+    };
+    let text = |key, expected, is_valid: &dyn Fn(&str) -> bool| {
+        table.require(key).and_then(|it| it.text_that(expected, is_valid)).unwrap_or_default().value
+    };
+    Some(Needs {
+        releases: table.scope(&table.file.releases.all()),
+        folder: text("folder", "an absolute path", &|it| it.starts_with('/')),
+        entry: text("entry", "a relative path whose first part ends in `*`", &is_pattern),
+    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::api::{self, Needs};
 use super::member::{self, Members};
 use super::reader::{Table, Text, Value};
 use crate::names::is_c_identifier;
@@ -46,6 +47,7 @@ pub struct FunctionRule {
     pub asks_support: bool,
     /// Null results ask whether the device supports it, and a call where it does not may abort.
     pub asks_first: bool,
+    pub needs: Option<Needs>,
     /// It may run beside other calls.
     pub overlaps: bool,
     pub manual: Option<Text>,
@@ -105,6 +107,7 @@ pub fn function_rule(key: Text, table: &Table) -> FunctionRule {
         returns: table.identifier("returns"),
         asks_support: table.flag("asks_support"),
         asks_first: table.flag("ask_first"),
+        needs: api::needs(table),
         overlaps: table.flag("overlaps"),
         manual: table.prose("manual"),
         skip: table.prose("skip"),

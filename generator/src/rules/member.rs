@@ -66,6 +66,8 @@ facts! {
     output_field: Text,
     /// The enum of which a string names a variant.
     spells: Text,
+    /// It comes before the wrapper's other parameters.
+    is_first: bool,
     /// The only values of its enum that may be passed. It is never empty.
     allowed: Vec<Text>,
     /// The parameter that it must be less than.
@@ -212,6 +214,7 @@ pub fn param(table: &Table) -> Facts {
         output_field: table.text("output_field"),
         spells: table.text("spells"),
         allowed: Some(table.texts("allowed")).filter(|values| !values.is_empty()),
+        is_first: table.get("first").and_then(Value::flag),
         below: table.text("below"),
         input_field: table.text("input_field"),
         value: table.get("value").and_then(Value::integer),

@@ -44,6 +44,10 @@ fn weigh(library: &'static Library, witness: &impl Witness) -> Release {
         for (first, name) in probe.names {
             stretch = match witness.knows_name(name) {
                 Some(true) => stretch.narrowed(Stretch::from(*first)),
+                // Exports that a known release explains in full leave no sign of one in between.
+                Some(false) if by_exports.is_some_and(Stretch::has_end) => {
+                    stretch.narrowed(Stretch::between(0, first.saturating_sub(1)))
+                }
                 Some(false) => stretch.narrowed(Stretch::before(*first)),
                 None => stretch,
             };

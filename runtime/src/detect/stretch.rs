@@ -32,6 +32,10 @@ impl Stretch {
         Self { start: 0, end: point(release).saturating_sub(1) }
     }
 
+    pub(super) fn has_end(self) -> bool {
+        self.end != u32::MAX
+    }
+
     /// What both allow. Evidence that contradicts widens the stretch until it is reached instead,
     /// so that a doubt costs calls and never gives a wrong value.
     pub(super) fn narrowed(self, evidence: Self) -> Self {

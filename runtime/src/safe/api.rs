@@ -1,6 +1,7 @@
 //! What a safe crate tells the runtime about its library.
 
 use std::fmt::Display;
+use std::fs::{self, DirEntry};
 
 use super::{Call, Variants};
 use crate::table::{Signature, Span, covers};
@@ -22,11 +23,12 @@ pub struct Api {
 
 pub(super) type Hook = (usize, fn(&Call<'_>) -> Result<(), Error>);
 
-/// Some releases must not be initialised while `folder` exists and has no entry named `prefix*`.
+/// Some releases crash or hang if `folder` exists, and has nothing that fits `entry`.
 pub struct Needs {
     pub releases: &'static [Span],
     pub folder: &'static str,
-    pub prefix: &'static str,
+    /// A relative path whose first part ends in `*`.
+    pub entry: &'static str,
 }
 
 /// What one status code means.
@@ -53,18 +55,19 @@ impl Api {
         let message = format!("the {driver} driver is not loaded, or has no device: {evidence}");
         Error::new(ErrorKind::NoDriver, message)
     }
+}
 
-    pub(super) fn check_needs(&self, release: &Release) -> Result<(), Error> {
-        let applies = |it: &&Needs| release.indices().any(|index| covers(it.releases, index));
-        let Some(Needs { folder, prefix, .. }) = self.needs.as_ref().filter(applies) else {
-            return Ok(());
+impl Needs {
+    /// Fails with what is missing.
+    pub(super) fn check(&self, release: &Release) -> Result<(), String> {
+        let Self { releases, folder, entry } = self;
+        let (start, rest) = entry.split_once('*').unwrap_or((entry, ""));
+        let fits = |it: DirEntry| {
+            it.file_name().to_string_lossy().starts_with(start)
+                && it.path().join(rest.trim_start_matches('/')).exists()
         };
-        let is_met = std::fs::read_dir(folder).map(|entries| {
-            entries.flatten().any(|it| it.file_name().to_string_lossy().starts_with(prefix))
-        });
-        match is_met {
-            Ok(false) => Err(self.no_driver(format_args!("there is no {folder}/{prefix}*"))),
-            _ => Ok(()),
-        }
+        let is_unmet = release.indices().any(|index| covers(releases, index))
+            && fs::read_dir(folder).is_ok_and(|entries| !entries.flatten().any(fits));
+        if is_unmet { Err(format!("there is no {folder}/{entry}")) } else { Ok(()) }
     }
 }

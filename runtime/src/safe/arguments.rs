@@ -3,14 +3,21 @@
 use std::any::type_name;
 
 use super::store::{check_text, invalid, unscaled};
-use super::{Buffer, Call, Encode, Place, Session, Slot, Store, Verdict, if_equal, verdict};
-use crate::Error;
+use super::{Buffer, Call, Encode, Needs, Place, Session, Slot, Store, Verdict, if_equal, verdict};
 use crate::table::Span;
+use crate::{Error, ErrorKind};
 
 impl Call<'_> {
     /// Keeps from C an argument that would make it abort.
     pub fn require(&self, holds: bool, expectation: &str) -> Result<(), Error> {
         self.own(holds.then_some(()).ok_or_else(|| invalid(expectation)))
+    }
+
+    /// Keeps the call from a machine on which it would crash.
+    pub fn require_files(&self, needs: Needs) -> Result<(), Error> {
+        self.own(
+            needs.check(self.release()).map_err(|lack| Error::new(ErrorKind::NotSupported, lack)),
+        )
     }
 
     /// An index means nothing to another copy of the library.

@@ -47,7 +47,8 @@ impl Session {
         let (shim, gate) = (library.with_signatures(api.signatures), gate(library.handle));
         let mut sessions = lock(gate);
         if *sessions == 0 {
-            api.check_needs(shim.release())?;
+            let needs = api.needs.as_ref().map_or(Ok(()), |it| it.check(shim.release()));
+            needs.map_err(|lack| api.no_driver(lack))?;
             run(api.init, &shim, api)?;
         }
         *sessions += 1;

@@ -67,9 +67,9 @@ impl Device {
     #[doc(alias = "rsmi_dev_clk_extremum_set")]
     pub fn set_clock_limit(
         &self,
+        clock: ClockType,
         limit: ClockLimit,
         frequency: Hertz,
-        clock: ClockType,
     ) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_dev_clk_extremum_set)?;
         call.require(
@@ -94,9 +94,9 @@ impl Device {
     #[doc(alias = "rsmi_dev_clk_range_set")]
     pub fn set_clock_range(
         &self,
+        clock: ClockType,
         min: Hertz,
         max: Hertz,
-        clock: ClockType,
     ) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_dev_clk_range_set)?;
         call.require(min < max, "`min` must be less than `max`")?;

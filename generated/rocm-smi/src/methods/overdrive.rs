@@ -68,9 +68,9 @@ impl Device {
     #[doc(alias = "rsmi_dev_od_clk_info_set")]
     pub fn set_overdrive_clock(
         &self,
+        clock: ClockType,
         limit: ClockLimit,
         frequency: Hertz,
-        clock: ClockType,
     ) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_dev_od_clk_info_set)?;
         call.require(

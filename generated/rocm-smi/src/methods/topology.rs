@@ -2,7 +2,7 @@
 
 //! Wrappers: topology.
 
-use bindsmith_runtime::safe::{Kind, at};
+use bindsmith_runtime::safe::{Kind, Needs, at};
 use bindsmith_runtime::table::ALL;
 
 use crate::signatures::Function;
@@ -15,6 +15,11 @@ impl Device {
     #[doc(alias = "rsmi_is_P2P_accessible")]
     pub fn can_access(&self, other: &Device) -> Result<bool, Error> {
         let call = self.session.call(Function::rsmi_is_P2P_accessible)?;
+        call.require_files(Needs {
+            releases: &[ALL],
+            folder: "/sys/class/kfd/kfd/topology/nodes",
+            entry: "*/p2p_links",
+        })?;
         call.require_same_library(&other.session)?;
         let mut accessible: u8 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.

@@ -7,6 +7,9 @@ use rocm_smi_sys::releases::{V6_1, V6_3, V6_4};
 use crate::{Error, Release};
 
 /// Something that the driver can report.
+///
+/// The page-fault, migration, unmapping and queue-restore events that 6.4 added are left
+/// out, because the library corrupts memory when one arrives.
 #[doc(alias = "rsmi_evt_notification_type_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -22,20 +25,8 @@ pub enum EventKind {
     PostReset,
     /// A command queue stopped.
     RingHang,
-    /// Memory began to move between nodes.
-    MigrateStart,
-    /// Memory has moved between nodes.
-    MigrateEnd,
-    /// The driver began to serve a page fault.
-    PageFaultStart,
-    /// The driver has served a page fault.
-    PageFaultEnd,
     /// A process's queues were taken off the device.
     QueueEviction,
-    /// A process's queues were put back.
-    QueueRestore,
-    /// Memory was unmapped from the device.
-    UnmapFromGpu,
     /// No event itself: watching it brings the events of other processes too.
     AllProcesses,
     /// A number from the library that has no certain name. It is never sent back.
@@ -49,13 +40,7 @@ const NUMBERS: Variants<EventKind> = Variants(
         (EventKind::PreReset, ALL, 3),
         (EventKind::PostReset, ALL, 4),
         (EventKind::RingHang, between(V6_1, V6_3), 5),
-        (EventKind::MigrateStart, since(V6_4), 5),
-        (EventKind::MigrateEnd, since(V6_4), 6),
-        (EventKind::PageFaultStart, since(V6_4), 7),
-        (EventKind::PageFaultEnd, since(V6_4), 8),
         (EventKind::QueueEviction, since(V6_4), 9),
-        (EventKind::QueueRestore, since(V6_4), 10),
-        (EventKind::UnmapFromGpu, since(V6_4), 11),
         (EventKind::AllProcesses, since(V6_4), 64),
     ],
 );

@@ -2,7 +2,7 @@
 
 use bindsmith_runtime::safe::{Decode, Kind, Value, at};
 use bindsmith_runtime::table::{ALL, until};
-use rocm_smi_sys::releases::V6_1;
+use rocm_smi_sys::releases::V6_0;
 
 use crate::{Error, Range, Release, VoltageCurve};
 
@@ -41,7 +41,7 @@ impl Decode for OverdriveInfo {
                 .field("mclk_freq_limits", &[at(ALL, 48, Kind::Struct(16))])
                 .required()?,
             curve: record
-                .field("curve", &[at(until(V6_1), 64, Kind::Struct(48))])
+                .field("curve", &[at(until(V6_0), 64, Kind::Struct(48))])
                 .optional()?,
         })
     }

@@ -14,6 +14,8 @@ use crate::{Error, Release};
 pub struct Process {
     /// The process's identifier.
     pub pid: u32,
+    /// The identifier of its address space.
+    pub pasid: Option<u32>,
     /// The device memory that it holds.
     pub vram: Bytes,
     /// How long it has used the DMA engines.
@@ -27,6 +29,9 @@ impl Decode for Process {
         let record = value.record(release)?;
         Ok(Self {
             pid: record.field("process_id", &[at(ALL, 0, Kind::U32)]).required()?,
+            pasid: record
+                .field("pasid", &[at(ALL, 4, Kind::U32).missing(0)])
+                .optional()?,
             vram: record.field("vram_usage", &[at(ALL, 8, Kind::U64)]).required()?,
             sdma_time: record
                 .field("sdma_usage", &[at(ALL, 16, Kind::U64).times(1000)])

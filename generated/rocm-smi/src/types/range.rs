@@ -12,9 +12,9 @@ use crate::{Error, Release};
 #[non_exhaustive]
 pub struct Range {
     /// The lowest value.
-    pub lower_bound: u64,
+    pub lower_bound: Option<u64>,
     /// The highest value.
-    pub upper_bound: u64,
+    pub upper_bound: Option<u64>,
 }
 
 impl Decode for Range {
@@ -22,11 +22,17 @@ impl Decode for Range {
         let record = value.record(release)?;
         Ok(Self {
             lower_bound: record
-                .field("lower_bound", &[at(ALL, 0, Kind::U64)])
-                .required()?,
+                .field(
+                    "lower_bound",
+                    &[at(ALL, 0, Kind::U64).max_is_missing().missing(0)],
+                )
+                .optional()?,
             upper_bound: record
-                .field("upper_bound", &[at(ALL, 8, Kind::U64)])
-                .required()?,
+                .field(
+                    "upper_bound",
+                    &[at(ALL, 8, Kind::U64).max_is_missing().missing(0)],
+                )
+                .optional()?,
         })
     }
 }

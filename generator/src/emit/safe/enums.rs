@@ -7,7 +7,7 @@ use super::{Emitter, Head, doc_or, serializable};
 use crate::emit::source::Source;
 use crate::emit::tables;
 use crate::emit::tokens::{ident, number};
-use crate::plan::safe::Variant;
+use crate::plan::safe::{Flag, Variant};
 use crate::release::ReleaseSet;
 
 impl Emitter<'_> {
@@ -25,13 +25,13 @@ impl Emitter<'_> {
         quote!(Variants(&[#(#rows),*]))
     }
 
-    fn numbers(
+    fn numbers<'v>(
         self,
-        variants: &[Variant],
+        variants: impl IntoIterator<Item = &'v Variant>,
         what: impl Fn(proc_macro2::Ident) -> TokenStream,
     ) -> TokenStream {
         let what = &what;
-        self.variants(variants.iter().flat_map(|it| {
+        self.variants(variants.into_iter().flat_map(|it| {
             it.numbers.iter().map(|(set, value)| (what(ident(&it.name)), set, *value))
         }))
     }
@@ -65,13 +65,13 @@ impl Emitter<'_> {
         );
     }
 
-    pub(super) fn flags(self, source: &mut Source, head: &Head, flags: &[Variant]) {
+    pub(super) fn flags(self, source: &mut Source, head: &Head, flags: &[Flag]) {
         let Head { attributes, visibility, name } = head;
         let serde = serializable();
         source.item(quote!(#attributes #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)] #serde #visibility struct #name(u64);));
-        let members = flags.iter().map(|it| {
+        let members = flags.iter().map(|Flag { variant: it, bit }| {
             let doc = doc_or(it.doc.as_ref(), format!("C's `{}`.", it.c_name));
-            let (flag, bit) = (ident(&it.name), number(it.numbers[0].1));
+            let (flag, bit) = (ident(&it.name), number(*bit));
             (doc, format!("const {flag} = {bit};"))
         });
         source.macro_block(
@@ -89,7 +89,8 @@ impl Emitter<'_> {
                 }
             }
         });
-        let numbers = self.numbers(flags, |flag| quote!(#name::#flag.bits()));
+        let numbers =
+            self.numbers(flags.iter().map(|it| &it.variant), |flag| quote!(#name::#flag.bits()));
         source.item(quote!(const BITS: Variants<u64> = #numbers;));
         conversions(
             source,

@@ -42,7 +42,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "device": api.device.as_ref().map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
         "has_flags": plan.types.iter().any(|it| matches!(it.definition, Definition::Flags(_))),
         "hand_written": !hand_written.modules.is_empty(),
-        "examples": hand_written.examples.keys().collect::<Vec<_>>(),
+        "guide": hand_written.guide,
     });
     let mut output = package.start(&api.safe_crate, "safe", own);
     output.add("src/api.rs", &emitter.api());

@@ -1,5 +1,6 @@
 //! What a safe crate tells the runtime: its statuses, and how to start and stop the library.
 
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
@@ -10,6 +11,11 @@ use crate::plan::safe::{Hooks, Wrapper};
 use crate::rules::{Meaning, Needs};
 
 impl Emitter<'_> {
+    pub(super) fn needs(self, Needs { releases, folder, entry }: &Needs) -> TokenStream {
+        let releases = tables::span_slice(self.releases, releases);
+        quote!(Needs { releases: #releases, folder: #folder, entry: #entry })
+    }
+
     pub(super) fn api(self) -> String {
         let mut source =
             Source::new("What the runtime needs to know to start, call and stop the library.");
@@ -41,12 +47,7 @@ impl Emitter<'_> {
             (statuses.is_signed, self.plan.api.session.driver.as_deref().unwrap_or("device"));
         let (describe, init_hook, shutdown_hook) =
             (option(describe.as_ref().map(|it| index(&it.key))), hook(init), hook(shutdown));
-        let needs = option(self.plan.api.session.needs.as_ref().map(
-            |Needs { releases, folder, prefix }| {
-                let releases = tables::span_slice(self.releases, releases);
-                quote!(Needs { releases: #releases, folder: #folder, prefix: #prefix })
-            },
-        ));
+        let needs = option(self.plan.api.session.needs.as_ref().map(|it| self.needs(it)));
         source.item(quote! {
             pub(crate) static API: Api = Api {
                 signatures: SIGNATURES,

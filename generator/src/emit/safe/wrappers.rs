@@ -50,7 +50,9 @@ impl Emitter<'_> {
         let keys: Vec<_> = wrapper.arms.iter().map(|arm| ident(&arm.signature.key)).collect();
         let mut bodies: Vec<_> = wrapper.arms.iter().map(|arm| self.arm(wrapper, arm)).collect();
         let (last, overlap) = (bodies.pop(), wrapper.overlaps.then(|| quote!(.overlapping())));
-        let guards: TokenStream = wrapper.guards.iter().map(guard).collect();
+        let needs = wrapper.needs.iter().map(|it| self.needs(it));
+        let needs = needs.map(|needs| quote!(call.require_files(#needs)?;));
+        let guards: TokenStream = wrapper.guards.iter().map(guard).chain(needs).collect();
         if let [key] = &keys[..] {
             return quote!(let call = self.session #overlap.call(Function::#key)?; #guards #last);
         }

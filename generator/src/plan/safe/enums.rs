@@ -78,17 +78,33 @@ pub fn find<'a>(variants: &'a [Variant], c_name: &Text) -> Result<&'a Variant, P
     })
 }
 
-/// The variants that are one bit. In Rust each keeps the bit that it had first.
-pub fn flags(context: Context, key: &str, blamed: &Text) -> Result<Vec<Variant>, Problem> {
-    let mut flags = variants(context, key, blamed)?;
-    flags.retain(|it| it.numbers.iter().all(|(_, number)| *number > 0 && number.count_ones() == 1));
-    let mut bits = BTreeSet::new();
-    for flag in &mut flags {
-        flag.name = flag.name.to_shouty_snake_case();
-        if !bits.insert(flag.numbers[0].1) {
-            let problem = blamed.problem(format!("`{}` has the bit of another flag", flag.c_name));
+/// A variant that is one bit, and the bit that it has in Rust.
+pub struct Flag {
+    pub variant: Variant,
+    pub bit: u64,
+}
+
+/// Each keeps the bit that it had first, or takes a free one if an older flag has that.
+pub fn flags(context: Context, key: &str, blamed: &Text) -> Result<Vec<Flag>, Problem> {
+    let is_bit = |(_, number): &(ReleaseSet, i128)| *number > 0 && number.count_ones() == 1;
+    let (mut flags, mut taken) = (Vec::<Flag>::new(), 0_u64);
+    for mut variant in variants(context, key, blamed)? {
+        if !variant.numbers.iter().all(is_bit) {
+            continue;
+        }
+        let clashes = |(releases, number): &(ReleaseSet, i128)| {
+            variant.numbers.iter().any(|own| own.1 == *number && !own.0.is_disjoint(releases))
+        };
+        if taken == u64::MAX || flags.iter().flat_map(|it| &it.variant.numbers).any(clashes) {
+            let problem =
+                blamed.problem(format!("`{}` has the bit of another flag", variant.c_name));
             return Err(problem.help("`skip` one, or list it under the other's `also`"));
         }
+        let first = variant.numbers[0].1 as u64;
+        let bit = if taken & first == 0 { first } else { 1 << taken.trailing_ones() };
+        taken |= bit;
+        variant.name = variant.name.to_shouty_snake_case();
+        flags.push(Flag { variant, bit });
     }
     Ok(flags)
 }

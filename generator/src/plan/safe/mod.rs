@@ -20,7 +20,7 @@ use crate::names::rust_name;
 use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::{Api, Rules, Text};
-pub use enums::Variant;
+pub use enums::{Flag, Variant};
 pub use guards::Guard;
 pub use hooks::{Hooks, Statuses};
 pub use records::{Case, Field, FieldSource};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
-use super::enums::{self, Variant};
+use super::enums::{self, Flag, Variant};
 use super::records::{self, Case, Field};
 use super::shape::Receiver;
 use super::value::{Class, Named, Places, SafeType};
@@ -29,7 +29,7 @@ pub struct SafeTypeDef {
 
 pub enum Definition {
     Enum(Vec<Variant>),
-    Flags(Vec<Variant>),
+    Flags(Vec<Flag>),
     Struct(Vec<Field>),
     Tagged { tag_name: String, tag_type: SafeType, tag: Places, cases: Vec<Case> },
     Handle { holder: Int, destructor: Box<Wrapper> },

@@ -13,7 +13,7 @@ use crate::names::rust_name;
 use crate::plan::symbols::{self, Candidate, Signature, Trust};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet, group};
-use crate::rules::{Facts, FunctionRule, Text};
+use crate::rules::{Facts, FunctionRule, Needs, Text};
 
 pub struct Wrapper {
     pub function: String,
@@ -28,6 +28,7 @@ pub struct Wrapper {
     pub outputs: Vec<Item>,
     pub result_struct: Option<Text>,
     pub guards: Vec<Guard>,
+    pub needs: Option<Needs>,
     pub asks_support: bool,
     pub asks_first: bool,
     pub overlaps: bool,
@@ -146,6 +147,7 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         outputs,
         result_struct: rule.and_then(|it| it.returns.clone()),
         asks_support: rule.is_some_and(|it| it.asks_support),
+        needs: rule.and_then(|it| it.needs.clone()),
         asks_first: rule.is_some_and(|it| it.asks_first),
         overlaps: rule.is_some_and(|it| it.overlaps),
         arms: arms(context, function, &candidates, &served),
@@ -245,7 +247,12 @@ impl Instance<'_> {
     }
 
     fn inputs(&self) -> Vec<Item> {
-        self.items(|part| &part.input)
+        let is_first = |item: &Item| {
+            self.params().iter().any(|it| it.name == item.name && it.facts.is_first == Some(true))
+        };
+        let mut inputs = self.items(|part| &part.input);
+        inputs.sort_by_key(|item| !is_first(item));
+        inputs
     }
 
     fn outputs(&self) -> Vec<Item> {

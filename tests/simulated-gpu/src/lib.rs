@@ -1,0 +1,14 @@
+//! AMD's real libraries on a simulated machine. `docs/testing.md` describes it and its limits.
+
+mod library;
+mod machine;
+mod sysfs;
+
+pub use library::{LIBRARIES, Library, Unpacked};
+pub use machine::Machine;
+
+/// Two GPUs, in the format that [`Machine::new`] takes.
+pub const TWO_GPUS: &str = include_str!("../node.toml");
+
+/// What each real library returned on [`TWO_GPUS`] to C compiled against its own header.
+pub const EXPECTED: &str = include_str!("../expected.tsv");

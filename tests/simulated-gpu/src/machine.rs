@@ -1,0 +1,96 @@
+//! Runs a program with the simulated `/sys` and `/dev` in place of the real ones.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use unpack::{entries, library_path_with, output};
+
+use crate::{Unpacked, sysfs};
+
+const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
+
+/// A fresh, writable machine. Its files are removed when it is dropped.
+pub struct Machine {
+    root: TempDir,
+    uid: u32,
+}
+
+impl Machine {
+    /// The machine that a node file describes. An empty one is a machine without the driver.
+    pub fn new(node: &str) -> Result<Self> {
+        let root = tempfile::Builder::new().prefix("simulated-gpu-").tempdir()?;
+        sysfs::write(root.path(), &node.parse()?)?;
+        // Newer releases refuse most setters in a virtual machine, which they know by this flag.
+        let cpuinfo = fs::read_to_string("/proc/cpuinfo")?.replace(" hypervisor", "");
+        fs::write(root.path().join("cpuinfo"), cpuinfo)?;
+        Ok(Self { root, uid: 0 })
+    }
+
+    /// Programs see this user. The libraries' setters want 0, which is the default.
+    pub fn with_uid(self, uid: u32) -> Self {
+        Self { uid, ..self }
+    }
+
+    /// Fails, with the reason, where the system does not allow the namespaces that this needs.
+    pub fn check() -> Result<()> {
+        let outcome = output(&mut Self::new("")?.command(None, "true")?);
+        outcome.map(drop).context("bubblewrap cannot make a user namespace here")
+    }
+
+    /// A command that runs `program` on this machine, with `library` installed on it.
+    pub fn command(
+        &self,
+        library: Option<&Unpacked>,
+        program: impl AsRef<OsStr>,
+    ) -> Result<Command> {
+        let mut command = Command::new(unpack::tools::bubblewrap()?);
+        let root = self.root.path();
+        command.args(["--die-with-parent", "--unshare-user", "--uid", &self.uid.to_string()]);
+        command.args(["--bind", "/", "/", "--dev", "/dev", "--tmpfs", "/dev/shm"]);
+        command.arg("--bind").arg(root.join("dri")).arg("/dev/dri");
+        command.arg("--bind").arg(root.join("sys")).arg("/sys");
+        command.arg("--ro-bind").arg(root.join("cpuinfo")).arg("/proc/cpuinfo");
+        for real in ["/sys/devices/system", "/sys/fs/cgroup"] {
+            command.args(["--ro-bind-try", real, real]);
+        }
+        if let Some(library) = library {
+            install(&mut command, library)?;
+        }
+        command.arg("--").arg(program);
+        Ok(command)
+    }
+}
+
+fn install(command: &mut Command, library: &Unpacked) -> Result<()> {
+    let folder = library.file.parent().context("the library is in no folder")?;
+    let mut search = library_path_with(folder)?;
+    let mut trial = Command::new("true");
+    trial
+        .env("LD_LIBRARY_PATH", &search)
+        .envs(library.file.file_name().map(|it| ("LD_PRELOAD", it)));
+    let loads = output(&mut trial).is_ok();
+    if let Some(c_runtime) = library.c_runtime.as_ref().filter(|_| !loads) {
+        // The loader and the C library must match, in the program's children too, whatever they do
+        // to their environment. So the newer ones take the place of the system's.
+        let system = system_libraries()?;
+        for file in entries(c_runtime).iter().filter(|it| it.is_file()) {
+            if let Ok(own) = system.join(file.file_name().unwrap_or_default()).canonicalize() {
+                command.arg("--ro-bind").arg(file).arg(own);
+            }
+        }
+        search = env::join_paths(env::split_paths(&search).chain([c_runtime.clone()]))?;
+    }
+    command.args(["--setenv", "LD_LIBRARY_PATH"]).arg(search);
+    command.args(["--setenv", library.variable]).arg(&library.file);
+    Ok(())
+}
+
+/// The folder of the system's loader and C library.
+fn system_libraries() -> Result<PathBuf> {
+    let loader = Path::new(LOADER).canonicalize().context("this system has no glibc loader")?;
+    Ok(loader.parent().context("the loader is in no folder")?.into())
+}

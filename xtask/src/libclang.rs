@@ -1,0 +1,25 @@
+//! Gives this process a libclang on a machine that has none.
+
+use std::env;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, anyhow, ensure};
+use bindsmith::system::{Tool, install_command};
+
+/// Set on the second start, so that a libclang that does not load cannot cause a third.
+const RESTARTED: &str = "BINDSMITH_XTASK_UNPACKED_LIBCLANG";
+
+/// The loader reads `LD_LIBRARY_PATH` once, so an unpacked libclang needs a new start.
+pub fn restart_if_missing() -> Result<Option<ExitCode>> {
+    if bindsmith::has_libclang() {
+        return Ok(None);
+    }
+    let advice =
+        format!("libclang is needed. Install it with: {}", install_command(Tool::Libclang));
+    ensure!(env::var_os(RESTARTED).is_none(), "the unpacked libclang does not load\n{advice}");
+    let variables =
+        unpack::tools::libclang(None).map_err(|error| anyhow!("{error:#}\n{advice}"))?;
+    let mut again = Command::new(env::current_exe()?);
+    crate::hand_over(again.args(env::args_os().skip(1)).envs(variables).env(RESTARTED, "1"))
+        .map(Some)
+}

@@ -1,0 +1,56 @@
+//! This repository's tasks: the generator's commands, with their set-up, and the tests.
+
+mod libclang;
+mod simulate;
+mod test;
+
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// The tasks of the bindsmith repository. What they need is unpacked under target/.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", after_help = "Exit codes: 0 fine, 1 differences, 2 bad input.")]
+enum Task {
+    #[command(flatten)]
+    Generator(bindsmith::Command),
+    /// Run a program with one of AMD's real libraries, on simulated GPUs
+    Simulate(simulate::Simulate),
+    /// Run the lints and all tests, with every real library that can be had
+    Test(test::Test),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Generator(command) => generate(&command),
+        Task::Simulate(task) => task.run(),
+        Task::Test(task) => task.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+fn generate(command: &bindsmith::Command) -> Result<ExitCode> {
+    if let Some(status) = libclang::restart_if_missing()? {
+        return Ok(status);
+    }
+    // Messages have short paths when this runs where it usually does.
+    let is_at_root = env::current_dir().is_ok_and(|current| current == unpack::repository());
+    let root = if is_at_root { Path::new("") } else { unpack::repository() };
+    // SAFETY: no thread has been started.
+    Ok(unsafe { command.run(root, "cargo xtask") })
+}
+
+/// Becomes `command` where the system can, so that signals and the exit status are its own.
+fn hand_over(command: &mut std::process::Command) -> Result<ExitCode> {
+    #[cfg(unix)]
+    let outcome = Err(std::os::unix::process::CommandExt::exec(command));
+    #[cfg(not(unix))]
+    let outcome = command.status().map(|it| ExitCode::from(it.code().unwrap_or(2) as u8));
+    anyhow::Context::with_context(outcome, || format!("cannot run {:?}", command.get_program()))
+}

@@ -1,0 +1,67 @@
+//! `cargo xtask simulate`.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow};
+use bindsmith::system::{Tool, install_command};
+use clap::builder::PossibleValuesParser;
+use simulated_gpu::{LIBRARIES, Library, Machine, TWO_GPUS, Unpacked};
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// The library that the machine has [default: the newest rocm-smi that can be had]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(LIBRARIES.iter().map(|it| it.name)))]
+    library: Option<String>,
+    /// The machine, as in tests/simulated-gpu/node.toml; /dev/null is one without the driver
+    #[arg(long, value_name = "FILE")]
+    node: Option<PathBuf>,
+    /// The user that the program sees; the libraries' setters want 0
+    #[arg(long, default_value_t = 0)]
+    uid: u32,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+impl Simulate {
+    pub fn run(&self) -> Result<ExitCode> {
+        let machine = match &self.node {
+            Some(path) => (fs::read_to_string(path).map_err(Into::into))
+                .and_then(|node| Machine::new(&node))
+                .with_context(|| format!("cannot simulate {}", path.display()))?,
+            None => Machine::new(TWO_GPUS)?,
+        };
+        let machine = machine.with_uid(self.uid);
+        check_sandbox()?;
+        let library = match &self.library {
+            Some(name) => {
+                Library::named(name)?.unpack().with_context(|| format!("cannot get {name}"))?
+            }
+            None => newest_rocm_smi()?,
+        };
+        let mut command = machine.command(Some(&library), &self.command[0])?;
+        let status = command.args(&self.command[1..]).status().context("cannot run bubblewrap")?;
+        Ok(ExitCode::from(status.code().map_or(u8::MAX, |code| code as u8)))
+    }
+}
+
+pub fn check_sandbox() -> Result<()> {
+    unpack::tools::bubblewrap().map_err(|error| {
+        let command = install_command(Tool::Bubblewrap);
+        anyhow!("{error:#}\nbubblewrap is needed. Install it with: {command}")
+    })?;
+    Machine::check()
+}
+
+fn newest_rocm_smi() -> Result<Unpacked> {
+    let mut releases = LIBRARIES.iter().filter(|it| it.name.starts_with("rocm-smi"));
+    let unpack = |it: &Library| {
+        it.unpack().inspect_err(|error| eprintln!("cannot get {}: {error:#}", it.name)).ok()
+    };
+    releases
+        .find_map(unpack)
+        .context("no real library can be had: install micromamba, or use Debian")
+}

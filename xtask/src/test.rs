@@ -1,0 +1,114 @@
+//! `cargo xtask test`.
+
+use std::env;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use simulated_gpu::LIBRARIES;
+
+use crate::{libclang, simulate};
+
+#[derive(clap::Args)]
+pub struct Test {
+    /// Run only the tests whose names have one of these, and no lints
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+}
+
+/// Something that some tests need. Their names have `tag`.
+struct Missing {
+    tag: String,
+    reason: String,
+    /// CI passes without it.
+    is_excused: bool,
+}
+
+impl Test {
+    pub fn run(&self) -> Result<ExitCode> {
+        if let Some(status) = libclang::restart_if_missing()? {
+            return Ok(status);
+        }
+        let missing = prepare();
+        let mut tests = cargo("test --workspace --no-fail-fast -- --include-ignored");
+        tests.args(&self.filters).args(missing.iter().flat_map(|it| ["--skip", &it.tag]));
+        let mut steps = if self.filters.is_empty() { lints()? } else { Vec::new() };
+        steps.push(("tests", tests));
+
+        let mut failed = Vec::new();
+        for (name, mut command) in steps {
+            eprintln!("== {name}");
+            let status = command.current_dir(unpack::repository()).status();
+            if !status.with_context(|| format!("cannot start {name}"))?.success() {
+                failed.push(name);
+            }
+        }
+        for Missing { tag, reason, .. } in &missing {
+            eprintln!("NOT RUN: the tests named *{tag}*: {reason}");
+        }
+        let is_ci = env::var("CI").is_ok_and(|it| !["", "0", "false"].contains(&&*it));
+        if is_ci && missing.iter().any(|it| !it.is_excused) {
+            failed.push("what CI must not go without");
+        }
+        if failed.is_empty() {
+            eprintln!("Passed{}.", if missing.is_empty() { ", with nothing left out" } else { "" });
+            return Ok(ExitCode::SUCCESS);
+        }
+        eprintln!("FAILED: {}", failed.join(", "));
+        Ok(ExitCode::FAILURE)
+    }
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments.split(' '));
+    command
+}
+
+fn lints() -> Result<Vec<(&'static str, Command)>> {
+    let mut regen = Command::new(env::current_exe()?);
+    regen.args(["regen", "--check"]);
+    // Their copies are in generated/, which rustfmt leaves alone.
+    let mut templates = Command::new("rustfmt");
+    let libraries = unpack::entries(&unpack::repository().join("templates"));
+    let folders = libraries.into_iter().flat_map(|it| [it.join("examples"), it]);
+    let files = folders.flat_map(|folder| unpack::entries(&folder));
+    templates.args(["--check", "--edition", "2024"]);
+    templates.args(files.filter(|file| file.extension().is_some_and(|it| it == "rs")));
+    let mut rustdoc = cargo("doc --workspace --all-features --no-deps");
+    rustdoc.env("RUSTDOCFLAGS", "-D warnings");
+    Ok(vec![
+        ("regen --check", regen),
+        ("rustfmt", cargo("fmt --all --check")),
+        ("rustfmt on templates", templates),
+        ("clippy", cargo("clippy --workspace --all-features --all-targets -- -D warnings")),
+        ("rustdoc", rustdoc),
+    ])
+}
+
+/// Unpacks what the tests need, and lists what could not be had.
+fn prepare() -> Vec<Missing> {
+    let mut missing = Vec::new();
+    let mut note = |tag: &str, is_excused, outcome: Result<()>| {
+        if let Err(error) = outcome {
+            let tag = tag.replace(['-', '.'], "_");
+            missing.push(Missing { tag, reason: format!("{error:#}"), is_excused });
+        }
+    };
+    note("simulated", false, simulate::check_sandbox());
+    for library in LIBRARIES {
+        note(library.name, library.is_unstable(), library.unpack().map(drop));
+    }
+    let both = [14, 19].into_iter().try_for_each(|it| unpack::tools::libclang(Some(it)).map(drop));
+    note("libclang_14_and_19", false, both);
+    note("with_no_rocm_installed", true, no_rocm());
+    note("valgrind", false, unpack::tools::valgrind().map(drop));
+    missing
+}
+
+/// The tests of a failed search need it to fail.
+fn no_rocm() -> Result<()> {
+    let known = unpack::output(Command::new("/sbin/ldconfig").arg("-p")).unwrap_or_default();
+    let has_folder = unpack::entries("/opt".as_ref()).iter().any(|it| unpack::is_named(it, "rocm"));
+    ensure!(!has_folder && !known.contains("librocm_smi64"), "ROCm is installed here");
+    Ok(())
+}

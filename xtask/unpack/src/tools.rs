@@ -1,0 +1,73 @@
+//! The programs and libraries that generating and testing need.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::apt::Apt;
+use crate::{cached, conda, entries, installed, is_named, library_path_with};
+
+/// The variables under which a process loads an unpacked libclang: any, or this major `version`.
+pub fn libclang(version: Option<u32>) -> Result<[(&'static str, OsString); 2]> {
+    let (name, debian, conda) = match version {
+        Some(it) => (format!("libclang-{it}"), format!("libclang1-{it}"), format!("libclang={it}")),
+        None => ("libclang".into(), "libclang1".into(), "libclang".into()),
+    };
+    let file = from_either(&name, &debian, &conda, |root| {
+        let folders = [root.join("lib")].into_iter().chain(entries(&root.join("usr/lib")));
+        let is_it = |file: &PathBuf| {
+            (is_named(file, "libclang-") || is_named(file, "libclang.so"))
+                && !is_named(file, "libclang-cpp")
+                && file.is_file()
+        };
+        folders.flat_map(|folder| entries(&folder)).find(is_it)
+    })?;
+    let folder = file.parent().context("libclang is in no folder")?;
+    Ok([("LD_LIBRARY_PATH", library_path_with(folder)?), ("LIBCLANG_PATH", file.into())])
+}
+
+/// The `bwrap` that is installed, or else an unpacked one.
+pub fn bubblewrap() -> Result<PathBuf> {
+    program("bwrap", "bubblewrap")
+}
+
+/// A command that starts the valgrind that is installed, or else an unpacked one.
+pub fn valgrind() -> Result<Command> {
+    if let Some(installed) = installed("valgrind") {
+        return Ok(Command::new(installed));
+    }
+    let launcher = program("valgrind", "valgrind")?;
+    let prefix = launcher.ancestors().nth(2).context("valgrind is in no folder")?;
+    let mut command = Command::new(&launcher);
+    command.env("VALGRIND_LIB", prefix.join("libexec/valgrind"));
+    Ok(command)
+}
+
+fn program(name: &str, package: &str) -> Result<PathBuf> {
+    let find = |root: &Path| {
+        ["usr/bin", "bin"].map(|it| root.join(it).join(name)).into_iter().find(|it| it.is_file())
+    };
+    installed(name).map_or_else(|| from_either(package, package, package, find), Ok)
+}
+
+/// What `find` gives in the system's package, or else in conda-forge's.
+fn from_either(
+    name: &str,
+    debian: &str,
+    conda: &str,
+    find: impl Fn(&Path) -> Option<PathBuf>,
+) -> Result<PathBuf> {
+    let check = |folder: &Path| find(folder).with_context(|| format!("the package has no {name}"));
+    let folder = cached(name, "the system's packages, or else conda-forge,", |folder| {
+        let from_system =
+            Apt::system().and_then(|apt| apt.unpack_with_dependencies(debian, folder));
+        let Err(first) = from_system.and_then(|()| check(folder)) else { return Ok(()) };
+        _ = std::fs::remove_dir_all(folder);
+        (conda::unpack(conda, folder).and_then(|()| check(folder)).map(drop)).map_err(|second| {
+            anyhow!("cannot unpack {name}\n  system packages: {first:#}\n  conda-forge: {second:#}")
+        })
+    })?;
+    check(&folder)
+}
