@@ -1,0 +1,34 @@
+/* What every double is made of. DOUBLE_MOOD in the environment makes it hostile in one way. */
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a struct grows by in the mood "growth". */
+#define DOUBLE_GROWTH 8192
+
+/* An enum's values, ending in a null name. */
+struct double_name {
+    const char *name;
+    uint64_t value;
+};
+
+bool double_mood(const char *mood);
+void double_require(bool holds, const char *expectation);
+
+/* Print a call as `# function(argument, ...)`, and abort on a bad argument. */
+void double_enter(const char *function);
+void double_argument(const char *name, uint64_t value);
+void double_enum_argument(const struct double_name *names, uint64_t value);
+void double_leave(void);
+uint32_t double_status(void);
+
+/* Aborts unless the memory for a result is zeroed. */
+void double_result(void *result, size_t size, bool is_struct);
+
+/* Patterns depend on names and never on places, so that every release gives the same values. */
+uint64_t double_number(const char *name, int index);
+uint64_t double_variant(const struct double_name *names);
+void double_bool(bool *result);
+void double_text(char *result, size_t size, const char *name);

@@ -1,0 +1,53 @@
+//! Programs that depend on generated crates, built outside the checkout as a user's would be.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use crate::{repository, run, scratch, write};
+
+/// One such program.
+pub struct Downstream {
+    name: String,
+    dependencies: String,
+    build_script: Option<String>,
+}
+
+impl Downstream {
+    /// `name` must be no other test's, since all share a target folder.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), dependencies: String::new(), build_script: None }
+    }
+
+    /// It depends on the crate in `folder`.
+    pub fn on(mut self, folder: &Path, features: &[&str]) -> Self {
+        let name = folder.file_name().unwrap().display();
+        self.dependencies +=
+            &format!("{name} = {{ path = {folder:?}, features = {features:?} }}\n");
+        self
+    }
+
+    /// The linker also looks in `folder`.
+    pub fn linking_from(self, folder: &Path) -> Self {
+        let line = format!("cargo::rustc-link-search={}", folder.display());
+        Self { build_script: Some(format!("fn main() {{ println!({line:?}); }}")), ..self }
+    }
+
+    /// Builds it with no warning, and gives its path.
+    pub fn build(self, main: &str) -> PathBuf {
+        let Self { name, dependencies, build_script } = self;
+        let folder = scratch();
+        let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n");
+        write(folder.path().join("Cargo.toml"), format!("{package}[dependencies]\n{dependencies}"));
+        write(folder.path().join("src/main.rs"), main);
+        build_script.into_iter().for_each(|text| write(folder.path().join("build.rs"), text));
+        fs::copy(repository().join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
+
+        let target = env::current_exe().unwrap().ancestors().nth(3).unwrap().join("downstream");
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo.args(["build", "--offline", "--quiet", "--target-dir"]).arg(&target);
+        let built = run(cargo.env_remove("LIBCLANG_PATH").current_dir(&folder)).exits(0);
+        assert!(!built.err.contains("warning"), "{}", built.err);
+        target.join("debug").join(name)
+    }
+}

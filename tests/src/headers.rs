@@ -1,0 +1,60 @@
+//! The project's headers, as the generator's model, and how C spells what is in them.
+
+use std::fs;
+use std::path::PathBuf;
+
+use bindsmith::model::{Header, Type, Width};
+
+use crate::repository;
+
+/// The releases of a library that have a header.
+pub fn releases(library: &str) -> Vec<String> {
+    let folders = unpack::entries(&repository().join("headers").join(library));
+    let folders = folders.iter().filter(|it| it.is_dir());
+    folders.map(|it| it.file_name().unwrap().to_string_lossy().into_owned()).collect()
+}
+
+/// One release's header.
+pub struct Declared {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its C.
+    pub text: String,
+    /// What the generator read, before any rule.
+    pub model: Header,
+}
+
+impl Declared {
+    /// Reads it.
+    pub fn new(library: &str, release: &str) -> Self {
+        let folder = repository().join("headers").join(library).join(release);
+        let name = format!("{library}.h");
+        let model = bindsmith::read_header(&folder, &name).unwrap_or_else(|it| panic!("{it}"));
+        let path = folder.join(name);
+        Self { text: fs::read_to_string(&path).unwrap(), path, model }
+    }
+
+    /// A type as C writes it before a name.
+    pub fn spell(&self, ty: &Type) -> String {
+        match ty {
+            Type::Void => "void".into(),
+            Type::Bool => "_Bool".into(),
+            Type::Char => "char".into(),
+            Type::F32 => "float".into(),
+            Type::F64 => "double".into(),
+            Type::Int(int) => match (if int.is_signed { "" } else { "u" }, int.width) {
+                (sign, Width::Bits(128)) => format!("__{sign}int128_t"),
+                (sign, Width::Bits(bits)) => format!("{sign}int{bits}_t"),
+                (sign, _) => format!("{sign}intptr_t"),
+            },
+            Type::Pointer { to, is_const } => {
+                format!("{}{} *", self.spell(to), if *is_const { " const" } else { "" })
+            }
+            Type::Named(name) if self.text.contains(&format!("\nstruct {name} {{")) => {
+                format!("struct {name}")
+            }
+            Type::Named(name) => name.clone(),
+            Type::Array { .. } | Type::Callback { .. } => panic!("{ty:?} has no typedef"),
+        }
+    }
+}

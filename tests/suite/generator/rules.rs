@@ -1,0 +1,88 @@
+//! Mistakes in a rule file.
+
+use std::fs;
+
+use bindsmith_tests::Ran;
+
+use super::{acme_project, bindsmith, edit};
+
+/// Runs on acme's rules with these edits, which must be refused at the line of each.
+#[track_caller]
+fn refused(edits: &[(&str, &str)]) -> Ran {
+    let project = acme_project();
+    let rules = project.path().join("headers/acme/rules.toml");
+    edits.iter().for_each(|(old, new)| edit(&rules, old, new));
+    let mut ran = bindsmith(project.path(), &["regen"]).exits(2);
+    assert!(!project.path().join("generated").exists());
+    let text = fs::read_to_string(rules).unwrap();
+    for (_, new) in edits {
+        let line = text[..text.find(new).unwrap() + new.len()].lines().count();
+        ran = ran.says(&format!("headers/acme/rules.toml:{line}:"));
+    }
+    ran
+}
+
+#[test]
+fn unknown_keys_and_values_are_all_reported_with_suggestions() {
+    refused(&[
+        ("root =", "roots ="),
+        ("\"kibibytes\"", "\"kibibyte\""),
+        ("since = \"2.0\"", "since = \"2.1\""),
+    ])
+    .says("unknown key `roots`")
+    .says("did you mean `root`?")
+    .says("did you mean `kibibytes`?")
+    .says("did you mean `2.0`?");
+}
+
+#[test]
+fn a_rule_must_match_something() {
+    refused(&[
+        ("acme_touch =", "acme_tuoch ="),
+        ("fields.limit.", "fields.limits."),
+        ("params.ports.", "params.port."),
+    ])
+    .says("did you mean `acme_touch`?")
+    .says("did you mean `limit`?")
+    .says("did you mean `ports`?");
+    refused(&[("[\"acme_age_v2\"", "[\"acme_age_v3\"")]).says("did you mean `acme_age_v2`?");
+}
+
+#[test]
+fn rules_must_not_conflict() {
+    refused(&[("{ until = \"1.0\", unit", "{ until = \"2.0\", unit")])
+        .says("two rules give `heat` a `unit` in 2.0");
+    refused(&[("name = \"touch\"", "name = \"half\" ")]).says("the name `half` is also used");
+    refused(&[("name = \"touch\",", "name = \"touch\", skip = \"Why not.\",")])
+        .says("`skip` conflicts");
+    refused(&[("name = \"touch\", doc = \"Does nothing.\"", "manual = \"\"")])
+        .says("a string that is not empty");
+}
+
+#[test]
+fn a_retype_must_keep_the_abi_and_the_value() {
+    let retype = "acme_config_t.fields.step_count.type = \"u64\"";
+    refused(&[("acme_config_t.fields.steps.count = \"step_count\"", retype)])
+        .says("would change the ABI")
+        .says("such as `u32`");
+    refused(&[("format = 1", "format = 1\nconstants.ACME_ALL.type = \"i64\"")])
+        .says("which `i64` cannot hold");
+}
+
+#[test]
+fn a_function_with_no_shape_is_refused_with_the_reason() {
+    let without_direction = "[functions.acme_double]\nparams.numbers.count = \"count\"";
+    let project = acme_project();
+    let rules = project.path().join("headers/acme/rules.toml");
+    edit(&rules, "params.numbers = { count = \"count\", direction = \"inout\" }", "");
+    edit(&rules, "[functions.acme_double]", without_direction);
+    bindsmith(project.path(), &["regen"])
+        .exits(2)
+        .says("`acme_double` cannot be wrapped: parameter `numbers`: say with `direction`");
+}
+
+#[test]
+fn broken_toml_and_later_formats_are_refused() {
+    refused(&[("format = 1", "format = = 1")]);
+    refused(&[("format = 1", "format = 2")]).says("it reads format 1");
+}

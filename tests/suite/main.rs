@@ -1,0 +1,11 @@
+//! The end-to-end tests. `docs/testing.md` is their guide.
+
+mod doubles;
+mod generator;
+mod raw;
+mod simulated;
+
+const BINDSMITH: &str = env!("CARGO_BIN_EXE_bindsmith-under-test");
+const EXAMPLE: &str = env!("CARGO_BIN_EXE_example-under-test");
+const SURVEY: &str = env!("CARGO_BIN_EXE_survey");
+const LIBRARY_VARIABLE: &str = "BINDSMITH_ROCM_SMI_LIBRARY";

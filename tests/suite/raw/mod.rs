@@ -1,0 +1,6 @@
+//! The raw crates.
+
+mod layouts;
+mod link;
+mod search;
+mod shim;

@@ -1,0 +1,102 @@
+//! Setters, by the files that they write.
+
+use std::fs;
+use std::path::Path;
+
+use rocm_smi::units::{Hertz, Microwatts, Millivolts, Percent};
+use rocm_smi::*;
+use simulated_gpu::{Machine, TWO_GPUS};
+
+use super::{Case, well_equipped};
+
+const DEVICE: &str = "/sys/class/drm/card0/device";
+
+fn mhz(megahertz: u64) -> Hertz {
+    Hertz::new(megahertz * 1_000_000)
+}
+
+#[track_caller]
+fn assert_file(name: &str, text: &str) {
+    assert_eq!(fs::read_to_string(Path::new(DEVICE).join(name)).unwrap().trim(), text, "{name}");
+}
+
+/// All that `set` writes to the overdrive file.
+fn overdrive_commands(set: impl FnOnce() -> Result<(), Error>) -> Result<String, Error> {
+    let path = Path::new(DEVICE).join("pp_od_clk_voltage");
+    fs::write(&path, "").unwrap();
+    set()?;
+    Ok(fs::read_to_string(path).unwrap().split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub fn setters_write_their_files(case: Case) {
+    case.on_with_preloaded(&well_equipped(), "keep-commands.c", || {
+        let gpu = RocmSmi::init().unwrap().device(0).unwrap();
+        gpu.set_power_cap(0, Microwatts::new(123_000_000)).unwrap();
+        assert_file("hwmon/hwmon0/power1_cap", "123000000");
+        gpu.set_fan_speed(0, 200).unwrap();
+        assert_file("hwmon/hwmon0/pwm1", "200");
+        assert_file("hwmon/hwmon0/pwm1_enable", "1");
+        gpu.reset_fan(0).unwrap();
+        assert_file("hwmon/hwmon0/pwm1_enable", "2");
+        gpu.set_performance_level(PerformanceLevel::StablePeak).unwrap();
+        assert_file("power_dpm_force_performance_level", "profile_peak");
+        gpu.set_overdrive(Percent::new(12)).unwrap();
+        assert_file("pp_sclk_od", "12");
+        gpu.set_clock_levels(ClockType::Mem, 0b1010).unwrap();
+        assert_file("pp_dpm_mclk", "1 3");
+        assert_file("power_dpm_force_performance_level", "manual");
+        gpu.set_pcie_levels(0b110).unwrap();
+        assert_file("pp_dpm_pcie", "1 2");
+        gpu.set_power_profile(PowerProfile::Compute).unwrap();
+        assert_file("pp_power_profile_mode", "5");
+
+        // Its number is 1 up to 6.1, and 5 after.
+        match gpu.set_compute_partition(ComputePartition::Cpx) {
+            Err(error) => {
+                assert_eq!((case.release, error.kind()), ("5.2", ErrorKind::NotInRelease))
+            }
+            Ok(()) => assert_file("current_compute_partition", "CPX"),
+        }
+
+        let written =
+            |set: &dyn Fn() -> Result<(), Error>| overdrive_commands(set).map_err(|it| it.kind());
+        let range = |min, max, clock| written(&|| gpu.set_clock_range(clock, mhz(min), mhz(max)));
+        assert_eq!(range(600, 1500, ClockType::Mem).unwrap(), "m 0 600 m 1 1500 c");
+        assert_eq!(range(600, 600, ClockType::Mem), Err(ErrorKind::InvalidArgument));
+        assert_eq!(range(600, 1500, ClockType::Soc), Err(ErrorKind::InvalidArgument));
+        let clock = written(&|| gpu.set_overdrive_clock(ClockType::Sys, ClockLimit::Min, mhz(700)));
+        assert_eq!(clock.unwrap(), "s 0 700 c");
+        let point = written(&|| gpu.set_voltage_point(2, mhz(1800), Millivolts::new(1050)));
+        assert_eq!(point.unwrap(), "vc 2 1800 1050 c");
+        assert_eq!(written(&|| gpu.set_performance_determinism(mhz(1400))).unwrap(), "s 1 1400 c");
+        assert_file("power_dpm_force_performance_level", "perf_determinism");
+        match written(&|| gpu.set_clock_limit(ClockType::Sys, ClockLimit::Max, mhz(1600))) {
+            Err(kind) => {
+                assert!(case.release < "6.1" && kind == ErrorKind::NotInRelease, "{kind:?}")
+            }
+            Ok(commands) => assert_eq!(commands, "s 1 1600 c"),
+        }
+
+        gpu.reset_xgmi_status().unwrap();
+
+        // The machine has no performance counters, so one can be made and freed but not started.
+        let counter = gpu.create_counter(CounterEvent::Xgmi0BeatsTx).unwrap();
+        assert_eq!(counter.read().unwrap_err().function(), Some("rsmi_counter_read"));
+    });
+}
+
+pub fn setters_need_root(case: Case) {
+    let machine = || Machine::new(TWO_GPUS).unwrap().with_uid(1000);
+    case.prepared(
+        machine,
+        |_| (),
+        || {
+            let gpu = RocmSmi::init().unwrap().device(0).unwrap();
+            let error = gpu.set_fan_speed(0, 200).unwrap_err();
+            assert_eq!((error.kind(), error.status()), (ErrorKind::Permission, Some(4)));
+            assert_eq!(error.function(), Some("rsmi_dev_fan_speed_set"));
+            assert!(error.vendor_message().unwrap().contains("permission"), "{error}");
+            assert_file("hwmon/hwmon0/pwm1", "102");
+        },
+    );
+}
