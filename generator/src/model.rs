@@ -153,9 +153,14 @@ pub struct Param {
     pub ty: Type,
     /// The `N` of a parameter declared as `T name[N]`.
     pub bound: Option<u64>,
+    /// It is declared as `T name[]`.
+    pub is_open_array: bool,
 }
 
 impl Int {
+    /// What holds a pointer.
+    pub const ADDRESS: Self = Self { is_signed: false, width: Width::Pointer };
+
     pub const fn new(is_signed: bool, bits: u32) -> Self {
         Self { is_signed, width: Width::Bits(bits) }
     }

@@ -29,6 +29,9 @@ pub const UNITS: &[Unit] = &[
     unit("nanoseconds", "Nanoseconds", 1),
     unit("microseconds", "Nanoseconds", 1_000),
     unit("milliseconds", "Nanoseconds", 1_000_000),
+    unit("unix_seconds", "SystemTime", 1_000_000_000),
+    unit("unix_milliseconds", "SystemTime", 1_000_000),
+    unit("unix_microseconds", "SystemTime", 1_000),
     unit("percent", "Percent", 1),
     unit("rpm", "Rpm", 1),
 ];

@@ -38,6 +38,12 @@ pub enum ErrorKind {
     UnknownAbi,
     /// The library reported success with a value that cannot be right.
     InvalidData,
+    /// What was asked for does not exist, or has no value yet.
+    NotFound,
+    /// The call clashes with something that exists or is running.
+    Conflict,
+    /// A daemon could not be reached, or failed to answer.
+    Connection,
     /// Any other status from the library; see [`Error::status`].
     Vendor,
 }
@@ -62,6 +68,11 @@ impl Error {
     pub(crate) fn with_status(mut self, status: i64, vendor_message: Option<String>) -> Self {
         self.0.status = Some(status);
         self.0.vendor_message = vendor_message;
+        self
+    }
+
+    pub(crate) fn explained(mut self, kind: ErrorKind, message: String) -> Self {
+        (self.0.kind, self.0.message) = (kind, message);
         self
     }
 

@@ -70,6 +70,8 @@ pub struct Search {
     pub prefixes: &'static [&'static str],
     /// The folders under a prefix that hold libraries.
     pub folders: &'static [&'static str],
+    /// A library that it links to, and that comes with a driver.
+    pub driver_library: Option<&'static str>,
 }
 
 /// A function, and the releases whose header declares it.
@@ -151,6 +153,11 @@ impl Signature {
     /// A function that is reached through the first of `exports` that fits.
     pub const fn via(function: &'static str, trust: Trust, exports: &'static [Export]) -> Self {
         Self { function, trust, exports: Exports::Ordered(exports) }
+    }
+
+    /// Whether this is the function, or one of its symbols.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.function == name || self.exports().iter().any(|it| it.symbol == name)
     }
 
     pub(crate) fn exports(&self) -> &[Export] {

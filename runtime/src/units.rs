@@ -104,6 +104,27 @@ unit! {
     Rpm(u64), "rpm"
 }
 
+impl Hertz {
+    /// This many megahertz.
+    pub const fn from_megahertz(megahertz: u32) -> Self {
+        Self(megahertz as u64 * 1_000_000)
+    }
+}
+
+impl Microwatts {
+    /// This many watts.
+    pub const fn from_watts(watts: u32) -> Self {
+        Self(watts as u64 * 1_000_000)
+    }
+}
+
+impl Millicelsius {
+    /// This many degrees Celsius.
+    pub const fn from_celsius(degrees: i32) -> Self {
+        Self(degrees as i64 * 1000)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,17 +1,13 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
-use bindsmith_runtime::safe::{Encode, error};
+use bindsmith_runtime::safe::{Encode, error, lock};
 
 use crate::{Device, Error, ErrorKind, Event, EventKind, RocmSmi, sys};
 
 /// The libraries that have a watch. Waiting drains every device's events, and would race with
 /// another watch's start or end.
 static WATCHED: Mutex<Vec<RocmSmi>> = Mutex::new(Vec::new());
-
-fn watched() -> MutexGuard<'static, Vec<RocmSmi>> {
-    WATCHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A subscription to the driver's events. It keeps its session open, and ends when it is dropped.
 #[doc(alias = "rsmi_event_notification_stop")]
@@ -47,8 +43,11 @@ impl RocmSmi {
             // The driver numbers its events from 1.
             mask |= 1 << (kind.encode(&self.release())? - 1);
         }
-        match &mut *watched() {
-            libraries if libraries.contains(self) => return refuse("there is a watch already"),
+        match &mut *lock(&WATCHED) {
+            libraries if libraries.contains(self) => {
+                let message = "there is a watch already";
+                return Err(error(ErrorKind::Conflict, "rsmi_event_notification_init", message));
+            }
             libraries => libraries.push(self.clone()),
         }
 
@@ -96,6 +95,6 @@ impl Drop for EventWatch {
             // Nobody is left to act on a failure.
             let _ = device.close_events();
         }
-        watched().retain(|library| *library != self.smi);
+        lock(&WATCHED).retain(|library| *library != self.smi);
     }
 }

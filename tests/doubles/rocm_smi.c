@@ -3,6 +3,9 @@
 #include "release.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 #define OK RSMI_STATUS_SUCCESS
 #define TRACE(...) (double_enter(__func__), __VA_ARGS__, double_leave())
@@ -78,6 +81,34 @@ SPELLS(rsmi_dev_nps_mode_get, "NPS4")
 #ifdef HAS_rsmi_dev_memory_partition_get
 SPELLS(rsmi_dev_memory_partition_get, "NPS4")
 #endif
+
+/* As in the real library, a call holds its device's lock, and counting packets is slow: on the first
+ * device, it goes on until the second one has been read 100 times. */
+static pthread_mutex_t device_locks[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static atomic_int second_device_reads;
+
+rsmi_status_t rsmi_dev_pci_throughput_get(
+    uint32_t dv_ind, uint64_t *sent, uint64_t *received, uint64_t *max_pkt_sz) {
+    TRACE(DEVICE);
+    pthread_mutex_lock(&device_locks[dv_ind]);
+    for (int waited = 0; dv_ind == 0 && second_device_reads < 100; waited++) {
+        double_require(waited < 60000, "calls for the second device to go on");
+        usleep(1000);
+    }
+    pthread_mutex_unlock(&device_locks[dv_ind]);
+    *sent = double_number("sent", 0), *received = double_number("received", 0);
+    *max_pkt_sz = double_number("max_pkt_sz", 0);
+    return double_status();
+}
+
+rsmi_status_t rsmi_dev_busy_percent_get(uint32_t dv_ind, uint32_t *percent) {
+    TRACE(DEVICE);
+    pthread_mutex_lock(&device_locks[dv_ind]);
+    second_device_reads += dv_ind;
+    pthread_mutex_unlock(&device_locks[dv_ind]);
+    *percent = double_number("busy_percent", 0);
+    return double_status();
+}
 
 /* Longer than the first buffer that is tried. */
 rsmi_status_t rsmi_dev_vbios_version_get(uint32_t dv_ind, char *text, uint32_t len) {

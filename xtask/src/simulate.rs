@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use bindsmith::system::{Tool, install_command};
 use clap::builder::PossibleValuesParser;
 use simulated_gpu::{LIBRARIES, Library, Machine, TWO_GPUS, Unpacked};
@@ -19,7 +19,7 @@ pub struct Simulate {
     #[arg(long, value_name = "FILE")]
     node: Option<PathBuf>,
     /// The user that the program sees; the libraries' setters want 0
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..i64::from(u32::MAX)))]
     uid: u32,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
@@ -35,6 +35,12 @@ impl Simulate {
             None => Machine::new(TWO_GPUS)?,
         };
         let machine = machine.with_uid(self.uid);
+        let program = Path::new(&self.command[0]);
+        let is_there = match program.components().count() {
+            1 => unpack::installed(&program.to_string_lossy()).is_some(),
+            _ => program.is_file(),
+        };
+        ensure!(is_there, "there is no program {}", program.display());
         check_sandbox()?;
         let library = match &self.library {
             Some(name) => {

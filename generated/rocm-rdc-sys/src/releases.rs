@@ -24,6 +24,7 @@ pub(crate) static LIBRARY: table::Library = table::Library {
         prefix_variable: Some("ROCM_PATH"),
         prefixes: &["/opt/rocm", "/opt/rocm-*"],
         folders: &["lib", "lib64", "rdc/lib"],
+        driver_library: None,
     },
     declared: DECLARED,
     version_probe: None,

@@ -44,6 +44,7 @@ pub(crate) static LIBRARY: table::Library = table::Library {
         prefix_variable: Some("ROCM_PATH"),
         prefixes: &["/opt/rocm", "/opt/rocm-*"],
         folders: &["lib", "lib64", "rocm_smi/lib"],
+        driver_library: None,
     },
     declared: DECLARED,
     version_probe: Some(table::VersionProbe {

@@ -2,7 +2,7 @@
 
 //! What the runtime needs to know to start, call and stop the library.
 
-use bindsmith_runtime::safe::{Api, Call, Meaning, Needs, Statuses, Variants};
+use bindsmith_runtime::safe::{Api, Call, Describe, Meaning, Needs, Statuses, Variants};
 use bindsmith_runtime::table::{ALL, between, since};
 use rocm_smi_sys::releases::{V5_6, V6_1, V6_3, V6_4};
 
@@ -19,7 +19,7 @@ pub(crate) static API: Api = Api {
     }),
     init: Some((Function::rsmi_init as usize, init)),
     shutdown: Some((Function::rsmi_shut_down as usize, shutdown)),
-    describe: Some(Function::rsmi_status_string as usize),
+    describe: Some(Describe::Fills(Function::rsmi_status_string as usize)),
     statuses: Statuses {
         is_signed: false,
         meanings: Variants(
@@ -33,6 +33,7 @@ pub(crate) static API: Api = Api {
                 (Meaning::Failure(ErrorKind::Permission), ALL, 4),
                 (Meaning::Failure(ErrorKind::InvalidArgument), ALL, 1),
                 (Meaning::Failure(ErrorKind::InvalidArgument), ALL, 7),
+                (Meaning::Failure(ErrorKind::NotFound), ALL, 10),
             ],
         ),
         names: Variants(

@@ -2,7 +2,7 @@
 
 //! Starting the library, and finding its devices.
 
-use bindsmith_runtime::safe::Session;
+use bindsmith_runtime::safe::{Access, Session};
 
 use crate::api::API;
 use crate::{Error, Release, sys};
@@ -25,7 +25,8 @@ impl RocmSmi {
 
     /// Starts a session with a library that is loaded already.
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
-        Session::start(library.as_runtime(), &API).map(|session| Self { session })
+        // SAFETY: the tables were generated from this library's headers.
+        unsafe { Session::start(library.as_runtime(), &API) }.map(|session| Self { session })
     }
 
     /// Which release is loaded.
@@ -57,5 +58,10 @@ impl Device {
     /// The number by which the library knows this device.
     pub fn index(&self) -> u32 {
         self.index
+    }
+
+    #[inline]
+    pub(crate) fn access(&self) -> Access<'_> {
+        self.session.on_device(self.index)
     }
 }

@@ -9,6 +9,7 @@ use crate::pipeline::{Input, Plan};
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
 use crate::release::ReleaseSet;
+use crate::rules::FunctionRule;
 use crate::write::{self, Change, Difference, Scope};
 
 #[derive(Debug, clap::Args)]
@@ -26,13 +27,12 @@ pub struct Regen {
 
 impl Regen {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
-        let (files, summaries) = generate(project, project.libraries(&self.libraries)?)?;
+        let libraries = project.libraries(&self.libraries)?;
+        let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
+        let (files, summaries) = generate(project, libraries)?;
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
-        let scope = if self.libraries.is_empty() {
-            Scope::Everything
-        } else {
-            Scope::Libraries(&self.libraries)
-        };
+        let is_whole = self.libraries.is_empty() && self.out.is_none();
+        let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
 
         let _lock = write::lock(&folder);
         let differences = write::survey(&folder, &files, &scope)?;
@@ -51,11 +51,18 @@ impl Regen {
             folder.display(),
             files.len() - written
         ));
-        for foreign in differences.iter().filter(|it| it.change == Change::Foreign) {
-            say(format!(
-                "kept {}, which bindsmith did not write",
-                folder.join(&foreign.path).display()
-            ));
+        for Difference { path, change, .. } in &differences {
+            let path = folder.join(path);
+            match change {
+                Change::Stale => say(format!("removed {}", path.display())),
+                Change::Foreign => {
+                    say(format!("kept {}, which bindsmith did not write", path.display()))
+                }
+                _ => {}
+            }
+        }
+        if project.has_runtime() && !folder.join("../runtime").is_dir() {
+            say("these crates build only beside this project's runtime/, as in generated/");
         }
         Ok(Outcome::Fine)
     }
@@ -99,7 +106,7 @@ fn generate(project: &Project, libraries: Vec<Library>) -> Result<(Files, Vec<St
         problems.take(claim_crate_names(&input, &mut crates));
         let Some(plan) = problems.take(input.plan()) else { continue };
         files.extend(problems.take(input.emit(&plan, has_runtime)).unwrap_or_default());
-        summaries.push(summary(&input, &plan));
+        summaries.push(summary(&input, &plan) + &unwritten(&input));
     }
     problems.or((files, summaries))
 }
@@ -117,6 +124,20 @@ fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Re
         }
     }
     Ok(())
+}
+
+/// A line for each `manual` function that no hand-written module names.
+fn unwritten(Input { library, rules, .. }: &Input) -> String {
+    let modules = library.hand_written().map(|it| it.modules).unwrap_or_default();
+    let manual = rules.functions.values().filter(|it| it.manual.is_some());
+    let absent = manual.filter(|rule| !modules.values().any(|text| text.contains(&*rule.key)));
+    let line = |rule: &FunctionRule| {
+        format!(
+            "\n  warning: {} is `manual`, and nothing in templates/{}/ names it",
+            &*rule.key, library.name
+        )
+    };
+    absent.map(line).collect()
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -42,6 +42,8 @@ pub fn function(
                 .and_then(|it| identifier(*it))
                 .unwrap_or_else(|| format!("arg{}", index + 1)),
             ty: types.convert(&input.ty, None)?,
+            is_open_array: declared
+                .is_some_and(|it| it.ty().canonical().kind() == clang_sys::CXType_IncompleteArray),
             bound: declared.and_then(|it| it.ty().canonical().length()),
         });
     }

@@ -55,7 +55,7 @@ impl Coverage {
         if let Some(SafeCrate { wrappers, hooks, types, .. }) = safe {
             let destructors = types.iter().filter_map(SafeTypeDef::destructor);
             let all = wrappers.iter().chain(&hooks.init).chain(&hooks.shutdown).chain(destructors);
-            let describe = hooks.describe.iter().map(|it| &it.function);
+            let describe = hooks.describe.iter().map(|it| &it.signature.function);
             for name in all.flat_map(|it| &it.c_names).chain(describe) {
                 mark(name, Status::Generated, None);
             }

@@ -2,6 +2,7 @@
 
 use super::library::crate_name;
 use super::reader::{Table, Text, Value};
+use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet};
 
 #[derive(Debug)]
@@ -22,6 +23,7 @@ pub struct Api {
 #[derive(Debug, Default)]
 pub struct SessionRules {
     pub name: Text,
+    pub doc: Option<Text>,
     pub init: Option<Text>,
     pub shutdown: Option<Text>,
     pub driver: Option<String>,
@@ -67,21 +69,37 @@ const MEANINGS: &[(&str, Meaning)] = &[
     ("not_supported", Meaning::Failure("NotSupported")),
     ("permission", Meaning::Failure("Permission")),
     ("invalid_argument", Meaning::Failure("InvalidArgument")),
+    ("not_found", Meaning::Failure("NotFound")),
+    ("conflict", Meaning::Failure("Conflict")),
+    ("connection", Meaning::Failure("Connection")),
+    ("no_library", Meaning::Failure("NoLibrary")),
 ];
+
+/// A status's name, or the digits of one that no header names.
+fn status(value: Value) -> Option<Text> {
+    match value.is_text() {
+        true => value.text(),
+        false => value.integer().map(|it| Text { value: it.value.to_string(), at: it.at }),
+    }
+}
 
 pub fn read(table: &Table) -> Api {
     let name =
         |table: &Table| table.require("name").and_then(Value::identifier).unwrap_or_default();
     let session = table.require("session").map(Value::table).map(|table| SessionRules {
         name: name(&table),
+        doc: table.text("doc"),
         init: table.text("init"),
         shutdown: table.text("shutdown"),
         driver: table.text("driver").map(|it| it.value),
         needs: needs(&table),
     });
-    let status = table.require("status").map(Value::table).map(|table| {
-        table.require("success");
-        let listed = |&(key, meaning)| table.texts(key).into_iter().map(move |it| (meaning, it));
+    let statuses = table.require("status").map(Value::table).map(|table| {
+        if let Some(none) = table.require("success").filter(|it| it.items().is_empty()) {
+            table.file.report(Problem::new("`success` needs a status").at(none.at()));
+        }
+        let listed =
+            |&(key, meaning)| table.list(key, status).into_iter().map(move |it| (meaning, it));
         StatusRules {
             describe: table.text("describe"),
             meanings: MEANINGS.iter().flat_map(listed).collect(),
@@ -104,7 +122,7 @@ pub fn read(table: &Table) -> Api {
                 .collect(),
             count: table.required_text("count"),
         }),
-        status: status.unwrap_or_default(),
+        status: statuses.unwrap_or_default(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{FunctionRule, Members, Rules, Text, TypeRule};
+use super::{FunctionRule, Members, PLAIN_STATUS, Rules, Text, TypeRule};
 use crate::model::{Header, TypeKind};
 use crate::names::matches;
 use crate::problem::Problems;
@@ -142,6 +142,9 @@ impl<'a> Checker<'a> {
             let pattern = Text { value: format!("{}*", &**prefix), at: prefix.at };
             self.expect(&pattern, &format!("value of `{}`", &*rule.key), &rule.scope, values);
         }
+        if let Some(field) = &rule.missing_with {
+            self.expect_exact(field, &format!("field of `{}`", &*rule.key), &rule.scope, fields);
+        }
         rule.destructor.iter().for_each(|name| self.function(name));
     }
 
@@ -200,7 +203,7 @@ impl<'a> Checker<'a> {
 
     fn api(&mut self, rules: &'a Rules) {
         let all = self.all.clone();
-        if let Some(status) = &rules.library.status {
+        if let Some(status) = rules.library.status.as_ref().filter(|it| it.value != PLAIN_STATUS) {
             self.expect_exact(status, "type", &all, |header| keys(&header.types));
         }
         let Some(api) = &rules.api else {
@@ -232,7 +235,9 @@ impl<'a> Checker<'a> {
                 let status = rules.library.status.as_ref().and_then(|name| header.enum_named(name));
                 status.into_iter().flat_map(|it| &it.variants).map(|it| &*it.name).collect()
             };
-            self.expect_exact(name, "value of the `status` enum in [library]", &all, statuses);
+            if name.parse::<i128>().is_err() {
+                self.expect_exact(name, "value of the `status` enum in [library]", &all, statuses);
+            }
             if !listed.insert(&name.value) {
                 self.problems.add(
                     name.problem(format!("`{}` has two meanings", name.value)).help("keep one"),

@@ -26,6 +26,12 @@ pub struct TypeRule {
     pub is_telemetry: bool,
     /// The function that frees a handle.
     pub destructor: Option<Text>,
+    /// Why a handle's struct is hand-written.
+    pub manual: Option<Text>,
+    /// An enum gets `Display` and `FromStr`.
+    pub has_text: bool,
+    /// A struct has no value where this field has none.
+    pub missing_with: Option<Text>,
     /// For hand-written modules only.
     pub is_internal: bool,
     pub fields: Members,
@@ -89,6 +95,9 @@ pub fn type_rule(key: Text, table: &Table) -> TypeRule {
         set_name: table.identifier("set_name"),
         is_telemetry: table.flag("telemetry"),
         destructor: table.text("destructor"),
+        manual: table.prose("manual"),
+        has_text: table.flag("text"),
+        missing_with: table.text("missing_with"),
         is_internal: table.flag("internal"),
         fields: Members::read(table, "fields", &scope, member::field),
         variants: Members::read(table, "variants", &scope, member::variant),

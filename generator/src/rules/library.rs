@@ -32,6 +32,8 @@ pub struct Load {
     pub prefix_variable: Option<String>,
     pub prefixes: Vec<String>,
     pub folders: Vec<String>,
+    /// A library that it links to, and that comes with a driver.
+    pub driver_library: Option<String>,
 }
 
 pub type Version = (u32, u32);
@@ -157,6 +159,7 @@ pub fn load(root: &Table) -> Load {
             .text("link")
             .map_or(stem.strip_prefix("lib").unwrap_or(stem).into(), |it| it.value),
         prefix_variable: table.text("prefix_variable").map(|it| it.value),
+        driver_library: table.text("driver_library").map(|it| it.value),
         prefixes: table.list("prefixes", prefix),
         folders: if folders.is_empty() { vec!["lib".into(), "lib64".into()] } else { folders },
         sonames,

@@ -27,6 +27,13 @@ impl Markers {
     pub const MAX: Self = Self { max: true, number: None };
 }
 
+/// What becomes of an input in a release whose signature has no such parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IfAbsent {
+    Ignore,
+    MustBeEmpty,
+}
+
 macro_rules! facts {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
         /// What the rules say about one member in one release.
@@ -66,10 +73,18 @@ facts! {
     output_field: Text,
     /// The enum of which a string names a variant.
     spells: Text,
+    /// The elements that an array parameter really has, or 0 for no limit.
+    bound: u64,
+    /// A handle or pointer is passed as the number that it is.
+    is_raw: bool,
+    /// A string may be null.
+    is_nullable: bool,
+    if_absent: IfAbsent,
     /// It comes before the wrapper's other parameters.
     is_first: bool,
     /// The only values of its enum that may be passed. It is never empty.
     allowed: Vec<Text>,
+    is_nonzero: bool,
     /// The parameter that it must be less than.
     below: Text,
     /// What is always passed for a parameter.
@@ -214,7 +229,14 @@ pub fn param(table: &Table) -> Facts {
         output_field: table.text("output_field"),
         spells: table.text("spells"),
         allowed: Some(table.texts("allowed")).filter(|values| !values.is_empty()),
+        bound: table.get("bound").and_then(Value::size),
+        is_raw: table.get("raw").and_then(Value::flag),
+        is_nullable: table.get("nullable").and_then(Value::flag),
+        if_absent: table.get("if_absent").and_then(|it| {
+            it.keyword(&[("ignore", IfAbsent::Ignore), ("must_be_empty", IfAbsent::MustBeEmpty)])
+        }),
         is_first: table.get("first").and_then(Value::flag),
+        is_nonzero: table.get("nonzero").and_then(Value::flag),
         below: table.text("below"),
         input_field: table.text("input_field"),
         value: table.get("value").and_then(Value::integer),

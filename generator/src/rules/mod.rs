@@ -17,11 +17,13 @@ pub use api::{Api, Meaning, Needs};
 pub use check::check;
 pub use items::{FunctionRule, TypeRule};
 pub use library::{Detection, Library, Load, Package, Version};
-pub use member::{Direction, Facts, Markers, Members};
+pub use member::{Direction, Facts, IfAbsent, Markers, Members};
 pub use reader::Text;
 use reader::{File, Table, Value};
 
 const FORMAT: i128 = 1;
+/// The `status` of a library that has no enum for it.
+pub const PLAIN_STATUS: &str = "int";
 
 #[derive(Debug)]
 pub struct Rules {

@@ -132,6 +132,11 @@ impl<'a> Value<'a> {
         self.expect("a signed 64-bit integer", number).map(|it| it.value)
     }
 
+    pub fn size(self) -> Option<u64> {
+        let number = u32::try_from(self.integer()?.value).ok();
+        self.expect("a number of elements", number).map(|it| it.value.into())
+    }
+
     /// What `find` gives for the string, which should be one of `choices`.
     pub fn choice<T, S: AsRef<str>>(
         self,

@@ -11,9 +11,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::emit::{Files, MARKER, is_from_library};
 use crate::problem::Problem;
 
-/// Which libraries the generated files are all the files of.
+/// What of the output folder is this run's.
 pub enum Scope<'a> {
+    /// All of it, which is so only for the project's own folder.
     Everything,
+    /// What was generated from these libraries.
     Libraries(&'a [String]),
 }
 
@@ -23,7 +25,7 @@ pub enum Change {
     Missing,
     /// The generator wrote it once, and no longer does.
     Stale,
-    /// Somebody else's file in a generated crate. It is reported and never touched.
+    /// Somebody else's file among the generated ones. It is reported and never touched.
     Foreign,
 }
 
@@ -59,25 +61,22 @@ pub fn survey<'a>(
 
     let planned: BTreeSet<&Path> = files.keys().map(Path::new).collect();
     let crates: BTreeSet<&str> = files.keys().filter_map(|name| name.split('/').next()).collect();
-    for crate_folder in
-        folder.read_dir().into_iter().flatten().flatten().filter(|it| it.path().is_dir())
-    {
-        let is_planned =
-            crate_folder.file_name().to_str().is_some_and(|name| crates.contains(name));
-        // The output folder may be any folder, so only what is known to be a crate of ours is searched.
-        if !is_planned && !is_generated_crate(&crate_folder.path()) {
+    let is_all_ours = matches!(scope, Scope::Everything);
+    for top in folder.read_dir().into_iter().flatten().flatten() {
+        let name = top.file_name().to_string_lossy().into_owned();
+        let (is_planned, is_copy) = (crates.contains(&*name), is_copy(&top.path()));
+        // The output folder may be any folder, so only what is known to be ours is searched.
+        let is_ours = is_planned || is_generated_crate(&top.path()) && !is_copy;
+        if !is_ours && (!is_all_ours || name.starts_with('.')) {
             continue;
         }
         let is_source = |it: &DirEntry| {
             it.depth() != 1 || !BUILD_PRODUCTS.iter().any(|name| it.file_name() == *name)
         };
-        for entry in WalkDir::new(crate_folder.path())
-            .min_depth(1)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_source)
+        for entry in
+            WalkDir::new(top.path()).sort_by_file_name().into_iter().filter_entry(is_source)
         {
-            let entry = entry.map_err(|error| Problem::io("read", &crate_folder.path(), error))?;
+            let entry = entry.map_err(|error| Problem::io("read", &top.path(), error))?;
             let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
             if entry.file_type().is_dir() || planned.contains(path) {
                 continue;
@@ -87,14 +86,17 @@ pub fn survey<'a>(
             // An editor's or a merge's backup has the marker too, but not the ending.
             let could_be_ours =
                 path.extension().is_some_and(|it| it == "rs" || it == "toml" || it == "md");
-            let change = match (could_be_ours && first_line.contains(MARKER), scope) {
+            let change = match (
+                could_be_ours && first_line.contains(MARKER) && (is_planned || !is_copy),
+                scope,
+            ) {
                 (true, Scope::Everything) => Change::Stale,
                 (true, Scope::Libraries(names))
                     if is_planned || names.iter().any(|it| is_from_library(&first_line, it)) =>
                 {
                     Change::Stale
                 }
-                (false, _) if is_planned => Change::Foreign,
+                (false, _) if is_planned || is_all_ours => Change::Foreign,
                 _ => continue,
             };
             differences.push(Difference { path: path.into(), change, wanted: None });
@@ -102,6 +104,14 @@ pub fn survey<'a>(
     }
     differences.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(differences)
+}
+
+/// The generator calls a folder after its crate, so one with another name is somebody's copy.
+fn is_copy(folder: &Path) -> bool {
+    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+    let manifest: toml::Table = manifest.parse().unwrap_or_default();
+    let name = manifest.get("package").and_then(|it| it.get("name")?.as_str());
+    name.is_some_and(|name| !folder.ends_with(name))
 }
 
 pub(super) fn is_generated_crate(folder: &Path) -> bool {

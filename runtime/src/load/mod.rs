@@ -39,8 +39,33 @@ pub(crate) unsafe fn find(library: &table::Library) -> Result<(Handle, PathBuf),
             Err(reason) => _ = write!(message, "\n  {}: {reason}", place.source),
         }
     }
-    _ = write!(message, "\nInstall it, or set {variable_stem}_LIBRARY to its path.");
-    Err(Error::new(ErrorKind::NoLibrary, message))
+    Err(failure(
+        library,
+        message,
+        &format!("\nInstall it, or set {variable_stem}_LIBRARY to its path."),
+    ))
+}
+
+/// A library that is there and does not load may only lack its driver.
+fn failure(library: &table::Library, attempts: String, advice: &str) -> Error {
+    match library.search.driver_library.filter(|it| attempts.contains(&format!("{it}: "))) {
+        Some(needed) => {
+            let advice = format!("\nIt needs {needed}: install the driver that this comes with.");
+            Error::new(ErrorKind::NoDriver, attempts + &advice)
+        }
+        None => Error::new(ErrorKind::NoLibrary, attempts + advice),
+    }
+}
+
+/// Keeps loaded for ever each library in this process whose file name starts with `stem`, and says
+/// whether there is one.
+pub fn pin(stem: &str) -> bool {
+    let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
+    let maps = String::from_utf8_lossy(&maps);
+    let files = maps.lines().filter_map(|line| Some(&line[line.find('/')?..]));
+    let files = files.filter(|file| file.rsplit('/').next().is_some_and(|it| it.starts_with(stem)));
+    // By name too, for a system that has no /proc.
+    files.chain([stem]).filter(|file| Handle::pin(Path::new(file))).count() > 0
 }
 
 /// Opens the file at `path` and no other.
@@ -59,6 +84,6 @@ pub(crate) unsafe fn open(
         .and_then(|path| Ok((unsafe { Handle::open(&path) }?, path)))
         .map_err(|reason| {
             let message = format!("the {} library could not be loaded: {reason}", library.name);
-            Error::new(ErrorKind::NoLibrary, message)
+            failure(library, message, "")
         })
 }

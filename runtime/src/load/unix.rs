@@ -33,6 +33,15 @@ impl Handle {
         }
     }
 
+    /// Takes a reference, never given back, to a library if it is loaded.
+    pub(crate) fn pin(file: &Path) -> bool {
+        // Linux's value; other systems give the bit another meaning.
+        const RTLD_NOLOAD: i32 = 0x4;
+        // SAFETY: nothing is loaded, so no initialiser runs.
+        let open = || unsafe { Library::open(Some(file), RTLD_NOW | RTLD_NOLOAD) };
+        cfg!(target_os = "linux") && open().map(Library::into_raw).is_ok()
+    }
+
     /// Looks up `name` or `name@VERSION`.
     pub(crate) fn symbol(self, symbol: &str) -> Option<NonNull<c_void>> {
         if let Some((name, version)) = symbol.split_once('@') {

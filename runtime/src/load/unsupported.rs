@@ -15,6 +15,10 @@ impl Handle {
         Err(format!("{}: these bindings are for 64-bit Unix systems", file.display()))
     }
 
+    pub(crate) fn pin(_file: &Path) -> bool {
+        false
+    }
+
     pub(crate) fn symbol(self, _symbol: &str) -> Option<NonNull<c_void>> {
         None
     }

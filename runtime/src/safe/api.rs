@@ -13,8 +13,7 @@ pub struct Api {
     pub statuses: Statuses,
     /// The kernel driver that the library needs, for messages.
     pub driver: &'static str,
-    /// A function `status f(status, const char **)` that describes a status.
-    pub describe: Option<usize>,
+    pub describe: Option<Describe>,
     pub needs: Option<Needs>,
     /// The function that initialises the library, and a wrapper that calls it.
     pub init: Option<Hook>,
@@ -22,6 +21,15 @@ pub struct Api {
 }
 
 pub(super) type Hook = (usize, fn(&Call<'_>) -> Result<(), Error>);
+
+/// The function that gives a status's text.
+#[derive(Clone, Copy)]
+pub enum Describe {
+    /// `status f(status, const char **)`
+    Fills(usize),
+    /// `const char *f(status)`
+    Returns(usize),
+}
 
 /// Some releases crash or hang if `folder` exists, and has nothing that fits `entry`.
 pub struct Needs {

@@ -13,6 +13,12 @@ impl Call<'_> {
         self.own(holds.then_some(()).ok_or_else(|| invalid(expectation)))
     }
 
+    /// For an input that the loaded release's signature has no parameter for.
+    pub fn require_unused(&self, is_unused: bool, input: &str) -> Result<(), Error> {
+        let lack = || self.release().lacks(format_args!("the parameter `{input}`"));
+        self.own(is_unused.then_some(()).ok_or_else(lack))
+    }
+
     /// Keeps the call from a machine on which it would crash.
     pub fn require_files(&self, needs: Needs) -> Result<(), Error> {
         self.own(
@@ -45,7 +51,12 @@ impl Call<'_> {
     }
 
     /// A string with its NUL, for a C array of `bound` characters, or with 0 of any length.
-    pub fn store_text(&self, text: &str, bound: usize) -> Result<Buffer, Error> {
+    pub fn store_text<'t>(
+        &self,
+        text: impl Into<Option<&'t str>>,
+        bound: usize,
+    ) -> Result<Buffer, Error> {
+        let Some(text) = text.into() else { return Ok(Buffer::NULL) };
         self.own(check_text(text, if bound == 0 { usize::MAX } else { bound }))?;
         let mut buffer = Buffer::new(bound.max(text.len()));
         buffer.bytes_mut()[..text.len()].copy_from_slice(text.as_bytes());

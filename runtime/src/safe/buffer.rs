@@ -13,6 +13,8 @@ const MOST_SLACKS: usize = 1024;
 pub struct Buffer(Vec<u128>);
 
 impl Buffer {
+    pub(super) const NULL: Self = Self(Vec::new());
+
     pub fn new(size: usize) -> Self {
         Self(vec![0; (size + SLACK).div_ceil(size_of::<u128>())])
     }
@@ -23,7 +25,7 @@ impl Buffer {
     }
 
     pub fn as_mut_ptr(&mut self) -> *mut c_void {
-        self.0.as_mut_ptr().cast()
+        if self.0.is_empty() { std::ptr::null_mut() } else { self.0.as_mut_ptr().cast() }
     }
 
     pub fn bytes(&self) -> &[u8] {

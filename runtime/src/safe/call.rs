@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{self, NonNull};
 
 use super::session::Turn;
-use super::{Api, Meaning};
+use super::{Api, Describe, Meaning};
 use crate::{Arguments, Error, ErrorKind, Release, Shim};
 
 /// A function that has been found, and the right to call it.
@@ -13,17 +13,17 @@ pub struct Call<'a> {
     api: &'static Api,
     function: usize,
     address: NonNull<c_void>,
-    _turn: Option<Turn<'a>>,
+    _turn: Turn<'a>,
 }
 
 impl<'a> Call<'a> {
     #[inline]
     pub(super) fn new(shim: &'a Shim, api: &'static Api, function: usize) -> Result<Self, Error> {
-        Ok(Self { shim, api, function, address: shim.address(function)?, _turn: None })
+        Ok(Self { shim, api, function, address: shim.address(function)?, _turn: (None, None) })
     }
 
     #[inline]
-    pub(super) fn holding(self, turn: Option<Turn<'a>>) -> Self {
+    pub(super) fn holding(self, turn: Turn<'a>) -> Self {
         Self { _turn: turn, ..self }
     }
 
@@ -104,22 +104,30 @@ impl<'a> Call<'a> {
         let name = name.map_or_else(|| format!("status {status}"), str::to_owned);
         // Once a session has started the driver is there, whatever a later call's status says.
         let is_init = self.api.init.is_none_or(|(init, _)| init == self.function);
+        // Some libraries start their text with the status's name.
+        let text = self.describe(status);
+        let text = text.map(|it| it.strip_prefix(&format!("{name}: ")).unwrap_or(&it).to_owned());
         let error = match kind {
             ErrorKind::NoDriver if is_init => self.api.no_driver(name),
             ErrorKind::NoDriver => Error::new(ErrorKind::Vendor, format!("failed with {name}")),
             _ => Error::new(kind, format!("failed with {name}")),
         };
-        self.own(Err(error.with_status(status, self.describe(status))))
+        self.own(Err(error.with_status(status, text)))
     }
 
     fn describe(&self, status: i64) -> Option<String> {
-        let function = self.shim.address(self.api.describe?).ok()?;
+        let describe @ (Describe::Fills(index) | Describe::Returns(index)) = self.api.describe?;
+        let function = self.shim.address(index).ok()?;
         let mut text: *const c_char = ptr::null();
-        // SAFETY: the generator checked this signature, and the library's text is copied at once.
+        // SAFETY: the generator checked the signature, and the library's text is copied at once.
         unsafe {
-            let outcome = self.status((status as u32, &raw mut text).pass_to(function));
-            let is_valid = self.meaning(outcome) == Meaning::Success && !text.is_null();
-            is_valid.then(|| CStr::from_ptr(text).to_string_lossy().trim().to_owned())
+            if let Describe::Fills(_) = describe {
+                let outcome = self.status((status as u32, &raw mut text).pass_to(function));
+                (self.meaning(outcome) == Meaning::Success).then_some(())?;
+            } else {
+                text = (status as u32,).pass_to(function);
+            }
+            (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().trim().to_owned())
         }
     }
 }

@@ -15,6 +15,10 @@ impl<T: Copy + PartialEq + Debug> Variants<T> {
         let rows = self.0.iter().filter(|row| row.0 == variant).map(|row| (row.1, row.2));
         match verdict(release, rows, if_equal) {
             Verdict::Agreed(number) => Ok(number),
+            Verdict::Absent if self.0.iter().all(|row| row.0 != variant) => Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!("{variant:?} is never sent to the library"),
+            )),
             Verdict::Absent => Err(release.lacks(format_args!("the value {variant:?}"))),
             Verdict::Disputed => Err(release.refusal(format_args!("the number of {variant:?}"))),
         }

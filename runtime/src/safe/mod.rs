@@ -7,6 +7,7 @@ mod arguments;
 mod buffer;
 mod call;
 mod enumeration;
+mod names;
 mod place;
 mod record;
 mod results;
@@ -14,22 +15,29 @@ mod session;
 mod store;
 mod value;
 
-pub use api::{Api, Meaning, Needs, Statuses};
+pub use api::{Api, Describe, Meaning, Needs, Statuses};
 pub use buffer::Buffer;
 pub use call::Call;
 pub use enumeration::{Variants, decode_flags, encode_flags};
+pub use names::Names;
 pub use place::{Kind, Place, at};
 pub use record::{Field, Record};
-pub use session::{Access, Session};
+pub use session::{Access, Session, lock, without_sessions};
 pub use store::{Slot, Store};
 pub use value::{Decode, Encode, Value};
 
+pub use crate::load::pin;
 use crate::table::Span;
 use crate::{Error, ErrorKind, Release};
 
 /// An error of a hand-written module's own.
 pub fn error(kind: ErrorKind, function: &'static str, message: impl Into<String>) -> Error {
     Error::new(kind, message).in_function(function)
+}
+
+/// The same failure, of which a hand-written module knows more.
+pub fn explained(error: Error, kind: ErrorKind, message: impl Into<String>) -> Error {
+    error.explained(kind, message.into())
 }
 
 /// What the candidate releases say about one fact.

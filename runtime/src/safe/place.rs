@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
+use super::value::Filled;
 use super::{Value, Verdict, verdict};
 use crate::table::Span;
 use crate::{Release, bits};
@@ -162,7 +163,7 @@ impl Place {
             (Kind::F32, _) => return Some(number!(f32).into()),
             (Kind::F64, _) => return Some(number!(f64).into()),
             (Kind::Text(size), _) => return bytes.get(..size).map(Value::Text),
-            (Kind::Struct(size), _) => return bytes.get(..size).map(Value::Struct),
+            (Kind::Struct(size), _) => return bytes.get(..size).map(Filled).map(Value::Struct),
             (Kind::CString, _) => {
                 let text: *const c_char = std::ptr::with_exposed_provenance(number!(usize));
                 // SAFETY: every candidate release keeps a string's address here, and results are

@@ -32,6 +32,10 @@ impl<'a> Field<'a> {
         Self { count: Some(count.value().map(|it| it.integer().unwrap_or(0))), ..self }
     }
 
+    pub fn is_missing(self) -> bool {
+        matches!(self.value(), Some(Value::Missing))
+    }
+
     /// `None` if a candidate release lacks the field or disputes it, or it has no value.
     pub fn optional<T: Decode>(self) -> Result<Option<T>, Error> {
         Decode::decode(self.value().unwrap_or(Value::Missing), self.record.release)

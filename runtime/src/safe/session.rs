@@ -1,7 +1,9 @@
 //! Counted initialisation of a library, and the lock around its calls.
 
+use std::ffi::c_void;
 use std::fmt;
 use std::ops::Range;
+use std::ptr::NonNull;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::api::Hook;
@@ -20,32 +22,57 @@ struct Shared {
     gate: &'static Gate,
 }
 
-/// How many sessions a library has. Holding it is also the right to call the library.
-type Gate = Mutex<usize>;
-pub(super) type Turn<'a> = MutexGuard<'a, usize>;
+struct Gate {
+    /// How many sessions the library has. Holding it is also the right to call the library.
+    sessions: Mutex<usize>,
+    /// Taken first. A library may lock a device itself, and a call that waited for that while it
+    /// held `sessions` would hold up every other device.
+    devices: [Mutex<()>; 64],
+}
+
+pub(super) type Turn<'a> = (Option<MutexGuard<'a, ()>>, Option<MutexGuard<'a, usize>>);
 
 /// One gate per loaded library, however often it is opened. Libraries are never unloaded.
-fn gate(handle: Handle) -> &'static Gate {
-    static GATES: Mutex<Vec<(Handle, &'static Gate)>> = Mutex::new(Vec::new());
+static GATES: Mutex<Vec<(Handle, &'static str, &'static Gate)>> = Mutex::new(Vec::new());
+
+fn gate(library: &Shim) -> &'static Gate {
     let mut gates = lock(&GATES);
-    if let Some((_, gate)) = gates.iter().find(|(known, _)| *known == handle) {
+    if let Some((_, _, gate)) = gates.iter().find(|it| it.0 == library.handle) {
         return gate;
     }
-    let gate = Box::leak(Box::default());
-    gates.push((handle, gate));
+    let gate = Box::leak(Box::new(Gate {
+        sessions: Mutex::new(0),
+        devices: [const { Mutex::new(()) }; 64],
+    }));
+    gates.push((library.handle, library.release().library.name, gate));
     gate
 }
 
-/// A panic cannot leave a count or a list half changed, so poison means nothing here.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Runs `work` while none of these libraries has a session, or else names one that has.
+pub fn without_sessions<T>(
+    libraries: &[&str],
+    work: impl FnOnce() -> T,
+) -> Result<T, &'static str> {
+    let gates = lock(&GATES);
+    let others = gates.iter().filter(|it| libraries.contains(&it.1));
+    let turns: Vec<_> = others.map(|(_, name, gate)| (*name, lock(&gate.sessions))).collect();
+    turns.iter().find(|(_, sessions)| **sessions > 0).map_or_else(|| Ok(work()), |it| Err(it.0))
+}
+
+/// For a count or a list that a panic cannot leave half changed, so that poison means nothing.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Session {
     /// Initialises the library, unless another session has.
-    pub fn start(library: &Shim, api: &'static Api) -> Result<Self, Error> {
-        let (shim, gate) = (library.with_signatures(api.signatures), gate(library.handle));
-        let mut sessions = lock(gate);
+    ///
+    /// # Safety
+    ///
+    /// `api`, and every table that is used with this session, must describe this library.
+    pub unsafe fn start(library: &Shim, api: &'static Api) -> Result<Self, Error> {
+        let (shim, gate) = (library.with_signatures(api.signatures), gate(library));
+        let mut sessions = lock(&gate.sessions);
         if *sessions == 0 {
             let needs = api.needs.as_ref().map_or(Ok(()), |it| it.check(shim.release()));
             needs.map_err(|lack| api.no_driver(lack))?;
@@ -63,10 +90,15 @@ impl Session {
         self.0.shim.handle == library.handle
     }
 
+    /// A function of the library, or of one that it links to, that no header here declares.
+    pub fn foreign_function(&self, symbol: &str) -> Option<NonNull<c_void>> {
+        self.0.shim.handle.symbol(symbol)
+    }
+
     /// Looks a function up, and waits for the library to be free.
     #[inline]
     pub fn call(&self, function: impl Into<usize>) -> Result<Call<'_>, Error> {
-        Access { shared: &self.0, waits: true }.call(function)
+        Access { shared: &self.0, device: None, waits: true }.call(function)
     }
 
     /// Like [`Self::call`], for the first of several signatures that the library has.
@@ -74,12 +106,18 @@ impl Session {
         &self,
         functions: &[F],
     ) -> Result<(F, Call<'_>), Error> {
-        Access { shared: &self.0, waits: true }.call_first(functions)
+        Access { shared: &self.0, device: None, waits: true }.call_first(functions)
     }
 
     /// For a function that is safe beside any other, and so neither waits nor holds others up.
     pub fn overlapping(&self) -> Access<'_> {
-        Access { shared: &self.0, waits: false }
+        Access { shared: &self.0, device: None, waits: false }
+    }
+
+    /// For a function that takes this device.
+    #[inline]
+    pub fn on_device(&self, index: u32) -> Access<'_> {
+        Access { shared: &self.0, device: Some(index), waits: true }
     }
 
     /// The indices of `count` devices.
@@ -101,14 +139,23 @@ impl Session {
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
     shared: &'a Shared,
+    device: Option<u32>,
     waits: bool,
 }
 
 impl<'a> Access<'a> {
+    /// Like [`Session::overlapping`], but calls for one device still take turns.
+    pub fn overlapping(self) -> Self {
+        Self { waits: false, ..self }
+    }
+
     #[inline]
     pub fn call(self, function: impl Into<usize>) -> Result<Call<'a>, Error> {
         let Shared { shim, api, gate } = self.shared;
-        Ok(Call::new(shim, api, function.into())?.holding(self.waits.then(|| lock(gate))))
+        let call = Call::new(shim, api, function.into())?;
+        let device =
+            self.device.map(|index| lock(&gate.devices[index as usize % gate.devices.len()]));
+        Ok(call.holding((device, self.waits.then(|| lock(&gate.sessions)))))
     }
 
     pub fn call_first<F: Into<usize> + Copy>(
@@ -139,7 +186,7 @@ fn run(hook: Option<Hook>, shim: &Shim, api: &'static Api) -> Result<(), Error> 
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        let mut sessions = lock(self.gate);
+        let mut sessions = lock(&self.gate.sessions);
         *sessions -= 1;
         if *sessions == 0 {
             // Nobody is left to act on a failure.

@@ -27,7 +27,9 @@ pub(super) fn invalid(message: impl Display) -> Error {
 
 /// A quantity in C's unit, one of which is `factor` of the Rust type's.
 pub(super) fn unscaled(number: i128, factor: i128) -> Result<i128, Error> {
-    let inexact = || invalid(format!("{number} is not a multiple of {factor}, the library's unit"));
+    let inexact = || {
+        invalid(format!("{number} must be a multiple of {factor}, the step that the library has"))
+    };
     (number % factor == 0).then_some(number / factor).ok_or_else(inexact)
 }
 

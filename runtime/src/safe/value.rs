@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 use std::ffi::CStr;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::Buffer;
 use super::record::{Array, Record};
@@ -14,15 +15,24 @@ pub enum Value<'a> {
     Float(f64),
     /// Characters, up to the first NUL if there is one.
     Text(&'a [u8]),
-    Struct(&'a [u8]),
+    Struct(Filled<'a>),
     Array(Array<'a>),
     /// The "no value" marker.
     Missing,
 }
 
+/// The bytes of a struct. Only this crate makes one, since a pointer in it may be followed.
+#[derive(Clone, Copy)]
+pub struct Filled<'a>(pub(super) &'a [u8]);
+
 /// A type that C's values are read into.
 pub trait Decode: Sized {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error>;
+
+    /// Whether a struct says, in one of its fields, that it has no value.
+    fn is_missing(_value: Value<'_>, _release: &Release) -> bool {
+        false
+    }
 }
 
 /// A type that is passed to C as an integer.
@@ -40,7 +50,7 @@ impl<'a> Value<'a> {
 
     pub fn record(self, release: &'a Release) -> Result<Record<'a>, Error> {
         match self {
-            Self::Struct(bytes) => Ok(Record { bytes, release }),
+            Self::Struct(Filled(bytes)) => Ok(Record { bytes, release }),
             _ => Err(self.is_no("struct")),
         }
     }
@@ -56,7 +66,7 @@ impl<'a> Value<'a> {
 
 impl<'a> From<&'a Buffer> for Value<'a> {
     fn from(buffer: &'a Buffer) -> Self {
-        Self::Struct(buffer.bytes())
+        Self::Struct(Filled(buffer.bytes()))
     }
 }
 
@@ -131,6 +141,19 @@ impl Encode for bool {
     }
 }
 
+/// From nanoseconds since 1970.
+impl Decode for SystemTime {
+    fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
+        const BILLION: i128 = 1_000_000_000;
+        let number = value.integer()?;
+        let seconds = u64::try_from(number.div_euclid(BILLION)).ok();
+        let since = seconds.map(|it| Duration::new(it, number.rem_euclid(BILLION) as u32));
+        since
+            .and_then(|it| UNIX_EPOCH.checked_add(it))
+            .ok_or_else(|| out_of_range(number, "a time"))
+    }
+}
+
 impl Decode for String {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         match value {
@@ -148,6 +171,7 @@ impl<T: Decode> Decode for Option<T> {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         match value {
             Value::Missing => Ok(None),
+            value if T::is_missing(value, release) => Ok(None),
             value => T::decode(value, release).map(Some),
         }
     }

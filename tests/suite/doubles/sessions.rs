@@ -68,6 +68,19 @@ fn a_device_that_the_library_lacks_never_reaches_it() {
     assert_eq!(watch.unwrap_err().kind(), ErrorKind::InvalidArgument);
 }
 
+#[test]
+fn a_slow_call_holds_up_no_other_device_even_with_a_call_waiting_behind_it() {
+    let smi = RocmSmi::from_library(&open(&Double::rocm_smi("7.0").build())).unwrap();
+    let (first, second) = (smi.device(0).unwrap(), smi.device(1).unwrap());
+    let pause = || std::thread::sleep(Duration::from_millis(1));
+    std::thread::scope(|scope| {
+        let slow = scope.spawn(|| first.pcie_throughput().unwrap());
+        scope.spawn(|| (0..100).for_each(|_| _ = (pause(), first.busy_percent().unwrap())));
+        (0..100).for_each(|_| _ = (pause(), second.busy_percent().unwrap()));
+        slow.join().unwrap();
+    });
+}
+
 const _: () = {
     const fn is_shared<T: Debug + Send + Sync>() {}
     const fn is_value<T: Debug + Clone + PartialEq + Send + Sync>() {}

@@ -41,7 +41,10 @@ fn check_shows_each_difference_writes_nothing_and_names_the_cure() {
         .says(&format!("extra: {}/old.rs", source.display()))
         .says(&format!("run:\n  bindsmith --root {} regen\n", root.display()));
     assert_eq!(output(root), damaged);
-    bindsmith(root, &["regen"]).exits(0).says("2 written, 1 removed");
+    bindsmith(root, &["regen"])
+        .exits(0)
+        .says("2 written, 1 removed")
+        .says("removed generated/acme/src/old.rs");
     assert_eq!(output(root), clean);
 }
 
@@ -57,7 +60,24 @@ fn only_its_own_stale_files_are_removed() {
     let files = output(root);
     assert!(foreign.iter().all(|name| files[*name] == "mine"));
     assert_eq!(files.keys().filter(|it| it.starts_with("acme/")).count(), 1);
-    bindsmith(root, &["regen", "--check"]).exits(1).says("rm generated/acme-sys/NOTES.md");
+    bindsmith(root, &["regen", "--check"])
+        .exits(1)
+        .says("rm generated/acme-sys/NOTES.md")
+        .says("rm generated/notes.txt");
+}
+
+#[test]
+fn a_copy_of_a_crate_and_another_projects_crates_are_left_alone() {
+    let (project, _) = generated_project();
+    let (other, out) = (scratch(), project.path().join("generated"));
+    bindsmith_tests::copy_tree(out.join("acme"), out.join("my-fork"));
+    let before = read_tree(&out);
+    bindsmith(project.path(), &["regen"]).exits(0).says("0 removed");
+
+    copy_library("libsmctrl", other.path());
+    bindsmith(other.path(), &["regen", "--out", out.to_str().unwrap()]).exits(0).says("0 removed");
+    let after = read_tree(&out);
+    assert!(before.iter().all(|(name, text)| after[name] == *text));
 }
 
 #[test]

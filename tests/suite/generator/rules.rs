@@ -86,3 +86,29 @@ fn broken_toml_and_later_formats_are_refused() {
     refused(&[("format = 1", "format = = 1")]);
     refused(&[("format = 1", "format = 2")]).says("it reads format 1");
 }
+
+#[test]
+fn an_array_of_no_fixed_length_is_not_taken_for_one_result() {
+    let project = acme_project();
+    edit(project.path().join("headers/acme/2.0/acme.h"), "corners[3]", "corners[]");
+    bindsmith(project.path(), &["regen"]).exits(2).says("needs a `count` or a `bound`");
+}
+
+#[test]
+fn rules_that_would_give_a_broken_crate_are_refused() {
+    refused(&[("status.success = [\"ACME_OK\"]", "status.success = []")]).says("needs a status");
+    refused(&[("name = \"touch\"", "name = \"clone\"")]).says("also used by the crate itself");
+    refused(&[("name = \"read\",", "name = \"read\", params.kind.value = 9,")])
+        .says("the `value` 9");
+}
+
+#[test]
+fn a_manual_function_with_no_module_is_reported() {
+    let project = acme_project();
+    edit(
+        project.path().join("headers/acme/rules.toml"),
+        "name = \"touch\"",
+        "manual = \"By hand.\"",
+    );
+    bindsmith(project.path(), &["regen"]).exits(0).says("warning: acme_touch is `manual`");
+}

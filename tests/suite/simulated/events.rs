@@ -36,7 +36,7 @@ pub fn a_watch_gets_events_and_holds_up_no_other_call(case: Case) {
         let mut watch = smi.watch_events(gpus, &kinds).unwrap();
         let (mut stream, mask) = accept(driver);
         assert_eq!(mask, 0b101);
-        assert_eq!(smi.watch_events(gpus, &kinds).unwrap_err().kind(), ErrorKind::InvalidArgument);
+        assert_eq!(smi.watch_events(gpus, &kinds).unwrap_err().kind(), ErrorKind::Conflict);
         assert_eq!(watch.wait(Duration::from_millis(1)), Ok(vec![]));
 
         let events = thread::scope(|scope| {

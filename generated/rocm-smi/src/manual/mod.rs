@@ -4,6 +4,7 @@
 
 mod activity;
 mod counter;
+mod energy;
 mod events;
 mod graphics_version;
 mod pci_address;
@@ -11,5 +12,6 @@ mod support;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
-    activity::*, counter::*, events::*, graphics_version::*, pci_address::*, support::*,
+    activity::*, counter::*, energy::*, events::*, graphics_version::*, pci_address::*,
+    support::*,
 };

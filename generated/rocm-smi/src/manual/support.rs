@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char};
 
 use bindsmith_runtime::safe::{Decode, error};
 
+use crate::signatures::SIGNATURES;
 use crate::{
     ClockType, CounterGroup, Device, Error, ErrorKind, FirmwareBlock, GpuBlock, MemoryType,
     Release, SupportCursor, TemperatureMetric, TemperatureType, VoltageMetric, VoltageType, sys,
@@ -70,6 +71,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_supported_func_iterator_open")]
     #[doc(alias = "rsmi_dev_supported_variant_iterator_open")]
+    #[doc(alias = "rsmi_dev_supported_func_iterator_close")]
     #[doc(alias = "rsmi_func_iter_next")]
     #[doc(alias = "rsmi_func_iter_value_get")]
     pub fn supported(&self) -> Result<Vec<Capability>, Error> {
@@ -99,6 +101,8 @@ impl Device {
 
     /// Whether [`supported`](Self::supported) lists a C function. `None` fits any variant or sensor.
     ///
+    /// A call that is not listed may still work. A name that no release has is an error.
+    ///
     /// ```no_run
     /// use rocm_smi::{ClockType, RocmSmi, Variant};
     ///
@@ -113,6 +117,10 @@ impl Device {
         variant: Option<Variant>,
         sensor: Option<Sensor>,
     ) -> Result<bool, Error> {
+        if !SIGNATURES.iter().any(|it| it.is_named(function)) {
+            let message = format!("{function:?} is no C function of the library");
+            return Err(error(ErrorKind::InvalidArgument, "rsmi_func_iter_value_get", message));
+        }
         Ok(self.supported()?.iter().any(|it| {
             it.function == function
                 && (variant.is_none() || it.variant == variant)

@@ -11,12 +11,13 @@ use crate::units::Hertz;
 use crate::{ClockLimit, ClockType, Device, Error, Frequencies, PerformanceLevel};
 
 impl Device {
-    /// Reads the levels that a clock can run at.
+    /// Reads the levels that a clock can run at. Debian's 5.2.3 aborts if one is a deep-sleep
+    /// level.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_get")]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
-        let call = self.session.call(Function::rsmi_dev_gpu_clk_freq_get)?;
+        let call = self.access().call(Function::rsmi_dev_gpu_clk_freq_get)?;
         let clock: u32 = call.encode(clock)?;
         let mut f = Buffer::new(280);
         // SAFETY: each buffer has room for the largest known layout, and slack.
@@ -29,7 +30,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_perf_level_get")]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
-        let call = self.session.call(Function::rsmi_dev_perf_level_get)?;
+        let call = self.access().call(Function::rsmi_dev_perf_level_get)?;
         let mut perf: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut perf))? };
@@ -41,19 +42,23 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_reset")]
     pub fn reset(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_gpu_reset)?;
+        let call = self.access().call(Function::rsmi_dev_gpu_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
 
     /// Limits a clock to some levels, and makes the performance level manual. It needs root.
     ///
-    /// `levels`: Bit `n` allows level `n`. A deep-sleep level is not counted.
+    /// `levels`: Bit `n` allows `frequency[n]` of `clock_levels`, or `frequency[n + 1]` if the
+    /// clock has a deep-sleep level. The library ignores bits past the last level.
+    ///
+    /// `levels` must not be 0.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_set")]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_gpu_clk_freq_set)?;
+        let call = self.access().call(Function::rsmi_dev_gpu_clk_freq_set)?;
+        call.require(levels != 0, "`levels` must not be 0")?;
         let clock: u32 = call.encode(clock)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, clock, levels)) }
@@ -71,7 +76,7 @@ impl Device {
         limit: ClockLimit,
         frequency: Hertz,
     ) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_clk_extremum_set)?;
+        let call = self.access().call(Function::rsmi_dev_clk_extremum_set)?;
         call.require(
             [ClockType::Sys, ClockType::Mem].contains(&clock),
             "`clock` must be `Sys` or `Mem`",
@@ -98,7 +103,7 @@ impl Device {
         min: Hertz,
         max: Hertz,
     ) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_clk_range_set)?;
+        let call = self.access().call(Function::rsmi_dev_clk_range_set)?;
         call.require(min < max, "`min` must be less than `max`")?;
         call.require(
             [ClockType::Sys, ClockType::Mem].contains(&clock),
@@ -116,7 +121,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_perf_determinism_mode_set")]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_perf_determinism_mode_set)?;
+        let call = self.access().call(Function::rsmi_perf_determinism_mode_set)?;
         let limit: u64 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, limit)) }
@@ -128,7 +133,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_perf_level_set")]
     #[doc(alias = "rsmi_dev_perf_level_set_v1")]
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_perf_level_set)?;
+        let call = self.access().call(Function::rsmi_dev_perf_level_set)?;
         let level: u32 = call.encode(level)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, level)) }

@@ -18,7 +18,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_counter_available_counters_get")]
     pub fn available_counters(&self) -> Result<u32, Error> {
-        let call = self.session.call(Function::rsmi_counter_available_counters_get)?;
+        let call = self.access().call(Function::rsmi_counter_available_counters_get)?;
         let grp: u32 = 0;
         let mut available: u32 = 0;
         // SAFETY: the rules say that null results only ask about support.
@@ -33,7 +33,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_counter_create")]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
-        let call = self.session.call(Function::rsmi_dev_counter_create)?;
+        let call = self.access().call(Function::rsmi_dev_counter_create)?;
         let event: u32 = call.encode(event)?;
         let mut evnt_handle: usize = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -49,7 +49,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_counter_group_supported")]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
-        let call = self.session.call(Function::rsmi_dev_counter_group_supported)?;
+        let call = self.access().call(Function::rsmi_dev_counter_group_supported)?;
         let group: u32 = call.encode(group)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         let outcome = unsafe { call.invoke((self.index, group)) };

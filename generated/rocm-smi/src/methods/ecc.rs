@@ -13,7 +13,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_enabled_get")]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
-        let call = self.session.call(Function::rsmi_dev_ecc_enabled_get)?;
+        let call = self.access().call(Function::rsmi_dev_ecc_enabled_get)?;
         let mut enabled_blocks: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut enabled_blocks))? };
@@ -25,7 +25,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_count_get")]
     pub fn ecc_count(&self, block: GpuBlock) -> Result<ErrorCount, Error> {
-        let call = self.session.call(Function::rsmi_dev_ecc_count_get)?;
+        let call = self.access().call(Function::rsmi_dev_ecc_count_get)?;
         let block: u64 = call.encode(block)?;
         let mut ec = Buffer::new(16);
         // SAFETY: each buffer has room for the largest known layout, and slack.
@@ -38,7 +38,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_status_get")]
     pub fn ecc_state(&self, block: GpuBlock) -> Result<EccState, Error> {
-        let call = self.session.call(Function::rsmi_dev_ecc_status_get)?;
+        let call = self.access().call(Function::rsmi_dev_ecc_status_get)?;
         let block: u64 = call.encode(block)?;
         let mut state: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.

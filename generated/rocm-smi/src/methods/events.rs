@@ -31,19 +31,19 @@ impl RocmSmi {
 
 impl Device {
     pub(crate) fn close_events(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_event_notification_stop)?;
+        let call = self.access().call(Function::rsmi_event_notification_stop)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
 
     pub(crate) fn open_events(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_event_notification_init)?;
+        let call = self.access().call(Function::rsmi_event_notification_init)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
 
     pub(crate) fn set_event_mask(&self, mask: u64) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_event_notification_mask_set)?;
+        let call = self.access().call(Function::rsmi_event_notification_mask_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, mask)) }
     }

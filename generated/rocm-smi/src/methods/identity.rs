@@ -14,7 +14,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_brand_get")]
     pub fn brand(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_brand_get)?;
+        let call = self.access().call(Function::rsmi_dev_brand_get)?;
         call.text(|brand, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, brand, len)) }
@@ -26,7 +26,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_drm_render_minor_get")]
     pub fn drm_render_minor(&self) -> Result<u32, Error> {
-        let call = self.session.call(Function::rsmi_dev_drm_render_minor_get)?;
+        let call = self.access().call(Function::rsmi_dev_drm_render_minor_get)?;
         let mut minor: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut minor))? };
@@ -34,7 +34,7 @@ impl Device {
     }
 
     pub(crate) fn encoded_graphics_version(&self) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_target_graphics_version_get)?;
+        let call = self.access().call(Function::rsmi_dev_target_graphics_version_get)?;
         let mut gfx_version: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut gfx_version))? };
@@ -46,7 +46,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_firmware_version_get")]
     pub fn firmware_version(&self, block: FirmwareBlock) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_firmware_version_get)?;
+        let call = self.access().call(Function::rsmi_dev_firmware_version_get)?;
         let block: u32 = call.encode(block)?;
         let mut fw_version: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -59,7 +59,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_id_get")]
     pub fn id(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_id_get)?;
         let mut id: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut id))? };
@@ -71,7 +71,7 @@ impl Device {
     /// Releases: 6.4 and later.
     #[doc(alias = "rsmi_dev_device_identifiers_get")]
     pub fn identifiers(&self) -> Result<DeviceIdentifiers, Error> {
-        let call = self.session.call(Function::rsmi_dev_device_identifiers_get)?;
+        let call = self.access().call(Function::rsmi_dev_device_identifiers_get)?;
         let mut identifiers = Buffer::new(72);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((self.index, identifiers.as_mut_ptr()))? };
@@ -83,7 +83,7 @@ impl Device {
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_guid_get")]
     pub fn kfd_gpu_id(&self) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_guid_get)?;
+        let call = self.access().call(Function::rsmi_dev_guid_get)?;
         let mut guid: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut guid))? };
@@ -95,7 +95,7 @@ impl Device {
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_node_id_get")]
     pub fn kfd_node_id(&self) -> Result<u32, Error> {
-        let call = self.session.call(Function::rsmi_dev_node_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_node_id_get)?;
         let mut node_id: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut node_id))? };
@@ -107,7 +107,7 @@ impl Device {
     /// Releases: 6.4 and later.
     #[doc(alias = "rsmi_dev_market_name_get")]
     pub fn market_name(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_market_name_get)?;
+        let call = self.access().call(Function::rsmi_dev_market_name_get)?;
         call.text(|market_name, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, market_name, len)) }
@@ -119,7 +119,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_name_get")]
     pub fn name(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_name_get)?;
+        let call = self.access().call(Function::rsmi_dev_name_get)?;
         call.text(|name, len: usize| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, name, len)) }
@@ -131,7 +131,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_revision_get")]
     pub fn revision(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_revision_get)?;
+        let call = self.access().call(Function::rsmi_dev_revision_get)?;
         let mut revision: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut revision))? };
@@ -143,7 +143,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_serial_number_get")]
     pub fn serial_number(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_serial_number_get)?;
+        let call = self.access().call(Function::rsmi_dev_serial_number_get)?;
         call.text(|serial_num, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, serial_num, len)) }
@@ -155,7 +155,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_sku_get")]
     pub fn sku(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_sku_get)?;
+        let call = self.access().call(Function::rsmi_dev_sku_get)?;
         let mut sku: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut sku))? };
@@ -167,19 +167,20 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_id_get")]
     pub fn subsystem_id(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_subsystem_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_subsystem_id_get)?;
         let mut id: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut id))? };
         Ok(id)
     }
 
-    /// Looks the board up in the system's list of PCI identifiers.
+    /// Looks the board up in the system's list of PCI identifiers. If it is not there, this is
+    /// an identifier in hexadecimal.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_name_get")]
     pub fn subsystem_name(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_subsystem_name_get)?;
+        let call = self.access().call(Function::rsmi_dev_subsystem_name_get)?;
         call.text(|name, len: usize| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, name, len)) }
@@ -191,7 +192,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_vendor_id_get")]
     pub fn subsystem_vendor_id(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_subsystem_vendor_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_subsystem_vendor_id_get)?;
         let mut id: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut id))? };
@@ -203,7 +204,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_unique_id_get")]
     pub fn unique_id(&self) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_unique_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_unique_id_get)?;
         let mut id: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut id))? };
@@ -215,7 +216,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vbios_version_get")]
     pub fn vbios_version(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_vbios_version_get)?;
+        let call = self.access().call(Function::rsmi_dev_vbios_version_get)?;
         call.text(|vbios, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, vbios, len)) }
@@ -227,19 +228,20 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vendor_id_get")]
     pub fn vendor_id(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_vendor_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_vendor_id_get)?;
         let mut id: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut id))? };
         Ok(id)
     }
 
-    /// Looks the vendor up in the system's list of PCI identifiers.
+    /// Looks the vendor up in the system's list of PCI identifiers. If it is not there, this is
+    /// an identifier in hexadecimal.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vendor_name_get")]
     pub fn vendor_name(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_vendor_name_get)?;
+        let call = self.access().call(Function::rsmi_dev_vendor_name_get)?;
         call.text(|name, len: usize| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, name, len)) }

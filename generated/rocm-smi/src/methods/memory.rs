@@ -15,7 +15,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_busy_percent_get")]
     pub fn memory_busy_percent(&self) -> Result<Percent, Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_busy_percent_get)?;
+        let call = self.access().call(Function::rsmi_dev_memory_busy_percent_get)?;
         let mut busy_percent: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut busy_percent))? };
@@ -27,7 +27,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_total_get")]
     pub fn memory_total(&self, memory: MemoryType) -> Result<Bytes, Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_total_get)?;
+        let call = self.access().call(Function::rsmi_dev_memory_total_get)?;
         let memory: u32 = call.encode(memory)?;
         let mut total: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -40,7 +40,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_usage_get")]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_usage_get)?;
+        let call = self.access().call(Function::rsmi_dev_memory_usage_get)?;
         let memory: u32 = call.encode(memory)?;
         let mut used: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -53,7 +53,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_reserved_pages_get")]
     pub fn retired_pages(&self) -> Result<Vec<RetiredPage>, Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_reserved_pages_get)?;
+        let call = self.access().call(Function::rsmi_dev_memory_reserved_pages_get)?;
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
@@ -69,7 +69,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vram_vendor_get")]
     pub fn vram_vendor(&self) -> Result<String, Error> {
-        let call = self.session.call(Function::rsmi_dev_vram_vendor_get)?;
+        let call = self.access().call(Function::rsmi_dev_vram_vendor_get)?;
         call.text(|brand, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, brand, len)) }

@@ -17,7 +17,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_activity_metric_get")]
     pub fn activity(&self) -> Result<Activity, Error> {
-        let call = self.session.call(Function::rsmi_dev_activity_metric_get)?;
+        let call = self.access().call(Function::rsmi_dev_activity_metric_get)?;
         let activity_metric_type: u32 = 7;
         let mut activity_metric_counter = Buffer::new(6);
         // SAFETY: each buffer has room for the largest known layout, and slack.
@@ -36,7 +36,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_busy_percent_get")]
     pub fn busy_percent(&self) -> Result<Percent, Error> {
-        let call = self.session.call(Function::rsmi_dev_busy_percent_get)?;
+        let call = self.access().call(Function::rsmi_dev_busy_percent_get)?;
         let mut busy_percent: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut busy_percent))? };
@@ -48,7 +48,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_metrics_xcd_counter_get")]
     pub fn compute_die_count(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_metrics_xcd_counter_get)?;
+        let call = self.access().call(Function::rsmi_dev_metrics_xcd_counter_get)?;
         let mut xcd_counter_value: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut xcd_counter_value))? };
@@ -60,7 +60,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_metrics_log_get")]
     pub fn log_metrics(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_metrics_log_get)?;
+        let call = self.access().call(Function::rsmi_dev_metrics_log_get)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
@@ -70,7 +70,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_metrics_info_get")]
     pub fn metrics(&self) -> Result<Metrics, Error> {
-        let call = self.session.call(Function::rsmi_dev_gpu_metrics_info_get)?;
+        let call = self.access().call(Function::rsmi_dev_gpu_metrics_info_get)?;
         let mut pgpu_metrics = Buffer::new(4544);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((self.index, pgpu_metrics.as_mut_ptr()))? };
@@ -82,7 +82,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_metrics_header_info_get")]
     pub fn metrics_header(&self) -> Result<MetricsHeader, Error> {
-        let call = self.session.call(Function::rsmi_dev_metrics_header_info_get)?;
+        let call = self.access().call(Function::rsmi_dev_metrics_header_info_get)?;
         let mut header_value = Buffer::new(4);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((self.index, header_value.as_mut_ptr()))? };
@@ -99,7 +99,7 @@ impl Device {
         &self,
         counters: &[UtilizationKind],
     ) -> Result<Utilization, Error> {
-        let call = self.session.call(Function::rsmi_utilization_count_get)?;
+        let call = self.access().call(Function::rsmi_utilization_count_get)?;
         let count: u32 = call.encode(counters.len())?;
         let mut counters = call
             .store_slice(counters, &[at(ALL, 0, Kind::U32).stride(16)])?;

@@ -15,7 +15,7 @@ impl Device {
     /// Releases: 5.3 and later.
     #[doc(alias = "rsmi_dev_mem_overdrive_level_get")]
     pub fn memory_overdrive(&self) -> Result<Percent, Error> {
-        let call = self.session.call(Function::rsmi_dev_mem_overdrive_level_get)?;
+        let call = self.access().call(Function::rsmi_dev_mem_overdrive_level_get)?;
         let mut od: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut od))? };
@@ -27,7 +27,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_overdrive_level_get")]
     pub fn overdrive(&self) -> Result<Percent, Error> {
-        let call = self.session.call(Function::rsmi_dev_overdrive_level_get)?;
+        let call = self.access().call(Function::rsmi_dev_overdrive_level_get)?;
         let mut od: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut od))? };
@@ -39,7 +39,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_info_get")]
     pub fn overdrive_info(&self) -> Result<OverdriveInfo, Error> {
-        let call = self.session.call(Function::rsmi_dev_od_volt_info_get)?;
+        let call = self.access().call(Function::rsmi_dev_od_volt_info_get)?;
         let mut odv = Buffer::new(120);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((self.index, odv.as_mut_ptr()))? };
@@ -53,7 +53,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_overdrive_level_set")]
     #[doc(alias = "rsmi_dev_overdrive_level_set_v1")]
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_overdrive_level_set)?;
+        let call = self.access().call(Function::rsmi_dev_overdrive_level_set)?;
         let overdrive: u32 = call.encode(overdrive)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, overdrive)) }
@@ -72,7 +72,7 @@ impl Device {
         limit: ClockLimit,
         frequency: Hertz,
     ) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_od_clk_info_set)?;
+        let call = self.access().call(Function::rsmi_dev_od_clk_info_set)?;
         call.require(
             [ClockType::Sys, ClockType::Mem].contains(&clock),
             "`clock` must be `Sys` or `Mem`",
@@ -95,7 +95,7 @@ impl Device {
         frequency: Hertz,
         voltage: Millivolts,
     ) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_od_volt_info_set)?;
+        let call = self.access().call(Function::rsmi_dev_od_volt_info_set)?;
         let frequency: u64 = call.encode_scaled(frequency, &[(ALL, 1000000)])?;
         let voltage: u64 = call.encode(voltage)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -107,7 +107,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_curve_regions_get")]
     pub fn voltage_regions(&self) -> Result<Vec<VoltageRegion>, Error> {
-        let call = self.session.call(Function::rsmi_dev_od_volt_curve_regions_get)?;
+        let call = self.access().call(Function::rsmi_dev_od_volt_curve_regions_get)?;
         call.list(
             Some(64),
             &[at(ALL, 0, Kind::Struct(32))],

@@ -11,7 +11,7 @@ impl Device {
     /// Releases: 5.5 and later.
     #[doc(alias = "rsmi_dev_compute_partition_get")]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
-        let call = self.session.call(Function::rsmi_dev_compute_partition_get)?;
+        let call = self.access().call(Function::rsmi_dev_compute_partition_get)?;
         call.text(|compute_partition, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, compute_partition, len)) }
@@ -24,7 +24,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_partition_get")]
     #[doc(alias = "rsmi_dev_nps_mode_get")]
     pub fn memory_partition(&self) -> Result<MemoryPartition, Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_partition_get)?;
+        let call = self.access().call(Function::rsmi_dev_memory_partition_get)?;
         call.text(|memory_partition, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
             unsafe { call.invoke((self.index, memory_partition, len)) }
@@ -37,7 +37,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_partition_capabilities_get")]
     pub fn memory_partition_capabilities(&self) -> Result<String, Error> {
         let call = self
-            .session
+            .access()
             .call(Function::rsmi_dev_memory_partition_capabilities_get)?;
         call.text(|memory_partition_caps, len: u32| {
             // SAFETY: the buffer has room for the length that is passed with it.
@@ -50,7 +50,7 @@ impl Device {
     /// Releases: 6.2 and later.
     #[doc(alias = "rsmi_dev_partition_id_get")]
     pub fn partition_id(&self) -> Result<u32, Error> {
-        let call = self.session.call(Function::rsmi_dev_partition_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_partition_id_get)?;
         let mut partition_id: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut partition_id))? };
@@ -62,7 +62,7 @@ impl Device {
     /// Releases: 5.6 to 6.2, 6.4.
     #[doc(alias = "rsmi_dev_compute_partition_reset")]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_compute_partition_reset)?;
+        let call = self.access().call(Function::rsmi_dev_compute_partition_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
@@ -74,7 +74,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_partition_reset")]
     #[doc(alias = "rsmi_dev_nps_mode_reset")]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_partition_reset)?;
+        let call = self.access().call(Function::rsmi_dev_memory_partition_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
@@ -88,7 +88,7 @@ impl Device {
         &self,
         partition: ComputePartition,
     ) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_compute_partition_set)?;
+        let call = self.access().call(Function::rsmi_dev_compute_partition_set)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, partition)) }
@@ -100,7 +100,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_partition_set")]
     #[doc(alias = "rsmi_dev_nps_mode_set")]
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_memory_partition_set)?;
+        let call = self.access().call(Function::rsmi_dev_memory_partition_set)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, partition)) }

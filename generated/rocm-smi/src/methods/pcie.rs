@@ -14,7 +14,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_id_get")]
     pub fn pci_id(&self) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_pci_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_pci_id_get)?;
         let mut bdfid: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut bdfid))? };
@@ -26,7 +26,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_bandwidth_get")]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
-        let call = self.session.call(Function::rsmi_dev_pci_bandwidth_get)?;
+        let call = self.access().call(Function::rsmi_dev_pci_bandwidth_get)?;
         let mut bandwidth = Buffer::new(416);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((self.index, bandwidth.as_mut_ptr()))? };
@@ -38,7 +38,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_replay_counter_get")]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_pci_replay_counter_get)?;
+        let call = self.access().call(Function::rsmi_dev_pci_replay_counter_get)?;
         let mut counter: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut counter))? };
@@ -47,13 +47,13 @@ impl Device {
 
     /// Counts PCIe packets for one second, which is how long the call takes.
     ///
-    /// It does not hold up other calls.
+    /// It holds up no call for another device.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_throughput_get")]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
         let call = self
-            .session
+            .access()
             .overlapping()
             .call(Function::rsmi_dev_pci_throughput_get)?;
         let mut sent: u64 = 0;
@@ -81,10 +81,13 @@ impl Device {
     ///
     /// `levels`: Bit `n` allows level `n`.
     ///
+    /// `levels` must not be 0.
+    ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_bandwidth_set")]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_pci_bandwidth_set)?;
+        let call = self.access().call(Function::rsmi_dev_pci_bandwidth_set)?;
+        call.require(levels != 0, "`levels` must not be 0")?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, levels)) }
     }

@@ -17,7 +17,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_ave_get")]
     pub fn average_power(&self, sensor: u32) -> Result<Microwatts, Error> {
-        let call = self.session.call(Function::rsmi_dev_power_ave_get)?;
+        let call = self.access().call(Function::rsmi_dev_power_ave_get)?;
         let mut power: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, sensor, &raw mut power))? };
@@ -29,7 +29,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_default_get")]
     pub fn default_power_cap(&self) -> Result<Microwatts, Error> {
-        let call = self.session.call(Function::rsmi_dev_power_cap_default_get)?;
+        let call = self.access().call(Function::rsmi_dev_power_cap_default_get)?;
         let mut default_cap: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut default_cap))? };
@@ -41,7 +41,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_energy_count_get")]
     pub fn energy(&self) -> Result<Energy, Error> {
-        let call = self.session.call(Function::rsmi_dev_energy_count_get)?;
+        let call = self.access().call(Function::rsmi_dev_energy_count_get)?;
         let mut count: u64 = 0;
         let mut resolution: f32 = 0.0;
         let mut timestamp: u64 = 0;
@@ -71,7 +71,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_power_get")]
     pub fn power(&self) -> Result<Power, Error> {
-        let call = self.session.call(Function::rsmi_dev_power_get)?;
+        let call = self.access().call(Function::rsmi_dev_power_get)?;
         let mut value: u64 = 0;
         let mut kind: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -86,7 +86,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_get")]
     pub fn power_cap(&self, sensor: u32) -> Result<Microwatts, Error> {
-        let call = self.session.call(Function::rsmi_dev_power_cap_get)?;
+        let call = self.access().call(Function::rsmi_dev_power_cap_get)?;
         let mut cap: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, sensor, &raw mut cap))? };
@@ -98,7 +98,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_range_get")]
     pub fn power_cap_range(&self, sensor: u32) -> Result<PowerCapRange, Error> {
-        let call = self.session.call(Function::rsmi_dev_power_cap_range_get)?;
+        let call = self.access().call(Function::rsmi_dev_power_cap_range_get)?;
         let mut max: u64 = 0;
         let mut min: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -108,12 +108,13 @@ impl Device {
         Ok(PowerCapRange { max, min })
     }
 
-    /// Reads the power profiles that the device has, and the one in use.
+    /// Reads the power profiles that the device has, and the one in use. A build of the library
+    /// that keeps its assertions aborts if it has no name for that one.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_profile_presets_get")]
     pub fn power_profiles(&self) -> Result<PowerProfileStatus, Error> {
-        let call = self.session.call(Function::rsmi_dev_power_profile_presets_get)?;
+        let call = self.access().call(Function::rsmi_dev_power_profile_presets_get)?;
         let sensor_ind: u32 = 0;
         let mut status = Buffer::new(24);
         // SAFETY: each buffer has room for the largest known layout, and slack.
@@ -126,7 +127,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_set")]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_power_cap_set)?;
+        let call = self.access().call(Function::rsmi_dev_power_cap_set)?;
         let cap: u64 = call.encode(cap)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, sensor, cap)) }
@@ -137,7 +138,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_profile_set")]
     pub fn set_power_profile(&self, profile: PowerProfile) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_power_profile_set)?;
+        let call = self.access().call(Function::rsmi_dev_power_profile_set)?;
         let reserved: u32 = 0;
         let profile: u64 = call.encode(profile)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -149,7 +150,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_current_socket_power_get")]
     pub fn socket_power(&self) -> Result<Microwatts, Error> {
-        let call = self.session.call(Function::rsmi_dev_current_socket_power_get)?;
+        let call = self.access().call(Function::rsmi_dev_current_socket_power_get)?;
         let mut socket_power: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut socket_power))? };

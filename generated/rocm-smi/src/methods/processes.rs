@@ -55,12 +55,15 @@ impl RocmSmi {
 }
 
 impl Device {
-    /// Reads what a process uses on this device.
+    /// Reads what a process uses on this device. For one that does not use it, 5.7 fails and
+    /// later releases give zeros.
     ///
     /// Releases: 5.7 and later.
     #[doc(alias = "rsmi_compute_process_info_by_device_get")]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
-        let call = self.session.call(Function::rsmi_compute_process_info_by_device_get)?;
+        let call = self
+            .access()
+            .call(Function::rsmi_compute_process_info_by_device_get)?;
         let mut proc = Buffer::new(32);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((pid, self.index, proc.as_mut_ptr()))? };

@@ -14,7 +14,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_rpms_get")]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
-        let call = self.session.call(Function::rsmi_dev_fan_rpms_get)?;
+        let call = self.access().call(Function::rsmi_dev_fan_rpms_get)?;
         let mut speed: i64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, fan, &raw mut speed))? };
@@ -26,7 +26,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_get")]
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_fan_speed_get)?;
+        let call = self.access().call(Function::rsmi_dev_fan_speed_get)?;
         let mut speed: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, fan, &raw mut speed))? };
@@ -38,7 +38,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_max_get")]
     pub fn max_fan_speed(&self, fan: u32) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_fan_speed_max_get)?;
+        let call = self.access().call(Function::rsmi_dev_fan_speed_max_get)?;
         let mut max_speed: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, fan, &raw mut max_speed))? };
@@ -50,7 +50,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_reset")]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_fan_reset)?;
+        let call = self.access().call(Function::rsmi_dev_fan_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, fan)) }
     }
@@ -60,7 +60,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_set")]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_fan_speed_set)?;
+        let call = self.access().call(Function::rsmi_dev_fan_speed_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, fan, speed)) }
     }
@@ -74,7 +74,7 @@ impl Device {
         sensor: TemperatureType,
         metric: TemperatureMetric,
     ) -> Result<Millicelsius, Error> {
-        let call = self.session.call(Function::rsmi_dev_temp_metric_get)?;
+        let call = self.access().call(Function::rsmi_dev_temp_metric_get)?;
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;
         let mut temperature: i64 = 0;
@@ -92,7 +92,7 @@ impl Device {
         sensor: VoltageType,
         metric: VoltageMetric,
     ) -> Result<Millivolts, Error> {
-        let call = self.session.call(Function::rsmi_dev_volt_metric_get)?;
+        let call = self.access().call(Function::rsmi_dev_volt_metric_get)?;
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;
         let mut voltage: i64 = 0;

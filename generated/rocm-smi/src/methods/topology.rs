@@ -14,7 +14,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_is_P2P_accessible")]
     pub fn can_access(&self, other: &Device) -> Result<bool, Error> {
-        let call = self.session.call(Function::rsmi_is_P2P_accessible)?;
+        let call = self.access().call(Function::rsmi_is_P2P_accessible)?;
         call.require_files(Needs {
             releases: &[ALL],
             folder: "/sys/class/kfd/kfd/topology/nodes",
@@ -32,7 +32,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_topo_get_link_type")]
     pub fn link(&self, other: &Device) -> Result<Link, Error> {
-        let call = self.session.call(Function::rsmi_topo_get_link_type)?;
+        let call = self.access().call(Function::rsmi_topo_get_link_type)?;
         call.require_same_library(&other.session)?;
         let mut hops: u64 = 0;
         let mut kind: u32 = 0;
@@ -47,7 +47,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_minmax_bandwidth_get")]
     pub fn link_bandwidth(&self, other: &Device) -> Result<LinkBandwidth, Error> {
-        let call = self.session.call(Function::rsmi_minmax_bandwidth_get)?;
+        let call = self.access().call(Function::rsmi_minmax_bandwidth_get)?;
         call.require_same_library(&other.session)?;
         let mut min: u64 = 0;
         let mut max: u64 = 0;
@@ -61,7 +61,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_topo_get_link_weight")]
     pub fn link_weight(&self, other: &Device) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_topo_get_link_weight)?;
+        let call = self.access().call(Function::rsmi_topo_get_link_weight)?;
         call.require_same_library(&other.session)?;
         let mut weight: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
@@ -74,7 +74,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_topo_numa_affinity_get")]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
-        let call = self.session.call(Function::rsmi_topo_numa_affinity_get)?;
+        let call = self.access().call(Function::rsmi_topo_numa_affinity_get)?;
         let mut numa_node: i32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut numa_node))? };
@@ -86,7 +86,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_topo_get_numa_node_number")]
     pub fn numa_node(&self) -> Result<u32, Error> {
-        let call = self.session.call(Function::rsmi_topo_get_numa_node_number)?;
+        let call = self.access().call(Function::rsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut numa_node))? };
@@ -98,7 +98,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_error_reset")]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
-        let call = self.session.call(Function::rsmi_dev_xgmi_error_reset)?;
+        let call = self.access().call(Function::rsmi_dev_xgmi_error_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
@@ -109,7 +109,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_hive_id_get")]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
-        let call = self.session.call(Function::rsmi_dev_xgmi_hive_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_xgmi_hive_id_get)?;
         let mut hive_id: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut hive_id))? };
@@ -121,7 +121,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_xgmi_physical_id_get")]
     pub fn xgmi_physical_id(&self) -> Result<u16, Error> {
-        let call = self.session.call(Function::rsmi_dev_xgmi_physical_id_get)?;
+        let call = self.access().call(Function::rsmi_dev_xgmi_physical_id_get)?;
         let mut id: u16 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut id))? };
@@ -133,7 +133,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_error_status")]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {
-        let call = self.session.call(Function::rsmi_dev_xgmi_error_status)?;
+        let call = self.access().call(Function::rsmi_dev_xgmi_error_status)?;
         let mut status: u32 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut status))? };

@@ -22,7 +22,7 @@ pub enum PowerProfile {
     /// For virtual reality.
     Vr,
     /// For full-screen 3D graphics.
-    FullScreen3d,
+    FullScreen,
     /// What the device starts with.
     BootupDefault,
     /// A number from the library that has no certain name. It is never sent back.
@@ -36,7 +36,7 @@ const NUMBERS: Variants<PowerProfile> = Variants(
         (PowerProfile::PowerSaving, ALL, 4),
         (PowerProfile::Compute, ALL, 8),
         (PowerProfile::Vr, ALL, 16),
-        (PowerProfile::FullScreen3d, ALL, 32),
+        (PowerProfile::FullScreen, ALL, 32),
         (PowerProfile::BootupDefault, ALL, 64),
     ],
 );

@@ -13,8 +13,8 @@ use crate::{Error, PowerProfile, PowerProfiles, Release};
 pub struct PowerProfileStatus {
     /// Those that can be set.
     pub available: PowerProfiles,
-    /// The one in use.
-    pub current: PowerProfile,
+    /// The one in use, if the library has a name for it.
+    pub current: Option<PowerProfile>,
 }
 
 impl Decode for PowerProfileStatus {
@@ -24,7 +24,9 @@ impl Decode for PowerProfileStatus {
             available: record
                 .field("available_profiles", &[at(ALL, 0, Kind::U64)])
                 .required()?,
-            current: record.field("current", &[at(ALL, 8, Kind::U64)]).required()?,
+            current: record
+                .field("current", &[at(ALL, 8, Kind::U64).max_is_missing()])
+                .optional()?,
         })
     }
 }

@@ -26,7 +26,7 @@ bitflags::bitflags! {
         /// For virtual reality.
         const VR = 16;
         /// For full-screen 3D graphics.
-        const FULL_SCREEN3D = 32;
+        const FULL_SCREEN = 32;
         /// What the device starts with.
         const BOOTUP_DEFAULT = 64;
     }
@@ -47,7 +47,7 @@ const BITS: Variants<u64> = Variants(
         (PowerProfiles::POWER_SAVING.bits(), ALL, 4),
         (PowerProfiles::COMPUTE.bits(), ALL, 8),
         (PowerProfiles::VR.bits(), ALL, 16),
-        (PowerProfiles::FULL_SCREEN3D.bits(), ALL, 32),
+        (PowerProfiles::FULL_SCREEN.bits(), ALL, 32),
         (PowerProfiles::BOOTUP_DEFAULT.bits(), ALL, 64),
     ],
 );

@@ -52,6 +52,7 @@ pub fn emit(package: &Package, detection: &Detection) -> String {
         &package.rules.load;
     let (prefix_variable, later_symbols) =
         (option(prefix_variable.as_ref()), &detection.later_symbols);
+    let driver_library = option(package.rules.load.driver_library.as_ref());
     source.item(quote! {
         pub(crate) static LIBRARY: table::Library = table::Library {
             name: #name,
@@ -62,6 +63,7 @@ pub fn emit(package: &Package, detection: &Detection) -> String {
                 prefix_variable: #prefix_variable,
                 prefixes: &[#(#prefixes),*],
                 folders: &[#(#folders),*],
+                driver_library: #driver_library,
             },
             declared: DECLARED,
             version_probe: #version_probe,

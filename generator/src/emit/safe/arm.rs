@@ -7,7 +7,7 @@ use super::Emitter;
 use crate::emit::tokens::{self, ident, int, number, option, tuple};
 use crate::model::Int;
 use crate::plan::safe::{Argument, Arm, Item, Places, Returns, Role, SafeType, Scalar, Wrapper};
-use crate::rules::Markers;
+use crate::rules::{IfAbsent, Markers};
 
 fn scalar_type(scalar: Scalar) -> (TokenStream, SafeType) {
     match scalar {
@@ -36,6 +36,7 @@ impl Emitter<'_> {
     pub(super) fn arm(self, wrapper: &Wrapper, arm: &Arm) -> TokenStream {
         let (mut lengths, mut before, mut passed) =
             (TokenStream::new(), TokenStream::new(), Vec::new());
+        lengths.extend(absent_inputs(wrapper, arm));
         for argument in &arm.arguments {
             let (statements, expression) = self.passing(wrapper, arm, argument);
             // A slice's length is taken before its name is given to its buffer.
@@ -102,6 +103,11 @@ impl Emitter<'_> {
             Role::OwnHandle { by_pointer: true } => {
                 (quote!(let mut #name = self.handle;), quote!(&raw mut #name))
             }
+            Role::Held(method) => {
+                let method = ident(method);
+                (quote!(), quote!(self.#method()))
+            }
+            Role::Address => (quote!(), quote!(#name)),
             Role::Fixed(c, value) => {
                 let (c, value) = (int(*c), number(*value));
                 (quote!(let #name: #c = #value;), quote!(#name))
@@ -230,6 +236,18 @@ impl Emitter<'_> {
     }
 }
 
+/// What is done with the inputs that this signature has no parameter for.
+fn absent_inputs(wrapper: &Wrapper, arm: &Arm) -> TokenStream {
+    let absent =
+        wrapper.inputs.iter().filter(|input| arm.arguments.iter().all(|it| it.name != input.name));
+    let statement = |input: &Item| {
+        let (name, text) = (ident(&input.name), &input.name);
+        (input.if_absent == Some(IfAbsent::MustBeEmpty))
+            .then(|| quote!(call.require_unused(#name.is_empty(), #text)?;))
+    };
+    absent.filter_map(statement).collect()
+}
+
 /// The same call with null for each result.
 fn question(arm: &Arm, passed: &[TokenStream]) -> TokenStream {
     let argument = |(argument, passed): (&Argument, &TokenStream)| match argument.output.is_empty()
@@ -252,13 +270,15 @@ enum Conversion {
 
 fn safety_reason(arm: &Arm) -> &'static str {
     let has = |test: fn(&Role) -> bool| arm.arguments.iter().any(|it| test(&it.role));
-    if has(|it| matches!(it, Role::TextBuffer | Role::List { .. } | Role::Slice { .. })) {
+    if has(|it| *it == Role::Address) {
+        "SAFETY: the caller vouches for the address, and the rest is as C declares it."
+    } else if has(|it| matches!(it, Role::TextBuffer | Role::List { .. } | Role::Slice { .. })) {
         "SAFETY: the buffer has room for the length that is passed with it."
     } else if has(|it| {
         matches!(it, Role::OutStruct | Role::OutArray { .. } | Role::InStruct | Role::InText)
     }) {
         "SAFETY: each buffer has room for the largest known layout, and slack."
-    } else if has(|it| matches!(it, Role::OwnHandle { .. })) {
+    } else if has(|it| matches!(it, Role::OwnHandle { .. } | Role::Held(_))) {
         "SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it."
     } else if has(|it| matches!(it, Role::Out(_) | Role::OutHandle(_) | Role::OutCString)) {
         "SAFETY: each pointer is to a local of the type that C writes."

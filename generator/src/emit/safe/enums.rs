@@ -101,8 +101,12 @@ impl Emitter<'_> {
     }
 }
 
+pub(super) fn decode_function(body: TokenStream) -> TokenStream {
+    quote!(fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #body })
+}
+
 pub(super) fn decoding(source: &mut Source, name: &proc_macro2::Ident, body: TokenStream) {
-    source.item(quote!(impl Decode for #name { fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #body } }));
+    source.block(quote!(impl Decode for #name), [decode_function(body)]);
 }
 
 fn conversions(
@@ -113,4 +117,44 @@ fn conversions(
 ) {
     decoding(source, name, decode);
     source.item(quote!(impl Encode for #name { fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
+}
+
+/// `all`, `Display` and `FromStr`.
+pub(super) fn text(
+    source: &mut Source,
+    name: &proc_macro2::Ident,
+    variants: &[Variant],
+    prefix: &str,
+) {
+    let rows = variants.iter().map(|it| {
+        let (variant, c_name, also) = (ident(&it.name), &it.c_name, &it.also);
+        quote!((#name::#variant, &[#c_name #(, #also)*]))
+    });
+    source.item(quote!(const NAMES: Names<#name> = Names(&[#(#rows),*]);));
+    source.block(
+        quote!(impl #name),
+        [
+            quote! {
+                #[doc = " Every variant of any release."]
+                pub fn all() -> impl Iterator<Item = Self> { NAMES.0.iter().map(|row| row.0) }
+            },
+            quote! {
+                #[allow(dead_code, reason = "it is for hand-written modules")]
+                pub(crate) fn c_names(self) -> &'static [&'static str] { NAMES.of(self) }
+            },
+        ],
+    );
+    source.item(quote! {
+        #[doc = " As its newest name in C."]
+        impl std::fmt::Display for #name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { NAMES.write(*self, f) }
+        }
+    });
+    source.item(quote! {
+        #[doc = " From its name in any release, in any case, with or without its prefix."]
+        impl std::str::FromStr for #name {
+            type Err = Error;
+            fn from_str(text: &str) -> Result<Self, Error> { NAMES.parse(text, #prefix) }
+        }
+    });
 }

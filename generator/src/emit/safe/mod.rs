@@ -38,7 +38,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     let api = plan.api;
     let own = json!({
         "session": &*api.session.name,
-        "driver": api.session.driver,
+        "doc": api.session.doc.as_deref(),
         "device": api.device.as_ref().map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
         "has_flags": plan.types.iter().any(|it| matches!(it.definition, Definition::Flags(_))),
         "hand_written": !hand_written.modules.is_empty(),
@@ -148,7 +148,9 @@ impl Emitter<'_> {
             "Decode",
             "Encode",
             "Kind",
+            "Describe",
             "Meaning",
+            "Names",
             "Needs",
             "Session",
             "Slot",
@@ -163,7 +165,9 @@ impl Emitter<'_> {
         source.import(quote!(bindsmith_runtime::safe), plumbing);
         tables::import(&mut source, self.releases, Some(self.release_module.clone()));
         source.import(quote!(crate::signatures), ["Function", "SIGNATURES"]);
-        source.import(quote!(crate::units), crate::units::UNITS.iter().map(|it| it.rust_type));
+        source.import(quote!(std::time), ["SystemTime"]);
+        let units = crate::units::UNITS.iter().map(|it| it.rust_type);
+        source.import(quote!(crate::units), units.filter(|it| *it != "SystemTime"));
         let (plan, api) = (self.plan, self.plan.api);
         let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));
         let types = plan
@@ -171,7 +175,12 @@ impl Emitter<'_> {
             .iter()
             .map(|it| &it.name)
             .chain(plan.wrappers.iter().flat_map(|it| &it.result_struct));
-        let names = holders.chain(types).map(|it| &**it).filter(|name| Some(*name) != own);
+        let handles = plan.wrappers.iter().filter_map(|it| match &it.receiver {
+            Receiver::Handle(handle) => Some(&*handle.rust),
+            _ => None,
+        });
+        let names =
+            holders.chain(types).map(|it| &**it).chain(handles).filter(|name| Some(*name) != own);
         source.import(quote!(crate), names.chain(["Error", "ErrorKind", "Release"]));
         source.finish()
     }
@@ -240,7 +249,12 @@ impl Emitter<'_> {
             name: ident(&ty.name),
         };
         match &ty.definition {
-            Definition::Enum(variants) => self.enumeration(&mut source, &head, variants),
+            Definition::Enum(variants) => {
+                self.enumeration(&mut source, &head, variants);
+                ty.text_prefix
+                    .iter()
+                    .for_each(|it| enums::text(&mut source, &head.name, variants, it));
+            }
             Definition::Flags(flags) => self.flags(&mut source, &head, flags),
             Definition::Struct(fields) => self.record(&mut source, &head, fields, ty.is_input),
             Definition::Tagged { tag_name, tag_type, tag, cases } => {

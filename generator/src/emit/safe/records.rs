@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::enums::decoding;
+use super::enums::{decode_function, decoding};
 use super::{Emitter, Head, doc_or, serializable, visibility};
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int};
@@ -66,7 +66,21 @@ impl Emitter<'_> {
         } else {
             quote!(value.record(release)?;)
         };
-        decoding(source, &head.name, quote!(#record Ok(Self { #(#values),* })));
+        let vital =
+            fields.iter().filter(|it| it.is_vital).filter_map(|field| match &field.source {
+                FieldSource::Places { places, .. } => Some(self.read(&field.c_name, places)),
+                FieldSource::Tagged => None,
+            });
+        let is_missing = vital.map(|field| {
+            quote! {
+                fn is_missing(value: Value<'_>, release: &Release) -> bool {
+                    value.record(release).is_ok_and(|record| #field.is_missing())
+                }
+            }
+        });
+        let (name, decode) =
+            (&head.name, decode_function(quote!(#record Ok(Self { #(#values),* }))));
+        source.block(quote!(impl Decode for #name), [decode].into_iter().chain(is_missing));
         if is_input {
             self.constructor(source, head, fields);
             self.storing(source, head, fields);

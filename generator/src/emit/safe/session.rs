@@ -45,8 +45,13 @@ impl Emitter<'_> {
             .variants(statuses.names.iter().map(|(name, set, code)| (quote!(#name), set, *code)));
         let (is_signed, driver) =
             (statuses.is_signed, self.plan.api.session.driver.as_deref().unwrap_or("device"));
-        let (describe, init_hook, shutdown_hook) =
-            (option(describe.as_ref().map(|it| index(&it.key))), hook(init), hook(shutdown));
+        let describe = describe.as_ref().map(|it| {
+            let (form, function) =
+                (if it.returns_text { "Returns" } else { "Fills" }, index(&it.signature.key));
+            let form = ident(form);
+            quote!(Describe::#form(#function))
+        });
+        let (describe, init_hook, shutdown_hook) = (option(describe), hook(init), hook(shutdown));
         let needs = option(self.plan.api.session.needs.as_ref().map(|it| self.needs(it)));
         source.item(quote! {
             pub(crate) static API: Api = Api {

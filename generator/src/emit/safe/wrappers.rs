@@ -6,7 +6,7 @@ use quote::quote;
 use super::{Emitter, visibility};
 use crate::emit::markdown;
 use crate::emit::tokens::{self, ident};
-use crate::plan::safe::{Guard, Wrapper};
+use crate::plan::safe::{Class, Guard, Receiver, Wrapper};
 
 impl Emitter<'_> {
     pub(super) fn wrapper(self, wrapper: &Wrapper) -> TokenStream {
@@ -26,7 +26,12 @@ impl Emitter<'_> {
         };
         let (attributes, body) =
             (wrapper.is_public.then(|| self.attributes(wrapper)), self.body(wrapper));
-        quote!(#attributes #visibility fn #name(&self, #(#inputs),*) -> Result<#output, Error> { #body })
+        let safety =
+            ["# Safety".into(), "Each address must be what the C function expects.".into()];
+        let attributes =
+            if wrapper.is_unsafe() { Some(tokens::doc([], &safety)) } else { attributes };
+        let qualifier = wrapper.is_unsafe().then(|| quote!(unsafe));
+        quote!(#attributes #visibility #qualifier fn #name(&self, #(#inputs),*) -> Result<#output, Error> { #body })
     }
 
     fn attributes(self, wrapper: &Wrapper) -> TokenStream {
@@ -35,7 +40,10 @@ impl Emitter<'_> {
             .iter()
             .filter_map(|it| Some(format!("\n\n`{}`: {}", it.name, it.doc.as_ref()?)));
         let limits = wrapper.guards.iter().map(|it| format!("\n\n{}.", expectation(it)));
-        let overlap = wrapper.overlaps.then(|| "\n\nIt does not hold up other calls.".to_owned());
+        let overlap = wrapper.overlaps.then(|| match wrapper.receiver {
+            Receiver::Device => "\n\nIt holds up no call for another device.".to_owned(),
+            _ => "\n\nIt holds up no other call.".to_owned(),
+        });
         let text =
             wrapper.doc.trim().to_owned() + &notes.chain(limits).chain(overlap).collect::<String>();
         let doc = tokens::doc(
@@ -50,15 +58,20 @@ impl Emitter<'_> {
         let keys: Vec<_> = wrapper.arms.iter().map(|arm| ident(&arm.signature.key)).collect();
         let mut bodies: Vec<_> = wrapper.arms.iter().map(|arm| self.arm(wrapper, arm)).collect();
         let (last, overlap) = (bodies.pop(), wrapper.overlaps.then(|| quote!(.overlapping())));
+        let session = match &wrapper.receiver {
+            Receiver::Handle(it) if it.class == Class::HandWritten => quote!(self.session()),
+            Receiver::Device => quote!(self.access()),
+            _ => quote!(self.session),
+        };
         let needs = wrapper.needs.iter().map(|it| self.needs(it));
         let needs = needs.map(|needs| quote!(call.require_files(#needs)?;));
         let guards: TokenStream = wrapper.guards.iter().map(guard).chain(needs).collect();
         if let [key] = &keys[..] {
-            return quote!(let call = self.session #overlap.call(Function::#key)?; #guards #last);
+            return quote!(let call = #session #overlap.call(Function::#key)?; #guards #last);
         }
         let earlier = &keys[..bodies.len()];
         quote! {
-            let (signature, call) = self.session #overlap.call_first(&[#(Function::#keys),*])?;
+            let (signature, call) = #session #overlap.call_first(&[#(Function::#keys),*])?;
             #guards
             match signature { #(Function::#earlier => { #bodies })* _ => { #last } }
         }
@@ -67,6 +80,7 @@ impl Emitter<'_> {
 
 fn expectation(guard: &Guard) -> String {
     match guard {
+        Guard::NonZero(input) => format!("`{input}` must not be 0"),
         Guard::OneOf { input, variants, .. } => {
             format!("`{input}` must be `{}`", variants.join("` or `"))
         }
@@ -76,6 +90,10 @@ fn expectation(guard: &Guard) -> String {
 
 fn guard(guard: &Guard) -> TokenStream {
     let holds = match guard {
+        Guard::NonZero(input) => {
+            let input = ident(input);
+            quote!(#input != 0)
+        }
         Guard::OneOf { input, ty, variants } => {
             let (input, ty, variants) =
                 (ident(input), ident(ty), variants.iter().map(|it| ident(it)));

@@ -13,6 +13,8 @@ use crate::rules::Text;
 pub struct Variant {
     pub name: String,
     pub c_name: String,
+    /// Its C names in other releases.
+    pub also: Vec<String>,
     pub doc: Option<String>,
     /// Oldest first, and never empty.
     pub numbers: Vec<(ReleaseSet, i128)>,
@@ -59,10 +61,13 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<Varian
             ));
             return Err(problem.help(format!("under [types.{key}], write variants.{c_name}.name")));
         }
+        let member = rule.and_then(|it| it.variants.find(c_name));
+        let also = member.iter().flat_map(|it| &it.also).map(|it| it.value.clone()).collect();
         let numbers = group(own().map(|it| (it.0, it.2)));
         variants.push(Variant {
             name,
             c_name: c_name.into(),
+            also,
             doc: facts.doc.map(|it| it.value),
             numbers,
         });

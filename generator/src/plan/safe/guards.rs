@@ -7,6 +7,7 @@ use crate::problem::Problem;
 use crate::rules::{Facts, Text};
 
 pub enum Guard {
+    NonZero(String),
     /// An enum input is one of these variants.
     OneOf {
         input: String,
@@ -26,12 +27,27 @@ pub struct Param<'a> {
     pub name: &'a str,
 }
 
-pub fn plan(context: Context, params: &[Param], inputs: &[Item]) -> Result<Vec<Guard>, Problem> {
+pub fn plan(
+    context: Context,
+    params: &[Param],
+    inputs: &[Item],
+    blamed: &Text,
+) -> Result<Vec<Guard>, Problem> {
     let input = |param: &Param| inputs.iter().find(|it| it.name == param.name);
     let mut guards = Vec::new();
     for param in params {
         if let Some(allowed) = &param.facts.allowed {
             guards.push(one_of(context, input(param), allowed)?);
+        }
+        let integer = input(param).filter(|it| matches!(it.ty, SafeType::Int(_)));
+        if param.facts.is_nonzero == Some(true) {
+            let problem = || {
+                blamed.problem(format!(
+                    "`nonzero` is for an integer input, and `{}` is none",
+                    param.key
+                ))
+            };
+            guards.push(Guard::NonZero(integer.ok_or_else(problem)?.name.clone()));
         }
         if let Some(limit) = &param.facts.below {
             let other = params.iter().find(|it| it.key == limit.value).and_then(input);

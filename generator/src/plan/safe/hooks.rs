@@ -8,14 +8,21 @@ use crate::model::Type;
 use crate::plan::symbols::{self, Signature};
 use crate::problem::{Problem, Problems};
 use crate::release::{ReleaseSet, group};
-use crate::rules::{Meaning, Text};
+use crate::rules::{Meaning, PLAIN_STATUS, Text};
 
 pub struct Hooks {
     pub init: Option<Wrapper>,
     pub shutdown: Option<Wrapper>,
-    pub describe: Option<Signature>,
+    pub describe: Option<Describe>,
     /// The name of the wrapper that counts the devices.
     pub device_count: Option<String>,
+}
+
+/// The function that gives a status's text.
+pub struct Describe {
+    pub signature: Signature,
+    /// Otherwise it fills a pointer, and returns a status.
+    pub returns_text: bool,
 }
 
 pub struct Statuses {
@@ -66,25 +73,28 @@ pub fn hook(
         .help("give each parameter a `value`, and a pointer to a handle `direction = \"in\"`"))
 }
 
-fn describe(context: Context, function: &Text) -> Result<Signature, Problem> {
+fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
     let history = context.history;
-    let fits = |release: &usize| {
-        let Some(it) = symbols::declaration(history, function, *release) else { return false };
-        let is_status = |ty| matches!(it.header.resolve(ty), Type::Named(name) if context.rules.library.status.as_deref() == Some(name));
-        let is_text_out = |ty| {
-            it.header
-                .pointee(ty)
-                .and_then(|(to, _)| it.header.pointee(to))
-                .is_some_and(|(to, _)| *to == Type::Char)
-        };
-        matches!(it.function.parts()[..], [status, text, returns] if is_status(status) && is_text_out(text) && is_status(returns))
+    let form = |release: usize| {
+        let it = symbols::declaration(history, function, release)?;
+        let is_status = |ty| context.is_status(it.header.resolve(ty));
+        let is_text = |ty| it.header.pointee(ty).is_some_and(|(to, _)| *to == Type::Char);
+        let is_text_out = |ty| it.header.pointee(ty).is_some_and(|(to, _)| is_text(to));
+        match it.function.parts()[..] {
+            [status, text] if is_status(status) && is_text(text) => Some(true),
+            [status, text, end] if is_status(status) && is_text_out(text) && is_status(end) => {
+                Some(false)
+            }
+            _ => None,
+        }
     };
-    let fitting: ReleaseSet = history.releases.all().into_iter().filter(fits).collect();
-    if fitting.is_empty() {
-        return Err(
-            function.problem("`describe` must be a function `status f(status, const char **)`")
-        );
-    }
+    let returns_text = form(context.api.reviewed).ok_or_else(|| {
+        function.problem(
+            "`describe` must be `const char *f(status)` or `status f(status, const char **)`",
+        )
+    })?;
+    let fitting =
+        history.releases.all().into_iter().filter(|it| form(*it) == Some(returns_text)).collect();
     let mut export = symbols::Export {
         symbol: function.value.clone(),
         fits: fitting,
@@ -92,7 +102,9 @@ fn describe(context: Context, function: &Text) -> Result<Signature, Problem> {
     };
     export.differs = &history.functions.releases(function) - &export.fits;
     let (key, function) = (crate::names::rust_name(function), function.value.clone());
-    Ok(Signature { key, function, trust: symbols::Trust::Plain, exports: vec![export] })
+    let signature =
+        Signature { key, function, trust: symbols::Trust::Plain, exports: vec![export] };
+    Ok(Describe { signature, returns_text })
 }
 
 fn device_count(function: &Text, wrappers: &[Wrapper]) -> Result<String, Problem> {
@@ -111,17 +123,14 @@ fn device_count(function: &Text, wrappers: &[Wrapper]) -> Result<String, Problem
 
 pub fn statuses(context: Context) -> Result<Statuses, Problem> {
     let status = context.rules.library.status.as_ref();
-    let enums = context
-        .history
-        .headers
-        .iter()
-        .map(|it| it.enum_named(status?).filter(|it| it.repr.bits() == 32));
+    let headers =
+        context.history.headers.iter().filter(|_| status.map(|it| &**it) != Some(PLAIN_STATUS));
+    let enums = headers.map(|it| it.enum_named(status?).filter(|it| it.repr.bits() == 32));
     let enums: Vec<_> = enums.collect::<Option<_>>().ok_or_else(|| {
-        status.unwrap_or(&context.api.safe_crate).problem(
-            "a safe crate needs `status` in [library] to be a 32-bit enum in every release",
-        )
+        let message = "a safe crate needs `status` in [library] to be `int`, or a 32-bit enum in every release";
+        status.unwrap_or(&context.api.safe_crate).problem(message)
     })?;
-    let is_signed = enums[context.api.reviewed].repr.is_signed;
+    let is_signed = enums.get(context.api.reviewed).is_none_or(|it| it.repr.is_signed);
     // The runtime reads all 32 bits with one sign, whichever a release declares.
     let number =
         |value: i128| if is_signed { i128::from(value as i32) } else { i128::from(value as u32) };
@@ -133,7 +142,10 @@ pub fn statuses(context: Context) -> Result<Statuses, Problem> {
         .map(|(releases, (name, number))| (name.clone(), releases, number))
         .collect();
     let meanings = context.api.status.meanings.iter().flat_map(|(meaning, wanted)| {
-        names.iter().filter(|row| row.0 == wanted.value).map(|row| (*meaning, row.1.clone(), row.2))
+        let named =
+            names.iter().filter(|row| row.0 == wanted.value).map(|row| (row.1.clone(), row.2));
+        let numbered = wanted.parse().ok().map(|it| (context.history.releases.all(), number(it)));
+        named.chain(numbered).map(|(releases, number)| (*meaning, releases, number))
     });
     Ok(Statuses { is_signed, meanings: meanings.collect(), names })
 }

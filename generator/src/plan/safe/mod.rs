@@ -3,9 +3,12 @@
 //! Its names and types come from the reviewed releases alone, so that a new header cannot change
 //! them. Where things are in memory comes from every release.
 
+mod arms;
+mod buffers;
 mod enums;
 mod guards;
 mod hooks;
+mod reading;
 mod records;
 mod shape;
 mod types;
@@ -16,17 +19,18 @@ use std::collections::BTreeMap;
 
 use super::symbols::{Signature, exact_signature};
 use crate::history::History;
+use crate::model::{Int, Type};
 use crate::names::rust_name;
 use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet};
-use crate::rules::{Api, Rules, Text};
+use crate::rules::{Api, PLAIN_STATUS, Rules, Text};
 pub use enums::{Flag, Variant};
 pub use guards::Guard;
 pub use hooks::{Hooks, Statuses};
 pub use records::{Case, Field, FieldSource};
 pub use shape::{Receiver, Returns, Role, Scalar};
 pub use types::{Definition, SafeTypeDef};
-pub use value::{Kind, Places, SafeType, Storage};
+pub use value::{Class, Kind, Places, SafeType, Storage};
 pub use wrapper::{Argument, Arm, Item, Wrapper};
 
 pub struct SafeCrate<'a> {
@@ -49,6 +53,15 @@ impl Context<'_> {
     fn is_reviewed(self, release: ReleaseId) -> bool {
         release <= self.api.reviewed
     }
+
+    /// `ty` has no typedef left.
+    fn is_status(self, ty: &Type) -> bool {
+        match (ty, self.rules.library.status.as_deref()) {
+            (Type::Named(name), Some(status)) => name == status,
+            (Type::Int(int), Some(PLAIN_STATUS)) => *int == Int::new(true, 32),
+            _ => false,
+        }
+    }
 }
 
 /// Names that a safe crate uses or re-exports itself.
@@ -62,7 +75,9 @@ const RESERVED_TYPES: &[&str] = &[
     "ErrorKind",
     "Function",
     "Kind",
+    "Describe",
     "Meaning",
+    "Names",
     "Needs",
     "Statuses",
     "Option",
@@ -108,7 +123,7 @@ pub fn plan<'a>(
         called
             .flat_map(|it| &it.arms)
             .map(|arm| arm.signature.clone())
-            .chain(hooks.describe.clone()),
+            .chain(hooks.describe.iter().map(|it| it.signature.clone())),
     );
     signatures.sort_by(|a, b| a.key.cmp(&b.key));
     signatures.dedup_by(|a, b| a.key == b.key);
@@ -146,7 +161,10 @@ fn check_names(
     taken.extend(RESERVED_TYPES.iter().copied().chain(units).map(|name| ((None, name), own())));
     let built_in = ["init", "from_library", "release", "device", "devices"];
     taken.extend(built_in.map(|name| ((Some(&Receiver::Session), name), own())));
-    taken.insert((Some(&Receiver::Device), "index"), own());
+    taken.extend(["index", "access"].map(|name| ((Some(&Receiver::Device), name), own())));
+    for wrapper in wrappers {
+        taken.extend(["clone", "destroy"].map(|name| ((Some(&wrapper.receiver), name), own())));
+    }
 
     let api = context.api;
     let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));

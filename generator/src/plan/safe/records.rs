@@ -19,6 +19,8 @@ pub struct Field {
     pub doc: Option<String>,
     pub ty: SafeType,
     pub source: FieldSource,
+    /// If it has no value, then the whole struct has none.
+    pub is_vital: bool,
 }
 
 pub enum FieldSource {
@@ -207,7 +209,14 @@ impl<'a> Versions<'a> {
         let doc = facts.doc.as_ref().map(|it| it.value.clone());
         if facts.tag.is_some() {
             let ty = SafeType::Named(self.tagged_name(c_name, &name)?);
-            return Ok(Field { name, c_name: c_name.into(), doc, ty, source: FieldSource::Tagged });
+            return Ok(Field {
+                name,
+                c_name: c_name.into(),
+                doc,
+                ty,
+                source: FieldSource::Tagged,
+                is_vital: false,
+            });
         }
         let Merged { ty, places, is_everywhere } = self.field(c_name)?;
         let count = facts.count.as_ref().map(|count| {
@@ -218,15 +227,15 @@ impl<'a> Versions<'a> {
                 self.problem(c_name, "`count` is for an array, and names an integer")
             })
         });
-        let is_telemetry = self.context.rules.types.get(self.key).is_some_and(|it| it.is_telemetry);
+        let rule = self.context.rules.types.get(self.key);
+        let is_vital = rule.and_then(|it| it.missing_with.as_deref()) == Some(c_name);
+        let ty = match is_vital {
+            true => ty.required().clone(),
+            false if is_everywhere && !rule.is_some_and(|it| it.is_telemetry) => ty,
+            false => ty.optional(),
+        };
         let source = FieldSource::Places { places, count: count.transpose()? };
-        Ok(Field {
-            name,
-            c_name: c_name.into(),
-            doc,
-            ty: if is_everywhere && !is_telemetry { ty } else { ty.optional() },
-            source,
-        })
+        Ok(Field { name, c_name: c_name.into(), doc, ty, source, is_vital })
     }
 
     /// The name that a rule gives the union's type, or else one made from the struct's.

@@ -23,6 +23,8 @@ pub struct SafeTypeDef {
     pub doc: Option<String>,
     pub is_public: bool,
     pub definition: Definition,
+    /// An enum is written and parsed as its C names, whose start may be left out.
+    pub text_prefix: Option<String>,
     /// Some wrapper passes it to C.
     pub is_input: bool,
 }
@@ -118,6 +120,9 @@ pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Vec<SafeTypeDef>, 
     let mut defined: BTreeMap<Named, Option<SafeTypeDef>> = BTreeMap::new();
     while let Some((ty, is_input, at)) = pending.pop() {
         let SafeType::Named(named) = ty.innermost() else { continue };
+        if named.class == Class::HandWritten {
+            continue;
+        }
         let is_new = !defined.contains_key(named);
         let entry = defined
             .entry(named.clone())
@@ -163,7 +168,7 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
         Class::Flags => Definition::Flags(enums::flags(context, &named.key, &name)?),
         Class::Struct => Definition::Struct(records::fields(context, &named.key, &name)?),
         Class::Tagged(field) => records::tagged(context, &named.key, field, &name)?,
-        Class::Handle => {
+        Class::Handle | Class::HandWritten => {
             let holder = context.handle(header, &Type::Named(c_name.into())).map(|it| it.1);
             let (holder, function) = holder
                 .zip(rule.and_then(|it| it.destructor.as_ref()))
@@ -181,6 +186,9 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
     Ok(SafeTypeDef {
         c_name: (is_whole_type && !header.types[c_name].is_anonymous).then(|| c_name.into()),
         doc: doc.filter(|_| is_whole_type),
+        text_prefix: rule
+            .filter(|it| it.has_text)
+            .map(|it| it.prefix.as_deref().unwrap_or_default().into()),
         is_public: rule.is_none_or(|it| !it.is_internal),
         name,
         definition,

@@ -35,6 +35,8 @@ pub enum Class {
     Flags,
     Struct,
     Handle,
+    /// A handle whose struct is in a hand-written module.
+    HandWritten,
     /// The union in this field of the struct `key`, with its tag.
     Tagged(String),
 }
@@ -186,15 +188,17 @@ impl Context<'_> {
             }
             (Type::Named(name), Some(TypeKind::Enum(it))) => {
                 let class = if facts.is_set == Some(true) { Class::Flags } else { Class::Enum };
-                plain(SafeType::Named(self.named(name, class)?), Kind::Int(it.repr))
+                marked(SafeType::Named(self.named(name, class)?), it.repr, facts)
             }
             _ if facts.is_set.is_some() => {
                 Err("`set` is for an enum: give it one with `type`".into())
             }
-            (Type::Named(name), Some(TypeKind::Record(it))) if !it.is_union => plain(
-                SafeType::Named(self.named(name, Class::Struct)?),
-                Kind::Struct(it.layout.size),
-            ),
+            (Type::Named(name), Some(TypeKind::Record(it))) if !it.is_union => {
+                let ty = SafeType::Named(self.named(name, Class::Struct)?);
+                let may_be_missing =
+                    self.rules.for_type(name).is_some_and(|it| it.missing_with.is_some());
+                plain(if may_be_missing { ty.optional() } else { ty }, Kind::Struct(it.layout.size))
+            }
             (_, Some(TypeKind::Record(_))) => Err("a union needs `tag` and `cases`".into()),
             _ => Err("its type has no shape".into()),
         }?;
@@ -207,10 +211,11 @@ impl Context<'_> {
     /// The handle that `ty` is a typedef of, and the integer that holds it.
     pub(super) fn handle<'h>(self, header: &'h Header, mut ty: &'h Type) -> Option<(Named, Int)> {
         while let (Type::Named(name), Some(TypeKind::Alias(target))) = (ty, header.kind_of(ty)) {
-            if self.rules.for_type(name).is_some_and(|rule| rule.destructor.is_some()) {
-                let address =
-                    header.pointee(ty).map(|_| Int { is_signed: false, width: Width::Pointer });
-                return self.named(name, Class::Handle).ok().zip(address.or(header.integer(ty)));
+            let rule = self.rules.for_type(name);
+            if let Some(rule) = rule.filter(|it| it.destructor.is_some() || it.manual.is_some()) {
+                let class = if rule.manual.is_some() { Class::HandWritten } else { Class::Handle };
+                let address = header.pointee(ty).map(|_| Int::ADDRESS);
+                return self.named(name, class).ok().zip(address.or(header.integer(ty)));
             }
             ty = target;
         }
@@ -223,19 +228,19 @@ fn integer(header: &Header, ty: &Type, facts: &Facts) -> Result<Value, String> {
         header.integer(ty).filter(|it| it.bits() <= 64).ok_or("a 128-bit integer has no shape")?;
     let int = if int.width == Width::Long { int.fixed() } else { int };
     let unit = facts.unit.as_ref().map(|it| it.value);
+    let ty = unit.map_or(SafeType::Int(int), |unit| SafeType::Unit(unit.rust_type));
+    let Value { ty, storage } = marked(ty, int, facts)?;
+    Ok(Value { ty, storage: Storage { factor: unit.map_or(1, |it| it.factor), ..storage } })
+}
+
+/// A value that C holds in `int`, which is optional if a number means "no value".
+fn marked(ty: SafeType, int: Int, facts: &Facts) -> Result<Value, String> {
     let missing = facts.missing.unwrap_or(Markers::NONE);
     let holds =
         |number: i64| [true, false].iter().any(|it| Int::new(*it, int.bits()).holds(number.into()));
     if !missing.number.is_none_or(holds) {
         return Err("its type cannot hold the number in `missing`".into());
     }
-    let ty = unit.map_or(SafeType::Int(int), |unit| SafeType::Unit(unit.rust_type));
-    Ok(Value {
-        ty: if missing == Markers::NONE { ty } else { ty.optional() },
-        storage: Storage {
-            factor: unit.map_or(1, |it| it.factor),
-            missing,
-            ..Storage::of(Kind::Int(int))
-        },
-    })
+    let ty = if missing == Markers::NONE { ty } else { ty.optional() };
+    Ok(Value { ty, storage: Storage { missing, ..Storage::of(Kind::Int(int)) } })
 }

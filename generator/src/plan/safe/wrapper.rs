@@ -1,19 +1,21 @@
 //! One wrapper for a function, over all its releases and candidate symbols.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use heck::ToSnakeCase;
 
 use super::Context;
+use super::arms::arms;
 use super::guards::{self, Guard};
-use super::shape::{Part, Reading, Receiver, Returns, Role, Shape};
+use super::reading::Reading;
+use super::shape::{Part, Receiver, Returns, Role, Shape};
 use super::value::{Places, SafeType, Value};
 use crate::history::abi::{Declaration, params_moved};
 use crate::names::rust_name;
-use crate::plan::symbols::{self, Candidate, Signature, Trust};
+use crate::plan::symbols::{self, Candidate, Signature};
 use crate::problem::Problem;
-use crate::release::{ReleaseId, ReleaseSet, group};
-use crate::rules::{Facts, FunctionRule, Needs, Text};
+use crate::release::{ReleaseId, ReleaseSet};
+use crate::rules::{Facts, FunctionRule, IfAbsent, Needs, Text};
 
 pub struct Wrapper {
     pub function: String,
@@ -39,12 +41,20 @@ pub struct Wrapper {
     pub refused: ReleaseSet,
 }
 
+impl Wrapper {
+    pub fn is_unsafe(&self) -> bool {
+        self.arms.iter().flat_map(|it| &it.arguments).any(|it| it.role == Role::Address)
+    }
+}
+
 /// A parameter or result of a wrapper.
 #[derive(Clone)]
 pub struct Item {
     pub name: String,
     pub ty: SafeType,
     pub doc: Option<String>,
+    /// What becomes of an input where a signature has no such parameter.
+    pub if_absent: Option<IfAbsent>,
 }
 
 /// How a wrapper calls one C signature.
@@ -69,14 +79,14 @@ const RESERVED: &[&str] =
     &["call", "signature", "outcome", "at", "since", "until", "between", "only", "ptr", RETURNED];
 
 /// One candidate symbol in one release.
-struct Instance<'a> {
-    candidate: usize,
-    release: ReleaseId,
-    declaration: Declaration<'a>,
-    names: Vec<String>,
+pub(super) struct Instance<'a> {
+    pub candidate: usize,
+    pub release: ReleaseId,
+    pub declaration: Declaration<'a>,
+    pub names: Vec<String>,
     keys: Vec<String>,
     facts: Vec<Facts>,
-    shape: Shape,
+    pub shape: Shape,
 }
 
 pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, Problem> {
@@ -141,7 +151,7 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         doc: rule.and_then(|it| it.doc.as_ref()).map(|it| it.value.clone()).unwrap_or_default(),
         is_public: rule.is_some_and(|it| it.name.is_some() && it.manual.is_none()),
         module: rule.and_then(|it| it.module.as_ref()).map(|it| it.value.clone()),
-        guards: guards::plan(context, &primary.params(), &inputs)?,
+        guards: guards::plan(context, &primary.params(), &inputs, function)?,
         receiver: primary.shape.receiver,
         inputs,
         outputs,
@@ -167,10 +177,22 @@ fn check(wrapper: &Wrapper, names: &[String]) -> Result<(), (&'static str, &'sta
         _ if names.iter().enumerate().any(is_repeated) => {
             Err(("has two parameters of one name", "give one another `name`"))
         }
-        (2.., None) => Err(("has several results", "name their struct with `returns`")),
+        (2.., None) => Err((
+            "has several results",
+            "name their struct with `returns`, or if one is an array give it a `count`",
+        )),
         (..2, Some(_)) => Err(("has too few results for a struct", "remove `returns`")),
         (results, _) if wrapper.asks_support && (results > 0 || !returns_status) => {
             Err(("gives more than a status", "remove `asks_support`"))
+        }
+        _ if wrapper.is_public && wrapper.is_unsafe() => {
+            Err(("takes a raw pointer", "make it `manual`"))
+        }
+        _ if !wrapper.inputs.iter().all(can_be_absent) => {
+            Err(("has an input that cannot be empty", "use `if_absent = \"ignore\"`"))
+        }
+        _ if wrapper.outputs.iter().any(|it| it.if_absent.is_some()) => {
+            Err(("has a result with `if_absent`", "remove it"))
         }
         _ if wrapper.asks_first
             && !(returns_status && wrapper.arms.iter().all(has_plain_results)) =>
@@ -179,6 +201,12 @@ fn check(wrapper: &Wrapper, names: &[String]) -> Result<(), (&'static str, &'sta
         }
         _ => Ok(()),
     }
+}
+
+fn can_be_absent(input: &Item) -> bool {
+    let has_length = |it: &SafeType| matches!(it, SafeType::Text | SafeType::List(_));
+    input.if_absent != Some(IfAbsent::MustBeEmpty)
+        || matches!(&input.ty, SafeType::Borrowed(it) if has_length(it))
 }
 
 fn has_plain_results(arm: &Arm) -> bool {
@@ -236,7 +264,8 @@ impl Instance<'_> {
     fn items(&self, side: fn(&Part) -> &Option<Value>) -> Vec<Item> {
         let item = |(index, part): (usize, _)| {
             let doc = self.facts[index].doc.as_ref().map(|it| it.value.clone());
-            Some(Item { name: self.names[index].clone(), ty: side(part).as_ref()?.ty.clone(), doc })
+            let (name, if_absent) = (self.names[index].clone(), self.facts[index].if_absent);
+            Some(Item { name, ty: side(part).as_ref()?.ty.clone(), doc, if_absent })
         };
         self.shape.parts.iter().enumerate().filter_map(item).collect()
     }
@@ -260,6 +289,7 @@ impl Instance<'_> {
             name: RETURNED.into(),
             ty: it.ty.clone(),
             doc: None,
+            if_absent: None,
         });
         self.items(|part| &part.output).into_iter().chain(returned).collect()
     }
@@ -269,7 +299,7 @@ impl Instance<'_> {
         self.is_called_like(other) && a.parts() == b.parts()
     }
 
-    fn is_called_like(&self, other: &Self) -> bool {
+    pub fn is_called_like(&self, other: &Self) -> bool {
         let roles =
             |it: &Self| it.shape.parts.iter().map(|part| part.role.clone()).collect::<Vec<_>>();
         (&self.names, self.shape.returns, roles(self))
@@ -277,84 +307,12 @@ impl Instance<'_> {
     }
 }
 
-/// `known` with types that also hold `other`'s, if the two have the same names.
+/// `known` with types that also hold `other`'s, if those have no other names and lack none they need.
 fn widened(known: &[Item], other: &[Item]) -> Option<Vec<Item>> {
-    let widen = |item: &Item| {
-        let twin = other.iter().find(|it| it.name == item.name)?;
-        Some(Item { ty: item.ty.widened(&twin.ty)?, ..item.clone() })
+    let widen = |item: &Item| match other.iter().find(|it| it.name == item.name) {
+        Some(twin) => Some(Item { ty: item.ty.widened(&twin.ty)?, ..item.clone() }),
+        None => item.if_absent.map(|_| item.clone()),
     };
-    known.iter().map(widen).collect::<Option<_>>().filter(|_| known.len() == other.len())
-}
-
-fn arms(
-    context: Context,
-    function: &str,
-    candidates: &[Candidate],
-    served: &[Instance],
-) -> Vec<Arm> {
-    let mut groups: Vec<Vec<&Instance>> = Vec::new();
-    for instance in served {
-        // Joining an arm from before the previous candidate's last would jump the queue.
-        let open = groups.iter().rposition(|it| it[0].candidate != instance.candidate).unwrap_or(0);
-        match groups[open..]
-            .iter_mut()
-            .find(|it| it[0].is_called_like(instance) && !conflicts(it, instance))
-        {
-            Some(group) => group.push(instance),
-            None => groups.push(vec![instance]),
-        }
-    }
-    let arm = |(index, instances): (usize, &Vec<&Instance>)| {
-        let first = instances[0];
-        let export = |(index, candidate): (usize, &Candidate)| {
-            let export = candidate.export(|release| {
-                instances.iter().any(|it| (it.candidate, it.release) == (index, release))
-            });
-            (!export.fits.is_empty()).then_some(export)
-        };
-        let trust = instances
-            .iter()
-            .map(|it| symbols::trust(context.history, context.rules, function, it.declaration))
-            .max();
-        let signature = Signature {
-            key: if index == 0 {
-                rust_name(function)
-            } else {
-                format!("{}__{}", rust_name(function), index + 1)
-            },
-            function: function.into(),
-            trust: trust.unwrap_or(Trust::KnownOnly),
-            exports: candidates.iter().enumerate().filter_map(export).collect(),
-        };
-        let argument = |(index, part): (usize, &Part)| {
-            let places = |side: fn(&Part) -> &Option<Value>| {
-                let each = instances.iter().filter_map(|it| {
-                    Some((it.release, side(&it.shape.parts[index]).as_ref()?.storage))
-                });
-                group(each.collect::<BTreeMap<_, _>>())
-            };
-            let (role, name) = (part.role.clone(), first.names[index].clone());
-            Argument { role, name, input: places(|it| &it.input), output: places(|it| &it.output) }
-        };
-        Arm {
-            signature,
-            arguments: first.shape.parts.iter().enumerate().map(argument).collect(),
-            returns: first.shape.returns,
-        }
-    };
-    groups.iter().enumerate().map(arm).collect()
-}
-
-/// An arm has one layout for each release, so two symbols with different ones cannot share it.
-fn conflicts(group: &[&Instance], new: &Instance) -> bool {
-    let storage = |it: &Instance| -> Vec<_> {
-        it.shape
-            .parts
-            .iter()
-            .flat_map(|it| [&it.input, &it.output])
-            .flatten()
-            .map(|it| it.storage)
-            .collect()
-    };
-    group.iter().any(|it| it.release == new.release && storage(it) != storage(new))
+    let are_known = other.iter().all(|item| known.iter().any(|it| it.name == item.name));
+    known.iter().map(widen).collect::<Option<_>>().filter(|_| are_known)
 }

@@ -9,6 +9,7 @@ pub fn all(smi: &RocmSmi, gpu: &Device, other: &Device) {
         smi.driver_version(),
         smi.process_ids().map(sorted),
         smi.process(4242),
+        smi.process(1),
         smi.process_device_indices(4242).map(sorted),
         gpu.process(4242),
 
@@ -45,6 +46,7 @@ pub fn all(smi: &RocmSmi, gpu: &Device, other: &Device) {
         gpu.average_power(0),
         gpu.socket_power(),
         gpu.energy(),
+        gpu.energy().map(|it| (it.joules() * 1e6).round()),
         gpu.power_cap(0),
         gpu.default_power_cap(),
         gpu.power_cap_range(0),
@@ -106,6 +108,7 @@ pub fn all(smi: &RocmSmi, gpu: &Device, other: &Device) {
         gpu.available_counters(),
         gpu.supported().map(with_choices),
         gpu.supports("rsmi_dev_id_get", None, None),
+        gpu.supports("id", None, None),
     }
 }
 

@@ -14,6 +14,7 @@ pub fn all(smi: &RocmSmi, gpu: &Device) {
         gpu.set_fan_speed(1, 200),
         gpu.reset_fan(1),
         gpu.set_clock_levels(ClockType::Soc, 0b101),
+        gpu.set_clock_levels(ClockType::Soc, 0),
         gpu.set_performance_level(PerformanceLevel::High),
         gpu.set_performance_determinism(mhz(1400)),
         gpu.set_clock_range(ClockType::Mem, mhz(500), mhz(1500)),

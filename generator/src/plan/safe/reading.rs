@@ -1,0 +1,259 @@
+//! Recognises what each parameter of one declaration is for.
+
+use super::Context;
+use super::shape::{Part, Receiver, Returns, Role, Scalar, Shape};
+use super::value::{Class, Kind, SafeType, Storage, Value};
+use crate::history::abi::Declaration;
+use crate::model::{Header, Int, Param, Type, TypeKind};
+use crate::names::rust_name;
+use crate::release::ReleaseId;
+use crate::rules::{Direction, Facts, Markers};
+
+/// One declaration, with the name by which the rules know each parameter, and what they say of it.
+pub struct Reading<'a> {
+    pub context: Context<'a>,
+    pub release: ReleaseId,
+    pub declaration: Declaration<'a>,
+    pub keys: &'a [String],
+    pub facts: &'a [Facts],
+}
+
+/// Whether a number is a value of `ty` or a set of its flags, if `ty` is an enum.
+fn is_declared(header: &Header, ty: &Type, number: i128) -> bool {
+    let Some(TypeKind::Enum(it)) = header.kind_of(header.resolve(ty)) else { return true };
+    let mut values = it.variants.iter().map(|it| it.value);
+    if it.is_flags {
+        number & !values.fold(0, |all, it| all | it) == 0
+    } else {
+        values.any(|it| it == number)
+    }
+}
+
+fn scalar(value: &Value) -> Option<Scalar> {
+    match value.storage.kind {
+        _ if value.storage.length.is_some() => None,
+        Kind::Int(int) => Some(Scalar::Int(int)),
+        Kind::F32 => Some(Scalar::F32),
+        Kind::F64 => Some(Scalar::F64),
+        _ => None,
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn header(&self) -> &'a Header {
+        self.declaration.header
+    }
+
+    pub(super) fn params(&self) -> &'a [Param] {
+        &self.declaration.function.params
+    }
+
+    pub(super) fn value(&self, ty: &Type, facts: &Facts) -> Result<Value, String> {
+        self.context.value(self.release, ty, facts)
+    }
+
+    /// How many elements an array parameter has, if that is fixed.
+    pub(super) fn bound(&self, index: usize) -> Option<u64> {
+        self.facts[index].bound.or(self.params()[index].bound).filter(|bound| *bound > 0)
+    }
+
+    pub(super) fn text_in(&self, index: usize) -> Part {
+        let storage = Storage::of(Kind::Text(self.bound(index).unwrap_or(0)));
+        let ty = SafeType::Borrowed(Box::new(SafeType::Text));
+        let ty = if self.facts[index].is_nullable == Some(true) { ty.optional() } else { ty };
+        Part::input(Role::InText, Value { ty, storage })
+    }
+
+    pub fn shape(&self) -> Result<Shape, String> {
+        let mut parts: Vec<Option<Part>> = vec![None; self.params().len()];
+        let receiver = self.receiver(&mut parts);
+        let blame = |index: usize| {
+            move |reason| format!("parameter `{}`: {reason}", self.params()[index].name)
+        };
+        // Buffers go first, since each claims the parameter that holds its length.
+        for index in 0..parts.len() {
+            if parts[index].is_none()
+                && let Some((buffer, partner, role)) = self.buffer(index).map_err(blame(index))?
+            {
+                parts[index] = Some(buffer);
+                if parts[partner].replace(Part::hidden(role)).is_some() {
+                    return Err(blame(partner)("it has two roles".into()));
+                }
+            }
+        }
+        let rest = |(index, part): (usize, Option<Part>)| {
+            part.map_or_else(|| self.single(index).map_err(blame(index)), Ok)
+        };
+        let parts: Vec<Part> = parts.into_iter().enumerate().map(rest).collect::<Result<_, _>>()?;
+
+        let (returns, returned) =
+            self.returns().map_err(|reason| format!("its result: {reason}"))?;
+        let growing = parts
+            .iter()
+            .filter(|it| matches!(it.role, Role::TextBuffer | Role::List { .. }))
+            .count();
+        if growing > usize::from(returns == Returns::Status) {
+            return Err(
+                "only one buffer can grow, and only where a status says that it is short".into()
+            );
+        }
+        Ok(Shape { receiver, parts, returns, returned })
+    }
+
+    /// The last hand-written handle, or else the first generated one, or else the first device.
+    fn receiver(&self, parts: &mut [Option<Part>]) -> Receiver {
+        let mut holder = None;
+        for (index, param) in self.params().iter().enumerate() {
+            if self.facts[index].is_raw == Some(true) {
+                continue;
+            }
+            let (ty, by_pointer) = match &param.ty {
+                Type::Pointer { to, .. } if self.facts[index].direction == Some(Direction::In) => {
+                    (&**to, true)
+                }
+                ty => (ty, false),
+            };
+            match self.context.handle(self.header(), ty) {
+                Some((handle, _)) if handle.class == Class::HandWritten => {
+                    parts[index] = Some(Part::hidden(Role::Held(rust_name(&handle.key))));
+                    holder = Some(handle);
+                }
+                Some((handle, _)) => {
+                    parts[index] = Some(Part::hidden(Role::OwnHandle { by_pointer }));
+                    return Receiver::Handle(handle);
+                }
+                None => {}
+            }
+        }
+        if let Some(holder) = holder {
+            return Receiver::Handle(holder);
+        }
+        let Some((index, int)) =
+            (0..parts.len()).find_map(|index| Some((index, self.device(index)?)))
+        else {
+            return Receiver::Session;
+        };
+        parts[index] = Some(Part::hidden(Role::OwnDevice(int)));
+        Receiver::Device
+    }
+
+    fn device(&self, index: usize) -> Option<Int> {
+        let is_listed =
+            self.context.api.device.as_ref()?.params.iter().any(|it| it.value == self.keys[index]);
+        self.header().integer(&self.params()[index].ty).filter(|_| is_listed)
+    }
+
+    fn single(&self, index: usize) -> Result<Part, String> {
+        let (header, facts, param) = (self.header(), &self.facts[index], &self.params()[index]);
+        if let Some(fixed) = &facts.value {
+            return match header.integer(&param.ty) {
+                Some(int)
+                    if int.holds(fixed.value) && is_declared(header, &param.ty, fixed.value) =>
+                {
+                    Ok(Part::hidden(Role::Fixed(int, fixed.value)))
+                }
+                None if fixed.value == 0 && header.pointee(&param.ty).is_some() => {
+                    Ok(Part::hidden(Role::Null))
+                }
+                _ => Err(format!("its type cannot hold the `value` {}", fixed.value)),
+            };
+        }
+        if let Some(int) = self.device(index) {
+            let device = Value { ty: SafeType::Device, storage: Storage::of(Kind::Int(int)) };
+            return Ok(Part::input(Role::OtherDevice(int), device.borrowed()));
+        }
+        let is_raw = facts.is_raw == Some(true);
+        if is_raw
+            && matches!(header.resolve(&param.ty), Type::Pointer { .. } | Type::Callback { .. })
+        {
+            let address = Value {
+                ty: SafeType::Int(Int::ADDRESS),
+                storage: Storage::of(Kind::Int(Int::ADDRESS)),
+            };
+            return Ok(Part::input(Role::Address, address));
+        }
+        if !is_raw && self.context.handle(header, &param.ty).is_some() {
+            return Err("a second handle has no shape".into());
+        }
+        let is_text = header.pointee(&param.ty) == Some((&Type::Char, true));
+        if param.is_open_array && self.bound(index).is_none() && !is_text {
+            return Err("an array of no fixed length needs a `count` or a `bound`".into());
+        }
+        match header.resolve(&param.ty) {
+            Type::Pointer { to, is_const }
+                if *is_const || facts.direction == Some(Direction::In) =>
+            {
+                self.pointer_in(index, to)
+            }
+            Type::Pointer { .. } if facts.direction == Some(Direction::InOut) => {
+                Err("only an array with a `count` can be \"inout\"".into())
+            }
+            Type::Pointer { to, .. } => self.pointer_out(index, to),
+            ty => {
+                let value = self.value(ty, facts)?;
+                let scalar = scalar(&value).filter(|_| value.storage.missing == Markers::NONE);
+                Ok(Part::input(
+                    Role::In(scalar.ok_or("a struct or option passed by value has no shape")?),
+                    value,
+                ))
+            }
+        }
+    }
+
+    fn pointer_in(&self, index: usize, to: &Type) -> Result<Part, String> {
+        let (facts, bound) = (&self.facts[index], self.bound(index));
+        if *self.header().resolve(to) == Type::Char {
+            return Ok(self.text_in(index));
+        }
+        match self.value(to, facts)? {
+            value if self.header().record(to).is_some() && bound.is_none() => {
+                Ok(Part::input(Role::InStruct, value.borrowed()))
+            }
+            _ => Err("an input array needs a `count`".into()),
+        }
+    }
+
+    fn pointer_out(&self, index: usize, to: &Type) -> Result<Part, String> {
+        let (facts, bound) = (&self.facts[index], self.bound(index));
+        if let Some((handle, int)) = self.context.handle(self.header(), to) {
+            let (role, ty) = match handle.class {
+                Class::HandWritten => (Role::Out(Scalar::Int(int)), SafeType::Int(int)),
+                _ => (Role::OutHandle(int), SafeType::Named(handle)),
+            };
+            return Ok(Part::output(role, Value { ty, storage: Storage::of(Kind::Int(int)) }));
+        }
+        if let (Some(field), None) = (&facts.output_field, bound) {
+            return Ok(Part::output(
+                Role::OutArray { count: None },
+                self.part_of(to, facts, Some(field))?,
+            ));
+        }
+        let array = bound.map(|length| Type::Array { of: Box::new(to.clone()), length });
+        if array.is_none() && *self.header().resolve(to) == Type::Char {
+            return Err("a `char *` needs the `count` of its buffer".into());
+        }
+        let value = self.value(array.as_ref().unwrap_or(to), facts)?;
+        let role = match (scalar(&value), value.storage.kind, value.storage.length) {
+            (Some(scalar), ..) => Role::Out(scalar),
+            (_, Kind::CString, None) => Role::OutCString,
+            (_, Kind::Struct(_), None) => Role::OutStruct,
+            _ => Role::OutArray { count: None },
+        };
+        Ok(Part::output(role, value))
+    }
+
+    fn returns(&self) -> Result<(Returns, Option<Value>), String> {
+        match self.header().resolve(&self.declaration.function.returns) {
+            Type::Void => Ok((Returns::Nothing, None)),
+            ty if self.context.is_status(ty) => Ok((Returns::Status, None)),
+            ty => {
+                let value = self.value(ty, &Facts::default())?;
+                let text = (value.storage.kind == Kind::CString).then_some(Returns::CString);
+                Ok((
+                    scalar(&value).map(Returns::Scalar).or(text).ok_or("a struct has no shape")?,
+                    Some(value),
+                ))
+            }
+        }
+    }
+}
