@@ -86,14 +86,15 @@ impl Release {
 
     /// Refuses to guess at `subject`, and says how to end the doubt.
     pub(crate) fn refusal(&self, subject: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::UnknownAbi, self.doubt(subject))
+    }
+
+    pub(crate) fn doubt(&self, subject: impl fmt::Display) -> String {
         let table::Library { name, variable_stem, .. } = self.library;
-        Error::new(
-            ErrorKind::UnknownAbi,
-            format!(
-                "{subject} is uncertain in the loaded {name} (release: {self}). Vendor that \
-                 release's header into headers/{name}/RELEASE/ and regenerate, or, if it has the \
-                 ABI of a known release, name that one in {variable_stem}_RELEASE"
-            ),
+        format!(
+            "{subject} is uncertain in the loaded {name} (release: {self}). Vendor that release's \
+             header into headers/{name}/RELEASE/ and regenerate, or, if it has the ABI of a known \
+             release, name that one in {variable_stem}_RELEASE"
         )
     }
 

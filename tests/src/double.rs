@@ -1,10 +1,10 @@
 //! C doubles, generated from a release's model and compiled against its header.
 //!
 //! Each function prints its call and fills its results through `doubles/common.c`. The definitions
-//! are weak, so that `doubles/<lib>.c` can replace those that need more.
+//! are weak, so that the files of `doubles/<lib>/` can replace those that need more.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bindsmith::model::{Function, Param, Type, TypeKind};
@@ -19,6 +19,8 @@ pub struct Double {
     flags: Vec<String>,
     hidden: Vec<String>,
     extra: String,
+    /// Other libraries to put beside it: a file of `doubles/`, and the name to give it.
+    companions: &'static [(&'static str, &'static str)],
 }
 
 /// A shared library, which is removed when this is dropped.
@@ -32,7 +34,14 @@ impl Double {
     /// With every function that the release declares.
     pub fn new(library: &'static str, release: &str) -> Self {
         let header = Declared::new(library, release);
-        Self { library, header, flags: Vec::new(), hidden: Vec::new(), extra: String::new() }
+        // As 62 for 6.2, and 202311 for 2023.11.
+        let flags = vec![format!("-DRELEASE={}", release.replace('.', ""))];
+        let companions: &[_] = match library {
+            "rdc" => &[("rdc-back-end.c", "librdc.so"), ("rdc-back-end.c", "librdc_client.so")],
+            "libsmctrl" => &[("cuda.c", "libcuda.so.1")],
+            _ => &[],
+        };
+        Self { library, header, flags, hidden: Vec::new(), extra: String::new(), companions }
     }
 
     /// As AMD builds this release of rocm_smi.
@@ -63,6 +72,12 @@ impl Double {
         self.without(["rsmi_dev_sku_get"])
     }
 
+    /// Its C file sees this macro, as `NAME` or `NAME=VALUE`.
+    pub fn defining(mut self, definition: &str) -> Self {
+        self.flags.push(format!("-D{definition}"));
+        self
+    }
+
     /// It does not export these.
     pub fn without(mut self, functions: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.hidden.extend(functions.into_iter().map(Into::into));
@@ -91,15 +106,25 @@ impl Double {
         write(folder.path().join("generated.c"), definitions + &self.extra);
         write(folder.path().join("exports"), format!("{{ local: {hidden}double_*; }};"));
         let file = folder.path().join("libdouble.so");
-        let mut cc = Command::new("cc");
-        cc.args(["-shared", "-fPIC", "-Wall", "-Werror", "-Wl,--version-script=exports", "-I."]);
-        cc.arg("-I")
-            .arg(&doubles)
-            .args(&self.flags)
-            .arg("generated.c")
-            .arg(doubles.join("common.c"));
-        cc.args(Some(doubles.join(format!("{}.c", self.library))).filter(|it| it.exists()));
-        run(cc.arg("-o").arg(&file).current_dir(&folder)).exits(0);
+        let compiler = |output: &Path| {
+            let mut cc = Command::new("cc");
+            // Valgrind faults the loader's own reading of `$ORIGIN`.
+            cc.arg(format!("-Wl,-rpath,{}", folder.path().display()));
+            cc.args(["-shared", "-fPIC", "-Wall", "-Werror", "-I.", "-L.", "-I"]);
+            cc.arg(&doubles).args(&self.flags).arg("-o").arg(output).current_dir(&folder);
+            cc
+        };
+        for (source, name) in self.companions {
+            run(compiler(name.as_ref())
+                .arg(format!("-Wl,-soname,{name}"))
+                .arg(doubles.join(source)))
+            .exits(0);
+        }
+        let own = unpack::entries(&doubles.join(self.library));
+        let mut cc = compiler(&file);
+        cc.args(["-Wl,--version-script=exports", "generated.c"]).arg(doubles.join("common.c"));
+        cc.args(own.iter().filter(|it| it.extension().is_some_and(|it| it == "c")));
+        run(cc.args((self.library == "libsmctrl").then_some("-l:libcuda.so.1"))).exits(0);
         Built { file, _folder: folder }
     }
 

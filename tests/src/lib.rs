@@ -11,6 +11,6 @@ pub use double::{Built, Double};
 pub use downstream::Downstream;
 pub use files::{copy_tree, read_tree, scratch, write};
 pub use headers::{Declared, releases};
-pub use process::{Ran, run};
+pub use process::{Ran, run, valgrind};
 pub use transcript::{Transcript, side_by_side};
 pub use unpack::repository;

@@ -20,6 +20,14 @@ pub fn run(command: &mut Command) -> Ran {
     Ran { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
 }
 
+/// A command that runs `program`, and fails on any invalid access or leak.
+pub fn valgrind(program: &str) -> Command {
+    let mut command = unpack::tools::valgrind().unwrap();
+    command.args(["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"]);
+    command.args(["--errors-for-leak-kinds=definite", "--redzone-size=4096", program]);
+    command
+}
+
 impl Ran {
     /// Asserts the exit code.
     #[track_caller]

@@ -124,12 +124,12 @@ impl From<Function> for usize {
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
         "field_id_string",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("field_id_string", &[until(V6_1)]).differs_in(&[since(V6_2)])],
     ),
     Signature::via(
         "field_id_string",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("field_id_string", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -137,12 +137,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("field_id_string", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("get_field_id_from_name", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -150,7 +150,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("get_field_id_from_name", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -158,7 +158,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("get_field_id_from_name", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -180,17 +180,17 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_device_get_all", &[until(V6_2)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_device_get_all", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_device_get_attributes", &[until(V6_2)])
                 .differs_in(&[since(V7_0)]),
@@ -198,7 +198,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_device_get_attributes", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -237,7 +237,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -245,7 +245,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_field_get_latest_value", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -253,7 +253,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_field_get_latest_value", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -261,7 +261,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_field_get_value_since", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -269,7 +269,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_field_get_value_since", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -277,7 +277,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_field_get_value_since", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -318,7 +318,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rdc_get_num_partition", Trust::Plain, &[since(V7_0)]),
     Signature::via(
         "rdc_group_field_create",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_field_create", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -326,7 +326,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_field_create", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -334,7 +334,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_field_create", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -374,7 +374,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_field_get_info", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -382,7 +382,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_field_get_info", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -390,7 +390,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_field_get_info", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -424,12 +424,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_create",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_group_gpu_create", &[until(V6_2)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "rdc_group_gpu_create",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_group_gpu_create", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::via(
@@ -450,7 +450,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_get_info",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_gpu_get_info", &[until(V6_2)])
                 .differs_in(&[since(V7_0)]),
@@ -458,7 +458,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_get_info",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[
             Export::new("rdc_group_gpu_get_info", &[since(V7_0)])
                 .differs_in(&[until(V6_2)]),
@@ -492,12 +492,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_remove",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_job_remove", &[until(V6_2)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "rdc_job_remove",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_job_remove", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::via(
@@ -512,22 +512,22 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_start_stats",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_job_start_stats", &[until(V6_2)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "rdc_job_start_stats",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_job_start_stats", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::via(
         "rdc_job_stop_stats",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_job_stop_stats", &[until(V6_2)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "rdc_job_stop_stats",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_job_stop_stats", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::new("rdc_link_status_get", Trust::KnownOnly, &[since(V7_0)]),
@@ -549,12 +549,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_start_embedded",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_start_embedded", &[until(V6_2)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "rdc_start_embedded",
-        Trust::KnownOnly,
+        Trust::Vouched,
         &[Export::new("rdc_start_embedded", &[since(V7_0)]).differs_in(&[until(V6_2)])],
     ),
     Signature::via(

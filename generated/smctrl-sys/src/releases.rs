@@ -18,7 +18,7 @@ pub(crate) static LIBRARY: table::Library = table::Library {
         prefix_variable: None,
         prefixes: &["/usr/local"],
         folders: &["lib", "lib64"],
-        driver_library: None,
+        driver_library: Some("libcuda.so.1"),
     },
     declared: DECLARED,
     version_probe: None,

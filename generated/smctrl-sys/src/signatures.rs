@@ -2,7 +2,7 @@
 
 //! Each way to call a function, and the releases in which it is right.
 
-use bindsmith_runtime::table::{ALL, Signature, Trust, since, until};
+use bindsmith_runtime::table::{ALL, Export, Signature, Trust, since, until};
 
 use crate::releases::{V2023_11, V2023_3, V2025_0};
 
@@ -38,7 +38,14 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("libsmctrl_get_gpc_info_ext", Trust::Plain, &[since(V2025_0)]),
     Signature::new("libsmctrl_get_tpc_info", Trust::Plain, &[ALL]),
     Signature::new("libsmctrl_get_tpc_info_cuda", Trust::Plain, &[ALL]),
-    Signature::new("libsmctrl_set_global_mask", Trust::Plain, &[ALL]),
+    Signature::via(
+        "libsmctrl_set_global_mask",
+        Trust::Plain,
+        &[
+            Export::new("libsmctrl_set_global_mask", &[ALL]),
+            Export::new("set_sm_mask", &[until(V2023_3)]),
+        ],
+    ),
     Signature::new("libsmctrl_set_next_mask", Trust::Plain, &[ALL]),
     Signature::new("libsmctrl_set_stream_mask", Trust::Plain, &[ALL]),
     Signature::new("libsmctrl_set_stream_mask_ext", Trust::Plain, &[since(V2023_11)]),

@@ -55,10 +55,16 @@ impl Coverage {
         if let Some(SafeCrate { wrappers, hooks, types, .. }) = safe {
             let destructors = types.iter().filter_map(SafeTypeDef::destructor);
             let all = wrappers.iter().chain(&hooks.init).chain(&hooks.shutdown).chain(destructors);
-            let describe = hooks.describe.iter().map(|it| &it.signature.function);
-            for name in all.flat_map(|it| &it.c_names).chain(describe) {
-                mark(name, Status::Generated, None);
+            for wrapper in all {
+                let manual =
+                    rules.functions.get(&wrapper.function).and_then(|it| it.manual.as_deref());
+                let status = if manual.is_some() { Status::Manual } else { Status::Generated };
+                wrapper.c_names.iter().for_each(|name| mark(name, status, manual));
             }
+            hooks
+                .describe
+                .iter()
+                .for_each(|it| mark(&it.signature.function, Status::Generated, None));
         }
         for (name, rule) in &rules.functions {
             match (&rule.manual, &rule.skip) {

@@ -35,6 +35,11 @@ pub fn error(kind: ErrorKind, function: &'static str, message: impl Into<String>
     Error::new(kind, message).in_function(function)
 }
 
+/// An argument that a hand-written module rejects, with no C function in sight.
+pub fn rejection(message: String) -> Error {
+    Error::new(ErrorKind::InvalidArgument, message)
+}
+
 /// The same failure, of which a hand-written module knows more.
 pub fn explained(error: Error, kind: ErrorKind, message: impl Into<String>) -> Error {
     error.explained(kind, message.into())

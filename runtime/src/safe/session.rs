@@ -162,20 +162,22 @@ impl<'a> Access<'a> {
         self,
         functions: &[F],
     ) -> Result<(F, Call<'a>), Error> {
-        let mut failure: Option<Error> = None;
+        let (release, mut failure) = (self.shared.shim.release(), None);
         for &function in functions {
             match self.call(function) {
                 Ok(call) => return Ok((function, call)),
-                // A refusal says more than an absence.
-                Err(error)
-                    if failure.as_ref().is_none_or(|it| it.kind() == ErrorKind::NotInRelease) =>
-                {
-                    failure = Some(error);
+                Err(error) if error.kind() == ErrorKind::NotInRelease => {
+                    failure.get_or_insert(error);
                 }
-                Err(_) => {}
+                // That one signature does not fit says less than that none is certain.
+                Err(error) if release.name().is_none() => {
+                    failure =
+                        Some(error.explained(ErrorKind::UnknownAbi, release.doubt("its ABI")));
+                }
+                Err(error) => failure = Some(error),
             }
         }
-        Err(failure.unwrap_or_else(|| self.shared.shim.release().lacks("this function")))
+        Err(failure.unwrap_or_else(|| release.lacks("this function")))
     }
 }
 

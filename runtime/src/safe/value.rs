@@ -29,7 +29,7 @@ pub struct Filled<'a>(pub(super) &'a [u8]);
 pub trait Decode: Sized {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error>;
 
-    /// Whether a struct says, in one of its fields, that it has no value.
+    /// Whether it is no value, though it is not the marker: a struct may say so in a field.
     fn is_missing(_value: Value<'_>, _release: &Release) -> bool {
         false
     }
@@ -151,6 +151,11 @@ impl Decode for SystemTime {
         since
             .and_then(|it| UNIX_EPOCH.checked_add(it))
             .ok_or_else(|| out_of_range(number, "a time"))
+    }
+
+    /// So that garbage in a row that nobody asked for costs no other row.
+    fn is_missing(value: Value<'_>, release: &Release) -> bool {
+        Self::decode(value, release).is_err()
     }
 }
 

@@ -3,22 +3,18 @@
 mod detection;
 mod hostile;
 mod sessions;
+mod smctrl;
 mod wrappers;
 
 use std::process::Command;
 
-use bindsmith_tests::{Built, Transcript, run};
+use bindsmith_tests::{Built, Transcript, run, valgrind};
 
 use crate::{LIBRARY_VARIABLE, SURVEY};
 
 /// Calls every wrapper, under valgrind if `is_checked`.
 fn survey(double: &Built, mood: &str, is_checked: bool) -> Transcript {
-    let mut command = Command::new(SURVEY);
-    if is_checked {
-        command = unpack::tools::valgrind().unwrap();
-        command.args(["--quiet", "--error-exitcode=99", "--leak-check=full"]);
-        command.args(["--errors-for-leak-kinds=definite", "--redzone-size=4096", SURVEY]);
-    }
+    let mut command = if is_checked { valgrind(SURVEY) } else { Command::new(SURVEY) };
     command.args(["1", "all"]).env(LIBRARY_VARIABLE, &double.file).env("DOUBLE_MOOD", mood);
     command.envs(mood.is_empty().then_some(("DOUBLE_TRACE", "1")));
     Transcript::parse(&run(&mut command).exits(0).out)

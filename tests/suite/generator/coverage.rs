@@ -15,10 +15,11 @@ fn all_of_7_0_is_wrapped_and_nine_tenths_by_generated_code() {
     assert_eq!((functions.len(), count("generated") + count("manual")), (116, 116));
     assert!(count("generated") * 10 >= 116 * 9, "{}", count("generated"));
 
-    let raw = json!({ "library": "rdc", "function": "rdc_init", "status": "raw", "reason": null });
-    assert_eq!(*row("rdc_init"), raw);
+    let init =
+        json!({ "library": "rdc", "function": "rdc_init", "status": "generated", "reason": null });
+    assert_eq!(*row("rdc_init"), init);
     assert_eq!(row("rsmi_dev_nps_mode_get")["status"], "generated");
-    for row in rows.iter().filter(|it| it["library"] == "rocm_smi" && it["status"] != "generated") {
+    for row in rows.iter().filter(|it| it["status"] != "generated") {
         assert!(row["status"] != "raw" && row["reason"].is_string(), "{row}");
     }
 }

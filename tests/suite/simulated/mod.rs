@@ -8,6 +8,7 @@ mod expected;
 mod getters;
 mod headers;
 mod machines;
+mod rdc;
 mod setters;
 mod threads;
 

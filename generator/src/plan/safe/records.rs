@@ -11,7 +11,7 @@ use crate::model::{self, Record, Type};
 use crate::names::rust_name;
 use crate::problem::{Problem, Problems};
 use crate::release::{ReleaseId, group};
-use crate::rules::{Facts, Markers, Text};
+use crate::rules::{Facts, Markers, Text, TypeRule};
 
 pub struct Field {
     pub name: String,
@@ -238,17 +238,22 @@ impl<'a> Versions<'a> {
         Ok(Field { name, c_name: c_name.into(), doc, ty, source, is_vital })
     }
 
+    /// The rule for a field's own type.
+    fn type_rule(&self, c_name: &str) -> Option<&'a TypeRule> {
+        let field = self
+            .reviewed()
+            .rev()
+            .find_map(|(_, record)| self.context.find_field(self.key, record, c_name));
+        self.context.rules.for_type(field?.ty.names().pop()?)
+    }
+
     /// The name that a rule gives the union's type, or else one made from the struct's.
     fn tagged_name(&self, c_name: &str, name: &str) -> Result<Named, Problem> {
         let owner = self
             .context
             .named(self.key, Class::Struct)
             .map_err(|reason| self.problem(c_name, &reason))?;
-        let field = self
-            .reviewed()
-            .rev()
-            .find_map(|(_, record)| self.context.find_field(self.key, record, c_name));
-        let rule = field.and_then(|it| self.context.rules.for_type(it.ty.names().pop()?));
+        let rule = self.type_rule(c_name);
         let chosen =
             rule.and_then(|it| it.name.as_ref().or(it.rename.as_ref())).map(|it| it.value.clone());
         Ok(Named {
@@ -318,6 +323,12 @@ pub fn tagged(
         tag: tag.places,
         cases,
     })
+}
+
+pub fn union_doc(context: Context, Named { key, class, .. }: &Named) -> Option<String> {
+    let Class::Tagged(field) = class else { return None };
+    let blamed = Text::default();
+    Some(Versions::new(context, key, &blamed).type_rule(field)?.doc.as_ref()?.value.clone())
 }
 
 /// A struct that is passed to C can hold nothing that points elsewhere or needs a tag.

@@ -185,7 +185,7 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
     };
     Ok(SafeTypeDef {
         c_name: (is_whole_type && !header.types[c_name].is_anonymous).then(|| c_name.into()),
-        doc: doc.filter(|_| is_whole_type),
+        doc: if is_whole_type { doc } else { records::union_doc(context, named) },
         text_prefix: rule
             .filter(|it| it.has_text)
             .map(|it| it.prefix.as_deref().unwrap_or_default().into()),

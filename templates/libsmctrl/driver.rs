@@ -1,0 +1,71 @@
+use std::fmt;
+
+use bindsmith_runtime::Arguments;
+use bindsmith_runtime::safe::error;
+
+use crate::signatures::Function;
+use crate::{CudaDevice, Error, ErrorKind, Smctrl};
+
+/// Which code the library has, as far as its exports say.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Generation {
+    March2023,
+    /// Or December 2024, which accepts more and has the same exports.
+    November2023,
+    Of2025,
+}
+
+/// A CUDA driver's major and minor version.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Driver(pub(super) u32, pub(super) u32);
+
+impl fmt::Display for Driver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CUDA {}.{}", self.0, self.1)
+    }
+}
+
+impl Smctrl {
+    pub(super) fn generation(&self) -> Generation {
+        let has = |function| self.session.overlapping().call(function).is_ok();
+        match (
+            has(Function::libsmctrl_get_gpc_info_ext),
+            has(Function::libsmctrl_set_stream_mask_ext),
+        ) {
+            (true, _) => Generation::Of2025,
+            (false, true) => Generation::November2023,
+            (false, false) => Generation::March2023,
+        }
+    }
+
+    /// Asks the libcuda that the library links to.
+    ///
+    /// # Safety
+    ///
+    /// `function` must take only an `int *`.
+    unsafe fn ask_cuda(&self, function: &str) -> Option<u32> {
+        let (address, mut number) = (self.session.foreign_function(function)?, 0_i32);
+        // SAFETY: the caller vouches for the signature.
+        let status: u32 = unsafe { (&raw mut number,).pass_to(address) };
+        number.try_into().ok().filter(|_| status == 0)
+    }
+
+    pub(super) fn driver(&self, function: &'static str) -> Result<Driver, Error> {
+        // SAFETY: that is its signature.
+        let version = unsafe { self.ask_cuda("cuDriverGetVersion") }.filter(|it| *it > 0);
+        let none = || error(ErrorKind::NoDriver, function, "there is no CUDA driver");
+        version.map(|it| Driver(it / 1000, it % 1000 / 10)).ok_or_else(none)
+    }
+
+    /// What [`Self::tpc_count_cuda`] says of each device.
+    pub(super) fn tpc_counts(&self) -> Vec<Result<u32, Error>> {
+        // This also initialises CUDA, which counting its devices needs.
+        let first = self.tpc_count_cuda(CudaDevice(0));
+        // SAFETY: that is its signature.
+        let devices = unsafe { self.ask_cuda("cuDeviceGetCount") }.unwrap_or(1).min(1024);
+        [first]
+            .into_iter()
+            .chain((1..devices).map(|it| self.tpc_count_cuda(CudaDevice(it))))
+            .collect()
+    }
+}

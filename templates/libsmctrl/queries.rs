@@ -1,0 +1,135 @@
+use std::{ptr, slice};
+
+use bindsmith_runtime::safe::{error, explained};
+
+use super::tpc_set::TpcSet;
+use crate::signatures::Function;
+use crate::{Error, ErrorKind, Smctrl};
+
+const ENOENT: i64 = 2;
+const EIO: i64 = 5;
+const ERANGE: i64 = 34;
+/// The library has room for these, and writes past its array for one more.
+const DEVICES: u32 = 16;
+const MOST_GPCS: usize = 12;
+
+/// A GPU as the nvdebug kernel module numbers it: the `N` of `/proc/gpuN`, from 0 to 15.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NvdebugDevice(pub u32);
+
+/// A GPU as CUDA numbers it. That is nvdebug's number only under `CUDA_DEVICE_ORDER=PCI_BUS_ID`, with
+/// all devices visible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CudaDevice(pub u32);
+
+impl NvdebugDevice {
+    fn number(self, function: &'static str) -> Result<i32, Error> {
+        let message = || format!("there is no device {}: the library has room for 0 to 15", self.0);
+        (self.0 < DEVICES)
+            .then_some(self.0 as i32)
+            .ok_or_else(|| error(ErrorKind::InvalidArgument, function, message()))
+    }
+
+    fn explain(self, error: Error) -> Error {
+        let (kind, advice) = match error.status() {
+            Some(ENOENT) => (
+                ErrorKind::NoDriver,
+                "load the nvdebug kernel module, and check the device's number",
+            ),
+            Some(ERANGE) => (
+                ErrorKind::NotSupported,
+                "the GPU has more GPCs or TPCs than the library has room for",
+            ),
+            Some(EIO) => {
+                (ErrorKind::Vendor, "the map is there only while the GPU has a CUDA context")
+            }
+            _ => return error,
+        };
+        let errno = error.status().unwrap_or_default();
+        explained(error, kind, format!("cannot read /proc/gpu{} (errno {errno}): {advice}", self.0))
+    }
+}
+
+impl Smctrl {
+    /// Reads which TPCs each of a GPU's working GPCs has. It needs the nvdebug kernel module.
+    ///
+    /// Collect some of them to make one set. Before 2025 the library numbers the TPCs in another way,
+    /// and cannot map more than 64.
+    ///
+    /// Releases: all.
+    #[doc(alias = "libsmctrl_get_gpc_info", alias = "libsmctrl_get_gpc_info_ext")]
+    pub fn gpc_info(&self, device: NvdebugDevice) -> Result<Vec<TpcSet>, Error> {
+        const NAME: &str = "libsmctrl_get_gpc_info";
+        let number = device.number(NAME)?;
+        // SAFETY: each type is the one that the function declares.
+        let gpcs = unsafe {
+            match self.read_gpcs::<u128>(Function::libsmctrl_get_gpc_info_ext, number) {
+                Err(error) if error.kind() == ErrorKind::NotInRelease => {
+                    self.read_gpcs::<u64>(Function::libsmctrl_get_gpc_info, number)
+                }
+                outcome => outcome,
+            }
+        };
+        let gpcs = gpcs.map_err(|error| device.explain(error))?;
+        let all: TpcSet = gpcs.iter().copied().collect();
+        if all.is_empty() {
+            return Err(error(ErrorKind::InvalidData, NAME, "nvdebug's files show no TPC"));
+        }
+        if all.len() != gpcs.iter().map(|gpc| gpc.len()).sum() {
+            let message = "the GPU has over 64 TPCs, which needs libsmctrl from 2025";
+            return Err(error(ErrorKind::NotSupported, NAME, message));
+        }
+        Ok(gpcs)
+    }
+
+    /// # Safety
+    ///
+    /// `function` must lend an array of `Mask`.
+    unsafe fn read_gpcs<Mask: Copy + Into<u128>>(
+        &self,
+        function: Function,
+        device: i32,
+    ) -> Result<Vec<TpcSet>, Error> {
+        let call = self.session.call(function)?;
+        let (mut count, mut masks) = (0_u32, ptr::null_mut::<Mask>());
+        // SAFETY: each pointer is to a local of the type that C writes.
+        unsafe { call.invoke((&raw mut count, &raw mut masks, device)) }?;
+        if masks.is_null() {
+            return Ok(Vec::new());
+        }
+        // SAFETY: the array is the library's and this long, and `call` keeps others from rewriting it.
+        let masks = unsafe { slice::from_raw_parts(masks, MOST_GPCS.min(count as usize)) };
+        Ok(masks.iter().map(|mask| TpcSet((*mask).into())).collect())
+    }
+
+    /// Counts a GPU's TPCs. It needs the nvdebug kernel module.
+    ///
+    /// Releases: all.
+    #[doc(alias = "libsmctrl_get_tpc_info")]
+    pub fn tpc_count(&self, device: NvdebugDevice) -> Result<u32, Error> {
+        let number = device.number("libsmctrl_get_tpc_info")?;
+        self.count_by_nvdebug(number).map_err(|error| device.explain(error))
+    }
+
+    /// Counts a GPU's TPCs by asking CUDA, which it initialises. It needs no kernel module of its own.
+    ///
+    /// Releases: all.
+    #[doc(alias = "libsmctrl_get_tpc_info_cuda")]
+    pub fn tpc_count_cuda(&self, device: CudaDevice) -> Result<u32, Error> {
+        self.count_by_cuda(device.0.try_into().unwrap_or(i32::MAX)).map_err(|error| {
+            let errno = error.status().unwrap_or_default();
+            let (kind, reason) = match error.kind() {
+                ErrorKind::NotSupported => (error.kind(), "its compute capability is below 3.5"),
+                _ if errno == EIO => {
+                    (ErrorKind::NoDriver, "there is no CUDA driver, or no such device")
+                }
+                _ => return error,
+            };
+            explained(
+                error,
+                kind,
+                format!("cannot ask CUDA device {} (errno {errno}): {reason}", device.0),
+            )
+        })
+    }
+}

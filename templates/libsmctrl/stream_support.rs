@@ -1,0 +1,108 @@
+use std::env;
+
+use bindsmith_runtime::safe::error;
+
+use super::driver::{Driver, Generation};
+use crate::{Error, ErrorKind, Smctrl};
+
+impl Smctrl {
+    /// The stream setters write into the driver's memory, at an offset that they know for some
+    /// versions. On any other they end the process, or in the first generation do nothing.
+    pub(super) fn check_stream_support(
+        &self,
+        function: &'static str,
+        driver: Driver,
+    ) -> Result<(), Error> {
+        let refuse = |message| Err(error(ErrorKind::NotSupported, function, message));
+        if env::var_os("MASK_OFF").is_some() {
+            return refuse(
+                "MASK_OFF is set, which makes the library write at a guessed offset".into(),
+            );
+        }
+        let newest = match self.generation() {
+            Generation::March2023 => Driver(12, 1),
+            Generation::November2023 => Driver(12, 2),
+            Generation::Of2025 => Driver(12, 8),
+        };
+        let exists = matches!(driver, Driver(9 | 10, 0..=2) | Driver(11 | 12, 0..=8));
+        let is_listed = cfg!(target_arch = "x86_64") && exists && driver <= newest;
+        // 8.0 is accepted, and gets the offset of 9.0.
+        if is_listed || driver >= Driver(9, 0) && trial::is_accepted(self) {
+            return Ok(());
+        }
+        refuse(format!("this libsmctrl cannot mask the streams of {driver}: build a newer one"))
+    }
+}
+
+/// Tries the setter in a child process, on a stand-in for a stream.
+#[cfg(unix)]
+mod trial {
+    use std::ffi::c_int;
+    use std::io::{Read, Write};
+    use std::os::unix::net::UnixStream;
+    use std::sync::Mutex;
+
+    use bindsmith_runtime::safe::lock;
+
+    use crate::Smctrl;
+    use crate::signatures::Function;
+
+    const PATIENCE_SECONDS: u32 = 10;
+
+    unsafe extern "C" {
+        fn fork() -> c_int;
+        fn waitpid(pid: c_int, status: *mut c_int, options: c_int) -> c_int;
+        fn alarm(seconds: u32) -> u32;
+        fn close(fd: c_int) -> c_int;
+        fn atexit(handler: extern "C" fn()) -> c_int;
+        fn _exit(status: c_int) -> !;
+    }
+
+    extern "C" fn leave() {
+        // SAFETY: it only ends the child, before any of the parent's exit handlers can run in it.
+        unsafe { _exit(0) }
+    }
+
+    pub(super) fn is_accepted(smctrl: &Smctrl) -> bool {
+        static ACCEPTING: Mutex<Vec<Smctrl>> = Mutex::new(Vec::new());
+        let mut accepting = lock(&ACCEPTING);
+        if !accepting.contains(smctrl) && try_in_child(smctrl).is_some() {
+            accepting.push(smctrl.clone());
+        }
+        accepting.contains(smctrl)
+    }
+
+    fn try_in_child(smctrl: &Smctrl) -> Option<()> {
+        let call = smctrl.session.call(Function::libsmctrl_set_stream_mask).ok()?;
+        let (mut answer, mut reply) = UnixStream::pair().ok()?;
+        let mut memory = vec![0_u64; 4096];
+        let mut stream = memory.as_mut_ptr();
+        // SAFETY: the child only calls the setter, on memory of its own, writes a byte and ends. Should
+        // it wait for a lock that another thread held at the fork, the alarm ends it.
+        unsafe {
+            let child = fork();
+            if child == 0 {
+                alarm(PATIENCE_SECONDS);
+                close(2);
+                atexit(leave);
+                call.invoke_plain::<()>((&raw mut stream, u64::MAX));
+                if memory.iter().any(|word| *word != 0) {
+                    let _ = reply.write_all(b"!");
+                }
+                leave();
+            }
+            if child > 0 {
+                waitpid(child, std::ptr::null_mut(), 0);
+            }
+        }
+        drop(reply);
+        answer.read_exact(&mut [0]).ok()
+    }
+}
+
+#[cfg(not(unix))]
+mod trial {
+    pub(super) fn is_accepted(_: &crate::Smctrl) -> bool {
+        false
+    }
+}

@@ -1,0 +1,103 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use crate::{Error, RdcSession};
+
+/// What a session has to remember, because the library does not check it.
+#[derive(Default)]
+pub(super) struct Books {
+    /// So that all values for one group share one fate.
+    groups: BTreeMap<(Kind, u32), Weak<Group>>,
+    /// The GPU groups that may have a setting in force.
+    pub(super) configured: BTreeSet<u32>,
+    /// The GPU groups that have a callback, each with its slot.
+    pub(super) callbacks: BTreeMap<u32, usize>,
+    /// The jobs that were started here, by identifier.
+    pub(super) jobs: BTreeMap<String, super::job::Entry>,
+    pub(super) is_diagnosing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Gpus,
+    Fields,
+}
+
+/// A group of either kind. If it is owned, it is destroyed when the last value for it goes.
+#[derive(Debug)]
+pub(super) struct Group {
+    pub(super) rdc: RdcSession,
+    pub(super) id: u32,
+    kind: Kind,
+    is_owned: AtomicBool,
+    /// A view for a drop to call through, which undoes nothing itself.
+    is_borrowed: bool,
+}
+
+impl Group {
+    /// The one value for a group. A new one owns the group if `is_owned`.
+    pub(super) fn shared(rdc: &RdcSession, kind: Kind, id: u32, is_owned: bool) -> Arc<Self> {
+        let mut books = rdc.books();
+        books.groups.retain(|_, group| group.strong_count() > 0);
+        books.groups.get(&(kind, id)).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let (rdc, is_owned) = (rdc.clone(), is_owned.into());
+            let group = Arc::new(Self { rdc, id, kind, is_owned, is_borrowed: false });
+            books.groups.insert((kind, id), Arc::downgrade(&group));
+            group
+        })
+    }
+
+    pub(super) fn borrowed(rdc: &RdcSession, kind: Kind, id: u32) -> Arc<Self> {
+        Arc::new(Self { rdc: rdc.clone(), id, kind, is_owned: false.into(), is_borrowed: true })
+    }
+
+    pub(super) fn detach(&self) {
+        self.is_owned.store(false, Ordering::Relaxed);
+    }
+
+    /// The library never gives a number out again, so other values for the group stay harmless.
+    pub(super) fn destroy(&self) -> Result<(), Error> {
+        self.undo().inspect(|()| self.detach())
+    }
+
+    /// A watch that outlives either of its groups runs for ever, and breaks all unwatching.
+    fn undo(&self) -> Result<(), Error> {
+        let Self { rdc, id, .. } = self;
+        match self.kind {
+            Kind::Gpus => {
+                rdc.view_gpu_group(*id).undo_dependants()?;
+                // Jobs watch field group 0, which is never listed.
+                for fields in rdc.field_group_ids().unwrap_or_default().into_iter().chain([0]) {
+                    let _ = rdc.end_watch(*id, fields);
+                }
+                rdc.destroy_gpu_group(*id)
+            }
+            Kind::Fields => {
+                for gpus in rdc.gpu_group_ids().unwrap_or_default() {
+                    let _ = rdc.end_watch(gpus, *id);
+                }
+                rdc.destroy_field_group(*id)
+            }
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if *self.is_owned.get_mut() {
+            // Nobody is left to act on a failure.
+            let _ = self.undo();
+        } else if self.kind == Kind::Gpus && !self.is_borrowed {
+            self.rdc.view_gpu_group(self.id).end_callback();
+        }
+    }
+}
+
+impl PartialEq for Group {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rdc, self.kind, self.id) == (&other.rdc, other.kind, other.id)
+    }
+}
+
+impl Eq for Group {}

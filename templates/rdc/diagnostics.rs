@@ -1,0 +1,95 @@
+use std::any::Any;
+use std::ffi::{CStr, c_void};
+use std::panic::{self, AssertUnwindSafe};
+
+use bindsmith_runtime::safe::error;
+
+use crate::{DiagnosticLevel, Error, ErrorKind, GpuGroup, TestCase, TestResult, sys};
+
+impl GpuGroup {
+    /// Runs the tests of a level on the group's GPUs, and waits for them.
+    ///
+    /// `progress` gets a line of text now and then, from an embedded 7.0 only. If it panics it is not
+    /// called again, and the panic goes on once the tests are over. Tests whose plugin is missing are
+    /// skipped or left out. A session runs one diagnosis at a time, and other calls go on meanwhile.
+    ///
+    /// Releases: all, but up to 6.1 the release must be stated, since their signatures differ and
+    /// nothing tells them apart.
+    #[doc(alias = "rdc_diagnostic_run")]
+    pub fn diagnose(
+        &self,
+        level: DiagnosticLevel,
+        progress: impl FnMut(&str),
+    ) -> Result<Vec<TestResult>, Error> {
+        self.diagnosing("rdc_diagnostic_run", progress, |callback| {
+            // SAFETY: `diagnosing` keeps the callback valid during this call.
+            let results = unsafe { self.run_level(level, "", callback) }?.diag_info;
+            let is_written = !results.is_empty();
+            Ok((results, is_written))
+        })
+    }
+
+    /// Runs one test, as [`diagnose`](Self::diagnose) does.
+    ///
+    /// `config` is the text of a validation suite's configuration, or empty for the usual one.
+    #[doc(alias = "rdc_test_case_run")]
+    pub fn run_test(
+        &self,
+        test: TestCase,
+        config: &str,
+        progress: impl FnMut(&str),
+    ) -> Result<TestResult, Error> {
+        self.diagnosing("rdc_test_case_run", progress, |callback| {
+            // SAFETY: `diagnosing` keeps the callback valid during this call.
+            let result = unsafe { self.run_case(test, config, callback) }?;
+            // Untouched, it reads as the first test, passed and with nothing to say.
+            let says_nothing = result.info.is_empty() && result.detail.message.is_empty();
+            let is_written =
+                result.test_case == test && !(says_nothing && test == TestCase::ComputeProcess);
+            Ok((result, is_written))
+        })
+    }
+
+    /// `run` gets the callback's address, and says whether the library wrote its result.
+    fn diagnosing<T>(
+        &self,
+        function: &'static str,
+        mut progress: impl FnMut(&str),
+        run: impl FnOnce(usize) -> Result<(T, bool), Error>,
+    ) -> Result<T, Error> {
+        let rdc = &self.0.rdc;
+        if std::mem::replace(&mut rdc.books().is_diagnosing, true) {
+            return Err(error(ErrorKind::Conflict, function, "the session is running a diagnosis"));
+        }
+        let mut listener = Listener { progress: &mut progress, panic: None };
+        let cookie = (&raw mut listener).cast();
+        let mut callback = sys::rdc_diag_callback_t { callback: Some(report), cookie };
+        let outcome = run((&raw mut callback).expose_provenance());
+        rdc.books().is_diagnosing = false;
+        if let Some(payload) = listener.panic {
+            panic::resume_unwind(payload);
+        }
+        match outcome? {
+            (_, false) if rdc.is_remote() => {
+                let message = "the daemon gave no result, and the library does not say why";
+                Err(error(ErrorKind::Connection, function, message))
+            }
+            (result, _) => Ok(result),
+        }
+    }
+}
+
+struct Listener<'a> {
+    progress: &'a mut dyn FnMut(&str),
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+unsafe extern "C" fn report(cookie: *mut c_void, text: *mut c_void) {
+    // SAFETY: the library passes the cookie back on the calling thread, during the call.
+    let listener = unsafe { &mut *cookie.cast::<Listener>() };
+    if listener.panic.is_none() && !text.is_null() {
+        // SAFETY: the text is a C string that lives for this call.
+        let text = unsafe { CStr::from_ptr(text.cast()) }.to_string_lossy();
+        listener.panic = panic::catch_unwind(AssertUnwindSafe(|| (listener.progress)(&text))).err();
+    }
+}

@@ -1,0 +1,85 @@
+use std::fmt;
+
+use crate::{Error, Field, FieldValue, Rdc};
+
+/// What a field's numbers mean. It displays as its symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub enum Unit {
+    /// An amount of memory.
+    Bytes,
+    /// A running total of data, in the firmware's kilobytes.
+    Kilobytes,
+    /// A frequency.
+    Hertz,
+    /// Thousandths of a degree Celsius.
+    Millicelsius,
+    /// Power.
+    Microwatts,
+    /// A share, in hundredths.
+    Percent,
+    /// A number of things or events.
+    Count,
+}
+
+impl Field {
+    /// `None` for text, identifiers, and what releases give no certain unit.
+    pub fn unit(self) -> Option<Unit> {
+        let name = self.c_names().first()?;
+        Some(match self {
+            Self::GpuClock | Self::MemClock => Unit::Hertz,
+            Self::GpuTemp | Self::MemoryTemp => Unit::Millicelsius,
+            Self::PowerUsage => Unit::Microwatts,
+            Self::GpuMemoryUsage | Self::GpuMemoryTotal => Unit::Bytes,
+            Self::GpuUtil | Self::GpuMmEncUtil | Self::GpuMmDecUtil => Unit::Percent,
+            Self::GpuMemoryActivity => Unit::Percent,
+            Self::PcieTx | Self::PcieRx | Self::NumOfComputeUnits => Unit::Count,
+            _ if name.ends_with("_PERCENT") => Unit::Percent,
+            _ if name.ends_with("_KB") => Unit::Kilobytes,
+            _ if name.starts_with("RDC_FI_ECC_") => Unit::Count,
+            _ if name.ends_with("_COUNT") || name.ends_with("_NUM") => Unit::Count,
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Bytes => "B",
+            Self::Kilobytes => "KB",
+            Self::Hertz => "Hz",
+            Self::Millicelsius => "m°C",
+            Self::Microwatts => "µW",
+            Self::Percent => "%",
+            Self::Count => "",
+        })
+    }
+}
+
+impl fmt::Display for FieldValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(number) => number.fmt(f),
+            Self::Double(number) => number.fmt(f),
+            Self::String(text) => f.pad(text),
+            Self::Unrecognized(_) => f.pad("?"),
+        }
+    }
+}
+
+impl Rdc {
+    /// The library's short label for a field, such as `GPU_TEMP`, if it knows the field.
+    ///
+    /// Releases: all.
+    #[doc(alias = "field_id_string", alias = "get_field_id_from_name")]
+    pub fn label(&self, field: Field) -> Result<Option<String>, Error> {
+        for name in field.c_names() {
+            if self.field_named(name)? == field {
+                return self.unchecked_label(field).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}

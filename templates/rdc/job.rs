@@ -1,0 +1,165 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use bindsmith_runtime::safe::error;
+
+use super::watch::microseconds;
+use crate::{Error, ErrorKind, GpuGroup, JobProcess, RdcSession, Usage};
+
+/// The statistics have a row for each GPU number below this, and a higher one overruns them.
+const ROWS: u32 = 16;
+
+/// The accounting of a job on some GPUs. It keeps its group, and is removed when it is dropped.
+#[derive(Debug)]
+#[doc(alias = "rdc_job_remove")]
+#[must_use = "the job is removed when it is dropped"]
+pub struct Job {
+    group: GpuGroup,
+    id: String,
+    gpus: Vec<u32>,
+    is_owned: bool,
+}
+
+/// What a job has used so far.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct JobStatistics {
+    /// On all of its GPUs together.
+    pub summary: Usage,
+    /// On each GPU. A daemon sends only those whose number is below the number of the job's GPUs.
+    pub gpus: BTreeMap<u32, Usage>,
+    /// The processes that used them, in releases that keep these.
+    pub processes: Option<Vec<JobProcess>>,
+}
+
+/// A job in a session's books.
+pub(super) struct Entry {
+    group: u32,
+    /// Empty once it has stopped.
+    busy_gpus: Vec<u32>,
+    has_owner: bool,
+}
+
+impl GpuGroup {
+    /// Starts accounting for a job on the group's GPUs, with a sample once a `period`.
+    ///
+    /// It fails for a GPU numbered 16 or more, and for one that is in a running job of this session,
+    /// since only one of the two would get its samples. If another client of a daemon has a job on
+    /// this group it fails too, but the daemon keeps `id`: removing that would end the other job.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_job_start_stats")]
+    pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
+        self.own_job(id, true, || self.begin_job(id, microseconds(period)))
+    }
+
+    /// Takes over a job that was started on this group and detached, perhaps by another process.
+    pub fn attach_job(&self, id: &str) -> Result<Job, Error> {
+        self.own_job(id, false, || self.0.rdc.job_rows(id).map(drop))
+    }
+
+    pub(super) fn stop_jobs(&self) {
+        let mut books = self.0.rdc.books();
+        for (id, job) in books.jobs.iter_mut().filter(|(_, job)| job.group == self.id()) {
+            job.busy_gpus.clear();
+            // It may have stopped already.
+            let _ = self.0.rdc.stop_job(id);
+        }
+    }
+
+    fn own_job(
+        &self,
+        id: &str,
+        is_new: bool,
+        open: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<Job, Error> {
+        let refuse = |kind, message| Err(error(kind, "rdc_job_start_stats", message));
+        let gpus = self.info()?.gpus;
+        if let Some(gpu) = gpus.iter().find(|gpu| **gpu >= ROWS) {
+            let message = format!("GPU {gpu} cannot be in a job: the library has room for 0 to 15");
+            return refuse(ErrorKind::InvalidArgument, message);
+        }
+        let mut books = self.0.rdc.books();
+        for (other, job) in &books.jobs {
+            if other == id && job.has_owner {
+                return refuse(ErrorKind::Conflict, format!("there is a job {id:?} already"));
+            }
+            if is_new && job.busy_gpus.iter().any(|gpu| gpus.contains(gpu)) {
+                return refuse(
+                    ErrorKind::Conflict,
+                    format!("a GPU is in the running job {other:?}"),
+                );
+            }
+        }
+        open()?;
+        let has_stopped = !is_new && books.jobs.get(id).is_some_and(|it| it.busy_gpus.is_empty());
+        let busy_gpus = if has_stopped { Vec::new() } else { gpus.clone() };
+        books.jobs.insert(id.into(), Entry { group: self.id(), busy_gpus, has_owner: true });
+        Ok(Job { group: self.clone(), id: id.into(), gpus, is_owned: true })
+    }
+}
+
+impl Job {
+    /// The identifier that it was started with.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Reads what the job has used, while it runs or after it has stopped.
+    ///
+    /// Releases: all that have a header here. The layout is another in 6.4, and after 7.0.
+    #[doc(alias = "rdc_job_get_stats")]
+    pub fn statistics(&self) -> Result<JobStatistics, Error> {
+        let rdc = &self.group.0.rdc;
+        let rows = rdc.job_rows(&self.id)?;
+        let sent = if rdc.is_remote() { rows.num_gpus } else { ROWS };
+        let gpus = (0..sent).zip(rows.gpus).filter(|(gpu, _)| self.gpus.contains(gpu)).collect();
+        Ok(JobStatistics { summary: rows.summary, gpus, processes: rows.processes })
+    }
+
+    /// Stops the sampling. The statistics stay.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_job_stop_stats")]
+    pub fn stop(&self) -> Result<(), Error> {
+        let rdc = &self.group.0.rdc;
+        rdc.stop_job(&self.id)?;
+        rdc.books().jobs.entry(self.id.clone()).and_modify(|job| job.busy_gpus.clear());
+        Ok(())
+    }
+
+    /// Leaves the job, and its group, in the daemon. [`GpuGroup::attach_job`] finds it again.
+    pub fn detach(mut self) {
+        self.is_owned = false;
+        self.group.detach();
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        let rdc = &self.group.0.rdc;
+        let mut books = rdc.books();
+        if self.is_owned {
+            // Nobody is left to act on a failure.
+            let _ = rdc.remove_job(&self.id);
+            books.jobs.remove(&self.id);
+        } else if let Some(job) = books.jobs.get_mut(&self.id) {
+            job.has_owner = false;
+        }
+    }
+}
+
+impl RdcSession {
+    /// Stops and removes every job, those of a daemon's other clients too.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_job_remove_all")]
+    pub fn remove_all_jobs(&self) -> Result<(), Error> {
+        let mut books = self.books();
+        self.remove_every_job()?;
+        books.jobs.retain(|_, job| job.has_owner);
+        books.jobs.values_mut().for_each(|job| job.busy_gpus.clear());
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use bindsmith_runtime::safe::{Session, error, explained, lock, pin, without_sessions};
+
+use super::books::Books;
+use crate::{Error, ErrorKind, Mode, Rdc, Release, Security};
+
+/// What RDC takes its samples through, and shuts down and starts again when it is first loaded.
+const SMI_LIBRARIES: &[&str] = &["rocm_smi", "amdsmi"];
+/// Without either of these, starting aborts.
+const DRIVER_FILES: [&str; 2] = ["/sys/module/amdgpu", "/sys/class/kfd/kfd/topology/nodes"];
+
+/// Each start closes the back ends of the sessions before it, which must be pinned by then.
+static STARTING: Mutex<()> = Mutex::new(());
+
+/// An engine in this process, or a connection to a daemon's.
+///
+/// It ends when it has been dropped, with its clones and everything that came from it.
+#[derive(Clone)]
+#[doc(alias = "rdc_handle_t", alias = "rdc_stop_embedded", alias = "rdc_disconnect")]
+pub struct RdcSession(Arc<Engine>);
+
+struct Engine {
+    rdc: Rdc,
+    handle: usize,
+    is_remote: bool,
+    books: Mutex<Books>,
+    /// A second view of the handle, through which the first one's drop can still call it.
+    is_borrowed: bool,
+}
+
+impl Rdc {
+    /// Starts an engine in this process.
+    ///
+    /// It fails if the amdgpu driver is not loaded. The first start in a process also fails while
+    /// ROCm SMI or AMD SMI has a session, which it would restart: open those afterwards.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_start_embedded")]
+    pub fn start_embedded(&self, mode: Mode) -> Result<RdcSession, Error> {
+        let refuse = |kind, message| error(kind, "rdc_start_embedded", message);
+        if let Some(file) = DRIVER_FILES.iter().find(|file| !Path::new(file).exists()) {
+            let message = format!("the amdgpu driver is not loaded: there is no {file}");
+            return Err(refuse(ErrorKind::NoDriver, message));
+        }
+        let _starting = lock(&STARTING);
+        let disturbed = if pin("librdc.so") { &[] } else { SMI_LIBRARIES };
+        let handle =
+            without_sessions(disturbed, || self.open_embedded(mode)).map_err(|library| {
+                let message =
+                    format!("it would restart {library} under a session: start RDC first");
+                refuse(ErrorKind::Conflict, message)
+            })??;
+        pin("librdc.so");
+        Ok(self.own(handle, false))
+    }
+
+    /// Connects to the `rdcd` at `host:port`, and checks that it answers. Its usual port is 50051.
+    ///
+    /// Groups, watches and jobs are the daemon's, and its other clients see them. The library gives
+    /// calls no deadline, so one to a daemon that has stopped answering does not return.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_connect")]
+    pub fn connect(&self, address: &str, security: &Security) -> Result<RdcSession, Error> {
+        let [root, certificate, key] = match security {
+            Security::Tls(identity) => identity.parts().map(Some),
+            Security::Plaintext => [None; 3],
+        };
+        let starting = lock(&STARTING);
+        let session = self.own(self.open_remote(address, root, certificate, key)?, true);
+        pin("librdc_client.so");
+        drop(starting);
+        match session.gpus() {
+            Err(error) if error.kind() == ErrorKind::Connection => {
+                let message = format!("no daemon answers at {address}, or it wants other security");
+                Err(explained(error, ErrorKind::Connection, message))
+            }
+            _ => Ok(session),
+        }
+    }
+
+    fn own(&self, handle: usize, is_remote: bool) -> RdcSession {
+        let (rdc, books) = (self.clone(), Mutex::default());
+        RdcSession(Arc::new(Engine { rdc, handle, is_remote, books, is_borrowed: false }))
+    }
+}
+
+impl RdcSession {
+    /// Which release of the library is loaded. A daemon's may differ.
+    pub fn release(&self) -> Release {
+        self.0.rdc.release()
+    }
+
+    /// Whether it is a connection to a daemon.
+    pub fn is_remote(&self) -> bool {
+        self.0.is_remote
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        &self.0.rdc.session
+    }
+
+    pub(crate) fn rdc_handle_t(&self) -> usize {
+        self.0.handle
+    }
+
+    pub(super) fn books(&self) -> MutexGuard<'_, Books> {
+        lock(&self.0.books)
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        let Self { handle, is_remote, is_borrowed, .. } = *self;
+        if is_borrowed {
+            return;
+        }
+        let (rdc, books) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.books))));
+        let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, books, is_borrowed: true }));
+        // Nobody is left to act on a failure.
+        if is_remote {
+            // SAFETY: the handle is live, and nothing uses it after this.
+            let _ = unsafe { self.rdc.close_remote(handle) };
+        } else if view.clear_all_settings() {
+            // SAFETY: as above, and no setting is in force.
+            let _ = unsafe { self.rdc.close_embedded(handle) };
+        } else {
+            // Stopping would abort, so the engine runs on, and the library must not shut down.
+            std::mem::forget(view);
+        }
+    }
+}
+
+impl PartialEq for RdcSession {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for RdcSession {}
+
+impl fmt::Debug for RdcSession {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = f.debug_struct("RdcSession");
+        text.field("release", &self.release()).field("is_remote", &self.is_remote()).finish()
+    }
+}

@@ -1,0 +1,90 @@
+use bindsmith_runtime::safe::error;
+use bindsmith_runtime::table::ALL;
+
+use super::history::unless_not_found;
+use crate::signatures::Function;
+use crate::units::{Hertz, Microwatts};
+use crate::{Error, ErrorKind, GpuGroup, RawSetting, RdcSession, SettingKind, sys};
+
+/// The library takes megahertz and watts.
+const STEP: u64 = 1_000_000;
+
+/// A limit that the library writes to the hardware, and again each minute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub enum Setting {
+    /// The highest graphics clock, in whole megahertz.
+    GraphicsClockLimit(Hertz),
+    /// The highest memory clock, in whole megahertz.
+    MemoryClockLimit(Hertz),
+    /// The most power, in whole watts.
+    PowerLimit(Microwatts),
+}
+
+impl GpuGroup {
+    /// Puts a setting in force on the group's GPUs. Any failure is the library's "unknown error".
+    ///
+    /// It is cleared when the group is destroyed, or its embedded session ends.
+    ///
+    /// Releases: 7.0.
+    #[doc(alias = "rdc_config_set")]
+    pub fn set(&self, setting: Setting) -> Result<(), Error> {
+        let (kind, number) = match setting {
+            Setting::GraphicsClockLimit(it) => (SettingKind::GfxClockLimit, it.get()),
+            Setting::MemoryClockLimit(it) => (SettingKind::MemoryClockLimit, it.get()),
+            Setting::PowerLimit(it) => (SettingKind::PowerLimit, it.get()),
+        };
+        let mut books = self.0.rdc.books();
+        let call = self.session().call(Function::rdc_config_set)?;
+        let setting = sys::rdc_config_setting_t {
+            type_: sys::rdc_config_type_t(call.encode(kind)?),
+            target_value: call.encode_scaled(number, &[(ALL, STEP)])?,
+        };
+        // SAFETY: the handle is live, and the loaded release has this layout, or the call was refused.
+        unsafe { call.invoke((self.rdc_handle_t(), self.id(), setting)) }?;
+        books.configured.insert(self.id());
+        Ok(())
+    }
+
+    /// Lists the settings that are in force.
+    ///
+    /// Releases: 7.0.
+    #[doc(alias = "rdc_config_get")]
+    pub fn settings(&self) -> Result<Vec<Setting>, Error> {
+        let setting = |raw: RawSetting| match (raw.kind, raw.target_value.checked_mul(STEP)) {
+            (SettingKind::GfxClockLimit, Some(it)) => {
+                Ok(Setting::GraphicsClockLimit(Hertz::new(it)))
+            }
+            (SettingKind::MemoryClockLimit, Some(it)) => {
+                Ok(Setting::MemoryClockLimit(Hertz::new(it)))
+            }
+            (SettingKind::PowerLimit, Some(it)) => Ok(Setting::PowerLimit(Microwatts::new(it))),
+            _ => Err(error(
+                ErrorKind::InvalidData,
+                "rdc_config_get",
+                format!("the library gave {raw:?}"),
+            )),
+        };
+        let listed = unless_not_found(self.raw_settings())?;
+        listed.into_iter().flat_map(|it| it.settings).map(setting).collect()
+    }
+
+    /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had before.
+    ///
+    /// Releases: 7.0.
+    #[doc(alias = "rdc_config_clear")]
+    pub fn clear_settings(&self) -> Result<(), Error> {
+        let mut books = self.0.rdc.books();
+        self.clear_config().map(|()| _ = books.configured.remove(&self.id()))
+    }
+}
+
+impl RdcSession {
+    /// Whether none is left.
+    pub(super) fn clear_all_settings(&self) -> bool {
+        let groups = self.books().configured.clone();
+        groups.into_iter().filter(|id| self.view_gpu_group(*id).clear_settings().is_err()).count()
+            == 0
+    }
+}

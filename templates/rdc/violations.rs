@@ -1,0 +1,153 @@
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+use bindsmith_runtime::safe::{Decode, Encode, error, lock};
+
+use crate::{Error, ErrorKind, GpuGroup, Limit, LimitKind, sys};
+
+type Response = sys::rdc_policy_callback_response_t;
+type Callback = unsafe extern "C" fn(*mut Response) -> c_int;
+
+/// The library reports a violation a thousand times a second, so those that find no room are dropped.
+const QUEUE: usize = 8;
+
+/// C gives a callback no user data, so each group that has one gets a function of its own.
+macro_rules! callbacks {
+    ($($slot:literal)*) => { &[$(callback::<$slot>),*] };
+}
+const CALLBACKS: &[Callback] = callbacks! {
+    0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34
+    35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63
+};
+static SLOTS: [Mutex<Option<Slot>>; CALLBACKS.len()] =
+    [const { Mutex::new(None) }; CALLBACKS.len()];
+/// Slots are taken in turn, since a callback can still come after it was unregistered.
+static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
+
+struct Slot {
+    group: u32,
+    listener: Option<SyncSender<Response>>,
+}
+
+/// Only queues the response, so that no Rust of the user's runs on the library's thread.
+unsafe extern "C" fn callback<const SLOT: usize>(response: *mut Response) -> c_int {
+    // SAFETY: the response is null, or valid during this call.
+    let Some(response) = (unsafe { response.as_ref() }) else { return 0 };
+    if let Some(Slot { group, listener: Some(listener) }) = &*lock(&SLOTS[SLOT]) {
+        if *group == response.group_id {
+            let _ = listener.try_send(*response);
+        }
+    }
+    0
+}
+
+/// A GPU of a group is above a limit. The library does not say which GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Violation {
+    /// The policy's limit.
+    pub limit: Limit,
+    /// What was read, which is of the same kind.
+    pub value: Limit,
+}
+
+/// Calls a closure for a group's violations. Dropping it waits for a call that is under way.
+#[derive(Debug)]
+#[doc(alias = "rdc_policy_unregister")]
+#[must_use = "the closure is no longer called once this is dropped"]
+pub struct ViolationWatch {
+    slot: usize,
+    has_ended: Arc<AtomicBool>,
+    worker: Option<JoinHandle<()>>,
+    group: GpuGroup,
+}
+
+impl GpuGroup {
+    /// Calls `closure`, on a thread of its own, again and again while a GPU is above a limit.
+    ///
+    /// A group has one such watch at a time. The closure may call the library; if it panics, it is
+    /// not called again.
+    ///
+    /// Releases: 7.0.
+    #[doc(alias = "rdc_policy_register")]
+    pub fn on_violation(
+        &self,
+        mut closure: impl FnMut(Violation) + Send + 'static,
+    ) -> Result<ViolationWatch, Error> {
+        let refuse = |kind, message: &str| error(kind, "rdc_policy_register", message);
+        let release = self.0.rdc.release();
+        // One or the other is refused on any release whose response may have another layout.
+        self.policies()?;
+        LimitKind::Power.encode(&release)?;
+        let (slot, (sender, responses)) =
+            (self.registered_slot()?, mpsc::sync_channel::<Response>(QUEUE));
+        match &mut *lock(&SLOTS[slot]) {
+            Some(Slot { listener: listener @ None, .. }) => *listener = Some(sender),
+            _ => return Err(refuse(ErrorKind::Conflict, "the group has a watch already")),
+        }
+        let mut watch =
+            ViolationWatch { slot, has_ended: Arc::default(), worker: None, group: self.clone() };
+        let has_ended = Arc::clone(&watch.has_ended);
+        let violation = move |response: Response| {
+            let kind = LimitKind::decode(response.condition.type_.0.into(), &release).ok()?;
+            let limit = Limit::new(kind, response.condition.value)?;
+            Some(Violation { limit, value: Limit::new(kind, response.value)? })
+        };
+        let worker = thread::Builder::new().name("rdc-violations".into()).spawn(move || {
+            let responses = responses.iter().take_while(|_| !has_ended.load(Ordering::Relaxed));
+            responses.filter_map(violation).for_each(&mut closure);
+        });
+        watch.worker = Some(worker.map_err(|it| refuse(ErrorKind::Vendor, &it.to_string()))?);
+        Ok(watch)
+    }
+
+    /// The group stays registered from its first watch on, since a daemon allows no second time.
+    fn registered_slot(&self) -> Result<usize, Error> {
+        let mut books = self.0.rdc.books();
+        if let Some(slot) = books.callbacks.get(&self.id()) {
+            return Ok(*slot);
+        }
+        let claim = |slot: &usize| {
+            let mut entry = lock(&SLOTS[*slot]);
+            entry.is_none() && entry.replace(Slot { group: self.id(), listener: None }).is_none()
+        };
+        let mut turns =
+            SLOTS.iter().map(|_| NEXT_SLOT.fetch_add(1, Ordering::Relaxed) % SLOTS.len());
+        let slot = turns.find(claim).ok_or_else(|| {
+            error(ErrorKind::Conflict, "rdc_policy_register", "64 groups have a callback already")
+        })?;
+        // SAFETY: this is a function of the declared type, which may be called at any time.
+        unsafe { self.register(CALLBACKS[slot] as usize) }
+            .inspect_err(|_| *lock(&SLOTS[slot]) = None)?;
+        books.callbacks.insert(self.id(), slot);
+        Ok(slot)
+    }
+
+    pub(super) fn end_callback(&self) {
+        let Some(slot) = self.0.rdc.books().callbacks.remove(&self.id()) else { return };
+        // The function stays harmless if this fails.
+        let _ = self.unregister();
+        *lock(&SLOTS[slot]) = None;
+    }
+}
+
+impl Drop for ViolationWatch {
+    fn drop(&mut self) {
+        self.has_ended.store(true, Ordering::Relaxed);
+        // If the group was destroyed, the slot is free or another's.
+        if self.group.0.rdc.books().callbacks.get(&self.group.id()) == Some(&self.slot) {
+            lock(&SLOTS[self.slot]).iter_mut().for_each(|slot| slot.listener = None);
+        }
+        // The closure itself may be what drops this.
+        if let Some(worker) =
+            self.worker.take().filter(|it| it.thread().id() != thread::current().id())
+        {
+            // Its panic has been reported where it happened.
+            let _ = worker.join();
+        }
+    }
+}

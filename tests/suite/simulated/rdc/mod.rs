@@ -1,0 +1,132 @@
+//! `rocm-rdc` on its doubles, which read the simulated GPUs.
+
+mod replay;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use bindsmith_tests::{Built, Double, Ran, run, valgrind};
+use simulated_gpu::{Machine, TWO_GPUS};
+
+const WORKFLOWS: &str = env!("CARGO_BIN_EXE_rdc-workflows");
+const EVERYDAY: [&str; 6] =
+    ["sessions", "groups", "monitoring", "jobs", "diagnostics", "management"];
+
+/// Those that have no header get the fingerprint of their release, on the nearest header.
+fn double(release: &str) -> Built {
+    let on = |header| Double::new("rdc", header);
+    let double = match release {
+        "6.3" => on("6.2").with_undeclared(["rdc_device_get_component_version"]),
+        "6.4" => on("7.0").defining("HIDDEN_NAME=\"RDC_EVNT_NOTIF_PROCESS_START\""),
+        "later" => on("7.0").defining("EXTRA_NAME=\"RDC_FI_KFD_ID\""),
+        _ => on(release),
+    };
+    double.build()
+}
+
+/// The machine that a scenario or hazard needs.
+fn machine(name: &str) -> Machine {
+    let parts: Vec<&str> = TWO_GPUS.split("[[gpu]]").collect();
+    let copy = |bus| format!("[[gpu]]{}", parts[2].replace("0001:c4", &format!("0001:{bus:02x}")));
+    let node = match &*name.replace('_', "-") {
+        "no-driver" => String::new(),
+        "no-gpu" => parts[0].into(),
+        "many-gpus" => parts[0].to_owned() + &(1..=17).map(copy).collect::<String>(),
+        _ => TWO_GPUS.into(),
+    };
+    Machine::new(&node).unwrap()
+}
+
+fn on(machine: &Machine, double: &Built, program: &Command) -> Command {
+    let mut command = machine.command(None, program.get_program()).unwrap();
+    command.args(program.get_args()).env("BINDSMITH_RDC_LIBRARY", &double.file);
+    command.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command
+}
+
+fn workflows(release: &str, mut program: Command) {
+    let (machine, double) = (machine(""), double(release));
+    run(&mut on(&machine, &double, program.arg(release).args(EVERYDAY))).exits(0);
+}
+
+macro_rules! on_each_release {
+    ($($name:ident $release:literal)*) => {$(
+        mod $name {
+            #[test]
+            #[ignore = "needs bubblewrap: run `cargo xtask test`"]
+            fn every_workflow_works() {
+                super::workflows($release, super::Command::new(super::WORKFLOWS));
+            }
+
+            #[test]
+            #[ignore = "needs valgrind: run `cargo xtask test`"]
+            fn every_workflow_is_clean_under_valgrind() {
+                super::workflows($release, super::valgrind(super::WORKFLOWS));
+            }
+        }
+    )*};
+}
+
+on_each_release!(v5_0 "5.0" v5_5 "5.5" v6_1 "6.1" v6_2 "6.2" v7_0 "7.0" v6_3 "6.3" v6_4 "6.4" later "later");
+
+fn hazard(name: &str, release: &str, double: &Built, adjust: impl FnOnce(&mut Command)) -> Ran {
+    let mut program = Command::new(WORKFLOWS);
+    adjust(program.args([release, &format!("hazards::{name}")]));
+    run(&mut on(&machine(name), double, &program))
+}
+
+#[test]
+#[ignore = "needs bubblewrap: run `cargo xtask test`"]
+fn the_safe_api_reaches_no_row_in_which_the_process_dies() {
+    let doubles = replay::COLUMNS.map(|(release, _)| double(release));
+    let mut deaths = 0;
+    for (scenario, rows) in replay::observed() {
+        let name = match scenario {
+            "diag" => "remote_config".into(),
+            "entity" => "huge_partition".into(),
+            _ => scenario.trim_start_matches("fatal-").replace('-', "_"),
+        };
+        for (column, ((release, _), double)) in replay::COLUMNS.iter().zip(&doubles).enumerate() {
+            if rows.iter().any(|row| row.cells[column].starts_with("process dies")) {
+                hazard(&name, release, double, |_| ()).exits(0);
+                deaths += 1;
+            }
+        }
+    }
+    assert_eq!(deaths, replay::OBSERVED.matches("process dies").count());
+}
+
+#[test]
+#[ignore = "needs bubblewrap: run `cargo xtask test`"]
+fn nor_the_other_ways_of_going_wrong() {
+    let (double, smi) = (double("7.0"), Double::rocm_smi("7.0").build());
+    hazard("many_gpus", "7.0", &double, |_| ()).exits(0);
+    hazard("many_gpus", "5.5", &self::double("5.5"), |_| ()).exits(0);
+    hazard("stuck_settings", "7.0", &double, |it| _ = it.env("DOUBLE_MOOD", "stuck-settings"))
+        .exits(0);
+    hazard("live_smi", "7.0", &double, |it| _ = it.env(crate::LIBRARY_VARIABLE, &smi.file))
+        .exits(0);
+    for name in ["librdc.so", "librdc_client.so"] {
+        fs::remove_file(double.file.with_file_name(name)).unwrap();
+    }
+    hazard("no_back_end", "7.0", &double, |_| ()).exits(0);
+}
+
+#[test]
+#[ignore = "needs bubblewrap: run `cargo xtask test`"]
+fn the_examples_print_a_table_and_an_account() {
+    let (machine, double) = (machine(""), double("7.0"));
+    let mut job = on(&machine, &double, &Command::new(env!("CARGO_BIN_EXE_rdc-job")));
+    run(job.args(["sleep", "1"])).exits(0).says("GPU 1: 12 % busy, 24 W").says("all: 42 % busy");
+
+    let mut monitor = on(&machine, &double, &Command::new(env!("CARGO_BIN_EXE_rdc-monitor")));
+    monitor.args(["gpu_temp", "memory_temp"]).stdout(Stdio::piped());
+    let mut monitor = monitor.spawn().unwrap();
+    let lines = BufReader::new(monitor.stdout.take().unwrap()).lines().take(5);
+    let words = |line: String| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lines: Vec<_> = lines.map(Result::unwrap).map(words).collect();
+    let head = "GPU RDC_FI_GPU_TEMP RDC_FI_MEMORY_TEMP";
+    assert_eq!(lines, [head, "0 45000 m°C 48000 m°C", "1 33000 m°C -", "", head]);
+    assert!(monitor.wait().unwrap().success());
+}
