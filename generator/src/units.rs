@@ -32,6 +32,7 @@ pub const UNITS: &[Unit] = &[
     unit("unix_seconds", "SystemTime", 1_000_000_000),
     unit("unix_milliseconds", "SystemTime", 1_000_000),
     unit("unix_microseconds", "SystemTime", 1_000),
+    unit("pci_address", "PciAddress", 1),
     unit("percent", "Percent", 1),
     unit("rpm", "Rpm", 1),
 ];

@@ -1,6 +1,6 @@
 //! What the crates that bindsmith generates have in common.
 //!
-//! Programs meet this crate through re-exports: [`Error`], [`Release`], the [`units`] and
+//! Programs meet this crate through re-exports: [`Error`], [`Release`], [`Report`], the [`units`] and
 //! [`PciAddress`]. Everything else is plumbing for generated code, and changes with the generator.
 
 mod detect;
@@ -8,6 +8,7 @@ mod error;
 mod load;
 mod pci;
 mod release;
+mod report;
 mod shim;
 pub mod units;
 
@@ -21,5 +22,6 @@ pub mod table;
 pub use error::{Error, ErrorKind};
 pub use pci::PciAddress;
 pub use release::Release;
+pub use report::Report;
 #[doc(hidden)]
 pub use shim::{Arguments, Shim};

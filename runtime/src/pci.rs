@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::safe::{Decode, Encode, Value, rejection};
+use crate::{Error, Release};
+
 /// Where a device is on the PCI bus. It displays as Linux writes it: `0000:03:00.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PciAddress {
@@ -19,6 +22,26 @@ impl fmt::Display for PciAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { domain, bus, device, function } = self;
         f.pad(&format!("{domain:04x}:{bus:02x}:{device:02x}.{function:x}"))
+    }
+}
+
+/// From the bus's own 16 bits, with the domain above them.
+impl Decode for PciAddress {
+    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
+        let packed = u64::decode(value, release)?;
+        let domain = u32::decode((packed >> 16).into(), release)?;
+        let [low, bus, ..] = packed.to_le_bytes();
+        Ok(Self { domain, bus, device: low >> 3, function: low & 0b111 })
+    }
+}
+
+impl Encode for PciAddress {
+    fn encode(self, _: &Release) -> Result<i128, Error> {
+        if self.device > 31 || self.function > 7 {
+            return Err(rejection(format!("{self} is no PCI address")));
+        }
+        let low = u16::from_le_bytes([self.device << 3 | self.function, self.bus]);
+        Ok(i128::from(self.domain) << 16 | i128::from(low))
     }
 }
 

@@ -31,13 +31,25 @@ impl Shim {
         path: Option<&Path>,
     ) -> Result<Self, Error> {
         // SAFETY: the caller vouches for the file.
-        let (handle, path, detected) = unsafe {
-            let (handle, path) = match path {
+        unsafe {
+            let found = match path {
                 Some(path) => load::open(library, path)?,
-                None => load::find(library)?,
+                None => load::find(library, &mut Vec::new())?,
             };
-            (handle, path, detect::release(library, handle))
-        };
+            Self::identify(library, signatures, found)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The open file must be a build of `library`: its probe functions run.
+    pub(crate) unsafe fn identify(
+        library: &'static table::Library,
+        signatures: &'static [Signature],
+        (handle, path): (Handle, PathBuf),
+    ) -> Result<Self, Error> {
+        // SAFETY: the caller vouches for the file.
+        let detected = unsafe { detect::release(library, handle) };
         let variable = format!("{}_RELEASE", library.variable_stem);
         let release = match env::var_os(&variable).filter(|stated| !stated.is_empty()) {
             Some(stated) => (detected.narrowed_to(stated.to_string_lossy().trim()))

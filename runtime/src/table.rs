@@ -63,6 +63,8 @@ pub struct Library {
 /// Where a library is installed.
 #[derive(Debug)]
 pub struct Search {
+    /// It is looked for in System32, and nowhere else.
+    pub is_for_windows: bool,
     pub sonames: &'static [&'static str],
     /// An environment variable that names an installation prefix.
     pub prefix_variable: Option<&'static str>,

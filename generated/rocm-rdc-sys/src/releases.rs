@@ -11,11 +11,12 @@ pub const V6_1: table::ReleaseIndex = 2;
 pub const V6_2: table::ReleaseIndex = 3;
 pub const V7_0: table::ReleaseIndex = 4;
 
-pub(crate) static LIBRARY: table::Library = table::Library {
+pub static LIBRARY: table::Library = table::Library {
     name: "rdc",
     variable_stem: "BINDSMITH_RDC",
     releases: &["5.0", "5.5", "6.1", "6.2", "7.0"],
     search: table::Search {
+        is_for_windows: false,
         sonames: &[
             "librdc_bootstrap.so.1",
             "librdc_bootstrap.so.0",

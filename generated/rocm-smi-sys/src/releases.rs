@@ -17,7 +17,7 @@ pub const V6_3: table::ReleaseIndex = 8;
 pub const V6_4: table::ReleaseIndex = 9;
 pub const V7_0: table::ReleaseIndex = 10;
 
-pub(crate) static LIBRARY: table::Library = table::Library {
+pub static LIBRARY: table::Library = table::Library {
     name: "rocm_smi",
     variable_stem: "BINDSMITH_ROCM_SMI",
     releases: &[
@@ -34,6 +34,7 @@ pub(crate) static LIBRARY: table::Library = table::Library {
         "7.0",
     ],
     search: table::Search {
+        is_for_windows: false,
         sonames: &[
             "librocm_smi64.so.1",
             "librocm_smi64.so.7",

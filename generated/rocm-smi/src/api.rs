@@ -22,6 +22,7 @@ pub(crate) static API: Api = Api {
     describe: Some(Describe::Fills(Function::rsmi_status_string as usize)),
     statuses: Statuses {
         is_signed: false,
+        is_positive_success: false,
         meanings: Variants(
             &[
                 (Meaning::Success, ALL, 0),

@@ -9,7 +9,7 @@ mod session;
 mod signatures;
 mod types;
 
-pub use bindsmith_runtime::{Error, ErrorKind, PciAddress, Release, units};
+pub use bindsmith_runtime::{Error, ErrorKind, PciAddress, Release, Report, units};
 pub use rocm_smi_sys as sys;
 
 pub use session::*;

@@ -9,11 +9,12 @@ pub const V2023_3: table::ReleaseIndex = 0;
 pub const V2023_11: table::ReleaseIndex = 1;
 pub const V2025_0: table::ReleaseIndex = 2;
 
-pub(crate) static LIBRARY: table::Library = table::Library {
+pub static LIBRARY: table::Library = table::Library {
     name: "libsmctrl",
     variable_stem: "BINDSMITH_LIBSMCTRL",
     releases: &["2023.3", "2023.11", "2025.0"],
     search: table::Search {
+        is_for_windows: false,
         sonames: &["libsmctrl.so"],
         prefix_variable: None,
         prefixes: &["/usr/local"],

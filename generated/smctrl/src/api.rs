@@ -17,6 +17,7 @@ pub(crate) static API: Api = Api {
     describe: None,
     statuses: Statuses {
         is_signed: true,
+        is_positive_success: false,
         meanings: Variants(
             &[
                 (Meaning::Success, ALL, 0),

@@ -2,10 +2,10 @@
 
 //! Starting the library.
 
-use bindsmith_runtime::safe::Session;
+use bindsmith_runtime::safe::{Session, report};
 
 use crate::api::API;
-use crate::{Error, Release, sys};
+use crate::{Error, Release, Report, sys};
 
 /// The libsmctrl library.
 ///
@@ -27,6 +27,12 @@ impl Smctrl {
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
         // SAFETY: the tables were generated from this library's headers.
         unsafe { Session::start(library.as_runtime(), &API) }.map(|session| Self { session })
+    }
+
+    /// Does what [`init`](Self::init) does, and says what it found. This is for a bug report.
+    pub fn report() -> Report {
+        // SAFETY: as in `init` and `from_library`.
+        unsafe { report(&sys::releases::LIBRARY, &API) }
     }
 
     /// Which release is loaded.

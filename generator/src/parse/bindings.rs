@@ -16,6 +16,8 @@ pub struct Bindings {
     /// The type of a record's bit-field, by record and field.
     pub bit_fields: HashMap<(String, String), syn::Type>,
     pub functions: HashMap<String, Function>,
+    /// `c_long` is 32 bits wide on the target, whatever it is where the crate is built.
+    pub has_short_long: bool,
 }
 
 pub struct Function {

@@ -15,12 +15,12 @@ const STANDARD_HEADERS: &[(&str, &str)] = &[
     ("stdbool.h", include_str!("include/stdbool.h")),
     ("stddef.h", include_str!("include/stddef.h")),
     ("stdint.h", include_str!("include/stdint.h")),
+    ("time.h", include_str!("include/time.h")),
 ];
 
 const ARGUMENTS: &[&str] = &[
     "-xc",
     "-std=gnu11",
-    "--target=x86_64-unknown-linux-gnu",
     "-fno-builtin",
     "-w",
     // Errors from clang 16 on, and warnings before.
@@ -36,9 +36,35 @@ const ARGUMENTS: &[&str] = &[
     "-D__clang_patchlevel__=0",
 ];
 
+/// What layouts are computed for, whatever the host is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    #[default]
+    Linux,
+    WindowsGnu,
+    WindowsMsvc,
+}
+
+impl Target {
+    pub const ALL: [Self; 3] = [Self::Linux, Self::WindowsGnu, Self::WindowsMsvc];
+
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::Linux => "x86_64-unknown-linux-gnu",
+            Self::WindowsGnu => "x86_64-pc-windows-gnu",
+            Self::WindowsMsvc => "x86_64-pc-windows-msvc",
+        }
+    }
+
+    pub fn is_windows(self) -> bool {
+        self != Self::Linux
+    }
+}
+
 /// What a library's rules add to the command line.
 #[derive(Debug, Default)]
 pub struct Options {
+    pub target: Target,
     /// Headers that the vendor's forgets to include.
     pub force_include: Vec<String>,
     /// `NAME` or `NAME=VALUE`.
@@ -48,6 +74,7 @@ pub struct Options {
 }
 
 pub struct Compiler {
+    pub target: Target,
     arguments: Vec<String>,
     _includes: TempDir,
 }
@@ -69,11 +96,12 @@ impl Compiler {
         }
 
         let mut arguments: Vec<String> = ARGUMENTS.iter().map(|it| it.to_string()).collect();
+        arguments.push(format!("--target={}", options.target.triple()));
         arguments.extend(["-isystem".into(), utf8(includes.path())?.into()]);
         arguments.extend(options.defines.iter().map(|define| format!("-D{define}")));
         arguments
             .extend(options.force_include.iter().flat_map(|it| ["-include".into(), it.clone()]));
-        Ok(Self { arguments, _includes: includes })
+        Ok(Self { target: options.target, arguments, _includes: includes })
     }
 
     /// For a header whose own includes are in `folder`.

@@ -20,7 +20,7 @@ use crate::model::{Header, TypeKind};
 use crate::problem::{Problem, Problems};
 use bindings::Bindings;
 use clang::{Cursor, Unit};
-pub use compiler::{Compiler, Options, isolate_environment};
+pub use compiler::{Compiler, Options, Target, isolate_environment};
 use types::Types;
 
 /// Reads what the header `name` in `folder` declares itself, and the types that this reaches.
@@ -46,7 +46,8 @@ pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, 
     }
     problems.or(())?;
 
-    let bindings = bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
+    let mut bindings = bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
+    bindings.has_short_long = compiler.target.is_windows();
     let (mut header, names) = declarations(&unit, &bindings, file);
     header.constants = constants::evaluate(file, &arguments, &names)
         .ok_or_else(|| problem("libclang failed on its constants"))?;

@@ -174,7 +174,7 @@ impl<'a> Types<'a> {
             return self.typedef(typedef, target);
         }
         if !bindings.tagged.contains(name) {
-            return primitive(name).ok_or_else(|| UNKNOWN_TYPE.into());
+            return primitive(name, bindings.has_short_long).ok_or_else(|| UNKNOWN_TYPE.into());
         }
         match (self.tags.get(name), unnamed) {
             (Some(&tag), _) => {
@@ -325,8 +325,9 @@ pub fn enumeration(tag: Cursor) -> Option<Enum> {
     Some(Enum { repr, variants: variants.map(variant).collect(), is_flags: false })
 }
 
-fn primitive(name: &str) -> Option<Type> {
-    let long = |is_signed| Int { is_signed, width: Width::Long };
+fn primitive(name: &str, has_short_long: bool) -> Option<Type> {
+    let width = if has_short_long { Width::Bits(32) } else { Width::Long };
+    let long = |is_signed| Int { is_signed, width };
     Some(Type::Int(match name {
         "c_void" => return Some(Type::Void),
         "bool" => return Some(Type::Bool),

@@ -15,6 +15,10 @@ pub struct Api {
     pub markers: Vec<Text>,
     /// Names of the parameters that give the length of the `char *` before them.
     pub lengths: Vec<Text>,
+    /// Patterns for fields that hold nothing.
+    pub unused: Vec<Text>,
+    /// The texts that mean "no value" where a rule says `missing = "blank"`.
+    pub blanks: Vec<String>,
     pub session: SessionRules,
     pub device: Option<DeviceRules>,
     pub status: StatusRules,
@@ -43,13 +47,16 @@ pub struct DeviceRules {
     pub name: Text,
     /// Names of the parameters that are a device's index.
     pub params: Vec<Text>,
-    /// The function that counts the devices.
-    pub count: Text,
+    /// The function that counts the devices, unless their struct is hand-written.
+    pub count: Option<Text>,
 }
 
 #[derive(Debug, Default)]
 pub struct StatusRules {
     pub describe: Option<Text>,
+    /// Patterns for the constants that name the values of a plain `int`.
+    pub constants: Vec<Text>,
+    pub is_positive_success: bool,
     /// The key that lists a status, and the status.
     pub meanings: Vec<(Meaning, Text)>,
 }
@@ -102,6 +109,8 @@ pub fn read(table: &Table) -> Api {
             |&(key, meaning)| table.list(key, status).into_iter().map(move |it| (meaning, it));
         StatusRules {
             describe: table.text("describe"),
+            constants: table.texts("constants"),
+            is_positive_success: table.flag("positive_is_success"),
             meanings: MEANINGS.iter().flat_map(listed).collect(),
         }
     });
@@ -111,6 +120,8 @@ pub fn read(table: &Table) -> Api {
         prefix: table.text("prefix").unwrap_or_default().value,
         markers: table.texts("markers"),
         lengths: table.texts("lengths"),
+        unused: table.texts("unused"),
+        blanks: table.strings("blanks"),
         session: session.unwrap_or_default(),
         device: table.table("device").map(|table| DeviceRules {
             name: name(&table),
@@ -120,7 +131,7 @@ pub fn read(table: &Table) -> Api {
                 .flat_map(Value::items)
                 .filter_map(Value::text)
                 .collect(),
-            count: table.required_text("count"),
+            count: table.prose("manual").is_none().then(|| table.required_text("count")),
         }),
         status: statuses.unwrap_or_default(),
     }

@@ -138,11 +138,19 @@ impl<'a> Checker<'a> {
         };
         self.members(&rule.fields, &format!("field of `{}`", &*rule.key), false, fields);
         self.members(&rule.variants, &format!("value of `{}`", &*rule.key), false, values);
-        if let Some(prefix) = &rule.prefix {
+        for prefix in rule.prefix.iter().chain(&rule.also_prefix) {
             let pattern = Text { value: format!("{}*", &**prefix), at: prefix.at };
             self.expect(&pattern, &format!("value of `{}`", &*rule.key), &rule.scope, values);
         }
-        if let Some(field) = &rule.missing_with {
+        if let (Some(also), None) = (&rule.also_prefix, &rule.prefix) {
+            self.problems.add(also.problem("`also_prefix` needs `prefix`"));
+        }
+        let owners = [rule.is_shared, rule.destructor.is_some(), rule.manual.is_some()];
+        if owners.iter().filter(|it| **it).count() > 1 {
+            let problem = rule.key.problem("`shared`, `destructor` and `manual` conflict");
+            self.problems.add(problem.help("keep one"));
+        }
+        for field in rule.missing_with.iter().chain(&rule.member) {
             self.expect_exact(field, &format!("field of `{}`", &*rule.key), &rule.scope, fields);
         }
         rule.destructor.iter().for_each(|name| self.function(name));
@@ -182,6 +190,9 @@ impl<'a> Checker<'a> {
             detection.version_probe.iter().map(|it| &it.function).chain(&detection.name_probe);
         let vouched = detection.later.iter().flat_map(|it| &it.vouch).flat_map(|it| &it.functions);
         probes.chain(vouched).for_each(|name| self.function(name));
+        for pattern in &detection.ignored_exports {
+            self.expect(pattern, "function", &self.all.clone(), |header| keys(&header.functions));
+        }
         for (release, signs) in &detection.releases {
             let scope = [*release].into();
             for name in &signs.optional {
@@ -218,7 +229,7 @@ impl<'a> Checker<'a> {
         functions
             .into_iter()
             .flatten()
-            .chain(device.clone().map(|it| &it.count))
+            .chain(device.clone().flat_map(|it| &it.count))
             .for_each(|it| self.function(it));
         for name in api.lengths.iter().chain(device.flat_map(|it| &it.params)) {
             let params = |header: &'a Header| {
@@ -229,14 +240,24 @@ impl<'a> Checker<'a> {
         for pattern in &api.markers {
             self.expect(pattern, "enum value", &all, variants);
         }
+        for pattern in &api.unused {
+            let fields = |header: &'a Header| {
+                let records = header.types.values().filter_map(|it| match &it.kind {
+                    TypeKind::Record(record) => Some(record),
+                    _ => None,
+                });
+                records.flat_map(|it| &it.fields).map(|it| &*it.name).collect()
+            };
+            self.expect(pattern, "field", &all, fields);
+        }
+        for pattern in &api.status.constants {
+            self.expect(pattern, "constant", &all, |header| keys(&header.constants));
+        }
         let mut listed = BTreeSet::new();
         for (_, name) in &api.status.meanings {
-            let statuses = |header: &'a Header| {
-                let status = rules.library.status.as_ref().and_then(|name| header.enum_named(name));
-                status.into_iter().flat_map(|it| &it.variants).map(|it| &*it.name).collect()
-            };
+            let statuses = |header| rules.statuses(header).into_iter().map(|it| it.0).collect();
             if name.parse::<i128>().is_err() {
-                self.expect_exact(name, "value of the `status` enum in [library]", &all, statuses);
+                self.expect_exact(name, "status", &all, statuses);
             }
             if !listed.insert(&name.value) {
                 self.problems.add(

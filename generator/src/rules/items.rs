@@ -21,11 +21,17 @@ pub struct TypeRule {
     pub doc: Option<Text>,
     /// What an enum's values start with.
     pub prefix: Option<Text>,
+    /// What they start with in other releases.
+    pub also_prefix: Option<Text>,
     /// The name of the type for several of a flag enum's values.
     pub set_name: Option<Text>,
     pub is_telemetry: bool,
     /// The function that frees a handle.
     pub destructor: Option<Text>,
+    /// A handle is the library's, and valid until that shuts down.
+    pub is_shared: bool,
+    /// The member as which a union is always read and written.
+    pub member: Option<Text>,
     /// Why a handle's struct is hand-written.
     pub manual: Option<Text>,
     /// An enum gets `Display` and `FromStr`.
@@ -92,6 +98,9 @@ pub fn type_rule(key: Text, table: &Table) -> TypeRule {
         name: table.identifier("name"),
         doc: table.prose("doc"),
         prefix: table.text("prefix"),
+        also_prefix: table.text("also_prefix"),
+        is_shared: table.flag("shared"),
+        member: table.text("member"),
         set_name: table.identifier("set_name"),
         is_telemetry: table.flag("telemetry"),
         destructor: table.text("destructor"),
@@ -166,6 +175,15 @@ fn symbol_rule(value: Value, within: &ReleaseSet) -> Option<SymbolRule> {
 }
 
 impl TypeRule {
+    /// One of an enum's values, with `prefix` in place of `also_prefix`.
+    pub fn with_own_prefix(&self, name: &str) -> String {
+        let prefixes = self.prefix.as_deref().zip(self.also_prefix.as_deref());
+        let renamed = prefixes.filter(|(own, _)| !name.starts_with(own));
+        renamed
+            .and_then(|(own, other)| Some(format!("{own}{}", name.strip_prefix(other)?)))
+            .unwrap_or(name.into())
+    }
+
     /// Its own name, then those in other releases.
     pub fn names(&self) -> impl Iterator<Item = &Text> {
         [&self.key].into_iter().chain(&self.also)

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use super::reader::{Table, Text, Value};
-use crate::parse::Options;
+use crate::parse::{Options, Target};
+use crate::problem::Problem;
 use crate::project::is_package_name;
 use crate::release::ReleaseId;
 
@@ -42,6 +43,8 @@ pub type Version = (u32, u32);
 pub struct Detection {
     pub version_probe: Option<VersionProbe>,
     pub name_probe: Option<Text>,
+    /// Patterns for functions that builds export whether or not their release declares them.
+    pub ignored_exports: Vec<Text>,
     pub releases: BTreeMap<ReleaseId, Signs>,
     pub later: Option<Later>,
 }
@@ -51,6 +54,8 @@ pub struct VersionProbe {
     pub function: Text,
     pub major: Text,
     pub minor: Text,
+    /// Whose names for the two fields these are, if other releases call them otherwise.
+    pub named_as_in: Option<ReleaseId>,
     pub ignore: Vec<Version>,
 }
 
@@ -127,7 +132,9 @@ pub fn parse_options(root: &Table) -> Options {
         }
         Some((name.value, inner_path(with)?))
     };
+    let targets = Target::ALL.map(|it| (it.triple(), it));
     Options {
+        target: table.get("target").and_then(|it| it.keyword(&targets)).unwrap_or_default(),
         force_include: table.list("force_include", inner_path),
         defines: table.strings("defines"),
         replace_includes: table
@@ -138,7 +145,7 @@ pub fn parse_options(root: &Table) -> Options {
     }
 }
 
-pub fn load(root: &Table) -> Load {
+pub fn load(root: &Table, target: Target) -> Load {
     let Some(table) = root.require("load").map(Value::table) else { return Load::default() };
     // A relative path would be looked up in the working directory.
     let soname = |value: Value| {
@@ -152,7 +159,17 @@ pub fn load(root: &Table) -> Load {
         |value: Value| Some(value.text_that("absolute paths", |it| it.starts_with('/'))?.value);
     let sonames: Vec<_> =
         table.require("sonames").into_iter().flat_map(Value::items).filter_map(soname).collect();
-    let stem = sonames.first().and_then(|it| it.split(".so").next()).unwrap_or_default();
+    let stem = sonames
+        .first()
+        .and_then(|it| it.split(".so").next()?.split(".dll").next())
+        .unwrap_or_default();
+    for place in ["prefix_variable", "prefixes", "folders"].map(|it| table.get(it)).iter().flatten()
+    {
+        if target.is_windows() {
+            let problem = Problem::new("a library for Windows is loaded from System32 only");
+            root.file.report(problem.at(place.at()).help("remove this key"));
+        }
+    }
     let folders = table.list("folders", inner_path);
     Load {
         link: table
@@ -195,8 +212,10 @@ pub fn detection(root: &Table) -> Detection {
             function: table.required_text("function"),
             major: table.required_text("major"),
             minor: table.required_text("minor"),
+            named_as_in: table.get("release").and_then(Value::release),
             ignore: table.list("ignore", version),
         }),
+        ignored_exports: probe("exports").map(|it| it.texts("ignore")).unwrap_or_default(),
         name_probe: probe("name").map(|table| table.required_text("function")),
         releases: root.named("releases").into_iter().filter_map(signs).collect(),
         later: root.table("later").map(|table| Later {

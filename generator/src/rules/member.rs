@@ -14,17 +14,19 @@ pub enum Direction {
     InOut,
 }
 
-/// The integers that mean "no value".
+/// The values that mean "no value".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Markers {
     /// The highest that its type holds.
     pub max: bool,
     pub number: Option<i64>,
+    /// For text: it is empty, or one of the library's `blanks`.
+    pub blank: bool,
 }
 
 impl Markers {
-    pub const NONE: Self = Self { max: false, number: None };
-    pub const MAX: Self = Self { max: true, number: None };
+    pub const NONE: Self = Self { max: false, number: None, blank: false };
+    pub const MAX: Self = Self { max: true, ..Self::NONE };
 }
 
 /// What becomes of an input in a release whose signature has no such parameter.
@@ -43,7 +45,7 @@ macro_rules! facts {
         }
 
         impl Facts {
-            fn or(self, other: &Self) -> Self {
+            pub fn or(self, other: &Self) -> Self {
                 Self { $($name: self.$name.or_else(|| other.$name.clone()),)* }
             }
         }
@@ -62,6 +64,14 @@ facts! {
     missing: Markers,
     /// It holds any number of its enum's values, as bits.
     is_set: bool,
+    /// An integer is true or false.
+    is_bool: bool,
+    /// The C enum whose safe enum it has, in place of its own.
+    read_as: Text,
+    /// The library allocates this array with `malloc`.
+    is_allocated: bool,
+    /// The hand-written type that reads itself from this integer.
+    decoder: Text,
     /// The parameter or field that says how many elements are valid.
     count: Text,
     /// The elements to make room for at first, where a null buffer does not give the count.
@@ -183,7 +193,10 @@ fn markers(table: &Table) -> Option<Markers> {
     let mut markers = Markers::NONE;
     for value in table.get("missing")?.items() {
         if value.is_text() {
-            markers.max |= value.keyword(&[("max", true), ("none", false)])?;
+            let words =
+                [("max", (true, false)), ("blank", (false, true)), ("none", (false, false))];
+            let (max, blank) = value.keyword(&words)?;
+            markers = Markers { max: markers.max || max, blank: markers.blank || blank, ..markers };
         } else if markers.number.replace(value.small_integer()?).is_some() {
             table.file.report(Problem::new("`missing` can have one number").at(value.at()));
         }
@@ -203,6 +216,9 @@ fn typed(table: &Table) -> Facts {
         unit: table.get("unit").and_then(unit),
         missing: markers(table),
         is_set: table.get("set").and_then(Value::flag),
+        is_bool: table.get("bool").and_then(Value::flag),
+        is_raw: table.get("raw").and_then(Value::flag),
+        read_as: table.text("as"),
         count: table.text("count"),
         ..Facts::default()
     }
@@ -215,6 +231,7 @@ pub fn field(table: &Table) -> Facts {
         rename: table.identifier("rename"),
         skip: table.prose("skip"),
         tag: table.text("tag"),
+        decoder: table.identifier("decoder"),
         cases: Some(cases.collect::<Vec<_>>()).filter(|cases| !cases.is_empty()),
         ..typed(table)
     }
@@ -230,7 +247,7 @@ pub fn param(table: &Table) -> Facts {
         spells: table.text("spells"),
         allowed: Some(table.texts("allowed")).filter(|values| !values.is_empty()),
         bound: table.get("bound").and_then(Value::size),
-        is_raw: table.get("raw").and_then(Value::flag),
+        is_allocated: table.get("allocated").and_then(Value::flag),
         is_nullable: table.get("nullable").and_then(Value::flag),
         if_absent: table.get("if_absent").and_then(|it| {
             it.keyword(&[("ignore", IfAbsent::Ignore), ("must_be_empty", IfAbsent::MustBeEmpty)])

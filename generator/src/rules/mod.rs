@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 use toml::de::DeTable;
 
+use crate::model::{Header, Literal};
+use crate::names::matches;
 use crate::problem::{Problem, Problems};
 use crate::release::Releases;
 pub use api::{Api, Meaning, Needs};
@@ -65,11 +67,12 @@ pub fn read(text: &str, library: &str, releases: &Releases) -> Result<Rules, Pro
 
 fn sections(root: &Table, library: &str) -> Rules {
     let all = root.file.releases.all();
+    let parse = library::parse_options(root);
     Rules {
         library: library::library(root, library),
         package: library::package(root),
-        parse: library::parse_options(root),
-        load: library::load(root),
+        load: library::load(root, parse.target),
+        parse,
         detection: library::detection(root),
         api: root.table("api").map(|table| api::read(&table)),
         constants: Members::read(root, "constants", &all, member::constant),
@@ -84,6 +87,20 @@ fn sections(root: &Table, library: &str) -> Rules {
 }
 
 impl Rules {
+    /// The statuses that a release names: the values of its enum, or the listed constants.
+    pub fn statuses<'h>(&self, header: &'h Header) -> Vec<(&'h str, i128)> {
+        let enumeration = self.library.status.as_ref().and_then(|name| header.enum_named(name));
+        let variants = enumeration.into_iter().flat_map(|it| &it.variants);
+        let patterns = self.api.as_ref().map_or(&[][..], |it| &it.status.constants);
+        let constants = header.constants.iter().filter_map(|(name, it)| match it.value {
+            Literal::Int(value) if patterns.iter().any(|it| matches(it, name)) => {
+                Some((&**name, value))
+            }
+            _ => None,
+        });
+        variants.map(|it| (&*it.name, it.value)).chain(constants).collect()
+    }
+
     /// The rule for a type, under its own name or one that it has in other releases.
     pub fn for_type(&self, name: &str) -> Option<&TypeRule> {
         let lists_it = |rule: &&TypeRule| rule.also.iter().any(|it| it.value == name);

@@ -1,5 +1,6 @@
 //! Combines exports and probes into a [`Release`].
 
+mod evidence;
 mod exports;
 mod probes;
 mod stretch;
@@ -24,6 +25,17 @@ trait Witness {
 pub(crate) unsafe fn release(library: &'static Library, handle: Handle) -> Release {
     // SAFETY: the caller vouches for the signatures.
     weigh(library, &unsafe { probes::Probes::new(library, handle) })
+}
+
+/// The release, and in words what it was concluded from.
+///
+/// # Safety
+///
+/// As for [`release`].
+pub(crate) unsafe fn explain(library: &'static Library, handle: Handle) -> (Release, Vec<String>) {
+    // SAFETY: the caller vouches for the signatures.
+    let witness = unsafe { probes::Probes::new(library, handle) };
+    (weigh(library, &witness), evidence::describe(library, &witness))
 }
 
 fn weigh(library: &'static Library, witness: &impl Witness) -> Release {

@@ -17,6 +17,7 @@ const UNPROBED: Library = Library {
     variable_stem: "BINDSMITH_ACME",
     releases: &["1.0", "2.0", "3.0", "4.0", "5.0"],
     search: Search {
+        is_for_windows: false,
         sonames: &[],
         prefix_variable: None,
         prefixes: &[],

@@ -5,25 +5,33 @@ mod search;
 #[cfg(all(unix, target_pointer_width = "64"))]
 #[path = "unix.rs"]
 mod system;
-#[cfg(not(all(unix, target_pointer_width = "64")))]
+#[cfg(all(windows, target_pointer_width = "64"))]
+#[path = "windows.rs"]
+mod system;
+#[cfg(not(all(any(unix, windows), target_pointer_width = "64")))]
 #[path = "unsupported.rs"]
 mod system;
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 pub(crate) use system::Handle;
 
 use crate::{Error, ErrorKind, table};
 
-/// Opens the first library in the search order that exports a function of `library`.
+/// Opens the first library in the search order that exports a function of `library`, and lists the
+/// `attempts` that failed before it.
 ///
 /// # Safety
 ///
 /// Loading runs the library's initialisers.
-pub(crate) unsafe fn find(library: &table::Library) -> Result<(Handle, PathBuf), Error> {
-    let table::Library { name, variable_stem, .. } = library;
-    let mut message = format!("the {name} library was not found. Tried:");
+pub(crate) unsafe fn find(
+    library: &table::Library,
+    attempts: &mut Vec<String>,
+) -> Result<(Handle, PathBuf), Error> {
+    let table::Library { name, variable_stem, search, .. } = library;
+    if search.is_for_windows != cfg!(windows) {
+        return Err(other_system(library));
+    }
     for place in search::places(library) {
         let opened = place.file.and_then(|file| {
             // SAFETY: the caller accepts the initialisers.
@@ -36,14 +44,20 @@ pub(crate) unsafe fn find(library: &table::Library) -> Result<(Handle, PathBuf),
         });
         match opened {
             Ok(found) => return Ok(found),
-            Err(reason) => _ = write!(message, "\n  {}: {reason}", place.source),
+            Err(reason) => attempts.push(format!("{}: {reason}", place.source)),
         }
     }
-    Err(failure(
-        library,
-        message,
-        &format!("\nInstall it, or set {variable_stem}_LIBRARY to its path."),
-    ))
+    let message = format!("the {name} library was not found. Tried:\n  {}", attempts.join("\n  "));
+    let advice = match search.is_for_windows {
+        true => "\nInstall the driver that it comes with.".into(),
+        false => format!("\nInstall it, or set {variable_stem}_LIBRARY to its path."),
+    };
+    Err(failure(library, message, &advice))
+}
+
+fn other_system(library: &table::Library) -> Error {
+    let system = if library.search.is_for_windows { "Windows" } else { "Unix" };
+    Error::new(ErrorKind::NoLibrary, format!("the {} library is {system}-only", library.name))
 }
 
 /// A library that is there and does not load may only lack its driver.
@@ -77,6 +91,10 @@ pub(crate) unsafe fn open(
     library: &table::Library,
     path: &Path,
 ) -> Result<(Handle, PathBuf), Error> {
+    // Types for Windows all have a fixed width, so a stand-in for such a library works anywhere.
+    if cfg!(windows) && !library.search.is_for_windows {
+        return Err(other_system(library));
+    }
     // The system loader would search for a name that has no slash.
     std::path::absolute(path)
         .map_err(|error| format!("{path:?}: {error}"))

@@ -15,9 +15,12 @@ pub(super) struct Place {
 pub(super) fn places(library: &Library) -> impl Iterator<Item = Place> {
     let search = &library.search;
     let variable = format!("{}_LIBRARY", library.variable_stem);
-    let stated = Place { file: path_in(&variable), source: variable };
+    // On Windows nothing but System32 is trusted.
+    let stated =
+        (!search.is_for_windows).then(|| Place { file: path_in(&variable), source: variable });
+    let loader = if search.is_for_windows { "System32" } else { "system loader" };
     let by_loader = (search.sonames.iter())
-        .map(|soname| Place { source: "system loader".into(), file: Ok(soname.into()) });
+        .map(move |soname| Place { source: loader.into(), file: Ok(soname.into()) });
     let by_variable = search.prefix_variable.into_iter().flat_map(|variable| {
         let prefix = path_in(variable).and_then(|prefix| match prefix.is_absolute() {
             true => Ok(prefix),
@@ -27,7 +30,7 @@ pub(super) fn places(library: &Library) -> impl Iterator<Item = Place> {
     });
     let usual = (search.prefixes.iter().flat_map(|pattern| expand(pattern)))
         .flat_map(|prefix| under("usual folder", prefix, search));
-    [stated].into_iter().chain(by_loader).chain(by_variable).chain(usual)
+    stated.into_iter().chain(by_loader).chain(by_variable).chain(usual)
 }
 
 fn path_in(variable: &str) -> Result<PathBuf, String> {

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
@@ -31,6 +31,30 @@ impl Handle {
                 Err(if reason.starts_with(&file) { reason } else { format!("{file}: {reason}") })
             }
         }
+    }
+
+    /// The file that the loader chose, with its links followed.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn file(self) -> Option<PathBuf> {
+        use std::ffi::{CStr, OsStr, c_char, c_int};
+        use std::os::unix::ffi::OsStrExt;
+        const RTLD_DI_LINKMAP: c_int = 2;
+        unsafe extern "C" {
+            fn dlinfo(_: *mut c_void, request: c_int, map: *mut *const [*const c_char; 2])
+            -> c_int;
+        }
+        let mut map = std::ptr::null();
+        // SAFETY: the handle is open, and a link map starts with an address and the file's name.
+        let name = unsafe {
+            (dlinfo(self.0, RTLD_DI_LINKMAP, &raw mut map) == 0)
+                .then(|| CStr::from_ptr((*map)[1]))?
+        };
+        Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize().ok()
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn file(self) -> Option<PathBuf> {
+        None
     }
 
     /// Takes a reference, never given back, to a library if it is loaded.

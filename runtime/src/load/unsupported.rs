@@ -1,7 +1,7 @@
 //! Targets for which the generated layouts do not hold: crates build there, and nothing loads.
 
 use std::ffi::c_void;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,11 @@ impl Handle {
     ///
     /// None here; the signature is that of the real loader.
     pub(crate) unsafe fn open(file: &Path) -> Result<Self, String> {
-        Err(format!("{}: these bindings are for 64-bit Unix systems", file.display()))
+        Err(format!("{}: these bindings are for 64-bit systems", file.display()))
+    }
+
+    pub(crate) fn file(self) -> Option<PathBuf> {
+        None
     }
 
     pub(crate) fn pin(_file: &Path) -> bool {

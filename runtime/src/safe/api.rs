@@ -20,7 +20,7 @@ pub struct Api {
     pub shutdown: Option<Hook>,
 }
 
-pub(super) type Hook = (usize, fn(&Call<'_>) -> Result<(), Error>);
+type Hook = (usize, fn(&Call<'_>) -> Result<(), Error>);
 
 /// The function that gives a status's text.
 #[derive(Clone, Copy)]
@@ -51,6 +51,8 @@ pub enum Meaning {
 /// A library's status type, which is 32 bits wide.
 pub struct Statuses {
     pub is_signed: bool,
+    /// Any code above zero that is not listed is a success.
+    pub is_positive_success: bool,
     /// A code that is not listed is an [`ErrorKind::Vendor`] failure.
     pub meanings: Variants<Meaning>,
     /// The C names of the codes.

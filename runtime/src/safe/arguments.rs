@@ -31,6 +31,14 @@ impl Call<'_> {
         self.require(other.is_of(self.shim), "the devices come from different libraries")
     }
 
+    /// The numbers of some handles, each with its session.
+    pub fn handles<'h, H>(
+        &self,
+        handles: impl Iterator<Item = (&'h Session, H)>,
+    ) -> Result<Vec<H>, Error> {
+        handles.map(|(session, it)| self.require_same_library(session).map(|()| it)).collect()
+    }
+
     /// An argument as the loaded release wants it.
     #[inline]
     pub fn encode<C: TryFrom<i128>>(&self, argument: impl Encode) -> Result<C, Error> {

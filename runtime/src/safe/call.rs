@@ -95,7 +95,10 @@ impl<'a> Call<'a> {
 
     fn meaning(&self, status: i64) -> Meaning {
         let meaning = self.api.statuses.meanings.find(status.into(), self.release());
-        meaning.unwrap_or(Meaning::Failure(ErrorKind::Vendor))
+        meaning.unwrap_or(match self.api.statuses.is_positive_success && status > 0 {
+            true => Meaning::Success,
+            false => Meaning::Failure(ErrorKind::Vendor),
+        })
     }
 
     #[cold]

@@ -27,6 +27,7 @@ pub use store::{Slot, Store};
 pub use value::{Decode, Encode, Value};
 
 pub use crate::load::pin;
+pub use crate::report::report;
 use crate::table::Span;
 use crate::{Error, ErrorKind, Release};
 

@@ -2,7 +2,8 @@
 
 use std::ffi::{CStr, c_char};
 
-use super::value::Filled;
+use super::record::Array;
+use super::value::{Filled, before_nul};
 use super::{Value, Verdict, verdict};
 use crate::table::Span;
 use crate::{Release, bits};
@@ -51,11 +52,14 @@ pub struct Place {
     pub(super) offset: usize,
     pub(super) kind: Kind,
     pub(super) length: Option<usize>,
+    /// Each element is itself an array of this length.
+    columns: Option<usize>,
     stride: Option<usize>,
     bits: Option<(usize, usize)>,
     pub(super) factor: u64,
     max_is_missing: bool,
     missing: Option<i64>,
+    blanks: Option<&'static [&'static str]>,
 }
 
 /// In these `releases` the value is a `kind` at this byte `offset`.
@@ -65,11 +69,13 @@ pub const fn at(releases: Span, offset: usize, kind: Kind) -> Place {
         offset,
         kind,
         length: None,
+        columns: None,
         stride: None,
         bits: None,
         factor: 1,
         max_is_missing: false,
         missing: None,
+        blanks: None,
     }
 }
 
@@ -77,6 +83,11 @@ impl Place {
     /// It is an array of this length.
     pub const fn array(self, length: usize) -> Self {
         Self { length: Some(length), ..self }
+    }
+
+    /// Its elements are arrays of this length.
+    pub const fn of_arrays(self, columns: usize) -> Self {
+        Self { columns: Some(columns), ..self }
     }
 
     /// Its elements are this far apart, being fields of larger ones.
@@ -104,6 +115,11 @@ impl Place {
         Self { missing: Some(number), ..self }
     }
 
+    /// White space round the text is dropped, and an empty text or one of these means "no value".
+    pub const fn blank(self, blanks: &'static [&'static str]) -> Self {
+        Self { blanks: Some(blanks), ..self }
+    }
+
     /// The place that is right for every candidate release, with `bound` choosing between lengths.
     pub(super) fn agreed(
         places: &[Self],
@@ -116,7 +132,15 @@ impl Place {
 
     fn shared_with(self, other: Self, bound: fn(usize, usize) -> usize) -> Option<Self> {
         let meaning = |it: &Self| {
-            (it.offset, it.stride, it.bits, it.factor, it.markers(), it.length.is_some())
+            (
+                it.offset,
+                it.columns,
+                it.stride,
+                it.bits,
+                it.factor,
+                it.markers(),
+                it.length.is_some(),
+            )
         };
         let kind = match (self.kind, other.kind, self.length) {
             (a, b, _) if a == b => a,
@@ -131,7 +155,7 @@ impl Place {
 
     /// The distance from one element to the next.
     pub(super) fn step(self) -> usize {
-        self.stride.unwrap_or(self.kind.size()).max(1)
+        self.stride.unwrap_or(self.kind.size() * self.columns.unwrap_or(1)).max(1)
     }
 
     /// An integer's first bit and width.
@@ -159,10 +183,14 @@ impl Place {
                 <$type>::from_ne_bytes(*bytes.first_chunk()?)
             };
         }
+        if let Some(length) = self.columns {
+            let place = Self { offset: 0, columns: None, stride: None, ..self };
+            return Some(Value::Array(Array { bytes, place, length }));
+        }
         let integer = match (self.kind, self.bits) {
             (Kind::F32, _) => return Some(number!(f32).into()),
             (Kind::F64, _) => return Some(number!(f64).into()),
-            (Kind::Text(size), _) => return bytes.get(..size).map(Value::Text),
+            (Kind::Text(size), _) => return self.text(bytes.get(..size)?),
             (Kind::Struct(size), _) => return bytes.get(..size).map(Filled).map(Value::Struct),
             (Kind::CString, _) => {
                 let text: *const c_char = std::ptr::with_exposed_provenance(number!(usize));
@@ -182,5 +210,12 @@ impl Place {
         };
         let scaled = Value::Integer(integer.saturating_mul(self.factor.into()));
         (!self.markers().contains(&Some(integer))).then_some(scaled)
+    }
+
+    fn text(self, bytes: &[u8]) -> Option<Value<'_>> {
+        let Some(blanks) = self.blanks else { return Some(Value::Text(bytes)) };
+        let text = before_nul(bytes).trim_ascii();
+        let is_blank = text.is_empty() || blanks.iter().any(|it| it.as_bytes() == text);
+        (!is_blank).then_some(Value::Text(text))
     }
 }

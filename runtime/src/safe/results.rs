@@ -1,7 +1,8 @@
 //! What a call gets back from C, and the buffers that grow until it fits.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::ptr;
+use std::ptr::{self, NonNull};
+use std::slice;
 
 use super::record::{Array, clamped};
 use super::value::before_nul;
@@ -53,6 +54,32 @@ impl Call<'_> {
         let bound = self.place(places)?.length.unwrap_or(usize::MAX);
         let length = clamped(self.own(count.into().integer())?, bound);
         self.decode(Value::Array(Array { bytes: buffer.bytes(), place, length }))
+    }
+
+    /// Reads an array that the library allocated with `malloc`, and frees it.
+    ///
+    /// # Safety
+    ///
+    /// `array` must be null, or such an array of `count` elements that nothing else uses.
+    pub unsafe fn take_list<T: Decode>(
+        &self,
+        array: *mut c_void,
+        places: &[Place],
+        count: impl Count,
+    ) -> Result<T, Error> {
+        unsafe extern "C" {
+            fn free(_: *mut c_void);
+        }
+        let list = self.element_place(places).and_then(|place| {
+            let length = if array.is_null() { 0 } else { self.own(plausible(count))? };
+            let start = NonNull::new(array.cast::<u8>()).unwrap_or(NonNull::dangling());
+            // SAFETY: the caller vouches for the length, and the releases agree on the stride.
+            let bytes = unsafe { slice::from_raw_parts(start.as_ptr(), length * place.step()) };
+            self.decode(Value::Array(Array { bytes, place, length }))
+        });
+        // SAFETY: it came from `malloc`, and the list holds copies.
+        unsafe { free(array) };
+        list
     }
 
     /// Copies a string that the library owns.

@@ -4,9 +4,9 @@ use std::ffi::c_void;
 use std::fmt;
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::api::Hook;
 use super::results::{Count, plausible};
 use super::{Api, Call};
 use crate::load::Handle;
@@ -25,6 +25,8 @@ struct Shared {
 struct Gate {
     /// How many sessions the library has. Holding it is also the right to call the library.
     sessions: Mutex<usize>,
+    /// What the first of them was started with. It is written only while `sessions` is held.
+    options: AtomicU64,
     /// Taken first. A library may lock a device itself, and a call that waited for that while it
     /// held `sessions` would hold up every other device.
     devices: [Mutex<()>; 64],
@@ -42,6 +44,7 @@ fn gate(library: &Shim) -> &'static Gate {
     }
     let gate = Box::leak(Box::new(Gate {
         sessions: Mutex::new(0),
+        options: AtomicU64::new(0),
         devices: [const { Mutex::new(()) }; 64],
     }));
     gates.push((library.handle, library.release().library.name, gate));
@@ -71,12 +74,36 @@ impl Session {
     ///
     /// `api`, and every table that is used with this session, must describe this library.
     pub unsafe fn start(library: &Shim, api: &'static Api) -> Result<Self, Error> {
+        // SAFETY: the caller vouches for the tables.
+        unsafe { Self::start_with(library, api, 0, api.init.map(|it| it.1)) }
+    }
+
+    /// Like [`Self::start`], with another wrapper for the function that initialises the library.
+    ///
+    /// `options` has a bit for each thing that this asks for beyond the usual. A library that is
+    /// running must have been asked for them all.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::start`].
+    pub unsafe fn start_with(
+        library: &Shim,
+        api: &'static Api,
+        options: u64,
+        init: Option<impl FnOnce(&Call<'_>) -> Result<(), Error>>,
+    ) -> Result<Self, Error> {
         let (shim, gate) = (library.with_signatures(api.signatures), gate(library));
         let mut sessions = lock(&gate.sessions);
         if *sessions == 0 {
             let needs = api.needs.as_ref().map_or(Ok(()), |it| it.check(shim.release()));
             needs.map_err(|lack| api.no_driver(lack))?;
-            run(api.init, &shim, api)?;
+            if let Some(((function, _), init)) = api.init.zip(init) {
+                init(&Call::new(&shim, api, function)?)?;
+            }
+            gate.options.store(options, Ordering::Relaxed);
+        } else if options & !gate.options.load(Ordering::Relaxed) != 0 {
+            let message = "the library is running with fewer options: start this session first";
+            return Err(Error::new(ErrorKind::Conflict, message));
         }
         *sessions += 1;
         Ok(Self(Arc::new(Shared { shim, api, gate })))
@@ -118,6 +145,13 @@ impl Session {
     #[inline]
     pub fn on_device(&self, index: u32) -> Access<'_> {
         Access { shared: &self.0, device: Some(index), waits: true }
+    }
+
+    /// For a function that takes this handle, which may be a device's.
+    #[inline]
+    pub fn on_handle(&self, handle: u64) -> Access<'_> {
+        // Addresses share their low bits, so the high bits of a product tell them apart.
+        self.on_device((handle.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as u32)
     }
 
     /// The indices of `count` devices.
@@ -181,18 +215,13 @@ impl<'a> Access<'a> {
     }
 }
 
-/// The caller holds the gate.
-fn run(hook: Option<Hook>, shim: &Shim, api: &'static Api) -> Result<(), Error> {
-    hook.map_or(Ok(()), |(function, wrapper)| wrapper(&Call::new(shim, api, function)?))
-}
-
 impl Drop for Shared {
     fn drop(&mut self) {
         let mut sessions = lock(&self.gate.sessions);
         *sessions -= 1;
-        if *sessions == 0 {
+        if let (0, Some((function, shut_down))) = (*sessions, self.api.shutdown) {
             // Nobody is left to act on a failure.
-            _ = run(self.api.shutdown, &self.shim, self.api);
+            _ = Call::new(&self.shim, self.api, function).and_then(|call| shut_down(&call));
         }
     }
 }

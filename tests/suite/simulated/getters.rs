@@ -37,7 +37,7 @@ fn assert_agree(key: &str, a: &Value, b: &Value) {
 pub fn every_getter_agrees_with_rocm_smi_7_0_2(case: Case) {
     for index in ["0", "1"] {
         let survey = |library| {
-            let ran = Case { library, ..case }.run(&well_equipped(), SURVEY, &[index]);
+            let ran = Case { library, ..case }.run(&well_equipped(), SURVEY, &["rocm_smi", index]);
             Transcript::parse(&ran.exits(0).out)
         };
         let (own, newest) = (survey(case.library), survey("rocm-smi-7.0.2"));

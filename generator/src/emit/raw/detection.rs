@@ -52,13 +52,15 @@ pub fn emit(package: &Package, detection: &Detection) -> String {
         &package.rules.load;
     let (prefix_variable, later_symbols) =
         (option(prefix_variable.as_ref()), &detection.later_symbols);
+    let is_for_windows = package.rules.parse.target.is_windows();
     let driver_library = option(package.rules.load.driver_library.as_ref());
     source.item(quote! {
-        pub(crate) static LIBRARY: table::Library = table::Library {
+        pub static LIBRARY: table::Library = table::Library {
             name: #name,
             variable_stem: #stem,
             releases: &[#(#names),*],
             search: table::Search {
+                is_for_windows: #is_for_windows,
                 sonames: &[#(#sonames),*],
                 prefix_variable: #prefix_variable,
                 prefixes: &[#(#prefixes),*],

@@ -25,6 +25,7 @@ pub fn emit(package: &Package, plan: &RawCrate) -> Crate {
     let own = json!({
         "modules": modules,
         "root": releases.name(root),
+        "is_for_windows": package.rules.parse.target.is_windows(),
         "root_module": modules[root],
         "link": rules.load.link,
         "sonames": rules.load.sonames.join(", "),
@@ -82,7 +83,10 @@ fn release_module(package: &Package, module: &Module, output: &mut Crate) {
 
     let mut declarations = TokenStream::new();
     let mut globs = TokenStream::new();
-    let layouts_hold = quote!(#[cfg(all(unix, target_pointer_width = "64"))]);
+    let layouts_hold = match package.rules.parse.target.is_windows() {
+        true => quote!(#[cfg(target_pointer_width = "64")]),
+        false => quote!(#[cfg(all(unix, target_pointer_width = "64"))]),
+    };
     let files = [
         ("constants", items::constants(module), quote!(), true),
         ("layouts", records::layouts(module), layouts_hold, false),

@@ -42,13 +42,21 @@ impl Emitter<'_> {
             // A slice's length is taken before its name is given to its buffer.
             if matches!(argument.role, Role::SliceLength(..)) { &mut lengths } else { &mut before }
                 .extend(statements);
-            passed.push(expression);
+            passed.push(match argument.is_indirect {
+                true => quote!(ptr::from_mut(&mut { #expression })),
+                false => expression,
+            });
         }
         let (arguments, safety) = (tuple(&passed), tokens::comment(safety_reason(arm)));
         before.extend(wrapper.asks_first.then(|| question(arm, &passed)));
         let invoke = quote!(call.invoke(#arguments));
         let attempt = quote!(#safety unsafe { #invoke });
         let call = match (self.growing(arm, &attempt), arm.returns) {
+            (Some((name, attempts)), _)
+                if wrapper.outputs.iter().any(|it| it.ty.listed_handle().is_some()) =>
+            {
+                quote!(let #name: Vec<_> = #attempts?;)
+            }
             (Some((_, attempts)), _) if wrapper.outputs.len() == 1 => {
                 return quote!(#lengths #before #attempts);
             }
@@ -99,9 +107,9 @@ impl Emitter<'_> {
                 let (statement, expression) = index(*c, quote!(#name));
                 (quote!(call.require_same_library(&#name.session)?; #statement), expression)
             }
-            Role::OwnHandle { by_pointer: false } => (quote!(), quote!(self.handle)),
-            Role::OwnHandle { by_pointer: true } => {
-                (quote!(let mut #name = self.handle;), quote!(&raw mut #name))
+            Role::OwnHandle => (quote!(), quote!(self.handle)),
+            Role::OtherHandle => {
+                (quote!(call.require_same_library(&#name.session)?;), quote!(#name.handle))
             }
             Role::Held(method) => {
                 let method = ident(method);
@@ -132,6 +140,16 @@ impl Emitter<'_> {
                 buffer(quote!(call.store_text(#name, #bound)?))
             }
             Role::InStruct => buffer(quote!(call.store(#name, #input)?)),
+            Role::Slice { .. }
+                if wrapper
+                    .inputs
+                    .iter()
+                    .any(|it| it.name == argument.name && it.ty.listed_handle().is_some()) =>
+            {
+                let handles =
+                    quote!(call.handles(#name.iter().map(|it| (&it.session, it.handle)))?);
+                buffer(quote!(call.store_slice(&#handles, #input)?))
+            }
             Role::Slice { .. } => buffer(quote!(call.store_slice(#name, #input)?)),
             Role::SliceLength(c, slice) => {
                 let slice = ident(&arm.arguments[*slice].name);
@@ -139,6 +157,9 @@ impl Emitter<'_> {
             }
             Role::Out(scalar) => zero(*scalar),
             Role::OutHandle(c) | Role::ArrayCount(c) => zero(Scalar::Int(*c)),
+            Role::Allocated { .. } => {
+                (quote!(let mut #name = ptr::null_mut::<c_void>();), quote!(&raw mut #name))
+            }
             Role::OutCString => {
                 (quote!(let mut #name = ptr::null::<c_char>();), quote!(&raw mut #name))
             }
@@ -173,8 +194,6 @@ impl Emitter<'_> {
     }
 
     fn results(self, wrapper: &Wrapper, arm: &Arm) -> TokenStream {
-        let safety =
-            tokens::comment("SAFETY: the library's string lives at least until its next call.");
         let mut conversions: Vec<_> =
             wrapper.outputs.iter().map(|it| (ident(&it.name), self.result(arm, it))).collect();
         let Some(name) = wrapper.result_struct.as_ref().map(|it| ident(it)) else {
@@ -182,17 +201,15 @@ impl Emitter<'_> {
                 None => quote!(Ok(())),
                 Some((name, Conversion::None)) => quote!(Ok(#name)),
                 Some((_, Conversion::Fallible(value))) => value,
-                Some((name, Conversion::CopiedText)) => {
-                    quote!(#safety unsafe { call.copy_text(#name) })
-                }
+                Some((_, Conversion::Unsafe(safety, value))) => quote!(#safety unsafe { #value }),
                 Some((_, Conversion::Handle(value))) => quote!(Ok(#value)),
             };
         };
         // Handles are made last: dropping one on an error would wait for the lock that `call` holds.
         let fallible = conversions.iter().filter_map(|(name, it)| match it {
             Conversion::Fallible(value) => Some(quote!(let #name = #value?;)),
-            Conversion::CopiedText => {
-                Some(quote!(#safety let #name = unsafe { call.copy_text(#name)? };))
+            Conversion::Unsafe(safety, value) => {
+                Some(quote!(#safety let #name = unsafe { #value? };))
             }
             _ => None,
         });
@@ -208,7 +225,7 @@ impl Emitter<'_> {
         let Some(argument) = arm.arguments.iter().find(|it| it.name == output.name) else {
             return match arm.returns {
                 Returns::Scalar(scalar) if scalar_type(scalar).1 == output.ty => Conversion::None,
-                Returns::CString => Conversion::CopiedText,
+                Returns::CString => copied_text(&name),
                 _ => Conversion::Fallible(quote!(call.decode(#name))),
             };
         };
@@ -225,7 +242,17 @@ impl Emitter<'_> {
                 let count = ident(&arm.arguments[*count].name);
                 quote!(call.read_list(&#name, #places, #count))
             }
-            Role::OutCString => return Conversion::CopiedText,
+            Role::OutCString => return copied_text(&name),
+            Role::Allocated { count } => {
+                let count = ident(&arm.arguments[*count].name);
+                let safety = tokens::comment("SAFETY: the call succeeded, so the array is ours.");
+                return Conversion::Unsafe(safety, quote!(call.take_list(#name, #places, #count)));
+            }
+            Role::List { .. } if output.ty.listed_handle().is_some() => {
+                let ty = self.rust_type(output.ty.innermost());
+                let handle = quote!(|handle| #ty { session: self.session.clone(), handle });
+                return Conversion::Handle(quote!(#name.into_iter().map(#handle).collect()));
+            }
             Role::OutHandle(_) => {
                 let ty = self.rust_type(&output.ty);
                 let handle = if name == "handle" { quote!(handle) } else { quote!(handle: #name) };
@@ -264,8 +291,15 @@ fn question(arm: &Arm, passed: &[TokenStream]) -> TokenStream {
 enum Conversion {
     None,
     Fallible(TokenStream),
-    CopiedText,
+    /// With the reason why it is sound.
+    Unsafe(TokenStream, TokenStream),
     Handle(TokenStream),
+}
+
+fn copied_text(name: &Ident) -> Conversion {
+    let safety =
+        tokens::comment("SAFETY: the library's string lives at least until its next call.");
+    Conversion::Unsafe(safety, quote!(call.copy_text(#name)))
 }
 
 fn safety_reason(arm: &Arm) -> &'static str {
@@ -278,7 +312,7 @@ fn safety_reason(arm: &Arm) -> &'static str {
         matches!(it, Role::OutStruct | Role::OutArray { .. } | Role::InStruct | Role::InText)
     }) {
         "SAFETY: each buffer has room for the largest known layout, and slack."
-    } else if has(|it| matches!(it, Role::OwnHandle { .. } | Role::Held(_))) {
+    } else if has(|it| matches!(it, Role::OwnHandle | Role::Held(_))) {
         "SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it."
     } else if has(|it| matches!(it, Role::Out(_) | Role::OutHandle(_) | Role::OutCString)) {
         "SAFETY: each pointer is to a local of the type that C writes."

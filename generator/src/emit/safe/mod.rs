@@ -39,7 +39,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     let own = json!({
         "session": &*api.session.name,
         "doc": api.session.doc.as_deref(),
-        "device": api.device.as_ref().map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
+        "device": api.device.as_ref().filter(|it| it.count.is_some()).map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
         "has_flags": plan.types.iter().any(|it| matches!(it.definition, Definition::Flags(_))),
         "hand_written": !hand_written.modules.is_empty(),
         "guide": hand_written.guide,
@@ -137,11 +137,12 @@ impl Emitter<'_> {
         }
     }
 
-    /// Adds the imports of a file that itself defines the type `own`, if any.
+    /// Adds the imports of a file that itself defines `own`, if any.
     fn finish(self, mut source: Source, own: Option<&str>) -> String {
         source.import(quote!(std::ffi), ["c_char", "c_void"]);
         source.import(quote!(std), ["ptr"]);
         let plumbing = [
+            "Access",
             "Api",
             "Buffer",
             "Call",
@@ -164,10 +165,14 @@ impl Emitter<'_> {
         ];
         source.import(quote!(bindsmith_runtime::safe), plumbing);
         tables::import(&mut source, self.releases, Some(self.release_module.clone()));
+        source.import(quote!(crate::api), Some("BLANKS").filter(|it| Some(*it) != own));
         source.import(quote!(crate::signatures), ["Function", "SIGNATURES"]);
         source.import(quote!(std::time), ["SystemTime"]);
         let units = crate::units::UNITS.iter().map(|it| it.rust_type);
-        source.import(quote!(crate::units), units.filter(|it| *it != "SystemTime"));
+        source.import(
+            quote!(crate::units),
+            units.filter(|it| !["SystemTime", "PciAddress"].contains(it)),
+        );
         let (plan, api) = (self.plan, self.plan.api);
         let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));
         let types = plan
@@ -179,9 +184,22 @@ impl Emitter<'_> {
             Receiver::Handle(handle) => Some(&*handle.rust),
             _ => None,
         });
-        let names =
-            holders.chain(types).map(|it| &**it).chain(handles).filter(|name| Some(*name) != own);
-        source.import(quote!(crate), names.chain(["Error", "ErrorKind", "Release"]));
+        let decoders =
+            plan.types.iter().flat_map(SafeTypeDef::parts).filter_map(|it| match it.innermost() {
+                SafeType::Named(named) => Some(&*named.rust),
+                _ => None,
+            });
+        let names = holders
+            .chain(types)
+            .map(|it| &**it)
+            .chain(handles)
+            .chain(decoders)
+            .filter(|name| Some(*name) != own);
+        // A variant may have the name of a type, and an enum uses no other type.
+        let is_enum = |it: &SafeTypeDef| it.parts().is_empty() && it.destructor().is_none();
+        let uses_types = !plan.types.iter().any(|it| Some(&*it.name) == own && is_enum(it));
+        let names = names.filter(|_| uses_types);
+        source.import(quote!(crate), names.chain(["Error", "ErrorKind", "PciAddress", "Release"]));
         source.finish()
     }
 
@@ -261,7 +279,7 @@ impl Emitter<'_> {
                 self.tagged(&mut source, &head, (tag_name, tag_type, tag), cases)
             }
             Definition::Handle { holder, destructor } => {
-                self.handle(&mut source, &head, *holder, destructor)
+                self.handle(&mut source, &head, *holder, destructor.as_deref())
             }
         }
         source

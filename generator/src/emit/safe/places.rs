@@ -45,8 +45,10 @@ fn place(span: TokenStream, storage: &Storage) -> TokenStream {
         .bits
         .map(|(first, width)| (number(first), number(width)))
         .map(|(first, width)| quote!(.bits(#first, #width)));
+    let columns = storage.columns.map(number).into_iter();
+    let blank = storage.missing.blank.then(|| quote!(.blank(BLANKS)));
     let factor = (storage.factor != 1).then(|| number(storage.factor)).into_iter();
     let max = storage.missing.max.then(|| quote!(.max_is_missing()));
     let missing = storage.missing.number.map(number).into_iter();
-    quote!(at(#span, #offset, Kind::#kind) #bits #(.array(#length))* #(.stride(#stride))* #(.times(#factor))* #max #(.missing(#missing))*)
+    quote!(at(#span, #offset, Kind::#kind) #bits #(.array(#length))* #(.of_arrays(#columns))* #(.stride(#stride))* #(.times(#factor))* #max #(.missing(#missing))* #blank)
 }

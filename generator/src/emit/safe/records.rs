@@ -178,14 +178,26 @@ impl Emitter<'_> {
         source: &mut Source,
         head: &Head,
         holder: Int,
-        destructor: &Wrapper,
+        destructor: Option<&Wrapper>,
     ) {
         let (Head { attributes, visibility, name }, holder) = (head, int(holder));
+        let clone = destructor.is_none().then(|| quote!(Clone,));
         source.item(quote! {
             #attributes
-            #[derive(Debug, PartialEq, Eq)]
+            #[derive(#clone Debug, PartialEq, Eq)]
             #visibility struct #name { pub(crate) session: Session, pub(crate) handle: #holder }
         });
+        let Some(destructor) = destructor else {
+            let handle =
+                if holder == "u64" { quote!(self.handle) } else { quote!(self.handle as u64) };
+            return source.item(quote! {
+                impl #name {
+                    #[inline]
+                    #[allow(dead_code, reason = "it may have no method")]
+                    pub(crate) fn access(&self) -> Access<'_> { self.session.on_handle(#handle) }
+                }
+            });
+        };
         source.block(quote!(impl #name), [self.wrapper(destructor)]);
         let (destroy, reason) =
             (ident(&destructor.name), tokens::comment("Nobody is left to act on a failure."));

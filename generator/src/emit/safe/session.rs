@@ -53,6 +53,7 @@ impl Emitter<'_> {
         });
         let (describe, init_hook, shutdown_hook) = (option(describe), hook(init), hook(shutdown));
         let needs = option(self.plan.api.session.needs.as_ref().map(|it| self.needs(it)));
+        let is_positive_success = self.plan.api.status.is_positive_success;
         source.item(quote! {
             pub(crate) static API: Api = Api {
                 signatures: SIGNATURES,
@@ -61,13 +62,17 @@ impl Emitter<'_> {
                 init: #init_hook,
                 shutdown: #shutdown_hook,
                 describe: #describe,
-                statuses: Statuses { is_signed: #is_signed, meanings: #meanings, names: #names },
+                statuses: Statuses { is_signed: #is_signed, is_positive_success: #is_positive_success, meanings: #meanings, names: #names },
             };
         });
+        if self.plan.has_blanks() {
+            let blanks = &self.plan.api.blanks;
+            source.item(quote!(pub(crate) const BLANKS: &[&str] = &[#(#blanks),*];));
+        }
         for wrapper in init.iter().chain(shutdown) {
             let (name, body) = (ident(&wrapper.name), self.arm(wrapper, &wrapper.arms[0]));
             source.item(quote!(fn #name(call: &Call<'_>) -> Result<(), Error> { #body }));
         }
-        self.finish(source, None)
+        self.finish(source, Some("BLANKS"))
     }
 }

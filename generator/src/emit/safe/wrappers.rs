@@ -6,7 +6,7 @@ use quote::quote;
 use super::{Emitter, visibility};
 use crate::emit::markdown;
 use crate::emit::tokens::{self, ident};
-use crate::plan::safe::{Class, Guard, Receiver, Wrapper};
+use crate::plan::safe::{Class, Guard, Named, Receiver, Wrapper};
 
 impl Emitter<'_> {
     pub(super) fn wrapper(self, wrapper: &Wrapper) -> TokenStream {
@@ -41,7 +41,9 @@ impl Emitter<'_> {
             .filter_map(|it| Some(format!("\n\n`{}`: {}", it.name, it.doc.as_ref()?)));
         let limits = wrapper.guards.iter().map(|it| format!("\n\n{}.", expectation(it)));
         let overlap = wrapper.overlaps.then(|| match wrapper.receiver {
-            Receiver::Device => "\n\nIt holds up no call for another device.".to_owned(),
+            Receiver::Device | Receiver::Handle(Named { class: Class::Shared, .. }) => {
+                "\n\nIt holds up no call for another device.".to_owned()
+            }
             _ => "\n\nIt holds up no other call.".to_owned(),
         });
         let text =
@@ -60,6 +62,7 @@ impl Emitter<'_> {
         let (last, overlap) = (bodies.pop(), wrapper.overlaps.then(|| quote!(.overlapping())));
         let session = match &wrapper.receiver {
             Receiver::Handle(it) if it.class == Class::HandWritten => quote!(self.session()),
+            Receiver::Handle(it) if it.class == Class::Shared => quote!(self.access()),
             Receiver::Device => quote!(self.access()),
             _ => quote!(self.session),
         };

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::history::History;
-use crate::model::{Function, Header, Type};
+use crate::model::{Function, Header, Record, Type};
+use crate::names::matches;
 use crate::problem::{Problem, Problems};
 use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::{Rules, Text, Version};
@@ -53,7 +54,9 @@ fn declared(history: &History, rules: &Rules) -> BTreeMap<String, Declared> {
     let mut declared: BTreeMap<String, Declared> = BTreeMap::new();
     for (release, header) in history.headers.iter().enumerate() {
         let optional = rules.detection.releases.get(&release).map_or(&[][..], |it| &it.optional);
-        for (name, function) in &header.functions {
+        let is_evidence =
+            |name| !rules.detection.ignored_exports.iter().any(|it| matches(it, name));
+        for (name, function) in header.functions.iter().filter(|it| is_evidence(it.0)) {
             // A function that may go by a mangled or versioned symbol need not have its plain one.
             let mut symbols = rules.functions.get(name).into_iter().flat_map(|rule| &rule.symbols);
             let has_stand_in = symbols.any(|it| {
@@ -94,6 +97,12 @@ fn everywhere<T: PartialEq>(
     })
 }
 
+/// The struct that a function's only parameter points to.
+fn filled<'a>(header: &'a Header, function: &'a Function) -> Option<&'a Record> {
+    let [param] = &function.params[..] else { return None };
+    header.record(header.pointee(&param.ty)?.0)
+}
+
 fn version_probe(history: &History, rules: &Rules) -> Result<Option<VersionProbe>, Problem> {
     let Some(probe) = &rules.detection.version_probe else { return Ok(None) };
     let struct_size = std::cell::Cell::new(0);
@@ -103,13 +112,17 @@ fn version_probe(history: &History, rules: &Rules) -> Result<Option<VersionProbe
     );
     let (function, offsets) =
         everywhere(history, &probe.function, &expected, |header, function| {
-            let [param] = &function.params[..] else { return None };
-            let record = header.record(header.pointee(&param.ty)?.0)?;
+            let record = filled(header, function)?;
             struct_size.set(record.layout.size.max(struct_size.get()));
+            let names = match probe.named_as_in.map(|it| &history.headers[it]) {
+                Some(other) => filled(other, other.functions.get(&probe.function.value)?)?,
+                None => record,
+            };
             let offset = |name: &str| {
-                let field =
-                    record.fields.iter().find(|it| it.name == name && it.bit_width.is_none())?;
-                (header.integer(&field.ty)?.bits() == 32).then(|| field.offset())
+                let offset = names.fields.iter().find(|it| it.name == name)?.bit_offset;
+                let field = record.fields.iter().find(|it| it.bit_offset == offset)?;
+                let is_whole = header.integer(&field.ty)?.bits() == 32 && field.bit_width.is_none();
+                is_whole.then(|| field.offset())
             };
             offset(&probe.major).zip(offset(&probe.minor))
         })?;

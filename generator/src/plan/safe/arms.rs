@@ -58,7 +58,13 @@ pub(super) fn arms(
                 group(each.collect::<BTreeMap<_, _>>())
             };
             let (role, name) = (part.role.clone(), first.names[index].clone());
-            Argument { role, name, input: places(|it| &it.input), output: places(|it| &it.output) }
+            Argument {
+                role,
+                name,
+                is_indirect: part.is_indirect,
+                input: places(|it| &it.input),
+                output: places(|it| &it.output),
+            }
         };
         Arm {
             signature,

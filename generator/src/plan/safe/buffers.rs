@@ -7,14 +7,18 @@ use crate::model::Type;
 use crate::rules::{Direction, Facts, Text};
 
 impl Reading<'_> {
-    /// A buffer whose length is another parameter: its part, and that parameter's index and role.
-    pub(super) fn buffer(&self, index: usize) -> Result<Option<(Part, usize, Role)>, String> {
+    /// A buffer whose length is another parameter: its part, and that parameter's index and part.
+    pub(super) fn buffer(&self, index: usize) -> Result<Option<(Part, usize, Part)>, String> {
         let (header, facts, param) = (self.header(), &self.facts[index], &self.params()[index]);
         let Some((element, is_const)) = header.pointee(&param.ty) else {
             return facts
                 .count
                 .as_ref()
                 .map_or(Ok(None), |_| Err("only a pointer can have a `count`".into()));
+        };
+        let element = match header.resolve(&param.ty) {
+            Type::Pointer { to, .. } if self.context.handle(header, to).is_some() => to,
+            _ => element,
         };
         let is_text = *element == Type::Char && !is_const;
         let is_length = |it: &usize| {
@@ -36,7 +40,17 @@ impl Reading<'_> {
         let written_count =
             header.pointee(partner_type).filter(|it| !it.1).and_then(|it| header.integer(it.0));
 
-        let (part, role) = match (header.integer(partner_type), written_count) {
+        // A length that only goes in may still be passed by its address.
+        let given_length = header.integer(partner_type);
+        let goes_in = is_text || facts.direction == Some(Direction::In);
+        let indirect_length = written_count.filter(|_| goes_in);
+
+        let (part, role) = match (given_length.or(indirect_length), written_count) {
+            (None, Some(int)) if facts.is_allocated == Some(true) => {
+                let (element, _) = header.pointee(element).ok_or("`allocated` is for a `T **`")?;
+                let list = self.element(element, facts)?.list(None);
+                (Part::output(Role::Allocated { count: partner }, list), Role::ArrayCount(int))
+            }
             (Some(int), _) if is_text => {
                 let ty = facts.spells.as_ref().map_or(Ok(SafeType::Text), |it| self.spelled(it))?;
                 let text = Value { ty, storage: Storage::of(Kind::CString) };
@@ -72,7 +86,12 @@ impl Reading<'_> {
                 );
             }
         };
-        Ok(Some((part, partner, role)))
+        if part.output.as_ref().is_some_and(|it| it.ty.listed_handle().is_some())
+            && !matches!(part.role, Role::List { .. })
+        {
+            return Err("only a list that grows can hold handles".into());
+        }
+        Ok(Some((part, partner, Part::hidden(role).indirect(indirect_length.is_some()))))
     }
 
     fn element(&self, ty: &Type, facts: &Facts) -> Result<Value, String> {
@@ -128,6 +147,7 @@ impl Reading<'_> {
         };
         Ok(Part {
             role: Role::Slice { length },
+            is_indirect: false,
             input: Some(supplied.list(None).borrowed()),
             output,
         })

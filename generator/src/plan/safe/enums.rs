@@ -25,7 +25,10 @@ const CATCH_ALL: &str = "Unrecognized";
 
 pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<Variant>, Problem> {
     let rule = context.rules.types.get(key);
-    let canonical = |name| rule.map_or(name, |it| it.variants.canonical(name));
+    let canonical = |name: &str| match rule {
+        Some(rule) => rule.variants.canonical(&rule.with_own_prefix(name)).to_owned(),
+        None => name.to_owned(),
+    };
     let facts =
         |name: &str, release| rule.map(|it| it.variants.facts(name, release)).unwrap_or_default();
     let is_marker = |name: &str| {
@@ -33,11 +36,12 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<Varian
             && context.api.markers.iter().any(|it| matches(it, name))
     };
 
-    let mut each: Vec<(ReleaseId, &str, i128)> = Vec::new();
+    let mut each: Vec<(ReleaseId, String, i128)> = Vec::new();
     for (release, header, name) in context.versions(key) {
         let values = header.enum_named(name).into_iter().flat_map(|it| &it.variants);
-        let wanted =
-            values.filter(|it| !is_marker(&it.name) && facts(&it.name, release).skip.is_none());
+        let wanted = values.filter(|it| {
+            !is_marker(&it.name) && facts(&canonical(&it.name), release).skip.is_none()
+        });
         each.extend(wanted.map(|it| (release, canonical(&it.name), it.value)));
     }
 
@@ -45,8 +49,8 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<Varian
     let mut seen = BTreeSet::new();
     let mut taken = BTreeSet::from([CATCH_ALL.to_owned()]);
     let mut variants = Vec::new();
-    for &(_, c_name, _) in each.iter().filter(|it| context.is_reviewed(it.0) && seen.insert(it.1)) {
-        let own = || each.iter().filter(|it| it.1 == c_name);
+    for (_, c_name, _) in each.iter().filter(|it| context.is_reviewed(it.0) && seen.insert(&it.1)) {
+        let own = || each.iter().filter(|it| it.1 == *c_name);
         let facts = facts(
             c_name,
             own().map(|it| it.0).rfind(|it| context.is_reviewed(*it)).unwrap_or_default(),

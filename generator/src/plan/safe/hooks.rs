@@ -39,8 +39,10 @@ pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Hooks, Problems> {
     let (init, shutdown) =
         (hook(&api.session.init, "init"), hook(&api.session.shutdown, "shutdown"));
     let describe = api.status.describe.as_ref().and_then(|it| problems.take(describe(context, it)));
-    let device_count =
-        api.device.as_ref().and_then(|it| problems.take(device_count(&it.count, wrappers)));
+    let device_count = api
+        .device
+        .as_ref()
+        .and_then(|it| problems.take(device_count(it.count.as_ref()?, wrappers)));
     problems.or(Hooks { init, shutdown, describe, device_count })
 }
 
@@ -134,12 +136,13 @@ pub fn statuses(context: Context) -> Result<Statuses, Problem> {
     // The runtime reads all 32 bits with one sign, whichever a release declares.
     let number =
         |value: i128| if is_signed { i128::from(value as i32) } else { i128::from(value as u32) };
-    let each = enums.iter().enumerate().flat_map(|(release, it)| {
-        it.variants.iter().map(move |it| (release, (&it.name, number(it.value))))
+    let each = context.history.headers.iter().enumerate().flat_map(|(release, header)| {
+        let statuses = context.rules.statuses(header).into_iter();
+        statuses.map(move |(name, value)| (release, (name, number(value))))
     });
     let names: Vec<_> = group(each)
         .into_iter()
-        .map(|(releases, (name, number))| (name.clone(), releases, number))
+        .map(|(releases, (name, number))| (name.to_owned(), releases, number))
         .collect();
     let meanings = context.api.status.meanings.iter().flat_map(|(meaning, wanted)| {
         let named =

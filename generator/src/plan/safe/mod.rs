@@ -30,7 +30,7 @@ pub use hooks::{Hooks, Statuses};
 pub use records::{Case, Field, FieldSource};
 pub use shape::{Receiver, Returns, Role, Scalar};
 pub use types::{Definition, SafeTypeDef};
-pub use value::{Class, Kind, Places, SafeType, Storage};
+pub use value::{Class, Kind, Named, Places, SafeType, Storage};
 pub use wrapper::{Argument, Arm, Item, Wrapper};
 
 pub struct SafeCrate<'a> {
@@ -40,6 +40,15 @@ pub struct SafeCrate<'a> {
     pub statuses: Statuses,
     pub types: Vec<SafeTypeDef>,
     pub signatures: Vec<Signature>,
+}
+
+impl SafeCrate<'_> {
+    /// Whether any text is held against the rules' `blanks`.
+    pub fn has_blanks(&self) -> bool {
+        let arguments = self.wrappers.iter().flat_map(|it| &it.arms).flat_map(|it| &it.arguments);
+        let places = self.types.iter().flat_map(SafeTypeDef::places);
+        places.chain(arguments.map(|it| &it.output)).flatten().any(|(_, it)| it.missing.blank)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +75,7 @@ impl Context<'_> {
 
 /// Names that a safe crate uses or re-exports itself.
 const RESERVED_TYPES: &[&str] = &[
+    "Access",
     "Api",
     "Buffer",
     "Call",
@@ -83,6 +93,7 @@ const RESERVED_TYPES: &[&str] = &[
     "Option",
     "PciAddress",
     "Release",
+    "Report",
     "Result",
     "Session",
     "Slot",
@@ -159,7 +170,7 @@ fn check_names(
     let own = || "the crate itself".to_owned();
     let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
     taken.extend(RESERVED_TYPES.iter().copied().chain(units).map(|name| ((None, name), own())));
-    let built_in = ["init", "from_library", "release", "device", "devices"];
+    let built_in = ["init", "from_library", "report", "release", "device", "devices"];
     taken.extend(built_in.map(|name| ((Some(&Receiver::Session), name), own())));
     taken.extend(["index", "access"].map(|name| ((Some(&Receiver::Device), name), own())));
     for wrapper in wrappers {

@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::shape::{Part, Receiver, Returns, Role, Scalar, Shape};
-use super::value::{Class, Kind, SafeType, Storage, Value};
+use super::value::{Class, Kind, Named, SafeType, Storage, Value};
 use crate::history::abi::Declaration;
 use crate::model::{Header, Int, Param, Type, TypeKind};
 use crate::names::rust_name;
@@ -73,10 +73,12 @@ impl<'a> Reading<'a> {
         // Buffers go first, since each claims the parameter that holds its length.
         for index in 0..parts.len() {
             if parts[index].is_none()
-                && let Some((buffer, partner, role)) = self.buffer(index).map_err(blame(index))?
+                && let Some((buffer, partner, length)) = self.buffer(index).map_err(blame(index))?
             {
                 parts[index] = Some(buffer);
-                if parts[partner].replace(Part::hidden(role)).is_some() {
+                let role = length.role.clone();
+                let shares = |it: Part| it.role == role && matches!(role, Role::ArrayCount(_));
+                if !parts[partner].replace(length).is_none_or(shares) {
                     return Err(blame(partner)("it has two roles".into()));
                 }
             }
@@ -100,11 +102,13 @@ impl<'a> Reading<'a> {
         Ok(Shape { receiver, parts, returns, returned })
     }
 
-    /// The last hand-written handle, or else the first generated one, or else the first device.
+    /// The first generated handle, or else a hand-written device, or else the last hand-written
+    /// handle, or else the first device.
     fn receiver(&self, parts: &mut [Option<Part>]) -> Receiver {
         let mut holder = None;
         for (index, param) in self.params().iter().enumerate() {
-            if self.facts[index].is_raw == Some(true) {
+            let Facts { is_raw, count, value, .. } = &self.facts[index];
+            if *is_raw == Some(true) || count.is_some() || value.is_some() {
                 continue;
             }
             let (ty, by_pointer) = match &param.ty {
@@ -119,22 +123,26 @@ impl<'a> Reading<'a> {
                     holder = Some(handle);
                 }
                 Some((handle, _)) => {
-                    parts[index] = Some(Part::hidden(Role::OwnHandle { by_pointer }));
+                    parts[index] = Some(Part::hidden(Role::OwnHandle).indirect(by_pointer));
                     return Receiver::Handle(handle);
                 }
                 None => {}
             }
         }
-        if let Some(holder) = holder {
-            return Receiver::Handle(holder);
+        let device = (0..parts.len()).find_map(|index| Some((index, self.device(index)?)));
+        match (device.zip(self.context.api.device.as_ref()), holder) {
+            (Some(((index, _), rules)), _) if rules.count.is_none() => {
+                parts[index] = Some(Part::hidden(Role::Held("index".into())));
+                let name = rules.name.value.clone();
+                Receiver::Handle(Named { rust: name.clone(), class: Class::HandWritten, key: name })
+            }
+            (_, Some(holder)) => Receiver::Handle(holder),
+            (Some(((index, int), _)), None) => {
+                parts[index] = Some(Part::hidden(Role::OwnDevice(int)));
+                Receiver::Device
+            }
+            (None, None) => Receiver::Session,
         }
-        let Some((index, int)) =
-            (0..parts.len()).find_map(|index| Some((index, self.device(index)?)))
-        else {
-            return Receiver::Session;
-        };
-        parts[index] = Some(Part::hidden(Role::OwnDevice(int)));
-        Receiver::Device
     }
 
     fn device(&self, index: usize) -> Option<Int> {
@@ -172,8 +180,15 @@ impl<'a> Reading<'a> {
             };
             return Ok(Part::input(Role::Address, address));
         }
-        if !is_raw && self.context.handle(header, &param.ty).is_some() {
-            return Err("a second handle has no shape".into());
+        match self.context.handle(header, &param.ty).filter(|_| !is_raw) {
+            Some((handle, _)) if handle.class == Class::Shared => {
+                return Ok(Part::input(
+                    Role::OtherHandle,
+                    self.value(&param.ty, facts)?.borrowed(),
+                ));
+            }
+            Some(_) => return Err("only a `shared` handle can be a second one".into()),
+            None => {}
         }
         let is_text = header.pointee(&param.ty) == Some((&Type::Char, true));
         if param.is_open_array && self.bound(index).is_none() && !is_text {
@@ -209,7 +224,14 @@ impl<'a> Reading<'a> {
             value if self.header().record(to).is_some() && bound.is_none() => {
                 Ok(Part::input(Role::InStruct, value.borrowed()))
             }
-            _ => Err("an input array needs a `count`".into()),
+            value => {
+                match scalar(&value).filter(|_| facts.direction.is_some() && bound.is_none()) {
+                    Some(scalar) => Ok(Part::input(Role::In(scalar), value).indirect(true)),
+                    None => {
+                        Err("an input array needs a `count`, and one number `direction`".into())
+                    }
+                }
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::types::{Definition, SafeTypeDef};
 use super::value::{Class, Kind, Named, Places, SafeType, Storage, Value};
 use super::{Context, enums};
 use crate::model::{self, Record, Type};
-use crate::names::rust_name;
+use crate::names::{matches, rust_name};
 use crate::problem::{Problem, Problems};
 use crate::release::{ReleaseId, group};
 use crate::rules::{Facts, Markers, Text, TypeRule};
@@ -61,6 +61,17 @@ impl Context<'_> {
         ty: &Type,
         name: &str,
     ) -> Result<Value, String> {
+        self.member_of(release, ty, name, &Facts::default())
+    }
+
+    /// Like [`Self::field_of`], where `outer` comes before the field's own rules.
+    pub(super) fn member_of(
+        self,
+        release: ReleaseId,
+        ty: &Type,
+        name: &str,
+        outer: &Facts,
+    ) -> Result<Value, String> {
         let header = &self.history.headers[release];
         let (Type::Named(owner), Some(record)) = (header.resolve(ty), header.record(ty)) else {
             return Err("it is no struct".into());
@@ -68,7 +79,7 @@ impl Context<'_> {
         let field = self
             .find_field(owner, record, name)
             .ok_or(format!("`{owner}` has no field `{name}`"))?;
-        self.field_value(release, owner, field)
+        self.field_value(release, owner, field, outer)
     }
 
     fn find_field<'r>(
@@ -98,9 +109,13 @@ impl Context<'_> {
         release: ReleaseId,
         owner: &str,
         field: &model::Field,
+        outer: &Facts,
     ) -> Result<Value, String> {
-        let value =
-            self.value(release, &field.ty, &self.field_facts(release, owner, &field.name))?;
+        let facts = outer.clone().or(&self.field_facts(release, owner, &field.name));
+        let value = self.value(release, &field.ty, &facts)?;
+        if value.ty.innermost().is_handle() {
+            return Err("a handle in a struct must be `raw`".into());
+        }
         let bits = field.bit_width.map(|width| (field.bit_offset % 8, width));
         // A pointer may be null.
         let ty = if value.storage.kind == Kind::CString && value.storage.length.is_none() {
@@ -154,8 +169,9 @@ impl<'a> Versions<'a> {
     fn field(&self, path: &str) -> Result<Merged, Problem> {
         match path.split_once('.') {
             Some((outer, inner)) => self.inner_field(outer, inner),
-            None => self
-                .merged(path, |release, field| self.context.field_value(release, self.key, field)),
+            None => self.merged(path, |release, field| {
+                self.context.field_value(release, self.key, field, &Facts::default())
+            }),
         }
     }
 
@@ -270,6 +286,7 @@ pub fn fields(context: Context, key: &str, blamed: &Text) -> Result<Vec<Field>, 
     let names: Vec<String> = (versions.reviewed().rev())
         .flat_map(|(release, record)| record.fields.iter().map(move |field| (release, field)))
         .filter(|(release, field)| context.field_facts(*release, key, &field.name).skip.is_none())
+        .filter(|(_, field)| !context.api.unused.iter().any(|it| matches(it, &field.name)))
         .map(|(_, field)| context.field_key(key, &field.name))
         .filter(|name| seen.insert(name.clone()))
         .collect();

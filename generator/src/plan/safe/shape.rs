@@ -15,9 +15,8 @@ pub enum Scalar {
 pub enum Role {
     OwnDevice(Int),
     OtherDevice(Int),
-    OwnHandle {
-        by_pointer: bool,
-    },
+    OwnHandle,
+    OtherHandle,
     /// A handle that the hand-written receiver gives through this method.
     Held(String),
     /// A pointer that a hand-written module vouches for.
@@ -39,6 +38,10 @@ pub enum Role {
     /// An array whose bound the header states, or one field of a record.
     OutArray {
         count: Option<usize>,
+    },
+    /// An array that the library allocates, and the wrapper frees.
+    Allocated {
+        count: usize,
     },
     ArrayCount(Int),
     TextBuffer,
@@ -68,6 +71,8 @@ pub enum Receiver {
 #[derive(Clone, Debug)]
 pub struct Part {
     pub role: Role,
+    /// C takes the address of what the role gives.
+    pub is_indirect: bool,
     pub input: Option<Value>,
     pub output: Option<Value>,
 }
@@ -81,15 +86,19 @@ pub struct Shape {
 }
 
 impl Part {
+    pub(super) fn indirect(self, is_indirect: bool) -> Self {
+        Self { is_indirect, ..self }
+    }
+
     pub(super) fn hidden(role: Role) -> Self {
-        Self { role, input: None, output: None }
+        Self { role, is_indirect: false, input: None, output: None }
     }
 
     pub(super) fn input(role: Role, value: Value) -> Self {
-        Self { role, input: Some(value), output: None }
+        Self { role, is_indirect: false, input: Some(value), output: None }
     }
 
     pub(super) fn output(role: Role, value: Value) -> Self {
-        Self { role, input: None, output: Some(value) }
+        Self { role, is_indirect: false, input: None, output: Some(value) }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use heck::ToUpperCamelCase;
 
 use super::enums::{self, Flag, Variant};
-use super::records::{self, Case, Field};
+use super::records::{self, Case, Field, FieldSource};
 use super::shape::Receiver;
 use super::value::{Class, Named, Places, SafeType};
 use super::wrapper::Wrapper;
@@ -33,15 +33,35 @@ pub enum Definition {
     Enum(Vec<Variant>),
     Flags(Vec<Flag>),
     Struct(Vec<Field>),
-    Tagged { tag_name: String, tag_type: SafeType, tag: Places, cases: Vec<Case> },
-    Handle { holder: Int, destructor: Box<Wrapper> },
+    Tagged {
+        tag_name: String,
+        tag_type: SafeType,
+        tag: Places,
+        cases: Vec<Case>,
+    },
+    /// One that the library owns has no destructor.
+    Handle {
+        holder: Int,
+        destructor: Option<Box<Wrapper>>,
+    },
 }
 
 impl SafeTypeDef {
     pub fn destructor(&self) -> Option<&Wrapper> {
         match &self.definition {
-            Definition::Handle { destructor, .. } => Some(destructor),
+            Definition::Handle { destructor, .. } => destructor.as_deref(),
             _ => None,
+        }
+    }
+
+    pub fn places(&self) -> Vec<&Places> {
+        fn of_field(field: &Field) -> Option<&Places> {
+            if let FieldSource::Places { places, .. } = &field.source { Some(places) } else { None }
+        }
+        match &self.definition {
+            Definition::Struct(fields) => fields.iter().filter_map(of_field).collect(),
+            Definition::Tagged { cases, .. } => cases.iter().map(|it| &it.places).collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -168,14 +188,14 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
         Class::Flags => Definition::Flags(enums::flags(context, &named.key, &name)?),
         Class::Struct => Definition::Struct(records::fields(context, &named.key, &name)?),
         Class::Tagged(field) => records::tagged(context, &named.key, field, &name)?,
-        Class::Handle | Class::HandWritten => {
-            let holder = context.handle(header, &Type::Named(c_name.into())).map(|it| it.1);
-            let (holder, function) = holder
-                .zip(rule.and_then(|it| it.destructor.as_ref()))
-                .ok_or_else(|| not_a_handle(&name))?;
-            let destructor =
-                hooks::hook(context, function, "destroy", &Receiver::Handle(named.clone()))?;
-            Definition::Handle { holder, destructor: Box::new(destructor) }
+        Class::Handle | Class::Shared | Class::HandWritten => {
+            let handle = context.handle(header, &Type::Named(c_name.into()));
+            let (_, holder) = handle.ok_or_else(|| not_a_handle(&name))?;
+            let receiver = Receiver::Handle(named.clone());
+            let hook =
+                |function| hooks::hook(context, function, "destroy", &receiver).map(Box::new);
+            let destructor = rule.and_then(|it| it.destructor.as_ref()).map(hook).transpose()?;
+            Definition::Handle { holder, destructor }
         }
     };
     let is_whole_type = !matches!(named.class, Class::Tagged(_));
@@ -197,5 +217,5 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
 }
 
 fn not_a_handle(name: &Text) -> Problem {
-    name.problem("only a typedef of a pointer or an integer can have a `destructor`")
+    name.problem("only a typedef of a pointer or an integer can be a handle")
 }

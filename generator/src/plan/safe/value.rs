@@ -35,7 +35,9 @@ pub enum Class {
     Flags,
     Struct,
     Handle,
-    /// A handle whose struct is in a hand-written module.
+    /// A handle that the library owns.
+    Shared,
+    /// A handle or value whose struct is in a hand-written module.
     HandWritten,
     /// The union in this field of the struct `key`, with its tag.
     Tagged(String),
@@ -57,6 +59,8 @@ pub struct Storage {
     pub offset: u64,
     pub kind: Kind,
     pub length: Option<u64>,
+    /// Where each element is an array too, its length.
+    pub columns: Option<u64>,
     /// Where elements are further apart than their size.
     pub stride: Option<u64>,
     /// A bit-field's first bit, counted from `offset`, and its width.
@@ -79,6 +83,7 @@ impl Storage {
             offset: 0,
             kind,
             length: None,
+            columns: None,
             stride: None,
             bits: None,
             factor: 1,
@@ -96,7 +101,8 @@ impl Storage {
     }
 
     pub fn size(self) -> u64 {
-        self.stride.unwrap_or(self.element_size()) * self.length.unwrap_or(1)
+        self.stride.unwrap_or(self.element_size() * self.columns.unwrap_or(1))
+            * self.length.unwrap_or(1)
     }
 }
 
@@ -131,7 +137,16 @@ impl SafeType {
     }
 
     pub fn is_handle(&self) -> bool {
-        matches!(self, Self::Named(Named { class: Class::Handle, .. }))
+        matches!(self, Self::Named(Named { class: Class::Handle | Class::Shared, .. }))
+    }
+
+    /// The handle that it is a list of, or a reference to a list of.
+    pub fn listed_handle(&self) -> Option<&Self> {
+        match self {
+            Self::Borrowed(inner) => inner.listed_handle(),
+            Self::List(element) => element.is_handle().then_some(element),
+            _ => None,
+        }
     }
 
     pub fn optional(self) -> Self {
@@ -162,19 +177,34 @@ impl Context<'_> {
         let header = &self.history.headers[release];
         let plain = |ty, kind| Ok::<_, String>(Value { ty, storage: Storage::of(kind) });
         let resolved = header.resolve(ty);
+        if let Some((handle, int)) =
+            self.handle(header, ty).filter(|it| it.0.class == Class::Shared)
+        {
+            let is_raw = facts.is_raw == Some(true);
+            return plain(
+                if is_raw { SafeType::Int(int) } else { SafeType::Named(handle) },
+                Kind::Int(int),
+            );
+        }
         let value = match (resolved, header.kind_of(resolved)) {
             (Type::Array { of, length }, _) if *header.resolve(of) == Type::Char => {
-                plain(SafeType::Text, Kind::Text(*length))
+                let blank = facts.missing.is_some_and(|it| it.blank);
+                let ty = if blank { SafeType::Text.optional() } else { SafeType::Text };
+                let missing = Markers { blank, ..Markers::NONE };
+                Ok(Value { ty, storage: Storage { missing, ..Storage::of(Kind::Text(*length)) } })
             }
             (Type::Array { length: 0, .. }, _) => {
                 Err("an array of no fixed length has no shape".into())
             }
             (Type::Array { of, length }, _) => {
                 return match self.value(release, of, facts)? {
-                    element if element.storage.length.is_some() => {
-                        Err("an array of arrays has no shape".into())
+                    element if element.storage.columns.is_some() => {
+                        Err("an array of three dimensions has no shape".into())
                     }
-                    element => Ok(element.list(Some(*length))),
+                    Value { ty, storage } => {
+                        let storage = Storage { columns: storage.length, ..storage };
+                        Ok(Value { ty, storage }.list(Some(*length)))
+                    }
                 };
             }
             (Type::Int(_) | Type::Char, _) if facts.is_set.is_none() => {
@@ -188,6 +218,7 @@ impl Context<'_> {
             }
             (Type::Named(name), Some(TypeKind::Enum(it))) => {
                 let class = if facts.is_set == Some(true) { Class::Flags } else { Class::Enum };
+                let name = facts.read_as.as_deref().unwrap_or(name);
                 marked(SafeType::Named(self.named(name, class)?), it.repr, facts)
             }
             _ if facts.is_set.is_some() => {
@@ -199,7 +230,14 @@ impl Context<'_> {
                     self.rules.for_type(name).is_some_and(|it| it.missing_with.is_some());
                 plain(if may_be_missing { ty.optional() } else { ty }, Kind::Struct(it.layout.size))
             }
-            (_, Some(TypeKind::Record(_))) => Err("a union needs `tag` and `cases`".into()),
+            (Type::Named(name), Some(TypeKind::Record(it))) => {
+                let member = self.rules.for_type(name).and_then(|it| it.member.as_ref());
+                let member = member.ok_or("a union needs a `member`, or `tag` and `cases`")?;
+                let value = self.member_of(release, resolved, member, facts)?;
+                let is_whole =
+                    value.storage.size() == it.layout.size && value.storage.bits.is_none();
+                return is_whole.then_some(value).ok_or("a `member` must fill its union".into());
+            }
             _ => Err("its type has no shape".into()),
         }?;
         if facts.unit.is_some() {
@@ -212,8 +250,14 @@ impl Context<'_> {
     pub(super) fn handle<'h>(self, header: &'h Header, mut ty: &'h Type) -> Option<(Named, Int)> {
         while let (Type::Named(name), Some(TypeKind::Alias(target))) = (ty, header.kind_of(ty)) {
             let rule = self.rules.for_type(name);
-            if let Some(rule) = rule.filter(|it| it.destructor.is_some() || it.manual.is_some()) {
-                let class = if rule.manual.is_some() { Class::HandWritten } else { Class::Handle };
+            if let Some(rule) =
+                rule.filter(|it| it.destructor.is_some() || it.manual.is_some() || it.is_shared)
+            {
+                let class = match (&rule.manual, rule.is_shared) {
+                    (Some(_), _) => Class::HandWritten,
+                    (None, true) => Class::Shared,
+                    (None, false) => Class::Handle,
+                };
                 let address = header.pointee(ty).map(|_| Int::ADDRESS);
                 return self.named(name, class).ok().zip(address.or(header.integer(ty)));
             }
@@ -228,7 +272,15 @@ fn integer(header: &Header, ty: &Type, facts: &Facts) -> Result<Value, String> {
         header.integer(ty).filter(|it| it.bits() <= 64).ok_or("a 128-bit integer has no shape")?;
     let int = if int.width == Width::Long { int.fixed() } else { int };
     let unit = facts.unit.as_ref().map(|it| it.value);
-    let ty = unit.map_or(SafeType::Int(int), |unit| SafeType::Unit(unit.rust_type));
+    let ty = match (unit, facts.is_bool == Some(true)) {
+        (Some(_), true) => return Err("a `bool` has no `unit`".into()),
+        (Some(unit), false) => SafeType::Unit(unit.rust_type),
+        (None, true) => SafeType::Bool,
+        (None, false) => facts.decoder.as_ref().map_or(SafeType::Int(int), |it| {
+            let rust = it.value.clone();
+            SafeType::Named(Named { key: rust.clone(), rust, class: Class::HandWritten })
+        }),
+    };
     let Value { ty, storage } = marked(ty, int, facts)?;
     Ok(Value { ty, storage: Storage { factor: unit.map_or(1, |it| it.factor), ..storage } })
 }
@@ -238,6 +290,9 @@ fn marked(ty: SafeType, int: Int, facts: &Facts) -> Result<Value, String> {
     let missing = facts.missing.unwrap_or(Markers::NONE);
     let holds =
         |number: i64| [true, false].iter().any(|it| Int::new(*it, int.bits()).holds(number.into()));
+    if missing.blank {
+        return Err("only an array of characters can be \"blank\"".into());
+    }
     if !missing.number.is_none_or(holds) {
         return Err("its type cannot hold the number in `missing`".into());
     }

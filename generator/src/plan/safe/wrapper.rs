@@ -66,6 +66,7 @@ pub struct Arm {
 
 pub struct Argument {
     pub role: Role,
+    pub is_indirect: bool,
     pub name: String,
     pub input: Places,
     pub output: Places,
@@ -300,8 +301,13 @@ impl Instance<'_> {
     }
 
     pub fn is_called_like(&self, other: &Self) -> bool {
-        let roles =
-            |it: &Self| it.shape.parts.iter().map(|part| part.role.clone()).collect::<Vec<_>>();
+        let roles = |it: &Self| {
+            it.shape
+                .parts
+                .iter()
+                .map(|part| (part.role.clone(), part.is_indirect))
+                .collect::<Vec<_>>()
+        };
         (&self.names, self.shape.returns, roles(self))
             == (&other.names, other.shape.returns, roles(other))
     }

@@ -1,6 +1,6 @@
-//! Calls the wrappers of `rocm-smi`, and prints each result as JSON.
+//! Calls the wrappers of `rocm-smi` or `amd-smi`, and prints each result as JSON.
 //!
-//! `survey DEVICE` calls the getters. With a second argument it calls everything else too.
+//! `survey LIB DEVICE` calls the getters. With a third argument it calls everything else too.
 
 /// Prints a call as it is written, and its result.
 macro_rules! show {
@@ -9,12 +9,12 @@ macro_rules! show {
     }};
 }
 
-mod getters;
-mod others;
+mod amd;
+mod rocm;
 
 use std::env;
 
-use rocm_smi::{Error, RocmSmi};
+use rocm_smi::Error;
 use serde::Serialize;
 
 fn print(call: &str, result: Result<impl Serialize, Error>) {
@@ -27,16 +27,9 @@ fn print(call: &str, result: Result<impl Serialize, Error>) {
 
 fn main() -> Result<(), Error> {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let index = arguments[0].parse().expect("the first argument is 0 or 1");
-    {
-        let smi = RocmSmi::init()?;
-        print("release", Ok(smi.release()));
-        let (gpu, other) = (smi.device(index)?, smi.device(1 - index)?);
-        getters::all(&smi, &gpu, &other);
-        if arguments.len() > 1 {
-            others::all(&smi, &gpu);
-        }
-    }
+    let index = arguments[1].parse().expect("the second argument is 0 or 1");
+    let survey = if arguments[0] == "amdsmi" { amd::survey } else { rocm::survey };
+    survey(index, arguments.len() > 2)?;
     print("the end", Ok(()));
     Ok(())
 }

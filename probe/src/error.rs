@@ -1,0 +1,53 @@
+//! Why no GPU, or no one GPU, was found.
+
+use std::fmt;
+
+use crate::{PciAddress, PciPattern, Source};
+
+/// Why no GPU, or no one GPU, was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Each library that was tried, with its failure, or with `None` if it works and lists no GPU.
+    NoGpu(Vec<(Source, Option<rocm_smi::Error>)>),
+    /// None of these GPUs fits.
+    NoMatch(PciPattern, Vec<PciAddress>),
+    /// All of these GPUs fit.
+    Ambiguous(PciPattern, Vec<PciAddress>),
+    /// This text is no [`PciPattern`].
+    BadAddress(String),
+    /// This text is no [`Source`].
+    BadSource(String),
+}
+
+fn listed<T: ToString>(items: &[T]) -> String {
+    items.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoGpu(failures) => {
+                f.write_str("no AMD GPU was found")?;
+                failures.iter().try_for_each(|(source, failure)| {
+                    let text =
+                        failure.as_ref().map_or("it lists no GPU".into(), ToString::to_string);
+                    let first_line = text.lines().next().unwrap_or_default();
+                    write!(f, "\n  {source}: {}", first_line.trim_end_matches(". Tried:"))
+                })
+            }
+            Self::NoMatch(pattern, all) => {
+                write!(f, "there is no GPU at {pattern}, only at {}", listed(all))
+            }
+            Self::Ambiguous(pattern, fitting) => {
+                write!(f, "{pattern} is ambiguous: it fits {}", listed(fitting))
+            }
+            Self::BadAddress(text) => {
+                write!(f, "{text:?} is no PCI address such as 0000:03:00.0 or 03:00")
+            }
+            Self::BadSource(text) => write!(f, "{text:?} is none of {}", listed(Source::ALL)),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

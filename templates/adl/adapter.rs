@@ -1,0 +1,149 @@
+use std::ffi::c_char;
+
+use bindsmith_runtime::safe::{Buffer, Session, Value, error};
+
+use crate::signatures::Function;
+use crate::sys::AdapterInfo;
+use crate::{Context, Error, ErrorKind, PciAddress};
+
+/// AMD's PCI identifier, written as if its digits were decimal. Its negative marks a GPU whose driver
+/// is not this library's.
+const AMD: i32 = 1002;
+/// A count above this is garbage.
+const MOST_ADAPTERS: u32 = 4096;
+
+/// A logical adapter: one of a GPU's outputs. It keeps its context.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "AdapterInfo")]
+pub struct Adapter {
+    context: Context,
+    index: i32,
+    name: String,
+    display_name: String,
+    address: Option<PciAddress>,
+    is_amd: bool,
+}
+
+/// A physical GPU of AMD's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gpu {
+    address: PciAddress,
+    /// Never empty.
+    adapters: Vec<Adapter>,
+}
+
+impl Context {
+    /// Lists every logical adapter, other vendors' too.
+    #[doc(alias = "ADL2_Adapter_AdapterInfo_Get")]
+    pub fn adapters(&self) -> Result<Vec<Adapter>, Error> {
+        let count = match self.adapter_count()? {
+            0 => return Ok(Vec::new()),
+            count @ ..=MOST_ADAPTERS => count as usize,
+            count => {
+                let message = format!("the library gave a count of {count}");
+                return Err(error(
+                    ErrorKind::InvalidData,
+                    "ADL2_Adapter_NumberOfAdapters_Get",
+                    message,
+                ));
+            }
+        };
+        let call = self.session().call(Function::ADL2_Adapter_AdapterInfo_Get)?;
+        let size = count * size_of::<AdapterInfo>();
+        let mut buffer = Buffer::new(size);
+        // SAFETY: the buffer has that many bytes, aligned for any struct, and all bytes are valid in this one.
+        let entries: &[AdapterInfo] = unsafe {
+            call.invoke((self.ADL_CONTEXT_HANDLE(), buffer.as_mut_ptr(), size as i32))?;
+            std::slice::from_raw_parts(buffer.as_mut_ptr().cast(), count)
+        };
+        let text = |text: &[c_char; 256]| call.decode(Value::Text(&text.map(|it| it as u8)));
+        let adapter = |it: &AdapterInfo| {
+            Ok(Adapter {
+                context: self.clone(),
+                index: it.iAdapterIndex,
+                name: text(&it.strAdapterName)?,
+                display_name: text(&it.strDisplayName)?,
+                address: address(it),
+                is_amd: it.iVendorID == AMD,
+            })
+        };
+        entries.iter().map(adapter).collect()
+    }
+
+    /// Lists AMD's GPUs, each once, with or without a display.
+    pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
+        let mut gpus: Vec<Gpu> = Vec::new();
+        for adapter in self.adapters()? {
+            let Some(address) = adapter.address.filter(|_| adapter.is_amd) else { continue };
+            match gpus.iter_mut().find(|gpu| gpu.address == address) {
+                Some(gpu) => gpu.adapters.push(adapter),
+                None => gpus.push(Gpu { address, adapters: vec![adapter] }),
+            }
+        }
+        Ok(gpus)
+    }
+}
+
+fn address(info: &AdapterInfo) -> Option<PciAddress> {
+    let numbers = [info.iBusNumber, info.iDeviceNumber, info.iFunctionNumber];
+    let [bus, device, function] = numbers.map(|it| u8::try_from(it).ok());
+    Some(PciAddress { domain: 0, bus: bus?, device: device?, function: function? })
+}
+
+impl Adapter {
+    /// The number by which the library knows it.
+    pub fn index(&self) -> i32 {
+        self.index
+    }
+
+    /// The product's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name that Windows has for it, such as `\\.\DISPLAY1`.
+    pub fn display_name(&self) -> &str {
+        &self.display_name
+    }
+
+    /// Where it is on the PCI bus, if it is. The library knows no domain, so that is 0.
+    pub fn pci_address(&self) -> Option<PciAddress> {
+        self.address
+    }
+
+    /// Whether it is AMD's, and has this library's driver.
+    pub fn is_amd(&self) -> bool {
+        self.is_amd
+    }
+
+    /// The context that it came from.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        self.context.session()
+    }
+
+    #[allow(non_snake_case, reason = "generated code calls a handle by its C type")]
+    pub(crate) fn ADL_CONTEXT_HANDLE(&self) -> usize {
+        self.context.ADL_CONTEXT_HANDLE()
+    }
+}
+
+impl Gpu {
+    /// Where it is on the PCI bus. The library knows no domain, so that is 0.
+    pub fn pci_address(&self) -> PciAddress {
+        self.address
+    }
+
+    /// The first of its adapters, which answers for the GPU.
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapters[0]
+    }
+
+    /// All of its adapters.
+    pub fn adapters(&self) -> &[Adapter] {
+        &self.adapters
+    }
+}

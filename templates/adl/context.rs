@@ -1,0 +1,67 @@
+use std::ffi::{c_int, c_void};
+use std::ptr;
+use std::sync::Arc;
+
+use bindsmith_runtime::safe::Session;
+
+use crate::{Adl, Error, ErrorKind, Gpu};
+
+/// One client's view of the adapters. It ends when it has been dropped, with all that came from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "ADL_CONTEXT_HANDLE", alias = "ADL2_Main_Control_Destroy")]
+pub struct Context(Arc<Owner>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Owner {
+    adl: Adl,
+    handle: usize,
+}
+
+/// The wrappers give what this allocates to `free`.
+unsafe extern "system" fn allocate(size: c_int) -> *mut c_void {
+    unsafe extern "C" {
+        safe fn calloc(count: usize, size: usize) -> *mut c_void;
+    }
+    usize::try_from(size).map_or(ptr::null_mut(), |size| calloc(1, size))
+}
+
+impl Adl {
+    /// Makes a context, with the adapters that are present and enabled.
+    #[doc(alias = "ADL2_Main_Control_Create", alias = "ADL2_Main_ControlX2_Create")]
+    pub fn context(&self) -> Result<Context, Error> {
+        let callback = allocate as *const () as usize;
+        // SAFETY: the callback has the declared type, and may be called at any time.
+        let handle = unsafe {
+            match self.create_locked_context(callback) {
+                Err(error) if error.kind() == ErrorKind::NotInRelease => {
+                    self.create_context(callback)
+                }
+                outcome => outcome,
+            }
+        }?;
+        Ok(Context(Arc::new(Owner { adl: self.clone(), handle })))
+    }
+
+    /// Lists AMD's GPUs, in a context of their own.
+    pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
+        self.context()?.gpus()
+    }
+}
+
+#[allow(non_snake_case, reason = "generated code calls a handle by its C type")]
+impl Context {
+    pub(crate) fn session(&self) -> &Session {
+        &self.0.adl.session
+    }
+
+    pub(crate) fn ADL_CONTEXT_HANDLE(&self) -> usize {
+        self.0.handle
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        // SAFETY: the handle is live, and nothing uses it after this. Nobody can act on a failure.
+        let _ = unsafe { self.adl.destroy_context(self.handle) };
+    }
+}

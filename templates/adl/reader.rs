@@ -1,0 +1,81 @@
+use crate::{Adapter, Error, Sensors};
+
+/// Reads an adapter's sensors, again and again. It keeps its context.
+///
+/// It uses memory that the driver refreshes each second, and the older query where there is none.
+#[derive(Debug)]
+#[doc(
+    alias = "ADL2_Overdrive8_PMLog_ShareMemory_Start",
+    alias = "ADL2_Overdrive8_PMLog_ShareMemory_Stop"
+)]
+pub struct SensorReader {
+    adapter: Adapter,
+    shared: Option<SharedMemory>,
+}
+
+#[derive(Debug)]
+struct SharedMemory {
+    adapter: Adapter,
+    log: u32,
+    ids: Vec<i32>,
+    /// Its address, once the driver has begun to fill it.
+    memory: Option<usize>,
+}
+
+impl Adapter {
+    /// Prepares to read the sensors. An adapter that has none fails when it is read.
+    #[doc(alias = "ADL2_Overdrive8_PMLog_ShareMemory_Support")]
+    #[doc(alias = "ADL2_Overdrive8_PMLogSenorType_Support_Get")]
+    #[doc(alias = "ADL2_Device_PMLog_Device_Create", alias = "ADL2_Device_PMLog_Device_Destroy")]
+    pub fn sensor_reader(&self) -> SensorReader {
+        SensorReader { adapter: self.clone(), shared: SharedMemory::start(self) }
+    }
+}
+
+impl SharedMemory {
+    fn start(adapter: &Adapter) -> Option<Self> {
+        adapter.can_share_memory().ok()?.then_some(())?;
+        let log = adapter.create_log().ok()?;
+        // From here on, dropping this undoes what has been done.
+        let mut shared = Self { adapter: adapter.clone(), log, ids: Vec::new(), memory: None };
+        shared.ids = adapter.sensor_ids().ok().filter(|ids| !ids.is_empty())?;
+        let mut memory = 0;
+        // SAFETY: these are the addresses of the log's handle and of a pointer.
+        unsafe { adapter.start_sharing(address(&mut shared.log), address(&mut memory)) }.ok()?;
+        shared.memory = Some(memory);
+        Some(shared)
+    }
+}
+
+fn address<T>(value: &mut T) -> usize {
+    std::ptr::from_mut(value).expose_provenance()
+}
+
+impl SensorReader {
+    /// Reads every sensor.
+    #[doc(alias = "ADL2_Overdrive8_PMLog_ShareMemory_Read", alias = "ADL2_New_QueryPMLogData_Get")]
+    pub fn read(&mut self) -> Result<Sensors, Error> {
+        let Some(SharedMemory { ids, memory: Some(memory), .. }) = &mut self.shared else {
+            return self.adapter.query_sensors().map(Sensors::new);
+        };
+        // SAFETY: this is the address of the pointer that starting gave.
+        let shared = unsafe { self.adapter.read_shared(ids, address(memory)) };
+        shared.or_else(|error| self.adapter.query_sensors().map_err(|_| error)).map(Sensors::new)
+    }
+
+    /// Whether it reads shared memory, which costs less than the query.
+    pub fn uses_shared_memory(&self) -> bool {
+        self.shared.is_some()
+    }
+}
+
+impl Drop for SharedMemory {
+    fn drop(&mut self) {
+        // Nobody is left to act on a failure.
+        if self.memory.is_some() {
+            // SAFETY: this is the address of the log's handle.
+            let _ = unsafe { self.adapter.stop_sharing(address(&mut self.log)) };
+        }
+        let _ = self.adapter.context().destroy_log(self.log);
+    }
+}

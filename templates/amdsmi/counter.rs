@@ -1,0 +1,19 @@
+use crate::{Counter, CounterCommand, Error};
+
+impl Counter {
+    /// Starts counting.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_gpu_control_counter")]
+    pub fn start(&self) -> Result<(), Error> {
+        self.control(CounterCommand::Start)
+    }
+
+    /// Stops counting. The counter can still be read, and started again.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_gpu_control_counter")]
+    pub fn stop(&self) -> Result<(), Error> {
+        self.control(CounterCommand::Stop)
+    }
+}

@@ -1,0 +1,88 @@
+use std::mem::offset_of;
+
+use bindsmith_runtime::safe::{Buffer, Call, error};
+
+use crate::signatures::Function;
+use crate::sys::{AMDSMI_STATUS_MORE_DATA, amdsmi_cper_hdr_t as Header};
+use crate::{AmdSmi, Error, ErrorKind, Processor, Severity};
+
+const NAME: &str = "amdsmi_get_gpu_cper_entries";
+const PAGE_BYTES: usize = 4 << 20;
+const PAGE_RECORDS: usize = 256;
+/// The driver's ring holds far fewer.
+const MOST_PAGES: usize = 64;
+
+/// A hardware error, as a Common Platform Error Record of the UEFI specification.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ErrorRecord {
+    severity: Severity,
+    bytes: Vec<u8>,
+}
+
+impl ErrorRecord {
+    /// How bad it is.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The whole record, from its header on.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Processor {
+    /// Reads the driver's records of errors of these severities, oldest first. It needs root.
+    ///
+    /// Releases: 6.4 and later.
+    #[doc(alias = "amdsmi_get_gpu_cper_entries")]
+    pub fn error_records(&self, severities: &[Severity]) -> Result<Vec<ErrorRecord>, Error> {
+        let call = self.access().call(Function::amdsmi_get_gpu_cper_entries)?;
+        let (mut mask, mut cursor, mut records) = (0_u32, 0_u64, Vec::new());
+        for severity in severities {
+            mask |= 1 << call.encode::<u32>(*severity)?;
+        }
+        for _ in 0..MOST_PAGES {
+            let (mut page, mut starts) = (Buffer::new(PAGE_BYTES), [0_usize; PAGE_RECORDS]);
+            let (mut size, mut count) = (PAGE_BYTES as u64, PAGE_RECORDS as u64);
+            let (data, headers) = (page.as_mut_ptr(), starts.as_mut_ptr());
+            let arguments =
+                (self.handle, mask, data, &raw mut size, headers, &raw mut count, &raw mut cursor);
+            // SAFETY: each buffer has room for the length that is passed with it.
+            let has_more = match unsafe { call.invoke(arguments) } {
+                Err(error) if error.status() == Some(AMDSMI_STATUS_MORE_DATA.0.into()) => true,
+                outcome => outcome.map(|()| false)?,
+            };
+            for start in starts.iter().take(count.try_into().unwrap_or(usize::MAX)) {
+                let rest = page.bytes()[..PAGE_BYTES].get(start.wrapping_sub(data.addr())..);
+                records.push(record(&call, rest.unwrap_or_default())?);
+            }
+            if !has_more {
+                return Ok(records);
+            }
+        }
+        Err(error(ErrorKind::InvalidData, NAME, "the library's records do not end"))
+    }
+}
+
+/// The record that `bytes` starts with.
+fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
+    let word = |offset| Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?));
+    let length = word(offset_of!(Header, record_length)).map(|it| it as usize);
+    let whole = length.filter(|it| *it >= size_of::<Header>()).and_then(|it| bytes.get(..it));
+    let (whole, severity) = whole
+        .zip(word(offset_of!(Header, error_severity)))
+        .ok_or_else(|| error(ErrorKind::InvalidData, NAME, "a record lies outside its buffer"))?;
+    Ok(ErrorRecord { severity: call.decode(severity)?, bytes: whole.into() })
+}
+
+impl AmdSmi {
+    /// Finds the numbers by which AMD's service manuals know the faults in a record.
+    ///
+    /// Releases: 6.4 and later.
+    #[doc(alias = "amdsmi_get_afids_from_cper")]
+    pub fn fault_ids(&self, record: &ErrorRecord) -> Result<Vec<u64>, Error> {
+        self.afids(&record.bytes)
+    }
+}

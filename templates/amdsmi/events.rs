@@ -1,0 +1,99 @@
+use std::sync::Mutex;
+use std::time::Duration;
+
+use bindsmith_runtime::safe::{Encode, error, lock};
+
+use crate::{AmdSmi, Error, ErrorKind, EventKind, Processor, sys};
+
+/// The libraries that have a watch, since each has one queue.
+static WATCHED: Mutex<Vec<AmdSmi>> = Mutex::new(Vec::new());
+
+/// Something that the driver reported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The GPU that it is about, unless the library names none of those that are watched.
+    pub gpu: Option<Processor>,
+    /// What happened.
+    pub kind: EventKind,
+    /// The details, in the driver's or the library's words.
+    pub message: String,
+}
+
+/// A subscription to the driver's events. It keeps its session open, and ends when it is dropped.
+#[doc(alias = "amdsmi_stop_gpu_event_notification")]
+#[derive(Debug)]
+pub struct EventWatch {
+    smi: AmdSmi,
+    gpus: Vec<Processor>,
+}
+
+impl AmdSmi {
+    /// Starts collecting these kinds of event from these GPUs. A process has one watch at a time.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_init_gpu_event_notification")]
+    #[doc(alias = "amdsmi_set_gpu_event_notification_mask")]
+    pub fn watch_events(
+        &self,
+        gpus: &[Processor],
+        kinds: &[EventKind],
+    ) -> Result<EventWatch, Error> {
+        let refuse = |kind, reason| Err(error(kind, "amdsmi_init_gpu_event_notification", reason));
+        if gpus.is_empty() || kinds.is_empty() || gpus.iter().any(|it| it.session != self.session) {
+            let reason = "a watch needs a kind of event, and GPUs of this library";
+            return refuse(ErrorKind::InvalidArgument, reason);
+        }
+        // The driver numbers its events from 1.
+        let bit = |kind: &EventKind| Ok(1 << (kind.encode(&self.release())? - 1));
+        let mask = kinds.iter().try_fold(0, |mask, kind| bit(kind).map(|bit: u64| mask | bit))?;
+        match &mut *lock(&WATCHED) {
+            all if all.contains(self) => {
+                return refuse(ErrorKind::Conflict, "there is a watch already");
+            }
+            all => all.push(self.clone()),
+        }
+
+        // If a GPU fails, dropping this closes those before it.
+        let mut watch = EventWatch { smi: self.clone(), gpus: Vec::new() };
+        for gpu in gpus {
+            if !watch.gpus.contains(gpu) {
+                gpu.open_events()?;
+                watch.gpus.push(gpu.clone());
+                gpu.set_event_mask(mask)?;
+            }
+        }
+        Ok(watch)
+    }
+}
+
+impl EventWatch {
+    /// Takes the oldest event, or else waits up to `timeout` for one.
+    ///
+    /// It is `None` if the time ran out or a signal came. Waiting holds up no other call.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_get_gpu_event_notification")]
+    pub fn wait(&mut self, timeout: Duration) -> Result<Option<Event>, Error> {
+        let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
+        let quiet =
+            [sys::AMDSMI_STATUS_NO_DATA, sys::AMDSMI_STATUS_INTERRUPT].map(|it| it.0.into());
+        let raw = match self.smi.take_event(milliseconds) {
+            Err(error) if error.status().is_some_and(|it| quiet.contains(&it)) => None,
+            outcome => outcome?.pop(),
+        };
+        Ok(raw.map(|raw| Event {
+            gpu: self.gpus.iter().find(|gpu| gpu.handle == raw.handle).cloned(),
+            kind: raw.kind,
+            message: raw.message,
+        }))
+    }
+}
+
+impl Drop for EventWatch {
+    fn drop(&mut self) {
+        // Nobody is left to act on a failure.
+        self.gpus.iter().for_each(|gpu| _ = gpu.close_events());
+        lock(&WATCHED).retain(|library| *library != self.smi);
+    }
+}

@@ -1,0 +1,96 @@
+use std::{ptr, slice};
+
+use bindsmith_runtime::safe::{Call, Value, error};
+
+use crate::signatures::Function;
+use crate::sys::{AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN, amdsmi_fabric_telemetry_t};
+use crate::{Error, ErrorKind, FabricCategory, Processor};
+
+/// A count above this is garbage.
+const MOST_ENTRIES: u32 = 1 << 16;
+
+/// One counter of a fabric of accelerators.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct FabricCounter {
+    /// The part of the fabric that has it.
+    pub category: FabricCategory,
+    /// The name of the port or other unit there.
+    pub instance: String,
+    /// What it counts. [`AmdSmi::fabric_counter_name`](crate::AmdSmi::fabric_counter_name) names it.
+    pub id: u64,
+    /// Its number.
+    pub value: u64,
+}
+
+impl Processor {
+    /// Reads every counter of the fabric that the GPU is in.
+    ///
+    /// Releases: 10.1.
+    #[doc(alias = "amdsmi_get_fabric_telemetry_data")]
+    #[doc(alias = "amdsmi_alloc_fabric_telemetry", alias = "amdsmi_free_fabric_telemetry")]
+    pub fn fabric_telemetry(&self) -> Result<Vec<FabricCounter>, Error> {
+        let call = |function| self.access().call(function);
+        let mask = AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN.0;
+        let mut tree = ptr::null_mut::<amdsmi_fabric_telemetry_t>();
+        // SAFETY: the tree is the library's own from the first call to the last, and has the layout
+        // that is declared here, or the calls were refused.
+        unsafe {
+            call(Function::amdsmi_alloc_fabric_telemetry)?.invoke((
+                self.handle,
+                mask,
+                &raw mut tree,
+            ))?;
+            let counters = call(Function::amdsmi_get_fabric_telemetry_data).and_then(|call| {
+                call.invoke((self.handle, tree))?;
+                copy(&call, tree)
+            });
+            call(Function::amdsmi_free_fabric_telemetry)?.invoke((self.handle, tree))?;
+            counters
+        }
+    }
+}
+
+/// # Safety
+///
+/// Each pointer in the tree must be null, or to as many entries as the count beside it says.
+unsafe fn copy(
+    call: &Call<'_>,
+    tree: *const amdsmi_fabric_telemetry_t,
+) -> Result<Vec<FabricCounter>, Error> {
+    let mut counters = Vec::new();
+    // SAFETY: the caller vouches for every pointer and count.
+    unsafe {
+        for dataset in
+            entries(tree, 1)?.iter().flat_map(|it| it.datasets).filter_map(|it| it.as_ref())
+        {
+            let category = call.decode(dataset.category.0)?;
+            for unit in entries(dataset.instances, dataset.instance_count)? {
+                let instance: String =
+                    call.decode(Value::Text(&unit.name.text.map(|it| it as u8)))?;
+                counters.extend(entries(unit.items, unit.item_count)?.iter().map(|item| {
+                    FabricCounter {
+                        category,
+                        instance: instance.clone(),
+                        id: item.id,
+                        value: item.value,
+                    }
+                }));
+            }
+        }
+    }
+    Ok(counters)
+}
+
+/// # Safety
+///
+/// `first` must be null, or start `count` entries that live for `'a`.
+unsafe fn entries<'a, T>(first: *const T, count: u32) -> Result<&'a [T], Error> {
+    if count > MOST_ENTRIES {
+        let message = format!("the library gave a count of {count}");
+        return Err(error(ErrorKind::InvalidData, "amdsmi_get_fabric_telemetry_data", message));
+    }
+    // SAFETY: the caller vouches for a pointer that is not null.
+    Ok(if first.is_null() { &[] } else { unsafe { slice::from_raw_parts(first, count as usize) } })
+}

@@ -1,0 +1,51 @@
+use std::fmt;
+
+use bindsmith_runtime::safe::{Decode, Value, error};
+
+use crate::{Error, ErrorKind, Release};
+
+/// The instruction set of a GPU. It displays as compilers name it: `gfx90a`, `gfx1100`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct GraphicsVersion {
+    /// The 9 of `gfx90a`.
+    pub major: u32,
+    /// The 0 of `gfx90a`.
+    pub minor: u32,
+    /// The 10 of `gfx90a`.
+    pub stepping: u32,
+}
+
+impl fmt::Display for GraphicsVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("gfx{}{}{:x}", self.major, self.minor, self.stepping))
+    }
+}
+
+impl Decode for GraphicsVersion {
+    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
+        let invalid = || error(ErrorKind::InvalidData, "amdsmi_get_gpu_asic_info", "no graphics version");
+        decode(u32::decode(value, release)?).ok_or_else(invalid)
+    }
+
+    /// So that a GPU too new for `decode` keeps the rest of its description.
+    fn is_missing(value: Value<'_>, release: &Release) -> bool {
+        Self::decode(value, release).is_err()
+    }
+}
+
+/// Later releases read the name's digits as hexadecimal. Earlier ones add its parts up in decimal,
+/// with one more digit where the minor version is 0. For majors 7 to 16 the three do not overlap,
+/// so the number says which it is, even where the release is uncertain.
+fn decode(number: u32) -> Option<GraphicsVersion> {
+    let (major, minor, stepping) = match number {
+        0x700..=0x9ff | 0x1000..=0x16ff => {
+            ((number >> 12) * 10 + (number >> 8 & 0xf), number >> 4 & 0xf, number & 0xf)
+        }
+        700..=1699 => (number / 100, number / 10 % 10, number % 10),
+        7000..=16_999 => (number / 1000, 0, number % 1000),
+        _ => return None,
+    };
+    (minor < 10 && stepping < 16).then_some(GraphicsVersion { major, minor, stepping })
+}

@@ -1,0 +1,12 @@
+use crate::{Error, LinkType, Processor};
+
+impl Processor {
+    /// Lists the GPUs that this one reaches over a kind of link, nearest first.
+    ///
+    /// Releases: 6.3 and later.
+    #[doc(alias = "amdsmi_get_link_topology_nearest")]
+    pub fn neighbours(&self, link: LinkType) -> Result<Vec<Self>, Error> {
+        let handles = self.neighbour_handles(link)?.handles.into_iter();
+        Ok(handles.map(|handle| Self { session: self.session.clone(), handle }).collect())
+    }
+}

@@ -1,0 +1,34 @@
+use std::fmt;
+
+use crate::{AmdSmi, Error, RawVersion};
+
+/// The library's own version, which is not that of ROCm. It displays as `27.1.0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct LibraryVersion {
+    /// The first number, which up to 6.4 is a year.
+    pub major: u32,
+    /// The second number.
+    pub minor: u32,
+    /// The third number.
+    pub patch: u32,
+}
+
+impl fmt::Display for LibraryVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}.{}.{}", self.major, self.minor, self.patch))
+    }
+}
+
+impl AmdSmi {
+    /// Reads the library's own version. `release` gives that of ROCm.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_get_lib_version")]
+    pub fn library_version(&self) -> Result<LibraryVersion, Error> {
+        let RawVersion { year, major, minor, release, .. } = self.raw_version()?;
+        let [major, minor, patch] = year.map_or([major, minor, release], |it| [it, major, minor]);
+        Ok(LibraryVersion { major, minor, patch })
+    }
+}
