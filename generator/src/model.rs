@@ -101,11 +101,15 @@ pub struct Enum {
     pub repr: Int,
     pub variants: Vec<Variant>,
     pub is_flags: bool,
+    /// It is what the library's functions return.
+    pub is_status: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
     pub name: String,
+    /// The name under which the rules list it, if that is another release's.
+    pub same_as: Option<String>,
     pub value: i128,
     pub doc: Doc,
 }

@@ -2,7 +2,7 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 use std::sync::Arc;
 
-use bindsmith_runtime::safe::Session;
+use bindsmith_runtime::safe::{Session, error};
 
 use crate::{Adl, Error, ErrorKind, Gpu};
 
@@ -39,6 +39,10 @@ impl Adl {
                 outcome => outcome,
             }
         }?;
+        if handle == 0 {
+            let message = "the library gave a null handle";
+            return Err(error(ErrorKind::InvalidData, "ADL2_Main_Control_Create", message));
+        }
         Ok(Context(Arc::new(Owner { adl: self.clone(), handle })))
     }
 

@@ -3,10 +3,13 @@ use std::mem::offset_of;
 use bindsmith_runtime::safe::{Buffer, Call, error};
 
 use crate::signatures::Function;
-use crate::sys::{AMDSMI_STATUS_MORE_DATA, amdsmi_cper_hdr_t as Header};
+use crate::sys::{self, amdsmi_cper_hdr_t as Header};
 use crate::{AmdSmi, Error, ErrorKind, Processor, Severity};
 
 const NAME: &str = "amdsmi_get_gpu_cper_entries";
+/// No release gives the other's number another meaning.
+const MORE_DATA: [i64; 2] =
+    [sys::v6_4::AMDSMI_STATUS_MORE_DATA.0 as i64, sys::AMDSMI_STATUS_MORE_DATA.0 as i64];
 const PAGE_BYTES: usize = 4 << 20;
 const PAGE_RECORDS: usize = 256;
 /// The driver's ring holds far fewer.
@@ -51,7 +54,7 @@ impl Processor {
                 (self.handle, mask, data, &raw mut size, headers, &raw mut count, &raw mut cursor);
             // SAFETY: each buffer has room for the length that is passed with it.
             let has_more = match unsafe { call.invoke(arguments) } {
-                Err(error) if error.status() == Some(AMDSMI_STATUS_MORE_DATA.0.into()) => true,
+                Err(error) if error.status().is_some_and(|it| MORE_DATA.contains(&it)) => true,
                 outcome => outcome.map(|()| false)?,
             };
             for start in starts.iter().take(count.try_into().unwrap_or(usize::MAX)) {

@@ -1,4 +1,6 @@
-use crate::{Error, LinkType, Processor};
+use bindsmith_runtime::safe::error;
+
+use crate::{Error, ErrorKind, LinkType, Processor};
 
 impl Processor {
     /// Lists the GPUs that this one reaches over a kind of link, nearest first.
@@ -6,7 +8,14 @@ impl Processor {
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_link_topology_nearest")]
     pub fn neighbours(&self, link: LinkType) -> Result<Vec<Self>, Error> {
-        let handles = self.neighbour_handles(link)?.handles.into_iter();
-        Ok(handles.map(|handle| Self { session: self.session.clone(), handle }).collect())
+        let handles = self.neighbour_handles(link)?.handles;
+        if handles.contains(&0) {
+            let message = "the library gave a null handle";
+            return Err(error(ErrorKind::InvalidData, "amdsmi_get_link_topology_nearest", message));
+        }
+        Ok(handles
+            .into_iter()
+            .map(|handle| Self { session: self.session.clone(), handle })
+            .collect())
     }
 }

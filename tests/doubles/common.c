@@ -48,6 +48,12 @@ void double_enum_argument(const struct double_name *names, uint64_t value) {
     append("all");
 }
 
+void double_handle_argument(const char *type, const struct double_handle *handle) {
+    if (!handle) return append("null");
+    double_require(!strcmp(handle->type, type), "a handle of the declared type");
+    append(handle->name);
+}
+
 void double_leave(void) {
     if (!getenv("DOUBLE_TRACE")) return;
     separator = "";
@@ -64,11 +70,20 @@ void double_result(void *result, size_t size, bool is_struct) {
     if (is_struct && double_mood("growth")) memset(bytes + size, 0x5a, DOUBLE_GROWTH);
 }
 
+/* Whether a field says how much of an array is in use. */
+static bool is_count(const char *name) {
+    char word[80];
+    snprintf(word, sizeof word, " %s ", name);
+    return strstr(" fine_value_count num_cache_types num_fw num_fw_info num_gpus num_links"
+                  " num_numa_ranges num_options num_ports num_profiles num_rdma_dev num_rdma_ports"
+                  " num_resource_profiles num_supported total_links ", word);
+}
+
 /* From 10 to 99, plus the index. */
 uint64_t double_number(const char *name, int index) {
     unsigned sum = 0;
     if (double_mood("numbers")) return UINT64_MAX - 1;
-    if (!strcmp(name, "num_supported")) return double_mood("counts") ? 1000000 : 3;
+    if (is_count(name)) return double_mood("counts") ? 1000000 : 3;
     if (!strcmp(name, "mem_actvity_acc")) name = "mem_activity_acc";
     for (; *name; name++) sum = sum * 31 + *name;
     return 10 + sum % 90 + index;
@@ -91,3 +106,22 @@ void double_text(char *result, size_t size, const char *name) {
     else
         snprintf(result, size, "%s", double_mood("bad-utf8") ? "a\xff\xc3" : name);
 }
+
+bool double_list(void *items, size_t size, uint32_t *count, void (*fill)(void *)) {
+    static uint32_t length = 2;
+    if (!items) {
+        *count = double_mood("huge-count") ? UINT32_MAX : length;
+        if (double_mood("changing")) length = 50;
+        return true;
+    }
+    uint32_t capacity = *count, written = length < capacity ? length : capacity;
+    size_t stride = size + (double_mood("growth") && size > 8 ? DOUBLE_GROWTH : 0);
+    for (uint32_t i = 0; i < written; i++) {
+        double_result((char *)items + i * stride, size, size > 8);
+        fill((char *)items + i * stride);
+    }
+    *count = double_mood("counts") ? 1000000 : written;
+    return written == length;
+}
+
+void double_fill_index(uint32_t *index) { *index = 1; }

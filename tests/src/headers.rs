@@ -7,11 +7,14 @@ use bindsmith::model::{Header, Type, Width};
 
 use crate::repository;
 
-/// The releases of a library that have a header.
+/// The releases of a library that have a header, oldest first.
 pub fn releases(library: &str) -> Vec<String> {
     let folders = unpack::entries(&repository().join("headers").join(library));
     let folders = folders.iter().filter(|it| it.is_dir());
-    folders.map(|it| it.file_name().unwrap().to_string_lossy().into_owned()).collect()
+    let mut names: Vec<String> =
+        folders.map(|it| it.file_name().unwrap().to_string_lossy().into_owned()).collect();
+    names.sort_by_key(|name| Vec::from_iter(name.split('.').map(|it| it.parse::<u32>().ok())));
+    names
 }
 
 /// One release's header.
@@ -34,6 +37,11 @@ impl Declared {
         Self { text: fs::read_to_string(&path).unwrap(), path, model }
     }
 
+    fn is_only_a_tag(&self, name: &str) -> bool {
+        let start = format!("struct {name} ");
+        self.text.lines().any(|line| line.trim_start().starts_with(&start))
+    }
+
     /// A type as C writes it before a name.
     pub fn spell(&self, ty: &Type) -> String {
         match ty {
@@ -50,9 +58,7 @@ impl Declared {
             Type::Pointer { to, is_const } => {
                 format!("{}{} *", self.spell(to), if *is_const { " const" } else { "" })
             }
-            Type::Named(name) if self.text.contains(&format!("\nstruct {name} {{")) => {
-                format!("struct {name}")
-            }
+            Type::Named(name) if self.is_only_a_tag(name) => format!("struct {name}"),
             Type::Named(name) => name.clone(),
             Type::Array { .. } | Type::Callback { .. } => panic!("{ty:?} has no typedef"),
         }

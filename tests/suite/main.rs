@@ -7,5 +7,6 @@ mod simulated;
 
 const BINDSMITH: &str = env!("CARGO_BIN_EXE_bindsmith-under-test");
 const EXAMPLE: &str = env!("CARGO_BIN_EXE_example-under-test");
+const PROBE: &str = env!("CARGO_BIN_EXE_gpu-probe-under-test");
 const SURVEY: &str = env!("CARGO_BIN_EXE_survey");
 const LIBRARY_VARIABLE: &str = "BINDSMITH_ROCM_SMI_LIBRARY";

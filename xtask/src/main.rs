@@ -3,10 +3,11 @@
 mod libclang;
 mod simulate;
 mod test;
+mod windows;
 
 use std::env;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
@@ -46,8 +47,14 @@ fn generate(command: &bindsmith::Command) -> Result<ExitCode> {
     Ok(unsafe { command.run(root, "cargo xtask") })
 }
 
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments.split(' '));
+    command
+}
+
 /// Becomes `command` where the system can, so that signals and the exit status are its own.
-fn hand_over(command: &mut std::process::Command) -> Result<ExitCode> {
+fn hand_over(command: &mut Command) -> Result<ExitCode> {
     #[cfg(unix)]
     let outcome = Err(std::os::unix::process::CommandExt::exec(command));
     #[cfg(not(unix))]

@@ -6,13 +6,16 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result, ensure};
 use simulated_gpu::LIBRARIES;
 
-use crate::{libclang, simulate};
+use crate::{cargo, libclang, simulate, windows};
 
 #[derive(clap::Args)]
 pub struct Test {
     /// Run only the tests whose names have one of these, and no lints
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
+    /// Run the tests of ADL under Wine, and nothing else
+    #[arg(long)]
+    windows: bool,
 }
 
 /// Something that some tests need. Their names have `tag`.
@@ -25,43 +28,62 @@ struct Missing {
 
 impl Test {
     pub fn run(&self) -> Result<ExitCode> {
+        if self.windows {
+            return report(vec![("tests under Wine", self.filtered(windows::tests()?))], &[]);
+        }
         if let Some(status) = libclang::restart_if_missing()? {
             return Ok(status);
         }
-        let missing = prepare();
+        let mut missing = prepare();
         let mut tests = cargo("test --workspace --no-fail-fast -- --include-ignored");
-        tests.args(&self.filters).args(missing.iter().flat_map(|it| ["--skip", &it.tag]));
-        let mut steps = if self.filters.is_empty() { lints()? } else { Vec::new() };
-        steps.push(("tests", tests));
-
-        let mut failed = Vec::new();
-        for (name, mut command) in steps {
-            eprintln!("== {name}");
-            let status = command.current_dir(unpack::repository()).status();
-            if !status.with_context(|| format!("cannot start {name}"))?.success() {
-                failed.push(name);
+        tests.args(missing.iter().flat_map(|it| ["--skip", &it.tag]));
+        let mut steps = Vec::new();
+        if self.filters.is_empty() {
+            steps = lints()?;
+            match windows::lint() {
+                Ok(command) => steps.push(("clippy for Windows", command)),
+                Err(error) => missing.push(Missing::new("clippy for Windows", false, &error)),
             }
         }
-        for Missing { tag, reason, .. } in &missing {
-            eprintln!("NOT RUN: the tests named *{tag}*: {reason}");
-        }
-        let is_ci = env::var("CI").is_ok_and(|it| !["", "0", "false"].contains(&&*it));
-        if is_ci && missing.iter().any(|it| !it.is_excused) {
-            failed.push("what CI must not go without");
-        }
-        if failed.is_empty() {
-            eprintln!("Passed{}.", if missing.is_empty() { ", with nothing left out" } else { "" });
-            return Ok(ExitCode::SUCCESS);
-        }
-        eprintln!("FAILED: {}", failed.join(", "));
-        Ok(ExitCode::FAILURE)
+        steps.push(("tests", self.filtered(tests)));
+        report(steps, &missing)
+    }
+
+    fn filtered(&self, mut tests: Command) -> Command {
+        tests.args(&self.filters);
+        tests
     }
 }
 
-fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.args(arguments.split(' '));
-    command
+impl Missing {
+    fn new(tag: &str, is_excused: bool, error: &anyhow::Error) -> Self {
+        Self { tag: tag.replace(['-', '.'], "_"), reason: format!("{error:#}"), is_excused }
+    }
+}
+
+/// Runs every step, and says what failed and what was left out.
+fn report(steps: Vec<(&str, Command)>, missing: &[Missing]) -> Result<ExitCode> {
+    let mut failed = Vec::new();
+    for (name, mut command) in steps {
+        eprintln!("== {name}");
+        let status = command.current_dir(unpack::repository()).status();
+        if !status.with_context(|| format!("cannot start {name}"))?.success() {
+            failed.push(name);
+        }
+    }
+    for Missing { tag, reason, .. } in missing {
+        eprintln!("NOT RUN: what is named *{tag}*: {reason}");
+    }
+    let is_ci = env::var("CI").is_ok_and(|it| !["", "0", "false"].contains(&&*it));
+    if is_ci && missing.iter().any(|it| !it.is_excused) {
+        failed.push("what CI must not go without");
+    }
+    if failed.is_empty() {
+        eprintln!("Passed{}.", if missing.is_empty() { ", with nothing left out" } else { "" });
+        return Ok(ExitCode::SUCCESS);
+    }
+    eprintln!("FAILED: {}", failed.join(", "));
+    Ok(ExitCode::FAILURE)
 }
 
 fn lints() -> Result<Vec<(&'static str, Command)>> {
@@ -89,10 +111,7 @@ fn lints() -> Result<Vec<(&'static str, Command)>> {
 fn prepare() -> Vec<Missing> {
     let mut missing = Vec::new();
     let mut note = |tag: &str, is_excused, outcome: Result<()>| {
-        if let Err(error) = outcome {
-            let tag = tag.replace(['-', '.'], "_");
-            missing.push(Missing { tag, reason: format!("{error:#}"), is_excused });
-        }
+        missing.extend(outcome.err().map(|error| Missing::new(tag, is_excused, &error)));
     };
     note("simulated", false, simulate::check_sandbox());
     for library in LIBRARIES {
@@ -109,6 +128,9 @@ fn prepare() -> Vec<Missing> {
 fn no_rocm() -> Result<()> {
     let known = unpack::output(Command::new("/sbin/ldconfig").arg("-p")).unwrap_or_default();
     let has_folder = unpack::entries("/opt".as_ref()).iter().any(|it| unpack::is_named(it, "rocm"));
-    ensure!(!has_folder && !known.contains("librocm_smi64"), "ROCm is installed here");
+    ensure!(
+        !has_folder && !known.contains("librocm_smi64") && !known.contains("libamd_smi"),
+        "ROCm is installed here"
+    );
     Ok(())
 }

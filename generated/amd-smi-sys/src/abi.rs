@@ -16,6 +16,48 @@ pub enum V7_2 {}
 
 pub enum V10_1 {}
 
+pub trait Until6_2 {}
+impl Until6_2 for V6_1 {}
+impl Until6_2 for V6_2 {}
+
+pub trait Until7_2 {}
+impl Until7_2 for V6_1 {}
+impl Until7_2 for V6_2 {}
+impl Until7_2 for V6_3 {}
+impl Until7_2 for V6_4 {}
+impl Until7_2 for V7_0 {}
+impl Until7_2 for V7_2 {}
+
+pub trait EveryRelease {}
+impl EveryRelease for V6_1 {}
+impl EveryRelease for V6_2 {}
+impl EveryRelease for V6_3 {}
+impl EveryRelease for V6_4 {}
+impl EveryRelease for V7_0 {}
+impl EveryRelease for V7_2 {}
+impl EveryRelease for V10_1 {}
+
+pub trait Since6_2 {}
+impl Since6_2 for V6_2 {}
+impl Since6_2 for V6_3 {}
+impl Since6_2 for V6_4 {}
+impl Since6_2 for V7_0 {}
+impl Since6_2 for V7_2 {}
+impl Since6_2 for V10_1 {}
+
+pub trait Since6_3 {}
+impl Since6_3 for V6_3 {}
+impl Since6_3 for V6_4 {}
+impl Since6_3 for V7_0 {}
+impl Since6_3 for V7_2 {}
+impl Since6_3 for V10_1 {}
+
+pub trait Since6_4 {}
+impl Since6_4 for V6_4 {}
+impl Since6_4 for V7_0 {}
+impl Since6_4 for V7_2 {}
+impl Since6_4 for V10_1 {}
+
 pub trait From7_0To7_2 {}
 impl From7_0To7_2 for V7_0 {}
 impl From7_0To7_2 for V7_2 {}

@@ -2,7 +2,9 @@
 
 //! Each way to call a function, and the releases in which it is right.
 
-use bindsmith_runtime::table::{Export, Signature, Trust, between, only, since, until};
+use bindsmith_runtime::table::{
+    ALL, Export, Signature, Trust, between, only, since, until,
+};
 
 use crate::releases::{V10_1, V6_1, V6_2, V6_3, V6_4, V7_0, V7_2};
 
@@ -17,18 +19,13 @@ use crate::releases::{V10_1, V6_1, V6_2, V6_3, V6_4, V7_0, V7_2};
 pub(crate) enum Function {
     amdsmi_alloc_fabric_telemetry,
     amdsmi_clean_gpu_local_data,
-    amdsmi_clean_gpu_local_data__7_0,
     amdsmi_fabric_telem_id_to_string,
     amdsmi_free_fabric_telemetry,
     amdsmi_free_name_value_pairs,
     amdsmi_get_afids_from_cper,
-    amdsmi_get_afids_from_cper__7_0,
     amdsmi_get_clk_freq,
-    amdsmi_get_clk_freq__6_2,
-    amdsmi_get_clk_freq__7_0,
     amdsmi_get_clock_info,
     amdsmi_get_clock_info__6_2,
-    amdsmi_get_clock_info__7_0,
     amdsmi_get_cpu_affinity_with_scope,
     amdsmi_get_cpu_core_ccd_power,
     amdsmi_get_cpu_pwr_efficiency_mode,
@@ -38,23 +35,15 @@ pub(crate) enum Function {
     amdsmi_get_cpu_socket_power_cap_max,
     amdsmi_get_dpm_policy,
     amdsmi_get_energy_count,
-    amdsmi_get_energy_count__6_2,
     amdsmi_get_energy_count__6_3,
-    amdsmi_get_energy_count__7_0,
     amdsmi_get_fabric_telemetry_data,
     amdsmi_get_fw_info,
-    amdsmi_get_fw_info__6_2,
     amdsmi_get_fw_info__6_4,
-    amdsmi_get_fw_info__7_0,
     amdsmi_get_gpu_accelerator_partition_mem_alloc_mode,
     amdsmi_get_gpu_accelerator_partition_profile,
     amdsmi_get_gpu_accelerator_partition_profile__6_4,
-    amdsmi_get_gpu_accelerator_partition_profile__7_0,
     amdsmi_get_gpu_accelerator_partition_profile_config,
-    amdsmi_get_gpu_accelerator_partition_profile_config__7_0,
     amdsmi_get_gpu_activity,
-    amdsmi_get_gpu_activity__6_2,
-    amdsmi_get_gpu_activity__7_0,
     amdsmi_get_gpu_asic_info,
     amdsmi_get_gpu_asic_info__6_2,
     amdsmi_get_gpu_asic_info__6_3,
@@ -62,207 +51,107 @@ pub(crate) enum Function {
     amdsmi_get_gpu_asic_info__7_0,
     amdsmi_get_gpu_asic_info__10_1,
     amdsmi_get_gpu_available_counters,
-    amdsmi_get_gpu_available_counters__6_2,
-    amdsmi_get_gpu_available_counters__7_0,
     amdsmi_get_gpu_bad_page_info,
-    amdsmi_get_gpu_bad_page_info__6_2,
-    amdsmi_get_gpu_bad_page_info__7_0,
     amdsmi_get_gpu_bad_page_threshold,
-    amdsmi_get_gpu_bad_page_threshold__7_0,
     amdsmi_get_gpu_bdf_id,
-    amdsmi_get_gpu_bdf_id__6_2,
-    amdsmi_get_gpu_bdf_id__7_0,
     amdsmi_get_gpu_board_info,
     amdsmi_get_gpu_board_info__6_2,
     amdsmi_get_gpu_board_info__6_4,
     amdsmi_get_gpu_board_info__7_0,
     amdsmi_get_gpu_busy_percent,
-    amdsmi_get_gpu_busy_percent__7_0,
     amdsmi_get_gpu_cache_info,
-    amdsmi_get_gpu_cache_info__6_2,
-    amdsmi_get_gpu_cache_info__7_0,
     amdsmi_get_gpu_compute_partition,
-    amdsmi_get_gpu_compute_partition__6_2,
-    amdsmi_get_gpu_compute_partition__7_0,
     amdsmi_get_gpu_compute_partition_mem_alloc_mode,
     amdsmi_get_gpu_compute_process_gpus,
-    amdsmi_get_gpu_compute_process_gpus__6_2,
-    amdsmi_get_gpu_compute_process_gpus__7_0,
     amdsmi_get_gpu_compute_process_info,
-    amdsmi_get_gpu_compute_process_info__6_2,
     amdsmi_get_gpu_compute_process_info__7_0,
     amdsmi_get_gpu_compute_process_info__7_2,
     amdsmi_get_gpu_compute_process_info_by_pid,
-    amdsmi_get_gpu_compute_process_info_by_pid__6_2,
     amdsmi_get_gpu_compute_process_info_by_pid__7_0,
     amdsmi_get_gpu_compute_process_info_by_pid__7_2,
     amdsmi_get_gpu_cper_entries,
-    amdsmi_get_gpu_cper_entries__7_0,
     amdsmi_get_gpu_device_bdf,
     amdsmi_get_gpu_device_bdf__6_2,
     amdsmi_get_gpu_device_bdf__7_0,
     amdsmi_get_gpu_device_cuid,
     amdsmi_get_gpu_device_uuid,
-    amdsmi_get_gpu_device_uuid__6_2,
-    amdsmi_get_gpu_device_uuid__7_0,
     amdsmi_get_gpu_driver_info,
-    amdsmi_get_gpu_driver_info__6_2,
     amdsmi_get_gpu_driver_info__6_4,
-    amdsmi_get_gpu_driver_info__7_0,
     amdsmi_get_gpu_ecc_count,
-    amdsmi_get_gpu_ecc_count__6_2,
-    amdsmi_get_gpu_ecc_count__7_0,
     amdsmi_get_gpu_ecc_enabled,
-    amdsmi_get_gpu_ecc_enabled__6_2,
-    amdsmi_get_gpu_ecc_enabled__7_0,
     amdsmi_get_gpu_ecc_status,
-    amdsmi_get_gpu_ecc_status__6_2,
-    amdsmi_get_gpu_ecc_status__7_0,
     amdsmi_get_gpu_enumeration_info,
-    amdsmi_get_gpu_enumeration_info__7_0,
     amdsmi_get_gpu_enumeration_info__10_1,
     amdsmi_get_gpu_event_notification,
-    amdsmi_get_gpu_event_notification__6_2,
     amdsmi_get_gpu_event_notification__6_3,
     amdsmi_get_gpu_event_notification__7_0,
     amdsmi_get_gpu_fabric_info,
     amdsmi_get_gpu_fan_rpms,
-    amdsmi_get_gpu_fan_rpms__6_2,
-    amdsmi_get_gpu_fan_rpms__7_0,
     amdsmi_get_gpu_fan_speed,
-    amdsmi_get_gpu_fan_speed__6_2,
-    amdsmi_get_gpu_fan_speed__7_0,
     amdsmi_get_gpu_fan_speed_max,
-    amdsmi_get_gpu_fan_speed_max__6_2,
-    amdsmi_get_gpu_fan_speed_max__7_0,
     amdsmi_get_gpu_id,
-    amdsmi_get_gpu_id__6_2,
-    amdsmi_get_gpu_id__7_0,
     amdsmi_get_gpu_kfd_info,
-    amdsmi_get_gpu_kfd_info__7_0,
     amdsmi_get_gpu_mem_overdrive_level,
-    amdsmi_get_gpu_mem_overdrive_level__7_0,
     amdsmi_get_gpu_memory_partition,
-    amdsmi_get_gpu_memory_partition__6_2,
-    amdsmi_get_gpu_memory_partition__7_0,
     amdsmi_get_gpu_memory_partition_config,
-    amdsmi_get_gpu_memory_partition_config__7_0,
     amdsmi_get_gpu_memory_reserved_pages,
-    amdsmi_get_gpu_memory_reserved_pages__6_2,
-    amdsmi_get_gpu_memory_reserved_pages__7_0,
     amdsmi_get_gpu_memory_total,
-    amdsmi_get_gpu_memory_total__6_2,
-    amdsmi_get_gpu_memory_total__7_0,
     amdsmi_get_gpu_memory_usage,
-    amdsmi_get_gpu_memory_usage__6_2,
-    amdsmi_get_gpu_memory_usage__7_0,
     amdsmi_get_gpu_metrics_header_info,
-    amdsmi_get_gpu_metrics_header_info__6_2,
-    amdsmi_get_gpu_metrics_header_info__7_0,
     amdsmi_get_gpu_metrics_info,
-    amdsmi_get_gpu_metrics_info__6_2,
     amdsmi_get_gpu_metrics_info__6_3,
     amdsmi_get_gpu_metrics_info__6_4,
     amdsmi_get_gpu_metrics_info__7_0,
     amdsmi_get_gpu_metrics_info__10_1,
     amdsmi_get_gpu_od_volt_curve_regions,
-    amdsmi_get_gpu_od_volt_curve_regions__6_2,
-    amdsmi_get_gpu_od_volt_curve_regions__7_0,
     amdsmi_get_gpu_od_volt_info,
-    amdsmi_get_gpu_od_volt_info__6_2,
-    amdsmi_get_gpu_od_volt_info__7_0,
     amdsmi_get_gpu_od_volt_info__10_1,
     amdsmi_get_gpu_overdrive_level,
-    amdsmi_get_gpu_overdrive_level__6_2,
-    amdsmi_get_gpu_overdrive_level__7_0,
     amdsmi_get_gpu_partition_metrics_info,
     amdsmi_get_gpu_partition_metrics_info__10_1,
     amdsmi_get_gpu_pci_bandwidth,
-    amdsmi_get_gpu_pci_bandwidth__6_2,
-    amdsmi_get_gpu_pci_bandwidth__7_0,
     amdsmi_get_gpu_pci_replay_counter,
-    amdsmi_get_gpu_pci_replay_counter__6_2,
-    amdsmi_get_gpu_pci_replay_counter__7_0,
     amdsmi_get_gpu_pci_throughput,
-    amdsmi_get_gpu_pci_throughput__6_2,
-    amdsmi_get_gpu_pci_throughput__7_0,
     amdsmi_get_gpu_perf_level,
-    amdsmi_get_gpu_perf_level__6_2,
-    amdsmi_get_gpu_perf_level__7_0,
     amdsmi_get_gpu_pm_metrics_info,
-    amdsmi_get_gpu_pm_metrics_info__6_2,
     amdsmi_get_gpu_pm_metrics_info__7_0,
     amdsmi_get_gpu_power_profile_presets,
-    amdsmi_get_gpu_power_profile_presets__6_2,
-    amdsmi_get_gpu_power_profile_presets__7_0,
     amdsmi_get_gpu_process_isolation,
-    amdsmi_get_gpu_process_isolation__6_2,
-    amdsmi_get_gpu_process_isolation__7_0,
     amdsmi_get_gpu_process_list,
-    amdsmi_get_gpu_process_list__6_2,
     amdsmi_get_gpu_process_list__6_4,
-    amdsmi_get_gpu_process_list__7_0,
     amdsmi_get_gpu_process_list__7_2,
     amdsmi_get_gpu_process_list__10_1,
     amdsmi_get_gpu_process_list_by_pid,
     amdsmi_get_gpu_ptl_formats,
     amdsmi_get_gpu_ptl_state,
     amdsmi_get_gpu_ras_block_features_enabled,
-    amdsmi_get_gpu_ras_block_features_enabled__6_2,
-    amdsmi_get_gpu_ras_block_features_enabled__7_0,
     amdsmi_get_gpu_ras_feature_info,
-    amdsmi_get_gpu_ras_feature_info__6_2,
-    amdsmi_get_gpu_ras_feature_info__7_0,
     amdsmi_get_gpu_ras_feature_info__10_1,
     amdsmi_get_gpu_reg_table_info,
-    amdsmi_get_gpu_reg_table_info__6_2,
     amdsmi_get_gpu_reg_table_info__7_0,
     amdsmi_get_gpu_revision,
-    amdsmi_get_gpu_revision__6_2,
-    amdsmi_get_gpu_revision__7_0,
     amdsmi_get_gpu_subsystem_id,
-    amdsmi_get_gpu_subsystem_id__6_2,
-    amdsmi_get_gpu_subsystem_id__7_0,
     amdsmi_get_gpu_subsystem_name,
-    amdsmi_get_gpu_subsystem_name__6_2,
-    amdsmi_get_gpu_subsystem_name__7_0,
     amdsmi_get_gpu_topo_numa_affinity,
-    amdsmi_get_gpu_topo_numa_affinity__6_2,
-    amdsmi_get_gpu_topo_numa_affinity__7_0,
     amdsmi_get_gpu_total_ecc_count,
-    amdsmi_get_gpu_total_ecc_count__6_2,
-    amdsmi_get_gpu_total_ecc_count__7_0,
     amdsmi_get_gpu_uma_carveout_info,
     amdsmi_get_gpu_vbios_info,
-    amdsmi_get_gpu_vbios_info__6_2,
     amdsmi_get_gpu_vbios_info__6_4,
     amdsmi_get_gpu_vbios_info__7_0,
     amdsmi_get_gpu_vbios_info__7_2,
     amdsmi_get_gpu_vendor_name,
-    amdsmi_get_gpu_vendor_name__6_2,
-    amdsmi_get_gpu_vendor_name__7_0,
     amdsmi_get_gpu_virtualization_mode,
-    amdsmi_get_gpu_virtualization_mode__7_0,
     amdsmi_get_gpu_volt_metric,
-    amdsmi_get_gpu_volt_metric__6_2,
-    amdsmi_get_gpu_volt_metric__7_0,
     amdsmi_get_gpu_vram_info,
     amdsmi_get_gpu_vram_info__6_2,
     amdsmi_get_gpu_vram_info__6_3,
     amdsmi_get_gpu_vram_info__6_4,
     amdsmi_get_gpu_vram_info__7_0,
     amdsmi_get_gpu_vram_usage,
-    amdsmi_get_gpu_vram_usage__6_2,
-    amdsmi_get_gpu_vram_usage__7_0,
     amdsmi_get_gpu_vram_vendor,
-    amdsmi_get_gpu_vram_vendor__6_2,
-    amdsmi_get_gpu_vram_vendor__7_0,
     amdsmi_get_gpu_xcd_counter,
-    amdsmi_get_gpu_xcd_counter__7_0,
     amdsmi_get_gpu_xgmi_link_status,
-    amdsmi_get_gpu_xgmi_link_status__7_0,
     amdsmi_get_lib_version,
-    amdsmi_get_lib_version__6_2,
     amdsmi_get_lib_version__7_0,
     amdsmi_get_link_metrics,
     amdsmi_get_link_metrics__6_2,
@@ -274,8 +163,6 @@ pub(crate) enum Function {
     amdsmi_get_link_topology_nearest__7_0,
     amdsmi_get_link_topology_nearest__7_2,
     amdsmi_get_minmax_bandwidth_between_processors,
-    amdsmi_get_minmax_bandwidth_between_processors__6_2,
-    amdsmi_get_minmax_bandwidth_between_processors__7_0,
     amdsmi_get_nic_asic_info,
     amdsmi_get_nic_bus_info,
     amdsmi_get_nic_device_bdf,
@@ -292,15 +179,10 @@ pub(crate) enum Function {
     amdsmi_get_npm_info,
     amdsmi_get_npm_info__10_1,
     amdsmi_get_pcie_info,
-    amdsmi_get_pcie_info__6_2,
     amdsmi_get_pcie_info__6_3,
     amdsmi_get_pcie_info__6_4,
-    amdsmi_get_pcie_info__7_0,
     amdsmi_get_power_cap_info,
-    amdsmi_get_power_cap_info__6_2,
-    amdsmi_get_power_cap_info__7_0,
     amdsmi_get_power_info,
-    amdsmi_get_power_info__6_2,
     amdsmi_get_power_info__6_4,
     amdsmi_get_power_info__7_0,
     amdsmi_get_power_info__10_1,
@@ -310,176 +192,86 @@ pub(crate) enum Function {
     amdsmi_get_processor_handle_from_bdf__6_2,
     amdsmi_get_processor_handle_from_bdf__7_0,
     amdsmi_get_processor_handles,
-    amdsmi_get_processor_handles__6_2,
-    amdsmi_get_processor_handles__7_0,
     amdsmi_get_processor_handles_by_type,
     amdsmi_get_processor_info,
     amdsmi_get_processor_type,
-    amdsmi_get_processor_type__6_2,
-    amdsmi_get_processor_type__7_0,
     amdsmi_get_processor_type__10_1,
     amdsmi_get_soc_pstate,
     amdsmi_get_soc_pstate__7_0,
     amdsmi_get_socket_handles,
-    amdsmi_get_socket_handles__6_2,
-    amdsmi_get_socket_handles__7_0,
     amdsmi_get_socket_info,
-    amdsmi_get_socket_info__6_2,
-    amdsmi_get_socket_info__7_0,
     amdsmi_get_supported_power_cap,
     amdsmi_get_temp_metric,
-    amdsmi_get_temp_metric__6_2,
-    amdsmi_get_temp_metric__7_0,
     amdsmi_get_tray_info,
     amdsmi_get_ttm_info,
     amdsmi_get_utilization_count,
-    amdsmi_get_utilization_count__6_2,
     amdsmi_get_utilization_count__6_3,
-    amdsmi_get_utilization_count__7_0,
     amdsmi_get_vcn_busy_percent,
     amdsmi_get_violation_status,
     amdsmi_get_violation_status__6_4,
     amdsmi_get_violation_status__7_0,
     amdsmi_get_xgmi_info,
-    amdsmi_get_xgmi_info__6_2,
-    amdsmi_get_xgmi_info__7_0,
     amdsmi_get_xgmi_plpd,
-    amdsmi_get_xgmi_plpd__6_2,
     amdsmi_get_xgmi_plpd__7_0,
     amdsmi_gpu_control_counter,
-    amdsmi_gpu_control_counter__6_2,
-    amdsmi_gpu_control_counter__7_0,
     amdsmi_gpu_counter_group_supported,
-    amdsmi_gpu_counter_group_supported__6_2,
-    amdsmi_gpu_counter_group_supported__7_0,
     amdsmi_gpu_create_counter,
-    amdsmi_gpu_create_counter__6_2,
-    amdsmi_gpu_create_counter__7_0,
     amdsmi_gpu_destroy_counter,
-    amdsmi_gpu_destroy_counter__6_2,
-    amdsmi_gpu_destroy_counter__7_0,
     amdsmi_gpu_driver_reload,
     amdsmi_gpu_read_counter,
-    amdsmi_gpu_read_counter__6_2,
-    amdsmi_gpu_read_counter__7_0,
     amdsmi_gpu_validate_ras_eeprom,
-    amdsmi_gpu_validate_ras_eeprom__7_0,
     amdsmi_gpu_xgmi_error_status,
-    amdsmi_gpu_xgmi_error_status__6_2,
-    amdsmi_gpu_xgmi_error_status__7_0,
     amdsmi_init,
-    amdsmi_init__6_2,
-    amdsmi_init__7_0,
     amdsmi_init_gpu_event_notification,
-    amdsmi_init_gpu_event_notification__6_2,
-    amdsmi_init_gpu_event_notification__7_0,
     amdsmi_is_P2P_accessible,
-    amdsmi_is_P2P_accessible__6_2,
-    amdsmi_is_P2P_accessible__7_0,
     amdsmi_is_gpu_power_management_enabled,
-    amdsmi_is_gpu_power_management_enabled__6_2,
-    amdsmi_is_gpu_power_management_enabled__7_0,
     amdsmi_reset_gpu,
-    amdsmi_reset_gpu__6_2,
-    amdsmi_reset_gpu__7_0,
     amdsmi_reset_gpu_compute_partition,
-    amdsmi_reset_gpu_compute_partition__6_2,
     amdsmi_reset_gpu_fan,
-    amdsmi_reset_gpu_fan__6_2,
-    amdsmi_reset_gpu_fan__7_0,
     amdsmi_reset_gpu_memory_partition,
-    amdsmi_reset_gpu_memory_partition__6_2,
     amdsmi_reset_gpu_xgmi_error,
-    amdsmi_reset_gpu_xgmi_error__6_2,
-    amdsmi_reset_gpu_xgmi_error__7_0,
     amdsmi_reset_ttm_pages_limit,
     amdsmi_set_clk_freq,
-    amdsmi_set_clk_freq__6_2,
-    amdsmi_set_clk_freq__7_0,
     amdsmi_set_cpu_pwr_efficiency_mode,
     amdsmi_set_cpu_pwr_efficiency_mode__10_1,
     amdsmi_set_cpu_socket_power_cap,
     amdsmi_set_dpm_policy,
     amdsmi_set_gpu_accelerator_partition_mem_alloc_mode,
     amdsmi_set_gpu_accelerator_partition_profile,
-    amdsmi_set_gpu_accelerator_partition_profile__7_0,
     amdsmi_set_gpu_clear_sram_data,
     amdsmi_set_gpu_clk_limit,
-    amdsmi_set_gpu_clk_limit__7_0,
     amdsmi_set_gpu_clk_range,
-    amdsmi_set_gpu_clk_range__6_2,
-    amdsmi_set_gpu_clk_range__7_0,
     amdsmi_set_gpu_compute_partition,
-    amdsmi_set_gpu_compute_partition__6_2,
     amdsmi_set_gpu_compute_partition__6_3,
-    amdsmi_set_gpu_compute_partition__7_0,
     amdsmi_set_gpu_compute_partition_mem_alloc_mode,
     amdsmi_set_gpu_event_notification_mask,
-    amdsmi_set_gpu_event_notification_mask__6_2,
-    amdsmi_set_gpu_event_notification_mask__7_0,
     amdsmi_set_gpu_fan_speed,
-    amdsmi_set_gpu_fan_speed__6_2,
-    amdsmi_set_gpu_fan_speed__7_0,
     amdsmi_set_gpu_memory_partition,
-    amdsmi_set_gpu_memory_partition__6_2,
     amdsmi_set_gpu_memory_partition__6_4,
-    amdsmi_set_gpu_memory_partition__7_0,
     amdsmi_set_gpu_memory_partition_mode,
-    amdsmi_set_gpu_memory_partition_mode__7_0,
     amdsmi_set_gpu_od_clk_info,
-    amdsmi_set_gpu_od_clk_info__6_2,
-    amdsmi_set_gpu_od_clk_info__7_0,
     amdsmi_set_gpu_od_volt_info,
-    amdsmi_set_gpu_od_volt_info__6_2,
-    amdsmi_set_gpu_od_volt_info__7_0,
     amdsmi_set_gpu_overdrive_level,
-    amdsmi_set_gpu_overdrive_level__6_2,
-    amdsmi_set_gpu_overdrive_level__7_0,
     amdsmi_set_gpu_pci_bandwidth,
-    amdsmi_set_gpu_pci_bandwidth__6_2,
-    amdsmi_set_gpu_pci_bandwidth__7_0,
     amdsmi_set_gpu_perf_determinism_mode,
-    amdsmi_set_gpu_perf_determinism_mode__6_2,
-    amdsmi_set_gpu_perf_determinism_mode__7_0,
     amdsmi_set_gpu_perf_level,
-    amdsmi_set_gpu_perf_level__6_2,
-    amdsmi_set_gpu_perf_level__7_0,
     amdsmi_set_gpu_power_profile,
-    amdsmi_set_gpu_power_profile__6_2,
-    amdsmi_set_gpu_power_profile__7_0,
     amdsmi_set_gpu_process_isolation,
-    amdsmi_set_gpu_process_isolation__6_2,
-    amdsmi_set_gpu_process_isolation__7_0,
     amdsmi_set_gpu_ptl_formats,
     amdsmi_set_gpu_ptl_state,
     amdsmi_set_gpu_uma_carveout,
     amdsmi_set_power_cap,
-    amdsmi_set_power_cap__6_2,
-    amdsmi_set_power_cap__7_0,
     amdsmi_set_soc_pstate,
-    amdsmi_set_soc_pstate__7_0,
     amdsmi_set_ttm_pages_limit,
     amdsmi_set_xgmi_plpd,
-    amdsmi_set_xgmi_plpd__6_2,
     amdsmi_set_xgmi_plpd__7_0,
     amdsmi_shut_down,
-    amdsmi_shut_down__6_2,
-    amdsmi_shut_down__7_0,
     amdsmi_status_code_to_string,
-    amdsmi_status_code_to_string__6_2,
-    amdsmi_status_code_to_string__7_0,
     amdsmi_stop_gpu_event_notification,
-    amdsmi_stop_gpu_event_notification__6_2,
-    amdsmi_stop_gpu_event_notification__7_0,
     amdsmi_topo_get_link_type,
-    amdsmi_topo_get_link_type__6_2,
     amdsmi_topo_get_link_type__7_0,
     amdsmi_topo_get_link_weight,
-    amdsmi_topo_get_link_weight__6_2,
-    amdsmi_topo_get_link_weight__7_0,
     amdsmi_topo_get_numa_node_number,
-    amdsmi_topo_get_numa_node_number__6_2,
-    amdsmi_topo_get_numa_node_number__7_0,
     amdsmi_topo_get_p2p_status,
     amdsmi_topo_get_p2p_status__7_0,
 }
@@ -493,65 +285,12 @@ impl From<Function> for usize {
 
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_alloc_fabric_telemetry", Trust::KnownOnly, &[since(V10_1)]),
-    Signature::via(
-        "amdsmi_clean_gpu_local_data",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_clean_gpu_local_data", &[between(V6_2, V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_clean_gpu_local_data",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_clean_gpu_local_data",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_clean_gpu_local_data", Trust::Plain, &[since(V6_2)]),
     Signature::new("amdsmi_fabric_telem_id_to_string", Trust::Plain, &[since(V10_1)]),
     Signature::new("amdsmi_free_fabric_telemetry", Trust::KnownOnly, &[since(V10_1)]),
     Signature::new("amdsmi_free_name_value_pairs", Trust::Plain, &[only(V6_3)]),
-    Signature::via(
-        "amdsmi_get_afids_from_cper",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_afids_from_cper", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_afids_from_cper",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_afids_from_cper", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_clk_freq",
-        Trust::KnownOnly,
-        &[Export::new("amdsmi_get_clk_freq", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_get_clk_freq",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_clk_freq", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_clk_freq",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_clk_freq", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_afids_from_cper", Trust::Plain, &[since(V6_4)]),
+    Signature::new("amdsmi_get_clk_freq", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_clock_info",
         Trust::KnownOnly,
@@ -564,16 +303,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "amdsmi_get_clock_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_clock_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_clock_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_clock_info", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
+            Export::new("amdsmi_get_clock_info", &[since(V6_2)])
+                .differs_in(&[until(V6_1)]),
         ],
     ),
     Signature::new(
@@ -592,38 +323,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_get_cpu_socket_power_cap", Trust::Plain, &[since(V7_0)]),
     Signature::new("amdsmi_get_cpu_socket_power_cap_max", Trust::Plain, &[since(V7_0)]),
     Signature::new("amdsmi_get_dpm_policy", Trust::KnownOnly, &[until(V6_1)]),
-    Signature::via(
-        "amdsmi_get_energy_count",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_energy_count", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_energy_count",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_energy_count", &[since(V6_2)])
-                .differs_in(&[until(V6_1)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_energy_count",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_energy_count", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_energy_count",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_energy_count", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_energy_count", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_energy_count", Trust::Plain, &[ALL]),
     Signature::new(
         "amdsmi_get_fabric_telemetry_data",
         Trust::KnownOnly,
@@ -632,28 +333,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
         "amdsmi_get_fw_info",
         Trust::KnownOnly,
-        &[Export::new("amdsmi_get_fw_info", &[until(V6_1)]).differs_in(&[since(V6_2)])],
+        &[Export::new("amdsmi_get_fw_info", &[until(V6_3)]).differs_in(&[since(V6_4)])],
     ),
     Signature::via(
         "amdsmi_get_fw_info",
         Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_fw_info", &[between(V6_2, V6_3)])
-                .differs_in(&[until(V6_1), since(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_fw_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_fw_info", &[only(V6_4)])
-                .differs_in(&[until(V6_3), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_fw_info",
-        Trust::KnownOnly,
-        &[Export::new("amdsmi_get_fw_info", &[since(V7_0)]).differs_in(&[until(V6_4)])],
+        &[Export::new("amdsmi_get_fw_info", &[since(V6_4)]).differs_in(&[until(V6_3)])],
     ),
     Signature::new(
         "amdsmi_get_gpu_accelerator_partition_mem_alloc_mode",
@@ -672,64 +357,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "amdsmi_get_gpu_accelerator_partition_profile",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_accelerator_partition_profile", &[only(V6_4)])
-                .differs_in(&[only(V6_3), since(V7_0)]),
+            Export::new("amdsmi_get_gpu_accelerator_partition_profile", &[since(V6_4)])
+                .differs_in(&[only(V6_3)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_accelerator_partition_profile",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_accelerator_partition_profile", &[since(V7_0)])
-                .differs_in(&[between(V6_3, V6_4)]),
-        ],
-    ),
-    Signature::via(
+    Signature::new(
         "amdsmi_get_gpu_accelerator_partition_profile_config",
         Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_accelerator_partition_profile_config",
-                    &[only(V6_4)],
-                )
-                .differs_in(&[since(V7_0)]),
-        ],
+        &[since(V6_4)],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_accelerator_partition_profile_config",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_accelerator_partition_profile_config",
-                    &[since(V7_0)],
-                )
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_activity",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_activity", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_activity",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_activity", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_activity",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_activity", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_activity", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_asic_info",
         Trust::KnownOnly,
@@ -778,100 +415,10 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V7_2)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_available_counters",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_available_counters", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_available_counters",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_available_counters", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_available_counters",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_available_counters",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bad_page_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_bad_page_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bad_page_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_bad_page_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bad_page_info",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_bad_page_info",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bad_page_threshold",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_bad_page_threshold", &[between(V6_3, V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bad_page_threshold",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_bad_page_threshold", &[only(V6_3), since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bdf_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_bdf_id", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bdf_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_bdf_id", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_bdf_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_bdf_id", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_available_counters", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_bad_page_info", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_bad_page_threshold", Trust::Plain, &[since(V6_3)]),
+    Signature::new("amdsmi_get_gpu_bdf_id", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_board_info",
         Trust::KnownOnly,
@@ -904,119 +451,21 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_busy_percent",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_busy_percent", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_busy_percent",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_busy_percent", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_cache_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_cache_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_cache_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_cache_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_cache_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_cache_info", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_compute_partition", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_compute_partition", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_partition",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_compute_partition",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_busy_percent", Trust::Plain, &[since(V6_4)]),
+    Signature::new("amdsmi_get_gpu_cache_info", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_compute_partition", Trust::Plain, &[ALL]),
     Signature::new(
         "amdsmi_get_gpu_compute_partition_mem_alloc_mode",
         Trust::KnownOnly,
         &[since(V10_1)],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_process_gpus",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_compute_process_gpus", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_process_gpus",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_compute_process_gpus", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_process_gpus",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_compute_process_gpus",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_compute_process_gpus", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_compute_process_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_process_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_compute_process_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("amdsmi_get_gpu_compute_process_info", &[until(V6_4)])
+                .differs_in(&[since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -1039,19 +488,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "amdsmi_get_gpu_compute_process_info_by_pid",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_compute_process_info_by_pid", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_compute_process_info_by_pid",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_compute_process_info_by_pid",
-                    &[between(V6_2, V6_4)],
-                )
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("amdsmi_get_gpu_compute_process_info_by_pid", &[until(V6_4)])
+                .differs_in(&[since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -1070,22 +508,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V7_0)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_cper_entries",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_cper_entries", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_cper_entries",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_cper_entries", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_cper_entries", Trust::KnownOnly, &[since(V6_4)]),
     Signature::via(
         "amdsmi_get_gpu_device_bdf",
         Trust::KnownOnly,
@@ -1111,154 +534,32 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         ],
     ),
     Signature::new("amdsmi_get_gpu_device_cuid", Trust::Plain, &[since(V10_1)]),
+    Signature::new("amdsmi_get_gpu_device_uuid", Trust::Plain, &[ALL]),
     Signature::via(
-        "amdsmi_get_gpu_device_uuid",
-        Trust::Plain,
+        "amdsmi_get_gpu_driver_info",
+        Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_device_uuid", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_device_uuid",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_device_uuid", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_device_uuid",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_device_uuid",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
+            Export::new("amdsmi_get_gpu_driver_info", &[until(V6_3)])
+                .differs_in(&[since(V6_4)]),
         ],
     ),
     Signature::via(
         "amdsmi_get_gpu_driver_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_driver_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
+            Export::new("amdsmi_get_gpu_driver_info", &[since(V6_4)])
+                .differs_in(&[until(V6_3)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_driver_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_driver_info", &[between(V6_2, V6_3)])
-                .differs_in(&[until(V6_1), since(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_driver_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_driver_info", &[only(V6_4)])
-                .differs_in(&[until(V6_3), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_driver_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_driver_info", &[since(V7_0)])
-                .differs_in(&[until(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_count", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_count", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_count", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_enabled",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_enabled", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_enabled",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_enabled", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_enabled",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_ecc_enabled",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_status", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_status", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ecc_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ecc_status", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_ecc_count", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_ecc_enabled", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_ecc_status", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_enumeration_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_enumeration_info", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_enumeration_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_enumeration_info", &[between(V7_0, V7_2)])
-                .differs_in(&[only(V6_4), since(V10_1)]),
+            Export::new("amdsmi_get_gpu_enumeration_info", &[between(V6_4, V7_2)])
+                .differs_in(&[since(V10_1)]),
         ],
     ),
     Signature::via(
@@ -1273,16 +574,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "amdsmi_get_gpu_event_notification",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_event_notification", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_event_notification",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_event_notification", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V6_3)]),
+            Export::new("amdsmi_get_gpu_event_notification", &[until(V6_2)])
+                .differs_in(&[since(V6_3)]),
         ],
     ),
     Signature::via(
@@ -1302,299 +595,28 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         ],
     ),
     Signature::new("amdsmi_get_gpu_fabric_info", Trust::KnownOnly, &[since(V10_1)]),
-    Signature::via(
-        "amdsmi_get_gpu_fan_rpms",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_rpms", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_rpms",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_rpms", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_rpms",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_rpms", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_speed",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_speed", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_speed",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_speed", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_speed",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_speed", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_speed_max",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_speed_max", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_speed_max",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_fan_speed_max", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_fan_speed_max",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_fan_speed_max",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_id",
-        Trust::Plain,
-        &[Export::new("amdsmi_get_gpu_id", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_id", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_id", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_kfd_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_kfd_info", &[between(V6_3, V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_kfd_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_kfd_info", &[only(V6_3), since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_mem_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_mem_overdrive_level", &[between(V6_3, V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_mem_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_mem_overdrive_level", &[only(V6_3), since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_memory_partition", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_memory_partition", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_partition",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_memory_partition",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
+    Signature::new("amdsmi_get_gpu_fan_rpms", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_fan_speed", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_fan_speed_max", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_id", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_kfd_info", Trust::KnownOnly, &[since(V6_3)]),
+    Signature::new("amdsmi_get_gpu_mem_overdrive_level", Trust::Plain, &[since(V6_3)]),
+    Signature::new("amdsmi_get_gpu_memory_partition", Trust::Plain, &[ALL]),
+    Signature::new(
         "amdsmi_get_gpu_memory_partition_config",
         Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_partition_config", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
+        &[since(V6_4)],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_partition_config",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_partition_config", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_reserved_pages",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_reserved_pages", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_reserved_pages",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_reserved_pages", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_reserved_pages",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_memory_reserved_pages",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_total",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_total", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_total",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_total", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_total",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_memory_total",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_usage",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_usage", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_usage",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_memory_usage", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_memory_usage",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_memory_usage",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_metrics_header_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_metrics_header_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_metrics_header_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_metrics_header_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_metrics_header_info",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_metrics_header_info",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_memory_reserved_pages", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_memory_total", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_memory_usage", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_metrics_header_info", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_metrics_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_metrics_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_metrics_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_metrics_info", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V6_3)]),
+            Export::new("amdsmi_get_gpu_metrics_info", &[until(V6_2)])
+                .differs_in(&[since(V6_3)]),
         ],
     ),
     Signature::via(
@@ -1629,58 +651,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V7_2)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_od_volt_curve_regions",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_od_volt_curve_regions", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_od_volt_curve_regions",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_od_volt_curve_regions", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_od_volt_curve_regions",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_od_volt_curve_regions",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_od_volt_curve_regions", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_od_volt_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_od_volt_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_od_volt_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_od_volt_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_od_volt_info",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_od_volt_info",
-                    &[between(V6_2, V6_3), between(V7_0, V7_2)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4), since(V10_1)]),
+            Export::new("amdsmi_get_gpu_od_volt_info", &[until(V7_2)])
+                .differs_in(&[since(V10_1)]),
         ],
     ),
     Signature::via(
@@ -1691,33 +668,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V7_2)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_overdrive_level", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_overdrive_level", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_overdrive_level",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_overdrive_level", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_partition_metrics_info",
         Trust::KnownOnly,
@@ -1734,125 +685,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[only(V7_2)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_bandwidth",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_pci_bandwidth", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_bandwidth",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_pci_bandwidth", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_bandwidth",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_pci_bandwidth",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_replay_counter",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_pci_replay_counter", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_replay_counter",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_pci_replay_counter", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_replay_counter",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_pci_replay_counter",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_throughput",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_pci_throughput", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_throughput",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_pci_throughput", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pci_throughput",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_pci_throughput",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_perf_level",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_perf_level", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_perf_level",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_perf_level", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_perf_level",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_perf_level", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_pci_bandwidth", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_pci_replay_counter", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_pci_throughput", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_perf_level", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_pm_metrics_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_pm_metrics_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_pm_metrics_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_pm_metrics_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("amdsmi_get_gpu_pm_metrics_info", &[until(V6_4)])
+                .differs_in(&[since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -1863,90 +705,22 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
+    Signature::new("amdsmi_get_gpu_power_profile_presets", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_process_isolation", Trust::Plain, &[ALL]),
     Signature::via(
-        "amdsmi_get_gpu_power_profile_presets",
+        "amdsmi_get_gpu_process_list",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_power_profile_presets", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_power_profile_presets",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_power_profile_presets", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_power_profile_presets",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_power_profile_presets",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_process_isolation",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_process_isolation", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_process_isolation",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_process_isolation", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_process_isolation",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_process_isolation",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
+            Export::new("amdsmi_get_gpu_process_list", &[until(V6_3)])
+                .differs_in(&[since(V6_4)]),
         ],
     ),
     Signature::via(
         "amdsmi_get_gpu_process_list",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_process_list", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_process_list",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_process_list", &[between(V6_2, V6_3)])
-                .differs_in(&[until(V6_1), since(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_process_list",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_process_list", &[only(V6_4)])
-                .differs_in(&[until(V6_3), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_process_list",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_process_list", &[only(V7_0)])
-                .differs_in(&[until(V6_4), since(V7_2)]),
+            Export::new("amdsmi_get_gpu_process_list", &[between(V6_4, V7_0)])
+                .differs_in(&[until(V6_3), since(V7_2)]),
         ],
     ),
     Signature::via(
@@ -1972,61 +746,17 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::new("amdsmi_get_gpu_ptl_formats", Trust::KnownOnly, &[since(V7_2)]),
     Signature::new("amdsmi_get_gpu_ptl_state", Trust::Plain, &[since(V7_2)]),
-    Signature::via(
+    Signature::new(
         "amdsmi_get_gpu_ras_block_features_enabled",
         Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ras_block_features_enabled", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ras_block_features_enabled",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_ras_block_features_enabled",
-                    &[between(V6_2, V6_4)],
-                )
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ras_block_features_enabled",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_ras_block_features_enabled",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
+        &[ALL],
     ),
     Signature::via(
         "amdsmi_get_gpu_ras_feature_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_ras_feature_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ras_feature_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_ras_feature_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_ras_feature_info",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_ras_feature_info",
-                    &[between(V6_2, V6_3), between(V7_0, V7_2)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4), since(V10_1)]),
+            Export::new("amdsmi_get_gpu_ras_feature_info", &[until(V7_2)])
+                .differs_in(&[since(V10_1)]),
         ],
     ),
     Signature::via(
@@ -2041,16 +771,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "amdsmi_get_gpu_reg_table_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_reg_table_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_reg_table_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_reg_table_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("amdsmi_get_gpu_reg_table_info", &[until(V6_4)])
+                .differs_in(&[since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -2061,138 +783,11 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_revision",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_revision", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_revision",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_revision", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_revision",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_revision", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_subsystem_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_subsystem_id", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_subsystem_id",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_subsystem_id", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_subsystem_id",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_subsystem_id",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_subsystem_name",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_subsystem_name", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_subsystem_name",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_subsystem_name", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_subsystem_name",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_subsystem_name",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_topo_numa_affinity",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_topo_numa_affinity", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_topo_numa_affinity",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_topo_numa_affinity", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_topo_numa_affinity",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_topo_numa_affinity",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_total_ecc_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_total_ecc_count", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_total_ecc_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_total_ecc_count", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_total_ecc_count",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_total_ecc_count",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_revision", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_subsystem_id", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_subsystem_name", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_topo_numa_affinity", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_total_ecc_count", Trust::KnownOnly, &[ALL]),
     Signature::new(
         "amdsmi_get_gpu_uma_carveout_info",
         Trust::KnownOnly,
@@ -2202,16 +797,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "amdsmi_get_gpu_vbios_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_gpu_vbios_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vbios_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_vbios_info", &[between(V6_2, V6_3)])
-                .differs_in(&[until(V6_1), since(V6_4)]),
+            Export::new("amdsmi_get_gpu_vbios_info", &[until(V6_3)])
+                .differs_in(&[since(V6_4)]),
         ],
     ),
     Signature::via(
@@ -2238,76 +825,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V7_0)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_vendor_name",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_vendor_name", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vendor_name",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_vendor_name", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vendor_name",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_vendor_name",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
+    Signature::new("amdsmi_get_gpu_vendor_name", Trust::Plain, &[ALL]),
+    Signature::new(
         "amdsmi_get_gpu_virtualization_mode",
         Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_virtualization_mode", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
+        &[since(V6_4)],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_virtualization_mode",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_virtualization_mode", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_volt_metric",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_volt_metric", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_volt_metric",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_volt_metric", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_volt_metric",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_volt_metric",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_volt_metric", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_vram_info",
         Trust::KnownOnly,
@@ -2348,103 +872,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_vram_usage",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_vram_usage", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vram_usage",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_vram_usage", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vram_usage",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_vram_usage", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vram_vendor",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_vram_vendor", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vram_vendor",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_vram_vendor", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_vram_vendor",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_gpu_vram_vendor",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_xcd_counter",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_xcd_counter", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_xcd_counter",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_gpu_xcd_counter", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_xgmi_link_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_xgmi_link_status", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_gpu_xgmi_link_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_xgmi_link_status", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_vram_usage", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_gpu_vram_vendor", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_gpu_xcd_counter", Trust::Plain, &[since(V6_4)]),
+    Signature::new("amdsmi_get_gpu_xgmi_link_status", Trust::KnownOnly, &[since(V6_4)]),
     Signature::via(
         "amdsmi_get_lib_version",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_lib_version", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_lib_version",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_lib_version", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("amdsmi_get_lib_version", &[until(V6_4)])
+                .differs_in(&[since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -2527,35 +964,10 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[between(V6_3, V7_0)]),
         ],
     ),
-    Signature::via(
+    Signature::new(
         "amdsmi_get_minmax_bandwidth_between_processors",
         Trust::Plain,
-        &[
-            Export::new("amdsmi_get_minmax_bandwidth_between_processors", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_minmax_bandwidth_between_processors",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_minmax_bandwidth_between_processors",
-                    &[between(V6_2, V6_4)],
-                )
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_minmax_bandwidth_between_processors",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_minmax_bandwidth_between_processors",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
+        &[ALL],
     ),
     Signature::new("amdsmi_get_nic_asic_info", Trust::KnownOnly, &[since(V10_1)]),
     Signature::new("amdsmi_get_nic_bus_info", Trust::KnownOnly, &[since(V10_1)]),
@@ -2591,15 +1003,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
         "amdsmi_get_pcie_info",
         Trust::KnownOnly,
-        &[Export::new("amdsmi_get_pcie_info", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_get_pcie_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_pcie_info", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V6_3)]),
-        ],
+        &[Export::new("amdsmi_get_pcie_info", &[until(V6_2)]).differs_in(&[since(V6_3)])],
     ),
     Signature::via(
         "amdsmi_get_pcie_info",
@@ -2612,54 +1016,15 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
         "amdsmi_get_pcie_info",
         Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_pcie_info", &[only(V6_4)])
-                .differs_in(&[until(V6_3), since(V7_0)]),
-        ],
+        &[Export::new("amdsmi_get_pcie_info", &[since(V6_4)]).differs_in(&[until(V6_3)])],
     ),
-    Signature::via(
-        "amdsmi_get_pcie_info",
-        Trust::KnownOnly,
-        &[Export::new("amdsmi_get_pcie_info", &[since(V7_0)]).differs_in(&[until(V6_4)])],
-    ),
-    Signature::via(
-        "amdsmi_get_power_cap_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_power_cap_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_power_cap_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_power_cap_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_power_cap_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_power_cap_info", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_power_cap_info", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_power_info",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_power_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_power_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_power_info", &[between(V6_2, V6_3)])
-                .differs_in(&[until(V6_1), since(V6_4)]),
+            Export::new("amdsmi_get_power_info", &[until(V6_3)])
+                .differs_in(&[since(V6_4)]),
         ],
     ),
     Signature::via(
@@ -2716,78 +1081,22 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_processor_handles",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_processor_handles", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_processor_handles",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_processor_handles", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_processor_handles",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_get_processor_handles",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_processor_handles", Trust::Plain, &[ALL]),
     Signature::new(
         "amdsmi_get_processor_handles_by_type",
         Trust::KnownOnly,
         &[since(V10_1)],
     ),
     Signature::new("amdsmi_get_processor_info", Trust::Plain, &[since(V10_1)]),
-    Signature::via(
-        "amdsmi_get_processor_type",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_processor_type", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_processor_type",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_processor_type", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_processor_type",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_processor_type", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_processor_type",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_processor_type", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_processor_type", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_get_processor_type", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_soc_pstate",
         Trust::KnownOnly,
         &[
             Export::new("amdsmi_get_soc_pstate", &[between(V6_2, V6_4)])
                 .differs_in(&[since(V7_0)]),
-            Export::new("amdsmi_get_dpm_policy", &[]).differs_in(&[until(V6_1)]),
+            Export::new("amdsmi_get_dpm_policy", &[until(V6_1)]),
         ],
     ),
     Signature::via(
@@ -2799,111 +1108,26 @@ pub(crate) static SIGNATURES: &[Signature] = &[
             Export::new("amdsmi_get_dpm_policy", &[]).differs_in(&[until(V6_1)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_socket_handles",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_socket_handles", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_socket_handles",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_socket_handles", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_socket_handles",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_socket_handles", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_socket_info",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_socket_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_socket_info",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_socket_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_socket_info",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_get_socket_info", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_socket_handles", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_get_socket_info", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_supported_power_cap", Trust::KnownOnly, &[since(V7_2)]),
-    Signature::via(
-        "amdsmi_get_temp_metric",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_temp_metric", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_temp_metric",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_temp_metric", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_temp_metric",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_temp_metric", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_temp_metric", Trust::KnownOnly, &[ALL]),
     Signature::new("amdsmi_get_tray_info", Trust::KnownOnly, &[since(V10_1)]),
     Signature::new("amdsmi_get_ttm_info", Trust::KnownOnly, &[since(V10_1)]),
     Signature::via(
         "amdsmi_get_utilization_count",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_utilization_count", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
+            Export::new("amdsmi_get_utilization_count", &[until(V6_2)])
+                .differs_in(&[since(V6_3)]),
         ],
     ),
     Signature::via(
         "amdsmi_get_utilization_count",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_get_utilization_count", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V6_3)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_utilization_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_utilization_count", &[between(V6_3, V6_4)])
-                .differs_in(&[until(V6_2), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_utilization_count",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_utilization_count", &[only(V6_3), since(V7_0)])
-                .differs_in(&[until(V6_2), only(V6_4)]),
+            Export::new("amdsmi_get_utilization_count", &[since(V6_3)])
+                .differs_in(&[until(V6_2)]),
         ],
     ),
     Signature::new("amdsmi_get_vcn_busy_percent", Trust::Plain, &[since(V10_1)]),
@@ -2931,440 +1155,36 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[between(V6_3, V6_4)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_get_xgmi_info",
-        Trust::KnownOnly,
-        &[Export::new("amdsmi_get_xgmi_info", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_get_xgmi_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_xgmi_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_get_xgmi_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_xgmi_info", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_xgmi_info", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_get_xgmi_plpd",
         Trust::KnownOnly,
-        &[Export::new("amdsmi_get_xgmi_plpd", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_get_xgmi_plpd",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_xgmi_plpd", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
+        &[Export::new("amdsmi_get_xgmi_plpd", &[until(V6_4)]).differs_in(&[since(V7_0)])],
     ),
     Signature::via(
         "amdsmi_get_xgmi_plpd",
         Trust::KnownOnly,
         &[Export::new("amdsmi_get_xgmi_plpd", &[since(V7_0)]).differs_in(&[until(V6_4)])],
     ),
-    Signature::via(
-        "amdsmi_gpu_control_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_control_counter", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_control_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_control_counter", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_control_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_gpu_control_counter",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_counter_group_supported",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_counter_group_supported", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_counter_group_supported",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_counter_group_supported", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_counter_group_supported",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_gpu_counter_group_supported",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_create_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_create_counter", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_create_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_create_counter", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_create_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_create_counter", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_destroy_counter",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_gpu_destroy_counter", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_destroy_counter",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_gpu_destroy_counter", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_destroy_counter",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_gpu_destroy_counter",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_gpu_control_counter", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_gpu_counter_group_supported", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_gpu_create_counter", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_gpu_destroy_counter", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_gpu_driver_reload", Trust::Plain, &[between(V7_0, V7_2)]),
-    Signature::via(
-        "amdsmi_gpu_read_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_read_counter", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_read_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_read_counter", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_read_counter",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_read_counter", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_validate_ras_eeprom",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_gpu_validate_ras_eeprom", &[between(V6_3, V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_validate_ras_eeprom",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_gpu_validate_ras_eeprom", &[only(V6_3), since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_xgmi_error_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_xgmi_error_status", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_xgmi_error_status",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_gpu_xgmi_error_status", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_gpu_xgmi_error_status",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_gpu_xgmi_error_status",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_init",
-        Trust::Plain,
-        &[Export::new("amdsmi_init", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_init",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_init", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_init",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_init", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_init_gpu_event_notification",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_init_gpu_event_notification", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_init_gpu_event_notification",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_init_gpu_event_notification", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_init_gpu_event_notification",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_init_gpu_event_notification",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_is_P2P_accessible",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_is_P2P_accessible", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_is_P2P_accessible",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_is_P2P_accessible", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_is_P2P_accessible",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_is_P2P_accessible", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_is_gpu_power_management_enabled",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_is_gpu_power_management_enabled", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_is_gpu_power_management_enabled",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_is_gpu_power_management_enabled", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_is_gpu_power_management_enabled",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_is_gpu_power_management_enabled",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu",
-        Trust::Plain,
-        &[Export::new("amdsmi_reset_gpu", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_compute_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_compute_partition", &[until(V6_1)])
-                .differs_in(&[only(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_compute_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_compute_partition", &[only(V6_2)])
-                .differs_in(&[until(V6_1)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_fan",
-        Trust::Plain,
-        &[Export::new("amdsmi_reset_gpu_fan", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_fan",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_fan", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_fan",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_fan", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_memory_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_memory_partition", &[until(V6_1)])
-                .differs_in(&[only(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_memory_partition",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_memory_partition", &[only(V6_2)])
-                .differs_in(&[until(V6_1)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_xgmi_error",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_xgmi_error", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_xgmi_error",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_reset_gpu_xgmi_error", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_reset_gpu_xgmi_error",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_reset_gpu_xgmi_error",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_gpu_read_counter", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_gpu_validate_ras_eeprom", Trust::Plain, &[since(V6_3)]),
+    Signature::new("amdsmi_gpu_xgmi_error_status", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_init", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_init_gpu_event_notification", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_is_P2P_accessible", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_is_gpu_power_management_enabled", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_reset_gpu", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_reset_gpu_compute_partition", Trust::Plain, &[until(V6_2)]),
+    Signature::new("amdsmi_reset_gpu_fan", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_reset_gpu_memory_partition", Trust::Plain, &[until(V6_2)]),
+    Signature::new("amdsmi_reset_gpu_xgmi_error", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_reset_ttm_pages_limit", Trust::Plain, &[since(V10_1)]),
-    Signature::via(
-        "amdsmi_set_clk_freq",
-        Trust::KnownOnly,
-        &[Export::new("amdsmi_set_clk_freq", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_set_clk_freq",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_clk_freq", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_clk_freq",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_clk_freq", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_set_clk_freq", Trust::KnownOnly, &[ALL]),
     Signature::via(
         "amdsmi_set_cpu_pwr_efficiency_mode",
         Trust::Plain,
@@ -3388,96 +1208,28 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::KnownOnly,
         &[since(V10_1)],
     ),
-    Signature::via(
+    Signature::new(
         "amdsmi_set_gpu_accelerator_partition_profile",
         Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_accelerator_partition_profile", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_accelerator_partition_profile",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_accelerator_partition_profile", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
+        &[since(V6_4)],
     ),
     Signature::new("amdsmi_set_gpu_clear_sram_data", Trust::Plain, &[until(V6_1)]),
+    Signature::new("amdsmi_set_gpu_clk_limit", Trust::KnownOnly, &[since(V6_3)]),
+    Signature::new("amdsmi_set_gpu_clk_range", Trust::KnownOnly, &[until(V7_2)]),
     Signature::via(
-        "amdsmi_set_gpu_clk_limit",
+        "amdsmi_set_gpu_compute_partition",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_set_gpu_clk_limit", &[between(V6_3, V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_clk_limit",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_clk_limit", &[only(V6_3), since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_clk_range",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_clk_range", &[until(V6_1)])
-                .differs_in(&[between(V6_2, V7_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_clk_range",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_clk_range", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), between(V7_0, V7_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_clk_range",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_clk_range",
-                    &[between(V6_2, V6_3), between(V7_0, V7_2)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
+            Export::new("amdsmi_set_gpu_compute_partition", &[until(V6_2)])
+                .differs_in(&[since(V6_3)]),
         ],
     ),
     Signature::via(
         "amdsmi_set_gpu_compute_partition",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_set_gpu_compute_partition", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_compute_partition",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_compute_partition", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V6_3)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_compute_partition",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_compute_partition", &[between(V6_3, V6_4)])
-                .differs_in(&[until(V6_2), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_compute_partition",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_compute_partition", &[only(V6_3), since(V7_0)])
-                .differs_in(&[until(V6_2), only(V6_4)]),
+            Export::new("amdsmi_set_gpu_compute_partition", &[since(V6_3)])
+                .differs_in(&[until(V6_2)]),
         ],
     ),
     Signature::new(
@@ -3485,471 +1237,61 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::KnownOnly,
         &[since(V10_1)],
     ),
+    Signature::new("amdsmi_set_gpu_event_notification_mask", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_set_gpu_fan_speed", Trust::Plain, &[ALL]),
     Signature::via(
-        "amdsmi_set_gpu_event_notification_mask",
-        Trust::Plain,
+        "amdsmi_set_gpu_memory_partition",
+        Trust::KnownOnly,
         &[
-            Export::new("amdsmi_set_gpu_event_notification_mask", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_event_notification_mask",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_event_notification_mask", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_event_notification_mask",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_event_notification_mask",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_fan_speed",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_fan_speed", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_fan_speed",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_fan_speed", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_fan_speed",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_fan_speed", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
+            Export::new("amdsmi_set_gpu_memory_partition", &[until(V6_3)])
+                .differs_in(&[since(V6_4)]),
         ],
     ),
     Signature::via(
         "amdsmi_set_gpu_memory_partition",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_set_gpu_memory_partition", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
+            Export::new("amdsmi_set_gpu_memory_partition", &[since(V6_4)])
+                .differs_in(&[until(V6_3)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_set_gpu_memory_partition",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_memory_partition", &[between(V6_2, V6_3)])
-                .differs_in(&[until(V6_1), since(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_memory_partition",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_memory_partition", &[only(V6_4)])
-                .differs_in(&[until(V6_3), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_memory_partition",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_memory_partition", &[since(V7_0)])
-                .differs_in(&[until(V6_4)]),
-        ],
-    ),
-    Signature::via(
+    Signature::new(
         "amdsmi_set_gpu_memory_partition_mode",
         Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_memory_partition_mode", &[only(V6_4)])
-                .differs_in(&[since(V7_0)]),
-        ],
+        &[since(V6_4)],
     ),
-    Signature::via(
-        "amdsmi_set_gpu_memory_partition_mode",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_memory_partition_mode", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_od_clk_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_od_clk_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_od_clk_info",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_od_clk_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_od_clk_info",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_od_clk_info",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_od_volt_info",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_od_volt_info", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_od_volt_info",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_od_volt_info", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_od_volt_info",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_od_volt_info",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_overdrive_level", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_overdrive_level", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_overdrive_level",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_overdrive_level",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_pci_bandwidth",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_pci_bandwidth", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_pci_bandwidth",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_pci_bandwidth", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_pci_bandwidth",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_pci_bandwidth",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_perf_determinism_mode",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_perf_determinism_mode", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_perf_determinism_mode",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_perf_determinism_mode", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_perf_determinism_mode",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_perf_determinism_mode",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_perf_level",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_perf_level", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_perf_level",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_perf_level", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_perf_level",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_perf_level", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_power_profile",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_power_profile", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_power_profile",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_set_gpu_power_profile", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_power_profile",
-        Trust::KnownOnly,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_power_profile",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_process_isolation",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_process_isolation", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_process_isolation",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_gpu_process_isolation", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_gpu_process_isolation",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_set_gpu_process_isolation",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_set_gpu_od_clk_info", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_set_gpu_od_volt_info", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_set_gpu_overdrive_level", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_set_gpu_pci_bandwidth", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_set_gpu_perf_determinism_mode", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_set_gpu_perf_level", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_set_gpu_power_profile", Trust::KnownOnly, &[ALL]),
+    Signature::new("amdsmi_set_gpu_process_isolation", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_set_gpu_ptl_formats", Trust::KnownOnly, &[since(V7_2)]),
     Signature::new("amdsmi_set_gpu_ptl_state", Trust::Plain, &[since(V7_2)]),
     Signature::new("amdsmi_set_gpu_uma_carveout", Trust::Plain, &[since(V10_1)]),
-    Signature::via(
-        "amdsmi_set_power_cap",
-        Trust::Plain,
-        &[Export::new("amdsmi_set_power_cap", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_set_power_cap",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_power_cap", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_power_cap",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_power_cap", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_set_power_cap", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_set_soc_pstate",
         Trust::Plain,
         &[
-            Export::new("amdsmi_set_soc_pstate", &[between(V6_2, V6_4)])
-                .differs_in(&[since(V7_0)]),
-            Export::new("amdsmi_set_dpm_policy", &[]).differs_in(&[until(V6_1)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_soc_pstate",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_soc_pstate", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-            Export::new("amdsmi_set_dpm_policy", &[]).differs_in(&[until(V6_1)]),
+            Export::new("amdsmi_set_soc_pstate", &[since(V6_2)]),
+            Export::new("amdsmi_set_dpm_policy", &[until(V6_1)]),
         ],
     ),
     Signature::new("amdsmi_set_ttm_pages_limit", Trust::Plain, &[since(V10_1)]),
-    Signature::via(
-        "amdsmi_set_xgmi_plpd",
-        Trust::Plain,
-        &[Export::new("amdsmi_set_xgmi_plpd", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_set_xgmi_plpd",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_xgmi_plpd", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_set_xgmi_plpd",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_set_xgmi_plpd", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_shut_down",
-        Trust::Plain,
-        &[Export::new("amdsmi_shut_down", &[until(V6_1)]).differs_in(&[since(V6_2)])],
-    ),
-    Signature::via(
-        "amdsmi_shut_down",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_shut_down", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_shut_down",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_shut_down", &[between(V6_2, V6_3), since(V7_0)])
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_status_code_to_string",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_status_code_to_string", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_status_code_to_string",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_status_code_to_string", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_status_code_to_string",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_status_code_to_string",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_stop_gpu_event_notification",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_stop_gpu_event_notification", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_stop_gpu_event_notification",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_stop_gpu_event_notification", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_stop_gpu_event_notification",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_stop_gpu_event_notification",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_set_xgmi_plpd", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_set_xgmi_plpd", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_shut_down", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_status_code_to_string", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_stop_gpu_event_notification", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_topo_get_link_type",
         Trust::KnownOnly,
         &[
-            Export::new("amdsmi_topo_get_link_type", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_topo_get_link_type",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_topo_get_link_type", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("amdsmi_topo_get_link_type", &[until(V6_4)])
+                .differs_in(&[since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -3960,60 +1302,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::via(
-        "amdsmi_topo_get_link_weight",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_topo_get_link_weight", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_topo_get_link_weight",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_topo_get_link_weight", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_topo_get_link_weight",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_topo_get_link_weight",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_topo_get_numa_node_number",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_topo_get_numa_node_number", &[until(V6_1)])
-                .differs_in(&[since(V6_2)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_topo_get_numa_node_number",
-        Trust::Plain,
-        &[
-            Export::new("amdsmi_topo_get_numa_node_number", &[between(V6_2, V6_4)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
-        ],
-    ),
-    Signature::via(
-        "amdsmi_topo_get_numa_node_number",
-        Trust::Plain,
-        &[
-            Export::new(
-                    "amdsmi_topo_get_numa_node_number",
-                    &[between(V6_2, V6_3), since(V7_0)],
-                )
-                .differs_in(&[until(V6_1), only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_topo_get_link_weight", Trust::Plain, &[ALL]),
+    Signature::new("amdsmi_topo_get_numa_node_number", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_topo_get_p2p_status",
         Trust::KnownOnly,

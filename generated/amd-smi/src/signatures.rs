@@ -2,9 +2,7 @@
 
 //! Each way to call a function, and the releases in which it is right.
 
-use bindsmith_runtime::table::{
-    ALL, Export, Signature, Trust, between, only, since, until,
-};
+use bindsmith_runtime::table::{ALL, Export, Signature, Trust, between, since, until};
 use amd_smi_sys::releases::{V10_1, V6_1, V6_2, V6_3, V6_4, V7_0, V7_2};
 
 /// An index into [`SIGNATURES`].
@@ -277,14 +275,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::KnownOnly,
         &[ALL],
     ),
-    Signature::via(
-        "amdsmi_get_gpu_cper_entries",
-        Trust::KnownOnly,
-        &[
-            Export::new("amdsmi_get_gpu_cper_entries", &[since(V7_0)])
-                .differs_in(&[only(V6_4)]),
-        ],
-    ),
+    Signature::new("amdsmi_get_gpu_cper_entries", Trust::KnownOnly, &[since(V6_4)]),
     Signature::new("amdsmi_get_gpu_device_bdf", Trust::KnownOnly, &[ALL]),
     Signature::new("amdsmi_get_gpu_device_cuid", Trust::Plain, &[since(V10_1)]),
     Signature::new("amdsmi_get_gpu_device_uuid", Trust::Plain, &[ALL]),

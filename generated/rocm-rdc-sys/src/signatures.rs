@@ -6,7 +6,7 @@ use bindsmith_runtime::table::{
     ALL, Export, Signature, Trust, between, only, since, until,
 };
 
-use crate::releases::{V5_5, V6_1, V6_2, V7_0};
+use crate::releases::{V5_0, V5_5, V6_1, V6_2, V7_0};
 
 /// An index into [`SIGNATURES`].
 #[allow(
@@ -131,14 +131,17 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "field_id_string",
         Trust::Vouched,
         &[
-            Export::new("field_id_string", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("field_id_string", &[until(V5_0), only(V6_2)])
+                .differs_in(&[between(V5_5, V6_1), since(V7_0)]),
         ],
     ),
     Signature::via(
         "field_id_string",
         Trust::Vouched,
-        &[Export::new("field_id_string", &[since(V7_0)]).differs_in(&[until(V6_2)])],
+        &[
+            Export::new("field_id_string", &[until(V5_0), since(V7_0)])
+                .differs_in(&[between(V5_5, V6_2)]),
+        ],
     ),
     Signature::via(
         "get_field_id_from_name",
@@ -152,16 +155,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "get_field_id_from_name",
         Trust::Vouched,
         &[
-            Export::new("get_field_id_from_name", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("get_field_id_from_name", &[until(V5_0), only(V6_2)])
+                .differs_in(&[between(V5_5, V6_1), since(V7_0)]),
         ],
     ),
     Signature::via(
         "get_field_id_from_name",
         Trust::Vouched,
         &[
-            Export::new("get_field_id_from_name", &[since(V7_0)])
-                .differs_in(&[until(V6_2)]),
+            Export::new("get_field_id_from_name", &[until(V5_0), since(V7_0)])
+                .differs_in(&[between(V5_5, V6_2)]),
         ],
     ),
     Signature::new("get_rocm_path", Trust::Plain, &[since(V7_0)]),
@@ -247,8 +250,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "rdc_field_get_latest_value",
         Trust::Vouched,
         &[
-            Export::new("rdc_field_get_latest_value", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V6_2)])
+                .differs_in(&[between(V5_5, V6_1), since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -271,8 +274,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "rdc_field_get_value_since",
         Trust::Vouched,
         &[
-            Export::new("rdc_field_get_value_since", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("rdc_field_get_value_since", &[until(V5_0), only(V6_2)])
+                .differs_in(&[between(V5_5, V6_1), since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -328,8 +331,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "rdc_group_field_create",
         Trust::Vouched,
         &[
-            Export::new("rdc_group_field_create", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("rdc_group_field_create", &[until(V5_0), only(V6_2)])
+                .differs_in(&[between(V5_5, V6_1), since(V7_0)]),
         ],
     ),
     Signature::via(
@@ -384,8 +387,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         "rdc_group_field_get_info",
         Trust::Vouched,
         &[
-            Export::new("rdc_group_field_get_info", &[only(V6_2)])
-                .differs_in(&[until(V6_1), since(V7_0)]),
+            Export::new("rdc_group_field_get_info", &[until(V5_0), only(V6_2)])
+                .differs_in(&[between(V5_5, V6_1), since(V7_0)]),
         ],
     ),
     Signature::via(

@@ -1,5 +1,6 @@
 //! Stage 3: applies the rules that correct declarations, so that the history is of the corrected ones.
 
+mod enums;
 mod rename;
 mod retype;
 
@@ -11,6 +12,7 @@ pub fn apply(rules: &Rules, mut headers: Vec<Header>) -> Result<Vec<Header>, Pro
     let mut problems = Problems::default();
     for (release, header) in headers.iter_mut().enumerate() {
         retype::apply(rules, release, header, &mut problems);
+        enums::apply(rules, header);
         rename::apply(rules, release, header, &mut problems);
     }
     problems.or(headers)

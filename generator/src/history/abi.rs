@@ -31,21 +31,24 @@ pub fn params_moved(a: &Function, b: &Function) -> bool {
     a.params.iter().enumerate().any(|(index, param)| is_elsewhere(index, &param.name))
 }
 
-/// No name has another number, and no number another meaning.
+/// No number has another meaning, and no name another number.
+///
+/// A status may move to a number that was free: a caller takes that for a failure it does not know.
 pub fn enums_agree(a: &Enum, b: &Enum) -> bool {
+    fn values(it: &Enum) -> impl DoubleEndedIterator<Item = (&str, i128)> {
+        it.variants.iter().map(|it| (it.same_as.as_deref().unwrap_or(&it.name), it.value))
+    }
     // Aliases such as `X_LAST` move whenever a value is added, and mean nothing themselves.
     fn primary(it: &Enum) -> HashMap<i128, &str> {
-        it.variants.iter().rev().map(|variant| (variant.value, &*variant.name)).collect()
+        values(it).rev().map(|(name, value)| (value, name)).collect()
     }
     fn keeps_meanings(from: &Enum, to: &Enum) -> bool {
-        let numbers: HashMap<&str, i128> =
-            to.variants.iter().map(|it| (&*it.name, it.value)).collect();
+        let numbers: HashMap<&str, i128> = values(to).collect();
         let (own, other) = (primary(from), primary(to));
-        let has =
-            |name: &str, value| from.variants.iter().any(|it| it.name == name && it.value == value);
         own.iter().all(|(value, name)| match (numbers.get(name), other.get(value)) {
-            (Some(number), _) => number == value,
-            (None, Some(successor)) => has(successor, *value),
+            (Some(_), None) => from.is_status,
+            (Some(number), Some(_)) => number == value,
+            (None, Some(successor)) => values(from).any(|it| it == (successor, *value)),
             (None, None) => true,
         })
     }
@@ -103,16 +106,34 @@ mod tests {
     use super::*;
     use crate::model::{Doc, Int, Variant};
 
-    fn agree(a: &[(&str, i128)], b: &[(&str, i128)]) -> bool {
-        let of = |values: &[(&str, i128)]| Enum {
-            repr: Int::new(false, 32),
-            variants: values
-                .iter()
-                .map(|&(name, value)| Variant { name: name.into(), value, doc: Doc::default() })
-                .collect(),
-            is_flags: false,
+    fn of(values: &[(&str, i128)]) -> Enum {
+        let variant = |&(name, value): &(&str, i128)| Variant {
+            name: name.into(),
+            same_as: None,
+            value,
+            doc: Doc::default(),
         };
+        let variants = values.iter().map(variant).collect();
+        Enum { repr: Int::new(false, 32), variants, is_flags: false, is_status: false }
+    }
+
+    fn agree(a: &[(&str, i128)], b: &[(&str, i128)]) -> bool {
         enums_agree(&of(a), &of(b))
+    }
+
+    #[test]
+    fn a_value_that_the_rules_know_by_two_names_is_one() {
+        let (mut old, new) = (of(&[("OLD", 1)]), of(&[("NEW", 1)]));
+        old.variants[0].same_as = Some("NEW".into());
+        assert!(enums_agree(&old, &new));
+    }
+
+    #[test]
+    fn a_status_may_move_only_to_a_free_number() {
+        let status = |values| Enum { is_status: true, ..of(values) };
+        let old = status(&[("OK", 0), ("MORE", 57)]);
+        assert!(enums_agree(&old, &status(&[("OK", 0), ("MORE", 39)])));
+        assert!(!enums_agree(&old, &status(&[("OK", 0), ("MORE", 39), ("BUSY", 57)])));
     }
 
     #[test]

@@ -317,12 +317,18 @@ fn member_name(tag: Cursor) -> Option<String> {
 pub fn enumeration(tag: Cursor) -> Option<Enum> {
     let Type::Int(repr) = scalar(tag.enum_type())? else { return None };
     let variant = |it: Cursor| Variant {
+        same_as: None,
         name: it.spelling(),
         value: if repr.is_signed { it.signed_value() } else { it.unsigned_value() },
         doc: doc(it),
     };
     let variants = tag.children().into_iter().filter(|it| it.kind() == CXCursor_EnumConstantDecl);
-    Some(Enum { repr, variants: variants.map(variant).collect(), is_flags: false })
+    Some(Enum {
+        repr,
+        variants: variants.map(variant).collect(),
+        is_flags: false,
+        is_status: false,
+    })
 }
 
 fn primitive(name: &str, has_short_long: bool) -> Option<Type> {

@@ -37,6 +37,12 @@ impl Call<'_> {
         self.own(T::decode(result.into(), self.release()))
     }
 
+    /// Fails if the library gave a null pointer for a handle.
+    pub fn require_handles(&self, handles: &[usize]) -> Result<(), Error> {
+        let null = || Error::new(ErrorKind::InvalidData, "the library gave a null handle");
+        self.own(if handles.contains(&0) { Err(null()) } else { Ok(()) })
+    }
+
     /// A result whose unit, marker or bound is in `places`.
     pub fn read<T: Decode>(&self, bytes: &[u8], places: &[Place]) -> Result<T, Error> {
         let record = Record { bytes, release: self.release() };
@@ -71,7 +77,11 @@ impl Call<'_> {
             fn free(_: *mut c_void);
         }
         let list = self.element_place(places).and_then(|place| {
-            let length = if array.is_null() { 0 } else { self.own(plausible(count))? };
+            let length = self.own(plausible(count))?;
+            if array.is_null() && length > 0 {
+                let message = format!("the library gave no array for its {length} entries");
+                return self.own(Err(Error::new(ErrorKind::InvalidData, message)));
+            }
             let start = NonNull::new(array.cast::<u8>()).unwrap_or(NonNull::dangling());
             // SAFETY: the caller vouches for the length, and the releases agree on the stride.
             let bytes = unsafe { slice::from_raw_parts(start.as_ptr(), length * place.step()) };

@@ -8,9 +8,7 @@
 #include <unistd.h>
 
 #define OK RSMI_STATUS_SUCCESS
-#define TRACE(...) (double_enter(__func__), __VA_ARGS__, double_leave())
 #define DEVICE double_argument("dv_ind", dv_ind)
-#define NOTHING (void)0
 
 static int sessions, open_handles;
 static bool is_watched[2];
@@ -117,26 +115,7 @@ rsmi_status_t rsmi_dev_vbios_version_get(uint32_t dv_ind, char *text, uint32_t l
     return len < 5000 ? RSMI_STATUS_INSUFFICIENT_SIZE : double_status();
 }
 
-/* A list of two. In the mood "changing" it has 50 once it has been counted. */
-static rsmi_status_t list(void *items, size_t size, uint32_t *count, void (*fill)(void *)) {
-    static uint32_t length = 2;
-    if (!items) {
-        *count = double_mood("huge-count") ? UINT32_MAX : length;
-        if (double_mood("changing")) length = 50;
-        return double_status();
-    }
-    uint32_t capacity = *count, written = length < capacity ? length : capacity;
-    size_t stride = size + (double_mood("growth") && size > 4 ? DOUBLE_GROWTH : 0);
-    for (uint32_t i = 0; i < written; i++) {
-        double_result((char *)items + i * stride, size, size > 4);
-        fill((char *)items + i * stride);
-    }
-    *count = double_mood("counts") ? 1000000 : written;
-    return written < length ? RSMI_STATUS_INSUFFICIENT_SIZE : double_status();
-}
-#define LIST(items, count, type) list(items, sizeof *items, count, (void (*)(void *))double_fill_##type)
-
-static void double_fill_index(uint32_t *index) { *index = 1; }
+#define LIST(...) (DOUBLE_LIST(__VA_ARGS__) ? double_status() : RSMI_STATUS_INSUFFICIENT_SIZE)
 
 rsmi_status_t rsmi_compute_process_info_get(rsmi_process_info_t *items, uint32_t *count) {
     TRACE(NOTHING);

@@ -60,6 +60,8 @@ pub struct Unpacked {
     pub(crate) variable: &'static str,
     /// The C runtime that it was built for, if that came with it.
     pub(crate) c_runtime: Option<PathBuf>,
+    /// That runtime is then the newest.
+    pub(crate) is_unstable: bool,
 }
 
 impl Library {
@@ -98,7 +100,8 @@ impl Library {
         };
         let file = entries(&libraries).into_iter().find(|it| is_named(it, stem));
         let file = file.with_context(|| format!("{} has no {stem}*", libraries.display()))?;
-        Ok(Unpacked { file, include: root.join("include"), variable, c_runtime })
+        let (include, is_unstable) = (root.join("include"), self.is_unstable());
+        Ok(Unpacked { file, include, variable, c_runtime, is_unstable })
     }
 }
 

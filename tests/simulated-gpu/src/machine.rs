@@ -41,10 +41,10 @@ impl Machine {
         outcome.map(drop).context("bubblewrap cannot make a user namespace here")
     }
 
-    /// A command that runs `program` on this machine, with `library` installed on it.
-    pub fn command(
+    /// A command that runs `program` on this machine, with `libraries` installed on it.
+    pub fn command<'a>(
         &self,
-        library: Option<&Unpacked>,
+        libraries: impl IntoIterator<Item = &'a Unpacked>,
         program: impl AsRef<OsStr>,
     ) -> Result<Command> {
         let mut command = Command::new(unpack::tools::bubblewrap()?);
@@ -57,23 +57,36 @@ impl Machine {
         for real in ["/sys/devices/system", "/sys/fs/cgroup"] {
             command.args(["--ro-bind-try", real, real]);
         }
-        if let Some(library) = library {
-            install(&mut command, library)?;
-        }
+        install(&mut command, &Vec::from_iter(libraries))?;
         command.arg("--").arg(program);
         Ok(command)
     }
 }
 
-fn install(command: &mut Command, library: &Unpacked) -> Result<()> {
-    let folder = library.file.parent().context("the library is in no folder")?;
-    let mut search = library_path_with(folder)?;
+fn folder(library: &Unpacked) -> Result<&Path> {
+    library.file.parent().context("the library is in no folder")
+}
+
+fn loads(library: &Unpacked) -> Result<bool> {
     let mut trial = Command::new("true");
     trial
-        .env("LD_LIBRARY_PATH", &search)
+        .env("LD_LIBRARY_PATH", library_path_with(folder(library)?)?)
         .envs(library.file.file_name().map(|it| ("LD_PRELOAD", it)));
-    let loads = output(&mut trial).is_ok();
-    if let Some(c_runtime) = library.c_runtime.as_ref().filter(|_| !loads) {
+    Ok(output(&mut trial).is_ok())
+}
+
+fn install(command: &mut Command, libraries: &[&Unpacked]) -> Result<()> {
+    let (mut search, mut runtimes) = (Vec::new(), Vec::new());
+    for library in libraries {
+        search.push(folder(library)?.to_owned());
+        if !loads(library)? {
+            runtimes.extend(library.c_runtime.as_ref().map(|it| (library.is_unstable, it)));
+        }
+        command.args(["--setenv", library.variable]).arg(&library.file);
+    }
+    let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    search.extend(env::split_paths(&inherited).filter(|it| !it.as_os_str().is_empty()));
+    if let Some((_, c_runtime)) = runtimes.into_iter().max() {
         // The loader and the C library must match, in the program's children too, whatever they do
         // to their environment. So the newer ones take the place of the system's.
         let system = system_libraries()?;
@@ -82,10 +95,11 @@ fn install(command: &mut Command, library: &Unpacked) -> Result<()> {
                 command.arg("--ro-bind").arg(file).arg(own);
             }
         }
-        search = env::join_paths(env::split_paths(&search).chain([c_runtime.clone()]))?;
+        search.push(c_runtime.clone());
     }
-    command.args(["--setenv", "LD_LIBRARY_PATH"]).arg(search);
-    command.args(["--setenv", library.variable]).arg(&library.file);
+    if !libraries.is_empty() {
+        command.args(["--setenv", "LD_LIBRARY_PATH"]).arg(env::join_paths(search)?);
+    }
     Ok(())
 }
 

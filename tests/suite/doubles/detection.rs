@@ -110,7 +110,7 @@ fn each_release_of_rdc_and_libsmctrl_is_named() {
         // SAFETY: the double is a build of the library.
         unsafe { smctrl_sys::Library::open(&it.file) }.unwrap().release().to_string()
     });
-    assert_eq!(smctrl, ["2023.11", "2023.3", "2025.0"]);
+    assert_eq!(smctrl, ["2023.3", "2023.11", "2025.0"]);
 }
 
 #[test]

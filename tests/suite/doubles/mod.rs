@@ -10,12 +10,13 @@ use std::process::Command;
 
 use bindsmith_tests::{Built, Transcript, run, valgrind};
 
-use crate::{LIBRARY_VARIABLE, SURVEY};
+use crate::SURVEY;
 
 /// Calls every wrapper, under valgrind if `is_checked`.
 fn survey(double: &Built, mood: &str, is_checked: bool) -> Transcript {
     let mut command = if is_checked { valgrind(SURVEY) } else { Command::new(SURVEY) };
-    command.args(["1", "all"]).env(LIBRARY_VARIABLE, &double.file).env("DOUBLE_MOOD", mood);
+    command.args([double.library, "1", "all"]).env(double.variable(), &double.file);
+    command.env("DOUBLE_MOOD", mood);
     command.envs(mood.is_empty().then_some(("DOUBLE_TRACE", "1")));
     Transcript::parse(&run(&mut command).exits(0).out)
 }

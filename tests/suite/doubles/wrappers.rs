@@ -8,42 +8,70 @@ use crate::generator::bindsmith;
 
 /// Their `_v1` twins are called in their place.
 const SUPERSEDED: [&str; 2] = ["rsmi_dev_perf_level_set", "rsmi_dev_overdrive_level_set"];
-/// The library never writes its result.
-const REPLACED: &str = "rsmi_dev_activity_avg_mm_get";
-/// Only a failure is described.
-const DESCRIBES: &str = "rsmi_status_string";
+/// The first never writes its result. The second describes failures, and there are none.
+const UNUSED: [&str; 2] = ["rsmi_dev_activity_avg_mm_get", "rsmi_status_string"];
 
-fn survey_all(is_checked: bool) {
-    let coverage = bindsmith(repository(), &["coverage", "rocm_smi", "--format", "json"]).exits(0);
+/// Shows that each release's wrappers reach all of its functions but `unused`, and gives the results.
+fn survey_all(
+    library: &str,
+    double: fn(&str) -> Double,
+    unused: &[&str],
+    is_checked: bool,
+) -> (usize, String) {
+    let coverage = bindsmith(repository(), &["coverage", library, "--format", "json"]).exits(0);
     let coverage: Vec<Value> = serde_json::from_str(&coverage.out).unwrap();
     let is_skipped =
         |name: &str| coverage.iter().any(|it| it["function"] == name && it["status"] == "skipped");
 
     let mut runs = Vec::new();
-    for release in releases("rocm_smi") {
-        let double = Double::rocm_smi(&release);
+    for release in releases(library) {
+        let double = double(&release);
         let mut unreached = double.functions();
         let transcript = survey(&double.build(), "", is_checked);
         let reached = transcript.functions();
         unreached.retain(|it| !reached.contains(&**it) && !is_skipped(it));
-        unreached
-            .retain(|it| !SUPERSEDED.contains(&&**it) && ![REPLACED, DESCRIBES].contains(&&**it));
+        unreached.retain(|it| !unused.contains(&&**it));
         assert_eq!(unreached, [""; 0], "no wrapper called these on {release}");
+        assert_eq!(*transcript.result("release"), release);
         runs.push((release, transcript));
     }
-    assert_eq!(runs.len(), 11);
-    insta::allow_duplicates! { insta::assert_snapshot!("every_release", side_by_side(&runs)); }
+    (runs.len(), side_by_side(&runs))
+}
+
+fn survey_rocm_smi(is_checked: bool) {
+    let unused = [SUPERSEDED, UNUSED].concat();
+    let (releases, results) = survey_all("rocm_smi", Double::rocm_smi, &unused, is_checked);
+    assert_eq!(releases, 11);
+    insta::allow_duplicates! { insta::assert_snapshot!("every_release", results); }
+}
+
+fn survey_amd_smi(is_checked: bool) {
+    let unused = ["amdsmi_status_code_to_string"];
+    let (releases, results) = survey_all("amdsmi", Double::amdsmi, &unused, is_checked);
+    assert_eq!(releases, 7);
+    insta::allow_duplicates! { insta::assert_snapshot!("every_amd_smi", results); }
 }
 
 #[test]
-fn every_wrapper_runs_on_every_release() {
-    survey_all(false);
+fn every_wrapper_of_rocm_smi_runs_on_every_release() {
+    survey_rocm_smi(false);
+}
+
+#[test]
+fn every_wrapper_of_amd_smi_runs_on_every_release() {
+    survey_amd_smi(false);
 }
 
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
-fn every_wrapper_is_clean_under_valgrind() {
-    survey_all(true);
+fn every_wrapper_of_rocm_smi_is_clean_under_valgrind() {
+    survey_rocm_smi(true);
+}
+
+#[test]
+#[ignore = "needs valgrind: run `cargo xtask test`"]
+fn every_wrapper_of_amd_smi_is_clean_under_valgrind() {
+    survey_amd_smi(true);
 }
 
 #[test]

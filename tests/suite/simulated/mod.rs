@@ -2,15 +2,15 @@
 //!
 //! `cargo xtask test` leaves out the tests whose names have a library that it cannot get.
 
-mod events;
-mod example;
-mod expected;
-mod getters;
+mod amd;
+mod driver;
+mod files;
 mod headers;
-mod machines;
+mod probe;
 mod rdc;
-mod setters;
-mod threads;
+mod rocm;
+mod table;
+mod together;
 
 use std::env;
 use std::ffi::OsStr;
@@ -25,6 +25,8 @@ struct Case {
     library: &'static str,
     /// The release whose header it has.
     release: &'static str,
+    /// A second library on the machine.
+    beside: Option<&'static str>,
     test: &'static str,
 }
 
@@ -37,7 +39,8 @@ impl Case {
     }
 
     fn command(self, machine: &Machine, program: impl AsRef<OsStr>) -> Command {
-        machine.command(Some(&self.unpacked()), program).unwrap()
+        let beside = self.beside.map(|library| Self { library, ..self }.unpacked());
+        machine.command([self.unpacked()].iter().chain(&beside), program).unwrap()
     }
 
     fn run(self, node: &str, program: &str, arguments: &[&str]) -> Ran {
@@ -85,41 +88,88 @@ fn well_equipped() -> String {
     TWO_GPUS.replacen(anchor, &format!("{anchor}{}", include_str!("more-files.toml")), 1)
 }
 
-macro_rules! on_each_release {
-    ($tests:tt) => {
-        on_each_release!(rocm_smi_5_2_3, "rocm-smi-5.2.3", "5.2", $tests);
-        on_each_release!(rocm_smi_5_7_1, "rocm-smi-5.7.1", "5.7", $tests);
-        on_each_release!(rocm_smi_6_1_2, "rocm-smi-6.1.2", "6.1", $tests);
-        on_each_release!(rocm_smi_6_4_1, "rocm-smi-6.4.1", "6.4", $tests);
-        on_each_release!(rocm_smi_7_0_2, "rocm-smi-7.0.2", "7.0", $tests);
+/// The two GPUs, of which the first can reach the second.
+fn with_peer_links() -> String {
+    let link = "\"p2p_links/0\".properties = { type = 2, node_from = 1, node_to = 2, weight = 40, min_bandwidth = 0, max_bandwidth = 0 }";
+    (TWO_GPUS.replace("gpu_id = 11111", &format!("gpu_id = 11111\n{link}")))
+        .replace("gpu_id = 22222", "gpu_id = 22222\np2p_links = {}")
+}
+
+/// A module of tests for each library. Its name has those of all the libraries that it needs.
+macro_rules! cases {
+    ([$($name:ident: $library:literal, $release:literal, $beside:expr;)*] $tests:tt) => {
+        $(cases!($name, $library, $release, $beside, $tests);)*
     };
-    ($name:ident, $library:literal, $release:literal, { $($module:ident::$test:ident,)* }) => {
+    ($name:ident, $library:literal, $release:literal, $beside:expr, {
+        $($($module:ident)::+ => $test:ident,)*
+    }) => {
         mod $name {
             $(#[test]
             #[ignore = "needs a real library: run `cargo xtask test`"]
             fn $test() {
                 let test = concat!(module_path!(), "::", stringify!($test));
-                super::$module::$test(super::Case { library: $library, release: $release, test });
+                let case = super::Case { library: $library, release: $release, beside: $beside, test };
+                super::$($module)::+::$test(case);
             })*
         }
     };
 }
 
-on_each_release!({
-    events::a_watch_gets_events_and_holds_up_no_other_call,
-    events::every_kind_of_event_is_delivered_or_refused,
-    example::the_example_prints_the_expected_values,
-    example::the_example_says_when_there_is_no_driver,
-    expected::every_expected_row_is_reproduced,
-    getters::every_getter_agrees_with_rocm_smi_7_0_2,
-    getters::every_listed_capability_works,
-    getters::graphics_versions_have_one_spelling,
-    getters::peer_access_is_read_where_the_kernel_lists_it,
-    headers::the_vendors_header_gives_the_same_rust,
-    setters::setters_need_root,
-    setters::setters_write_their_files,
-    threads::threads_read_right_while_sessions_open_and_close,
+cases!([
+    rocm_smi_5_2_3: "rocm-smi-5.2.3", "5.2", None;
+    rocm_smi_5_7_1: "rocm-smi-5.7.1", "5.7", None;
+    rocm_smi_6_1_2: "rocm-smi-6.1.2", "6.1", None;
+    rocm_smi_6_4_1: "rocm-smi-6.4.1", "6.4", None;
+    rocm_smi_7_0_2: "rocm-smi-7.0.2", "7.0", None;
+] {
+    headers => the_vendors_header_gives_the_same_rust,
+    probe => the_probe_agrees_with_the_node_and_the_vendors_program,
+    probe => the_probe_reports_what_a_bare_gpu_lacks_as_null,
+    rocm::events => a_watch_gets_events_and_holds_up_no_other_call,
+    rocm::events => every_kind_of_event_is_delivered_or_refused,
+    rocm::example => the_example_prints_the_expected_values,
+    rocm::example => the_example_says_when_there_is_no_driver,
+    rocm::expected => every_expected_row_is_reproduced,
+    rocm::getters => every_getter_agrees_with_rocm_smi_7_0_2,
+    rocm::getters => every_listed_capability_works,
+    rocm::getters => graphics_versions_have_one_spelling,
+    rocm::getters => peer_access_is_read_where_the_kernel_lists_it,
+    rocm::setters => setters_need_root,
+    rocm::setters => setters_write_their_files,
+    rocm::threads => threads_read_right_while_sessions_open_and_close,
 });
 
-on_each_release!(amd_smi_6_1_2, "amd-smi-6.1.2", "6.1", { machines::amd_smi_finds_both_gpus, });
-on_each_release!(amd_smi_10_1, "amd-smi-10.1", "10.1", { machines::amd_smi_finds_both_gpus, });
+cases!([
+    amd_smi_6_1_2: "amd-smi-6.1.2", "6.1", None;
+    amd_smi_10_1: "amd-smi-10.1", "10.1", None;
+] {
+    amd::events => a_watch_gets_events_and_holds_up_no_other_call,
+    amd::expected => every_expected_row_is_reproduced,
+    amd::getters => every_getter_gives_its_recorded_value,
+    amd::getters => peers_are_read_where_the_kernel_lists_them,
+    amd::sessions => a_machine_with_no_driver_is_an_error,
+    amd::sessions => a_processor_stays_itself_while_other_sessions_end,
+    amd::sessions => the_newest_raw_declarations_work_where_they_fit,
+    amd::sessions => threads_read_right_while_sessions_open_and_close,
+    amd::setters => setters_need_root,
+    amd::setters => setters_write_their_files,
+    probe => the_probe_agrees_with_the_node_and_the_vendors_program,
+    probe => the_probe_reports_what_a_bare_gpu_lacks_as_null,
+});
+
+cases!([
+    amd_smi_6_1_2_and_rocm_smi_5_2_3: "amd-smi-6.1.2", "6.1", Some("rocm-smi-5.2.3");
+    amd_smi_6_1_2_and_rocm_smi_5_7_1: "amd-smi-6.1.2", "6.1", Some("rocm-smi-5.7.1");
+    amd_smi_6_1_2_and_rocm_smi_6_1_2: "amd-smi-6.1.2", "6.1", Some("rocm-smi-6.1.2");
+    amd_smi_6_1_2_and_rocm_smi_6_4_1: "amd-smi-6.1.2", "6.1", Some("rocm-smi-6.4.1");
+    amd_smi_6_1_2_and_rocm_smi_7_0_2: "amd-smi-6.1.2", "6.1", Some("rocm-smi-7.0.2");
+    amd_smi_10_1_and_rocm_smi_5_2_3: "amd-smi-10.1", "10.1", Some("rocm-smi-5.2.3");
+    amd_smi_10_1_and_rocm_smi_5_7_1: "amd-smi-10.1", "10.1", Some("rocm-smi-5.7.1");
+    amd_smi_10_1_and_rocm_smi_6_1_2: "amd-smi-10.1", "10.1", Some("rocm-smi-6.1.2");
+    amd_smi_10_1_and_rocm_smi_6_4_1: "amd-smi-10.1", "10.1", Some("rocm-smi-6.4.1");
+    amd_smi_10_1_and_rocm_smi_7_0_2: "amd-smi-10.1", "10.1", Some("rocm-smi-7.0.2");
+] {
+    together => both_work_with_amd_smi_loaded_first,
+    together => both_work_with_rocm_smi_loaded_first,
+    together => the_probe_lists_each_gpu_once,
+});

@@ -2,6 +2,12 @@
 
 //! The methods that have one definition, by the releases that have them.
 
+mod every_release;
 mod from_7_0_to_7_2;
+mod since_6_2;
+mod since_6_3;
+mod since_6_4;
 mod since_7_0;
 mod since_7_2;
+mod until_6_2;
+mod until_7_2;

@@ -2,42 +2,30 @@
 
 //! The methods whose signature or types differ between releases.
 
-use core::ffi::{c_char, c_void};
+use core::ffi::c_char;
 
 use crate::signatures::Function;
 use crate::Error;
 use super::Library;
 use super::{
-    amd_metrics_table_header_t, amdsmi_accelerator_partition_mem_alloc_mode_t,
-    amdsmi_accelerator_partition_profile_config_t,
+    amdsmi_accelerator_partition_mem_alloc_mode_t,
     amdsmi_accelerator_partition_profile_t, amdsmi_asic_info_t, amdsmi_bdf_t,
-    amdsmi_board_info_t, amdsmi_clk_info_t, amdsmi_clk_limit_type_t, amdsmi_clk_type_t,
+    amdsmi_board_info_t, amdsmi_clk_info_t, amdsmi_clk_type_t,
     amdsmi_compute_partition_mem_alloc_mode_t, amdsmi_compute_partition_type_t,
-    amdsmi_counter_command_t, amdsmi_counter_value_t, amdsmi_cper_hdr_t,
-    amdsmi_dev_perf_level_t, amdsmi_dpm_policy_t, amdsmi_driver_info_t,
-    amdsmi_engine_usage_t, amdsmi_enumeration_info_t, amdsmi_error_count_t,
-    amdsmi_event_group_t, amdsmi_event_handle_t, amdsmi_event_type_t,
+    amdsmi_dpm_policy_t, amdsmi_driver_info_t, amdsmi_enumeration_info_t,
     amdsmi_evt_notification_data_t, amdsmi_fabric_info_t, amdsmi_fabric_telemetry_t,
-    amdsmi_freq_ind_t, amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_fw_info_t,
-    amdsmi_gpu_block_t, amdsmi_gpu_cache_info_t, amdsmi_gpu_metrics_t, amdsmi_kfd_info_t,
-    amdsmi_link_metrics_t, amdsmi_link_type_t, amdsmi_memory_partition_config_t,
-    amdsmi_memory_partition_type_t, amdsmi_memory_type_t, amdsmi_name_value_t,
-    amdsmi_nic_asic_info_t, amdsmi_nic_bus_info_t, amdsmi_nic_driver_info_t,
-    amdsmi_nic_fw_info_t, amdsmi_nic_numa_info_t, amdsmi_nic_port_info_t,
-    amdsmi_nic_rdma_devices_info_t, amdsmi_nic_stat_t, amdsmi_node_handle,
-    amdsmi_npm_info_t, amdsmi_od_volt_freq_data_t, amdsmi_p2p_capability_t,
-    amdsmi_pcie_bandwidth_t, amdsmi_pcie_info_t, amdsmi_power_cap_info_t,
-    amdsmi_power_info_t, amdsmi_power_profile_preset_masks_t,
-    amdsmi_power_profile_status_t, amdsmi_proc_info_by_pid_t, amdsmi_proc_info_t,
-    amdsmi_process_info_t, amdsmi_processor_handle, amdsmi_processor_type_t,
-    amdsmi_ras_err_state_t, amdsmi_ras_feature_t, amdsmi_reg_type_t,
-    amdsmi_retired_page_record_t, amdsmi_socket_handle, amdsmi_status_t,
-    amdsmi_temperature_metric_t, amdsmi_temperature_type_t, amdsmi_topology_nearest_t,
+    amdsmi_fw_info_t, amdsmi_gpu_metrics_t, amdsmi_link_metrics_t, amdsmi_link_type_t,
+    amdsmi_memory_partition_type_t, amdsmi_name_value_t, amdsmi_nic_asic_info_t,
+    amdsmi_nic_bus_info_t, amdsmi_nic_driver_info_t, amdsmi_nic_fw_info_t,
+    amdsmi_nic_numa_info_t, amdsmi_nic_port_info_t, amdsmi_nic_rdma_devices_info_t,
+    amdsmi_nic_stat_t, amdsmi_node_handle, amdsmi_npm_info_t, amdsmi_od_volt_freq_data_t,
+    amdsmi_p2p_capability_t, amdsmi_pcie_info_t, amdsmi_power_info_t,
+    amdsmi_proc_info_by_pid_t, amdsmi_proc_info_t, amdsmi_process_info_t,
+    amdsmi_processor_handle, amdsmi_processor_type_t, amdsmi_ras_feature_t,
+    amdsmi_reg_type_t, amdsmi_socket_handle, amdsmi_status_t, amdsmi_topology_nearest_t,
     amdsmi_tray_info_t, amdsmi_ttm_info_t, amdsmi_uma_carveout_info_t,
     amdsmi_utilization_counter_t, amdsmi_vbios_info_t, amdsmi_version_t,
-    amdsmi_violation_status_t, amdsmi_virtualization_mode_t, amdsmi_voltage_metric_t,
-    amdsmi_voltage_type_t, amdsmi_vram_info_t, amdsmi_vram_usage_t, amdsmi_xgmi_info_t,
-    amdsmi_xgmi_link_status_t, amdsmi_xgmi_status_t,
+    amdsmi_violation_status_t, amdsmi_vram_info_t,
 };
 
 impl Library {
@@ -54,17 +42,6 @@ impl Library {
                 Function::amdsmi_alloc_fabric_telemetry,
                 (processor_handle, category_mask, telemetry),
             )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_clean_gpu_local_data(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_clean_gpu_local_data__7_0, (processor_handle,))
         }
     }
 
@@ -96,39 +73,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_afids_from_cper(
-        &self,
-        cper_buffer: *mut u8,
-        buf_size: u32,
-        afids: *mut u64,
-        num_afids: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_afids_from_cper__7_0,
-                (cper_buffer, buf_size, afids, num_afids),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_clk_freq(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        f: *mut amdsmi_frequencies_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_clk_freq__7_0,
-                (processor_handle, clk_type, f),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_clock_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -138,7 +82,7 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_get_clock_info__7_0,
+                Function::amdsmi_get_clock_info__6_2,
                 (processor_handle, clk_type, info),
             )
         }
@@ -184,7 +128,7 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_get_energy_count__7_0,
+                Function::amdsmi_get_energy_count__6_3,
                 (processor_handle, energy_accumulator, counter_resolution, timestamp),
             )
         }
@@ -212,7 +156,7 @@ impl Library {
         info: *mut amdsmi_fw_info_t,
     ) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_get_fw_info__7_0, (processor_handle, info)) }
+        unsafe { self.call(Function::amdsmi_get_fw_info__6_4, (processor_handle, info)) }
     }
 
     #[inline]
@@ -240,36 +184,9 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_get_gpu_accelerator_partition_profile__7_0,
+                Function::amdsmi_get_gpu_accelerator_partition_profile__6_4,
                 (processor_handle, profile, partition_id),
             )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_accelerator_partition_profile_config(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        profile_config: *mut amdsmi_accelerator_partition_profile_config_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_accelerator_partition_profile_config__7_0,
-                (processor_handle, profile_config),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_activity(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_engine_usage_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_activity__7_0, (processor_handle, info))
         }
     }
 
@@ -286,65 +203,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_available_counters(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        grp: amdsmi_event_group_t,
-        available: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_available_counters__7_0,
-                (processor_handle, grp, available),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_bad_page_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        num_pages: *mut u32,
-        info: *mut amdsmi_retired_page_record_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_bad_page_info__7_0,
-                (processor_handle, num_pages, info),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_bad_page_threshold(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        threshold: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_bad_page_threshold__7_0,
-                (processor_handle, threshold),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_bdf_id(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        bdfid: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_bdf_id__7_0, (processor_handle, bdfid))
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_board_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -353,49 +211,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_gpu_board_info__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_busy_percent(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        gpu_busy_percent: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_busy_percent__7_0,
-                (processor_handle, gpu_busy_percent),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_cache_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_gpu_cache_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_cache_info__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_compute_partition(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        compute_partition: *mut c_char,
-        len: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_compute_partition__7_0,
-                (processor_handle, compute_partition, len),
-            )
         }
     }
 
@@ -410,22 +225,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_gpu_compute_partition_mem_alloc_mode,
                 (processor_handle, mode),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_compute_process_gpus(
-        &self,
-        pid: u32,
-        dv_indices: *mut u32,
-        num_devices: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_compute_process_gpus__7_0,
-                (pid, dv_indices, num_devices),
             )
         }
     }
@@ -461,34 +260,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_cper_entries(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        severity_mask: u32,
-        cper_data: *mut c_char,
-        buf_size: *mut u64,
-        cper_hdrs: *mut *mut amdsmi_cper_hdr_t,
-        entry_count: *mut u64,
-        cursor: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_cper_entries__7_0,
-                (
-                    processor_handle,
-                    severity_mask,
-                    cper_data,
-                    buf_size,
-                    cper_hdrs,
-                    entry_count,
-                    cursor,
-                ),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_device_bdf(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -517,22 +288,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_device_uuid(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        uuid_length: *mut u32,
-        uuid: *mut c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_device_uuid__7_0,
-                (processor_handle, uuid_length, uuid),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_driver_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -541,55 +296,8 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_get_gpu_driver_info__7_0,
+                Function::amdsmi_get_gpu_driver_info__6_4,
                 (processor_handle, info),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ecc_count(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        ec: *mut amdsmi_error_count_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ecc_count__7_0,
-                (processor_handle, block, ec),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ecc_enabled(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        enabled_blocks: *mut amdsmi_gpu_block_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ecc_enabled__7_0,
-                (processor_handle, enabled_blocks),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ecc_status(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        state: *mut amdsmi_ras_err_state_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ecc_status__7_0,
-                (processor_handle, block, state),
             )
         }
     }
@@ -638,185 +346,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_fan_rpms(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: *mut i64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_fan_rpms__7_0,
-                (processor_handle, sensor_ind, speed),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_fan_speed(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_fan_speed__7_0,
-                (processor_handle, sensor_ind, speed),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_fan_speed_max(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        max_speed: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_fan_speed_max__7_0,
-                (processor_handle, sensor_ind, max_speed),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_id(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        id: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_get_gpu_id__7_0, (processor_handle, id)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_kfd_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_kfd_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_kfd_info__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_mem_overdrive_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        od: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_mem_overdrive_level__7_0,
-                (processor_handle, od),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_partition(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        memory_partition: *mut c_char,
-        len: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_partition__7_0,
-                (processor_handle, memory_partition, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_partition_config(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        config: *mut amdsmi_memory_partition_config_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_partition_config__7_0,
-                (processor_handle, config),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_reserved_pages(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        num_pages: *mut u32,
-        records: *mut amdsmi_retired_page_record_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_reserved_pages__7_0,
-                (processor_handle, num_pages, records),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_total(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mem_type: amdsmi_memory_type_t,
-        total: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_total__7_0,
-                (processor_handle, mem_type, total),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_usage(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mem_type: amdsmi_memory_type_t,
-        used: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_usage__7_0,
-                (processor_handle, mem_type, used),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_metrics_header_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        header_value: *mut amd_metrics_table_header_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_metrics_header_info__7_0,
-                (processor_handle, header_value),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_metrics_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -827,22 +356,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_gpu_metrics_info__10_1,
                 (processor_handle, pgpu_metrics),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_od_volt_curve_regions(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        num_regions: *mut u32,
-        buffer: *mut amdsmi_freq_volt_region_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_od_volt_curve_regions__7_0,
-                (processor_handle, num_regions, buffer),
             )
         }
     }
@@ -863,21 +376,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_overdrive_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        od: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_overdrive_level__7_0,
-                (processor_handle, od),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_partition_metrics_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -893,65 +391,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_pci_bandwidth(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        bandwidth: *mut amdsmi_pcie_bandwidth_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_pci_bandwidth__7_0,
-                (processor_handle, bandwidth),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_pci_replay_counter(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        counter: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_pci_replay_counter__7_0,
-                (processor_handle, counter),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_pci_throughput(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sent: *mut u64,
-        received: *mut u64,
-        max_pkt_sz: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_pci_throughput__7_0,
-                (processor_handle, sent, received, max_pkt_sz),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_perf_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        perf: *mut amdsmi_dev_perf_level_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_perf_level__7_0, (processor_handle, perf))
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_pm_metrics_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -963,37 +402,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_gpu_pm_metrics_info__7_0,
                 (processor_handle, pm_metrics, num_of_metrics),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_power_profile_presets(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        status: *mut amdsmi_power_profile_status_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_power_profile_presets__7_0,
-                (processor_handle, sensor_ind, status),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_process_isolation(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pisolate: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_process_isolation__7_0,
-                (processor_handle, pisolate),
             )
         }
     }
@@ -1032,22 +440,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_ras_block_features_enabled(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        state: *mut amdsmi_ras_err_state_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ras_block_features_enabled__7_0,
-                (processor_handle, block, state),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_ras_feature_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1080,79 +472,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_revision(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        revision: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_revision__7_0,
-                (processor_handle, revision),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_subsystem_id(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        id: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_subsystem_id__7_0, (processor_handle, id))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_subsystem_name(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        name: *mut c_char,
-        len: usize,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_subsystem_name__7_0,
-                (processor_handle, name, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_topo_numa_affinity(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        numa_node: *mut i32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_topo_numa_affinity__7_0,
-                (processor_handle, numa_node),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_total_ecc_count(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        ec: *mut amdsmi_error_count_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_total_ecc_count__7_0,
-                (processor_handle, ec),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_uma_carveout_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1180,54 +499,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_vendor_name(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        name: *mut c_char,
-        len: usize,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_vendor_name__7_0,
-                (processor_handle, name, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_virtualization_mode(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mode: *mut amdsmi_virtualization_mode_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_virtualization_mode__7_0,
-                (processor_handle, mode),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_volt_metric(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_type: amdsmi_voltage_type_t,
-        metric: amdsmi_voltage_metric_t,
-        voltage: *mut i64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_volt_metric__7_0,
-                (processor_handle, sensor_type, metric, voltage),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_vram_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1236,64 +507,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_gpu_vram_info__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_vram_usage(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_vram_usage_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_vram_usage__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_vram_vendor(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        brand: *mut c_char,
-        len: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_vram_vendor__7_0,
-                (processor_handle, brand, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_xcd_counter(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        xcd_count: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_xcd_counter__7_0,
-                (processor_handle, xcd_count),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_xgmi_link_status(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        link_status: *mut amdsmi_xgmi_link_status_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_xgmi_link_status__7_0,
-                (processor_handle, link_status),
-            )
         }
     }
 
@@ -1333,28 +546,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_link_topology_nearest__7_2,
                 (processor_handle, link_type, topology_nearest_info),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_minmax_bandwidth_between_processors(
-        &self,
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        min_bandwidth: *mut u64,
-        max_bandwidth: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_minmax_bandwidth_between_processors__7_0,
-                (
-                    processor_handle_src,
-                    processor_handle_dst,
-                    min_bandwidth,
-                    max_bandwidth,
-                ),
             )
         }
     }
@@ -1536,23 +727,7 @@ impl Library {
     ) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
-            self.call(Function::amdsmi_get_pcie_info__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_power_cap_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        info: *mut amdsmi_power_cap_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_power_cap_info__7_0,
-                (processor_handle, sensor_ind, info),
-            )
+            self.call(Function::amdsmi_get_pcie_info__6_4, (processor_handle, info))
         }
     }
 
@@ -1597,22 +772,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_processor_handle_from_bdf__7_0,
                 (bdf, processor_handle),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_processor_handles(
-        &self,
-        socket_handle: amdsmi_socket_handle,
-        processor_count: *mut u32,
-        processor_handles: *mut amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_processor_handles__7_0,
-                (socket_handle, processor_count, processor_handles),
             )
         }
     }
@@ -1675,51 +834,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_socket_handles(
-        &self,
-        socket_count: *mut u32,
-        socket_handles: *mut amdsmi_socket_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_socket_handles__7_0,
-                (socket_count, socket_handles),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_socket_info(
-        &self,
-        socket_handle: amdsmi_socket_handle,
-        len: usize,
-        name: *mut c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_socket_info__7_0, (socket_handle, len, name))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_temp_metric(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_type: amdsmi_temperature_type_t,
-        metric: amdsmi_temperature_metric_t,
-        temperature: *mut i64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_temp_metric__7_0,
-                (processor_handle, sensor_type, metric, temperature),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_tray_info(
         &self,
         node_handle: amdsmi_node_handle,
@@ -1749,7 +863,7 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_get_utilization_count__7_0,
+                Function::amdsmi_get_utilization_count__6_3,
                 (processor_handle, utilization_counters, count, timestamp),
             )
         }
@@ -1786,18 +900,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_xgmi_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_xgmi_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_xgmi_info__7_0, (processor_handle, info))
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_xgmi_plpd(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1810,203 +912,9 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_gpu_control_counter(
-        &self,
-        evt_handle: amdsmi_event_handle_t,
-        cmd: amdsmi_counter_command_t,
-        cmd_args: *mut c_void,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_gpu_control_counter__7_0,
-                (evt_handle, cmd, cmd_args),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_counter_group_supported(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        group: amdsmi_event_group_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_gpu_counter_group_supported__7_0,
-                (processor_handle, group),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_create_counter(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        type_: amdsmi_event_type_t,
-        evnt_handle: *mut amdsmi_event_handle_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_gpu_create_counter__7_0,
-                (processor_handle, type_, evnt_handle),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_destroy_counter(
-        &self,
-        evnt_handle: amdsmi_event_handle_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_gpu_destroy_counter__7_0, (evnt_handle,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_read_counter(
-        &self,
-        evt_handle: amdsmi_event_handle_t,
-        value: *mut amdsmi_counter_value_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_gpu_read_counter__7_0, (evt_handle, value)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_validate_ras_eeprom(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_gpu_validate_ras_eeprom__7_0, (processor_handle,))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_xgmi_error_status(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        status: *mut amdsmi_xgmi_status_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_gpu_xgmi_error_status__7_0,
-                (processor_handle, status),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_init(&self, init_flags: u64) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_init__7_0, (init_flags,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_init_gpu_event_notification(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_init_gpu_event_notification__7_0,
-                (processor_handle,),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_is_P2P_accessible(
-        &self,
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        accessible: *mut bool,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_is_P2P_accessible__7_0,
-                (processor_handle_src, processor_handle_dst, accessible),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_is_gpu_power_management_enabled(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        enabled: *mut bool,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_is_gpu_power_management_enabled__7_0,
-                (processor_handle, enabled),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_reset_gpu__7_0, (processor_handle,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu_fan(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_reset_gpu_fan__7_0,
-                (processor_handle, sensor_ind),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu_xgmi_error(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_reset_gpu_xgmi_error__7_0, (processor_handle,))
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_reset_ttm_pages_limit(&self) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::amdsmi_reset_ttm_pages_limit, ()) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_clk_freq(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        freq_bitmask: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_clk_freq__7_0,
-                (processor_handle, clk_type, freq_bitmask),
-            )
-        }
     }
 
     #[inline]
@@ -2042,38 +950,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_set_gpu_accelerator_partition_profile(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        profile_index: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_accelerator_partition_profile__7_0,
-                (processor_handle, profile_index),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_clk_limit(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        limit_type: amdsmi_clk_limit_type_t,
-        clk_value: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_clk_limit__7_0,
-                (processor_handle, clk_type, limit_type, clk_value),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_set_gpu_compute_partition(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -2082,7 +958,7 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_set_gpu_compute_partition__7_0,
+                Function::amdsmi_set_gpu_compute_partition__6_3,
                 (processor_handle, compute_partition),
             )
         }
@@ -2104,37 +980,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_set_gpu_event_notification_mask(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mask: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_event_notification_mask__7_0,
-                (processor_handle, mask),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_fan_speed(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_fan_speed__7_0,
-                (processor_handle, sensor_ind, speed),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_set_gpu_memory_partition(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -2143,148 +988,8 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_set_gpu_memory_partition__7_0,
+                Function::amdsmi_set_gpu_memory_partition__6_4,
                 (processor_handle, memory_partition),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_memory_partition_mode(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mode: amdsmi_memory_partition_type_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_memory_partition_mode__7_0,
-                (processor_handle, mode),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_od_clk_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        level: amdsmi_freq_ind_t,
-        clkvalue: u64,
-        clkType: amdsmi_clk_type_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_od_clk_info__7_0,
-                (processor_handle, level, clkvalue, clkType),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_od_volt_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        vpoint: u32,
-        clkvalue: u64,
-        voltvalue: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_od_volt_info__7_0,
-                (processor_handle, vpoint, clkvalue, voltvalue),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_overdrive_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        od: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_overdrive_level__7_0,
-                (processor_handle, od),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_pci_bandwidth(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        bw_bitmask: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_pci_bandwidth__7_0,
-                (processor_handle, bw_bitmask),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_perf_determinism_mode(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clkvalue: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_perf_determinism_mode__7_0,
-                (processor_handle, clkvalue),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_perf_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        perf_lvl: amdsmi_dev_perf_level_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_perf_level__7_0,
-                (processor_handle, perf_lvl),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_power_profile(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        reserved: u32,
-        profile: amdsmi_power_profile_preset_masks_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_power_profile__7_0,
-                (processor_handle, reserved, profile),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_process_isolation(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pisolate: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_process_isolation__7_0,
-                (processor_handle, pisolate),
             )
         }
     }
@@ -2300,37 +1005,6 @@ impl Library {
             self.call(
                 Function::amdsmi_set_gpu_uma_carveout,
                 (processor_handle, option_index),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_power_cap(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        cap: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_power_cap__7_0,
-                (processor_handle, sensor_ind, cap),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_soc_pstate(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        policy_id: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_soc_pstate__7_0,
-                (processor_handle, policy_id),
             )
         }
     }
@@ -2357,41 +1031,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_shut_down(&self) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_shut_down__7_0, ()) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_status_code_to_string(
-        &self,
-        status: amdsmi_status_t,
-        status_string: *mut *const c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_status_code_to_string__7_0,
-                (status, status_string),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_stop_gpu_event_notification(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_stop_gpu_event_notification__7_0,
-                (processor_handle,),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_topo_get_link_type(
         &self,
         processor_handle_src: amdsmi_processor_handle,
@@ -2404,37 +1043,6 @@ impl Library {
             self.call(
                 Function::amdsmi_topo_get_link_type__7_0,
                 (processor_handle_src, processor_handle_dst, hops, type_),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_topo_get_link_weight(
-        &self,
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        weight: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_topo_get_link_weight__7_0,
-                (processor_handle_src, processor_handle_dst, weight),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_topo_get_numa_node_number(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        numa_node: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_topo_get_numa_node_number__7_0,
-                (processor_handle, numa_node),
             )
         }
     }

@@ -2,47 +2,22 @@
 
 //! The methods whose signature or types differ between releases.
 
-use core::ffi::{c_char, c_void};
-
 use crate::signatures::Function;
 use crate::Error;
 use super::Library;
 use super::{
-    amd_metrics_table_header_t, amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_board_info_t,
-    amdsmi_clk_info_t, amdsmi_clk_type_t, amdsmi_compute_partition_type_t,
-    amdsmi_counter_command_t, amdsmi_counter_value_t, amdsmi_dev_perf_level_t,
-    amdsmi_dpm_policy_t, amdsmi_driver_info_t, amdsmi_engine_usage_t,
-    amdsmi_error_count_t, amdsmi_event_group_t, amdsmi_event_handle_t,
-    amdsmi_event_type_t, amdsmi_evt_notification_data_t, amdsmi_freq_ind_t,
-    amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_fw_info_t,
-    amdsmi_gpu_block_t, amdsmi_gpu_cache_info_t, amdsmi_gpu_metrics_t,
-    amdsmi_io_link_type_t, amdsmi_link_metrics_t, amdsmi_memory_partition_type_t,
-    amdsmi_memory_type_t, amdsmi_name_value_t, amdsmi_od_volt_freq_data_t,
-    amdsmi_pcie_bandwidth_t, amdsmi_pcie_info_t, amdsmi_power_cap_info_t,
-    amdsmi_power_info_t, amdsmi_power_profile_preset_masks_t,
-    amdsmi_power_profile_status_t, amdsmi_proc_info_t, amdsmi_process_info_t,
-    amdsmi_processor_handle, amdsmi_ras_err_state_t, amdsmi_ras_feature_t,
-    amdsmi_reg_type_t, amdsmi_retired_page_record_t, amdsmi_socket_handle,
-    amdsmi_status_t, amdsmi_temperature_metric_t, amdsmi_temperature_type_t,
+    amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_board_info_t, amdsmi_clk_info_t,
+    amdsmi_clk_type_t, amdsmi_compute_partition_type_t, amdsmi_dpm_policy_t,
+    amdsmi_driver_info_t, amdsmi_evt_notification_data_t, amdsmi_fw_info_t,
+    amdsmi_gpu_metrics_t, amdsmi_io_link_type_t, amdsmi_link_metrics_t,
+    amdsmi_memory_partition_type_t, amdsmi_name_value_t, amdsmi_od_volt_freq_data_t,
+    amdsmi_pcie_info_t, amdsmi_power_info_t, amdsmi_proc_info_t, amdsmi_process_info_t,
+    amdsmi_processor_handle, amdsmi_ras_feature_t, amdsmi_reg_type_t, amdsmi_status_t,
     amdsmi_utilization_counter_t, amdsmi_vbios_info_t, amdsmi_version_t,
-    amdsmi_voltage_metric_t, amdsmi_voltage_type_t, amdsmi_vram_info_t,
-    amdsmi_vram_usage_t, amdsmi_xgmi_info_t, amdsmi_xgmi_status_t, processor_type_t,
+    amdsmi_vram_info_t, processor_type_t,
 };
 
 impl Library {
-    #[inline]
-    pub unsafe fn amdsmi_get_clk_freq(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        f: *mut amdsmi_frequencies_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_clk_freq, (processor_handle, clk_type, f))
-        }
-    }
-
     #[inline]
     pub unsafe fn amdsmi_get_clock_info(
         &self,
@@ -97,16 +72,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_activity(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_engine_usage_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_get_gpu_activity, (processor_handle, info)) }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_asic_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -119,48 +84,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_available_counters(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        grp: amdsmi_event_group_t,
-        available: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_available_counters,
-                (processor_handle, grp, available),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_bad_page_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        num_pages: *mut u32,
-        info: *mut amdsmi_retired_page_record_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_bad_page_info,
-                (processor_handle, num_pages, info),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_bdf_id(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        bdfid: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_get_gpu_bdf_id, (processor_handle, bdfid)) }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_board_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -169,50 +92,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_gpu_board_info, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_cache_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_gpu_cache_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_cache_info, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_compute_partition(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        compute_partition: *mut c_char,
-        len: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_compute_partition,
-                (processor_handle, compute_partition, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_compute_process_gpus(
-        &self,
-        pid: u32,
-        dv_indices: *mut u32,
-        num_devices: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_compute_process_gpus,
-                (pid, dv_indices, num_devices),
-            )
         }
     }
 
@@ -253,22 +132,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_device_uuid(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        uuid_length: *mut u32,
-        uuid: *mut c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_device_uuid,
-                (processor_handle, uuid_length, uuid),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_driver_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -277,50 +140,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_gpu_driver_info, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ecc_count(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        ec: *mut amdsmi_error_count_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_ecc_count, (processor_handle, block, ec))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ecc_enabled(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        enabled_blocks: *mut amdsmi_gpu_block_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ecc_enabled,
-                (processor_handle, enabled_blocks),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ecc_status(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        state: *mut amdsmi_ras_err_state_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ecc_status,
-                (processor_handle, block, state),
-            )
         }
     }
 
@@ -341,143 +160,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_fan_rpms(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: *mut i64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_fan_rpms,
-                (processor_handle, sensor_ind, speed),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_fan_speed(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_fan_speed,
-                (processor_handle, sensor_ind, speed),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_fan_speed_max(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        max_speed: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_fan_speed_max,
-                (processor_handle, sensor_ind, max_speed),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_id(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        id: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_get_gpu_id, (processor_handle, id)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_partition(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        memory_partition: *mut c_char,
-        len: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_partition,
-                (processor_handle, memory_partition, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_reserved_pages(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        num_pages: *mut u32,
-        records: *mut amdsmi_retired_page_record_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_reserved_pages,
-                (processor_handle, num_pages, records),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_total(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mem_type: amdsmi_memory_type_t,
-        total: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_total,
-                (processor_handle, mem_type, total),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_memory_usage(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mem_type: amdsmi_memory_type_t,
-        used: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_memory_usage,
-                (processor_handle, mem_type, used),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_metrics_header_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        header_value: *mut amd_metrics_table_header_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_metrics_header_info,
-                (processor_handle, header_value),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_metrics_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -493,22 +175,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_od_volt_curve_regions(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        num_regions: *mut u32,
-        buffer: *mut amdsmi_freq_volt_region_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_od_volt_curve_regions,
-                (processor_handle, num_regions, buffer),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_od_volt_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -517,77 +183,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_gpu_od_volt_info, (processor_handle, odv))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_overdrive_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        od: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_overdrive_level, (processor_handle, od))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_pci_bandwidth(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        bandwidth: *mut amdsmi_pcie_bandwidth_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_pci_bandwidth,
-                (processor_handle, bandwidth),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_pci_replay_counter(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        counter: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_pci_replay_counter,
-                (processor_handle, counter),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_pci_throughput(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sent: *mut u64,
-        received: *mut u64,
-        max_pkt_sz: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_pci_throughput,
-                (processor_handle, sent, received, max_pkt_sz),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_perf_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        perf: *mut amdsmi_dev_perf_level_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_perf_level, (processor_handle, perf))
         }
     }
 
@@ -608,37 +203,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_power_profile_presets(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        status: *mut amdsmi_power_profile_status_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_power_profile_presets,
-                (processor_handle, sensor_ind, status),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_process_isolation(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pisolate: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_process_isolation,
-                (processor_handle, pisolate),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_process_list(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -650,22 +214,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_gpu_process_list,
                 (processor_handle, max_processes, list),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_ras_block_features_enabled(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        state: *mut amdsmi_ras_err_state_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_ras_block_features_enabled,
-                (processor_handle, block, state),
             )
         }
     }
@@ -703,73 +251,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_revision(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        revision: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_revision, (processor_handle, revision))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_subsystem_id(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        id: *mut u16,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_subsystem_id, (processor_handle, id))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_subsystem_name(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        name: *mut c_char,
-        len: usize,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_subsystem_name,
-                (processor_handle, name, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_topo_numa_affinity(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        numa_node: *mut i32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_topo_numa_affinity,
-                (processor_handle, numa_node),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_total_ecc_count(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        ec: *mut amdsmi_error_count_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_total_ecc_count, (processor_handle, ec))
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_vbios_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -782,39 +263,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_gpu_vendor_name(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        name: *mut c_char,
-        len: usize,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_vendor_name,
-                (processor_handle, name, len),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_volt_metric(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_type: amdsmi_voltage_type_t,
-        metric: amdsmi_voltage_metric_t,
-        voltage: *mut i64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_volt_metric,
-                (processor_handle, sensor_type, metric, voltage),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_gpu_vram_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -823,34 +271,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_gpu_vram_info, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_vram_usage(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_vram_usage_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_gpu_vram_usage, (processor_handle, info))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_gpu_vram_vendor(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        brand: *mut c_char,
-        len: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_gpu_vram_vendor,
-                (processor_handle, brand, len),
-            )
         }
     }
 
@@ -879,28 +299,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_minmax_bandwidth_between_processors(
-        &self,
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        min_bandwidth: *mut u64,
-        max_bandwidth: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_minmax_bandwidth_between_processors,
-                (
-                    processor_handle_src,
-                    processor_handle_dst,
-                    min_bandwidth,
-                    max_bandwidth,
-                ),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_pcie_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -908,22 +306,6 @@ impl Library {
     ) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::amdsmi_get_pcie_info, (processor_handle, info)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_power_cap_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        info: *mut amdsmi_power_cap_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_power_cap_info,
-                (processor_handle, sensor_ind, info),
-            )
-        }
     }
 
     #[inline]
@@ -952,22 +334,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_processor_handles(
-        &self,
-        socket_handle: amdsmi_socket_handle,
-        processor_count: *mut u32,
-        processor_handles: *mut amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_processor_handles,
-                (socket_handle, processor_count, processor_handles),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_processor_type(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -978,51 +344,6 @@ impl Library {
             self.call(
                 Function::amdsmi_get_processor_type,
                 (processor_handle, processor_type),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_socket_handles(
-        &self,
-        socket_count: *mut u32,
-        socket_handles: *mut amdsmi_socket_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_socket_handles,
-                (socket_count, socket_handles),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_socket_info(
-        &self,
-        socket_handle: amdsmi_socket_handle,
-        len: usize,
-        name: *mut c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_socket_info, (socket_handle, len, name))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_temp_metric(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_type: amdsmi_temperature_type_t,
-        metric: amdsmi_temperature_metric_t,
-        temperature: *mut i64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_temp_metric,
-                (processor_handle, sensor_type, metric, temperature),
             )
         }
     }
@@ -1045,16 +366,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_get_xgmi_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_xgmi_info_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_get_xgmi_info, (processor_handle, info)) }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_get_xgmi_plpd(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1063,197 +374,6 @@ impl Library {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_xgmi_plpd, (processor_handle, xgmi_plpd))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_control_counter(
-        &self,
-        evt_handle: amdsmi_event_handle_t,
-        cmd: amdsmi_counter_command_t,
-        cmd_args: *mut c_void,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_gpu_control_counter, (evt_handle, cmd, cmd_args))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_counter_group_supported(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        group: amdsmi_event_group_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_gpu_counter_group_supported,
-                (processor_handle, group),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_create_counter(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        type_: amdsmi_event_type_t,
-        evnt_handle: *mut amdsmi_event_handle_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_gpu_create_counter,
-                (processor_handle, type_, evnt_handle),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_destroy_counter(
-        &self,
-        evnt_handle: amdsmi_event_handle_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_gpu_destroy_counter, (evnt_handle,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_read_counter(
-        &self,
-        evt_handle: amdsmi_event_handle_t,
-        value: *mut amdsmi_counter_value_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_gpu_read_counter, (evt_handle, value)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_gpu_xgmi_error_status(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        status: *mut amdsmi_xgmi_status_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_gpu_xgmi_error_status, (processor_handle, status))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_init(&self, init_flags: u64) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_init, (init_flags,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_init_gpu_event_notification(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_init_gpu_event_notification, (processor_handle,))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_is_P2P_accessible(
-        &self,
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        accessible: *mut bool,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_is_P2P_accessible,
-                (processor_handle_src, processor_handle_dst, accessible),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_is_gpu_power_management_enabled(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        enabled: *mut bool,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_is_gpu_power_management_enabled,
-                (processor_handle, enabled),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_reset_gpu, (processor_handle,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu_compute_partition(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_reset_gpu_compute_partition, (processor_handle,))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu_fan(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_reset_gpu_fan, (processor_handle, sensor_ind))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu_memory_partition(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_reset_gpu_memory_partition, (processor_handle,))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_reset_gpu_xgmi_error(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_reset_gpu_xgmi_error, (processor_handle,)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_clk_freq(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        freq_bitmask: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_clk_freq,
-                (processor_handle, clk_type, freq_bitmask),
-            )
         }
     }
 
@@ -1285,23 +405,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_set_gpu_clk_range(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        minclkvalue: u64,
-        maxclkvalue: u64,
-        clkType: amdsmi_clk_type_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_clk_range,
-                (processor_handle, minclkvalue, maxclkvalue, clkType),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_set_gpu_compute_partition(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1312,37 +415,6 @@ impl Library {
             self.call(
                 Function::amdsmi_set_gpu_compute_partition,
                 (processor_handle, compute_partition),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_event_notification_mask(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        mask: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_event_notification_mask,
-                (processor_handle, mask),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_fan_speed(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_fan_speed,
-                (processor_handle, sensor_ind, speed),
             )
         }
     }
@@ -1363,141 +435,6 @@ impl Library {
     }
 
     #[inline]
-    pub unsafe fn amdsmi_set_gpu_od_clk_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        level: amdsmi_freq_ind_t,
-        clkvalue: u64,
-        clkType: amdsmi_clk_type_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_od_clk_info,
-                (processor_handle, level, clkvalue, clkType),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_od_volt_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        vpoint: u32,
-        clkvalue: u64,
-        voltvalue: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_od_volt_info,
-                (processor_handle, vpoint, clkvalue, voltvalue),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_overdrive_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        od: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_set_gpu_overdrive_level, (processor_handle, od))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_pci_bandwidth(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        bw_bitmask: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_pci_bandwidth,
-                (processor_handle, bw_bitmask),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_perf_determinism_mode(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        clkvalue: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_perf_determinism_mode,
-                (processor_handle, clkvalue),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_perf_level(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        perf_lvl: amdsmi_dev_perf_level_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_set_gpu_perf_level, (processor_handle, perf_lvl))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_power_profile(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        reserved: u32,
-        profile: amdsmi_power_profile_preset_masks_t,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_power_profile,
-                (processor_handle, reserved, profile),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_gpu_process_isolation(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pisolate: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_gpu_process_isolation,
-                (processor_handle, pisolate),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_power_cap(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        cap: u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_power_cap,
-                (processor_handle, sensor_ind, cap),
-            )
-        }
-    }
-
-    #[inline]
     pub unsafe fn amdsmi_set_xgmi_plpd(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -1505,35 +442,6 @@ impl Library {
     ) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::amdsmi_set_xgmi_plpd, (processor_handle, plpd_id)) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_shut_down(&self) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe { self.call(Function::amdsmi_shut_down, ()) }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_status_code_to_string(
-        &self,
-        status: amdsmi_status_t,
-        status_string: *mut *const c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_status_code_to_string, (status, status_string))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_stop_gpu_event_notification(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_stop_gpu_event_notification, (processor_handle,))
-        }
     }
 
     #[inline]
@@ -1549,37 +457,6 @@ impl Library {
             self.call(
                 Function::amdsmi_topo_get_link_type,
                 (processor_handle_src, processor_handle_dst, hops, type_),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_topo_get_link_weight(
-        &self,
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        weight: *mut u64,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_topo_get_link_weight,
-                (processor_handle_src, processor_handle_dst, weight),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_topo_get_numa_node_number(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        numa_node: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_topo_get_numa_node_number,
-                (processor_handle, numa_node),
             )
         }
     }

@@ -6,9 +6,8 @@ use core::mem::offset_of;
 
 use super::{
     amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_bdf_t_function_number_struct,
-    amdsmi_board_info_t, amdsmi_clk_info_t, amdsmi_fw_info_t,
-    amdsmi_fw_info_t_fw_info_list, amdsmi_link_metrics_t, amdsmi_link_metrics_t_links,
-    amdsmi_vram_info_t,
+    amdsmi_board_info_t, amdsmi_clk_info_t, amdsmi_link_metrics_t,
+    amdsmi_link_metrics_t_links, amdsmi_vram_info_t,
 };
 
 const _: () = {
@@ -57,22 +56,6 @@ const _: () = {
     assert!(offset_of!(amdsmi_clk_info_t, clk_locked) == 12);
     assert!(offset_of!(amdsmi_clk_info_t, clk_deep_sleep) == 13);
     assert!(offset_of!(amdsmi_clk_info_t, reserved) == 16);
-};
-
-const _: () = {
-    assert!(size_of:: < amdsmi_fw_info_t > () == 2568);
-    assert!(align_of:: < amdsmi_fw_info_t > () == 8);
-    assert!(offset_of!(amdsmi_fw_info_t, num_fw_info) == 0);
-    assert!(offset_of!(amdsmi_fw_info_t, fw_info_list) == 8);
-    assert!(offset_of!(amdsmi_fw_info_t, reserved) == 2536);
-};
-
-const _: () = {
-    assert!(size_of:: < amdsmi_fw_info_t_fw_info_list > () == 32);
-    assert!(align_of:: < amdsmi_fw_info_t_fw_info_list > () == 8);
-    assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, fw_id) == 0);
-    assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, fw_version) == 8);
-    assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, reserved) == 16);
 };
 
 const _: () = {

@@ -135,49 +135,7 @@ impl Default for amdsmi_clk_info_t {
 
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_clk_type_t(pub u32);
-
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_compute_partition_type_t(pub u32);
-
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct amdsmi_container_types_t(pub u32);
-
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_fw_block_t(pub u32);
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct amdsmi_fw_info_t {
-    pub num_fw_info: u8,
-    pub fw_info_list: [amdsmi_fw_info_t_fw_info_list; 79],
-    pub reserved: [u32; 7],
-}
-
-impl Default for amdsmi_fw_info_t {
-    fn default() -> Self {
-        // SAFETY: zero is a valid value of every field.
-        unsafe { core::mem::zeroed() }
-    }
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct amdsmi_fw_info_t_fw_info_list {
-    pub fw_id: amdsmi_fw_block_t,
-    pub fw_version: u64,
-    pub reserved: [u64; 2],
-}
-
-impl Default for amdsmi_fw_info_t_fw_info_list {
-    fn default() -> Self {
-        // SAFETY: zero is a valid value of every field.
-        unsafe { core::mem::zeroed() }
-    }
-}
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -213,18 +171,6 @@ impl Default for amdsmi_link_metrics_t_links {
     }
 }
 
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_memory_partition_type_t(pub u32);
-
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_status_t(pub u32);
-
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_temperature_type_t(pub u32);
-
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct amdsmi_vram_info_t {
@@ -244,7 +190,3 @@ impl Default for amdsmi_vram_info_t {
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct amdsmi_vram_type_t(pub u32);
-
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct processor_type_t(pub u32);

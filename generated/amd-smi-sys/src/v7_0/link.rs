@@ -2,59 +2,76 @@
 
 //! Plain declarations, for a program that links the library.
 
-use core::ffi::{c_char, c_void};
-
 use super::{
-    amd_metrics_table_header_t, amdsmi_accelerator_partition_profile_config_t,
-    amdsmi_accelerator_partition_profile_t, amdsmi_affinity_scope_t, amdsmi_asic_info_t,
-    amdsmi_bdf_t, amdsmi_board_info_t, amdsmi_clk_info_t, amdsmi_clk_limit_type_t,
-    amdsmi_clk_type_t, amdsmi_compute_partition_type_t, amdsmi_counter_command_t,
-    amdsmi_counter_value_t, amdsmi_cper_hdr_t, amdsmi_dev_perf_level_t,
-    amdsmi_dpm_policy_t, amdsmi_driver_info_t, amdsmi_engine_usage_t,
-    amdsmi_enumeration_info_t, amdsmi_error_count_t, amdsmi_event_group_t,
-    amdsmi_event_handle_t, amdsmi_event_type_t, amdsmi_evt_notification_data_t,
-    amdsmi_freq_ind_t, amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_fw_info_t,
-    amdsmi_gpu_block_t, amdsmi_gpu_cache_info_t, amdsmi_gpu_metrics_t, amdsmi_kfd_info_t,
-    amdsmi_link_metrics_t, amdsmi_link_type_t, amdsmi_memory_partition_config_t,
-    amdsmi_memory_partition_type_t, amdsmi_memory_type_t, amdsmi_name_value_t,
-    amdsmi_od_volt_freq_data_t, amdsmi_p2p_capability_t, amdsmi_pcie_bandwidth_t,
-    amdsmi_pcie_info_t, amdsmi_power_cap_info_t, amdsmi_power_info_t,
-    amdsmi_power_profile_preset_masks_t, amdsmi_power_profile_status_t,
-    amdsmi_proc_info_t, amdsmi_process_info_t, amdsmi_processor_handle,
-    amdsmi_ras_err_state_t, amdsmi_ras_feature_t, amdsmi_reg_type_t,
-    amdsmi_retired_page_record_t, amdsmi_socket_handle, amdsmi_status_t,
-    amdsmi_temperature_metric_t, amdsmi_temperature_type_t, amdsmi_topology_nearest_t,
-    amdsmi_utilization_counter_t, amdsmi_vbios_info_t, amdsmi_version_t,
-    amdsmi_violation_status_t, amdsmi_virtualization_mode_t, amdsmi_voltage_metric_t,
-    amdsmi_voltage_type_t, amdsmi_vram_info_t, amdsmi_vram_usage_t, amdsmi_xgmi_info_t,
-    amdsmi_xgmi_link_status_t, amdsmi_xgmi_status_t, processor_type_t,
+    amdsmi_affinity_scope_t, amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_board_info_t,
+    amdsmi_dpm_policy_t, amdsmi_evt_notification_data_t, amdsmi_gpu_metrics_t,
+    amdsmi_link_metrics_t, amdsmi_link_type_t, amdsmi_name_value_t,
+    amdsmi_p2p_capability_t, amdsmi_power_info_t, amdsmi_process_info_t,
+    amdsmi_processor_handle, amdsmi_reg_type_t, amdsmi_status_t,
+    amdsmi_topology_nearest_t, amdsmi_vbios_info_t, amdsmi_version_t,
+    amdsmi_violation_status_t, amdsmi_vram_info_t,
+};
+
+pub use crate::v6_1::{
+    amdsmi_get_clk_freq, amdsmi_get_gpu_activity, amdsmi_get_gpu_available_counters,
+    amdsmi_get_gpu_bad_page_info, amdsmi_get_gpu_bdf_id, amdsmi_get_gpu_cache_info,
+    amdsmi_get_gpu_compute_partition, amdsmi_get_gpu_compute_process_gpus,
+    amdsmi_get_gpu_device_uuid, amdsmi_get_gpu_ecc_count, amdsmi_get_gpu_ecc_enabled,
+    amdsmi_get_gpu_ecc_status, amdsmi_get_gpu_fan_rpms, amdsmi_get_gpu_fan_speed,
+    amdsmi_get_gpu_fan_speed_max, amdsmi_get_gpu_id, amdsmi_get_gpu_memory_partition,
+    amdsmi_get_gpu_memory_reserved_pages, amdsmi_get_gpu_memory_total,
+    amdsmi_get_gpu_memory_usage, amdsmi_get_gpu_metrics_header_info,
+    amdsmi_get_gpu_od_volt_curve_regions, amdsmi_get_gpu_od_volt_info,
+    amdsmi_get_gpu_overdrive_level, amdsmi_get_gpu_pci_bandwidth,
+    amdsmi_get_gpu_pci_replay_counter, amdsmi_get_gpu_pci_throughput,
+    amdsmi_get_gpu_perf_level, amdsmi_get_gpu_power_profile_presets,
+    amdsmi_get_gpu_process_isolation, amdsmi_get_gpu_ras_block_features_enabled,
+    amdsmi_get_gpu_ras_feature_info, amdsmi_get_gpu_revision,
+    amdsmi_get_gpu_subsystem_id, amdsmi_get_gpu_subsystem_name,
+    amdsmi_get_gpu_topo_numa_affinity, amdsmi_get_gpu_total_ecc_count,
+    amdsmi_get_gpu_vendor_name, amdsmi_get_gpu_volt_metric, amdsmi_get_gpu_vram_usage,
+    amdsmi_get_gpu_vram_vendor, amdsmi_get_minmax_bandwidth_between_processors,
+    amdsmi_get_power_cap_info, amdsmi_get_processor_handles, amdsmi_get_processor_type,
+    amdsmi_get_socket_handles, amdsmi_get_socket_info, amdsmi_get_temp_metric,
+    amdsmi_get_xgmi_info, amdsmi_gpu_control_counter, amdsmi_gpu_counter_group_supported,
+    amdsmi_gpu_create_counter, amdsmi_gpu_destroy_counter, amdsmi_gpu_read_counter,
+    amdsmi_gpu_xgmi_error_status, amdsmi_init, amdsmi_init_gpu_event_notification,
+    amdsmi_is_P2P_accessible, amdsmi_is_gpu_power_management_enabled, amdsmi_reset_gpu,
+    amdsmi_reset_gpu_fan, amdsmi_reset_gpu_xgmi_error, amdsmi_set_clk_freq,
+    amdsmi_set_gpu_clk_range, amdsmi_set_gpu_event_notification_mask,
+    amdsmi_set_gpu_fan_speed, amdsmi_set_gpu_od_clk_info, amdsmi_set_gpu_od_volt_info,
+    amdsmi_set_gpu_overdrive_level, amdsmi_set_gpu_pci_bandwidth,
+    amdsmi_set_gpu_perf_determinism_mode, amdsmi_set_gpu_perf_level,
+    amdsmi_set_gpu_power_profile, amdsmi_set_gpu_process_isolation, amdsmi_set_power_cap,
+    amdsmi_shut_down, amdsmi_status_code_to_string, amdsmi_stop_gpu_event_notification,
+    amdsmi_topo_get_link_weight, amdsmi_topo_get_numa_node_number,
+};
+
+pub use crate::v6_2::{
+    amdsmi_clean_gpu_local_data, amdsmi_get_clock_info, amdsmi_set_soc_pstate,
+};
+
+pub use crate::v6_3::{
+    amdsmi_get_energy_count, amdsmi_get_gpu_bad_page_threshold, amdsmi_get_gpu_kfd_info,
+    amdsmi_get_gpu_mem_overdrive_level, amdsmi_get_utilization_count,
+    amdsmi_gpu_validate_ras_eeprom, amdsmi_set_gpu_clk_limit,
+    amdsmi_set_gpu_compute_partition,
+};
+
+pub use crate::v6_4::{
+    amdsmi_get_afids_from_cper, amdsmi_get_fw_info,
+    amdsmi_get_gpu_accelerator_partition_profile,
+    amdsmi_get_gpu_accelerator_partition_profile_config, amdsmi_get_gpu_busy_percent,
+    amdsmi_get_gpu_cper_entries, amdsmi_get_gpu_driver_info,
+    amdsmi_get_gpu_enumeration_info, amdsmi_get_gpu_memory_partition_config,
+    amdsmi_get_gpu_process_list, amdsmi_get_gpu_virtualization_mode,
+    amdsmi_get_gpu_xcd_counter, amdsmi_get_gpu_xgmi_link_status, amdsmi_get_pcie_info,
+    amdsmi_set_gpu_accelerator_partition_profile, amdsmi_set_gpu_memory_partition,
+    amdsmi_set_gpu_memory_partition_mode,
 };
 
 #[link(name = "amd_smi")]
 unsafe extern "C" {
-    pub fn amdsmi_clean_gpu_local_data(
-        processor_handle: amdsmi_processor_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_afids_from_cper(
-        cper_buffer: *mut u8,
-        buf_size: u32,
-        afids: *mut u64,
-        num_afids: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_clk_freq(
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        f: *mut amdsmi_frequencies_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_clock_info(
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        info: *mut amdsmi_clk_info_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_cpu_affinity_with_scope(
         processor_handle: amdsmi_processor_handle,
         cpu_set_size: u32,
@@ -82,86 +99,14 @@ unsafe extern "C" {
         pmax: *mut u32,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_energy_count(
-        processor_handle: amdsmi_processor_handle,
-        energy_accumulator: *mut u64,
-        counter_resolution: *mut f32,
-        timestamp: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_fw_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_fw_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_accelerator_partition_profile(
-        processor_handle: amdsmi_processor_handle,
-        profile: *mut amdsmi_accelerator_partition_profile_t,
-        partition_id: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_accelerator_partition_profile_config(
-        processor_handle: amdsmi_processor_handle,
-        profile_config: *mut amdsmi_accelerator_partition_profile_config_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_activity(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_engine_usage_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_gpu_asic_info(
         processor_handle: amdsmi_processor_handle,
         info: *mut amdsmi_asic_info_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_gpu_available_counters(
-        processor_handle: amdsmi_processor_handle,
-        grp: amdsmi_event_group_t,
-        available: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_bad_page_info(
-        processor_handle: amdsmi_processor_handle,
-        num_pages: *mut u32,
-        info: *mut amdsmi_retired_page_record_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_bad_page_threshold(
-        processor_handle: amdsmi_processor_handle,
-        threshold: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_bdf_id(
-        processor_handle: amdsmi_processor_handle,
-        bdfid: *mut u64,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_gpu_board_info(
         processor_handle: amdsmi_processor_handle,
         info: *mut amdsmi_board_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_busy_percent(
-        processor_handle: amdsmi_processor_handle,
-        gpu_busy_percent: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_cache_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_gpu_cache_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_compute_partition(
-        processor_handle: amdsmi_processor_handle,
-        compute_partition: *mut c_char,
-        len: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_compute_process_gpus(
-        pid: u32,
-        dv_indices: *mut u32,
-        num_devices: *mut u32,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_gpu_compute_process_info(
@@ -174,52 +119,9 @@ unsafe extern "C" {
         proc: *mut amdsmi_process_info_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_gpu_cper_entries(
-        processor_handle: amdsmi_processor_handle,
-        severity_mask: u32,
-        cper_data: *mut c_char,
-        buf_size: *mut u64,
-        cper_hdrs: *mut *mut amdsmi_cper_hdr_t,
-        entry_count: *mut u64,
-        cursor: *mut u64,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_gpu_device_bdf(
         processor_handle: amdsmi_processor_handle,
         bdf: *mut amdsmi_bdf_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_device_uuid(
-        processor_handle: amdsmi_processor_handle,
-        uuid_length: *mut u32,
-        uuid: *mut c_char,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_driver_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_driver_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_ecc_count(
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        ec: *mut amdsmi_error_count_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_ecc_enabled(
-        processor_handle: amdsmi_processor_handle,
-        enabled_blocks: *mut amdsmi_gpu_block_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_ecc_status(
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        state: *mut amdsmi_ras_err_state_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_enumeration_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_enumeration_info_t,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_gpu_event_notification(
@@ -228,148 +130,15 @@ unsafe extern "C" {
         data: *mut amdsmi_evt_notification_data_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_gpu_fan_rpms(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: *mut i64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_fan_speed(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_fan_speed_max(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        max_speed: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_id(
-        processor_handle: amdsmi_processor_handle,
-        id: *mut u16,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_kfd_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_kfd_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_mem_overdrive_level(
-        processor_handle: amdsmi_processor_handle,
-        od: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_memory_partition(
-        processor_handle: amdsmi_processor_handle,
-        memory_partition: *mut c_char,
-        len: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_memory_partition_config(
-        processor_handle: amdsmi_processor_handle,
-        config: *mut amdsmi_memory_partition_config_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_memory_reserved_pages(
-        processor_handle: amdsmi_processor_handle,
-        num_pages: *mut u32,
-        records: *mut amdsmi_retired_page_record_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_memory_total(
-        processor_handle: amdsmi_processor_handle,
-        mem_type: amdsmi_memory_type_t,
-        total: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_memory_usage(
-        processor_handle: amdsmi_processor_handle,
-        mem_type: amdsmi_memory_type_t,
-        used: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_metrics_header_info(
-        processor_handle: amdsmi_processor_handle,
-        header_value: *mut amd_metrics_table_header_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_gpu_metrics_info(
         processor_handle: amdsmi_processor_handle,
         pgpu_metrics: *mut amdsmi_gpu_metrics_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_od_volt_curve_regions(
-        processor_handle: amdsmi_processor_handle,
-        num_regions: *mut u32,
-        buffer: *mut amdsmi_freq_volt_region_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_od_volt_info(
-        processor_handle: amdsmi_processor_handle,
-        odv: *mut amdsmi_od_volt_freq_data_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_overdrive_level(
-        processor_handle: amdsmi_processor_handle,
-        od: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_pci_bandwidth(
-        processor_handle: amdsmi_processor_handle,
-        bandwidth: *mut amdsmi_pcie_bandwidth_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_pci_replay_counter(
-        processor_handle: amdsmi_processor_handle,
-        counter: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_pci_throughput(
-        processor_handle: amdsmi_processor_handle,
-        sent: *mut u64,
-        received: *mut u64,
-        max_pkt_sz: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_perf_level(
-        processor_handle: amdsmi_processor_handle,
-        perf: *mut amdsmi_dev_perf_level_t,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_gpu_pm_metrics_info(
         processor_handle: amdsmi_processor_handle,
         pm_metrics: *mut *mut amdsmi_name_value_t,
         num_of_metrics: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_power_profile_presets(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        status: *mut amdsmi_power_profile_status_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_process_isolation(
-        processor_handle: amdsmi_processor_handle,
-        pisolate: *mut u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_process_list(
-        processor_handle: amdsmi_processor_handle,
-        max_processes: *mut u32,
-        list: *mut amdsmi_proc_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_ras_block_features_enabled(
-        processor_handle: amdsmi_processor_handle,
-        block: amdsmi_gpu_block_t,
-        state: *mut amdsmi_ras_err_state_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_ras_feature_info(
-        processor_handle: amdsmi_processor_handle,
-        ras_feature: *mut amdsmi_ras_feature_t,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_gpu_reg_table_info(
@@ -379,79 +148,14 @@ unsafe extern "C" {
         num_of_metrics: *mut u32,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_gpu_revision(
-        processor_handle: amdsmi_processor_handle,
-        revision: *mut u16,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_subsystem_id(
-        processor_handle: amdsmi_processor_handle,
-        id: *mut u16,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_subsystem_name(
-        processor_handle: amdsmi_processor_handle,
-        name: *mut c_char,
-        len: usize,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_topo_numa_affinity(
-        processor_handle: amdsmi_processor_handle,
-        numa_node: *mut i32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_total_ecc_count(
-        processor_handle: amdsmi_processor_handle,
-        ec: *mut amdsmi_error_count_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_gpu_vbios_info(
         processor_handle: amdsmi_processor_handle,
         info: *mut amdsmi_vbios_info_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_gpu_vendor_name(
-        processor_handle: amdsmi_processor_handle,
-        name: *mut c_char,
-        len: usize,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_virtualization_mode(
-        processor_handle: amdsmi_processor_handle,
-        mode: *mut amdsmi_virtualization_mode_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_volt_metric(
-        processor_handle: amdsmi_processor_handle,
-        sensor_type: amdsmi_voltage_type_t,
-        metric: amdsmi_voltage_metric_t,
-        voltage: *mut i64,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_gpu_vram_info(
         processor_handle: amdsmi_processor_handle,
         info: *mut amdsmi_vram_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_vram_usage(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_vram_usage_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_vram_vendor(
-        processor_handle: amdsmi_processor_handle,
-        brand: *mut c_char,
-        len: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_xcd_counter(
-        processor_handle: amdsmi_processor_handle,
-        xcd_count: *mut u16,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_gpu_xgmi_link_status(
-        processor_handle: amdsmi_processor_handle,
-        link_status: *mut amdsmi_xgmi_link_status_t,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_lib_version(version: *mut amdsmi_version_t) -> amdsmi_status_t;
@@ -467,24 +171,6 @@ unsafe extern "C" {
         topology_nearest_info: *mut amdsmi_topology_nearest_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_minmax_bandwidth_between_processors(
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        min_bandwidth: *mut u64,
-        max_bandwidth: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_pcie_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_pcie_info_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_power_cap_info(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        info: *mut amdsmi_power_cap_info_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_power_info(
         processor_handle: amdsmi_processor_handle,
         info: *mut amdsmi_power_info_t,
@@ -495,45 +181,9 @@ unsafe extern "C" {
         processor_handle: *mut amdsmi_processor_handle,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_processor_handles(
-        socket_handle: amdsmi_socket_handle,
-        processor_count: *mut u32,
-        processor_handles: *mut amdsmi_processor_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_processor_type(
-        processor_handle: amdsmi_processor_handle,
-        processor_type: *mut processor_type_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_soc_pstate(
         processor_handle: amdsmi_processor_handle,
         policy: *mut amdsmi_dpm_policy_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_socket_handles(
-        socket_count: *mut u32,
-        socket_handles: *mut amdsmi_socket_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_socket_info(
-        socket_handle: amdsmi_socket_handle,
-        len: usize,
-        name: *mut c_char,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_temp_metric(
-        processor_handle: amdsmi_processor_handle,
-        sensor_type: amdsmi_temperature_type_t,
-        metric: amdsmi_temperature_metric_t,
-        temperature: *mut i64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_get_utilization_count(
-        processor_handle: amdsmi_processor_handle,
-        utilization_counters: *mut amdsmi_utilization_counter_t,
-        count: u32,
-        timestamp: *mut u64,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_violation_status(
@@ -541,88 +191,12 @@ unsafe extern "C" {
         info: *mut amdsmi_violation_status_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_get_xgmi_info(
-        processor_handle: amdsmi_processor_handle,
-        info: *mut amdsmi_xgmi_info_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_get_xgmi_plpd(
         processor_handle: amdsmi_processor_handle,
         xgmi_plpd: *mut amdsmi_dpm_policy_t,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_gpu_control_counter(
-        evt_handle: amdsmi_event_handle_t,
-        cmd: amdsmi_counter_command_t,
-        cmd_args: *mut c_void,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_gpu_counter_group_supported(
-        processor_handle: amdsmi_processor_handle,
-        group: amdsmi_event_group_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_gpu_create_counter(
-        processor_handle: amdsmi_processor_handle,
-        type_: amdsmi_event_type_t,
-        evnt_handle: *mut amdsmi_event_handle_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_gpu_destroy_counter(
-        evnt_handle: amdsmi_event_handle_t,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_gpu_driver_reload() -> amdsmi_status_t;
-
-    pub fn amdsmi_gpu_read_counter(
-        evt_handle: amdsmi_event_handle_t,
-        value: *mut amdsmi_counter_value_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_gpu_validate_ras_eeprom(
-        processor_handle: amdsmi_processor_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_gpu_xgmi_error_status(
-        processor_handle: amdsmi_processor_handle,
-        status: *mut amdsmi_xgmi_status_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_init(init_flags: u64) -> amdsmi_status_t;
-
-    pub fn amdsmi_init_gpu_event_notification(
-        processor_handle: amdsmi_processor_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_is_P2P_accessible(
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        accessible: *mut bool,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_is_gpu_power_management_enabled(
-        processor_handle: amdsmi_processor_handle,
-        enabled: *mut bool,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_reset_gpu(
-        processor_handle: amdsmi_processor_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_reset_gpu_fan(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_reset_gpu_xgmi_error(
-        processor_handle: amdsmi_processor_handle,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_clk_freq(
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        freq_bitmask: u64,
-    ) -> amdsmi_status_t;
 
     pub fn amdsmi_set_cpu_pwr_efficiency_mode(
         processor_handle: amdsmi_processor_handle,
@@ -634,121 +208,9 @@ unsafe extern "C" {
         pcap: u32,
     ) -> amdsmi_status_t;
 
-    pub fn amdsmi_set_gpu_accelerator_partition_profile(
-        processor_handle: amdsmi_processor_handle,
-        profile_index: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_clk_limit(
-        processor_handle: amdsmi_processor_handle,
-        clk_type: amdsmi_clk_type_t,
-        limit_type: amdsmi_clk_limit_type_t,
-        clk_value: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_clk_range(
-        processor_handle: amdsmi_processor_handle,
-        minclkvalue: u64,
-        maxclkvalue: u64,
-        clkType: amdsmi_clk_type_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_compute_partition(
-        processor_handle: amdsmi_processor_handle,
-        compute_partition: amdsmi_compute_partition_type_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_event_notification_mask(
-        processor_handle: amdsmi_processor_handle,
-        mask: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_fan_speed(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        speed: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_memory_partition(
-        processor_handle: amdsmi_processor_handle,
-        memory_partition: amdsmi_memory_partition_type_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_memory_partition_mode(
-        processor_handle: amdsmi_processor_handle,
-        mode: amdsmi_memory_partition_type_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_od_clk_info(
-        processor_handle: amdsmi_processor_handle,
-        level: amdsmi_freq_ind_t,
-        clkvalue: u64,
-        clkType: amdsmi_clk_type_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_od_volt_info(
-        processor_handle: amdsmi_processor_handle,
-        vpoint: u32,
-        clkvalue: u64,
-        voltvalue: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_overdrive_level(
-        processor_handle: amdsmi_processor_handle,
-        od: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_pci_bandwidth(
-        processor_handle: amdsmi_processor_handle,
-        bw_bitmask: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_perf_determinism_mode(
-        processor_handle: amdsmi_processor_handle,
-        clkvalue: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_perf_level(
-        processor_handle: amdsmi_processor_handle,
-        perf_lvl: amdsmi_dev_perf_level_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_power_profile(
-        processor_handle: amdsmi_processor_handle,
-        reserved: u32,
-        profile: amdsmi_power_profile_preset_masks_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_gpu_process_isolation(
-        processor_handle: amdsmi_processor_handle,
-        pisolate: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_power_cap(
-        processor_handle: amdsmi_processor_handle,
-        sensor_ind: u32,
-        cap: u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_set_soc_pstate(
-        processor_handle: amdsmi_processor_handle,
-        policy_id: u32,
-    ) -> amdsmi_status_t;
-
     pub fn amdsmi_set_xgmi_plpd(
         processor_handle: amdsmi_processor_handle,
         policy_id: u32,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_shut_down() -> amdsmi_status_t;
-
-    pub fn amdsmi_status_code_to_string(
-        status: amdsmi_status_t,
-        status_string: *mut *const c_char,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_stop_gpu_event_notification(
-        processor_handle: amdsmi_processor_handle,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_topo_get_link_type(
@@ -756,17 +218,6 @@ unsafe extern "C" {
         processor_handle_dst: amdsmi_processor_handle,
         hops: *mut u64,
         type_: *mut amdsmi_link_type_t,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_topo_get_link_weight(
-        processor_handle_src: amdsmi_processor_handle,
-        processor_handle_dst: amdsmi_processor_handle,
-        weight: *mut u64,
-    ) -> amdsmi_status_t;
-
-    pub fn amdsmi_topo_get_numa_node_number(
-        processor_handle: amdsmi_processor_handle,
-        numa_node: *mut u32,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_topo_get_p2p_status(

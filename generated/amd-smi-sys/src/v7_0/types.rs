@@ -395,10 +395,6 @@ impl Default for amdsmi_sock_info_t {
     }
 }
 
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct amdsmi_status_t(pub u32);
-
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct amdsmi_vbios_info_t {

@@ -39,11 +39,10 @@ impl Processor {
         // SAFETY: the tree is the library's own from the first call to the last, and has the layout
         // that is declared here, or the calls were refused.
         unsafe {
-            call(Function::amdsmi_alloc_fabric_telemetry)?.invoke((
-                self.handle,
-                mask,
-                &raw mut tree,
-            ))?;
+            call(Function::amdsmi_alloc_fabric_telemetry).and_then(|call| {
+                call.invoke((self.handle, mask, &raw mut tree))?;
+                call.require_handles(&[tree.addr()])
+            })?;
             let counters = call(Function::amdsmi_get_fabric_telemetry_data).and_then(|call| {
                 call.invoke((self.handle, tree))?;
                 copy(&call, tree)

@@ -27,7 +27,8 @@ impl fmt::Display for GraphicsVersion {
 
 impl Decode for GraphicsVersion {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
-        let invalid = || error(ErrorKind::InvalidData, "amdsmi_get_gpu_asic_info", "no graphics version");
+        let invalid =
+            || error(ErrorKind::InvalidData, "amdsmi_get_gpu_asic_info", "no graphics version");
         decode(u32::decode(value, release)?).ok_or_else(invalid)
     }
 

@@ -59,6 +59,7 @@ impl Processor {
         let mut evnt_handle: usize = 0;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.handle, event, &raw mut evnt_handle))? };
+        call.require_handles(&[evnt_handle])?;
         Ok(Counter {
             session: self.session.clone(),
             handle: evnt_handle,

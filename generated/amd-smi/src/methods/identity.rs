@@ -4,7 +4,8 @@
 
 use std::ptr;
 
-use bindsmith_runtime::safe::Buffer;
+use bindsmith_runtime::safe::{Buffer, Kind, at};
+use bindsmith_runtime::table::ALL;
 
 use crate::signatures::Function;
 use crate::{
@@ -141,10 +142,10 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_device_bdf")]
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_device_bdf)?;
-        let mut bdf: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut bdf))? };
-        call.decode(bdf)
+        let mut bdf = Buffer::new(8);
+        // SAFETY: each buffer has room for the largest known layout, and slack.
+        unsafe { call.invoke((self.handle, bdf.as_mut_ptr()))? };
+        call.read(bdf.bytes(), &[at(ALL, 0, Kind::U64)])
     }
 
     /// Reads the PCI address and the partition, packed as ROCm SMI packs them.

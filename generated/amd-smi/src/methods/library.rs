@@ -61,6 +61,7 @@ impl AmdSmi {
         let mut processor_handle: usize = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((address, &raw mut processor_handle))? };
+        call.require_handles(&[processor_handle])?;
         Ok(Processor {
             session: self.session.clone(),
             handle: processor_handle,
@@ -120,6 +121,7 @@ impl AmdSmi {
                     unsafe { call.invoke((socket_count, socket_handles)) }
                 },
             )?;
+        call.require_handles(&socket_handles)?;
         Ok(
             socket_handles
                 .into_iter()
@@ -204,6 +206,7 @@ impl Processor {
         let mut node_handle: usize = 0;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.handle, &raw mut node_handle))? };
+        call.require_handles(&[node_handle])?;
         Ok(Node {
             session: self.session.clone(),
             handle: node_handle,
@@ -241,6 +244,7 @@ impl Socket {
                     }
                 },
             )?;
+        call.require_handles(&processor_handles)?;
         Ok(
             processor_handles
                 .into_iter()
@@ -269,6 +273,7 @@ impl Socket {
                     }
                 },
             )?;
+        call.require_handles(&processor_handles)?;
         Ok(
             processor_handles
                 .into_iter()
@@ -306,6 +311,7 @@ impl Socket {
                     }
                 },
             )?;
+        call.require_handles(&processor_handles)?;
         Ok(
             processor_handles
                 .into_iter()

@@ -79,10 +79,10 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_device_bdf")]
     pub fn nic_pci_address(&self) -> Result<PciAddress, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_device_bdf)?;
-        let mut bdf: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut bdf))? };
-        call.decode(bdf)
+        let mut bdf = Buffer::new(8);
+        // SAFETY: each buffer has room for the largest known layout, and slack.
+        unsafe { call.invoke((self.handle, bdf.as_mut_ptr()))? };
+        call.read(bdf.bytes(), &[at(since(V10_1), 0, Kind::U64)])
     }
 
     /// Reads the standard counters of a port.

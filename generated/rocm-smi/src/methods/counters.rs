@@ -38,6 +38,7 @@ impl Device {
         let mut evnt_handle: usize = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, event, &raw mut evnt_handle))? };
+        call.require_handles(&[evnt_handle])?;
         Ok(Counter {
             session: self.session.clone(),
             handle: evnt_handle,

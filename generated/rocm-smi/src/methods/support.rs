@@ -14,6 +14,7 @@ impl Device {
         let mut handle: usize = 0;
         // SAFETY: each pointer is to a local of the type that C writes.
         unsafe { call.invoke((self.index, &raw mut handle))? };
+        call.require_handles(&[handle])?;
         Ok(SupportCursor {
             session: self.session.clone(),
             handle,
@@ -35,6 +36,7 @@ impl SupportCursor {
         let mut var_iter: usize = 0;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.handle, &raw mut var_iter))? };
+        call.require_handles(&[var_iter])?;
         Ok(SupportCursor {
             session: self.session.clone(),
             handle: var_iter,

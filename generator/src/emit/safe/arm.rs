@@ -79,7 +79,8 @@ impl Emitter<'_> {
                 quote!(#safety let result: #ty = unsafe { call.invoke_plain(#arguments) };)
             }
         };
-        let after = self.results(wrapper, arm);
+        let (checks, after) = (handle_checks(wrapper, arm), self.results(wrapper, arm));
+        let after = quote!(#checks #after);
         quote!(#lengths #before #call #after)
     }
 
@@ -261,6 +262,21 @@ impl Emitter<'_> {
             _ => return Conversion::None,
         })
     }
+}
+
+/// A null pointer is no handle, whatever the status says.
+fn handle_checks(wrapper: &Wrapper, arm: &Arm) -> TokenStream {
+    let check = |output: &Item| {
+        let name = ident(&output.name);
+        match arm.arguments.iter().find(|it| it.name == output.name)?.role {
+            Role::OutHandle(Int::ADDRESS) => Some(quote!(call.require_handles(&[#name])?;)),
+            Role::List { .. } => {
+                output.ty.listed_handle().map(|_| quote!(call.require_handles(&#name)?;))
+            }
+            _ => None,
+        }
+    };
+    wrapper.outputs.iter().filter_map(check).collect()
 }
 
 /// What is done with the inputs that this signature has no parameter for.

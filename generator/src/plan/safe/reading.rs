@@ -256,7 +256,8 @@ impl<'a> Reading<'a> {
         }
         let value = self.value(array.as_ref().unwrap_or(to), facts)?;
         let role = match (scalar(&value), value.storage.kind, value.storage.length) {
-            (Some(scalar), ..) => Role::Out(scalar),
+            // A union that is read as one number can grow like any record, and so needs slack.
+            (Some(scalar), ..) if self.header().record(to).is_none() => Role::Out(scalar),
             (_, Kind::CString, None) => Role::OutCString,
             (_, Kind::Struct(_), None) => Role::OutStruct,
             _ => Role::OutArray { count: None },

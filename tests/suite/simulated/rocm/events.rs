@@ -1,33 +1,21 @@
 //! The real libraries' events, with `doubles/fake-kfd.c` in place of the driver.
 
 use std::io::{Read, Write};
-use std::os::unix::net::{UnixListener, UnixStream};
+use std::os::unix::net::UnixListener;
 use std::time::Duration;
 use std::{fs, thread};
 
 use rocm_smi::*;
-use simulated_gpu::TWO_GPUS;
 
-use super::Case;
-
-/// Longer than any test may take, so that a wait which is not woken shows as a hang.
-const LONG: Duration = Duration::from_secs(3600);
+use crate::simulated::Case;
+use crate::simulated::driver::{self, LONG, accept};
 
 /// Runs `body` with the second GPU, and the driver's end of its events.
 fn with_driver(case: Case, body: impl FnOnce(&RocmSmi, &[Device], &UnixListener)) {
-    case.on_with_preloaded(TWO_GPUS, "fake-kfd.c", || {
-        fs::write("/dev/kfd", "").unwrap();
-        let driver = UnixListener::bind("/dev/shm/kfd-22222").unwrap();
+    driver::run(case, |driver| {
         let smi = RocmSmi::init().unwrap();
-        body(&smi, &[smi.device(1).unwrap()], &driver);
+        body(&smi, &[smi.device(1).unwrap()], driver);
     });
-}
-
-/// The library's connection, and the mask that it wrote.
-fn accept(driver: &UnixListener) -> (UnixStream, u64) {
-    let (mut stream, mut mask) = (driver.accept().unwrap().0, [0; 8]);
-    stream.read_exact(&mut mask).unwrap();
-    (stream, u64::from_ne_bytes(mask))
 }
 
 pub fn a_watch_gets_events_and_holds_up_no_other_call(case: Case) {

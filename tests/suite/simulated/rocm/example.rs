@@ -2,8 +2,8 @@
 
 use simulated_gpu::TWO_GPUS;
 
-use super::Case;
 use crate::EXAMPLE;
+use crate::simulated::Case;
 
 /// The values are those of `expected.tsv`, and the hotspots those of `node.toml`.
 const LISTING: &str = "\

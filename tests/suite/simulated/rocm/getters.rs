@@ -5,8 +5,8 @@ use rocm_smi::*;
 use serde_json::Value;
 use simulated_gpu::TWO_GPUS;
 
-use super::{Case, well_equipped};
 use crate::SURVEY;
+use crate::simulated::{Case, well_equipped, with_peer_links};
 
 /// What releases really read differently, each with the reason.
 const DIFFERENCES: &[(&str, &str)] = &[
@@ -99,10 +99,7 @@ pub fn graphics_versions_have_one_spelling(case: Case) {
 
 /// On the plain machine, which lists no peer links, the survey shows the call to be refused.
 pub fn peer_access_is_read_where_the_kernel_lists_it(case: Case) {
-    let link = "\"p2p_links/0\".properties = { type = 2, node_from = 1, node_to = 2, weight = 40, min_bandwidth = 0, max_bandwidth = 0 }";
-    let node = (TWO_GPUS.replace("gpu_id = 11111", &format!("gpu_id = 11111\n{link}")))
-        .replace("gpu_id = 22222", "gpu_id = 22222\np2p_links = {}");
-    case.on(&node, || {
+    case.on(&with_peer_links(), || {
         let gpus = RocmSmi::init().unwrap().devices().unwrap();
         assert_eq!(gpus[0].can_access(&gpus[1]), Ok(true));
         assert_eq!(gpus[1].can_access(&gpus[0]), Ok(false));

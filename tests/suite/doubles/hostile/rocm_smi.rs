@@ -1,18 +1,11 @@
-//! A library that misbehaves gets errors or clamped values.
+//! `rocm-smi`.
 
 use bindsmith_tests::{Built, Double, Transcript, run};
 use serde_json::{Value, json};
 
-use super::survey;
+use super::{errors, length};
+use crate::doubles::survey;
 use crate::{EXAMPLE, LIBRARY_VARIABLE};
-
-fn errors(transcript: &Transcript, kind: &str) -> usize {
-    transcript.results().filter(|(_, result)| **result == format!("error: {kind}")).count()
-}
-
-fn length(value: &Value) -> usize {
-    value.as_array().map(Vec::len).or(value.as_str().map(str::len)).unwrap()
-}
 
 const CLOCKS: &str = "gpu.clock_levels(ClockType::Mem)";
 const EVENTS: &str = "watch(smi, gpu, EventKind::ThermalThrottle)";

@@ -6,7 +6,7 @@ use std::thread;
 use rocm_smi::RocmSmi;
 use simulated_gpu::TWO_GPUS;
 
-use super::Case;
+use crate::simulated::Case;
 
 const THREADS: u32 = 4;
 const ROUNDS: u32 = 10;

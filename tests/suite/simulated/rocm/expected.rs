@@ -1,24 +1,25 @@
 //! What C read from each real library, read again through the safe API.
 
-use std::fmt::Display;
 use std::fs;
 
 use rocm_smi::units::{Hertz, Microwatts};
 use rocm_smi::*;
-use simulated_gpu::{EXPECTED, TWO_GPUS};
+use simulated_gpu::TWO_GPUS;
 
-use super::Case;
+use crate::simulated::Case;
+use crate::simulated::table::{failure, joined, or_none, rows};
 
 pub fn every_expected_row_is_reproduced(case: Case) {
     case.on(TWO_GPUS, || {
         let smi = RocmSmi::init().unwrap();
-        let mut rows = EXPECTED.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-        let column = rows.next().unwrap().iter().position(|it| *it == case.library).unwrap();
-        let rows: Vec<_> = rows.filter(|row| !["-", "SIGABRT"].contains(&row[column])).collect();
+        let rows = rows(case.library);
         assert_eq!(rows.len(), if case.release == "5.2" { 99 } else { 100 });
-        for row in rows {
-            let found = answer(&smi, row[0]).unwrap_or_else(failure);
-            assert_eq!(found, one_answer(row[0], row[column]), "{}", row[0]);
+        for (call, cell) in rows {
+            assert_eq!(
+                answer(&smi, call).unwrap_or_else(failure),
+                one_answer(call, cell),
+                "{call}"
+            );
         }
     });
 }
@@ -31,25 +32,6 @@ fn one_answer(call: &str, cell: &str) -> String {
         ("rsmi_dev_target_graphics_version_get(1)", "0x406" | "0x1030") => "gfx1030".into(),
         _ => cell.replace("=65535", "=none").replace("=18446744073709551606", "=none"),
     }
-}
-
-fn failure(error: Error) -> String {
-    match (error.kind(), error.status()) {
-        (ErrorKind::NotInRelease, _) => "ABSENT",
-        (ErrorKind::NotSupported, _) => "NOT_SUPPORTED",
-        (ErrorKind::InvalidArgument, _) => "INVALID_ARGS",
-        (ErrorKind::Vendor, Some(15)) => "UNEXPECTED_DATA",
-        _ => return error.to_string(),
-    }
-    .into()
-}
-
-fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
-}
-
-fn or_none(value: Option<impl Display>) -> String {
-    value.map_or("none".into(), |it| it.to_string())
 }
 
 fn levels(it: &Frequencies) -> String {

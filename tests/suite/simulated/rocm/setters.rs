@@ -1,32 +1,11 @@
 //! Setters, by the files that they write.
 
-use std::fs;
-use std::path::Path;
-
-use rocm_smi::units::{Hertz, Microwatts, Millivolts, Percent};
+use rocm_smi::units::{Microwatts, Millivolts, Percent};
 use rocm_smi::*;
 use simulated_gpu::{Machine, TWO_GPUS};
 
-use super::{Case, well_equipped};
-
-const DEVICE: &str = "/sys/class/drm/card0/device";
-
-fn mhz(megahertz: u64) -> Hertz {
-    Hertz::new(megahertz * 1_000_000)
-}
-
-#[track_caller]
-fn assert_file(name: &str, text: &str) {
-    assert_eq!(fs::read_to_string(Path::new(DEVICE).join(name)).unwrap().trim(), text, "{name}");
-}
-
-/// All that `set` writes to the overdrive file.
-fn overdrive_commands(set: impl FnOnce() -> Result<(), Error>) -> Result<String, Error> {
-    let path = Path::new(DEVICE).join("pp_od_clk_voltage");
-    fs::write(&path, "").unwrap();
-    set()?;
-    Ok(fs::read_to_string(path).unwrap().split_whitespace().collect::<Vec<_>>().join(" "))
-}
+use crate::simulated::files::{assert_file, mhz, overdrive_commands};
+use crate::simulated::{Case, well_equipped};
 
 pub fn setters_write_their_files(case: Case) {
     case.on_with_preloaded(&well_equipped(), "keep-commands.c", || {

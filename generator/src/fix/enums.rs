@@ -1,0 +1,16 @@
+//! What the rules know of enums, for comparing them between releases.
+
+use crate::model::{Header, TypeKind};
+use crate::rules::Rules;
+
+pub fn apply(rules: &Rules, header: &mut Header) {
+    for (name, definition) in &mut header.types {
+        let TypeKind::Enum(values) = &mut definition.kind else { continue };
+        values.is_status = rules.library.status.as_deref() == Some(name);
+        let Some(rule) = rules.for_type(name) else { continue };
+        for variant in &mut values.variants {
+            let listed = rule.variants.canonical(&rule.with_own_prefix(&variant.name)).to_owned();
+            variant.same_as = Some(listed).filter(|it| *it != variant.name);
+        }
+    }
+}

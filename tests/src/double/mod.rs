@@ -1,0 +1,154 @@
+//! C doubles, generated from a release's model and compiled against its header.
+//!
+//! Each function prints its call and fills its results through `doubles/common.c`. The definitions
+//! are weak, so that the files of `doubles/<lib>/` can replace those that need more.
+
+mod source;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{Declared, repository, run, scratch, write};
+
+/// How to build a double.
+pub struct Double {
+    library: &'static str,
+    header: Declared,
+    flags: Vec<String>,
+    hidden: Vec<String>,
+    extra: String,
+    /// Other libraries to put beside it: a file of `doubles/`, and the name to give it.
+    companions: &'static [(&'static str, &'static str)],
+}
+
+/// A shared library, which is removed when this is dropped.
+pub struct Built {
+    /// Its path.
+    pub file: PathBuf,
+    /// The folder of `headers/` that declares it.
+    pub library: &'static str,
+    _folder: TempDir,
+}
+
+impl Double {
+    /// With every function that the release declares.
+    pub fn new(library: &'static str, release: &str) -> Self {
+        let header = Declared::new(library, release);
+        // As 62 for 6.2, and 202311 for 2023.11.
+        let flags = vec![format!("-DRELEASE={}", release.replace('.', ""))];
+        let companions: &[_] = match library {
+            "rdc" => &[("rdc-back-end.c", "librdc.so"), ("rdc-back-end.c", "librdc_client.so")],
+            "libsmctrl" => &[("cuda.c", "libcuda.so.1")],
+            _ => &[],
+        };
+        Self { library, header, flags, hidden: Vec::new(), extra: String::new(), companions }
+    }
+
+    /// As AMD builds this release of rocm_smi.
+    pub fn rocm_smi(release: &str) -> Self {
+        let (major, minor) = match release {
+            "5.7" => (5, 0),
+            "6.0" => (7, 0),
+            "6.1" => (7, 2),
+            "6.2" | "6.3" => (7, 3),
+            "6.4" => (7, 6),
+            "7.0" => (7, 8),
+            _ => (1, 0),
+        };
+        let double = Self::new("rocm_smi", release).version(major, minor);
+        if release < "6.1" { double.with_mangled_sku() } else { double }
+    }
+
+    /// As AMD builds this release of AMD SMI.
+    pub fn amdsmi(release: &str) -> Self {
+        let (major, minor) = match release {
+            "6.1" => (24, 5),
+            "6.2" => (24, 6),
+            "6.3" => (25, 1),
+            "6.4" => (25, 5),
+            "7.0" => (26, 0),
+            "7.2" => (26, 2),
+            _ => (27, 1),
+        };
+        Self::new("amdsmi", release).version(major, minor)
+    }
+
+    /// What its version call reports.
+    pub fn version(mut self, major: u32, minor: u32) -> Self {
+        self.flags.retain(|flag| !flag.starts_with("-DVERSION="));
+        self.flags.push(format!("-DVERSION={major},{minor}"));
+        self
+    }
+
+    /// As in rocm_smi up to 6.1.1.
+    pub fn with_mangled_sku(mut self) -> Self {
+        self.flags.push("-DMANGLED_SKU".into());
+        self.without(["rsmi_dev_sku_get"])
+    }
+
+    /// Its C file sees this macro, as `NAME` or `NAME=VALUE`.
+    pub fn defining(mut self, definition: &str) -> Self {
+        self.flags.push(format!("-D{definition}"));
+        self
+    }
+
+    /// It does not export these.
+    pub fn without(mut self, functions: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.hidden.extend(functions.into_iter().map(Into::into));
+        self
+    }
+
+    /// It also exports these, which abort.
+    pub fn with_undeclared(mut self, functions: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        for name in functions {
+            writeln!(self.extra, "void {}(void) {{ abort(); }}", name.as_ref()).unwrap();
+        }
+        self
+    }
+
+    /// The functions of its header.
+    pub fn functions(&self) -> Vec<String> {
+        self.header.model.functions.keys().cloned().collect()
+    }
+
+    /// Compiles it.
+    pub fn build(self) -> Built {
+        let (folder, doubles) = (scratch(), repository().join("tests/doubles"));
+        let (declarations, definitions) = source::of(&self.header);
+        let hidden: String = self.hidden.iter().map(|name| format!("{name}; ")).collect();
+        write(folder.path().join("release.h"), declarations);
+        write(folder.path().join("generated.c"), definitions + &self.extra);
+        write(folder.path().join("exports"), format!("{{ local: {hidden}double_*; }};"));
+        let file = folder.path().join("libdouble.so");
+        let compiler = |output: &Path| {
+            let mut cc = Command::new("cc");
+            // Valgrind faults the loader's own reading of `$ORIGIN`.
+            cc.arg(format!("-Wl,-rpath,{}", folder.path().display()));
+            cc.args(["-shared", "-fPIC", "-Wall", "-Werror", "-I.", "-L.", "-I"]);
+            cc.arg(&doubles).args(&self.flags).arg("-o").arg(output).current_dir(&folder);
+            cc
+        };
+        for (source, name) in self.companions {
+            run(compiler(name.as_ref())
+                .arg(format!("-Wl,-soname,{name}"))
+                .arg(doubles.join(source)))
+            .exits(0);
+        }
+        let own = unpack::entries(&doubles.join(self.library));
+        let mut cc = compiler(&file);
+        cc.args(["-Wl,--version-script=exports", "generated.c"]).arg(doubles.join("common.c"));
+        cc.args(own.iter().filter(|it| it.extension().is_some_and(|it| it == "c")));
+        run(cc.args((self.library == "libsmctrl").then_some("-l:libcuda.so.1"))).exits(0);
+        Built { file, library: self.library, _folder: folder }
+    }
+}
+
+impl Built {
+    /// The variable by which the generated crates are told of it.
+    pub fn variable(&self) -> String {
+        format!("BINDSMITH_{}_LIBRARY", self.library.to_uppercase())
+    }
+}

@@ -1,0 +1,8 @@
+//! `rocm-smi`.
+
+pub mod events;
+pub mod example;
+pub mod expected;
+pub mod getters;
+pub mod setters;
+pub mod threads;

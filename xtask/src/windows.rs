@@ -1,0 +1,85 @@
+//! Building for Windows on Linux, with no target added to the toolchain.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow};
+use unpack::apt::Apt;
+use unpack::{cached, conda, installed, library_path_with, output, repository};
+
+use crate::cargo;
+
+const MINGW: &str = "x86_64-w64-mingw32-gcc";
+const INSTALL: &str =
+    "apt-get install --no-install-recommends wine wine64 gcc-mingw-w64-x86-64-win32";
+
+/// A part of the standard library from conda-forge, of the version that the compiler has.
+fn rust_package(name: &str) -> Result<PathBuf> {
+    let version = output(Command::new("rustc").arg("--version"))?;
+    let version = version.split(' ').nth(1).context("rustc gave no version")?;
+    let fill = |folder: &Path| conda::unpack(&format!("{name}={version}"), folder);
+    cached(&format!("{name}-{version}"), "conda-forge", fill)
+}
+
+/// Clippy on every crate but the tests, for Windows. It needs no linker.
+pub fn lint() -> Result<Command> {
+    const TARGET: &str = "x86_64-pc-windows-msvc";
+    let mut clippy = cargo("clippy --workspace --all-features --exclude *-tests --target");
+    clippy.args([TARGET, "--", "-D", "warnings"]);
+    let own = output(Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]))?;
+    if !Path::new(own.trim()).is_dir() {
+        let sysroot = rust_package(&format!("rust-std-{TARGET}"))?;
+        clippy.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
+    }
+    Ok(clippy)
+}
+
+/// The program that is installed, or else the file at `inside` in the system's package.
+fn tool(program: &str, package: &str, inside: &str) -> Result<PathBuf> {
+    if let Some(installed) = installed(program) {
+        return Ok(installed);
+    }
+    let fill = |folder: &Path| Apt::system()?.unpack_with_dependencies(package, folder);
+    let file = cached(package, "the system's packages", fill).map(|it| it.join(inside));
+    let found =
+        file.and_then(|it| it.canonicalize().with_context(|| format!("it has no {inside}")));
+    found.map_err(|error| anyhow!("cannot unpack {package}: {error:#}\nOn Debian, run: {INSTALL}"))
+}
+
+/// The tests of ADL, under Wine.
+pub fn tests() -> Result<Command> {
+    let compiler = tool(MINGW, "gcc-mingw-w64-x86-64-win32", &format!("usr/bin/{MINGW}-win32"))?;
+    let wine = tool("wine", "wine64", "usr/lib/wine/wine64")?;
+    let mut settings = vec![("WINEDEBUG", "-all".into())];
+    if let Some(libraries) = wine.ancestors().nth(2).filter(|_| installed("wine").is_none()) {
+        settings.push(("LD_LIBRARY_PATH", library_path_with(&libraries.join("x86_64-linux-gnu"))?));
+        settings.push(("WINESERVER", wine.with_file_name("wineserver64").into()));
+    }
+    let prefix = cached("wine-prefix", "Wine", |folder| {
+        let mut boot = Command::new(&wine);
+        output(boot.args(["wineboot", "--init"]).envs(settings.clone()).env("WINEPREFIX", folder))?;
+        let library = folder.join("drive_c/windows/system32/bcryptprimitives.dll");
+        let mut cc = Command::new(&compiler);
+        cc.arg("-shared")
+            .arg(repository().join("tests/adl/process-prng.c"))
+            .arg("-o")
+            .arg(&library);
+        if library.exists() { Ok(()) } else { output(&mut cc).map(drop) }
+    })?;
+
+    let source = rust_package("rust-src")?.join("lib/rustlib/src/rust/library");
+    let mut tests = cargo("test -Zbuild-std --target x86_64-pc-windows-gnu --package adl-tests");
+    tests
+        .args(["--no-fail-fast", "--", "--include-ignored"])
+        .envs(settings)
+        .env("WINEPREFIX", prefix);
+    // No prebuilt standard library is packaged for this target. The second variable is cargo's own.
+    tests.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
+    tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", wine);
+    tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", &compiler);
+    // rustc calls mingw's `dlltool` by name.
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).chain(compiler.parent().map(Path::to_owned));
+    tests.env("PATH", std::env::join_paths(folders)?);
+    Ok(tests)
+}
