@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{env, fmt};
 
 use crate::load::{self, Handle};
-use crate::table::{self, Export, Signature, Span, covers};
+use crate::table::{self, Export, Signature, Span, Trust, covers};
 use crate::{Error, ErrorKind, Release, detect};
 
 /// A loaded library, seen through one table of signatures.
@@ -131,9 +131,14 @@ impl Shim {
         let release = &self.release;
         let applies = |spans: &[Span]| release.indices().any(|it| covers(spans, it));
         let address = self.handle.symbol(export.symbol)?;
+        // Between a release that lacks a function and one that has it, its types may be an early form.
+        let is_confirmed = signature.trust != Trust::KnownOnly
+            || release
+                .indices()
+                .all(|it| signature.exports().iter().any(|any| covers(any.fits, it)));
         Some(match (applies(export.fits), applies(export.differs)) {
             (false, false) => return None,
-            (true, false) if release.trusts(signature.trust) => Ok(address),
+            (true, false) if is_confirmed && release.trusts(signature.trust) => Ok(address),
             (true, _) => Err(release.refusal("its ABI")),
             (false, true) => Err(Error::new(
                 ErrorKind::UnknownAbi,

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use unpack::apt::Apt;
 use unpack::{cached, conda, installed, library_path_with, output, repository};
 
@@ -35,25 +36,45 @@ pub fn lint() -> Result<Command> {
 }
 
 /// The program that is installed, or else the file at `inside` in the system's package.
-fn tool(program: &str, package: &str, inside: &str) -> Result<PathBuf> {
+fn tool(
+    program: &str,
+    (package, inside): (&str, &str),
+    finish: fn(&Path) -> Result<()>,
+) -> Result<PathBuf> {
     if let Some(installed) = installed(program) {
         return Ok(installed);
     }
-    let fill = |folder: &Path| Apt::system()?.unpack_with_dependencies(package, folder);
-    let file = cached(package, "the system's packages", fill).map(|it| it.join(inside));
-    let found =
-        file.and_then(|it| it.canonicalize().with_context(|| format!("it has no {inside}")));
-    found.map_err(|error| anyhow!("cannot unpack {package}: {error:#}\nOn Debian, run: {INSTALL}"))
+    let fill = |folder: &Path| {
+        Apt::system()?.unpack_with_dependencies(package, folder)?;
+        ensure!(folder.join(inside).exists(), "it has no {inside}");
+        finish(folder)
+    };
+    let folder = cached(package, "the system's packages", fill).map_err(|error| {
+        anyhow!("cannot unpack {package}: {error:#}\nOn Debian, run: {INSTALL}")
+    })?;
+    Ok(folder.join(inside))
+}
+
+/// What Debian's Wine gets from being installed.
+fn finish_wine(root: &Path) -> Result<()> {
+    // The script of this name looks for the server in /usr.
+    fs::rename(root.join("usr/lib/wine/wineserver64"), root.join("usr/lib/wine/wineserver"))?;
+    // Wine takes a library for its own by this mark, which follows the DOS header.
+    let mut zlib = fs::read(root.join("usr/x86_64-w64-mingw32/lib/zlib1.dll"))?;
+    zlib.get_mut(64..81).context("zlib1.dll is cut short")?.copy_from_slice(b"Wine builtin DLL\0");
+    Ok(fs::write(root.join("usr/lib/x86_64-linux-gnu/wine/x86_64-windows/zlib1.dll"), zlib)?)
 }
 
 /// The tests of ADL, under Wine.
 pub fn tests() -> Result<Command> {
-    let compiler = tool(MINGW, "gcc-mingw-w64-x86-64-win32", &format!("usr/bin/{MINGW}-win32"))?;
-    let wine = tool("wine", "wine64", "usr/lib/wine/wine64")?;
-    let mut settings = vec![("WINEDEBUG", "-all".into())];
+    let inside = format!("usr/bin/{MINGW}-win32");
+    let compiler = tool(MINGW, ("gcc-mingw-w64-x86-64-win32", &inside), |_| Ok(()))?;
+    let wine = tool("wine", ("wine64", "usr/lib/wine/wine64"), finish_wine)?;
+    // Wine would otherwise add to the desktop's menus, and offer to download .NET and a browser.
+    let disabled = "winemenubuilder.exe,mscoree,mshtml=";
+    let mut settings = vec![("WINEDEBUG", "-all".into()), ("WINEDLLOVERRIDES", disabled.into())];
     if let Some(libraries) = wine.ancestors().nth(2).filter(|_| installed("wine").is_none()) {
         settings.push(("LD_LIBRARY_PATH", library_path_with(&libraries.join("x86_64-linux-gnu"))?));
-        settings.push(("WINESERVER", wine.with_file_name("wineserver64").into()));
     }
     let prefix = cached("wine-prefix", "Wine", |folder| {
         let mut boot = Command::new(&wine);
@@ -78,8 +99,8 @@ pub fn tests() -> Result<Command> {
     tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", wine);
     tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", &compiler);
     // rustc calls mingw's `dlltool` by name.
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&path).chain(compiler.parent().map(Path::to_owned));
-    tests.env("PATH", std::env::join_paths(folders)?);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&path).chain(compiler.parent().map(Path::to_owned));
+    tests.env("PATH", env::join_paths(folders)?);
     Ok(tests)
 }

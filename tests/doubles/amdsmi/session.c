@@ -75,7 +75,8 @@ amdsmi_status_t amdsmi_get_processor_handles(
 amdsmi_status_t amdsmi_get_gpu_device_bdf(amdsmi_processor_handle processor, amdsmi_bdf_t *bdf) {
     TRACE(PROCESSOR);
     double_result(bdf, sizeof *bdf, true);
-    bdf->as_uint = double_mood("numbers") ? UINT64_MAX - 1 : processor == double_gpus[1] ? 0x1c40a : 0x300;
+    uint64_t second = double_mood("two-domains") ? 0x10300 : double_mood("partitions") ? 0x301 : 0x1c40a;
+    bdf->as_uint = double_mood("numbers") ? UINT64_MAX - 1 : processor == double_gpus[1] ? second : 0x300;
     return double_status();
 }
 

@@ -4,6 +4,12 @@ mod library;
 mod machine;
 mod sysfs;
 
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+// Only so that `xtask` builds there.
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
+
 pub use library::{LIBRARIES, Library, Unpacked};
 pub use machine::Machine;
 

@@ -1,13 +1,14 @@
 //! The real libraries that are in a package registry.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use unpack::apt::Apt;
 use unpack::{cached, conda, entries, is_named, output};
+
+use crate::symlink;
 
 /// One release of one library.
 #[derive(Debug)]

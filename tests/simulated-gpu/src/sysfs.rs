@@ -1,11 +1,12 @@
 //! Turns a node file into the files and links that the amdgpu driver shows.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use toml::{Table, Value};
+
+use crate::symlink;
 
 /// The fields of revision 1.3 of `gpu_metrics` that follow its header, as counts and sizes.
 const METRICS_1_3: &[(usize, usize)] =

@@ -2,6 +2,7 @@
 
 mod detection;
 mod hostile;
+mod probe;
 mod sessions;
 mod smctrl;
 mod wrappers;

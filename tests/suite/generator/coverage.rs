@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 use super::bindsmith;
 
 #[test]
-fn all_of_7_0_is_wrapped_and_nine_tenths_by_generated_code() {
+fn the_newest_releases_are_wrapped_and_nine_tenths_by_generated_code() {
     let listed = bindsmith(repository(), &["coverage", "--format", "json"]).exits(0);
     let rows: Vec<Value> = serde_json::from_str(&listed.out).unwrap();
     let row = |name: &str| rows.iter().find(|it| it["function"] == name).unwrap();
-    let functions = Declared::new("rocm_smi", "7.0").model.functions;
-    let count = |status| functions.keys().filter(|name| row(name)["status"] == status).count();
-    assert_eq!((functions.len(), count("generated") + count("manual")), (116, 116));
-    assert!(count("generated") * 10 >= 116 * 9, "{}", count("generated"));
+    for (library, release, all) in [("rocm_smi", "7.0", 116), ("amdsmi", "10.1", 179)] {
+        let functions = Declared::new(library, release).model.functions;
+        let count = |status| functions.keys().filter(|name| row(name)["status"] == status).count();
+        assert_eq!((functions.len(), count("generated") + count("manual")), (all, all));
+        assert!(count("generated") * 10 >= all * 9, "{}", count("generated"));
+    }
 
     let init =
         json!({ "library": "rdc", "function": "rdc_init", "status": "generated", "reason": null });

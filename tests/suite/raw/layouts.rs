@@ -7,9 +7,15 @@ use std::process::Command;
 use bindsmith::model::{Literal, Record, Type, TypeKind};
 use bindsmith_tests::{Declared, Downstream, releases, repository, run, scratch, write};
 
-const CRATES: [(&str, &str); 3] =
-    [("rocm_smi", "rocm-smi-sys"), ("rdc", "rocm-rdc-sys"), ("libsmctrl", "smctrl-sys")];
-/// The one anonymous member in these headers, and what the rules call it.
+/// The targets of ADL's and of the host differ in `long`, which its header does not use.
+const CRATES: [(&str, &str); 5] = [
+    ("rocm_smi", "rocm-smi-sys"),
+    ("rdc", "rocm-rdc-sys"),
+    ("libsmctrl", "smctrl-sys"),
+    ("amdsmi", "amd-smi-sys"),
+    ("adl", "amd-adl-sys"),
+];
+/// An anonymous member, and what the rules call it.
 const RENAMED_MEMBER: (&str, &str) = ("memory_type_union", "variant");
 
 /// A number, as an expression of each language.
@@ -21,8 +27,14 @@ struct Fact {
 fn facts(header: &Declared) -> Vec<Fact> {
     let (model, mut facts) = (&header.model, Vec::new());
     for (name, constant) in &model.constants {
-        assert!(matches!(constant.value, Literal::Int(_)), "{name} needs another comparison");
-        facts.push(Fact { c: name.clone(), rust: name.clone() });
+        match &constant.value {
+            Literal::Int(_) => facts.push(Fact { c: name.clone(), rust: name.clone() }),
+            Literal::Text(text) => facts.extend((0..=text.len()).map(|at| Fact {
+                c: format!("{name}[{at}]"),
+                rust: format!("{name}.to_bytes_with_nul()[{at}]"),
+            })),
+            Literal::Float(_) => panic!("{name} needs another comparison"),
+        }
     }
     for (name, definition) in model.types.iter().filter(|(_, it)| !it.is_anonymous) {
         let c = header.spell(&Type::Named(name.clone()));
@@ -51,7 +63,10 @@ fn fields(
     facts: &mut Vec<Fact>,
 ) {
     for field in &record.fields {
-        assert!(field.bit_width.is_none(), "{} needs another comparison", field.name);
+        if field.bit_width.is_some() {
+            facts.push(bits(owner, path, &field.name));
+            continue;
+        }
         let name = match &*field.name {
             "type" => "type_",
             name if name == RENAMED_MEMBER.0 => RENAMED_MEMBER.1,
@@ -78,6 +93,16 @@ fn fields(
     }
 }
 
+/// The first eight bytes of a zeroed record, once every bit of one bit-field is set.
+fn bits((c_owner, rust_owner): (&str, &str), (c, rust): (&str, &str), name: &str) -> Fact {
+    Fact {
+        c: format!(
+            "({{ union {{ {c_owner} it; uint64_t bits; }} u = {{.bits = 0}}; u.it.{c}{name}--; u.bits; }})"
+        ),
+        rust: format!("bits(|it: &mut {rust_owner}| unsafe {{ it.{rust}set_{name}(!0) }})"),
+    }
+}
+
 /// The facts come from the generator's model, so this shows that the model lacks nothing.
 fn assert_complete(header: &Declared) {
     let words = |text: &str| -> BTreeSet<String> {
@@ -87,6 +112,7 @@ fn assert_complete(header: &Declared) {
     let is_code = |line: &&str| line.starts_with("#define") || !line.starts_with(['#', '/']);
     let code: Vec<_> = header.text.lines().filter(is_code).collect();
     let c = "C __int128 bool char const define double enum extern float int int32_t int64_t long size_t \
+             __stdcall int8_t int16_t short \
              struct typedef uint16_t uint32_t uint64_t uint8_t uintptr_t union unsigned void";
     let mut unknown =
         &(&words(&code.join("\n")) - &words(&format!("{:?}", header.model))) - &words(c);
@@ -116,7 +142,13 @@ fn from_gcc(header: &Declared, facts: &[Fact]) -> String {
 fn gcc_agrees_with_rust_on_every_release() {
     let mut program = Downstream::new("layouts");
     let mut main = String::from(
-        "#![allow(unused_imports)]\n\
+        "#![allow(unused_imports, unused_unsafe)]\n\
+         fn bits<R>(set: fn(&mut R)) -> u64 {\n\
+             let mut words = [0_u64; 64];\n\
+             assert!(size_of::<R>() <= 512);\n\
+             set(unsafe { &mut *words.as_mut_ptr().cast() });\n\
+             words[0]\n\
+         }\n\
          fn field_size<R, F>(_: fn(&R) -> *const F) -> usize { size_of::<F>() }\n\
          fn show(number: impl std::fmt::Display) { println!(\"{number}\") }\n\
          fn main() {\n",
@@ -129,8 +161,11 @@ fn gcc_agrees_with_rust_on_every_release() {
             assert_complete(&header);
             let facts = facts(&header);
             let module = format!("{name}::v{release}").replace(['-', '.'], "_");
-            let shown: String = facts.iter().map(|it| format!("show({});\n", it.rust)).collect();
-            writeln!(main, "{{ use {module}::*; {shown} }}").unwrap();
+            // The time that rustc takes grows faster than a function does.
+            for some in facts.chunks(50) {
+                let shown: String = some.iter().map(|it| format!("show({});\n", it.rust)).collect();
+                writeln!(main, "{{ fn some() {{ use {module}::*; {shown} }} some() }}").unwrap();
+            }
             let numbers = from_gcc(&header, &facts);
             assert_eq!(numbers.lines().count(), facts.len());
             let labelled = facts.iter().zip(numbers.lines());
@@ -141,7 +176,7 @@ fn gcc_agrees_with_rust_on_every_release() {
         }
     }
     let found = run(&mut Command::new(program.build(&(main + "}")))).exits(0).out;
-    assert_eq!((headers, found.lines().count()), (19, expected.len()));
+    assert_eq!((headers, found.lines().count()), (27, expected.len()));
     expected
         .iter()
         .zip(found.lines())

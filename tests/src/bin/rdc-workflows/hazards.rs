@@ -24,6 +24,9 @@ pub fn live_smi_session() -> Outcome {
     fails(embedded(), ErrorKind::Conflict, "it would restart rocm_smi");
     remote()?;
     drop(gpu);
+    let gpus = amd_smi::AmdSmi::init()?.gpus()?;
+    fails(embedded(), ErrorKind::Conflict, "it would restart amdsmi");
+    drop(gpus);
     embedded()?;
     // Only the first loading restarts it.
     let _smi = RocmSmi::init()?;

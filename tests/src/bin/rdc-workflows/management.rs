@@ -16,7 +16,7 @@ pub const CAP: Setting = Setting::PowerLimit(Microwatts::new(250_000_000));
 fn is_usable<T: Debug>(outcome: Result<T, Error>) -> bool {
     match outcome {
         _ if is(&["7.0"]) => return true,
-        _ if is(&["6.3", "6.4", "later"]) => fails(outcome, ErrorKind::UnknownAbi, "Vendor"),
+        _ if is(&["6.4", "later"]) => fails(outcome, ErrorKind::UnknownAbi, "Vendor"),
         _ => fails(outcome, ErrorKind::NotInRelease, ""),
     }
     false

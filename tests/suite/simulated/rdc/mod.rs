@@ -105,8 +105,9 @@ fn nor_the_other_ways_of_going_wrong() {
     hazard("many_gpus", "5.5", &self::double("5.5"), |_| ()).exits(0);
     hazard("stuck_settings", "7.0", &double, |it| _ = it.env("DOUBLE_MOOD", "stuck-settings"))
         .exits(0);
-    hazard("live_smi", "7.0", &double, |it| _ = it.env(crate::LIBRARY_VARIABLE, &smi.file))
-        .exits(0);
+    let libraries = [smi, Double::amdsmi("7.0").build()];
+    let variables = || libraries.iter().map(|it| (it.variable(), &it.file));
+    hazard("live_smi", "7.0", &double, |it| _ = it.envs(variables())).exits(0);
     for name in ["librdc.so", "librdc_client.so"] {
         fs::remove_file(double.file.with_file_name(name)).unwrap();
     }
