@@ -3,8 +3,11 @@
 //! The product is the `bindsmith` command. This library lets a project's own task runner offer the
 //! same commands, and has no stable interface.
 
+mod c;
 mod commands;
+mod diff;
 mod emit;
+mod exports;
 mod fix;
 mod history;
 mod layout;
@@ -18,9 +21,12 @@ mod problem;
 mod project;
 mod release;
 mod rules;
+mod suggest;
+mod surface;
 #[doc(hidden)]
 pub mod system;
 mod units;
+mod vendor;
 mod write;
 
 use std::process::ExitCode;

@@ -181,6 +181,15 @@ impl Int {
         Some(Self { is_signed: sign == "i", width })
     }
 
+    pub fn rust_name(self) -> String {
+        let sign = if self.is_signed { 'i' } else { 'u' };
+        match self.width {
+            Width::Bits(bits) => format!("{sign}{bits}"),
+            Width::Pointer => format!("{sign}size"),
+            Width::Long => if self.is_signed { "c_long" } else { "c_ulong" }.into(),
+        }
+    }
+
     /// On the target that headers are read for.
     pub fn bits(self) -> u32 {
         match self.width {

@@ -12,6 +12,7 @@ use crate::plan::raw::RawCrate;
 use crate::plan::safe::SafeCrate;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, read_text};
+use crate::release::ReleaseSet;
 use crate::rules::Rules;
 use crate::{fix, parse, plan, rules};
 
@@ -30,11 +31,14 @@ pub struct Plan<'a> {
 
 impl Input {
     pub fn read(library: Library) -> Result<Self, Problems> {
-        let file = library.rules_file();
-        let in_rules = |problems: Problems| problems.in_file(&file);
-        let rules =
-            rules::read(&read_text(&file)?, &library.name, &library.releases).map_err(in_rules)?;
-        let headers = headers(&library, &rules)?;
+        let rules = read_rules(&library)?;
+        let headers = headers(&library, &rules, &library.releases.all())?;
+        Self::new(library, rules, headers)
+    }
+
+    /// `headers` are those of every release, as they were parsed.
+    pub fn new(library: Library, rules: Rules, headers: Vec<Header>) -> Result<Self, Problems> {
+        let in_rules = |problems: Problems| problems.in_file(&library.rules_file());
         rules::check(&rules, &headers).map_err(in_rules)?;
         let headers = fix::apply(&rules, headers).map_err(in_rules)?;
         Ok(Self { history: History::merge(library.releases.clone(), headers), library, rules })
@@ -65,6 +69,7 @@ impl Input {
             has_runtime,
         };
         let mut files = emit::raw::emit(&package, &plan.raw).files;
+        files.extend(emit::availability::page(&package, &self.history, plan.safe.as_ref()).files);
         if let Some(safe) = &plan.safe {
             files.extend(emit::safe::emit(&package, safe, &library.hand_written()?).files);
         }
@@ -72,21 +77,30 @@ impl Input {
     }
 }
 
-/// Parses the releases side by side.
-fn headers(library: &Library, rules: &Rules) -> Result<Vec<Header>, Problems> {
+pub fn read_rules(library: &Library) -> Result<Rules, Problems> {
+    let file = library.rules_file();
+    rules::read(&read_text(&file)?, &library.name, &library.releases)
+        .map_err(|it| it.in_file(&file))
+}
+
+/// Parses these releases side by side, and gives them in order.
+pub fn headers(
+    library: &Library,
+    rules: &Rules,
+    releases: &ReleaseSet,
+) -> Result<Vec<Header>, Problems> {
     parse::libclang::load()?;
     let compiler = parse::Compiler::new(&rules.parse)?;
-    let (count, next) = (library.releases.names().len(), AtomicUsize::new(0));
+    let (count, next) = (releases.len(), AtomicUsize::new(0));
     let work = || {
-        let releases = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-            .take_while(|it| *it < count);
+        let take = || releases.iter().nth(next.fetch_add(1, Ordering::Relaxed)).copied();
         let parse = |release| {
             (
                 release,
-                parse::header(&compiler, &library.release_folder(release), &rules.library.header),
+                parse::header(&compiler, &library.source_folder(release), &rules.library.header),
             )
         };
-        releases.map(parse).collect::<Vec<_>>()
+        std::iter::from_fn(take).map(parse).collect::<Vec<_>>()
     };
     let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
     let mut parsed: Vec<_> = thread::scope(|scope| {

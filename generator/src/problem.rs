@@ -74,7 +74,7 @@ impl fmt::Display for Problem {
 
 /// Everything found wrong so far, so that one run reports it all.
 #[derive(Debug, Default)]
-pub struct Problems(Vec<Problem>);
+pub struct Problems(Vec<Problem>, Option<Box<Problem>>);
 
 impl Problems {
     pub fn add(&mut self, problem: Problem) {
@@ -86,8 +86,26 @@ impl Problems {
         result.map_err(|problems| self.0.extend(problems.into().0)).ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// With one more, which is shown last.
+    pub fn concluded_by(self, last: Problem) -> Self {
+        Self(self.0, Some(last.into()))
+    }
+
     pub fn or<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    /// Each on one line, without its place.
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        let sentence = |it: &Problem| {
+            let help = it.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+            format!("{}{help}", it.message).replace(char::is_control, " ")
+        };
+        self.0.iter().map(sentence).collect::<std::collections::BTreeSet<_>>().into_iter()
     }
 
     /// Names the file of those that have none.
@@ -101,7 +119,7 @@ impl Problems {
 
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
-        Self(vec![problem])
+        Self(vec![problem], None)
     }
 }
 
@@ -109,6 +127,9 @@ impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A rule that is wrong is usually wrong in each release.
         let distinct: std::collections::BTreeSet<_> = self.0.iter().collect();
-        distinct.iter().try_for_each(|problem| writeln!(f, "{problem}"))
+        distinct
+            .into_iter()
+            .chain(self.1.as_deref())
+            .try_for_each(|problem| writeln!(f, "{problem}"))
     }
 }

@@ -12,11 +12,14 @@ pub struct Project {
 }
 
 /// One folder of `headers/`.
+#[derive(Clone)]
 pub struct Library {
     pub name: String,
     pub releases: Releases,
     folder: PathBuf,
     hand_written: PathBuf,
+    /// A release whose folder is elsewhere, while it is being vendored.
+    staged: Option<(ReleaseId, PathBuf)>,
 }
 
 /// The files of `templates/<lib>/`, by module or example name.
@@ -47,6 +50,27 @@ impl Project {
 
     /// The libraries named, or with no name all of them.
     pub fn libraries(&self, wanted: &[String]) -> Result<Vec<Library>, Problem> {
+        self.names(wanted)?.into_iter().map(|name| self.read(name, None)).collect()
+    }
+
+    pub fn library(&self, name: &str) -> Result<Library, Problem> {
+        self.names(&[name.into()]).and_then(|_| self.read(name.into(), None))
+    }
+
+    /// The library as it would be if `folder` were that release's.
+    pub fn library_with(
+        &self,
+        name: &str,
+        release: &str,
+        folder: &Path,
+    ) -> Result<(Library, ReleaseId), Problem> {
+        self.names(&[name.into()])?;
+        let library = self.read(name.into(), Some(release))?;
+        let release = library.release(release)?;
+        Ok((Library { staged: Some((release, folder.into())), ..library }, release))
+    }
+
+    fn names(&self, wanted: &[String]) -> Result<Vec<String>, Problem> {
         let headers = self.root.join("headers");
         let hint =
             "run this in a folder that has headers/<lib>/rules.toml, or name one with --root";
@@ -59,22 +83,26 @@ impl Project {
             return Err(Problem::new(message).suggest(unknown, &names));
         }
         names.retain(|name| wanted.is_empty() || wanted.contains(name));
-        names.into_iter().map(|name| self.library(&headers, name)).collect()
+        Ok(names)
     }
 
-    fn library(&self, headers: &Path, name: String) -> Result<Library, Problem> {
-        let folder = headers.join(&name);
+    fn read(&self, name: String, extra_release: Option<&str>) -> Result<Library, Problem> {
+        let folder = self.root.join("headers").join(&name);
         if !is_package_name(&name) {
             let message = "a library's name is a letter, then letters, digits, `-` and `_`";
             return Err(Problem::new(message).in_file(folder));
         }
-        let releases = Releases::new(entries(&folder, Path::is_dir)?)
-            .map_err(|message| Problem::new(message).in_file(&folder))?;
+        let mut names = entries(&folder, Path::is_dir)?;
+        names.retain(|it| Some(&**it) != extra_release);
+        names.extend(extra_release.map(String::from));
+        let releases =
+            Releases::new(names).map_err(|message| Problem::new(message).in_file(&folder))?;
         Ok(Library {
             hand_written: self.root.join("templates").join(&name),
             name,
             releases,
             folder,
+            staged: None,
         })
     }
 }
@@ -82,6 +110,19 @@ impl Project {
 impl Library {
     pub fn rules_file(&self) -> PathBuf {
         self.folder.join("rules.toml")
+    }
+
+    pub fn release(&self, name: &str) -> Result<ReleaseId, Problem> {
+        self.releases.find(name).ok_or_else(|| {
+            let problem = Problem::new(format!("{} has no release `{name}`", self.name));
+            problem.help(format!("it has {}", self.releases.names().join(", ")))
+        })
+    }
+
+    /// Where a release's header is read from.
+    pub fn source_folder(&self, release: ReleaseId) -> PathBuf {
+        let staged = self.staged.as_ref().filter(|it| it.0 == release);
+        staged.map_or_else(|| self.release_folder(release), |it| it.1.clone())
     }
 
     pub fn release_folder(&self, release: ReleaseId) -> PathBuf {

@@ -22,8 +22,9 @@ impl Releases {
     /// Orders names by their numbers, so that 6.10 comes after 6.9.
     pub fn new(mut names: Vec<String>) -> Result<Self, String> {
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || ".-_".contains(c);
-        if let Some(name) =
-            names.iter().find(|it| !it.chars().all(is_allowed) || numbers(it).is_empty())
+        if let Some(name) = names
+            .iter()
+            .find(|it| !it.chars().all(is_allowed) || it.starts_with('.') || numbers(it).is_empty())
         {
             return Err(format!(
                 "`{name}` is no release name: use a version number, and only letters, digits, `.`, `-` and `_`"

@@ -45,7 +45,7 @@ fn is_invalid<T>(outcome: Result<T, Error>) -> bool {
 
 fn structs(acme: &Acme, is_old: bool) -> Result<(), Error> {
     let switches = Switches::new(1, -9, ReadingKind::Label);
-    let config = Config::new(Bytes::new(3072), "seven77".into(), switches, vec![500, 600]);
+    let config = Config::new("seven77".into(), Bytes::new(3072), switches, vec![500, 600]);
     acme.configure(&config)?;
     let mut stored = config.clone();
     stored.gain = (!is_old).then_some(0.0);

@@ -24,7 +24,8 @@ pub fn run(command: &mut Command) -> Ran {
 pub fn valgrind(program: &str) -> Command {
     let mut command = unpack::tools::valgrind().unwrap();
     command.args(["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=yes"]);
-    command.args(["--errors-for-leak-kinds=definite", "--redzone-size=4096", program]);
+    command.args(["--errors-for-leak-kinds=definite", "--redzone-size=4096"]);
+    command.args(["--read-inline-info=no", program]);
     command
 }
 

@@ -40,9 +40,18 @@ impl Test {
         let mut steps = Vec::new();
         if self.filters.is_empty() {
             steps = lints()?;
-            match windows::lint() {
-                Ok(command) => steps.push(("clippy for Windows", command)),
-                Err(error) => missing.push(Missing::new("clippy for Windows", false, &error)),
+            let actionlint = unpack::tools::actionlint().map(|program| {
+                let mut command = Command::new(program);
+                command.arg(".github/workflows/ci.yml");
+                command
+            });
+            for (name, lint) in
+                [("clippy for Windows", windows::lint()), ("actionlint", actionlint)]
+            {
+                match lint {
+                    Ok(command) => steps.push((name, command)),
+                    Err(error) => missing.push(Missing::new(name, false, &error)),
+                }
             }
         }
         steps.push(("tests", self.filtered(tests)));

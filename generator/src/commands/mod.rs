@@ -1,7 +1,13 @@
 //! The command line.
 
+mod compatibility;
 mod coverage;
+mod diff;
 mod regen;
+mod suggest;
+mod summary;
+mod vendor;
+mod verify;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -37,6 +43,14 @@ pub enum Command {
     Regen(regen::Regen),
     /// List every function of every release, and how the safe crate serves it
     Coverage(coverage::Coverage),
+    /// Add a release's header to headers/, and show what changed
+    Vendor(vendor::Vendor),
+    /// Show what changed between two releases, and what that does to the safe API
+    Diff(diff::Diff),
+    /// Draft rule entries for the functions that have none
+    Suggest(suggest::Suggest),
+    /// Hold a shared library's exports against the headers, without loading it
+    Verify(verify::Verify),
 }
 
 enum Outcome {
@@ -57,6 +71,10 @@ impl Command {
         let outcome: Result<Outcome, Problems> = match self {
             Self::Regen(regen) => regen.run(&project, program),
             Self::Coverage(coverage) => coverage.run(&project),
+            Self::Vendor(vendor) => vendor.run(&project, program),
+            Self::Diff(diff) => diff.run(&project, program),
+            Self::Suggest(suggest) => suggest.run(&project),
+            Self::Verify(verify) => verify.run(&project),
         };
         ExitCode::from(match outcome {
             Ok(Outcome::Fine) => 0,
@@ -72,6 +90,10 @@ impl Command {
 /// Prints a line. A reader that has gone, as after `| head`, must not change the outcome.
 fn say(line: impl Display) {
     _ = writeln!(std::io::stdout(), "{line}");
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A path as a shell reads it back.

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, quoted, say};
+use super::{Outcome, compatibility, counted, quoted, say, summary};
 use crate::emit::{self, Files};
-use crate::pipeline::{Input, Plan};
+use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
-use crate::release::ReleaseSet;
-use crate::rules::FunctionRule;
 use crate::write::{self, Change, Difference, Scope};
 
 #[derive(Debug, clap::Args)]
@@ -23,21 +21,28 @@ pub struct Regen {
     /// Write nothing; show how the crates differ from what would be generated
     #[arg(long)]
     check: bool,
+    /// Write the crates even if that alters or removes something in a safe API
+    #[arg(long)]
+    allow_breaking: bool,
 }
 
 impl Regen {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
         let libraries = project.libraries(&self.libraries)?;
         let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
-        let (files, summaries) = generate(project, libraries)?;
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
+        let Generated { files, summaries, breaks } = generate(project, libraries, &folder)?;
         let is_whole = self.libraries.is_empty() && self.out.is_none();
         let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
 
         let _lock = write::lock(&folder);
         let differences = write::survey(&folder, &files, &scope)?;
         if self.check {
-            return Ok(self.report(&folder, &differences, program));
+            return Ok(self.report(&folder, &differences, &breaks, program));
+        }
+        if !self.allow_breaking && !breaks.is_empty() {
+            let refusal = Problem::new("nothing was written, since that would break programs");
+            return Err(breaks.concluded_by(refusal.help("if that is meant, add --allow-breaking")));
         }
         write::commit(&folder, &differences)?;
         summaries.iter().for_each(say);
@@ -67,7 +72,13 @@ impl Regen {
         Ok(Outcome::Fine)
     }
 
-    fn report(&self, folder: &Path, differences: &[Difference], program: &str) -> Outcome {
+    fn report(
+        &self,
+        folder: &Path,
+        differences: &[Difference],
+        breaks: &Problems,
+        program: &str,
+    ) -> Outcome {
         if differences.is_empty() {
             say(format!("{} is up to date", folder.display()));
             return Outcome::Fine;
@@ -75,13 +86,15 @@ impl Regen {
         differences.iter().for_each(|it| say(it.diff(folder)));
         let (foreign, own): (Vec<_>, Vec<_>) =
             differences.iter().partition(|it| it.change == Change::Foreign);
+        eprint!("{breaks}");
         let mut commands = Vec::new();
         if !own.is_empty() {
             let out = self.out.iter().flat_map(|out| ["--out".into(), quoted(out)]);
             let words = [program.into(), "regen".into()]
                 .into_iter()
                 .chain(self.libraries.iter().cloned())
-                .chain(out);
+                .chain(out)
+                .chain((!breaks.is_empty()).then(|| "--allow-breaking".into()));
             commands.push(words.collect::<Vec<String>>().join(" "));
         }
         commands.extend(foreign.iter().map(|it| format!("rm {}", quoted(&folder.join(&it.path)))));
@@ -95,8 +108,19 @@ impl Regen {
     }
 }
 
-/// The files of all the libraries, and a summary of each.
-fn generate(project: &Project, libraries: Vec<Library>) -> Result<(Files, Vec<String>), Problems> {
+struct Generated {
+    files: Files,
+    summaries: Vec<String>,
+    /// What the files would take from the safe APIs that are in the output folder.
+    breaks: Problems,
+}
+
+fn generate(
+    project: &Project,
+    libraries: Vec<Library>,
+    folder: &Path,
+) -> Result<Generated, Problems> {
+    let mut breaks = Problems::default();
     let has_runtime = project.has_runtime();
     let mut files = if has_runtime { Files::new() } else { emit::runtime().files };
     let mut crates = BTreeMap::from([("bindsmith_runtime".to_owned(), "the runtime".to_owned())]);
@@ -106,9 +130,10 @@ fn generate(project: &Project, libraries: Vec<Library>) -> Result<(Files, Vec<St
         problems.take(claim_crate_names(&input, &mut crates));
         let Some(plan) = problems.take(input.plan()) else { continue };
         files.extend(problems.take(input.emit(&plan, has_runtime)).unwrap_or_default());
-        summaries.push(summary(&input, &plan) + &unwritten(&input));
+        breaks.take(compatibility::check(&input, &plan, folder));
+        summaries.push(summary::of(&input, &plan));
     }
-    problems.or((files, summaries))
+    problems.or(Generated { files, summaries, breaks })
 }
 
 fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Result<(), Problem> {
@@ -124,63 +149,4 @@ fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Re
         }
     }
     Ok(())
-}
-
-/// A line for each `manual` function that no hand-written module names.
-fn unwritten(Input { library, rules, .. }: &Input) -> String {
-    let modules = library.hand_written().map(|it| it.modules).unwrap_or_default();
-    let manual = rules.functions.values().filter(|it| it.manual.is_some());
-    let absent = manual.filter(|rule| !modules.values().any(|text| text.contains(&*rule.key)));
-    let line = |rule: &FunctionRule| {
-        format!(
-            "\n  warning: {} is `manual`, and nothing in templates/{}/ names it",
-            &*rule.key, library.name
-        )
-    };
-    absent.map(line).collect()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn summary(input: &Input, plan: &Plan) -> String {
-    let Input { library, rules, history } = input;
-    let releases = &history.releases;
-    let changing = history.functions.0.values().filter(|definitions| definitions.len() > 1).count();
-    let mut lines = vec![
-        format!("{}: {}", library.name, releases.names().join(", ")),
-        format!(
-            "{}: {} ({changing} with several definitions), {}, {}",
-            &*rules.library.raw_crate,
-            counted(history.functions.0.len(), "function"),
-            counted(history.types.0.len(), "type"),
-            counted(history.constants.0.len(), "constant"),
-        ),
-    ];
-    if let Some(safe) = &plan.safe {
-        lines.push(format!("{}: {}", &*safe.api.safe_crate, plan.coverage.totals()));
-        for wrapper in safe.wrappers.iter().filter(|it| !it.refused.is_empty()) {
-            let refused = releases.describe(&wrapper.refused);
-            lines.push(format!(
-                "`{}` refuses {refused}: {} has another signature there",
-                &*wrapper.name, wrapper.function
-            ));
-        }
-    }
-    let mut left_out: BTreeMap<_, ReleaseSet> = BTreeMap::new();
-    for (release, header) in history.headers.iter().enumerate() {
-        header
-            .left_out
-            .iter()
-            .for_each(|item| _ = left_out.entry(item).or_default().insert(release));
-    }
-    lines.extend(left_out.iter().map(|((name, reason), set)| {
-        format!("left out {name} (releases: {}): {reason}", releases.describe(set))
-    }));
-    if let Some(later) = rules.detection.later.as_ref().filter(|it| it.after != releases.newest()) {
-        let (after, newest) = (releases.name(later.after), releases.name(releases.newest()));
-        lines.push(format!("[later] is not applied: it is about what follows {after}, and {newest} is the newest release"));
-    }
-    lines.join("\n  ")
 }

@@ -1,6 +1,7 @@
 //! Stage 6: plans into the text of files. Nothing is decided here.
 
-mod markdown;
+pub mod availability;
+pub mod markdown;
 pub mod raw;
 pub mod safe;
 mod source;

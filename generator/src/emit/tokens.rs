@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::markdown;
-use crate::model::{Int, Width};
+use crate::model::Int;
 
 pub fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
@@ -22,12 +22,7 @@ pub fn number(value: impl Into<i128>) -> TokenStream {
 }
 
 pub fn int(int: Int) -> Ident {
-    let sign = if int.is_signed { 'i' } else { 'u' };
-    ident(&match int.width {
-        Width::Bits(bits) => format!("{sign}{bits}"),
-        Width::Pointer => format!("{sign}size"),
-        Width::Long => if int.is_signed { "c_long" } else { "c_ulong" }.into(),
-    })
+    ident(&int.rust_name())
 }
 
 /// `text` may be anything; `own` paragraphs are Markdown already.

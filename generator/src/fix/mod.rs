@@ -1,6 +1,6 @@
 //! Stage 3: applies the rules that correct declarations, so that the history is of the corrected ones.
 
-mod enums;
+pub mod enums;
 mod rename;
 mod retype;
 

@@ -23,6 +23,11 @@ pub fn can_call(caller: Declaration, callee: Declaration) -> bool {
         && comparison.all(caller.function.parts(), callee.function.parts())
 }
 
+/// Like [`can_call`], for one value.
+pub fn can_use((a, mine): (&Header, &Type), (b, theirs): (&Header, &Type)) -> bool {
+    Comparison { a, b, assumed: HashSet::new() }.same(mine, theirs)
+}
+
 /// Whether a parameter's name is at another position in the other function.
 pub fn params_moved(a: &Function, b: &Function) -> bool {
     let is_elsewhere = |index, name: &str| {

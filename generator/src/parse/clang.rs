@@ -152,6 +152,7 @@ impl<'a> Cursor<'a> {
         signed_value -> i128 = clang_getEnumConstantDeclValue |raw| raw.into();
         unsigned_value -> i128 = clang_getEnumConstantDeclUnsignedValue |raw| raw.into();
         bit_offset -> Option<u64> = clang_Cursor_getOffsetOfField |raw| raw.try_into().ok();
+        included_file -> String = clang_getIncludedFile |raw| string(clang_getFileName(raw));
         bit_width -> Option<u64> = clang_getFieldDeclBitWidth |raw| raw.try_into().ok();
     }
 

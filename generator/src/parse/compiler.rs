@@ -65,6 +65,8 @@ impl Target {
 #[derive(Debug, Default)]
 pub struct Options {
     pub target: Target,
+    /// A record that is defined within another goes by its place, even if it has a tag.
+    pub ignores_inner_tags: bool,
     /// Headers that the vendor's forgets to include.
     pub force_include: Vec<String>,
     /// `NAME` or `NAME=VALUE`.
@@ -75,6 +77,7 @@ pub struct Options {
 
 pub struct Compiler {
     pub target: Target,
+    pub ignores_inner_tags: bool,
     arguments: Vec<String>,
     _includes: TempDir,
 }
@@ -101,7 +104,19 @@ impl Compiler {
         arguments.extend(options.defines.iter().map(|define| format!("-D{define}")));
         arguments
             .extend(options.force_include.iter().flat_map(|it| ["-include".into(), it.clone()]));
-        Ok(Self { target: options.target, arguments, _includes: includes })
+        Ok(Self {
+            target: options.target,
+            ignores_inner_tags: options.ignores_inner_tags,
+            arguments,
+            _includes: includes,
+        })
+    }
+
+    /// Also looks in `folder`: first for `"name"`, and last for `<name>`.
+    pub fn searching(mut self, folder: &Path) -> Result<Self, Problem> {
+        let folder = utf8(folder)?;
+        self.arguments.extend(["-iquote", folder, "-idirafter", folder].map(String::from));
+        Ok(self)
     }
 
     /// For a header whose own includes are in `folder`.

@@ -12,7 +12,7 @@ mod functions;
 pub mod libclang;
 mod types;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clang_sys::*;
 
@@ -48,7 +48,7 @@ pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, 
 
     let mut bindings = bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
     bindings.has_short_long = compiler.target.is_windows();
-    let (mut header, names) = declarations(&unit, &bindings, file);
+    let (mut header, names) = declarations(compiler, &unit, &bindings, file);
     header.constants = constants::evaluate(file, &arguments, &names)
         .ok_or_else(|| problem("libclang failed on its constants"))?;
     for name in names.into_iter().filter(|name| !header.constants.contains_key(name)) {
@@ -60,13 +60,45 @@ pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, 
     Ok(header)
 }
 
+/// One `#include` that was followed.
+pub struct Inclusion {
+    pub includer: PathBuf,
+    /// What stands between the quotes or brackets.
+    pub spelling: String,
+    pub file: PathBuf,
+}
+
+/// In the order in which the compiler meets them, for a header that [`header`] has read.
+pub fn inclusions(
+    compiler: &Compiler,
+    folder: &Path,
+    name: &str,
+) -> Result<Vec<Inclusion>, Problem> {
+    let path = folder.join(name);
+    let unit = Unit::parse(compiler::utf8(&path)?, None, &compiler.arguments(folder)?);
+    let unit = unit.ok_or_else(|| Problem::new("libclang failed on it").in_file(&path))?;
+    let directives =
+        unit.top_level().into_iter().filter(|it| it.kind() == CXCursor_InclusionDirective);
+    let inclusion = |it: Cursor| Inclusion {
+        includer: it.place().0.into(),
+        spelling: it.spelling(),
+        file: it.included_file().into(),
+    };
+    Ok(directives.map(inclusion).collect())
+}
+
 /// The types and functions, and the names of what may be constants.
-fn declarations(unit: &Unit, bindings: &Bindings, file: &str) -> (Header, Vec<String>) {
+fn declarations(
+    compiler: &Compiler,
+    unit: &Unit,
+    bindings: &Bindings,
+    file: &str,
+) -> (Header, Vec<String>) {
     let is_own = |cursor: Cursor| cursor.place().0 == file;
     let (macros, top_level): (Vec<_>, Vec<_>) = (unit.top_level().into_iter())
         .filter(|it| ![CXCursor_MacroExpansion, CXCursor_InclusionDirective].contains(&it.kind()))
         .partition(|it| it.kind() == CXCursor_MacroDefinition);
-    let mut types = Types::new(bindings, &top_level, &is_own);
+    let mut types = Types::new(bindings, &top_level, &is_own, compiler.ignores_inner_tags);
     let (mut header, mut names) = (Header::default(), Vec::new());
 
     for &cursor in top_level.iter().filter(|it| is_own(**it)) {

@@ -25,6 +25,8 @@ pub struct Types<'a> {
     namers: HashMap<Cursor<'a>, Cursor<'a>>,
     /// Typedefs, functions and enum values, from which C keeps tags apart and Rust does not.
     ordinary_names: HashSet<String>,
+    /// The records that are defined within another, if those go by their place whatever their tag.
+    placed: Option<HashSet<Cursor<'a>>>,
     started: HashMap<Cursor<'a>, String>,
     pub defined: BTreeMap<String, TypeDef>,
     pub left_out: BTreeMap<String, String>,
@@ -38,6 +40,7 @@ impl<'a> Types<'a> {
         bindings: &'a Bindings,
         top_level: &[Cursor<'a>],
         is_own: &'a dyn Fn(Cursor) -> bool,
+        ignores_inner_tags: bool,
     ) -> Self {
         let mut types = Self {
             bindings,
@@ -46,6 +49,7 @@ impl<'a> Types<'a> {
             tags: HashMap::new(),
             namers: HashMap::new(),
             ordinary_names: HashSet::new(),
+            placed: ignores_inner_tags.then(HashSet::new),
             started: HashMap::new(),
             defined: BTreeMap::new(),
             left_out: BTreeMap::new(),
@@ -76,7 +80,15 @@ impl<'a> Types<'a> {
             if let Some(name) = identifier(tag).or_else(|| self.namer(tag).map(Cursor::spelling)) {
                 self.tags.insert(format!("{keyword}_{name}"), tag);
             }
-            tag.children().into_iter().for_each(|child| self.index(child, seen));
+            for child in tag.children() {
+                if let Some(placed) = &mut self.placed
+                    && matches!(super::ctypes::keyword(child), Some("struct" | "union"))
+                    && child.is_definition()
+                {
+                    placed.insert(child.canonical());
+                }
+                self.index(child, seen);
+            }
         } else if cursor.kind() == CXCursor_EnumConstantDecl {
             self.ordinary_names.insert(cursor.spelling());
         } else {
@@ -92,7 +104,8 @@ impl<'a> Types<'a> {
     }
 
     pub fn is_unnamed(&self, tag: Cursor<'a>) -> bool {
-        identifier(tag).is_none() && self.namer(tag).is_none()
+        let is_placed = self.placed.as_ref().is_some_and(|it| it.contains(&tag.canonical()));
+        (identifier(tag).is_none() || is_placed) && self.namer(tag).is_none()
     }
 
     /// Defines a typedef or a named tag of the header itself.
@@ -177,6 +190,9 @@ impl<'a> Types<'a> {
             return primitive(name, bindings.has_short_long).ok_or_else(|| UNKNOWN_TYPE.into());
         }
         match (self.tags.get(name), unnamed) {
+            (Some(&tag), Some((_, made_up))) if self.is_unnamed(tag) => {
+                self.tag(tag, name, made_up.into())
+            }
             (Some(&tag), _) => {
                 let c_name = match self.namer(tag) {
                     Some(typedef) => typedef.spelling(),

@@ -48,6 +48,12 @@ pub fn declaration<'a>(
     Some(Declaration { header, function: header.functions.get(name)? })
 }
 
+/// Whether both releases have the function, and a caller of one's cannot use the other's.
+pub fn changes_abi(history: &History, name: &str, a: ReleaseId, b: ReleaseId) -> bool {
+    let both = declaration(history, name, a).zip(declaration(history, name, b));
+    both.is_some_and(|(a, b)| !can_call(a, b) || !can_call(b, a))
+}
+
 pub fn candidates<'a>(history: &'a History, rules: &'a Rules, name: &str) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     let mut add = |symbol: Option<&'a str>,

@@ -135,6 +135,7 @@ pub fn parse_options(root: &Table) -> Options {
     let targets = Target::ALL.map(|it| (it.triple(), it));
     Options {
         target: table.get("target").and_then(|it| it.keyword(&targets)).unwrap_or_default(),
+        ignores_inner_tags: table.flag("ignore_inner_tags"),
         force_include: table.list("force_include", inner_path),
         defines: table.strings("defines"),
         replace_includes: table

@@ -60,6 +60,8 @@ facts! {
     name: Text,
     doc: Text,
     skip: Text,
+    /// The Rust type that it has had, and keeps whatever later releases make of it.
+    keep: Text,
     unit: Located<&'static Unit>,
     missing: Markers,
     /// It holds any number of its enum's values, as bits.
@@ -218,6 +220,7 @@ fn typed(table: &Table) -> Facts {
         is_set: table.get("set").and_then(Value::flag),
         is_bool: table.get("bool").and_then(Value::flag),
         is_raw: table.get("raw").and_then(Value::flag),
+        keep: table.text("keep"),
         read_as: table.text("as"),
         count: table.text("count"),
         ..Facts::default()

@@ -32,6 +32,8 @@ pub struct Rules {
     pub library: Library,
     pub package: Package,
     pub parse: crate::parse::Options,
+    /// `vendor` writes the declarations anew, and copies none of the vendor's text.
+    pub vendors_declarations: bool,
     pub load: Load,
     pub detection: Detection,
     /// Only a library that has this gets a safe crate.
@@ -73,6 +75,7 @@ fn sections(root: &Table, library: &str) -> Rules {
         package: library::package(root),
         load: library::load(root, parse.target),
         parse,
+        vendors_declarations: root.table("vendor").is_some_and(|it| it.flag("declarations_only")),
         detection: library::detection(root),
         api: root.table("api").map(|table| api::read(&table)),
         constants: Members::read(root, "constants", &all, member::constant),
@@ -104,6 +107,27 @@ impl Rules {
     /// The rule for a type, under its own name or one that it has in other releases.
     pub fn for_type(&self, name: &str) -> Option<&TypeRule> {
         let lists_it = |rule: &&TypeRule| rule.also.iter().any(|it| it.value == name);
-        self.types.get(name).or_else(|| self.types.values().find(lists_it))
+        (self.types.get(name).or_else(|| self.types.values().find(lists_it)))
+            .or_else(|| self.types.get(&self.inner_key(name)?))
+    }
+
+    /// An anonymous type is called after its parent. This is its name under the parent's own.
+    pub fn inner_key(&self, name: &str) -> Option<String> {
+        self.types.values().find_map(|rule| {
+            let rest =
+                rule.also.iter().find_map(|it| name.strip_prefix(&**it)?.strip_prefix('_'))?;
+            Some(format!("{}_{rest}", &*rule.key))
+        })
+    }
+
+    /// The names of the type under `key` in all releases, its own first.
+    pub fn type_names(&self, key: &str) -> Vec<String> {
+        let own =
+            self.types.get(key).into_iter().flat_map(|it| &it.also).map(|it| it.value.clone());
+        let inherited = self.types.values().flat_map(|parent| {
+            let rest = key.strip_prefix(&*parent.key).filter(|it| it.starts_with('_'));
+            parent.also.iter().filter_map(move |it| Some(format!("{}{}", &**it, rest?)))
+        });
+        [key.into()].into_iter().chain(own).chain(inherited).collect()
     }
 }

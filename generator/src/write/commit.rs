@@ -144,7 +144,7 @@ fn prune(folder: &Path, file: &Path) {
 }
 
 #[cfg(target_os = "linux")]
-mod system {
+pub(super) mod system {
     use std::ffi::CString;
     use std::os::unix::ffi::OsStrExt;
     use std::path::Path;
@@ -190,7 +190,7 @@ mod system {
 }
 
 #[cfg(not(target_os = "linux"))]
-mod system {
+pub(super) mod system {
     use std::io;
     use std::path::Path;
 

@@ -1,6 +1,7 @@
 //! Stage 7: compares the output with the disk, and writes what differs, all or nothing.
 
 mod commit;
+pub mod folder;
 mod survey;
 
 use std::fs::File;

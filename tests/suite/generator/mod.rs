@@ -1,16 +1,23 @@
 //! The generator, through its command line.
 
 mod acme;
+mod ci;
+mod compatibility;
 mod coverage;
 mod determinism;
+mod diff;
+mod mutations;
 mod regen;
 mod rules;
+mod suggest;
+mod vendor;
+mod verify;
 mod xtask;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bindsmith_tests::{Ran, copy_tree, repository, run, scratch};
+use bindsmith_tests::{Ran, copy_tree, repository, run, scratch, write};
 use tempfile::TempDir;
 
 /// Runs the `bindsmith` command in `folder`.
@@ -33,9 +40,27 @@ fn acme_project() -> TempDir {
     project
 }
 
+/// A project with one library, `lib`, that has these rules after the required ones, and no release.
+fn bare_project(root: &str, more: &str) -> TempDir {
+    let project = scratch();
+    let rules = format!(
+        "format = 1\nload.sonames = [\"lib.so\"]\n[library]\nheader = \"lib.h\"\nroot = \"{root}\"\n{more}"
+    );
+    write(project.path().join("headers/lib/rules.toml"), rules);
+    project
+}
+
+/// Gives acme a release 3.0, which is 2.0 with these edits, and gives the path of its rules.
+fn bump_acme(project: &Path, edits: &[(&str, &str)]) -> PathBuf {
+    let headers = project.join("headers/acme");
+    copy_tree(headers.join("2.0"), headers.join("3.0"));
+    edits.iter().for_each(|(old, new)| edit(headers.join("3.0/acme.h"), old, new));
+    headers.join("rules.toml")
+}
+
 /// Replaces `old`, which must be there.
 #[track_caller]
-fn edit(path: impl AsRef<Path>, old: &str, new: &str) {
+pub fn edit(path: impl AsRef<Path>, old: &str, new: &str) {
     let text = std::fs::read_to_string(&path).unwrap();
     assert!(text.contains(old), "no {old:?} in {:?}", path.as_ref());
     std::fs::write(path, text.replacen(old, new, 1)).unwrap();

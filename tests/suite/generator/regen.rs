@@ -55,7 +55,9 @@ fn only_its_own_stale_files_are_removed() {
     let foreign = ["notes.txt", "mine/src/lib.rs", "acme/src/mine.rs", "acme-sys/NOTES.md"];
     foreign.iter().for_each(|name| write(generated.join(name), "mine"));
     edit(root.join(RULES), "crate = \"acme\"", "crate = \"acme-safe\"");
-    bindsmith(root, &["regen"]).exits(0).says("kept generated/acme-sys/NOTES.md");
+    bindsmith(root, &["regen", "--allow-breaking"])
+        .exits(0)
+        .says("kept generated/acme-sys/NOTES.md");
 
     let files = output(root);
     assert!(foreign.iter().all(|name| files[*name] == "mine"));
@@ -126,7 +128,7 @@ fn a_kill_leaves_the_old_output_or_the_new() {
         assert!(start.elapsed().as_secs() < 300, "it was never caught writing");
         bindsmith_tests::copy_tree(root.join("generated"), root.join("backup"));
         let mut child = Command::new(BINDSMITH)
-            .arg("regen")
+            .args(["regen", "--allow-breaking"])
             .current_dir(root)
             .stdout(Stdio::null())
             .spawn()
@@ -145,7 +147,7 @@ fn a_kill_leaves_the_old_output_or_the_new() {
         }
     }
     assert!(staging.exists());
-    bindsmith(root, &["regen"]).exits(0);
+    bindsmith(root, &["regen", "--allow-breaking"]).exits(0);
     assert!(!staging.exists() && output(root).contains_key("renamed/Cargo.toml"));
 }
 

@@ -3,6 +3,7 @@
 //! `cargo xtask test` leaves out the tests whose names have a library that it cannot get.
 
 mod amd;
+mod bump;
 mod driver;
 mod files;
 mod headers;
@@ -36,6 +37,11 @@ const INSIDE: &str = "BINDSMITH_TEST_INSIDE";
 impl Case {
     fn unpacked(self) -> Unpacked {
         Library::named(self.library).unwrap().unpack().unwrap()
+    }
+
+    /// Its folder of `headers/`.
+    fn folder(self) -> &'static str {
+        if self.library.starts_with("amd-smi") { "amdsmi" } else { "rocm_smi" }
     }
 
     fn command(self, machine: &Machine, program: impl AsRef<OsStr>) -> Command {
@@ -122,6 +128,7 @@ cases!([
     rocm_smi_6_4_1: "rocm-smi-6.4.1", "6.4", None;
     rocm_smi_7_0_2: "rocm-smi-7.0.2", "7.0", None;
 ] {
+    bump => verify_has_the_release_among_its_matches,
     headers => the_vendors_header_gives_the_same_rust,
     probe => the_probe_agrees_with_the_node_and_the_vendors_program,
     probe => the_probe_reports_what_a_bare_gpu_lacks_as_null,
@@ -139,6 +146,10 @@ cases!([
     rocm::threads => threads_read_right_while_sessions_open_and_close,
 });
 
+cases!([to_rocm_smi_7_0_2: "rocm-smi-7.0.2", "7.0", None;] {
+    bump => the_newest_release_is_taken_out_and_vendored_again,
+});
+
 cases!([
     amd_smi_6_1_2: "amd-smi-6.1.2", "6.1", None;
     amd_smi_10_1: "amd-smi-10.1", "10.1", None;
@@ -153,6 +164,8 @@ cases!([
     amd::sessions => threads_read_right_while_sessions_open_and_close,
     amd::setters => setters_need_root,
     amd::setters => setters_write_their_files,
+    bump => the_vendored_header_gives_the_same_crates,
+    bump => verify_has_the_release_among_its_matches,
     probe => the_probe_agrees_with_the_node_and_the_vendors_program,
     probe => the_probe_reports_what_a_bare_gpu_lacks_as_null,
 });

@@ -33,6 +33,11 @@ pub fn bubblewrap() -> Result<PathBuf> {
     program("bwrap", "bubblewrap")
 }
 
+/// The `actionlint` that is installed, or else an unpacked one.
+pub fn actionlint() -> Result<PathBuf> {
+    program("actionlint", "actionlint")
+}
+
 /// A command that starts the valgrind that is installed, or else an unpacked one.
 pub fn valgrind() -> Result<Command> {
     if let Some(installed) = installed("valgrind") {

@@ -2,6 +2,8 @@
 
 //! The constants and enum values that this release adds or changes.
 
+use core::ffi::CStr;
+
 use super::{
     amdsmi_cache_property_type_t, amdsmi_card_form_factor_t, amdsmi_clk_type_t,
     amdsmi_compute_partition_type_t, amdsmi_container_types_t, amdsmi_counter_command_t,
@@ -16,6 +18,7 @@ use super::{
     amdsmi_vram_type_t, amdsmi_vram_vendor_type_t, amdsmi_xgmi_status_t, processor_type_t,
 };
 
+pub const AMDSMI_DATE_FORMAT: &CStr = c"%04d-%02d-%02d:%02d:%02d:%02d.%03d";
 pub const AMDSMI_DEFAULT_VARIANT: u64 = 0xffffffffffffffff;
 pub const AMDSMI_GPU_UUID_SIZE: i32 = 38;
 pub const AMDSMI_LIB_VERSION_MAJOR: i32 = 5;
@@ -37,7 +40,7 @@ pub const AMDSMI_MAX_NUM_FREQUENCIES: i32 = 33;
 pub const AMDSMI_MAX_NUM_GFX_CLKS: i32 = 8;
 pub const AMDSMI_MAX_NUM_JPEG: i32 = 32;
 pub const AMDSMI_MAX_NUM_PM_POLICIES: i32 = 32;
-pub const AMDSMI_MAX_NUM_POWER_PROFILES: i32 = 64;
+pub const AMDSMI_MAX_NUM_POWER_PROFILES: u64 = 64;
 pub const AMDSMI_MAX_NUM_VCN: i32 = 4;
 pub const AMDSMI_MAX_NUM_XGMI_LINKS: i32 = 8;
 pub const AMDSMI_MAX_NUM_XGMI_PHYSICAL_LINK: i32 = 64;
@@ -46,6 +49,7 @@ pub const AMDSMI_NORMAL_STRING_LENGTH: i32 = 32;
 pub const AMDSMI_NUM_HBM_INSTANCES: i32 = 4;
 pub const AMDSMI_NUM_VOLTAGE_CURVE_POINTS: i32 = 3;
 pub const AMDSMI_PRODUCT_NAME_LENGTH: i32 = 128;
+pub const AMDSMI_TIME_FORMAT: &CStr = c"%02d:%02d:%02d.%03d";
 pub const CENTRIGRADE_TO_MILLI_CENTIGRADE: i32 = 1000;
 pub const MAX_AMDSMI_NAME_LENGTH: i32 = 64;
 pub const MAX_EVENT_NOTIFICATION_MSG_SIZE: i32 = 64;

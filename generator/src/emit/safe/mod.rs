@@ -11,16 +11,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use serde_json::json;
 
 use super::source::Source;
-use super::tokens::{self, ident, int};
+use super::tokens::{self, ident};
 use super::{Crate, Package, markdown, tables};
 use crate::names::rust_name;
 use crate::plan::safe::{Definition, Receiver, SafeCrate, SafeType, SafeTypeDef, Wrapper};
 use crate::project::HandWritten;
 use crate::release::Releases;
+use crate::surface::{self, Surface};
 
 /// What every emitter of a safe crate needs.
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "src/signatures.rs",
         &tables::signatures(package.releases, &plan.signatures, release_module.clone()),
     );
+    output.add(surface::FILE, &Surface::of(plan, package.releases).to_toml());
     emitter.methods(&mut output);
     emitter.types(&mut output);
     copy(package.library, hand_written, &mut output);
@@ -83,6 +85,10 @@ fn copy(library: &str, hand_written: &HandWritten, output: &mut Crate) {
     }
 }
 
+fn type_tokens(spelled: &str) -> TokenStream {
+    spelled.parse().expect("the plan spells types with identifiers and matched brackets")
+}
+
 fn visibility(is_public: bool) -> TokenStream {
     if is_public { quote!(pub) } else { quote!(pub(crate)) }
 }
@@ -98,43 +104,11 @@ fn serializable() -> TokenStream {
 
 impl Emitter<'_> {
     fn receiver(self, receiver: &Receiver) -> Ident {
-        match (receiver, &self.plan.api.device) {
-            (Receiver::Handle(handle), _) => ident(&handle.rust),
-            (Receiver::Device, Some(device)) => ident(&device.name),
-            _ => ident(&self.plan.api.session.name),
-        }
+        ident(self.plan.spell_receiver(receiver))
     }
 
     fn rust_type(self, ty: &SafeType) -> TokenStream {
-        match ty {
-            SafeType::Int(it) => int(*it).into_token_stream(),
-            SafeType::Bool => quote!(bool),
-            SafeType::F32 => quote!(f32),
-            SafeType::F64 => quote!(f64),
-            SafeType::Text => quote!(String),
-            SafeType::Unit(name) => ident(name).into_token_stream(),
-            SafeType::Named(named) => ident(&named.rust).into_token_stream(),
-            SafeType::Device => self.receiver(&Receiver::Device).into_token_stream(),
-            SafeType::List(inner) | SafeType::Optional(inner) => {
-                let inner = self.rust_type(inner);
-                if matches!(ty, SafeType::List(_)) {
-                    quote!(Vec<#inner>)
-                } else {
-                    quote!(Option<#inner>)
-                }
-            }
-            SafeType::Borrowed(inner) => match &**inner {
-                SafeType::Text => quote!(&str),
-                SafeType::List(element) => {
-                    let element = self.rust_type(element);
-                    quote!(&[#element])
-                }
-                other => {
-                    let other = self.rust_type(other);
-                    quote!(&#other)
-                }
-            },
-        }
+        type_tokens(&self.plan.spell(ty))
     }
 
     /// Adds the imports of a file that itself defines `own`, if any.

@@ -8,7 +8,7 @@ use super::{Emitter, Head, doc_or, serializable, visibility};
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int};
 use crate::model::Int;
-use crate::plan::safe::{Case, Field, FieldSource, Places, SafeType, Wrapper};
+use crate::plan::safe::{Case, Field, FieldSource, Places, SafeType, Wrapper, required_fields};
 
 fn is_optional(ty: &SafeType) -> bool {
     matches!(ty, SafeType::Optional(_))
@@ -89,7 +89,7 @@ impl Emitter<'_> {
 
     /// A struct that is `#[non_exhaustive]` cannot be written out by its users.
     fn constructor(self, source: &mut Source, head: &Head, fields: &[Field]) {
-        let required = fields.iter().filter(|it| !is_optional(&it.ty)).map(|field| {
+        let required = required_fields(fields).into_iter().map(|field| {
             let (name, ty) = (ident(&field.name), self.rust_type(&field.ty));
             quote!(#name: #ty)
         });

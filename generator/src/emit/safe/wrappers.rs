@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Emitter, visibility};
+use super::{Emitter, type_tokens, visibility};
 use crate::emit::markdown;
 use crate::emit::tokens::{self, ident};
 use crate::plan::safe::{Class, Guard, Named, Receiver, Wrapper};
@@ -15,15 +15,7 @@ impl Emitter<'_> {
             let (name, ty) = (ident(&input.name), self.rust_type(&input.ty));
             quote!(#name: #ty)
         });
-        let output = match (&wrapper.result_struct, &wrapper.outputs[..]) {
-            (Some(name), _) => {
-                let name = ident(name);
-                quote!(#name)
-            }
-            (None, [only]) => self.rust_type(&only.ty),
-            _ if wrapper.asks_support => quote!(bool),
-            _ => quote!(()),
-        };
+        let output = type_tokens(&self.plan.spell_result(wrapper));
         let (attributes, body) =
             (wrapper.is_public.then(|| self.attributes(wrapper)), self.body(wrapper));
         let safety =

@@ -1,6 +1,6 @@
 //! The tables from which the runtime tells releases apart.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::history::History;
 use crate::model::{Function, Header, Record, Type};
@@ -36,6 +36,60 @@ pub struct NameProbe {
     pub function: String,
     pub names: Vec<(ReleaseId, String)>,
     pub later_names: Vec<String>,
+}
+
+impl Detection {
+    /// The releases that a library with these exports may be, oldest first, as the runtime finds them.
+    pub fn matching(&self, all: &ReleaseSet, exports: impl Fn(&str) -> bool) -> ReleaseSet {
+        let (exported, missing): (Vec<_>, Vec<_>) =
+            self.declared.iter().partition(|it| exports(it.0));
+        let is_viable = |release: &&ReleaseId| {
+            !missing
+                .iter()
+                .any(|(_, it)| it.releases.contains(release) && !it.optional.contains(release))
+        };
+        let explained = |release: &ReleaseId| -> (ReleaseId, BTreeSet<_>) {
+            (
+                *release,
+                exported
+                    .iter()
+                    .filter(|it| it.1.releases.contains(release))
+                    .map(|it| it.0)
+                    .collect(),
+            )
+        };
+        let viable: Vec<_> = all.iter().filter(is_viable).map(explained).collect();
+        let is_best = |own: &BTreeSet<_>| {
+            !viable.iter().any(|(_, other)| other != own && other.is_superset(own))
+        };
+        viable.iter().filter(|it| is_best(&it.1)).map(|it| it.0).collect()
+    }
+
+    /// Whether some build of one of two neighbouring releases has exports that fit the other.
+    pub fn exports_confuse(&self, all: &ReleaseSet, older: ReleaseId) -> bool {
+        let builds = [(older, older + 1), (older + 1, older)].into_iter();
+        builds.flat_map(|it| [(it, true), (it, false)]).any(|((own, other), is_whole)| {
+            let exports = |symbol: &str| {
+                let it = &self.declared[symbol];
+                it.releases.contains(&own) && (is_whole || !it.optional.contains(&own))
+            };
+            self.matching(all, exports).contains(&other)
+        })
+    }
+
+    /// The function whose answer tells a release from the next.
+    pub fn probe_between(&self, older: ReleaseId) -> Option<&str> {
+        let by_version = self.version_probe.as_ref().filter(|probe| {
+            let of = |release| -> BTreeSet<_> {
+                probe.versions.iter().filter(|it| it.0 == release).map(|it| it.1).collect()
+            };
+            let (a, b) = (of(older), of(older + 1));
+            !a.is_empty() && !b.is_empty() && a.is_disjoint(&b)
+        });
+        let by_name =
+            self.name_probe.as_ref().filter(|it| it.names.iter().any(|it| it.0 == older + 1));
+        by_version.map(|it| &*it.function).or(by_name.map(|it| &*it.function))
+    }
 }
 
 pub fn plan(history: &History, rules: &Rules) -> Result<Detection, Problems> {

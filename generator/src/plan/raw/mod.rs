@@ -11,7 +11,7 @@ use crate::names::rust_name;
 use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::Rules;
-pub use detection::Detection;
+pub use detection::{Declared, Detection};
 
 pub struct RawCrate<'a> {
     pub modules: Vec<Module<'a>>,

@@ -27,7 +27,7 @@ use crate::rules::{Api, PLAIN_STATUS, Rules, Text};
 pub use enums::{Flag, Variant};
 pub use guards::Guard;
 pub use hooks::{Hooks, Statuses};
-pub use records::{Case, Field, FieldSource};
+pub use records::{Case, Field, FieldSource, required_fields};
 pub use shape::{Receiver, Returns, Role, Scalar};
 pub use types::{Definition, SafeTypeDef};
 pub use value::{Class, Kind, Named, Places, SafeType, Storage};
@@ -43,6 +43,28 @@ pub struct SafeCrate<'a> {
 }
 
 impl SafeCrate<'_> {
+    /// As Rust writes it.
+    pub fn spell(&self, ty: &SafeType) -> String {
+        ty.spell(self.spell_receiver(&Receiver::Device))
+    }
+
+    pub fn spell_receiver<'s>(&'s self, receiver: &'s Receiver) -> &'s str {
+        match (receiver, &self.api.device) {
+            (Receiver::Handle(handle), _) => &handle.rust,
+            (Receiver::Device, Some(device)) => &device.name,
+            _ => &self.api.session.name,
+        }
+    }
+
+    /// What a wrapper gives when it succeeds.
+    pub fn spell_result(&self, wrapper: &Wrapper) -> String {
+        match (&wrapper.result_struct, &wrapper.outputs[..]) {
+            (Some(name), _) => name.value.clone(),
+            (None, [only]) => self.spell(&only.ty),
+            _ => if wrapper.asks_support { "bool" } else { "()" }.into(),
+        }
+    }
+
     /// Whether any text is held against the rules' `blanks`.
     pub fn has_blanks(&self) -> bool {
         let arguments = self.wrappers.iter().flat_map(|it| &it.arms).flat_map(|it| &it.arguments);
@@ -56,11 +78,17 @@ struct Context<'a> {
     history: &'a History,
     rules: &'a Rules,
     api: &'a Api,
+    reviewed: ReleaseId,
 }
 
 impl Context<'_> {
     fn is_reviewed(self, release: ReleaseId) -> bool {
-        release <= self.api.reviewed
+        release <= self.reviewed
+    }
+
+    /// For an item that came with `first`. If that is not reviewed, the entry that asks for it is its review.
+    fn reviewing(self, first: Option<ReleaseId>) -> Self {
+        Self { reviewed: self.api.reviewed.max(first.unwrap_or(0)), ..self }
     }
 
     /// `ty` has no typedef left.
@@ -109,7 +137,7 @@ pub fn plan<'a>(
     rules: &'a Rules,
     api: &'a Api,
 ) -> Result<SafeCrate<'a>, Problems> {
-    let context = Context { history, rules, api };
+    let context = Context { history, rules, api, reviewed: api.reviewed };
     let mut problems = Problems::default();
     let statuses = problems.take(hooks::statuses(context));
 
@@ -145,12 +173,9 @@ pub fn plan<'a>(
 
 /// Hand-written code knows one layout, that of the newest reviewed release.
 fn manual_signature(context: Context, name: &str) -> Option<Signature> {
-    let newest = context
-        .history
-        .functions
-        .releases(name)
-        .into_iter()
-        .rfind(|it| context.is_reviewed(*it))?;
+    let releases = context.history.functions.releases(name);
+    let context = context.reviewing(releases.first().copied());
+    let newest = releases.into_iter().rfind(|it| context.is_reviewed(*it))?;
     Some(exact_signature(
         context.history,
         context.rules,

@@ -23,6 +23,21 @@ pub struct Field {
     pub is_vital: bool,
 }
 
+impl Field {
+    pub fn places(&self) -> Option<&Places> {
+        if let FieldSource::Places { places, .. } = &self.source { Some(places) } else { None }
+    }
+}
+
+/// What the constructor of a struct takes. Their order is the oldest release's, which no bump changes.
+pub fn required_fields(fields: &[Field]) -> Vec<&Field> {
+    let mut required: Vec<_> = fields.iter().filter(|it| it.ty == *it.ty.required()).collect();
+    required.sort_by_key(|it| {
+        it.places().and_then(|it| it.first()).map(|(_, it)| (it.offset, it.bits))
+    });
+    required
+}
+
 pub enum FieldSource {
     /// With the C name and places of the field that counts its elements.
     Places { places: Places, count: Option<(String, Places)> },
@@ -250,6 +265,7 @@ impl<'a> Versions<'a> {
             false if is_everywhere && !rule.is_some_and(|it| it.is_telemetry) => ty,
             false => ty.optional(),
         };
+        let ty = ty.kept(facts.keep.as_ref())?;
         let source = FieldSource::Places { places, count: count.transpose()? };
         Ok(Field { name, c_name: c_name.into(), doc, ty, source, is_vital })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use heck::ToUpperCamelCase;
 
 use super::enums::{self, Flag, Variant};
-use super::records::{self, Case, Field, FieldSource};
+use super::records::{self, Case, Field};
 use super::shape::Receiver;
 use super::value::{Class, Named, Places, SafeType};
 use super::wrapper::Wrapper;
@@ -18,6 +18,8 @@ use crate::rules::{Text, TypeRule};
 
 pub struct SafeTypeDef {
     pub name: Text,
+    /// The C name under which its rule is, or would be.
+    pub key: String,
     /// `None` if C has no name for it.
     pub c_name: Option<String>,
     pub doc: Option<String>,
@@ -55,11 +57,8 @@ impl SafeTypeDef {
     }
 
     pub fn places(&self) -> Vec<&Places> {
-        fn of_field(field: &Field) -> Option<&Places> {
-            if let FieldSource::Places { places, .. } = &field.source { Some(places) } else { None }
-        }
         match &self.definition {
-            Definition::Struct(fields) => fields.iter().filter_map(of_field).collect(),
+            Definition::Struct(fields) => fields.iter().filter_map(Field::places).collect(),
             Definition::Tagged { cases, .. } => cases.iter().map(|it| &it.places).collect(),
             _ => Vec::new(),
         }
@@ -80,7 +79,8 @@ impl<'a> Context<'a> {
     /// The safe type of this class for the C type `name`.
     pub(super) fn named(self, name: &str, class: Class) -> Result<Named, String> {
         let rule = self.rules.for_type(name);
-        let key = rule.map_or(name, |it| &it.key);
+        let inner_key = self.rules.inner_key(name);
+        let key = rule.map(|it| &*it.key).or(inner_key.as_deref()).unwrap_or(name);
         let chosen = match class {
             Class::Flags => Some(
                 rule.and_then(|it| it.set_name.as_ref())
@@ -105,11 +105,9 @@ impl<'a> Context<'a> {
 
     /// The type under `key` in each release that has it, by whichever name.
     pub(super) fn versions(self, key: &str) -> Vec<(ReleaseId, &'a Header, &'a str)> {
-        let rule = self.rules.types.get(key);
-        let names: Vec<&str> =
-            rule.map_or(vec![key], |rule| rule.names().map(|it| &**it).collect());
+        let names = self.rules.type_names(key);
         let find = |(release, header): (ReleaseId, &'a Header)| {
-            let (name, _) = names.iter().find_map(|name| header.types.get_key_value(*name))?;
+            let (name, _) = names.iter().find_map(|name| header.types.get_key_value(name))?;
             Some((release, header, &**name))
         };
         self.history.headers.iter().enumerate().filter_map(find).collect()
@@ -177,11 +175,9 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
     let rule = context.rules.types.get(&named.key);
     let name = Text { value: named.rust.clone(), at: rule.map_or(blamed, |it| it.key.at) };
     let versions = context.versions(&named.key);
+    let context = context.reviewing(versions.first().map(|it| it.0));
     let Some(&(_, header, c_name)) = versions.iter().rfind(|it| context.is_reviewed(it.0)) else {
-        return Err(name
-            .problem(format!("`{}` is in no reviewed release", named.key))
-            .help("raise `reviewed` in [api]")
-            .into());
+        return Err(name.problem(format!("`{}` is in no release", named.key)).into());
     };
     let definition = match &named.class {
         Class::Enum => Definition::Enum(enums::variants(context, &named.key, &name)?),
@@ -211,6 +207,10 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
             .map(|it| it.prefix.as_deref().unwrap_or_default().into()),
         is_public: rule.is_none_or(|it| !it.is_internal),
         name,
+        key: match &named.class {
+            Class::Tagged(field) => format!("{}_{field}", named.key),
+            _ => named.key.clone(),
+        },
         definition,
         is_input: false,
     })

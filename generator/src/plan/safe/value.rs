@@ -2,8 +2,9 @@
 
 use super::Context;
 use crate::model::{Header, Int, Type, TypeKind, Width};
+use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet};
-use crate::rules::{Facts, Markers};
+use crate::rules::{Facts, Markers, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SafeType {
@@ -134,6 +135,53 @@ impl SafeType {
             }
             _ => None,
         }
+    }
+
+    /// As Rust writes it, in a crate whose devices are `device`.
+    pub fn spell(&self, device: &str) -> String {
+        match self {
+            Self::Int(int) => int.rust_name(),
+            Self::Bool => "bool".into(),
+            Self::F32 => "f32".into(),
+            Self::F64 => "f64".into(),
+            Self::Text => "String".into(),
+            Self::Unit(name) => (*name).into(),
+            Self::Named(named) => named.rust.clone(),
+            Self::Device => device.into(),
+            Self::List(inner) => format!("Vec<{}>", inner.spell(device)),
+            Self::Optional(inner) => format!("Option<{}>", inner.spell(device)),
+            Self::Borrowed(inner) => match &**inner {
+                Self::Text => "&str".into(),
+                Self::List(element) => format!("&[{}]", element.spell(device)),
+                other => format!("&{}", other.spell(device)),
+            },
+        }
+    }
+
+    /// The type that a `keep` rule spells, if there is one.
+    pub fn kept(&self, keep: Option<&Text>) -> Result<Self, Problem> {
+        let Some(keep) = keep else { return Ok(self.clone()) };
+        self.narrowed(keep).ok_or_else(|| {
+            let message = format!("`{}` cannot be kept as `{}`", self.spell("a device"), &**keep);
+            keep.problem(message).help("`keep` can only drop an `Option`, or name another integer")
+        })
+    }
+
+    fn narrowed(&self, text: &str) -> Option<Self> {
+        let inside = |start: &str, end: char| text.strip_prefix(start)?.strip_suffix(end);
+        Some(match self {
+            _ if self.spell("") == text => self.clone(),
+            Self::Optional(it) => match inside("Option<", '>') {
+                Some(text) => it.narrowed(text)?.optional(),
+                None => it.narrowed(text)?,
+            },
+            Self::List(it) => {
+                Self::List(it.narrowed(inside("Vec<", '>').or(inside("[", ']'))?)?.into())
+            }
+            Self::Borrowed(it) => Self::Borrowed(it.narrowed(text.strip_prefix('&')?)?.into()),
+            Self::Int(_) => Self::Int(Int::named(text).filter(|it| it.bits() <= 64)?),
+            _ => return None,
+        })
     }
 
     pub fn is_handle(&self) -> bool {

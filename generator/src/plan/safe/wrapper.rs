@@ -51,6 +51,8 @@ impl Wrapper {
 #[derive(Clone)]
 pub struct Item {
     pub name: String,
+    /// What the rules call the parameter.
+    pub key: String,
     pub ty: SafeType,
     pub doc: Option<String>,
     /// What becomes of an input where a signature has no such parameter.
@@ -101,14 +103,12 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         .collect();
 
     // The newest reviewed release decides what the wrapper looks like; others fit or are refused.
+    let context = context.reviewing(all.iter().map(|it| it.1).min());
     let reviewed = all.iter().filter(|(_, release)| context.is_reviewed(*release));
-    let &(index, release) = reviewed
-        .min_by_key(|(index, release)| (std::cmp::Reverse(*release), *index))
-        .ok_or_else(|| {
-            function
-                .problem(format!("`{}` is in no reviewed release", &**function))
-                .help("raise `reviewed` in [api]")
-        })?;
+    let &(index, release) =
+        reviewed.min_by_key(|(index, release)| (std::cmp::Reverse(*release), *index)).ok_or_else(
+            || function.problem(format!("`{}` is in none of its rule's releases", &**function)),
+        )?;
     let model = candidates[index].signatures[&release].1;
     let read = |index, release| instance(context, rule, &candidates, index, release, model);
     let primary = read(index, release).map_err(|reason| {
@@ -135,6 +135,10 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         served.push(instance);
     }
 
+    for item in inputs.iter_mut().chain(&mut outputs) {
+        let facts = rule.map(|it| it.params.facts(&item.key, release)).unwrap_or_default();
+        item.ty = item.ty.kept(facts.keep.as_ref())?;
+    }
     // With no other result to keep, "no value" is better said as an error.
     if let [only] = &mut outputs[..] {
         only.ty = only.ty.required().clone();
@@ -266,7 +270,13 @@ impl Instance<'_> {
         let item = |(index, part): (usize, _)| {
             let doc = self.facts[index].doc.as_ref().map(|it| it.value.clone());
             let (name, if_absent) = (self.names[index].clone(), self.facts[index].if_absent);
-            Some(Item { name, ty: side(part).as_ref()?.ty.clone(), doc, if_absent })
+            Some(Item {
+                name,
+                key: self.keys[index].clone(),
+                ty: side(part).as_ref()?.ty.clone(),
+                doc,
+                if_absent,
+            })
         };
         self.shape.parts.iter().enumerate().filter_map(item).collect()
     }
@@ -288,6 +298,7 @@ impl Instance<'_> {
     fn outputs(&self) -> Vec<Item> {
         let returned = self.shape.returned.as_ref().map(|it| Item {
             name: RETURNED.into(),
+            key: RETURNED.into(),
             ty: it.ty.clone(),
             doc: None,
             if_absent: None,

@@ -6,7 +6,7 @@ use crate::EXAMPLE;
 use crate::simulated::Case;
 
 /// The values are those of `expected.tsv`, and the hotspots those of `node.toml`.
-const LISTING: &str = "\
+pub const LISTING: &str = "\
 GPU 0: Simulated Accelerator A at 0000:03:00.0
   memory 68719476736
   edge 45.0

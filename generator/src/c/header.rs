@@ -1,0 +1,175 @@
+//! One self-contained header with a model's declarations, and no text of the one that it came from.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use super::record::{gaps, is_natural};
+use super::spell::{constant, declare_with, number, prototype, quoted};
+use crate::model::{Doc, Enum, Field, Function, Header, Int, Layout, Record, Type, TypeKind};
+
+/// What [`header`] states of a model: no message, and bytes for a record that has no usable fields.
+pub fn without_prose(mut model: Header) -> Header {
+    let messages = model.functions.values_mut().filter_map(|it| it.deprecation.as_mut());
+    messages.for_each(String::clear);
+    for definition in model.types.values_mut() {
+        if let TypeKind::Blob(layout) = definition.kind {
+            let bytes = Field {
+                name: "bytes".into(),
+                is_anonymous: false,
+                rename: None,
+                ty: Type::Array {
+                    of: Box::new(Type::Int(Int::new(false, 8))),
+                    length: layout.size,
+                },
+                layout: Layout { align: 1, ..layout },
+                bit_offset: 0,
+                bit_width: None,
+                doc: Doc::default(),
+            };
+            definition.kind =
+                TypeKind::Record(Record { is_union: false, layout, fields: vec![bytes] });
+        }
+    }
+    model
+}
+
+/// `library` and `release` are names of folders.
+pub fn header(model: &Header, library: &str, release: &str) -> String {
+    let mut writer = Writer { model, text: String::new(), named: [].into(), defined: [].into() };
+    for (name, _) in model.types.iter().filter(|(_, it)| !it.is_anonymous) {
+        writer.require(&Type::Named(name.clone()), true);
+    }
+    let types = writer.text;
+    let functions: String =
+        model.functions.iter().map(|(name, it)| function(model, name, it)).collect();
+    // Last, since a macro may have the name of a field or a parameter.
+    let constants =
+        model.constants.iter().map(|(name, it)| format!("#define {name} {}\n", constant(it)));
+    let constants: String = constants.collect();
+    let guard = format!("BINDSMITH_{}_H", library.to_uppercase().replace('-', "_"));
+    format!(
+        "/* The ABI of {library} {release}, declared by bindsmith from what the compiler measured. */\n\
+         #ifndef {guard}\n#define {guard}\n\n\
+         #include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n\
+         #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n\
+         {types}{functions}\n\
+         #ifdef __cplusplus\n}}\n#endif\n\n{constants}\n#endif\n"
+    )
+}
+
+fn function(model: &Header, name: &str, function: &Function) -> String {
+    if function.symbol != name && model.functions.get(&function.symbol) == Some(function) {
+        return format!("#define {name} {}\n", function.symbol);
+    }
+    let mut text = prototype(name, function);
+    if text.len() > 99 {
+        text = text.replacen(&format!("{name}("), &format!("{name}(\n    "), 1);
+    }
+    if function.symbol != name {
+        text += &format!(" __asm__({})", quoted(function.symbol.as_bytes()));
+    }
+    let attribute = function.deprecation.as_ref().map(|_| " __attribute__((deprecated))");
+    format!("{text}{};\n", attribute.unwrap_or_default())
+}
+
+struct Writer<'a> {
+    model: &'a Header,
+    text: String,
+    /// The records whose name can be used, though perhaps only behind a pointer.
+    named: BTreeSet<&'a str>,
+    defined: BTreeSet<&'a str>,
+}
+
+fn keyword(kind: &TypeKind) -> &'static str {
+    if matches!(kind, TypeKind::Record(it) if it.is_union) { "union" } else { "struct" }
+}
+
+impl Writer<'_> {
+    /// Writes what must come before a use of `ty`.
+    fn require(&mut self, ty: &Type, needs_size: bool) {
+        let Type::Named(name) = ty else {
+            let is_array = matches!(ty, Type::Array { .. });
+            return ty.parts().into_iter().for_each(|part| self.require(part, is_array));
+        };
+        let Some((name, definition)) = self.model.types.get_key_value(name) else { return };
+        let (kind, parts) = (&definition.kind, definition.parts());
+        match kind {
+            _ if definition.is_anonymous => parts.iter().for_each(|it| self.require(it, true)),
+            TypeKind::Alias(target) => {
+                self.require(target, false);
+                if self.defined.insert(name) {
+                    self.line(&format!("typedef {}", self.declare(target, name, 0)));
+                }
+                self.require(target, needs_size);
+            }
+            TypeKind::Enum(it) if self.defined.insert(name) => {
+                self.line(&format!("typedef {} {name}", enumeration(it, 0)));
+            }
+            TypeKind::Enum(_) => {}
+            TypeKind::Record(record) if needs_size && self.defined.insert(name) => {
+                parts.iter().for_each(|it| self.require(it, true));
+                match self.named.insert(name) {
+                    true => self.line(&format!("typedef {} {name}", self.record(record, "", 0))),
+                    false => self.line(&self.record(record, name, 0)),
+                }
+            }
+            _ if self.named.insert(name) => {
+                self.line(&format!("typedef {} {name} {name}", keyword(kind)))
+            }
+            _ => {}
+        }
+    }
+
+    fn line(&mut self, declaration: &str) {
+        _ = writeln!(self.text, "{declaration};\n");
+    }
+
+    /// With each anonymous type defined in place.
+    fn declare(&self, ty: &Type, name: &str, depth: usize) -> String {
+        declare_with(ty, false, name, &mut |name| match self
+            .model
+            .types
+            .get(name)
+            .filter(|it| it.is_anonymous)
+            .map(|it| &it.kind)
+        {
+            Some(TypeKind::Record(it)) => self.record(it, "", depth),
+            Some(TypeKind::Enum(it)) => enumeration(it, depth),
+            _ => name.into(),
+        })
+    }
+
+    fn record(&self, record: &Record, tag: &str, depth: usize) -> String {
+        let mut head = String::from(if record.is_union { "union" } else { "struct" });
+        let mut skipped = Vec::new();
+        if !is_natural(record) {
+            _ = write!(head, " __attribute__((packed, aligned({})))", record.layout.align);
+            skipped = gaps(record);
+        }
+        let padding = |index: usize| {
+            let bits = skipped.get(index).copied().unwrap_or(0);
+            (0..bits).step_by(64).map(move |done| format!("uint64_t : {};", (bits - done).min(64)))
+        };
+        let mut lines = Vec::new();
+        for (index, field) in record.fields.iter().enumerate() {
+            lines.extend(padding(index));
+            let name = if field.is_anonymous { "" } else { &field.name };
+            let width = field.bit_width.map(|it| format!(" : {it}")).unwrap_or_default();
+            lines.push(format!("{}{width};", self.declare(&field.ty, name, depth + 1)));
+        }
+        lines.extend(padding(record.fields.len()));
+        block(format!("{head} {tag}").trim_end(), &lines, depth)
+    }
+}
+
+fn enumeration(it: &Enum, depth: usize) -> String {
+    let lines: Vec<_> =
+        it.variants.iter().map(|it| format!("{} = {},", it.name, number(it.value))).collect();
+    block(if it.repr.bits() < 32 { "enum __attribute__((packed))" } else { "enum" }, &lines, depth)
+}
+
+fn block(head: &str, lines: &[String], depth: usize) -> String {
+    let indent = "    ".repeat(depth);
+    let body: String = lines.iter().map(|line| format!("{indent}    {line}\n")).collect();
+    format!("{head} {{\n{body}{indent}}}")
+}

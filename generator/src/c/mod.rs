@@ -1,0 +1,8 @@
+//! The model written as C again.
+
+mod header;
+mod record;
+mod spell;
+
+pub use header::{header, without_prose};
+pub use spell::{constant, declare, parameter, prototype, quoted};

@@ -1,0 +1,116 @@
+//! Types, values and prototypes as C writes them.
+
+use crate::model::{Constant, Function, Int, Literal, Param, Type, Width};
+
+/// `ty` around `name`, which may be empty: `const char *name[4]`.
+pub fn declare(ty: &Type, name: &str) -> String {
+    declare_with(ty, false, name, &mut |name| name.into())
+}
+
+/// Like [`declare`], where `named` spells each named type.
+pub(super) fn declare_with(
+    ty: &Type,
+    is_const: bool,
+    inner: &str,
+    named: &mut dyn FnMut(&str) -> String,
+) -> String {
+    let qualifier = if is_const { "const " } else { "" };
+    let base = match ty {
+        Type::Pointer { to, is_const } => {
+            let inner = format!("*{qualifier}{inner}");
+            let inner =
+                if matches!(**to, Type::Array { .. }) { format!("({inner})") } else { inner };
+            return declare_with(to, *is_const, &inner, named);
+        }
+        Type::Array { of, length } => {
+            let length = if *length == 0 { String::new() } else { length.to_string() };
+            return declare_with(of, is_const, &format!("{inner}[{length}]"), named);
+        }
+        Type::Callback { params, returns } => {
+            let params = list(params.iter().map(|it| declare_with(it, false, "", named)).collect());
+            return declare_with(
+                returns,
+                false,
+                &format!("(*{qualifier}{inner})({params})"),
+                named,
+            );
+        }
+        Type::Named(name) => named(name),
+        Type::Int(int) => integer_type(*int),
+        Type::Void => "void".into(),
+        Type::Bool => "bool".into(),
+        Type::Char => "char".into(),
+        Type::F32 => "float".into(),
+        Type::F64 => "double".into(),
+    };
+    let space = if inner.is_empty() || inner.starts_with('[') { "" } else { " " };
+    format!("{qualifier}{base}{space}{}", inner.trim_end())
+}
+
+fn list(params: Vec<String>) -> String {
+    if params.is_empty() { "void".into() } else { params.join(", ") }
+}
+
+fn integer_type(Int { is_signed, width }: Int) -> String {
+    match (is_signed, width) {
+        (true, Width::Bits(128)) => "__int128".into(),
+        (false, Width::Bits(128)) => "unsigned __int128".into(),
+        (true, Width::Bits(bits)) => format!("int{bits}_t"),
+        (false, Width::Bits(bits)) => format!("uint{bits}_t"),
+        (true, Width::Pointer) => "intptr_t".into(),
+        (false, Width::Pointer) => "size_t".into(),
+        (true, Width::Long) => "long".into(),
+        (false, Width::Long) => "unsigned long".into(),
+    }
+}
+
+/// As an array, if it was declared as one.
+pub fn parameter(param: &Param, name: &str) -> String {
+    match (&param.ty, param.bound.or(param.is_open_array.then_some(0))) {
+        (Type::Pointer { to, is_const }, Some(length)) => {
+            let array = Type::Array { of: to.clone(), length };
+            declare_with(&array, *is_const, name, &mut |name| name.into())
+        }
+        (ty, _) => declare(ty, name),
+    }
+}
+
+pub fn prototype(name: &str, function: &Function) -> String {
+    let params = list(function.params.iter().map(|it| parameter(it, &it.name)).collect());
+    declare(&function.returns, &format!("{name}({params})"))
+}
+
+/// A literal whose type is the narrowest of 32 and 64 bits that C would choose.
+pub(super) fn number(value: i128) -> String {
+    match value {
+        // The literal would be negated, and so would be too wide before that.
+        -0x8000_0000 => "(-2147483647 - 1)".into(),
+        -0x8000_0000_0000_0000 => "(-9223372036854775807LL - 1)".into(),
+        0x8000_0000.. => format!("{value:#X}"),
+        _ => value.to_string(),
+    }
+}
+
+/// An expression with the constant's type and value.
+pub fn constant(Constant { ty, value, .. }: &Constant) -> String {
+    match (value, ty) {
+        (Literal::Text(text), _) => quoted(text),
+        (Literal::Float(value), Type::F32) => format!("({:?}f)", *value as f32),
+        (Literal::Float(value), _) => format!("({value:?})"),
+        (Literal::Int(value @ 0..), Type::Int(int)) if matches!(int.bits(), 32 | 64) => {
+            let sign = if int.is_signed { "" } else { "U" };
+            format!("{}{sign}{}", number(*value), if int.bits() == 64 { "LL" } else { "" })
+        }
+        (Literal::Int(value), _) => format!("(({}){})", declare(ty, ""), number(*value)),
+    }
+}
+
+/// A string literal that also means nothing to Markdown inside a code span.
+pub fn quoted(text: &[u8]) -> String {
+    let spell = |byte: &u8| match char::from(*byte) {
+        c @ ('"' | '\\' | '?') => format!("\\{c}"),
+        c @ ' '..='~' if c != '`' => c.into(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.iter().map(spell).collect::<String>())
+}

@@ -1,0 +1,63 @@
+//! The functions that a shared library exports, read from its file.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use object::read::elf::{ElfFile, FileHeader, Sym};
+use object::{File, Object, ObjectKind, elf};
+
+use crate::problem::Problem;
+
+/// A function that has an ELF version is there as `name@VERSION`, and as `name` if that is its default.
+pub fn read(path: &Path) -> Result<BTreeSet<String>, Problem> {
+    let refuse =
+        |reason: &str| Problem::new(format!("it is no shared library: {reason}")).in_file(path);
+    if path.exists() && !path.is_file() {
+        return Err(refuse("it is no file").help("name the library itself, such as lib/libacme.so"));
+    }
+    let bytes = fs::read(path).map_err(|error| Problem::io("read", path, error))?;
+    let file = File::parse(&*bytes).map_err(|error| refuse(&error.to_string()))?;
+    if file.kind() != ObjectKind::Dynamic {
+        return Err(refuse("it is a program or an object file"));
+    }
+    let names = match &file {
+        File::Elf32(file) => of_elf(file),
+        File::Elf64(file) => of_elf(file),
+        _ => file.exports().map(|all| all.iter().map(|it| text(it.name())).collect()),
+    };
+    names.map_err(|error| refuse(&error.to_string()))
+}
+
+fn text(name: &[u8]) -> String {
+    name.escape_ascii().to_string()
+}
+
+fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<BTreeSet<String>> {
+    let (endian, symbols) = (file.endian(), file.elf_dynamic_symbol_table());
+    let versions = file.elf_section_table().versions(endian, file.data())?.unwrap_or_default();
+    let mut names = BTreeSet::new();
+    // The linker's own.
+    let is_hook = |name: &String| ["_init", "_fini"].contains(&&**name);
+    for (index, symbol) in symbols.enumerate() {
+        let is_code = [elf::STT_FUNC, elf::STT_GNU_IFUNC].contains(&symbol.st_type());
+        if !is_code || symbol.is_undefined(endian) || symbol.is_local() {
+            continue;
+        }
+        let (name, index) =
+            (text(symbols.symbol_name(endian, symbol)?), versions.version_index(endian, index));
+        names.extend(versions.version(index)?.map(|it| format!("{name}@{}", text(it.name()))));
+        names.extend((!index.is_hidden()).then_some(name).filter(|it| !is_hook(it)));
+    }
+    Ok(names)
+}
+
+/// Whether `symbol` is a C++ compiler's name for a function `name` outside any namespace.
+pub fn is_mangled_from(symbol: &str, name: &str) -> bool {
+    symbol.starts_with(&format!("_Z{}{name}", name.len()))
+        || symbol.starts_with(&format!("?{name}@@"))
+}
+
+pub fn is_mangled(symbol: &str) -> bool {
+    symbol.starts_with("_Z") || symbol.starts_with('?')
+}

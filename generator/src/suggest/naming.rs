@@ -1,0 +1,99 @@
+//! Names for methods, after the habits of the entries that there are.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::words;
+use crate::names::rust_name;
+use crate::pipeline::Input;
+use crate::rules::FunctionRule;
+
+/// Verbs that C puts last, and Rust first.
+const VERBS: [&str; 8] = ["set", "reset", "create", "start", "stop", "clear", "open", "enable"];
+/// What a safe crate's types have themselves.
+const BUILT_IN: [&str; 10] = [
+    "access",
+    "clone",
+    "destroy",
+    "device",
+    "devices",
+    "from_library",
+    "index",
+    "init",
+    "release",
+    "report",
+];
+
+pub struct Naming<'a> {
+    prefix: &'a str,
+    named: Vec<&'a FunctionRule>,
+    /// Words of C names that the entries leave out, such as `dev`.
+    noise: BTreeSet<String>,
+    taken: BTreeSet<String>,
+}
+
+impl<'a> Naming<'a> {
+    pub fn new(input: &'a Input) -> Self {
+        let named: Vec<_> = input.rules.functions.values().filter(|it| it.name.is_some()).collect();
+        let mut tally: BTreeMap<String, (usize, usize)> = BTreeMap::new();
+        for rule in &named {
+            let kept = rule.name.as_deref().map(words).unwrap_or_default();
+            for word in words(&rule.key) {
+                let is_dropped = !kept.contains(&word);
+                let (seen, dropped) = tally.entry(word).or_default();
+                (*seen, *dropped) = (*seen + 1, *dropped + usize::from(is_dropped));
+            }
+        }
+        let noise = tally
+            .into_iter()
+            .filter(|(_, (seen, dropped))| *seen >= 10 && dropped * 10 >= seen * 9);
+        Self {
+            prefix: input.rules.api.as_ref().map_or("", |it| &it.prefix),
+            noise: noise.map(|it| it.0).chain(["get".into()]).collect(),
+            taken: named
+                .iter()
+                .filter_map(|it| it.name.as_deref())
+                .chain(BUILT_IN)
+                .map(String::from)
+                .collect(),
+            named,
+        }
+    }
+
+    /// One that no other method has.
+    pub fn method(&mut self, function: &str) -> String {
+        let whole = words(function.strip_prefix(self.prefix).unwrap_or(function));
+        let mut short: Vec<_> =
+            whole.iter().filter(|it| !self.noise.contains(*it)).cloned().collect();
+        if short.last().is_some_and(|it| VERBS.contains(&&**it)) {
+            short.rotate_right(1);
+        }
+        let numbered = (2..).map(|it| format!("{}_{it}", whole.join("_")));
+        let choices = [short, whole.clone(), words(function)]
+            .map(|it| it.join("_"))
+            .into_iter()
+            .chain(numbered);
+        let mut usable = choices.filter(|it| !it.is_empty()).map(|it| rust_name(&it));
+        usable.find(|it| self.taken.insert(it.clone())).unwrap_or_default()
+    }
+
+    /// That of the entry whose C name is most like this one.
+    pub fn module(&self, function: &str) -> Option<&'a str> {
+        let own: BTreeSet<_> = words(function)
+            .into_iter()
+            .filter(|it| !self.noise.contains(it) && !VERBS.contains(&&**it))
+            .collect();
+        let shared =
+            |rule: &FunctionRule| words(&rule.key).iter().filter(|it| own.contains(*it)).count();
+        self.named.iter().filter(|it| shared(it) > 0).max_by_key(|it| shared(it))?.module.as_deref()
+    }
+
+    /// The unit that every entry gives a parameter of this name.
+    pub fn unit(&self, param: &str) -> Option<&'static str> {
+        let members = self.named.iter().filter_map(|it| it.params.find(param));
+        let units = members
+            .flat_map(|it| &it.entries)
+            .map(|(_, it)| it.unit.as_ref().map(|it| it.value.name));
+        let mut units = units.collect::<BTreeSet<_>>().into_iter();
+        units.next().filter(|_| units.len() == 0)?
+    }
+}

@@ -1,0 +1,152 @@
+//! What a new API takes from programs that use the old one, and the rule that keeps each.
+
+use super::{Item, Surface};
+use crate::model::Int;
+
+pub struct Break {
+    pub what: String,
+    pub remedy: String,
+}
+
+pub fn breaks(old: &Surface, new: &Surface) -> Vec<Break> {
+    let each = old.items.iter().filter_map(|(path, was)| match new.items.get(path) {
+        Some(is) if is.form == was.form => None,
+        // It takes the fields that are no `Option`, and one that became that is reported.
+        Some(is)
+            if is.form.starts_with("new(")
+                && words(&is.form).count() < words(&was.form).count() =>
+        {
+            None
+        }
+        Some(is) => Some(Break {
+            what: format!("`{path}` changes from `{}` to `{}`", was.form, is.form),
+            remedy: Versions { old, new }.altered(path, was, is),
+        }),
+        // Its owner is reported.
+        None if owner(path).is_some_and(|it| !new.items.contains_key(it)) => None,
+        None => Some(Versions { old, new }.gone(path, was)),
+    });
+    each.collect()
+}
+
+fn owner(path: &str) -> Option<&str> {
+    Some(path.split_once("::")?.0)
+}
+
+fn last_key(rule: &str) -> &str {
+    rule.rsplit('.').next().unwrap_or(rule)
+}
+
+/// `key = value` under `rule`, as advice.
+fn write(rule: &str, key: &str, value: &str) -> String {
+    let parts: Vec<_> = rule.split('.').chain([key]).collect();
+    let (table, rest) = parts.split_at(2.min(parts.len() - 1));
+    format!("under [{}], write `{} = {value}`", table.join("."), rest.join("."))
+}
+
+fn restore(rule: &str) -> String {
+    format!("restore the rule `{rule}`, or the header that it was made from")
+}
+
+fn words(form: &str) -> impl Iterator<Item = &str> {
+    form.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty())
+}
+
+/// Whether two types differ only in what `keep` can undo.
+fn can_keep(a: &str, b: &str) -> bool {
+    let essence =
+        |form| words(form).filter(|it| *it != "Option").map(|it| Int::named(it).map_or(it, |_| ""));
+    essence(a).eq(essence(b))
+}
+
+/// A method's parameter types, and then its result.
+fn signature(form: &str) -> Option<Vec<&str>> {
+    let (inputs, result) = form.strip_prefix("fn(")?.split_once(") -> ")?;
+    Some(inputs.split(", ").filter(|it| !it.is_empty()).chain([result]).collect())
+}
+
+#[derive(Clone, Copy)]
+struct Versions<'a> {
+    old: &'a Surface,
+    new: &'a Surface,
+}
+
+impl<'a> Versions<'a> {
+    fn added(self) -> impl Iterator<Item = (&'a String, &'a Item)> {
+        self.new.items.iter().filter(move |it| !self.old.items.contains_key(it.0))
+    }
+
+    fn gone(self, path: &str, was: &Item) -> Break {
+        let name = format!("{:?}", path.rsplit([':', ' ']).next().unwrap_or(path));
+        let is_it = |(other, it): &(&String, &Item)| {
+            it.rule == was.rule
+                && (owner(path).is_some() && owner(path) == owner(other) || it.form == was.form)
+        };
+        // A result is known by its parameter's name, which the header may have changed.
+        let is_result = |(other, it): &(&String, &Item)| {
+            it.rule.contains(".params.") && owner(other) == owner(path) && it.form == was.form
+        };
+        let Some((other, it)) = self.added().find(is_it).or_else(|| self.added().find(is_result))
+        else {
+            return Break { what: format!("`{path}` is removed"), remedy: restore(&was.rule) };
+        };
+        let remedy = match (it.rule.strip_suffix(".returns"), &*it.form) {
+            (Some(function), _) => write(function, "returns", &name),
+            (None, "flags") => write(&it.rule, "set_name", &name),
+            (None, "crate") => write(&it.rule, "crate", &name),
+            (None, _) => write(&it.rule, "name", &name),
+        };
+        Break { what: format!("`{path}` is renamed `{other}`"), remedy }
+    }
+
+    fn altered(self, path: &str, was: &Item, is: &Item) -> String {
+        let Some((before, after)) = signature(&was.form).zip(signature(&is.form)) else {
+            return self.altered_field(path, was, is);
+        };
+        let until = write(&is.rule, "until", &format!("{:?}", self.old.reviewed));
+        let param = |index: usize| Some(format!("{}.params.{}", is.rule, is.params.get(index)?));
+        if before.len() != after.len() {
+            let inputs = &before[..before.len() - 1];
+            let first_new = (0..after.len() - 1).find(|it| inputs.get(*it) != after.get(*it));
+            let fixed = first_new.filter(|_| after.len() > before.len()).and_then(param);
+            let fixed =
+                fixed.map(|it| write(&it, "value", "0") + " with the value to pass; or else ");
+            return format!("{}{until}, which refuses later releases", fixed.unwrap_or_default());
+        }
+        let changed = (0..before.len()).filter(|it| before[*it] != after[*it]);
+        let each: Option<Vec<_>> =
+            changed.map(|it| self.retyped(&param(it)?, before[it], after[it])).collect();
+        each.map_or_else(
+            || format!("{}; or else {until}", restore(&is.rule)),
+            |it| it.join(", and "),
+        )
+    }
+
+    fn altered_field(self, path: &str, was: &Item, is: &Item) -> String {
+        let is_successor = |(other, it): &(&String, &Item)| {
+            owner(other) == owner(path)
+                && can_keep(&it.form, &was.form)
+                && it.releases.is_disjoint(&is.releases)
+        };
+        let keep = self.retyped(&is.rule, &was.form, &is.form).unwrap_or_else(|| restore(&is.rule));
+        let renamed = self.added().filter(is_successor).map(|(_, it)| last_key(&it.rule));
+        let each = renamed.map(|it| {
+            format!("if it is now `{it}`, {}", write(&is.rule, "also", &format!("[{it:?}]")))
+        });
+        let lost = (is.form == format!("Option<{}>", was.form))
+            .then_some(", so that the call fails where it is missing");
+        each.chain([keep + lost.unwrap_or_default()]).collect::<Vec<_>>().join("; or else ")
+    }
+
+    /// The rule that gives a field or parameter its old type again.
+    fn retyped(self, rule: &str, was: &str, is: &str) -> Option<String> {
+        if can_keep(was, is) && (rule.contains(".fields.") || rule.contains(".params.")) {
+            return Some(write(rule, "keep", &format!("{was:?}")));
+        }
+        let (old, new) =
+            (self.old.items.get(words(was).last()?)?, self.new.items.get(words(is).last()?)?);
+        let is_another_c_type =
+            old.rule != new.rule && [old, new].iter().all(|it| it.rule.starts_with("types."));
+        is_another_c_type.then(|| write(&old.rule, "also", &format!("[{:?}]", last_key(&new.rule))))
+    }
+}

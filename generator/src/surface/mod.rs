@@ -1,0 +1,180 @@
+//! The generated part of a safe crate's public API, and its record in `api.toml`.
+
+mod breaks;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+pub use breaks::breaks;
+
+use crate::plan::safe::{Definition, SafeCrate, SafeTypeDef, Wrapper, required_fields};
+use crate::release::{ReleaseSet, Releases};
+
+/// Its name in a safe crate's folder.
+pub const FILE: &str = "api.toml";
+
+#[derive(Default)]
+pub struct Surface {
+    pub reviewed: String,
+    /// By path, such as `Device::name`.
+    pub items: BTreeMap<String, Item>,
+}
+
+#[derive(Default)]
+pub struct Item {
+    /// A field's type, a method's signature, or a word such as `struct`.
+    pub form: String,
+    /// The key of the rule that it has, or would have.
+    pub rule: String,
+    /// Where it has a value. Like the next, this is not recorded.
+    pub releases: ReleaseSet,
+    /// The keys of a method's parameters, and then of its only result.
+    pub params: Vec<String>,
+}
+
+impl Surface {
+    pub fn of(plan: &SafeCrate, releases: &Releases) -> Self {
+        let api = plan.api;
+        let mut surface = Self { reviewed: releases.name(api.reviewed).into(), items: [].into() };
+        surface.add(format!("crate {}", &*api.safe_crate), "crate", "api".into(), releases.all());
+        surface.add(
+            api.session.name.value.clone(),
+            "session",
+            "api.session".into(),
+            releases.all(),
+        );
+        for device in api.device.iter() {
+            surface.add(device.name.value.clone(), "device", "api.device".into(), releases.all());
+        }
+        plan.types
+            .iter()
+            .filter(|it| it.is_public)
+            .for_each(|it| surface.add_type(plan, it, releases));
+        plan.wrappers
+            .iter()
+            .filter(|it| it.is_public)
+            .for_each(|it| surface.add_method(plan, it, releases));
+        surface
+    }
+
+    fn add(&mut self, path: String, form: &str, rule: String, releases: ReleaseSet) -> &mut Item {
+        let item = Item { form: form.into(), rule, releases, params: Vec::new() };
+        self.items.entry(path).or_insert(item)
+    }
+
+    fn add_type(&mut self, plan: &SafeCrate, ty: &SafeTypeDef, all: &Releases) {
+        let (name, rule) = (&*ty.name, format!("types.{}", ty.key));
+        let mut anywhere = ReleaseSet::new();
+        let mut member = |member: &str, form: &str, key: String, releases: ReleaseSet| {
+            anywhere.extend(&releases);
+            self.add(format!("{name}::{member}"), form, format!("{rule}.{key}"), releases);
+        };
+        fn union<T>(groups: &[(ReleaseSet, T)]) -> ReleaseSet {
+            groups.iter().flat_map(|it| &it.0).copied().collect()
+        }
+        let form = match &ty.definition {
+            Definition::Enum(variants) => {
+                for it in variants {
+                    member(
+                        &it.name,
+                        "variant",
+                        format!("variants.{}", it.c_name),
+                        union(&it.numbers),
+                    );
+                }
+                "enum"
+            }
+            Definition::Flags(flags) => {
+                for (it, bit) in flags.iter().map(|it| (&it.variant, it.bit)) {
+                    member(
+                        &it.name,
+                        &format!("{bit:#x}"),
+                        format!("variants.{}", it.c_name),
+                        union(&it.numbers),
+                    );
+                }
+                "flags"
+            }
+            Definition::Struct(fields) => {
+                for it in fields {
+                    let releases = it.places().map_or_else(|| all.all(), |it| union(it));
+                    member(
+                        &it.name,
+                        &plan.spell(&it.ty),
+                        format!("fields.{}", it.c_name),
+                        releases,
+                    );
+                }
+                if ty.is_input {
+                    let required = required_fields(fields).into_iter().map(|it| &*it.name);
+                    let form = format!("new({})", required.collect::<Vec<_>>().join(", "));
+                    member("new", &form, "fields".into(), ReleaseSet::new());
+                }
+                "struct"
+            }
+            Definition::Tagged { cases, .. } => {
+                for it in cases {
+                    member(&it.name, &plan.spell(&it.ty), "cases".into(), union(&it.places));
+                }
+                "enum"
+            }
+            Definition::Handle { .. } => {
+                anywhere = all.all();
+                "handle"
+            }
+        };
+        if ty.text_prefix.is_some() {
+            self.add(format!("{name}::from_str"), "text", format!("{rule}.text"), anywhere.clone());
+        }
+        self.add(name.into(), form, rule, anywhere);
+    }
+
+    fn add_method(&mut self, plan: &SafeCrate, wrapper: &Wrapper, all: &Releases) {
+        let (rule, releases) = (format!("functions.{}", wrapper.function), &wrapper.releases);
+        let inputs: Vec<_> = wrapper.inputs.iter().map(|it| plan.spell(&it.ty)).collect();
+        let form = format!("fn({}) -> {}", inputs.join(", "), plan.spell_result(wrapper));
+        let owner = plan.spell_receiver(&wrapper.receiver);
+        // A hand-written type is public because of its methods.
+        if !self.items.contains_key(owner) {
+            self.add(owner.into(), "handle", "types".into(), all.all());
+        }
+        let only_result = wrapper.outputs.iter().filter(|_| wrapper.result_struct.is_none());
+        self.add(format!("{owner}::{}", &*wrapper.name), &form, rule.clone(), releases.clone())
+            .params = wrapper.inputs.iter().chain(only_result).map(|it| it.key.clone()).collect();
+        if let Some(name) = wrapper.result_struct.as_deref() {
+            self.add(name.into(), "struct", format!("{rule}.returns"), releases.clone());
+            for it in &wrapper.outputs {
+                let rule = format!("{rule}.params.{}", it.key);
+                self.add(
+                    format!("{name}::{}", it.name),
+                    &plan.spell(&it.ty),
+                    rule,
+                    releases.clone(),
+                );
+            }
+        }
+    }
+
+    pub fn to_toml(&self) -> String {
+        let quoted = |text: &str| toml::Value::from(text).to_string();
+        let mut text = format!(
+            "# The public API, less what is hand-written. `regen` refuses to alter or remove a line.\n\
+             reviewed = {}\n\n[items]\n",
+            quoted(&self.reviewed)
+        );
+        for (path, Item { form, rule, .. }) in &self.items {
+            _ = writeln!(text, "{} = [{}, {}]", quoted(path), quoted(form), quoted(rule));
+        }
+        text
+    }
+
+    pub fn from_toml(text: &str) -> Option<Self> {
+        let table: toml::Table = text.parse().ok()?;
+        let item = |(path, value): (&String, &toml::Value)| {
+            let part = |index: usize| Some(value.get(index)?.as_str()?.to_owned());
+            Some((path.clone(), Item { form: part(0)?, rule: part(1)?, ..Item::default() }))
+        };
+        let items = table.get("items")?.as_table()?.iter().map(item).collect::<Option<_>>()?;
+        Some(Self { reviewed: table.get("reviewed")?.as_str()?.into(), items })
+    }
+}
