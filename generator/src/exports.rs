@@ -1,4 +1,4 @@
-//! The functions that a shared library exports, read from its file.
+//! The functions and variables that a shared library exports, read from its file.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -40,8 +40,13 @@ fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<BTreeSet<String>> 
     // The linker's own.
     let is_hook = |name: &String| ["_init", "_fini"].contains(&&**name);
     for (index, symbol) in symbols.enumerate() {
-        let is_code = [elf::STT_FUNC, elf::STT_GNU_IFUNC].contains(&symbol.st_type());
-        if !is_code || symbol.is_undefined(endian) || symbol.is_local() {
+        let is_wanted =
+            [elf::STT_FUNC, elf::STT_GNU_IFUNC, elf::STT_OBJECT].contains(&symbol.st_type());
+        if !is_wanted
+            || symbol.is_absolute(endian)
+            || symbol.is_undefined(endian)
+            || symbol.is_local()
+        {
             continue;
         }
         let (name, index) =

@@ -25,6 +25,9 @@ mod suggest;
 mod surface;
 #[doc(hidden)]
 pub mod system;
+#[doc(hidden)]
+pub mod testing;
+mod text;
 mod units;
 mod vendor;
 mod write;
@@ -53,11 +56,4 @@ pub unsafe fn main() -> ExitCode {
 #[doc(hidden)]
 pub fn has_libclang() -> bool {
     parse::libclang::load().is_ok()
-}
-
-/// One header, with no rule applied. Tests make C doubles from it.
-#[doc(hidden)]
-pub fn read_header(folder: &std::path::Path, name: &str) -> Result<model::Header, String> {
-    let compiler = parse::Compiler::new(&parse::Options::default()).map_err(|it| it.to_string())?;
-    parse::header(&compiler, folder, name).map_err(|problems| problems.to_string())
 }

@@ -12,7 +12,7 @@ pub struct Header {
     pub left_out: BTreeMap<String, String>,
 }
 
-/// The lines of a comment, as plain text. Comments never make two declarations differ.
+/// The lines of a comment, without its markers. Comments never make two declarations differ.
 #[derive(Clone, Debug, Default)]
 pub struct Doc(pub Vec<String>);
 
@@ -41,6 +41,7 @@ pub enum Type {
     Callback {
         params: Vec<Type>,
         returns: Box<Type>,
+        is_variadic: bool,
     },
     /// A key of [`Header::types`].
     Named(String),
@@ -145,10 +146,19 @@ pub struct Field {
 pub struct Function {
     /// What a C caller links to, which a macro or an `asm` label can make differ from the name.
     pub symbol: String,
+    pub form: Form,
     pub params: Vec<Param>,
     pub returns: Type,
     pub deprecation: Option<String>,
     pub doc: Doc,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Fixed,
+    Variadic,
+    /// An exported variable. It is found as a function is, and "returns" its address.
+    Variable,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -216,7 +226,7 @@ impl Type {
     pub fn parts(&self) -> Vec<&Type> {
         match self {
             Self::Pointer { to: inner, .. } | Self::Array { of: inner, .. } => vec![inner],
-            Self::Callback { params, returns } => params.iter().chain([&**returns]).collect(),
+            Self::Callback { params, returns, .. } => params.iter().chain([&**returns]).collect(),
             _ => Vec::new(),
         }
     }
@@ -236,6 +246,17 @@ impl TypeDef {
             TypeKind::Alias(ty) => vec![ty],
             TypeKind::Record(record) => record.fields.iter().map(|field| &field.ty).collect(),
             _ => Vec::new(),
+        }
+    }
+}
+
+impl Form {
+    /// Why it can have no safe wrapper, if it cannot.
+    pub fn lacks_shape(self) -> Option<&'static str> {
+        match self {
+            Self::Fixed => None,
+            Self::Variadic => Some("It is variadic, and the raw crate gives a pointer to it."),
+            Self::Variable => Some("It is a variable, and the raw crate gives its address."),
         }
     }
 }

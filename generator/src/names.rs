@@ -21,6 +21,17 @@ pub fn is_c_identifier(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+/// In any case of letters, and only where a word ends.
+pub fn without_prefix<'n>(prefix: &str, name: &'n str) -> &'n str {
+    let ends_a_word = |rest: &str| prefix.ends_with('_') || !rest.starts_with(char::is_lowercase);
+    let split = name.split_at_checked(prefix.len());
+    split
+        .filter(|(start, rest)| {
+            start.eq_ignore_ascii_case(prefix) && !rest.is_empty() && ends_a_word(rest)
+        })
+        .map_or(name, |it| it.1)
+}
+
 /// Whether `name` fits a pattern in which one `*` stands for any text.
 pub fn matches(pattern: &str, name: &str) -> bool {
     match pattern.split_once('*') {

@@ -31,17 +31,43 @@ pub struct Plan<'a> {
 
 impl Input {
     pub fn read(library: Library) -> Result<Self, Problems> {
-        let rules = read_rules(&library)?;
-        let headers = headers(&library, &rules, &library.releases.all())?;
-        Self::new(library, rules, headers)
+        let file = library.rules_file();
+        let read = rules::read(&read_text(&file)?, &library.name, &library.releases);
+        let (rules, mut problems) = read.map_err(|it| it.in_file(&file))?;
+        let headers = (!rules.library.header.is_empty())
+            .then(|| headers(&library, &rules, &library.releases.all()));
+        match headers.and_then(|it| problems.take(it)) {
+            Some(headers) => Self::assemble(library, rules, headers, problems),
+            None => Err(problems.in_file(&file)),
+        }
     }
 
     /// `headers` are those of every release, as they were parsed.
     pub fn new(library: Library, rules: Rules, headers: Vec<Header>) -> Result<Self, Problems> {
-        let in_rules = |problems: Problems| problems.in_file(&library.rules_file());
-        rules::check(&rules, &headers).map_err(in_rules)?;
-        let headers = fix::apply(&rules, headers).map_err(in_rules)?;
-        Ok(Self { history: History::merge(library.releases.clone(), headers), library, rules })
+        Self::assemble(library, rules, headers, Problems::default())
+    }
+
+    /// With rules other than the library's own.
+    pub fn with_rules(library: &Library, text: &str, headers: &[Header]) -> Result<Self, Problems> {
+        let read = rules::read(text, &library.name, &library.releases);
+        let (rules, problems) = read.map_err(|it| it.in_file(&library.rules_file()))?;
+        Self::assemble(library.clone(), rules, headers.into(), problems)
+    }
+
+    /// Goes on after a problem, so that one run reports every kind.
+    fn assemble(
+        library: Library,
+        rules: Rules,
+        mut headers: Vec<Header>,
+        mut problems: Problems,
+    ) -> Result<Self, Problems> {
+        problems.take(rules::check(&rules, &headers));
+        problems.take(fix::apply(&rules, &mut headers));
+        let history = History::merge(library.releases.clone(), headers);
+        if let Some(api) = rules.api.as_ref().filter(|_| !problems.is_empty()) {
+            problems.take(plan::safe::check_method_names(&history, &rules, api));
+        }
+        problems.in_file(&library.rules_file()).or(Self { history, library, rules })
     }
 
     pub fn plan(&self) -> Result<Plan<'_>, Problems> {
@@ -79,8 +105,8 @@ impl Input {
 
 pub fn read_rules(library: &Library) -> Result<Rules, Problems> {
     let file = library.rules_file();
-    rules::read(&read_text(&file)?, &library.name, &library.releases)
-        .map_err(|it| it.in_file(&file))
+    let read = rules::read(&read_text(&file)?, &library.name, &library.releases);
+    read.and_then(|(rules, problems)| problems.or(rules)).map_err(|it| it.in_file(&file))
 }
 
 /// Parses these releases side by side, and gives them in order.
@@ -97,7 +123,7 @@ pub fn headers(
         let parse = |release| {
             (
                 release,
-                parse::header(&compiler, &library.source_folder(release), &rules.library.header),
+                parse::header(&compiler, &library.release_folder(release), &rules.library.header),
             )
         };
         std::iter::from_fn(take).map(parse).collect::<Vec<_>>()

@@ -99,6 +99,13 @@ impl Problems {
         if self.0.is_empty() { Ok(value) } else { Err(self) }
     }
 
+    /// With the file `to` in place of `from`.
+    pub fn moved(mut self, from: &Path, to: &Path) -> Self {
+        let in_it = self.0.iter_mut().filter(|it| it.file.as_deref() == Some(from));
+        in_it.for_each(|it| it.file = Some(to.into()));
+        self
+    }
+
     /// Each on one line, without its place.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
         let sentence = |it: &Problem| {

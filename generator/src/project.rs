@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
+use crate::text;
 
 pub struct Project {
     root: PathBuf,
@@ -18,8 +19,6 @@ pub struct Library {
     pub releases: Releases,
     folder: PathBuf,
     hand_written: PathBuf,
-    /// A release whose folder is elsewhere, while it is being vendored.
-    staged: Option<(ReleaseId, PathBuf)>,
 }
 
 /// The files of `templates/<lib>/`, by module or example name.
@@ -57,23 +56,24 @@ impl Project {
         self.names(&[name.into()]).and_then(|_| self.read(name.into(), None))
     }
 
-    /// The library as it would be if `folder` were that release's.
-    pub fn library_with(
-        &self,
-        name: &str,
-        release: &str,
-        folder: &Path,
-    ) -> Result<(Library, ReleaseId), Problem> {
-        self.names(&[name.into()])?;
-        let library = self.read(name.into(), Some(release))?;
-        let release = library.release(release)?;
-        Ok((Library { staged: Some((release, folder.into())), ..library }, release))
+    /// The library as it would be with this release.
+    pub fn library_with(&self, name: &str, release: &str) -> Result<Library, Problem> {
+        self.names(&[name.into()]).and_then(|_| self.read(name.into(), Some(release)))
+    }
+
+    /// One that is not there yet, with its first release.
+    pub fn new_library(&self, name: &str, release: &str) -> Result<Library, Problem> {
+        let folder = self.root.join("headers").join(name);
+        if is_package_name(name) && folder.symlink_metadata().is_ok() {
+            let problem = Problem::new(format!("{} is there already", folder.display()));
+            return Err(problem.help("add a release to it with `vendor`"));
+        }
+        self.read(name.into(), Some(release))
     }
 
     fn names(&self, wanted: &[String]) -> Result<Vec<String>, Problem> {
         let headers = self.root.join("headers");
-        let hint =
-            "run this in a folder that has headers/<lib>/rules.toml, or name one with --root";
+        let hint = "run this in a folder that has headers/<lib>/rules.toml, name one with --root, or start one with `init`";
         let mut names = entries(&headers, Path::is_dir).map_err(|problem| problem.help(hint))?;
         if names.is_empty() {
             return Err(Problem::new(format!("{} has no library", headers.display())).help(hint));
@@ -92,7 +92,7 @@ impl Project {
             let message = "a library's name is a letter, then letters, digits, `-` and `_`";
             return Err(Problem::new(message).in_file(folder));
         }
-        let mut names = entries(&folder, Path::is_dir)?;
+        let mut names = if folder.exists() { entries(&folder, Path::is_dir)? } else { Vec::new() };
         names.retain(|it| Some(&**it) != extra_release);
         names.extend(extra_release.map(String::from));
         let releases =
@@ -102,7 +102,6 @@ impl Project {
             name,
             releases,
             folder,
-            staged: None,
         })
     }
 }
@@ -119,10 +118,8 @@ impl Library {
         })
     }
 
-    /// Where a release's header is read from.
-    pub fn source_folder(&self, release: ReleaseId) -> PathBuf {
-        let staged = self.staged.as_ref().filter(|it| it.0 == release);
-        staged.map_or_else(|| self.release_folder(release), |it| it.1.clone())
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub fn release_folder(&self, release: ReleaseId) -> PathBuf {
@@ -144,10 +141,8 @@ pub fn is_package_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
-/// A text file without the byte-order mark and carriage returns that an editor may have added.
 pub fn read_text(path: &Path) -> Result<String, Problem> {
-    let text = fs::read_to_string(path).map_err(|error| Problem::io("read", path, error))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    text::read(path, text::LARGEST_TEXT)
 }
 
 fn rust_files(folder: &Path) -> Result<BTreeMap<String, String>, Problem> {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+const MOST_RELEASES: usize = 256;
+
 /// A release, as its index in [`Releases`].
 pub type ReleaseId = usize;
 pub type ReleaseSet = BTreeSet<ReleaseId>;
@@ -21,6 +23,12 @@ pub struct Span {
 impl Releases {
     /// Orders names by their numbers, so that 6.10 comes after 6.9.
     pub fn new(mut names: Vec<String>) -> Result<Self, String> {
+        if names.len() > MOST_RELEASES {
+            return Err(format!(
+                "it has {} releases, and the limit is {MOST_RELEASES}",
+                names.len()
+            ));
+        }
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || ".-_".contains(c);
         if let Some(name) = names
             .iter()

@@ -31,9 +31,8 @@ impl Declared {
     /// Reads it.
     pub fn new(library: &str, release: &str) -> Self {
         let folder = repository().join("headers").join(library).join(release);
-        let name = format!("{library}.h");
-        let model = bindsmith::read_header(&folder, &name).unwrap_or_else(|it| panic!("{it}"));
-        let path = folder.join(name);
+        let model = bindsmith::testing::read_header(repository(), library, release);
+        let (model, path) = (model.unwrap(), folder.join(format!("{library}.h")));
         Self { text: fs::read_to_string(&path).unwrap(), path, model }
     }
 

@@ -75,6 +75,16 @@ impl<R> Shim<R> {
 
     /// # Safety
     ///
+    /// `P` must be a pointer to what `symbol` is.
+    #[allow(dead_code, reason = "a header may declare no variable or variadic function")]
+    pub(crate) unsafe fn address<P>(&self, symbol: Function) -> Result<P, Error> {
+        let address = self.0.address(symbol.into())?;
+        // SAFETY: the address is not null, and the caller vouches for its type.
+        Ok(unsafe { std::mem::transmute_copy(&address) })
+    }
+
+    /// # Safety
+    ///
     /// The types must be those of `function`, and the arguments must meet its contract.
     #[inline]
     #[allow(dead_code, reason = "a header may declare no function")]

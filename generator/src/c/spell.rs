@@ -1,6 +1,6 @@
 //! Types, values and prototypes as C writes them.
 
-use crate::model::{Constant, Function, Int, Literal, Param, Type, Width};
+use crate::model::{Constant, Form, Function, Int, Literal, Param, Type, Width};
 
 /// `ty` around `name`, which may be empty: `const char *name[4]`.
 pub fn declare(ty: &Type, name: &str) -> String {
@@ -26,8 +26,11 @@ pub(super) fn declare_with(
             let length = if *length == 0 { String::new() } else { length.to_string() };
             return declare_with(of, is_const, &format!("{inner}[{length}]"), named);
         }
-        Type::Callback { params, returns } => {
-            let params = list(params.iter().map(|it| declare_with(it, false, "", named)).collect());
+        Type::Callback { params, returns, is_variadic } => {
+            let params = list(
+                params.iter().map(|it| declare_with(it, false, "", named)).collect(),
+                *is_variadic,
+            );
             return declare_with(
                 returns,
                 false,
@@ -47,8 +50,13 @@ pub(super) fn declare_with(
     format!("{qualifier}{base}{space}{}", inner.trim_end())
 }
 
-fn list(params: Vec<String>) -> String {
-    if params.is_empty() { "void".into() } else { params.join(", ") }
+fn list(mut params: Vec<String>, is_variadic: bool) -> String {
+    match (params.is_empty(), is_variadic) {
+        (true, false) => return "void".into(),
+        (false, true) => params.push("...".into()),
+        _ => {}
+    }
+    params.join(", ")
 }
 
 fn integer_type(Int { is_signed, width }: Int) -> String {
@@ -76,8 +84,14 @@ pub fn parameter(param: &Param, name: &str) -> String {
 }
 
 pub fn prototype(name: &str, function: &Function) -> String {
-    let params = list(function.params.iter().map(|it| parameter(it, &it.name)).collect());
-    declare(&function.returns, &format!("{name}({params})"))
+    if let (Form::Variable, Type::Pointer { to, is_const }) = (function.form, &function.returns) {
+        return format!("extern {}", declare_with(to, *is_const, name, &mut |name| name.into()));
+    }
+    let params = function.params.iter().map(|it| parameter(it, &it.name)).collect();
+    declare(
+        &function.returns,
+        &format!("{name}({})", list(params, function.form == Form::Variadic)),
+    )
 }
 
 /// A literal whose type is the narrowest of 32 and 64 bits that C would choose.

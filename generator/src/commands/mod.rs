@@ -3,6 +3,7 @@
 mod compatibility;
 mod coverage;
 mod diff;
+mod init;
 mod regen;
 mod suggest;
 mod summary;
@@ -39,6 +40,8 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 #[non_exhaustive]
 pub enum Command {
+    /// Start a library: vendor its header, and draft its rules
+    Init(init::Init),
     /// Generate the crates from the headers and rules
     Regen(regen::Regen),
     /// List every function of every release, and how the safe crate serves it
@@ -51,6 +54,8 @@ pub enum Command {
     Suggest(suggest::Suggest),
     /// Hold a shared library's exports against the headers, without loading it
     Verify(verify::Verify),
+    /// Print the JSON Schema of rules.toml, for an editor
+    Schema,
 }
 
 enum Outcome {
@@ -69,6 +74,11 @@ impl Command {
         unsafe { crate::parse::isolate_environment() };
         let project = Project::new(root);
         let outcome: Result<Outcome, Problems> = match self {
+            Self::Init(init) => init.run(&project, program),
+            Self::Schema => {
+                say(crate::rules::schema::TEXT.trim_end());
+                Ok(Outcome::Fine)
+            }
             Self::Regen(regen) => regen.run(&project, program),
             Self::Coverage(coverage) => coverage.run(&project),
             Self::Vendor(vendor) => vendor.run(&project, program),

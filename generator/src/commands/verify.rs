@@ -160,6 +160,6 @@ fn surplus(input: &Input, exported: &BTreeSet<String>, shown: &ReleaseSet) -> Ve
         others => format!("{symbol} (declared in {})", history.releases.describe(&others)),
     };
     let mangled = exported.iter().filter(|it| exports::is_mangled(it) && !it.contains('@')).count();
-    let summary = (mangled > 0).then(|| counted(mangled, "C++ function"));
+    let summary = (mangled > 0).then(|| counted(mangled, "C++ symbol"));
     extra(input, exported, shown).map(line).chain(summary).collect()
 }

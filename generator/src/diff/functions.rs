@@ -30,6 +30,8 @@ pub(super) fn compare(pair: Pair, old: &Function, new: &Function) -> Details {
     for (_, b) in new.params.iter().enumerate().filter(|(index, _)| !matched.contains(index)) {
         details.added(&b.name, c::parameter(b, ""), Effect::Silent);
     }
+    let form = |it: &Function| format!("{:?}", it.form).to_lowercase();
+    details.compare("", "form", form(old), form(new), Effect::Silent);
     pair.types(&mut details, "result", &old.returns, &new.returns);
     let symbol = |it: &Function| c::quoted(it.symbol.as_bytes());
     details.compare("", "symbol", symbol(old), symbol(new), Effect::Loud);

@@ -1,11 +1,15 @@
 //! Text from a header or a rule as Markdown that shows just that text.
 
-/// One line. `Code spans` and web addresses keep their meaning, and nothing else has any.
-pub fn escape(line: &str) -> String {
-    // rustc rejects comments that change the direction of text.
+/// With a space for each control character. rustc rejects those that change the direction of text.
+pub fn visible(text: &str) -> String {
     let is_hidden =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let line = line.replace(is_hidden, " ");
+    text.replace(is_hidden, " ")
+}
+
+/// One line. `Code spans` and web addresses keep their meaning, and nothing else has any.
+pub fn escape(line: &str) -> String {
+    let line = visible(line);
     let pieces: Vec<&str> = line.trim().split('`').collect();
     let has_spans =
         pieces.len() % 2 == 1 && pieces.iter().skip(1).rev().skip(1).all(|it| !it.is_empty());

@@ -1,6 +1,7 @@
 //! Stage 6: plans into the text of files. Nothing is decided here.
 
 pub mod availability;
+pub mod doxygen;
 pub mod markdown;
 pub mod raw;
 pub mod safe;

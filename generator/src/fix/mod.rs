@@ -8,12 +8,12 @@ use crate::model::Header;
 use crate::problem::Problems;
 use crate::rules::Rules;
 
-pub fn apply(rules: &Rules, mut headers: Vec<Header>) -> Result<Vec<Header>, Problems> {
+pub fn apply(rules: &Rules, headers: &mut [Header]) -> Result<(), Problems> {
     let mut problems = Problems::default();
     for (release, header) in headers.iter_mut().enumerate() {
         retype::apply(rules, release, header, &mut problems);
         enums::apply(rules, header);
         rename::apply(rules, release, header, &mut problems);
     }
-    problems.or(headers)
+    problems.or(())
 }

@@ -19,6 +19,7 @@ pub fn can_call(caller: Declaration, callee: Declaration) -> bool {
         mine.iter().zip(theirs).all(|(a, b)| a.bound.zip(b.bound).is_none_or(|(a, b)| a >= b));
     let mut comparison = Comparison { a: caller.header, b: callee.header, assumed: HashSet::new() };
     bounds_hold
+        && caller.function.form == callee.function.form
         && !params_moved(caller.function, callee.function)
         && comparison.all(caller.function.parts(), callee.function.parts())
 }
@@ -80,6 +81,11 @@ impl<'a> Comparison<'a> {
             }
             (Type::Int(x), Type::Int(y)) => x.fixed() == y.fixed(),
             (Type::Array { length: x, .. }, Type::Array { length: y, .. }) if x != y => false,
+            (Type::Callback { is_variadic: x, .. }, Type::Callback { is_variadic: y, .. })
+                if x != y =>
+            {
+                false
+            }
             // A library that may write is not what a caller with a `const` pointer expects.
             (Type::Pointer { is_const: true, .. }, Type::Pointer { is_const: false, .. }) => false,
             _ => {

@@ -1,8 +1,8 @@
 //! bindgen's output for a header, read back with syn: the Rust type of each declaration.
 
 use std::collections::{HashMap, HashSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use bindgen::CodegenConfig as Config;
 use syn::{Expr, ForeignItem, ImplItem, Item, Lit, Meta, ReturnType, UseTree};
 
 /// Keyed by bindgen's names, in which a tag carries its keyword: `struct_name`.
@@ -16,6 +16,8 @@ pub struct Bindings {
     /// The type of a record's bit-field, by record and field.
     pub bit_fields: HashMap<(String, String), syn::Type>,
     pub functions: HashMap<String, Function>,
+    /// The type of an exported variable, whether it is `const`, and its symbol if that is another.
+    pub variables: HashMap<String, (syn::Type, bool, Option<String>)>,
     /// `c_long` is 32 bits wide on the target, whatever it is where the crate is built.
     pub has_short_long: bool,
 }
@@ -46,13 +48,11 @@ pub fn generate(header: &str, arguments: &[String]) -> Result<Bindings, String> 
             is_bitfield: false,
             is_global: false,
         })
-        .with_codegen_config(bindgen::CodegenConfig::FUNCTIONS | bindgen::CodegenConfig::TYPES)
+        .with_codegen_config(Config::FUNCTIONS | Config::TYPES | Config::VARS)
         .generate_comments(false)
         .layout_tests(false)
         .formatter(bindgen::Formatter::None);
-    let code = catch_unwind(AssertUnwindSafe(|| builder.generate().map(|it| it.to_string())))
-        .map_err(|_| "bindgen crashed on this header".to_owned())?
-        .map_err(|error| format!("bindgen: {error}"))?;
+    let code = builder.generate().map_err(|error| format!("bindgen: {error}"))?.to_string();
     let file =
         syn::parse_file(&code).map_err(|error| format!("bindgen's output is not Rust: {error}"))?;
 
@@ -82,7 +82,7 @@ impl Bindings {
             Item::Union(it) => self.add_tagged(&it.ident, it.fields.named),
             Item::Impl(block) => self.add_bit_fields(block),
             Item::ForeignMod(block) => {
-                block.items.into_iter().for_each(|it| self.add_function(it, &block.abi))
+                block.items.into_iter().for_each(|it| self.add_foreign(it, &block.abi))
             }
             _ => {}
         }
@@ -122,20 +122,31 @@ impl Bindings {
         }
     }
 
-    fn add_function(&mut self, item: ForeignItem, abi: &syn::Abi) {
-        let ForeignItem::Fn(function) = item else { return };
-        let link_name = function.attrs.iter().find_map(|attribute| match &attribute.meta {
-            Meta::NameValue(pair) if pair.path.is_ident("link_name") => match &pair.value {
-                Expr::Lit(syn::ExprLit { lit: Lit::Str(name), .. }) => {
-                    Some(name.value().trim_start_matches('\u{1}').to_owned())
-                }
-                _ => None,
-            },
-            _ => None,
-        });
-        self.functions.insert(
-            function.sig.ident.to_string(),
-            Function { signature: function.sig, abi: abi.clone(), link_name },
-        );
+    fn add_foreign(&mut self, item: ForeignItem, abi: &syn::Abi) {
+        match item {
+            ForeignItem::Fn(it) => {
+                let (name, link_name) = (it.sig.ident.to_string(), link_name(&it.attrs));
+                self.functions
+                    .insert(name, Function { signature: it.sig, abi: abi.clone(), link_name });
+            }
+            ForeignItem::Static(it) => {
+                let is_const = matches!(it.mutability, syn::StaticMutability::None);
+                self.variables
+                    .insert(it.ident.to_string(), (*it.ty, is_const, link_name(&it.attrs)));
+            }
+            _ => {}
+        }
     }
+}
+
+fn link_name(attributes: &[syn::Attribute]) -> Option<String> {
+    attributes.iter().find_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("link_name") => match &pair.value {
+            Expr::Lit(syn::ExprLit { lit: Lit::Str(name), .. }) => {
+                Some(name.value().trim_start_matches('\u{1}').to_owned())
+            }
+            _ => None,
+        },
+        _ => None,
+    })
 }

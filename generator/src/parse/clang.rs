@@ -75,9 +75,19 @@ impl Unit {
         }
     }
 
+    /// With what is inside `extern "C" { }`.
     pub fn top_level(&self) -> Vec<Cursor<'_>> {
+        fn flatten(cursor: Cursor<'_>) -> Vec<Cursor<'_>> {
+            match cursor.kind() {
+                CXCursor_LinkageSpec | CXCursor_UnexposedDecl => {
+                    cursor.children().into_iter().flat_map(flatten).collect()
+                }
+                _ => vec![cursor],
+            }
+        }
         // SAFETY: the unit is alive.
-        Cursor(unsafe { clang_getTranslationUnitCursor(self.raw) }, PhantomData).children()
+        let root = Cursor(unsafe { clang_getTranslationUnitCursor(self.raw) }, PhantomData);
+        root.children().into_iter().flat_map(flatten).collect()
     }
 }
 
@@ -98,7 +108,7 @@ unsafe fn string(raw: CXString) -> String {
     // SAFETY: the text is copied before the string is disposed.
     unsafe {
         let text = clang_getCString(raw);
-        let copy = (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned());
+        let copy = (!text.is_null()).then(|| crate::text::decode(CStr::from_ptr(text).to_bytes()));
         clang_disposeString(raw);
         copy.unwrap_or_default()
     }
@@ -143,8 +153,10 @@ impl<'a> Cursor<'a> {
         comment -> String = clang_Cursor_getRawCommentText |raw| string(raw);
         place -> (String, Position) = clang_getCursorLocation |raw| place(raw);
         canonical -> Self = clang_getCanonicalCursor |raw| Cursor(raw, PhantomData);
+        referenced -> Self = clang_getCursorReferenced |raw| Cursor(raw, PhantomData);
         is_definition -> bool = clang_isCursorDefinition |raw| raw != 0;
         is_static -> bool = clang_Cursor_getStorageClass |raw| raw == CX_SC_Static;
+        is_thread_local -> bool = clang_getCursorTLSKind |raw| raw != CXTLS_None;
         is_function_like -> bool = clang_Cursor_isMacroFunctionLike |raw| raw != 0;
         ty -> CType<'a> = clang_getCursorType |raw| CType(raw, PhantomData);
         typedef_target -> CType<'a> = clang_getTypedefDeclUnderlyingType |raw| CType(raw, PhantomData);
@@ -217,7 +229,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The value of a variable's initialiser.
+    /// The value of a variable's initialiser, if that is a number.
     pub fn evaluate(self) -> Option<Literal> {
         // SAFETY: the unit is alive, and the result is read as its kind before it is disposed.
         unsafe {
@@ -228,9 +240,6 @@ impl<'a> Cursor<'a> {
                 }
                 CXEval_Int => Some(Literal::Int(clang_EvalResult_getAsLongLong(result).into())),
                 CXEval_Float => Some(Literal::Float(clang_EvalResult_getAsDouble(result))),
-                CXEval_StrLiteral => Some(Literal::Text(
-                    CStr::from_ptr(clang_EvalResult_getAsStr(result)).to_bytes().into(),
-                )),
                 _ => None,
             };
             clang_EvalResult_dispose(result);
@@ -271,6 +280,7 @@ impl<'a> CType<'a> {
         length -> Option<u64> = clang_getArraySize |raw| raw.try_into().ok();
         size -> Option<u64> = clang_Type_getSizeOf |raw| raw.try_into().ok();
         align -> Option<u64> = clang_Type_getAlignOf |raw| raw.try_into().ok();
+        is_plain_data -> bool = clang_isPODType |raw| raw != 0;
         is_const -> bool = clang_isConstQualifiedType |raw| raw != 0;
     }
 

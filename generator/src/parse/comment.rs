@@ -1,53 +1,94 @@
-//! A declaration's documentation comment as plain text.
+//! A declaration's documentation comment, without its markers.
 
 use super::clang::Cursor;
 use crate::model::Doc;
+
+const STARTS: [&str; 4] = ["/**", "/*!", "///", "//!"];
 
 pub fn doc(cursor: Cursor) -> Doc {
     Doc(lines(&cursor.comment()))
 }
 
-fn lines(comment: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for line in comment.lines().map(without_markers) {
-        let line = ["@brief", "\\brief", "@details", "\\details"]
-            .iter()
-            .find_map(|command| line.strip_prefix(command))
-            .map_or(line, str::trim);
-        let follows_text = lines.last().is_some_and(|last| !last.is_empty());
-        // Markdown would run a list of parameters into one paragraph.
-        if follows_text
-            && (line.is_empty() || line.starts_with("@param") || line.starts_with("@ret"))
-        {
-            lines.push(String::new());
-        }
-        if !line.is_empty() {
-            lines.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
-        }
+/// That of the macro at this index of a file's lines, since the compiler keeps none for macros.
+pub fn of_macro(source: &[String], index: usize) -> Doc {
+    let Some((own, above)) = source.get(..=index).and_then(|it| it.split_last()) else {
+        return Doc::default();
+    };
+    if let Some(at) = STARTS.iter().filter_map(|it| own.find(&format!("{it}<"))).min() {
+        let is_closed = |line: &String| own[at..].starts_with("//") || line.contains("*/");
+        let length = source[index..].iter().position(is_closed).unwrap_or(0);
+        return Doc(lines(&source[index..=index + length].join("\n")[at..]));
     }
-    lines.pop_if(|last| last.is_empty());
+    let starts_one = |line: &String| {
+        STARTS
+            .iter()
+            .any(|it| line.trim_start().strip_prefix(it).is_some_and(|rest| !rest.starts_with('<')))
+    };
+    let first = match above.last() {
+        Some(last) if last.trim_end().ends_with("*/") => {
+            above.iter().rposition(|it| it.contains("/*")).filter(|it| starts_one(&above[*it]))
+        }
+        _ => Some(
+            above
+                .iter()
+                .rposition(|it| !starts_one(it) || it.contains("*/"))
+                .map_or(0, |it| it + 1),
+        ),
+    };
+    Doc(first.map(|first| lines(&above[first..].join("\n"))).unwrap_or_default())
+}
+
+/// With their indentation, less what all share.
+pub fn lines(comment: &str) -> Vec<String> {
+    let comment = comment.replace("\r\n", "\n").replace('\t', "    ");
+    let mut lines: Vec<&str> = comment.split(['\n', '\r']).map(without_markers).collect();
+    let indent = |line: &&str| line.len() - line.trim_start_matches(' ').len();
+    // What follows the opening marker is not in line with the rest.
+    let shared = lines.iter().skip(1).filter(|it| !it.is_empty()).map(indent).min().unwrap_or(0);
+    for (index, line) in lines.iter_mut().enumerate() {
+        *line = if index == 0 { line.trim_start() } else { line.get(shared..).unwrap_or_default() };
+    }
+    let mut lines: Vec<String> =
+        lines.into_iter().skip_while(|it| it.is_empty()).map(String::from).collect();
+    while lines.pop_if(|last| last.is_empty()).is_some() {}
     lines
 }
 
 fn without_markers(line: &str) -> &str {
-    let line = line.trim();
-    let line = line.strip_suffix("*/").map_or(line, |it| it.trim_end_matches('*'));
-    let line = match ["/**", "/*!", "///", "//!"].iter().find_map(|it| line.strip_prefix(it)) {
+    let line = line.trim_end();
+    let line = line.strip_suffix("*/").map_or(line, |it| it.trim_end_matches('*').trim_end());
+    let bare = line.trim_start();
+    let rest = match STARTS.iter().find_map(|it| bare.strip_prefix(it)) {
         Some(rest) => rest.strip_prefix('<').unwrap_or(rest),
+        None if bare.starts_with('*') => bare.trim_start_matches('*'),
         None => line,
     };
-    line.trim_start_matches('*').trim()
+    // A rule of slashes or stars only decorates.
+    if rest.chars().all(|c| "/* ".contains(c)) { "" } else { rest }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::lines;
+    use super::*;
 
     #[test]
-    fn markers_and_indentation_are_dropped() {
+    fn markers_and_shared_indentation_are_dropped() {
         let comment =
-            "/**\n * @brief Reads a fan.\n *\n *\n *      a   table\n * @param fan which\n */";
-        assert_eq!(lines(comment), ["Reads a fan.", "", "a table", "", "@param fan which"]);
+            "/**\n * @brief Reads a fan.\n *\n *      a   table\n * @param fan which\n */";
+        assert_eq!(
+            lines(comment),
+            ["@brief Reads a fan.", "", "     a   table", "@param fan which"]
+        );
         assert_eq!(lines("//!< First\r\n   //!< second"), ["First", "second"]);
+        assert_eq!(lines("////////\n/// One"), ["One"]);
+    }
+
+    #[test]
+    fn a_macro_has_the_comment_above_it_or_behind_it() {
+        let source = "/** A\n * b */\n#define A 1\n#define B 2 /**< C\n d */\n#define C 3\n\
+                      /* No. */\n#define D 4\n/// E\n/// f\n#define E 5\n#define F 6 //!< G";
+        let source: Vec<_> = source.lines().map(String::from).collect();
+        let docs = [2, 3, 5, 7, 10, 11].map(|it| of_macro(&source, it).0.join(" "));
+        assert_eq!(docs, ["A b", "C d", "", "", "E f", "G"]);
     }
 }

@@ -5,11 +5,15 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use super::Cure;
 use crate::problem::Problem;
 
 /// Our own copies, so that neither the C library nor clang's resource folder is needed or seen.
 const STANDARD_HEADERS: &[(&str, &str)] = &[
     ("assert.h", include_str!("include/assert.h")),
+    ("float.h", include_str!("include/float.h")),
+    ("stdalign.h", include_str!("include/stdalign.h")),
+    ("stdnoreturn.h", include_str!("include/stdnoreturn.h")),
     ("limits.h", include_str!("include/limits.h")),
     ("stdarg.h", include_str!("include/stdarg.h")),
     ("stdbool.h", include_str!("include/stdbool.h")),
@@ -18,18 +22,18 @@ const STANDARD_HEADERS: &[(&str, &str)] = &[
     ("time.h", include_str!("include/time.h")),
 ];
 
+const PRELUDE: &str = "bindsmith-prelude.h";
+
 const ARGUMENTS: &[&str] = &[
-    "-xc",
-    "-std=gnu11",
     "-fno-builtin",
     "-w",
     // Errors from clang 16 on, and warnings before.
     "-Wno-implicit-int",
     "-Wno-implicit-function-declaration",
     "-Wno-int-conversion",
-    // A header sees the oldest supported clang, whichever one reads it.
+    // A header sees one version of clang, whichever reads it: the first that has gcc 12's types.
     "-U__clang_major__",
-    "-D__clang_major__=14",
+    "-D__clang_major__=15",
     "-U__clang_minor__",
     "-D__clang_minor__=0",
     "-U__clang_patchlevel__",
@@ -62,8 +66,12 @@ impl Target {
 }
 
 /// What a library's rules add to the command line.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// The header is only valid as C++.
+    pub is_cxx: bool,
+    /// Patterns for the included files whose declarations are bound too.
+    pub bind_includes: Vec<String>,
     pub target: Target,
     /// A record that is defined within another goes by its place, even if it has a tag.
     pub ignores_inner_tags: bool,
@@ -75,11 +83,21 @@ pub struct Options {
     pub replace_includes: Vec<(String, String)>,
 }
 
+impl Options {
+    pub fn cured(mut self, cure: &Cure) -> Self {
+        match cure {
+            Cure::Include(names) => self.force_include.extend(names.iter().cloned()),
+            Cure::Cxx => self.is_cxx = true,
+        }
+        self
+    }
+}
+
 pub struct Compiler {
-    pub target: Target,
-    pub ignores_inner_tags: bool,
+    pub options: Options,
     arguments: Vec<String>,
-    _includes: TempDir,
+    searched: Vec<String>,
+    includes: TempDir,
 }
 
 impl Compiler {
@@ -89,7 +107,11 @@ impl Compiler {
         let replaced = (options.replace_includes.iter())
             .map(|(name, with)| (&**name, format!("#include <{with}>\n")));
         let standard = STANDARD_HEADERS.iter().map(|(name, text)| (*name, text.to_string()));
-        for (name, text) in standard.chain(replaced) {
+        // Through a file, since `-include` would look in the working directory first.
+        let forced = options.force_include.iter().map(|name| format!("#include <{name}>\n"));
+        let prelude =
+            (PRELUDE, include_str!("include/prelude.h").to_owned() + &forced.collect::<String>());
+        for (name, text) in standard.chain(replaced).chain([prelude]) {
             let path = includes.path().join(name);
             (path
                 .parent()
@@ -99,29 +121,36 @@ impl Compiler {
         }
 
         let mut arguments: Vec<String> = ARGUMENTS.iter().map(|it| it.to_string()).collect();
+        let language =
+            if options.is_cxx { ["-xc++", "-std=gnu++17"] } else { ["-xc", "-std=gnu11"] };
+        arguments.extend(language.map(String::from));
         arguments.push(format!("--target={}", options.target.triple()));
         arguments.extend(["-isystem".into(), utf8(includes.path())?.into()]);
         arguments.extend(options.defines.iter().map(|define| format!("-D{define}")));
-        arguments
-            .extend(options.force_include.iter().flat_map(|it| ["-include".into(), it.clone()]));
-        Ok(Self {
-            target: options.target,
-            ignores_inner_tags: options.ignores_inner_tags,
-            arguments,
-            _includes: includes,
-        })
+        arguments.extend(["-include".into(), utf8(&includes.path().join(PRELUDE))?.into()]);
+        Ok(Self { options: options.clone(), arguments, searched: Vec::new(), includes })
+    }
+
+    /// Whether a file is one of the generator's own headers.
+    pub fn provides(&self, file: &Path) -> bool {
+        file.starts_with(self.includes.path())
     }
 
     /// Also looks in `folder`: first for `"name"`, and last for `<name>`.
     pub fn searching(mut self, folder: &Path) -> Result<Self, Problem> {
         let folder = utf8(folder)?;
-        self.arguments.extend(["-iquote", folder, "-idirafter", folder].map(String::from));
+        self.searched.extend(["-iquote", folder, "-idirafter", folder].map(String::from));
         Ok(self)
+    }
+
+    /// One that searches the same folders.
+    pub fn with(&self, options: Options) -> Result<Self, Problem> {
+        Ok(Self { searched: self.searched.clone(), ..Self::new(&options)? })
     }
 
     /// For a header whose own includes are in `folder`.
     pub fn arguments(&self, folder: &Path) -> Result<Vec<String>, Problem> {
-        Ok([&self.arguments[..], &["-I".into(), utf8(folder)?.into()]].concat())
+        Ok([&self.arguments[..], &["-I".into(), utf8(folder)?.into()], &self.searched].concat())
     }
 }
 
@@ -136,10 +165,15 @@ pub fn utf8(path: &Path) -> Result<&str, Problem> {
 ///
 /// No other thread may be using the environment.
 pub unsafe fn isolate_environment() {
+    // libclang then parses on our thread, and leaves a crash to `crash.rs`.
+    for name in ["LIBCLANG_NOTHREADS", "LIBCLANG_DISABLE_CRASH_RECOVERY"] {
+        // SAFETY: the caller has no other thread.
+        unsafe { std::env::set_var(name, "1") };
+    }
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
         if text.starts_with("BINDGEN_EXTRA_CLANG_ARGS")
-            || ["CPATH", "C_INCLUDE_PATH"].contains(&&*text)
+            || ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].contains(&&*text)
         {
             // SAFETY: the caller has no other thread.
             unsafe { std::env::remove_var(&name) };

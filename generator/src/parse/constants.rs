@@ -1,57 +1,153 @@
 //! Has the compiler give each macro its type and value, which bindgen only estimates.
 
+#![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
+
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
-use super::clang::{Cursor, Unit};
+use clang_sys::*;
+
+use super::clang::{CType, Cursor, Unit};
 use super::ctypes::scalar;
-use crate::model::{Constant, Doc, Literal, Type};
+use crate::model::{Constant, Doc, Header, Literal, Type};
 
 const PROBE_FILE: &str = "bindsmith-constants.c";
-
-/// Whether a macro's tokens can stand in an initialiser without upsetting the lines after it.
-pub fn is_expression(tokens: &[String]) -> bool {
-    let depth = tokens.iter().try_fold(0_usize, |depth, token| match &**token {
-        "(" | "[" => Some(depth + 1),
-        ")" | "]" => depth.checked_sub(1),
-        "{" | "}" | ";" => None,
-        "," if depth == 0 => None,
-        _ => Some(depth),
-    });
-    depth == Some(0)
-}
+/// A constant that is made from one of these would depend on the machine or the clock.
+const OF_THE_MOMENT: [&str; 9] = [
+    "__BASE_FILE__",
+    "__COUNTER__",
+    "__DATE__",
+    "__FILE__",
+    "__LINE__",
+    "__TIMESTAMP__",
+    "__TIME__",
+    "__VERSION__",
+    "__clang_version__",
+];
 
 /// The constants among `names`, which may be macros, enum values or `static const` variables.
 pub fn evaluate(
-    header: &str,
+    file: &str,
     arguments: &[String],
+    header: &Header,
     names: &[String],
 ) -> Option<BTreeMap<String, Constant>> {
+    let (mut constants, mut pointers) = (BTreeMap::new(), BTreeMap::new());
+    let mut add = |name: &String, found: Option<(Type, Literal)>| {
+        let constant = found.map(|(ty, value)| Constant { ty, value, doc: Doc::default() });
+        constants.extend(constant.map(|it| (name.clone(), it)));
+    };
+    probe(file, arguments, names, "", |name, probe| match literal(probe) {
+        Some(literal) => add(name, text(&literal)),
+        None => {
+            add(name, number(header, probe));
+            pointers.extend(pointer(header, probe.ty()).map(|ty| (name.clone(), ty)));
+        }
+    })?;
+    // The compiler gives a pointer's value only as an integer.
+    let names: Vec<_> = pointers.keys().cloned().collect();
+    probe(file, arguments, &names, "(__INTPTR_TYPE__)", |name, probe| {
+        add(name, pointers.remove(name).zip(probe.evaluate()));
+    })?;
+    Some(constants)
+}
+
+/// Visits a variable for each of `names` that can initialise one.
+fn probe(
+    file: &str,
+    arguments: &[String],
+    names: &[String],
+    cast: &str,
+    mut visit: impl FnMut(&String, Cursor),
+) -> Option<()> {
+    if names.is_empty() {
+        return Some(());
+    }
     let mut probes = String::new();
     for (index, name) in names.iter().enumerate() {
-        _ = writeln!(probes, "static __auto_type bindsmith_{index} = {name};");
+        _ = writeln!(probes, "static __auto_type bindsmith_{index} = {cast}({name});");
     }
-    let extra = ["-ferror-limit=0", "-include", header].map(String::from);
-    let unit = Unit::parse(PROBE_FILE, Some(&probes), &[arguments, &extra].concat())?;
+    let extra = ["-ferror-limit=0", "-fno-spell-checking", "-include", file].map(String::from);
+    let undefined = OF_THE_MOMENT.map(|name| format!("-U{name}"));
+    let unit = Unit::parse(PROBE_FILE, Some(&probes), &[arguments, &extra, &undefined].concat())?;
     let errors = unit.errors();
     let failed: HashSet<_> =
         errors.iter().filter(|it| it.file == PROBE_FILE).map(|it| it.position.line).collect();
-
-    let named = |probe: Cursor| {
-        let index: usize = probe.spelling().strip_prefix("bindsmith_")?.parse().ok()?;
-        Some((names.get(index)?.clone(), constant(probe)?))
-            .filter(|_| !failed.contains(&(index + 1)))
-    };
-    Some(unit.top_level().into_iter().filter_map(named).collect())
+    for cursor in unit.top_level() {
+        let index =
+            cursor.spelling().strip_prefix("bindsmith_").and_then(|it| it.parse::<usize>().ok());
+        if let Some(name) =
+            index.filter(|it| !failed.contains(&(it + 1))).and_then(|it| names.get(it))
+        {
+            visit(name, cursor);
+        }
+    }
+    Some(())
 }
 
-fn constant(probe: Cursor) -> Option<Constant> {
-    let value = probe.evaluate()?;
-    let ty = match value {
-        Literal::Float(number) if !number.is_finite() => return None,
-        Literal::Text(_) if probe.ty().canonical().pointee().size() != Some(1) => return None,
-        Literal::Text(_) => Type::Pointer { to: Box::new(Type::Char), is_const: true },
-        Literal::Int(_) | Literal::Float(_) => scalar(probe.ty())?,
+fn number(header: &Header, probe: Cursor) -> Option<(Type, Literal)> {
+    let (value, ty) = (probe.evaluate()?, probe.ty().canonical());
+    match value {
+        Literal::Float(number) if !number.is_finite() => None,
+        // Not an integer's typedef, which versions of clang keep through different operators.
+        _ => Some((named(header, ty).or(scalar(ty))?, value)),
+    }
+}
+
+/// The string literal that `cursor` is within parentheses and casts, as clang prints it.
+fn literal(cursor: Cursor) -> Option<String> {
+    match cursor.kind() {
+        CXCursor_StringLiteral => Some(cursor.spelling()),
+        CXCursor_DeclRefExpr => literal(cursor.referenced()),
+        CXCursor_VarDecl
+        | CXCursor_ParenExpr
+        | CXCursor_UnexposedExpr
+        | CXCursor_CStyleCastExpr
+            if cursor.ty().canonical().pointee().size().or(cursor.ty().length()).is_some() =>
+        {
+            literal(cursor.children().pop()?)
+        }
+        _ => None,
+    }
+}
+
+/// `None` for a wide one, and for one that has a zero within it.
+fn text(literal: &str) -> Option<(Type, Literal)> {
+    let inner = literal.trim_start_matches("u8").strip_prefix('"')?.strip_suffix('"')?;
+    let (mut rest, mut bytes) = (inner.as_bytes(), Vec::new());
+    while !rest.is_empty() {
+        let (byte, length) = match *rest {
+            [b'\\', b'0'..=b'3', ..] => {
+                (u8::from_str_radix(str::from_utf8(rest.get(1..4)?).ok()?, 8).ok()?, 4)
+            }
+            [b'\\', letter, ..] => {
+                (b"abtnvfr".iter().zip(7..).find(|it| *it.0 == letter).map_or(letter, |it| it.1), 2)
+            }
+            _ => (rest[0], 1),
+        };
+        bytes.push(Some(byte).filter(|it| *it != 0)?);
+        rest = &rest[length..];
+    }
+    Some((Type::Pointer { to: Box::new(Type::Char), is_const: true }, Literal::Text(bytes)))
+}
+
+fn named(header: &Header, ty: CType) -> Option<Type> {
+    let spelling = ty.spelling();
+    let words: Vec<_> = spelling
+        .split(' ')
+        .filter(|it| !["const", "enum", "struct", "union"].contains(it))
+        .collect();
+    let [name] = words[..] else { return None };
+    header.types.contains_key(name).then(|| Type::Named(name.into()))
+}
+
+fn pointer(header: &Header, ty: CType) -> Option<Type> {
+    let to = Some(ty.canonical()).filter(|it| it.kind() == CXType_Pointer)?.pointee();
+    let target = match to.kind() {
+        CXType_Void => Some(Type::Void),
+        CXType_Char_S => Some(Type::Char),
+        _ => named(header, to).or(scalar(to)),
     };
-    Some(Constant { ty, value, doc: Doc::default() })
+    named(header, ty)
+        .or(target.map(|it| Type::Pointer { to: Box::new(it), is_const: to.is_const() }))
 }

@@ -17,6 +17,7 @@ pub fn scalar(ty: CType) -> Option<Type> {
         | CXType_ULongLong => int(false),
         CXType_Char_S | CXType_SChar | CXType_Short | CXType_Int | CXType_Long
         | CXType_LongLong => int(true),
+        CXType_WChar => int(ty.size()? == 4),
         CXType_Enum => scalar(ty.declaration().enum_type()),
         CXType_Float => Some(Type::F32),
         CXType_Double => Some(Type::F64),

@@ -1,4 +1,4 @@
-//! Functions: bindgen's signature, and from the compiler the names, bounds and deprecation.
+//! Functions and variables: bindgen's signature, and from the compiler the names, bounds and deprecation.
 
 use syn::FnArg;
 
@@ -7,7 +7,7 @@ use super::clang::Cursor;
 use super::comment::doc;
 use super::ctypes::{check_expressible, identifier};
 use super::types::{Types, check_c_convention};
-use crate::model::{Function, Header, Param, Type, TypeKind};
+use crate::model::{Form, Function, Header, Param, Type, TypeKind};
 
 /// As many as the runtime can pass.
 const MOST_PARAMS: usize = 24;
@@ -25,9 +25,6 @@ pub fn function(
     let bound = spellings(&name).iter().find_map(|it| bindings.functions.get(it));
     let bound = bound.ok_or("bindgen left it out")?;
     check_c_convention(Some(&bound.abi))?;
-    if bound.signature.variadic.is_some() {
-        return Err("it is variadic".into());
-    }
     if bound.signature.inputs.len() > MOST_PARAMS {
         return Err(format!("it has over {MOST_PARAMS} parameters"));
     }
@@ -49,8 +46,31 @@ pub fn function(
     }
     Ok(Function {
         symbol: bound.link_name.clone().unwrap_or(name),
+        form: if bound.signature.variadic.is_some() { Form::Variadic } else { Form::Fixed },
         params,
         returns: types.returned(&bound.signature.output)?,
+        deprecation: cursor.deprecation(),
+        doc: doc(cursor),
+    })
+}
+
+pub fn variable(
+    cursor: Cursor,
+    bindings: &Bindings,
+    types: &mut Types,
+) -> Result<Function, String> {
+    if cursor.is_static() || cursor.is_thread_local() {
+        return Err("it is a variable of which each file or thread has its own".into());
+    }
+    check_expressible(cursor.ty())?;
+    let name = cursor.spelling();
+    let bound = spellings(&name).iter().find_map(|it| bindings.variables.get(it));
+    let (ty, is_const, link_name) = bound.ok_or("it is a variable that the header defines")?;
+    Ok(Function {
+        symbol: link_name.clone().unwrap_or(name),
+        form: Form::Variable,
+        params: Vec::new(),
+        returns: Type::Pointer { to: Box::new(types.convert(ty, None)?), is_const: *is_const },
         deprecation: cursor.deprecation(),
         doc: doc(cursor),
     })

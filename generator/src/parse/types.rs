@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use clang_sys::{CXCursor_EnumConstantDecl, CXCursor_TypedefDecl};
+use clang_sys::{CXCursor_CXXBaseSpecifier, CXCursor_EnumConstantDecl, CXCursor_TypedefDecl};
 use syn::{Expr, GenericArgument, Lit, PathArguments, ReturnType};
 
 use super::bindings::{Bindings, last_segment, spellings};
@@ -142,14 +142,12 @@ impl<'a> Types<'a> {
                 self.convert(elem, unnamed)?,
                 length.base10_parse().map_err(|_| "it is too large")?,
             )),
-            syn::Type::FnPtr(function) if function.variadic.is_some() => {
-                Err("it has a variadic callback".into())
-            }
             syn::Type::FnPtr(function) => {
                 check_c_convention(function.abi.as_ref())?;
                 let params = function.inputs.iter().map(|it| self.convert(&it.ty, None));
                 let params = params.collect::<Result<_, _>>()?;
-                Ok(Type::Callback { params, returns: Box::new(self.returned(&function.output)?) })
+                let returns = Box::new(self.returned(&function.output)?);
+                Ok(Type::Callback { params, returns, is_variadic: function.variadic.is_some() })
             }
             syn::Type::Never(_) => Ok(Type::Void),
             _ => {
@@ -279,6 +277,13 @@ impl<'a> Types<'a> {
         bindgen_name: &str,
         owner: &str,
     ) -> Result<Vec<Field>, String> {
+        if tag.spelling() == "bindsmith_float16" {
+            return Err("Rust has no `_Float16`".into());
+        }
+        let has_base = tag.children().iter().any(|it| it.kind() == CXCursor_CXXBaseSpecifier);
+        if has_base || !tag.ty().is_plain_data() {
+            return Err("it is a C++ class".into());
+        }
         let bindings = self.bindings;
         let mut plain_types = bindings.fields.get(bindgen_name).into_iter().flatten();
         let mut fields = Vec::new();

@@ -45,6 +45,13 @@ impl Coverage {
             let reason = reason.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
             entries.insert(name.into(), Entry { status, reason });
         };
+        for (name, function) in history.headers.iter().flat_map(|it| &it.functions) {
+            function
+                .form
+                .lacks_shape()
+                .into_iter()
+                .for_each(|it| mark(name, Status::Skipped, Some(it)));
+        }
         for (pattern, reason) in &rules.skipped {
             // What a later release adds has not been looked at, whatever its name.
             let reviewed = rules.api.as_ref().map_or(history.releases.newest(), |it| it.reviewed);

@@ -90,7 +90,8 @@ fn status(value: Value) -> Option<Text> {
     }
 }
 
-pub fn read(table: &Table) -> Api {
+/// `has_status` is whether [library] says that functions return one.
+pub fn read(table: &Table, has_status: bool) -> Api {
     let name =
         |table: &Table| table.require("name").and_then(Value::identifier).unwrap_or_default();
     let session = table.require("session").map(Value::table).map(|table| SessionRules {
@@ -101,7 +102,12 @@ pub fn read(table: &Table) -> Api {
         driver: table.text("driver").map(|it| it.value),
         needs: needs(&table),
     });
-    let statuses = table.require("status").map(Value::table).map(|table| {
+    let statuses = if has_status { table.require("status") } else { table.get("status") };
+    let statuses = statuses.map(Value::table).map(|table| {
+        if !has_status {
+            let problem = Problem::new("no function is known to return a status").at(table.at);
+            table.file.report(problem.help("under [library], write `status`"));
+        }
         if let Some(none) = table.require("success").filter(|it| it.items().is_empty()) {
             table.file.report(Problem::new("`success` needs a status").at(none.at()));
         }
@@ -131,7 +137,15 @@ pub fn read(table: &Table) -> Api {
                 .flat_map(Value::items)
                 .filter_map(Value::text)
                 .collect(),
-            count: table.prose("manual").is_none().then(|| table.required_text("count")),
+            count: match (table.prose("manual"), table.get("count")) {
+                (Some(manual), Some(_)) => {
+                    table
+                        .file
+                        .report(manual.problem("`manual` conflicts with `count`").help("keep one"));
+                    None
+                }
+                (manual, _) => manual.is_none().then(|| table.required_text("count")),
+            },
         }),
         status: statuses.unwrap_or_default(),
     }

@@ -50,7 +50,8 @@ impl<'a> Checker<'a> {
     ) -> bool {
         let headers = self.headers;
         let is_in = |release: &usize| names(&headers[*release]).iter().any(|it| matches(name, it));
-        if scope.iter().rev().any(is_in) {
+        // An empty one is missing, which has been reported.
+        if name.is_empty() || scope.iter().rev().any(is_in) {
             return true;
         }
         let left_out = headers.iter().find_map(|header| header.left_out.get(&name.value));
@@ -196,7 +197,7 @@ impl<'a> Checker<'a> {
         for (release, signs) in &detection.releases {
             let scope = [*release].into();
             for name in &signs.optional {
-                self.expect_exact(name, "function", &scope, |header| keys(&header.functions));
+                self.expect(name, "function", &scope, |header| keys(&header.functions));
             }
             for name in &signs.names {
                 self.expect_exact(name, "enum value", &scope, variants);

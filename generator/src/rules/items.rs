@@ -57,6 +57,8 @@ pub struct FunctionRule {
     pub returns: Option<Text>,
     /// The wrapper returns `false` for "not supported", and `true` for success.
     pub asks_support: bool,
+    /// What it returns has the status's type, and is a result.
+    pub returns_value: bool,
     /// Null results ask whether the device supports it, and a call where it does not may abort.
     pub asks_first: bool,
     pub needs: Option<Needs>,
@@ -124,6 +126,7 @@ pub fn function_rule(key: Text, table: &Table) -> FunctionRule {
         module: table.identifier("module"),
         returns: table.identifier("returns"),
         asks_support: table.flag("asks_support"),
+        returns_value: table.flag("returns_value"),
         asks_first: table.flag("ask_first"),
         needs: api::needs(table),
         overlaps: table.flag("overlaps"),

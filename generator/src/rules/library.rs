@@ -135,6 +135,9 @@ pub fn parse_options(root: &Table) -> Options {
     let targets = Target::ALL.map(|it| (it.triple(), it));
     Options {
         target: table.get("target").and_then(|it| it.keyword(&targets)).unwrap_or_default(),
+        is_cxx: table.get("language").and_then(|it| it.keyword(&[("c", false), ("c++", true)]))
+            == Some(true),
+        bind_includes: table.list("bind_includes", inner_path),
         ignores_inner_tags: table.flag("ignore_inner_tags"),
         force_include: table.list("force_include", inner_path),
         defines: table.strings("defines"),

@@ -6,12 +6,13 @@ mod items;
 mod library;
 mod member;
 mod reader;
+pub mod schema;
 
 use std::collections::BTreeMap;
 
 use toml::de::DeTable;
 
-use crate::model::{Header, Literal};
+use crate::model::{Header, Int, Literal, Type, TypeKind};
 use crate::names::matches;
 use crate::problem::{Problem, Problems};
 use crate::release::Releases;
@@ -45,12 +46,13 @@ pub struct Rules {
     pub skipped: Vec<(Text, Text)>,
 }
 
-/// Reads a rule file, and reports all that is wrong with it short of looking at the headers.
-pub fn read(text: &str, library: &str, releases: &Releases) -> Result<Rules, Problems> {
+/// What can be made of a rule file, and all that is wrong with it short of looking at the headers.
+pub fn read(text: &str, library: &str, releases: &Releases) -> Result<(Rules, Problems), Problems> {
     let file = File::new(text, releases);
     let document = DeTable::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        Problem::new(error.message().trim()).at(file.position(offset))
+        let problem = Problem::new(error.message().trim()).at(file.position(offset));
+        problem.help("this is not valid TOML: look for a missing quote or bracket, or a key that is there twice")
     })?;
     let root = file.root(document.get_ref());
     if let Some(format) =
@@ -64,23 +66,23 @@ pub fn read(text: &str, library: &str, releases: &Releases) -> Result<Rules, Pro
     }
     let rules = sections(&root, library);
     drop(root);
-    file.problems.take().or(rules)
+    Ok((rules, file.problems.take()))
 }
 
 fn sections(root: &Table, library: &str) -> Rules {
     let all = root.file.releases.all();
-    let parse = library::parse_options(root);
+    let (own, parse) = (library::library(root, library), library::parse_options(root));
     Rules {
-        library: library::library(root, library),
         package: library::package(root),
         load: library::load(root, parse.target),
         parse,
         vendors_declarations: root.table("vendor").is_some_and(|it| it.flag("declarations_only")),
         detection: library::detection(root),
-        api: root.table("api").map(|table| api::read(&table)),
+        api: root.table("api").map(|table| api::read(&table, own.status.is_some())),
         constants: Members::read(root, "constants", &all, member::constant),
         types: items::read(root, "types", items::type_rule),
         functions: items::read(root, "functions", items::function_rule),
+        library: own,
         skipped: root
             .named("skip")
             .into_iter()
@@ -102,6 +104,16 @@ impl Rules {
             _ => None,
         });
         variants.map(|it| (&*it.name, it.value)).chain(constants).collect()
+    }
+
+    /// Whether `ty` is the type that `status` names, or a typedef of it.
+    pub fn is_status(&self, header: &Header, ty: &Type) -> bool {
+        match (ty, header.kind_of(ty), self.library.status.as_deref()) {
+            (Type::Named(name), _, Some(status)) if name == status => true,
+            (_, Some(TypeKind::Alias(target)), _) => self.is_status(header, target),
+            (Type::Int(int), _, Some(PLAIN_STATUS)) => *int == Int::new(true, 32),
+            _ => false,
+        }
     }
 
     /// The rule for a type, under its own name or one that it has in other releases.

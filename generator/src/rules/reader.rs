@@ -38,13 +38,23 @@ pub struct File<'a> {
     line_starts: Vec<usize>,
     pub releases: &'a Releases,
     pub problems: RefCell<Problems>,
+    /// The keys of each kind of table.
+    #[cfg(test)]
+    pub asked: RefCell<std::collections::BTreeSet<std::collections::BTreeSet<String>>>,
 }
 
 impl<'a> File<'a> {
     pub fn new(text: &'a str, releases: &'a Releases) -> Self {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { text, line_starts, releases, problems: RefCell::default() }
+        Self {
+            text,
+            line_starts,
+            releases,
+            problems: RefCell::default(),
+            #[cfg(test)]
+            asked: RefCell::default(),
+        }
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -280,6 +290,8 @@ impl<'a> Table<'a> {
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         let asked = self.asked.borrow();
+        #[cfg(test)]
+        self.file.asked.borrow_mut().insert(asked.iter().map(|it| it.to_string()).collect());
         for key in self.entries.into_iter().flat_map(|it| it.keys()) {
             let name = &**key.get_ref();
             if !asked.contains(&name) {

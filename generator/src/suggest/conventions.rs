@@ -1,39 +1,93 @@
-//! A first `[api]`, for a library that has only a raw crate.
+//! A first `[api]`, from the habits that a header shows.
+
+use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
-use super::Entry;
+use super::{Entry, Trial, has_word, words};
+use crate::model::{Form, Function, Header, Literal, Type, TypeKind};
+use crate::names::{matches, rust_name};
 use crate::pipeline::Input;
-use crate::problem::Problem;
+use crate::plan::safe::RESERVED_TYPES;
+use crate::problem::Problems;
+use crate::rules::PLAIN_STATUS;
 
-pub fn draft(Input { library, rules, history }: &Input) -> Result<String, Problem> {
-    let header = &history.headers[history.releases.newest()];
-    let zero = rules.statuses(header).into_iter().find(|it| it.1 == 0);
-    if rules.library.status.is_none() {
-        let problem = Problem::new("a safe crate needs to know what functions return")
-            .in_file(library.rules_file());
-        return Err(
-            problem.help("under [library], write `status` with the enum's name, or \"int\"")
-        );
-    }
-    let guess = |reason: &str| Some(reason.to_owned());
-    let mut api = Entry { table: "api".into(), lines: Vec::new() };
-    let raw = &rules.library.raw_crate;
-    api.set(
-        "crate",
-        raw.strip_suffix("-sys").map_or(format!("{}-safe", &**raw), String::from),
-        None,
-    );
-    api.set("reviewed", history.releases.name(history.releases.newest()), None);
-    api.set("prefix", shared_prefix(header.functions.keys()), guess("all functions start so"));
-    api.set(
-        "session.name",
-        library.name.to_upper_camel_case(),
-        guess("nothing starts or ends a session"),
-    );
-    let success: toml::Value = zero.map_or(0.into(), |it| it.0.into());
-    api.set("status.success", vec![success], guess("it is zero"));
-    Ok(format!("{api}\n"))
+const SUCCESS: [&str; 3] = ["ok", "success", "noerror"];
+const MARKERS: [&str; 7] = [
+    "*_FIRST",
+    "*_LAST",
+    "*_FORCE_UINT32",
+    "*_FORCE_DWORD",
+    "*_FORCE_32BIT",
+    "*_MAX_ENUM",
+    "*__MAX",
+];
+/// Keys of `[api.status]`, and how the names of such statuses end.
+const MEANINGS: [(&str, &[&str]); 5] = [
+    ("too_short", &["insufficient_size", "too_small"]),
+    ("not_supported", &["not_supported", "unsupported", "unsupported_feature"]),
+    ("permission", &["permission", "permissions", "perm"]),
+    (
+        "invalid_argument",
+        &["invalid_argument", "invalid_args", "invalid_arg", "invalid_param", "invalid_value"],
+    ),
+    ("not_found", &["not_found", "notfound"]),
+];
+
+fn most_common<T: Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)> {
+    let mut tally = BTreeMap::new();
+    items.for_each(|it| *tally.entry(it).or_insert(0) += 1);
+    tally.into_iter().max_by_key(|it| it.1)
+}
+
+fn functions(header: &Header) -> impl Iterator<Item = (&String, &Function)> + Clone {
+    header.functions.iter().filter(|it| it.1.form == Form::Fixed)
+}
+
+fn success_constant(header: &Header) -> Option<&String> {
+    let zeros = header
+        .constants
+        .iter()
+        .filter(|(name, it)| it.value == Literal::Int(0) && has_word(name, &SUCCESS));
+    zeros.map(|it| it.0).min_by_key(|it| it.len())
+}
+
+/// What `status` in [library] should be, if functions seem to return one.
+pub fn status(header: &Header) -> Option<String> {
+    let returned = functions(header).filter_map(|(_, it)| match &it.returns {
+        _ if header.integer(&it.returns)?.bits() != 32 => None,
+        Type::Named(name) => Some(&**name),
+        Type::Int(int) => int.is_signed.then_some(PLAIN_STATUS),
+        _ => None,
+    });
+    let (name, count) = most_common(returned)?;
+    let values = header.enum_named(name).into_iter().flat_map(|it| &it.variants);
+    let has_success = values.clone().any(|it| has_word(&it.name, &SUCCESS))
+        || values.count() == 0 && success_constant(header).is_some();
+    // Results come through pointers where the return value is taken.
+    let writes = |it: &Function| {
+        it.params.iter().any(|it| {
+            matches!(
+                header.pointee(&it.ty),
+                Some((Type::Int(_) | Type::F32 | Type::F64 | Type::Char, false))
+            )
+        })
+    };
+    let is_taken =
+        name == PLAIN_STATUS && functions(header).filter(|it| writes(it.1)).count() * 3 >= count;
+    (has_success || is_taken || has_word(name, &["status", "result", "error", "err", "return"]))
+        .then(|| name.into())
+}
+
+/// The first word of most functions, with the `_` behind it.
+fn prefix(header: &Header) -> Option<String> {
+    let start = |name: &String| {
+        let length = words(name).first()?.len();
+        Some(name.get(..length + usize::from(name.get(length..)?.starts_with('_')))?.to_owned())
+            .filter(|it| it != name)
+    };
+    let (prefix, count) = most_common(header.functions.keys().filter_map(start))?;
+    (count * 2 >= header.functions.len()).then_some(prefix)
 }
 
 /// Up to the last `_` that all names share.
@@ -46,4 +100,114 @@ pub fn shared_prefix<'a>(names: impl Iterator<Item = &'a String> + Clone) -> &'a
         })
     };
     starts.rfind(leaves_a_name).unwrap_or("")
+}
+
+/// The section, with those guesses that the generator accepts.
+pub(super) fn api(trial: &Trial) -> Result<String, Problems> {
+    let input = trial.read("")?;
+    let (mut api, guesses) = (required(&input), guesses(&input));
+    trial.accepts(&api.to_string())?;
+    for guess in guesses {
+        let mut more = api.clone();
+        more.lines.extend(guess.lines);
+        api = if trial.accepts(&more.to_string()).is_ok() { more } else { api };
+    }
+    Ok(format!("# The conventions of the safe crate.\n{api}\n"))
+}
+
+fn required(Input { library, rules, history }: &Input) -> Entry {
+    let (newest, raw) = (history.releases.newest(), &rules.library.raw_crate);
+    let (header, mut api) = (&history.headers[newest], Entry::top("api"));
+    api.set(
+        "crate",
+        raw.strip_suffix("-sys").map_or(format!("{}-safe", &**raw), String::from),
+        None,
+    );
+    api.set("reviewed", history.releases.name(newest), None);
+    let name = rust_name(&library.name.to_upper_camel_case());
+    api.set(
+        "session.name",
+        if RESERVED_TYPES.contains(&&*name) { name + "Library" } else { name },
+        None,
+    );
+    let Some(status) = &rules.library.status else { return api };
+
+    let values = || header.enum_named(status).into_iter().flat_map(|it| &it.variants);
+    let named =
+        values().find(|it| has_word(&it.name, &SUCCESS)).or(values().find(|it| it.value == 0));
+    let constant = success_constant(header).filter(|_| values().count() == 0);
+    if let Some(name) = constant {
+        let family = name.rsplit_once('_').map_or("", |it| it.0);
+        let patterns = ["ERR*", "E_*"].map(|it| format!("{family}_{it}"));
+        let used = patterns
+            .into_iter()
+            .filter(|pattern| header.constants.keys().any(|it| matches(pattern, it)));
+        api.guess(
+            "status.constants",
+            Vec::from_iter([name.clone()].into_iter().chain(used)),
+            "these name the statuses",
+        );
+    }
+    let success: toml::Value =
+        named.map(|it| &it.name).or(constant).map_or(0.into(), |it| (&**it).into());
+    api.guess("status.success", vec![success], "any other status is an error");
+    api
+}
+
+/// Each is one line, or two that belong together.
+fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
+    let (header, mut all) = (&history.headers[history.releases.newest()], Vec::new());
+    let mut guess = |lines: Vec<(&str, toml::Value)>, reason: &str| {
+        let mut entry = Entry::top("");
+        lines.into_iter().for_each(|(key, value)| entry.guess(key, value, reason));
+        all.push(entry);
+    };
+    prefix(header)
+        .into_iter()
+        .for_each(|it| guess(vec![("prefix", it.into())], "most functions start so"));
+    let values =
+        header.types.keys().filter_map(|it| header.enum_named(it)).flat_map(|it| &it.variants);
+    let markers: Vec<_> = MARKERS
+        .into_iter()
+        .filter(|pattern| values.clone().any(|it| matches(pattern, &it.name)))
+        .collect();
+    if !markers.is_empty() {
+        guess(vec![("markers", markers.into())], "these enum values are no choices");
+    }
+    let has_reserved = |kind: &TypeKind| matches!(kind, TypeKind::Record(it) if it.fields.iter().any(|it| it.name.starts_with("reserved")));
+    if header.types.values().any(|it| has_reserved(&it.kind)) {
+        guess(vec![("unused", vec!["reserved*"].into())], "these fields hold nothing");
+    }
+
+    let named = |any: &[&str], keep: &dyn Fn(&Function) -> bool| {
+        let fitting = functions(header).filter(|(name, it)| has_word(name, any) && keep(it));
+        fitting.map(|it| toml::Value::from(&**it.0)).min_by_key(|it| it.to_string().len())
+    };
+    let takes_nothing = |it: &Function| it.params.is_empty();
+    let (init, shutdown) = (
+        named(&["init", "initialize"], &takes_nothing),
+        named(&["shutdown", "deinit", "finalize", "terminate", "cleanup"], &takes_nothing),
+    );
+    if let Some(init) = init {
+        let ends = shutdown.map(|it| ("session.shutdown", it));
+        guess([("session.init", init)].into_iter().chain(ends).collect(), "from its name");
+    }
+    let describes = |it: &Function| {
+        it.params.first().is_some_and(|first| rules.is_status(header, &first.ty))
+            && it.params.len() < 3
+    };
+    if let Some(function) = named(&["strerror", "errstr", "string", "str"], &describes) {
+        guess(vec![("status.describe", function)], "it gives a status's text");
+    }
+    for (key, endings) in MEANINGS {
+        let fits = |name: &&str| {
+            endings.iter().any(|end| words(name).join("_").ends_with(&format!("_{end}")))
+        };
+        let names: Vec<_> =
+            rules.statuses(header).into_iter().map(|it| it.0).filter(fits).collect();
+        if !names.is_empty() {
+            guess(vec![(&format!("status.{key}"), names.into())], "from their names");
+        }
+    }
+    all
 }

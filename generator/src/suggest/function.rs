@@ -5,15 +5,19 @@ use heck::ToUpperCamelCase;
 use super::naming::Naming;
 use super::{Draft, Entry, has_word, key, types};
 use crate::c;
-use crate::model::{Header, Param, Type};
+use crate::model::{Function, Header, Param, Type};
 use crate::pipeline::Input;
 use crate::release::ReleaseId;
-use crate::rules::PLAIN_STATUS;
 
 pub const COUNT_WORDS: [&str; 8] =
     ["count", "cnt", "num", "n", "len", "length", "size", "capacity"];
 
-pub fn draft(
+const MAKING_WORDS: [&str; 10] =
+    ["alloc", "allocate", "connect", "create", "dup", "init", "make", "new", "open", "prepare"];
+const MEASURING_WORDS: [&str; 11] =
+    ["count", "get", "has", "is", "length", "max", "min", "num", "number", "size", "version"];
+
+pub(super) fn draft(
     input: &Input,
     types: &types::Drafts,
     naming: &mut Naming,
@@ -29,10 +33,11 @@ pub fn draft(
     }
     entry.set("doc", format!("Calls `{name}`."), Some("say what it does".into()));
 
-    let (params, mut lines) = (&function.params, Entry::new("", ""));
+    let (params, mut lines) = (&function.params, Entry::top(""));
     let is_handle = |ty: &Type| types.is_handle(header, ty);
     let pairs = buffers(header, params, is_handle);
-    let mut results = usize::from(returns_a_value(input, header, &function.returns));
+    let is_status = input.rules.is_status(header, &function.returns);
+    let mut results = usize::from(!is_status && *header.resolve(&function.returns) != Type::Void);
     for (index, param) in params.iter().enumerate() {
         let mut set = |setting: &str, value: toml::Value, guess: String| {
             lines.set(format!("params.{}.{setting}", key(&param.name)), value, Some(guess));
@@ -65,6 +70,15 @@ pub fn draft(
         }
         results += usize::from(written.is_some());
     }
+    let is_number = matches!(function.returns, Type::Int(_));
+    if is_status
+        && is_number
+        && results == 0
+        && has_word(name, &MEASURING_WORDS)
+        && !has_word(name, &["set"])
+    {
+        entry.guess("returns_value", true, "the number is no status");
+    }
     if results > 1 {
         entry.set(
             "returns",
@@ -78,17 +92,30 @@ pub fn draft(
         function: name.into(),
         comment: format!("{}; releases: {releases}", c::prototype(name, function)),
         types: types.needed_by(header, function),
+        doubt: doubt(types, header, name, function),
         entry,
     }
 }
 
-fn returns_a_value(input: &Input, header: &Header, returns: &Type) -> bool {
-    match (header.resolve(returns), input.rules.library.status.as_deref()) {
-        (Type::Void, _) => false,
-        (Type::Named(name), Some(status)) => name != status,
-        (Type::Int(int), Some(PLAIN_STATUS)) => int.rust_name() != "i32",
-        _ => true,
+/// Why any entry for it is likely to free a handle twice.
+fn doubt(
+    types: &types::Drafts,
+    header: &Header,
+    name: &str,
+    function: &Function,
+) -> Option<String> {
+    let is_owned = |ty: &Type| types.is_owned(header, ty);
+    let gives = is_owned(&function.returns)
+        || function
+            .params
+            .iter()
+            .any(|it| !is_owned(&it.ty) && it.ty.parts().into_iter().any(is_owned));
+    if gives && !has_word(name, &MAKING_WORDS) {
+        return Some("the handle that it gives may be one that the caller must not free".into());
     }
+    let may_free =
+        has_word(name, &types::FREEING_WORDS) && function.params.iter().any(|it| is_owned(&it.ty));
+    may_free.then(|| "it may free a handle that is freed again when it is dropped".into())
 }
 
 /// Each pointer that has a neighbour named like a count, with that neighbour.

@@ -1,6 +1,7 @@
 //! Drafts rule entries, and tries them, so that what it prints can be appended to the rules.
 
 mod conventions;
+pub mod first;
 mod function;
 mod naming;
 mod types;
@@ -11,11 +12,11 @@ use std::fmt::{self, Display};
 use heck::ToSnakeCase;
 
 use crate::model::Header;
-use crate::pipeline::{self, Input};
+use crate::pipeline::{self, Input, Plan};
 use crate::plan::coverage::Status;
 use crate::problem::Problems;
 use crate::project::{Library, read_text};
-use crate::rules;
+use crate::release::ReleaseId;
 use naming::Naming;
 
 /// One table of the rule file.
@@ -31,8 +32,22 @@ impl Entry {
         Self { table: format!("{section}.{}", key(name)), lines: Vec::new() }
     }
 
+    fn top(table: &str) -> Self {
+        Self { table: table.into(), lines: Vec::new() }
+    }
+
+    fn guess(&mut self, key: impl Display, value: impl Into<toml::Value>, reason: &str) {
+        self.set(key, value, Some(reason.into()));
+    }
+
     fn set(&mut self, key: impl Display, value: impl Into<toml::Value>, guess: Option<String>) {
-        self.lines.push((format!("{key} = {}", value.into()), guess));
+        let text = match value.into() {
+            toml::Value::Array(items) if items.len() > 3 => {
+                format!("[\n{}]", items.iter().map(|it| format!("    {it},\n")).collect::<String>())
+            }
+            value => value.to_string(),
+        };
+        self.lines.push((format!("{key} = {text}"), guess));
     }
 }
 
@@ -69,6 +84,8 @@ struct Draft {
     comment: String,
     entry: Entry,
     types: Vec<Entry>,
+    /// Why no guess is safe enough to make.
+    doubt: Option<String>,
 }
 
 /// Finds out what becomes of the rules with more text behind them.
@@ -80,13 +97,11 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn read(&self, more: &str) -> Result<Input, Problems> {
-        let library = self.library;
-        let rules = rules::read(&format!("{}{more}", self.text), &library.name, &library.releases);
-        Input::new(
-            library.clone(),
-            rules.map_err(|it| it.in_file(&library.rules_file()))?,
-            self.headers.clone(),
-        )
+        Input::with_rules(self.library, &format!("{}{more}", self.text), &self.headers)
+    }
+
+    fn accepts(&self, more: &str) -> Result<(), Problems> {
+        self.read(more)?.plan().map(drop)
     }
 
     /// Moves each of `drafts` to `accepted` or to `rejected`, with the reason.
@@ -97,7 +112,7 @@ impl Trial<'_> {
         rejected: &mut Vec<(&'d Draft, String)>,
     ) {
         let text = render(accepted.iter().copied().chain(drafts));
-        match (self.read(&text).and_then(|it| it.plan().map(drop)), drafts) {
+        match (self.accepts(&text), drafts) {
             (Ok(()), _) | (_, []) => accepted.extend(drafts),
             (Err(problems), [only]) => {
                 rejected.push((only, problems.sentences().next().unwrap_or_default()))
@@ -119,6 +134,15 @@ fn render<'d>(drafts: impl IntoIterator<Item = &'d Draft>) -> String {
     text
 }
 
+/// Each with its newest release.
+fn without_entry(input: &Input, plan: &Plan) -> BTreeMap<String, ReleaseId> {
+    let raw = plan.coverage.0.iter().filter(|(_, it)| it.status == Status::Raw);
+    raw.filter_map(|(name, _)| {
+        Some((name.clone(), *input.history.functions.releases(name).last()?))
+    })
+    .collect()
+}
+
 /// TOML for the end of the rule file.
 pub fn entries(library: &Library) -> Result<String, Problems> {
     let rules = pipeline::read_rules(library)?;
@@ -127,17 +151,13 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
     // The file may lack its last line ending.
     let mut text = String::from("\n");
     if rules.api.is_none() {
-        text += &conventions::draft(&trial.read("")?)?;
+        text += &conventions::api(&trial)?;
     }
     trial.text += &text;
     let input = trial.read("")?;
     let plan = input.plan()?;
-    let raw = plan.coverage.0.iter().filter(|(_, it)| it.status == Status::Raw).map(|it| it.0);
-
-    let newest =
-        |name: &String| Some((name.clone(), *input.history.functions.releases(name).last()?));
-    let raw: BTreeMap<_, _> = raw.filter_map(newest).collect();
-    let (types, mut naming) = (types::Drafts::new(&input, &raw), Naming::new(&input));
+    let raw = without_entry(&input, &plan);
+    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input));
     let wanted = raw.iter().filter(|(name, _)| !types.is_destructor(name));
     let drafts: Vec<_> = wanted
         .map(|(name, release)| function::draft(&input, &types, &mut naming, name, *release))
@@ -146,7 +166,10 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
         return Ok(format!("{text}# Every function of {} has an entry.", library.name));
     }
 
-    let (mut accepted, mut rejected) = (Vec::new(), Vec::new());
+    let (doubted, drafts): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|it| it.doubt.is_some());
+    let mut rejected =
+        Vec::from_iter(doubted.iter().filter_map(|it| Some((it, it.doubt.clone()?))));
+    let mut accepted = Vec::new();
     trial.sift(&drafts, &mut accepted, &mut rejected);
     text += "# ---- Drafts. Check each guess against the vendor's documentation: a wrong one can be unsound.\n";
     text += &render(accepted);

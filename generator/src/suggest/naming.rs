@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::words;
-use crate::names::rust_name;
+use crate::names::{rust_name, without_prefix};
 use crate::pipeline::Input;
 use crate::rules::FunctionRule;
 
@@ -61,7 +61,7 @@ impl<'a> Naming<'a> {
 
     /// One that no other method has.
     pub fn method(&mut self, function: &str) -> String {
-        let whole = words(function.strip_prefix(self.prefix).unwrap_or(function));
+        let whole = words(without_prefix(self.prefix, function));
         let mut short: Vec<_> =
             whole.iter().filter(|it| !self.noise.contains(*it)).cloned().collect();
         if short.last().is_some_and(|it| VERBS.contains(&&**it)) {

@@ -1,40 +1,111 @@
 //! The entries of the types that a drafted function reaches, where they have none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::conventions::shared_prefix;
 use super::function::COUNT_WORDS;
 use super::{Entry, has_word, key, words};
 use crate::model::{Field, Function, Header, Record, Type, TypeKind};
 use crate::names::matches;
-use crate::pipeline::Input;
+use crate::pipeline::{Input, Plan};
+use crate::plan::safe::{RESERVED_TYPES, default_name};
 use crate::release::ReleaseId;
+use crate::units::UNITS;
 
 pub struct Drafts<'a> {
     input: &'a Input,
     /// By handle.
     destructors: BTreeMap<&'a str, &'a str>,
+    /// What the wrappers that there are reach. A rule for one of these could change the API.
+    in_use: BTreeSet<&'a str>,
+    /// For those whose default name is taken.
+    names: BTreeMap<&'a str, String>,
 }
 
-/// A typedef of a pointer to what only the library knows.
+pub const FREEING_WORDS: [&str; 7] =
+    ["destroy", "free", "close", "release", "delete", "finalize", "finish"];
+
+/// The name of a pointer to what only the library knows: its typedef's, or else its struct's.
 fn opaque<'h>(header: &Header, ty: &'h Type) -> Option<&'h str> {
-    let Type::Named(name) = ty else { return None };
     let (to, _) = header.pointee(ty)?;
-    (*to == Type::Void || header.kind_of(to) == Some(&TypeKind::Incomplete)).then_some(name)
+    let is_incomplete = header.kind_of(to) == Some(&TypeKind::Incomplete);
+    match ty {
+        Type::Named(name) if is_incomplete || *to == Type::Void => Some(name),
+        Type::Pointer { to, .. } if is_incomplete => to.names().pop(),
+        _ => None,
+    }
 }
 
 impl<'a> Drafts<'a> {
     /// `raw` has the functions with no entry, each with its newest release.
-    pub fn new(input: &'a Input, raw: &'a BTreeMap<String, ReleaseId>) -> Self {
+    pub fn new(input: &'a Input, plan: &Plan, raw: &'a BTreeMap<String, ReleaseId>) -> Self {
+        let Input { rules, history, .. } = input;
         let destructor = |(name, release): (&'a String, &ReleaseId)| {
-            let header = &input.history.headers[*release];
+            let header = &history.headers[*release];
             let [only] = &header.functions[name].params[..] else { return None };
-            let handle =
-                opaque(header, &only.ty).filter(|it| input.rules.for_type(it).is_none())?;
-            has_word(name, &["destroy", "free", "close", "release", "delete"])
-                .then_some((handle, &**name))
+            let handle = opaque(header, &only.ty).filter(|it| rules.for_type(it).is_none())?;
+            has_word(name, &FREEING_WORDS).then_some((handle, &**name))
         };
-        Self { input, destructors: raw.iter().filter_map(destructor).collect() }
+        let mut destructors: Vec<_> = raw.iter().filter_map(destructor).collect();
+        // The plainest name wins.
+        destructors.sort_by_key(|it| std::cmp::Reverse(it.1.len()));
+        destructors.extend(
+            rules.types.iter().filter_map(|(name, it)| Some((&**name, it.destructor.as_deref()?))),
+        );
+
+        let wrapped =
+            rules.functions.values().filter(|it| it.name.is_some() || it.manual.is_some());
+        let in_use = wrapped.flat_map(|rule| {
+            let header =
+                history.functions.releases(&rule.key).last().map(|it| &history.headers[*it]);
+            header.map(|it| it.reached_from(it.functions[&*rule.key].parts())).unwrap_or_default()
+        });
+        let mut drafts = Self {
+            input,
+            destructors: destructors.into_iter().collect(),
+            in_use: in_use.collect(),
+            names: [].into(),
+        };
+        drafts.names = drafts.free_names(plan);
+        drafts
+    }
+
+    fn free_names(&self, plan: &Plan) -> BTreeMap<&'a str, String> {
+        let Some(safe) = &plan.safe else { return [].into() };
+        let own =
+            [&safe.api.session.name].into_iter().chain(safe.api.device.iter().map(|it| &it.name));
+        let ruled = self.input.rules.types.values().filter_map(|it| it.name.as_ref());
+        let used = own.chain(ruled).chain(safe.types.iter().map(|it| &it.name)).map(|it| &**it);
+        let built_in = RESERVED_TYPES.iter().copied().chain(UNITS.iter().map(|it| it.rust_type));
+        let mut taken: BTreeSet<String> = used.chain(built_in).map(String::from).collect();
+        let header = &self.input.history.headers[self.input.history.releases.newest()];
+        let has_a_type = |name: &&String| match header.kind_of(&Type::Named(name.to_string())) {
+            Some(TypeKind::Alias(_)) => self.is_handle(header, &Type::Named(name.to_string())),
+            _ => self.input.rules.for_type(name).is_none_or(|it| it.name.is_none()),
+        };
+        let mut names = BTreeMap::new();
+        // Handles first, since a struct with a similar name is often only what one points to.
+        let mut all: Vec<_> = header
+            .types
+            .keys()
+            .filter(|it| !self.in_use.contains(&***it))
+            .filter(has_a_type)
+            .collect();
+        all.sort_by_key(|it| !matches!(header.types[*it].kind, TypeKind::Alias(_)));
+        for name in all {
+            let (default, whole) = (default_name(&safe.api.prefix, name), default_name("", name));
+            let choices = [default.clone(), whole.clone(), format!("{whole}Handle")];
+            let fitting = choices.into_iter().take(if self.destructors.contains_key(&**name) {
+                3
+            } else {
+                2
+            });
+            let free = fitting
+                .chain((2..).map(|it| format!("{whole}{it}")))
+                .find(|it| taken.insert(it.clone()));
+            names.extend(free.filter(|it| *it != default).map(|it| (&**name, it)));
+        }
+        names
     }
 
     pub fn is_destructor(&self, function: &str) -> bool {
@@ -45,51 +116,63 @@ impl<'a> Drafts<'a> {
         opaque(header, ty).is_some()
     }
 
-    pub fn needed_by(&self, header: &Header, function: &Function) -> Vec<Entry> {
-        let rules = &self.input.rules;
+    /// Whether it is a handle that the safe crate will free.
+    pub fn is_owned(&self, header: &Header, ty: &Type) -> bool {
+        opaque(header, ty).is_some_and(|it| self.destructors.contains_key(it))
+    }
+
+    fn handles_of<'h>(
+        &self,
+        header: &'h Header,
+        function: &'h Function,
+    ) -> impl Iterator<Item = &'h str> {
+        let handle =
+            |ty: &'h Type| opaque(header, ty).or_else(|| opaque(header, ty.parts().first()?));
+        function.parts().into_iter().filter_map(handle)
+    }
+
+    /// The entries of all the handles that a header's functions take or give.
+    pub(super) fn handles(&self, header: &Header) -> Vec<Entry> {
+        let names: BTreeSet<_> =
+            header.functions.values().flat_map(|it| self.handles_of(header, it)).collect();
+        names.into_iter().map(|it| self.entry(header, it, true)).collect()
+    }
+
+    pub(super) fn needed_by(&self, header: &Header, function: &Function) -> Vec<Entry> {
+        let (rules, handles) =
+            (&self.input.rules, BTreeSet::from_iter(self.handles_of(header, function)));
         let reached = header.reached_from(function.parts()).into_iter();
         let bare = reached.filter(|it| {
             rules.for_type(it).is_none() && rules.library.status.as_deref() != Some(it)
         });
-        bare.filter(|it| !self.is_in_use(it))
-            .map(|it| self.entry(header, it))
-            .filter(|it| !it.lines.is_empty())
-            .collect()
+        let entries = bare
+            .filter(|it| !self.in_use.contains(it))
+            .map(|it| self.entry(header, it, handles.contains(it)));
+        entries.filter(|it| !it.lines.is_empty()).collect()
     }
 
-    /// A rule for a type that the safe API has already could change that API.
-    fn is_in_use(&self, name: &str) -> bool {
-        let Input { rules, history, .. } = self.input;
-        let mut wrapped =
-            rules.functions.values().filter(|it| it.name.is_some() || it.manual.is_some());
-        wrapped.any(|rule| {
-            let header =
-                history.functions.releases(&rule.key).last().map(|it| &history.headers[*it]);
-            header
-                .is_some_and(|it| it.reached_from(it.functions[&*rule.key].parts()).contains(name))
-        })
-    }
-
-    fn entry(&self, header: &Header, name: &str) -> Entry {
+    fn entry(&self, header: &Header, name: &str, is_handle: bool) -> Entry {
         let mut entry = Entry::new("types", name);
         match (&header.types[name].kind, self.destructors.get(name)) {
-            (_, Some(function)) => entry.set("destructor", *function, Some("from its name".into())),
-            _ if self.is_handle(header, &Type::Named(name.into())) => {
-                entry.set(
-                    "shared",
-                    true,
-                    Some("nothing frees it, so it lives as long as the session".into()),
-                );
+            (_, Some(function)) if is_handle => entry.guess(
+                "destructor",
+                *function,
+                "from its name, and it frees nothing else that is in use",
+            ),
+            _ if is_handle => {
+                entry.guess("shared", true, "nothing frees it, so it lives as long as the session")
             }
             (TypeKind::Enum(it), _) => {
                 let prefix = shared_prefix(it.variants.iter().map(|it| &it.name));
-                entry.lines.extend(
-                    (!prefix.is_empty())
-                        .then(|| (format!("prefix = {}", toml::Value::from(prefix)), None)),
-                );
+                if !prefix.is_empty() {
+                    entry.set("prefix", prefix, None);
+                }
             }
             (TypeKind::Record(it), _) if !it.is_union => self.fields(header, it, &mut entry),
-            _ => {}
+            _ => return entry,
+        }
+        if let Some(free) = self.names.get(name) {
+            entry.guess("name", &**free, "its usual name is taken");
         }
         entry
     }

@@ -44,7 +44,12 @@ impl<'a> Field<'a> {
     /// Refuses if the candidate releases dispute the field.
     pub fn required<T: Decode>(self) -> Result<T, Error> {
         let release = self.record.release;
-        let refusal = || release.refusal(format_args!("the place of `{}`", self.name));
+        let refusal = || match Place::agreed(self.places, release, usize::min) {
+            Verdict::Absent if release.name().is_some() => {
+                release.lacks(format_args!("`{}`", self.name))
+            }
+            _ => release.refusal(format_args!("the place of `{}`", self.name)),
+        };
         T::decode(self.value().ok_or_else(refusal)?, release)
     }
 

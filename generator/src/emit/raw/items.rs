@@ -4,15 +4,11 @@ use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::records;
+use super::scope::Scope;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int, number};
-use crate::model::{Constant, Doc, Enum, Header, Literal, Type, TypeKind};
-use crate::names::rust_name;
-use crate::plan::raw::{Module, type_names};
-
-pub fn comment(doc: &Doc, own: &[String]) -> TokenStream {
-    tokens::doc(doc.0.iter().map(String::as_str), own)
-}
+use crate::model::{Constant, Enum, Header, Literal, Type, TypeKind};
+use crate::plan::raw::{Module, names};
 
 pub fn rust_type(header: &Header, ty: &Type) -> TokenStream {
     match ty {
@@ -30,15 +26,23 @@ pub fn rust_type(header: &Header, ty: &Type) -> TokenStream {
             let (of, length) = (rust_type(header, of), Token::u64_unsuffixed(*length));
             quote!([#of; #length])
         }
-        Type::Callback { params, returns } => {
-            let (params, returns) = (
-                params.iter().map(|it| rust_type(header, it)),
-                returned(header, returns).into_iter(),
-            );
-            quote!(Option<unsafe extern "C" fn(#(#params),*) #(-> #returns)*>)
+        Type::Callback { params, returns, is_variadic } => {
+            let pointer = function_pointer(header, params.iter(), *is_variadic, returns);
+            quote!(Option<#pointer>)
         }
-        Type::Named(name) => ident(&type_names(header, name).0).into_token_stream(),
+        Type::Named(name) => ident(&names::of_type(header, name).0).into_token_stream(),
     }
+}
+
+pub fn function_pointer<'a>(
+    header: &Header,
+    params: impl Iterator<Item = &'a Type>,
+    is_variadic: bool,
+    returns: &Type,
+) -> TokenStream {
+    let params = params.map(|it| rust_type(header, it)).chain(is_variadic.then(|| quote!(...)));
+    let returns = returned(header, returns).into_iter();
+    quote!(unsafe extern "C" fn(#(#params),*) #(-> #returns)*)
 }
 
 /// `None` for `void`.
@@ -46,18 +50,21 @@ pub fn returned(header: &Header, ty: &Type) -> Option<TokenStream> {
     (*header.resolve(ty) != Type::Void).then(|| rust_type(header, ty))
 }
 
-pub fn constants(module: &Module) -> Source {
+pub fn constants(scope: &Scope, module: &Module) -> Source {
     let mut source =
         Source::new("The constants and enum values that this release adds or changes.");
     for run in module.constants.chunk_by(|(_, a), (_, b)| a.ty.names() == b.ty.names()) {
-        source.item(run.iter().map(|(name, it)| constant(module.header, name, it)).collect());
+        source.item(run.iter().map(|(name, it)| constant(scope, name, it)).collect());
     }
     source
 }
 
-fn constant(header: &Header, name: &str, constant: &Constant) -> TokenStream {
-    let (doc, name, ty) =
-        (comment(&constant.doc, &[]), ident(&rust_name(name)), rust_type(header, &constant.ty));
+fn constant(header: &Scope, name: &str, constant: &Constant) -> TokenStream {
+    let (doc, name, ty) = (
+        header.comment(&constant.doc, &[]),
+        ident(&names::of_constant(header, name)),
+        rust_type(header, &constant.ty),
+    );
     let value = match (&constant.value, header.resolve(&constant.ty)) {
         (Literal::Text(bytes), _) => {
             let text = Token::c_string(&std::ffi::CString::new(bytes.clone()).unwrap_or_default());
@@ -67,6 +74,19 @@ fn constant(header: &Header, name: &str, constant: &Constant) -> TokenStream {
             Token::f32_unsuffixed(*value as f32).into_token_stream()
         }
         (Literal::Float(value), _) => Token::f64_unsuffixed(*value).into_token_stream(),
+        (Literal::Int(0), Type::Callback { .. }) => quote!(Option::None),
+        (Literal::Int(value), Type::Callback { .. }) => {
+            // A constant may not hold a function pointer that points to no function.
+            let safety =
+                tokens::comment("SAFETY: it is not null, and calling it needs `unsafe` too.");
+            let value = number(*value);
+            return quote!(#doc pub fn #name() -> #ty { #safety unsafe { core::mem::transmute::<isize, #ty>(#value) } });
+        }
+        (Literal::Int(value), Type::Pointer { .. }) => {
+            let (size, is_negative) = (number(value.abs()), *value < 0);
+            let address = if is_negative { quote!(usize::wrapping_neg(#size)) } else { size };
+            quote!(core::ptr::without_provenance_mut(#address))
+        }
         (Literal::Int(value), Type::Bool) => (*value != 0).into_token_stream(),
         (Literal::Int(value), newtype @ Type::Named(_)) => {
             let (newtype, value) = (rust_type(header, newtype), number(*value));
@@ -77,13 +97,12 @@ fn constant(header: &Header, name: &str, constant: &Constant) -> TokenStream {
     quote!(#doc pub const #name: #ty = #value;)
 }
 
-pub fn types(module: &Module) -> Source {
+pub fn types(header: &Scope, module: &Module) -> Source {
     let mut source = Source::new("The types that this release adds or changes.");
-    let header = module.header;
     for c_name in &module.types {
         let definition = &header.types[*c_name];
-        let (name, alias) = type_names(header, c_name);
-        let (doc, name) = (comment(&definition.doc, &[]), ident(&name));
+        let (name, alias) = names::of_type(header, c_name);
+        let (doc, name) = (header.comment(&definition.doc, &[]), ident(&name));
         match &definition.kind {
             TypeKind::Alias(target) => {
                 let target = rust_type(header, target);

@@ -4,17 +4,19 @@ mod detection;
 mod functions;
 mod items;
 mod records;
+mod scope;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use serde_json::json;
 
+use self::scope::Scope;
 use super::source::Source;
 use super::tokens::{doc, ident};
 use super::{Crate, Package, tables};
 use crate::model::Header;
 use crate::names::rust_name;
-use crate::plan::raw::{Module, RawCrate, type_names};
+use crate::plan::raw::{Module, RawCrate, names};
 use crate::release::{ReleaseId, ReleaseSet, Releases};
 
 pub fn emit(package: &Package, plan: &RawCrate) -> Crate {
@@ -47,11 +49,15 @@ fn module_name(releases: &Releases, release: ReleaseId) -> Ident {
     format_ident!("v{}", releases.slug(release))
 }
 
+fn scope<'a>(releases: &Releases, module: &Module<'a>) -> Scope<'a> {
+    Scope { header: module.header, module: module_name(releases, module.release).to_string() }
+}
+
 /// Imports the C types and those of `header`'s that a file uses but does not define.
 fn import_types(source: &mut Source, header: &Header, module: TokenStream, defined: &[&str]) {
     source.import(quote!(core::ffi), ["CStr", "c_char", "c_long", "c_ulong", "c_void"]);
     let others = header.types.keys().filter(|name| !defined.contains(&name.as_str()));
-    source.import(module, others.map(|name| type_names(header, name).0));
+    source.import(module, others.map(|name| names::of_type(header, name).0));
 }
 
 fn reexports(
@@ -68,13 +74,13 @@ fn reexports(
 }
 
 fn release_module(package: &Package, module: &Module, output: &mut Crate) {
-    let (releases, header) = (package.releases, module.header);
+    let (releases, header) = (package.releases, &scope(package.releases, module));
     let (folder, release) = (module_name(releases, module.release), releases.name(module.release));
     let marker = tables::release(releases, module.release);
 
     let mut link = Source::new("Plain declarations, for a program that links the library.");
     reexports(&mut link, releases, &module.inherited_functions);
-    functions::declarations(&mut link, module, &package.rules.load.link);
+    functions::declarations(&mut link, header, module, &package.rules.load.link);
     let mut methods = Source::new("The methods whose signature or types differ between releases.");
     methods
         .block(quote!(impl Library), module.methods.iter().map(|it| functions::method(header, it)));
@@ -88,11 +94,11 @@ fn release_module(package: &Package, module: &Module, output: &mut Crate) {
         false => quote!(#[cfg(all(unix, target_pointer_width = "64"))]),
     };
     let files = [
-        ("constants", items::constants(module), quote!(), true),
+        ("constants", items::constants(header, module), quote!(), true),
         ("layouts", records::layouts(module), layouts_hold, false),
         ("link", link, quote!(#[cfg(feature = "link")]), true),
         ("methods", methods, quote!(), false),
-        ("types", items::types(module), quote!(), true),
+        ("types", items::types(header, module), quote!(), true),
     ];
     for (name, mut source, condition, has_names) in files.into_iter().filter(|it| !it.1.is_empty())
     {
@@ -144,7 +150,7 @@ fn shared_methods(package: &Package, plan: &RawCrate, output: &mut Crate) {
     let mut files = std::collections::BTreeSet::new();
     for (set, methods) in &plan.shared_methods {
         let Some(&first) = set.first() else { continue };
-        let (words, header) = (group_name(releases, set), plan.modules[first].header);
+        let (words, header) = (group_name(releases, set), &scope(releases, &plan.modules[first]));
         let (bound, file) = (ident(&words.concat()), rust_name(&words.join("_").to_lowercase()));
         let markers = set.iter().map(|it| tables::release(releases, *it));
         abi.item(quote!(pub trait #bound {} #(impl #bound for #markers {})*));

@@ -3,20 +3,16 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::items::{comment, rust_type};
+use super::items::rust_type;
+use super::scope::Scope;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int, number};
 use crate::layout::{self, Slot, WIDEST_INTEGER};
-use crate::model::{Field, Header, Int, Layout, Record, Type, TypeKind};
-use crate::names::rust_name;
-use crate::plan::raw::{Module, type_names};
+use crate::model::{Field, Int, Layout, Record, Type, TypeKind};
+use crate::plan::raw::{Module, names};
 
 /// A larger struct has no `Default`, which would build it on the stack.
 const LARGEST_DEFAULT: u64 = 64 * 1024;
-
-fn field_name(field: &Field) -> Ident {
-    ident(&field.rename.clone().unwrap_or_else(|| rust_name(&field.name)))
-}
 
 /// An empty array where one will do, since a packed record may hold that but no `repr(align)`.
 fn alignment(align: u64) -> (TokenStream, TokenStream) {
@@ -31,7 +27,7 @@ fn alignment(align: u64) -> (TokenStream, TokenStream) {
 
 pub fn record(
     source: &mut Source,
-    header: &Header,
+    header: &Scope,
     doc: &TokenStream,
     name: &Ident,
     record: &Record,
@@ -52,8 +48,11 @@ pub fn record(
     for (index, slot) in arrangement.slots.iter().enumerate() {
         members.extend(match slot {
             Slot::Field(field) => {
-                let (doc, name, ty) =
-                    (comment(&field.doc, &[]), field_name(field), rust_type(header, &field.ty));
+                let (doc, name, ty) = (
+                    header.comment(&field.doc, &[]),
+                    ident(&names::of_field(record, field)),
+                    rust_type(header, &field.ty),
+                );
                 let alias = (field.rename.is_some() && !field.is_anonymous)
                     .then_some(&field.name)
                     .into_iter();
@@ -62,9 +61,7 @@ pub fn record(
             Slot::Bits { offset, size, fields } => {
                 let (storage, size) = (format_ident!("_bits_{offset}"), number(*size));
                 accessors.extend(
-                    fields
-                        .iter()
-                        .flat_map(|it| bit_field(header, it, &storage, *offset, record.is_union)),
+                    fields.iter().flat_map(|it| bit_field(header, record, it, &storage, *offset)),
                 );
                 quote!(pub #storage: [u8; #size],)
             }
@@ -107,15 +104,14 @@ fn zeroed(source: &mut Source, name: &Ident, layout: Layout) {
 }
 
 fn bit_field(
-    header: &Header,
+    header: &Scope,
+    record: &Record,
     field: &Field,
     storage: &Ident,
     storage_offset: u64,
-    in_union: bool,
 ) -> [TokenStream; 2] {
-    let (getter, ty) = (field_name(field), rust_type(header, &field.ty));
-    let setter =
-        format_ident!("set_{}", field.rename.as_ref().unwrap_or(&field.name).replace('$', "_"));
+    let (getter, ty) = (ident(&names::of_field(record, field)), rust_type(header, &field.ty));
+    let setter = ident(&names::of_setter(record, field));
     let (offset, width) =
         (number(field.bit_offset - storage_offset * 8), number(field.bit_width.unwrap_or(0)));
     let is_signed = header.integer(&field.ty).is_some_and(|it| it.is_signed);
@@ -129,14 +125,14 @@ fn bit_field(
         _ => (quote!(#read as _), quote!(value)),
     };
     let write = quote!(bits::set(&mut self.#storage, #offset, #width, #value as i128));
-    if !in_union {
-        let doc = comment(&field.doc, &[]);
+    if !record.is_union {
+        let doc = header.comment(&field.doc, &[]);
         return [
             quote!(#doc pub fn #getter(&self) -> #ty { #read }),
             quote!(pub fn #setter(&mut self, value: #ty) { #write; }),
         ];
     }
-    let doc = comment(
+    let doc = header.comment(
         &field.doc,
         &["# Safety".into(), "The bytes of this member must be initialised.".into()],
     );
@@ -150,14 +146,16 @@ fn bit_field(
 pub fn layouts(module: &Module) -> Source {
     let mut source = Source::new("Holds each record to the layout that the C compiler gave it.");
     for c_name in &module.types {
-        let name = ident(&type_names(module.header, c_name).0);
-        let (layout, fields) = match &module.header.types[*c_name].kind {
-            TypeKind::Record(record) => (record.layout, &record.fields[..]),
-            TypeKind::Blob(layout) => (*layout, &[][..]),
+        let name = ident(&names::of_type(module.header, c_name).0);
+        let (layout, record) = match &module.header.types[*c_name].kind {
+            TypeKind::Record(record) => (record.layout, Some(record)),
+            TypeKind::Blob(layout) => (*layout, None),
             _ => continue,
         };
-        let offsets = fields.iter().filter(|it| it.bit_width.is_none()).map(|field| {
-            let (field, offset) = (field_name(field), number(field.offset()));
+        let fields =
+            record.into_iter().flat_map(|record| record.fields.iter().map(move |it| (record, it)));
+        let offsets = fields.filter(|(_, it)| it.bit_width.is_none()).map(|(record, field)| {
+            let (field, offset) = (ident(&names::of_field(record, field)), number(field.offset()));
             quote!(assert!(offset_of!(#name, #field) == #offset);)
         });
         let (size, align) = (number(layout.size), number(layout.align));

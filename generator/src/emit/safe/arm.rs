@@ -74,6 +74,12 @@ impl Emitter<'_> {
             (None, Returns::CString) => {
                 quote!(#safety let result: *const c_char = unsafe { call.invoke_plain(#arguments) };)
             }
+            (None, Returns::Handle(holder)) => {
+                let check =
+                    (holder == Int::ADDRESS).then(|| quote!(call.require_handles(&[result])?;));
+                let holder = int(holder);
+                quote!(#safety let result: #holder = unsafe { call.invoke_plain(#arguments) }; #check)
+            }
             (None, Returns::Scalar(scalar)) => {
                 let ty = scalar_type(scalar).0;
                 quote!(#safety let result: #ty = unsafe { call.invoke_plain(#arguments) };)
@@ -227,6 +233,10 @@ impl Emitter<'_> {
             return match arm.returns {
                 Returns::Scalar(scalar) if scalar_type(scalar).1 == output.ty => Conversion::None,
                 Returns::CString => copied_text(&name),
+                Returns::Handle(_) => {
+                    let ty = self.rust_type(&output.ty);
+                    Conversion::Handle(quote!(#ty { session: self.session.clone(), handle: #name }))
+                }
                 _ => Conversion::Fallible(quote!(call.decode(#name))),
             };
         };

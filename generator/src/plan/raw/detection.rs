@@ -118,7 +118,7 @@ fn declared(history: &History, rules: &Rules) -> BTreeMap<String, Declared> {
             });
             let entry = declared.entry(function.symbol.clone()).or_default();
             entry.releases.insert(release);
-            if has_stand_in || optional.iter().any(|it| it.value == *name) {
+            if has_stand_in || optional.iter().any(|it| matches(it, name)) {
                 entry.optional.insert(release);
             }
         }

@@ -1,13 +1,13 @@
 //! What a raw crate holds.
 
 mod detection;
+pub mod names;
 
 use std::collections::BTreeMap;
 
 use super::symbols::{Signature, exact_signature};
 use crate::history::{Definitions, History, constants_of};
 use crate::model::{Constant, Function, Header};
-use crate::names::rust_name;
 use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::Rules;
@@ -53,9 +53,10 @@ pub fn plan<'a>(history: &'a History, rules: &Rules) -> Result<RawCrate<'a>, Pro
     for (name, definitions) in &history.functions.0 {
         for (index, releases) in definitions.iter().enumerate() {
             let Some(&origin) = releases.first() else { continue };
+            let key = names::of_function(&history.headers[origin], name);
             let key = match index {
-                0 => rust_name(name),
-                _ => format!("{}__{}", rust_name(name), history.releases.slug(origin)),
+                0 => key,
+                _ => format!("{key}__{}", history.releases.slug(origin)),
             };
             plan.signatures.push(exact_signature(history, rules, name, releases, key.clone()));
             let method = Method { name, function: &history.headers[origin].functions[name], key };
@@ -70,15 +71,6 @@ pub fn plan<'a>(history: &'a History, rules: &Rules) -> Result<RawCrate<'a>, Pro
         }
     }
     Ok(plan)
-}
-
-/// The Rust names of a type: its own, and the C name that a rename leaves as an alias.
-pub fn type_names(header: &Header, name: &str) -> (String, Option<String>) {
-    let definition = &header.types[name];
-    match &definition.rename {
-        Some(rename) => (rename.clone(), (!definition.is_anonymous).then(|| rust_name(name))),
-        None => (rust_name(name), None),
-    }
 }
 
 fn module(history: &History, release: ReleaseId) -> Module<'_> {
@@ -97,7 +89,7 @@ fn module(history: &History, release: ReleaseId) -> Module<'_> {
         definitions.origin(name, release).filter(|it| *it != release)
     };
     for name in header.types.keys() {
-        let (own, alias) = type_names(header, name);
+        let (own, alias) = names::of_type(header, name);
         match earlier(&history.types, name) {
             Some(origin) => module
                 .inherited_items
@@ -109,17 +101,21 @@ fn module(history: &History, release: ReleaseId) -> Module<'_> {
     }
     for (name, constant) in constants_of(header) {
         match earlier(&history.constants, &name) {
-            Some(origin) => {
-                module.inherited_items.entry(origin).or_default().push(rust_name(&name))
-            }
+            Some(origin) => module
+                .inherited_items
+                .entry(origin)
+                .or_default()
+                .push(names::of_constant(header, &name)),
             None => module.constants.push((name, constant)),
         }
     }
     for name in header.functions.keys() {
         match earlier(&history.functions, name) {
-            Some(origin) => {
-                module.inherited_functions.entry(origin).or_default().push(rust_name(name))
-            }
+            Some(origin) => module
+                .inherited_functions
+                .entry(origin)
+                .or_default()
+                .push(names::of_function(header, name)),
             None => module.functions.push(name),
         }
     }

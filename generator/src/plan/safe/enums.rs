@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 
 use super::Context;
-use crate::names::{is_identifier, matches};
+use crate::names::{is_identifier, matches, without_prefix};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet, group};
 use crate::rules::Text;
@@ -57,7 +57,7 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<Varian
         );
         let short = rule
             .and_then(|it| c_name.strip_prefix(&**it.prefix.as_ref()?))
-            .unwrap_or(context.without_prefix(c_name));
+            .unwrap_or(without_prefix(&context.api.prefix, c_name));
         let name = facts.name.map_or_else(|| short.to_upper_camel_case(), |it| it.value);
         if !is_identifier(&name) || !taken.insert(name.clone()) {
             let problem = blamed.problem(format!(

@@ -3,8 +3,8 @@
 use super::Context;
 use super::shape::Receiver;
 use super::value::SafeType;
-use super::wrapper::{self, Wrapper};
-use crate::model::Type;
+use super::wrapper::{self, Item, Wrapper};
+use crate::model::{Header, Int, Type};
 use crate::plan::symbols::{self, Signature};
 use crate::problem::{Problem, Problems};
 use crate::release::{ReleaseSet, group};
@@ -62,8 +62,12 @@ pub fn hook(
         return Err(name.problem(message).help("remove its `name`"));
     }
     let wrapper = wrapper::plan(context, function, &Text { value: name.into(), at: function.at })?;
+    // What a destructor returns can be dropped.
+    let is_ignorable = |it: &Item| {
+        it.key == wrapper::RETURNED && *receiver != Receiver::Session && !it.ty.is_handle()
+    };
     if wrapper.inputs.is_empty()
-        && wrapper.outputs.is_empty()
+        && wrapper.outputs.iter().all(is_ignorable)
         && wrapper.arms.len() == 1
         && wrapper.receiver == *receiver
     {
@@ -79,7 +83,7 @@ fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
     let history = context.history;
     let form = |release: usize| {
         let it = symbols::declaration(history, function, release)?;
-        let is_status = |ty| context.is_status(it.header.resolve(ty));
+        let is_status = |ty| context.rules.is_status(it.header, ty);
         let is_text = |ty| it.header.pointee(ty).is_some_and(|(to, _)| *to == Type::Char);
         let is_text_out = |ty| it.header.pointee(ty).is_some_and(|(to, _)| is_text(to));
         match it.function.parts()[..] {
@@ -125,14 +129,18 @@ fn device_count(function: &Text, wrappers: &[Wrapper]) -> Result<String, Problem
 
 pub fn statuses(context: Context) -> Result<Statuses, Problem> {
     let status = context.rules.library.status.as_ref();
-    let headers =
-        context.history.headers.iter().filter(|_| status.map(|it| &**it) != Some(PLAIN_STATUS));
-    let enums = headers.map(|it| it.enum_named(status?).filter(|it| it.repr.bits() == 32));
-    let enums: Vec<_> = enums.collect::<Option<_>>().ok_or_else(|| {
-        let message = "a safe crate needs `status` in [library] to be `int`, or a 32-bit enum in every release";
-        status.unwrap_or(&context.api.safe_crate).problem(message)
-    })?;
-    let is_signed = enums.get(context.api.reviewed).is_none_or(|it| it.repr.is_signed);
+    let named = status.filter(|it| it.value != PLAIN_STATUS);
+    let integer = |header: &Header| {
+        let Some(name) = named else { return Ok(Int::new(true, 32)) };
+        let int = header.integer(&Type::Named(name.value.clone())).filter(|it| it.bits() == 32);
+        int.ok_or_else(|| {
+            name.problem(
+                "a safe crate needs `status` to be an enum or integer of 32 bits in every release",
+            )
+        })
+    };
+    let integers: Vec<_> = context.history.headers.iter().map(integer).collect::<Result<_, _>>()?;
+    let is_signed = integers[context.api.reviewed].is_signed;
     // The runtime reads all 32 bits with one sign, whichever a release declares.
     let number =
         |value: i128| if is_signed { i128::from(value as i32) } else { i128::from(value as u32) };

@@ -19,17 +19,16 @@ use std::collections::BTreeMap;
 
 use super::symbols::{Signature, exact_signature};
 use crate::history::History;
-use crate::model::{Int, Type};
 use crate::names::rust_name;
 use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet};
-use crate::rules::{Api, PLAIN_STATUS, Rules, Text};
+use crate::rules::{Api, FunctionRule, Rules, Text};
 pub use enums::{Flag, Variant};
 pub use guards::Guard;
 pub use hooks::{Hooks, Statuses};
 pub use records::{Case, Field, FieldSource, required_fields};
 pub use shape::{Receiver, Returns, Role, Scalar};
-pub use types::{Definition, SafeTypeDef};
+pub use types::{Definition, SafeTypeDef, default_name};
 pub use value::{Class, Kind, Named, Places, SafeType, Storage};
 pub use wrapper::{Argument, Arm, Item, Wrapper};
 
@@ -90,19 +89,10 @@ impl Context<'_> {
     fn reviewing(self, first: Option<ReleaseId>) -> Self {
         Self { reviewed: self.api.reviewed.max(first.unwrap_or(0)), ..self }
     }
-
-    /// `ty` has no typedef left.
-    fn is_status(self, ty: &Type) -> bool {
-        match (ty, self.rules.library.status.as_deref()) {
-            (Type::Named(name), Some(status)) => name == status,
-            (Type::Int(int), Some(PLAIN_STATUS)) => *int == Int::new(true, 32),
-            _ => false,
-        }
-    }
 }
 
 /// Names that a safe crate uses or re-exports itself.
-const RESERVED_TYPES: &[&str] = &[
+pub const RESERVED_TYPES: &[&str] = &[
     "Access",
     "Api",
     "Buffer",
@@ -169,6 +159,20 @@ pub fn plan<'a>(
 
     check_names(context, &wrappers, &types, &mut problems);
     problems.or(SafeCrate { api, wrappers, hooks, statuses, types, signatures })
+}
+
+/// The one check of [`plan`] that means something while the rules have other problems.
+pub fn check_method_names(history: &History, rules: &Rules, api: &Api) -> Result<(), Problems> {
+    let context = Context { history, rules, api, reviewed: api.reviewed };
+    let wrapper = |rule: &FunctionRule| wrapper::plan(context, &rule.key, rule.name.as_ref()?).ok();
+    let mut problems = Problems::default();
+    check_names(
+        context,
+        &rules.functions.values().filter_map(wrapper).collect::<Vec<_>>(),
+        &[],
+        &mut problems,
+    );
+    problems.or(())
 }
 
 /// Hand-written code knows one layout, that of the newest reviewed release.

@@ -4,7 +4,7 @@ use super::Context;
 use super::shape::{Part, Receiver, Returns, Role, Scalar, Shape};
 use super::value::{Class, Kind, Named, SafeType, Storage, Value};
 use crate::history::abi::Declaration;
-use crate::model::{Header, Int, Param, Type, TypeKind};
+use crate::model::{Form, Header, Int, Param, Type, TypeKind};
 use crate::names::rust_name;
 use crate::release::ReleaseId;
 use crate::rules::{Direction, Facts, Markers};
@@ -16,6 +16,7 @@ pub struct Reading<'a> {
     pub declaration: Declaration<'a>,
     pub keys: &'a [String],
     pub facts: &'a [Facts],
+    pub returns_value: bool,
 }
 
 /// Whether a number is a value of `ty` or a set of its flags, if `ty` is an enum.
@@ -65,6 +66,9 @@ impl<'a> Reading<'a> {
     }
 
     pub fn shape(&self) -> Result<Shape, String> {
+        if self.declaration.function.form != Form::Fixed {
+            return Err("a variable or a variadic function has no shape".into());
+        }
         let mut parts: Vec<Option<Part>> = vec![None; self.params().len()];
         let receiver = self.receiver(&mut parts);
         let blame = |index: usize| {
@@ -266,9 +270,18 @@ impl<'a> Reading<'a> {
     }
 
     fn returns(&self) -> Result<(Returns, Option<Value>), String> {
-        match self.header().resolve(&self.declaration.function.returns) {
+        let (header, declared) = (self.header(), &self.declaration.function.returns);
+        if let Some((handle, int)) =
+            self.context.handle(header, declared).filter(|it| it.0.class != Class::HandWritten)
+        {
+            let value = Value { ty: SafeType::Named(handle), storage: Storage::of(Kind::Int(int)) };
+            return Ok((Returns::Handle(int), Some(value)));
+        }
+        match header.resolve(declared) {
             Type::Void => Ok((Returns::Nothing, None)),
-            ty if self.context.is_status(ty) => Ok((Returns::Status, None)),
+            _ if self.context.rules.is_status(header, declared) && !self.returns_value => {
+                Ok((Returns::Status, None))
+            }
             ty => {
                 let value = self.value(ty, &Facts::default())?;
                 let text = (value.storage.kind == Kind::CString).then_some(Returns::CString);

@@ -59,6 +59,7 @@ pub enum Returns {
     Nothing,
     Scalar(Scalar),
     CString,
+    Handle(Int),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,7 +11,7 @@ use super::value::{Class, Named, Places, SafeType};
 use super::wrapper::Wrapper;
 use super::{Context, hooks};
 use crate::model::{Header, Int, Type, TypeKind};
-use crate::names::rust_name;
+use crate::names::{rust_name, without_prefix};
 use crate::problem::{Position, Problem, Problems};
 use crate::release::ReleaseId;
 use crate::rules::{Text, TypeRule};
@@ -75,6 +75,12 @@ impl SafeTypeDef {
     }
 }
 
+/// The name of a type that no rule names.
+pub fn default_name(prefix: &str, c_name: &str) -> String {
+    let short = without_prefix(prefix, c_name);
+    rust_name(&short.strip_suffix("_t").unwrap_or(short).to_upper_camel_case())
+}
+
 impl<'a> Context<'a> {
     /// The safe type of this class for the C type `name`.
     pub(super) fn named(self, name: &str, class: Class) -> Result<Named, String> {
@@ -88,19 +94,10 @@ impl<'a> Context<'a> {
             ),
             _ => rule.and_then(|it| it.name.as_ref().or(it.rename.as_ref())),
         };
-        let rust = chosen.map(|it| it.value.clone()).unwrap_or_else(|| {
-            let short = self.without_prefix(key);
-            rust_name(&short.strip_suffix("_t").unwrap_or(short).to_upper_camel_case())
-        });
+        let rust = chosen
+            .map(|it| it.value.clone())
+            .unwrap_or_else(|| default_name(&self.api.prefix, key));
         Ok(Named { rust, class, key: key.into() })
-    }
-
-    pub(super) fn without_prefix(self, name: &str) -> &str {
-        let prefix = &self.api.prefix;
-        let split = name.split_at_checked(prefix.len());
-        split
-            .filter(|(start, rest)| start.eq_ignore_ascii_case(prefix) && !rest.is_empty())
-            .map_or(name, |it| it.1)
     }
 
     /// The type under `key` in each release that has it, by whichever name.
@@ -185,7 +182,9 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
         Class::Struct => Definition::Struct(records::fields(context, &named.key, &name)?),
         Class::Tagged(field) => records::tagged(context, &named.key, field, &name)?,
         Class::Handle | Class::Shared | Class::HandWritten => {
-            let handle = context.handle(header, &Type::Named(c_name.into()));
+            let own = Type::Named(c_name.into());
+            let pointer = Type::Pointer { to: Box::new(own.clone()), is_const: false };
+            let handle = context.handle(header, &own).or(context.handle(header, &pointer));
             let (_, holder) = handle.ok_or_else(|| not_a_handle(&name))?;
             let receiver = Receiver::Handle(named.clone());
             let hook =
@@ -217,5 +216,5 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
 }
 
 fn not_a_handle(name: &Text) -> Problem {
-    name.problem("only a typedef of a pointer or an integer can be a handle")
+    name.problem("only an opaque struct, or a typedef of a pointer or an integer, can be a handle")
 }

@@ -294,9 +294,17 @@ impl Context<'_> {
         Ok(value)
     }
 
-    /// The handle that `ty` is a typedef of, and the integer that holds it.
-    pub(super) fn handle<'h>(self, header: &'h Header, mut ty: &'h Type) -> Option<(Named, Int)> {
-        while let (Type::Named(name), Some(TypeKind::Alias(target))) = (ty, header.kind_of(ty)) {
+    /// The handle that `ty` is a typedef of, or an opaque struct that it points to, and the integer that holds it.
+    pub(super) fn handle<'h>(self, header: &'h Header, whole: &'h Type) -> Option<(Named, Int)> {
+        let is_opaque =
+            |it: &Type| header.kind_of(header.resolve(it)) == Some(&TypeKind::Incomplete);
+        let next = |ty: &&'h Type| match (ty, header.kind_of(ty)) {
+            (Type::Pointer { to, .. }, _) if is_opaque(to) => Some(&**to),
+            (_, Some(TypeKind::Alias(target))) => Some(target),
+            _ => None,
+        };
+        for ty in std::iter::successors(Some(whole), next) {
+            let Type::Named(name) = ty else { continue };
             let rule = self.rules.for_type(name);
             if let Some(rule) =
                 rule.filter(|it| it.destructor.is_some() || it.manual.is_some() || it.is_shared)
@@ -306,10 +314,9 @@ impl Context<'_> {
                     (None, true) => Class::Shared,
                     (None, false) => Class::Handle,
                 };
-                let address = header.pointee(ty).map(|_| Int::ADDRESS);
-                return self.named(name, class).ok().zip(address.or(header.integer(ty)));
+                let address = header.pointee(whole).map(|_| Int::ADDRESS);
+                return self.named(name, class).ok().zip(address.or(header.integer(whole)));
             }
-            ty = target;
         }
         None
     }

@@ -75,7 +75,7 @@ pub struct Argument {
 }
 
 /// The name of the output that a C function returns itself.
-const RETURNED: &str = "result";
+pub(super) const RETURNED: &str = "result";
 
 /// Locals and functions that a wrapper's body uses.
 const RESERVED: &[&str] =
@@ -251,8 +251,16 @@ fn instance<'a>(
         .iter()
         .map(|key| rule.map(|it| it.params.facts(key, release)).unwrap_or_default())
         .collect();
-    let shape =
-        Reading { context, release: source, declaration, keys: &keys, facts: &facts }.shape()?;
+    let returns_value = rule.is_some_and(|it| it.returns_value);
+    let shape = Reading {
+        context,
+        release: source,
+        declaration,
+        keys: &keys,
+        facts: &facts,
+        returns_value,
+    }
+    .shape()?;
 
     let name = |(key, facts): (&String, &Facts)| {
         let name = facts

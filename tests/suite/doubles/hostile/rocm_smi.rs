@@ -33,7 +33,7 @@ fn bad_values(survey: impl Fn(&str) -> Transcript) {
 
 fn bad_strings(survey: impl Fn(&str) -> Transcript) {
     let unterminated = survey("unterminated");
-    assert_eq!(length(unterminated.result("gpu.name()")), 1 << 20);
+    assert_eq!(*unterminated.result("gpu.name()"), 1 << 20);
     assert_eq!(length(&unterminated.result(EVENTS)[0]["message"]), 96);
     assert_eq!(unterminated.result("gpu.compute_partition()"), "error: InvalidData");
     assert_eq!(survey("bad-utf8").result("gpu.name()"), "a\u{fffd}\u{fffd}");

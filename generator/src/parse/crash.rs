@@ -1,0 +1,89 @@
+//! Turns a crash in libclang, or a panic in bindgen, into a message about the header.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::sync::Once;
+use std::{panic, process, ptr, thread};
+
+use crate::problem::{Problem, Problems};
+
+/// clang wants 8 MiB for its own limits, and bindgen recurses further.
+const STACK: usize = 32 << 20;
+
+thread_local! {
+    /// What to say if this thread crashes now. It is null unless a header is being read.
+    static LAST_WORDS: Cell<*const [u8]> = const { Cell::new(ptr::slice_from_raw_parts(ptr::null(), 0)) };
+}
+
+/// Runs `read` on a thread of its own. A crash there ends the process, with the code for bad input.
+pub fn guarded<T: Send>(
+    header: &Path,
+    read: impl FnOnce() -> Result<T, Problems> + Send,
+) -> Result<T, Problems> {
+    static HANDLERS: Once = Once::new();
+    HANDLERS.call_once(|| {
+        catch_panics();
+        #[cfg(target_os = "linux")]
+        catch_signals();
+    });
+    let problem = Problem::new("libclang or bindgen crashed while reading it").in_file(header);
+    let help = "look for a very unusual or deeply nested declaration, or try another libclang";
+    let words = format!("{}\n", problem.help(help));
+    thread::scope(|scope| {
+        let work = || {
+            let before = LAST_WORDS.replace(words.as_bytes());
+            let outcome = read();
+            LAST_WORDS.set(before);
+            outcome
+        };
+        let reader = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
+        let reader =
+            reader.map_err(|error| Problem::io("start a thread to read", header, error))?;
+        reader.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    })
+}
+
+/// bindgen mostly panics within libclang's callbacks, from where nothing can unwind.
+fn catch_panics() {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        // SAFETY: the text lives until the pointer is reset.
+        let Some(words) = (unsafe { LAST_WORDS.get().as_ref() }) else { return usual(info) };
+        let payload = info.payload();
+        let said = payload.downcast_ref::<String>().map(|it| &**it);
+        let said = said.or(payload.downcast_ref().copied()).unwrap_or_default();
+        let said: String = said.chars().take_while(|it| *it != '\n').take(200).collect();
+        eprintln!("{}  it said: {said}", String::from_utf8_lossy(words));
+        process::exit(2);
+    }));
+}
+
+/// Nothing of the project is being written while headers are read, so exiting loses nothing.
+#[cfg(target_os = "linux")]
+fn catch_signals() {
+    extern "C" fn handle(signal: libc::c_int) {
+        let words = LAST_WORDS.get();
+        // SAFETY: these calls are allowed in a handler, and the text lives until the pointer is reset.
+        unsafe {
+            if words.is_null() {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal);
+            } else {
+                libc::write(libc::STDERR_FILENO, words.cast(), words.len());
+                libc::_exit(2);
+            }
+        }
+    }
+    for signal in
+        [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT, libc::SIGFPE]
+    {
+        // SAFETY: the action is plain data, and its handler has the type that these flags call for.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = handle as extern "C" fn(_) as usize;
+            // Rust gives each thread a second stack, on which an overflow can still be reported.
+            action.sa_flags = libc::SA_ONSTACK;
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Walks a header's top level, and sorts each declaration into the model or into what is left out.
+
+#![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use clang_sys::*;
+
+use super::bindings::Bindings;
+use super::clang::{Cursor, Unit};
+use super::macros::Macros;
+use super::types::{self, Types};
+use super::{Options, comment, functions};
+use crate::model::{Doc, Header};
+use crate::names::matches;
+use crate::text;
+
+/// Which files' declarations are bound.
+pub struct Files<'a> {
+    pub options: &'a Options,
+    pub folder: &'a Path,
+    pub main: &'a str,
+}
+
+impl Files<'_> {
+    /// The path within the release's folder of a file that is there.
+    fn place(&self, file: &str) -> Option<String> {
+        let parts = Path::new(file).strip_prefix(self.folder).ok()?.iter();
+        Some(parts.map(|it| it.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+
+    fn has(&self, cursor: Cursor) -> bool {
+        let (file, patterns) = (cursor.place().0, &self.options.bind_includes);
+        file == self.main
+            || !patterns.is_empty()
+                && self
+                    .place(&file)
+                    .is_some_and(|place| patterns.iter().any(|it| matches(it, &place)))
+    }
+}
+
+/// The types and functions, and what may be constants, each with its comment.
+pub fn read(unit: &Unit, bindings: &Bindings, files: &Files) -> (Header, BTreeMap<String, Doc>) {
+    let is_own = |cursor: Cursor| files.has(cursor);
+    let (macros, top_level): (Vec<_>, Vec<_>) = (unit.top_level().into_iter())
+        .filter(|it| ![CXCursor_MacroExpansion, CXCursor_InclusionDirective].contains(&it.kind()))
+        .partition(|it| it.kind() == CXCursor_MacroDefinition);
+    let mut types = Types::new(bindings, &top_level, &is_own, files.options.ignores_inner_tags);
+    let (mut header, mut constants) = (Header::default(), BTreeMap::new());
+
+    let mut first_of_name = HashMap::new();
+    for &cursor in &top_level {
+        let name = cursor.spelling();
+        if !is_own(cursor) {
+            let is_exported = cursor.kind() == CXCursor_FunctionDecl && !cursor.is_definition();
+            if let Some(place) = is_exported.then(|| files.place(&cursor.place().0)).flatten() {
+                let reason = "its functions are bound only if `bind_includes` in [parse] names it";
+                header.left_out.insert(place, reason.into());
+            }
+            continue;
+        }
+        let outcome = match cursor.kind() {
+            CXCursor_FunctionDecl
+                if *first_of_name.entry(name.clone()).or_insert(cursor.canonical())
+                    != cursor.canonical() =>
+            {
+                header.functions.remove(&name);
+                Err("it is overloaded".into())
+            }
+            CXCursor_FunctionDecl => functions::function(cursor, bindings, &mut types)
+                .map(|function| _ = header.functions.insert(name.clone(), function)),
+            CXCursor_VarDecl if cursor.ty().canonical().is_const() && cursor.is_definition() => {
+                constants.insert(name, comment::doc(cursor));
+                continue;
+            }
+            CXCursor_VarDecl => functions::variable(cursor, bindings, &mut types)
+                .map(|variable| _ = header.functions.insert(name.clone(), variable)),
+            CXCursor_EnumDecl | CXCursor_StructDecl | CXCursor_UnionDecl
+                if types.is_unnamed(cursor) =>
+            {
+                let variants = types::enumeration(cursor).into_iter().flat_map(|it| it.variants);
+                constants.extend(variants.map(|variant| (variant.name, variant.doc)));
+                continue;
+            }
+            CXCursor_EnumDecl | CXCursor_StructDecl | CXCursor_UnionDecl | CXCursor_TypedefDecl => {
+                types.declare(cursor).map(drop)
+            }
+            _ if name.is_empty() => continue,
+            _ => Err("it is C++, and has no counterpart in C".into()),
+        };
+        if let Err(reason) = outcome {
+            header.left_out.insert(name, reason);
+        }
+    }
+    header.types = types.defined;
+    header.left_out.extend(types.left_out);
+
+    let by_value = header.functions.iter().filter(|(_, it)| functions::passes_blob(&header, it));
+    for name in by_value.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+        header.functions.remove(&name);
+        header.left_out.insert(name, "it passes a record that is bound without its fields".into());
+    }
+
+    let (mut sorter, mut sources) = (Macros::new(&macros), HashMap::new());
+    for cursor in macros.into_iter().filter(|it| is_own(*it) && sorter.sort(*it, &mut header)) {
+        let (file, position) = cursor.place();
+        let source: &Vec<String> = sources.entry(file).or_insert_with_key(|file| {
+            text::read(file.as_ref(), text::LARGEST_HEADER)
+                .unwrap_or_default()
+                .lines()
+                .map(String::from)
+                .collect()
+        });
+        constants
+            .insert(cursor.spelling(), comment::of_macro(source, position.line.saturating_sub(1)));
+    }
+    // A macro beside an enum value of its name adds nothing.
+    let enums = header.types.keys().filter_map(|name| header.enum_named(name));
+    let variants: HashSet<_> = enums.flat_map(|it| &it.variants).map(|it| &it.name).collect();
+    constants.retain(|name, _| !variants.contains(name));
+    (header, constants)
+}

@@ -1,0 +1,94 @@
+//! Sorts macros into possible constants, other names for functions, and what is left out.
+
+use std::collections::HashMap;
+
+use super::clang::Cursor;
+use crate::model::Header;
+
+/// A chain of macros can double at each link, and the compiler would expand it all.
+const MOST_TOKENS: usize = 100_000;
+const MOST_LINKS: usize = 256;
+
+pub struct Macros<'a> {
+    definitions: HashMap<String, Cursor<'a>>,
+    sizes: HashMap<String, usize>,
+}
+
+impl<'a> Macros<'a> {
+    pub fn new(all: &[Cursor<'a>]) -> Self {
+        Self {
+            definitions: all.iter().map(|it| (it.spelling(), *it)).collect(),
+            sizes: HashMap::new(),
+        }
+    }
+
+    /// Says whether it may be a constant, and otherwise notes in `header` what it is.
+    pub fn sort(&mut self, cursor: Cursor, header: &mut Header) -> bool {
+        let (name, tokens) = (cursor.spelling(), cursor.tokens());
+        let body = tokens.get(1..).unwrap_or_default();
+        let reason = match body {
+            _ if cursor.is_function_like() => "it is a function-like macro",
+            [] => return false,
+            [target] if *target == name => return false,
+            // `#define f f_v2`: a C caller of `f` gets that function.
+            [target] if header.functions.contains_key(&self.last_link(target)) => {
+                let function = header.functions[&self.last_link(target)].clone();
+                if header
+                    .functions
+                    .insert(name.clone(), function.clone())
+                    .is_none_or(|it| it.symbol == function.symbol)
+                {
+                    return false;
+                }
+                "a macro gives its name to a later version, so its first is out of reach"
+            }
+            _ if !is_expression(body) => "it is no number or string",
+            _ if self.size(&name) > MOST_TOKENS => "it expands to too many tokens",
+            _ => return true,
+        };
+        header.left_out.insert(name, reason.into());
+        false
+    }
+
+    /// What a name becomes through macros that are each one name.
+    fn last_link(&self, name: &str) -> String {
+        let next = |name: &String| match &self.definitions.get(name)?.tokens()[..] {
+            [_, next] if next != name => Some(next.clone()),
+            _ => None,
+        };
+        // They may form a circle.
+        std::iter::successors(Some(name.to_owned()), next)
+            .take(MOST_LINKS)
+            .last()
+            .unwrap_or_default()
+    }
+
+    fn size(&mut self, name: &str) -> usize {
+        let Some(&definition) = self.definitions.get(name) else { return 1 };
+        if let Some(size) = self.sizes.get(name) {
+            return *size;
+        }
+        // A macro is not expanded within itself.
+        self.sizes.insert(name.into(), 1);
+        let size = definition
+            .tokens()
+            .iter()
+            .skip(1)
+            .map(|it| self.size(it))
+            .fold(0, usize::saturating_add);
+        self.sizes.insert(name.into(), size);
+        size
+    }
+}
+
+/// Whether a macro's tokens can stand in an initialiser without upsetting the lines after it.
+fn is_expression(tokens: &[String]) -> bool {
+    let depth = tokens.iter().try_fold(0_usize, |depth, token| match &**token {
+        "(" | "[" => Some(depth + 1),
+        ")" | "]" => depth.checked_sub(1),
+        "{" | "}" | ";" => None,
+        "," if depth == 0 => None,
+        _ => Some(depth),
+    });
+    depth == Some(0)
+}

@@ -1,0 +1,60 @@
+//! The JSON Schema of the rule file, for editors. The reader does not use it.
+
+/// Its name beside a rule file.
+pub const FILE: &str = "rules.schema.json";
+pub const TEXT: &str = include_str!("rules.schema.json");
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::Value;
+
+    use crate::release::Releases;
+    use crate::rules::reader::File;
+
+    /// A value with every key that `schema` allows, which notes each table's keys.
+    fn fullest(
+        root: &Value,
+        schema: &Value,
+        tables: &mut BTreeSet<BTreeSet<String>>,
+    ) -> toml::Value {
+        if let Some(path) = schema["$ref"].as_str() {
+            return fullest(root, root.pointer(&path[1..]).unwrap(), tables);
+        }
+        if let Some(choices) = schema["anyOf"].as_array() {
+            let mut each = choices.iter().map(|it| fullest(root, it, tables));
+            return each.find(toml::Value::is_table).unwrap_or("1".into());
+        }
+        let members: Vec<_> =
+            match (schema["properties"].as_object(), &schema["additionalProperties"]) {
+                (Some(keys), _) => {
+                    tables.insert(keys.keys().cloned().collect());
+                    keys.iter().map(|(key, it)| (&**key, it)).collect()
+                }
+                (None, any @ Value::Object(_)) => vec![("1", any)],
+                _ => return "1".into(),
+            };
+        toml::Value::Table(
+            members.into_iter().map(|(key, it)| (key.into(), fullest(root, it, tables))).collect(),
+        )
+    }
+
+    #[test]
+    fn the_schema_has_the_tables_and_keys_that_the_reader_asks_for() {
+        let (schema, mut described) = (serde_json::from_str(super::TEXT).unwrap(), BTreeSet::new());
+        let text = toml::to_string(&fullest(&schema, &schema, &mut described)).unwrap();
+        let releases = Releases::new(vec!["1".into()]).unwrap();
+        let (file, document) =
+            (File::new(&text, &releases), toml::de::DeTable::parse(&text).unwrap());
+        let root = file.root(document.get_ref());
+        root.get("format");
+        crate::rules::sections(&root, "lib");
+        drop(root);
+        let asked = file.asked.take();
+        assert_eq!(
+            asked.symmetric_difference(&described).collect::<Vec<_>>(),
+            [&BTreeSet::new(); 0]
+        );
+    }
+}

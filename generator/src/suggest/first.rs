@@ -1,0 +1,140 @@
+//! The first rule file of a library.
+
+use std::collections::BTreeSet;
+
+use super::naming::Naming;
+use super::{Draft, Entry, Trial, conventions, function, key, render, types, without_entry};
+use crate::model::Header;
+use crate::parse::{Options, Target};
+use crate::problem::Problems;
+use crate::project::Library;
+use crate::rules::schema;
+
+/// What is known of a new library.
+pub struct Facts<'a> {
+    pub library: &'a Library,
+    pub place: &'a str,
+    pub soname: &'a str,
+    pub options: &'a Options,
+    pub header: &'a Header,
+    /// Those of the build that is installed, if there is one.
+    pub exports: Option<BTreeSet<String>>,
+}
+
+pub fn rules(facts: &Facts) -> Result<String, Problems> {
+    let mut trial =
+        Trial { library: facts.library, headers: vec![facts.header.clone()], text: opening(facts) };
+    trial.text += &conventions::api(&trial)?;
+    let input = trial.read("")?;
+    let plan = input.plan()?;
+    let raw = without_entry(&input, &plan);
+    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input));
+    let handles = types.handles(facts.header);
+
+    // A macro that names the newest of several versions.
+    let mut drafts: Vec<Draft> = Vec::new();
+    for (name, newest) in
+        facts.header.functions.iter().filter(|it| raw.contains_key(it.0) && it.1.symbol != *it.0)
+    {
+        let mut draft = function::draft(&input, &types, &mut naming, name, 0);
+        let version =
+            |other: &String| other.strip_prefix(&format!("{name}_v"))?.parse::<u32>().ok();
+        let alike = facts.header.functions.iter().filter(|(_, it)| it.parts() == newest.parts());
+        let mut older: Vec<_> = alike
+            .filter_map(|(other, _)| {
+                Some((version(other).filter(|it| Some(*it) < version(&newest.symbol))?, &**other))
+            })
+            .collect();
+        older.sort();
+        if facts.header.functions.contains_key(&newest.symbol) {
+            let symbols =
+                [&*newest.symbol].into_iter().chain(older.into_iter().rev().map(|it| it.1));
+            draft.entry.guess(
+                "symbols",
+                Vec::from_iter(symbols),
+                "the first of these that is exported will do",
+            );
+            draft.types.retain(|it| handles.iter().all(|handle| handle.table != it.table));
+            drafts.extend(draft.doubt.is_none().then_some(draft));
+        }
+    }
+    if !handles.is_empty() {
+        trial.text += "# ---- Handles\n";
+        trial.text.extend(handles.iter().map(|it| format!("\n{it}")));
+        trial.text += "\n";
+    }
+    trial.accepts("")?;
+    let mut accepted = Vec::new();
+    trial.sift(&drafts, &mut accepted, &mut Vec::new());
+    let name = &facts.library.name;
+    Ok(format!(
+        "{}# ---- Functions. Only one with an entry gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}",
+        trial.text,
+        render(accepted)
+    ))
+}
+
+/// What a raw crate needs.
+fn opening(Facts { library, place, soname, options, header, exports }: &Facts) -> String {
+    let release = library.releases.name(0);
+    let mut own = Entry::top("library");
+    own.set("header", *place, None);
+    own.set("crate", format!("{}-sys", library.name), None);
+    own.set("root", release, None);
+    conventions::status(header)
+        .into_iter()
+        .for_each(|it| own.guess("status", it, "functions return this to say how they fared"));
+
+    let mut parse = Entry::top("parse");
+    if options.is_cxx {
+        parse.set("language", "c++", None);
+    }
+    if options.target != Target::default() {
+        parse.set("target", options.target.triple(), None);
+    }
+    for (key, list) in [("force_include", &options.force_include), ("defines", &options.defines)] {
+        if !list.is_empty() {
+            parse.set(key, list.clone(), None);
+        }
+    }
+    if !options.bind_includes.is_empty() {
+        parse.guess(
+            "bind_includes",
+            options.bind_includes.clone(),
+            "what it includes is the same library's",
+        );
+    }
+    let parse = if parse.lines.is_empty() {
+        String::new()
+    } else {
+        format!("# How the header is read.\n{parse}\n")
+    };
+
+    let mut load = Entry::top("load");
+    load.set("sonames", vec![*soname], None);
+    let mut signs = Entry::top(&format!("releases.{}", key(release)));
+    let lacking = |all: &BTreeSet<String>| {
+        Vec::from_iter(
+            header.functions.iter().filter(|it| !all.contains(&it.1.symbol)).map(|it| &**it.0),
+        )
+    };
+    match exports.as_ref().map(lacking) {
+        Some(lacking) if lacking.len() < header.functions.len() => {
+            signs.set("optional", lacking, None)
+        }
+        _ if header.functions.is_empty() => {}
+        _ => signs.guess(
+            "optional",
+            vec!["*"],
+            "no build was found to look at; `bindsmith verify` lists what one lacks",
+        ),
+    }
+    format!(
+        "#:schema {}\n\
+         # What the header cannot say. `bindsmith init` drafted this: check each line that is marked as a guess.\n\
+         format = 1\n\n{own}\n{parse}\
+         # The files to load, in the order in which they are tried.\n{load}\n\
+         # A build that lacks any other function is taken for an unknown release.\n{signs}\n",
+        schema::FILE
+    )
+}

@@ -1,0 +1,55 @@
+//! The ways in that this project's tests and fuzz target need.
+
+use std::path::Path;
+
+use crate::emit::{Files, doxygen};
+use crate::model::Header;
+use crate::parse::comment;
+use crate::pipeline::{self, Input};
+use crate::problem::Problems;
+use crate::project::{Library, Project};
+
+/// One header of the project in `root`, with no rule applied but those of `[parse]`.
+pub fn read_header(root: &Path, library: &str, release: &str) -> Result<Header, String> {
+    let read = || -> Result<_, Problems> {
+        let library = Project::new(root).library(library)?;
+        let (rules, release) = (pipeline::read_rules(&library)?, library.release(release)?);
+        Ok(pipeline::headers(&library, &rules, &[release].into())?.remove(0))
+    };
+    read().map_err(|problems| problems.to_string())
+}
+
+/// A comment as rustdoc's Markdown, where each name that starts with `linked` is an item.
+pub fn convert_comment(text: &str) -> String {
+    doxygen::markdown(&comment::lines(text), &|name| {
+        name.starts_with("linked").then(|| "crate::item".into())
+    })
+}
+
+/// A library's headers, parsed once for any number of rule files.
+pub struct Parsed(Library, Vec<Header>);
+
+impl Parsed {
+    /// Reads them with the library's own rules.
+    pub fn new(root: &Path, library: &str) -> Result<Self, String> {
+        let read = || -> Result<_, Problems> {
+            let library = Project::new(root).library(library)?;
+            let headers = pipeline::headers(
+                &library,
+                &pipeline::read_rules(&library)?,
+                &library.releases.all(),
+            )?;
+            Ok(Self(library, headers))
+        };
+        read().map_err(|problems| problems.to_string())
+    }
+
+    /// Texts by path, or else the messages.
+    pub fn generate(&self, rules: &str) -> Result<Files, String> {
+        let generate = || -> Result<_, Problems> {
+            let input = Input::with_rules(&self.0, rules, &self.1)?;
+            Ok(input.emit(&input.plan()?, true)?)
+        };
+        generate().map_err(|problems| problems.to_string())
+    }
+}
