@@ -1,5 +1,6 @@
 //! Bad input, and how it is shown.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,11 @@ impl Problem {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    fn sentence(&self) -> String {
+        let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        format!("{}{help}", self.message).replace(char::is_control, " ")
     }
 
     /// Offers the choice nearest to `wrong`, or else lists them if they are few.
@@ -108,11 +114,12 @@ impl Problems {
 
     /// Each on one line, without its place.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
-        let sentence = |it: &Problem| {
-            let help = it.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-            format!("{}{help}", it.message).replace(char::is_control, " ")
-        };
-        self.0.iter().map(sentence).collect::<std::collections::BTreeSet<_>>().into_iter()
+        self.0.iter().map(Problem::sentence).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// The sentences of those that have a line, by that line.
+    pub fn by_line(&self) -> BTreeSet<(usize, String)> {
+        self.0.iter().filter_map(|it| Some((it.position?.line, it.sentence()))).collect()
     }
 
     /// Names the file of those that have none.
@@ -133,7 +140,7 @@ impl From<Problem> for Problems {
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A rule that is wrong is usually wrong in each release.
-        let distinct: std::collections::BTreeSet<_> = self.0.iter().collect();
+        let distinct: BTreeSet<_> = self.0.iter().collect();
         distinct
             .into_iter()
             .chain(self.1.as_deref())

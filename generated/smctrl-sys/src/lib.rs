@@ -4,6 +4,7 @@
 // C's names and signatures are kept, and each function's contract is the vendor's.
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 #![allow(clashing_extern_declarations, deprecated)]
+#![allow(clippy::approx_constant, clippy::excessive_precision, clippy::upper_case_acronyms)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments, clippy::type_complexity)]
 
 #[doc(hidden)]

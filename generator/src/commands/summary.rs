@@ -1,12 +1,10 @@
 //! What `regen` says of each library.
 
-use std::collections::BTreeMap;
-
 use super::counted;
 use crate::pipeline::{Input, Plan};
 use crate::plan::safe::Wrapper;
 use crate::plan::symbols::changes_abi;
-use crate::release::{ReleaseId, ReleaseSet};
+use crate::release::ReleaseId;
 use crate::rules::FunctionRule;
 
 pub fn of(input: &Input, plan: &Plan) -> String {
@@ -91,15 +89,8 @@ fn totals(input: &Input, plan: &Plan) -> String {
             ));
         }
     }
-    let mut left_out: BTreeMap<_, ReleaseSet> = BTreeMap::new();
-    for (release, header) in history.headers.iter().enumerate() {
-        header
-            .left_out
-            .iter()
-            .for_each(|item| _ = left_out.entry(item).or_default().insert(release));
-    }
-    lines.extend(left_out.iter().map(|((name, reason), set)| {
-        format!("left out {name} (releases: {}): {reason}", releases.describe(set))
+    lines.extend(history.left_out().iter().map(|((reason, set), names)| {
+        format!("left out {} (releases: {}): {reason}", names.join(", "), releases.describe(set))
     }));
     if let Some(later) = rules.detection.later.as_ref().filter(|it| it.after != releases.newest()) {
         let (after, newest) = (releases.name(later.after), releases.name(releases.newest()));

@@ -1,4 +1,4 @@
-//! The page that shows which function is in which release.
+//! The page that shows which function is in which release, and what was left out.
 
 use std::fmt::Write;
 
@@ -40,6 +40,15 @@ pub fn page(package: &Package, history: &History, safe: Option<&SafeCrate>) -> C
             "| `{name}` |{marks} {} |",
             method.as_deref().unwrap_or(entry.status.word())
         );
+    }
+    for (index, ((reason, releases), names)) in history.left_out().into_iter().enumerate() {
+        text += if index == 0 {
+            "\n## Left out\n\n| Why | Releases | What |\n|---|---|---|\n"
+        } else {
+            ""
+        };
+        let cells = [reason, &history.releases.describe(&releases), &names.join(", ")];
+        _ = writeln!(text, "| {} |", cells.map(markdown::escape).join(" | "));
     }
     let mut output =
         Crate::new(&package.rules.library.raw_crate, format!("headers/{}/", package.library));

@@ -68,7 +68,13 @@ impl Source {
             let is_member = punct(index.checked_sub(1), '.', Spacing::Alone)
                 || punct(index.checked_sub(2), ':', Spacing::Joint);
             let is_label = punct(Some(index + 1), ':', Spacing::Alone);
+            let is_enum = |it| matches!(&tokens[it], TokenTree::Ident(word) if word == "enum");
             match token {
+                // A variant may have the name of a type.
+                TokenTree::Group(variants) if index.checked_sub(2).is_some_and(is_enum) => {
+                    let parts = variants.stream().into_iter();
+                    self.note(parts.filter(|it| matches!(it, TokenTree::Group(_))).collect());
+                }
                 TokenTree::Group(group) => self.note(group.stream()),
                 TokenTree::Ident(name) if !is_member && !is_label => {
                     _ = self.used.insert(name.to_string())

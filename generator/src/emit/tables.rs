@@ -33,9 +33,22 @@ pub fn span_slice(releases: &Releases, set: &ReleaseSet) -> TokenStream {
 
 /// Imports what spans and tables use; `module` has the release constants.
 pub fn import(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
-    let names =
-        ["ALL", "between", "only", "since", "until", "Declared", "Export", "Signature", "Trust"];
-    source.import(quote!(bindsmith_runtime::table), names);
+    import_with(source, releases, module, &["Declared", "Export", "Signature", "Trust"]);
+}
+
+/// For a file in which the tables' names may be the library's own.
+pub fn import_spans(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
+    import_with(source, releases, module, &[]);
+}
+
+fn import_with(
+    source: &mut Source,
+    releases: &Releases,
+    module: Option<TokenStream>,
+    more: &[&str],
+) {
+    let names = ["ALL", "between", "only", "since", "until"];
+    source.import(quote!(bindsmith_runtime::table), names.iter().chain(more));
     if let Some(module) = module {
         source
             .import(module, releases.all().into_iter().map(|it| release(releases, it).to_string()));

@@ -52,6 +52,22 @@ impl History {
             headers,
         }
     }
+
+    /// The names of what could not be bound in full, by the reason and the releases.
+    pub fn left_out(&self) -> BTreeMap<(&str, ReleaseSet), Vec<&str>> {
+        let mut items: BTreeMap<_, ReleaseSet> = BTreeMap::new();
+        for (release, header) in self.headers.iter().enumerate() {
+            header
+                .left_out
+                .iter()
+                .for_each(|item| _ = items.entry(item).or_default().insert(release));
+        }
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for ((name, reason), releases) in items {
+            groups.entry((&**reason, releases)).or_default().push(&**name);
+        }
+        groups
+    }
 }
 
 /// A header's constants and enum values.

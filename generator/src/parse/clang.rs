@@ -223,6 +223,8 @@ impl<'a> Cursor<'a> {
             let spelled = ((0..count as usize).map(|index| *tokens.add(index)))
                 .filter(|token| clang_getTokenKind(*token) != CXToken_Comment)
                 .map(|token| string(clang_getTokenSpelling(unit, token)))
+                // A token at the start of a continued line has the line break in it.
+                .map(|text| text.replace("\\\r\n", "").replace("\\\n", ""))
                 .collect();
             clang_disposeTokens(unit, tokens, count);
             spelled

@@ -22,6 +22,9 @@ const STANDARD_HEADERS: &[(&str, &str)] = &[
     ("time.h", include_str!("include/time.h")),
 ];
 
+const VECTOR_HEADERS: [&str; 5] =
+    ["mmintrin.h", "xmmintrin.h", "emmintrin.h", "immintrin.h", "x86intrin.h"];
+
 const PRELUDE: &str = "bindsmith-prelude.h";
 
 const ARGUMENTS: &[&str] = &[
@@ -107,11 +110,12 @@ impl Compiler {
         let replaced = (options.replace_includes.iter())
             .map(|(name, with)| (&**name, format!("#include <{with}>\n")));
         let standard = STANDARD_HEADERS.iter().map(|(name, text)| (*name, text.to_string()));
+        let vectors = VECTOR_HEADERS.map(|name| (name, include_str!("include/vectors.h").into()));
         // Through a file, since `-include` would look in the working directory first.
         let forced = options.force_include.iter().map(|name| format!("#include <{name}>\n"));
         let prelude =
             (PRELUDE, include_str!("include/prelude.h").to_owned() + &forced.collect::<String>());
-        for (name, text) in standard.chain(replaced).chain([prelude]) {
+        for (name, text) in standard.chain(vectors).chain(replaced).chain([prelude]) {
             let path = includes.path().join(name);
             (path
                 .parent()

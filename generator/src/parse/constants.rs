@@ -9,6 +9,7 @@ use clang_sys::*;
 
 use super::clang::{CType, Cursor, Unit};
 use super::ctypes::scalar;
+use super::nesting::DEEPEST;
 use crate::model::{Constant, Doc, Header, Literal, Type};
 
 const PROBE_FILE: &str = "bindsmith-constants.c";
@@ -25,31 +26,75 @@ const OF_THE_MOMENT: [&str; 9] = [
     "__clang_version__",
 ];
 
-/// The constants among `names`, which may be macros, enum values or `static const` variables.
-pub fn evaluate(
+/// Adds each of `candidates` to `header`, as what it turns out to be or as left out.
+pub fn settle(
+    file: &str,
+    arguments: &[String],
+    header: &mut Header,
+    candidates: BTreeMap<String, Doc>,
+) -> Option<()> {
+    let names: Vec<_> = candidates.keys().cloned().collect();
+    let (mut meanings, declared) =
+        (evaluate(file, arguments, header, &names)?, header.functions.clone());
+    for (name, doc) in candidates {
+        let reason = match meanings.remove(&name) {
+            Some(Meaning::Constant(ty, value)) => {
+                header.constants.insert(name, Constant { ty, value, doc });
+                continue;
+            }
+            Some(Meaning::Function(target)) => match declared.get(&target) {
+                Some(function) => match header.functions.insert(name.clone(), function.clone()) {
+                    Some(first) if first.symbol != function.symbol => {
+                        "a macro gives its name to a later version, so its first is out of reach"
+                    }
+                    _ => continue,
+                },
+                None => {
+                    header.functions.remove(&name);
+                    "it names a function that is not bound"
+                }
+            },
+            None => "it is no number or string",
+        };
+        header.left_out.entry(name).or_insert(reason.into());
+    }
+    Some(())
+}
+
+/// What a name stands for.
+enum Meaning {
+    Constant(Type, Literal),
+    /// As after `#define f f_v2`.
+    Function(String),
+}
+
+/// `names` may be macros, enum values or `static const` variables.
+fn evaluate(
     file: &str,
     arguments: &[String],
     header: &Header,
     names: &[String],
-) -> Option<BTreeMap<String, Constant>> {
-    let (mut constants, mut pointers) = (BTreeMap::new(), BTreeMap::new());
-    let mut add = |name: &String, found: Option<(Type, Literal)>| {
-        let constant = found.map(|(ty, value)| Constant { ty, value, doc: Doc::default() });
-        constants.extend(constant.map(|it| (name.clone(), it)));
-    };
-    probe(file, arguments, names, "", |name, probe| match literal(probe) {
-        Some(literal) => add(name, text(&literal)),
-        None => {
-            add(name, number(header, probe));
-            pointers.extend(pointer(header, probe.ty()).map(|ty| (name.clone(), ty)));
-        }
+) -> Option<BTreeMap<String, Meaning>> {
+    let (mut meanings, mut pointers) = (BTreeMap::new(), BTreeMap::new());
+    probe(file, arguments, names, "", |name, probe| {
+        let core = core(probe);
+        let meaning = match core.kind() {
+            CXCursor_StringLiteral => text(&core.spelling()),
+            CXCursor_FunctionDecl => Some(Meaning::Function(core.spelling())),
+            _ => {
+                pointers.extend(pointer(header, probe.ty()).map(|ty| (name.clone(), ty)));
+                number(header, probe)
+            }
+        };
+        meanings.extend(meaning.map(|it| (name.clone(), it)));
     })?;
     // The compiler gives a pointer's value only as an integer.
     let names: Vec<_> = pointers.keys().cloned().collect();
     probe(file, arguments, &names, "(__INTPTR_TYPE__)", |name, probe| {
-        add(name, pointers.remove(name).zip(probe.evaluate()));
+        let found = pointers.remove(name).zip(probe.evaluate());
+        meanings.extend(found.map(|(ty, value)| (name.clone(), Meaning::Constant(ty, value))));
     })?;
-    Some(constants)
+    Some(meanings)
 }
 
 /// Visits a variable for each of `names` that can initialise one.
@@ -85,34 +130,37 @@ fn probe(
     Some(())
 }
 
-fn number(header: &Header, probe: Cursor) -> Option<(Type, Literal)> {
+fn number(header: &Header, probe: Cursor) -> Option<Meaning> {
     let (value, ty) = (probe.evaluate()?, probe.ty().canonical());
     match value {
         Literal::Float(number) if !number.is_finite() => None,
         // Not an integer's typedef, which versions of clang keep through different operators.
-        _ => Some((named(header, ty).or(scalar(ty))?, value)),
+        _ => Some(Meaning::Constant(named(header, ty).or(scalar(ty))?, value)),
     }
 }
 
-/// The string literal that `cursor` is within parentheses and casts, as clang prints it.
-fn literal(cursor: Cursor) -> Option<String> {
-    match cursor.kind() {
-        CXCursor_StringLiteral => Some(cursor.spelling()),
-        CXCursor_DeclRefExpr => literal(cursor.referenced()),
-        CXCursor_VarDecl
-        | CXCursor_ParenExpr
-        | CXCursor_UnexposedExpr
-        | CXCursor_CStyleCastExpr
-            if cursor.ty().canonical().pointee().size().or(cursor.ty().length()).is_some() =>
-        {
-            literal(cursor.children().pop()?)
+/// What a pointer's initialiser is, within parentheses and behind names.
+fn core<'a>(probe: Cursor<'a>) -> Cursor<'a> {
+    let inner = |cursor: &Cursor<'a>| {
+        let is_text = cursor.ty().canonical().pointee().kind() == CXType_Char_S;
+        match cursor.kind() {
+            CXCursor_DeclRefExpr => Some(cursor.referenced()),
+            CXCursor_VarDecl | CXCursor_ParenExpr | CXCursor_UnexposedExpr => {
+                cursor.children().pop()
+            }
+            CXCursor_CStyleCastExpr if is_text => cursor.children().pop(),
+            _ => None,
         }
-        _ => None,
-    }
+    };
+    let is_pointer = probe.ty().canonical().kind() == CXType_Pointer;
+    // A variable may name itself.
+    let steps =
+        std::iter::successors(Some(probe), inner).take(if is_pointer { DEEPEST } else { 1 });
+    steps.last().unwrap_or(probe)
 }
 
-/// `None` for a wide one, and for one that has a zero within it.
-fn text(literal: &str) -> Option<(Type, Literal)> {
+/// From a literal as clang prints it. `None` for a wide one, and for one with a zero within it.
+fn text(literal: &str) -> Option<Meaning> {
     let inner = literal.trim_start_matches("u8").strip_prefix('"')?.strip_suffix('"')?;
     let (mut rest, mut bytes) = (inner.as_bytes(), Vec::new());
     while !rest.is_empty() {
@@ -128,7 +176,8 @@ fn text(literal: &str) -> Option<(Type, Literal)> {
         bytes.push(Some(byte).filter(|it| *it != 0)?);
         rest = &rest[length..];
     }
-    Some((Type::Pointer { to: Box::new(Type::Char), is_const: true }, Literal::Text(bytes)))
+    let ty = Type::Pointer { to: Box::new(Type::Char), is_const: true };
+    Some(Meaning::Constant(ty, Literal::Text(bytes)))
 }
 
 fn named(header: &Header, ty: CType) -> Option<Type> {

@@ -1,4 +1,4 @@
-//! Sorts macros into possible constants, other names for functions, and what is left out.
+//! Sorts macros into those that the compiler can be asked about, and what is left out.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,6 @@ use crate::model::Header;
 
 /// A chain of macros can double at each link, and the compiler would expand it all.
 const MOST_TOKENS: usize = 100_000;
-const MOST_LINKS: usize = 256;
 
 pub struct Macros<'a> {
     definitions: HashMap<String, Cursor<'a>>,
@@ -22,7 +21,7 @@ impl<'a> Macros<'a> {
         }
     }
 
-    /// Says whether it may be a constant, and otherwise notes in `header` what it is.
+    /// Says whether it may be a constant or a function, and otherwise notes in `header` what it is.
     pub fn sort(&mut self, cursor: Cursor, header: &mut Header) -> bool {
         let (name, tokens) = (cursor.spelling(), cursor.tokens());
         let body = tokens.get(1..).unwrap_or_default();
@@ -30,37 +29,12 @@ impl<'a> Macros<'a> {
             _ if cursor.is_function_like() => "it is a function-like macro",
             [] => return false,
             [target] if *target == name => return false,
-            // `#define f f_v2`: a C caller of `f` gets that function.
-            [target] if header.functions.contains_key(&self.last_link(target)) => {
-                let function = header.functions[&self.last_link(target)].clone();
-                if header
-                    .functions
-                    .insert(name.clone(), function.clone())
-                    .is_none_or(|it| it.symbol == function.symbol)
-                {
-                    return false;
-                }
-                "a macro gives its name to a later version, so its first is out of reach"
-            }
             _ if !is_expression(body) => "it is no number or string",
             _ if self.size(&name) > MOST_TOKENS => "it expands to too many tokens",
             _ => return true,
         };
         header.left_out.insert(name, reason.into());
         false
-    }
-
-    /// What a name becomes through macros that are each one name.
-    fn last_link(&self, name: &str) -> String {
-        let next = |name: &String| match &self.definitions.get(name)?.tokens()[..] {
-            [_, next] if next != name => Some(next.clone()),
-            _ => None,
-        };
-        // They may form a circle.
-        std::iter::successors(Some(name.to_owned()), next)
-            .take(MOST_LINKS)
-            .last()
-            .unwrap_or_default()
     }
 
     fn size(&mut self, name: &str) -> usize {

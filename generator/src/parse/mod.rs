@@ -50,17 +50,10 @@ pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, 
             bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
         bindings.has_short_long = compiler.options.target.is_windows();
         let files = Files { options: &compiler.options, folder, main: file };
-        let (mut header, docs) = declarations::read(&unit, &bindings, &files);
+        let (mut header, candidates) = declarations::read(&unit, &bindings, &files);
 
-        let names: Vec<_> = docs.keys().cloned().collect();
-        header.constants = constants::evaluate(file, &arguments, &header, &names)
+        constants::settle(file, &arguments, &mut header, candidates)
             .ok_or_else(|| problem("libclang failed on its constants"))?;
-        for (name, doc) in docs {
-            match header.constants.get_mut(&name) {
-                Some(constant) => constant.doc = doc,
-                None => _ = header.left_out.insert(name, "it is no number or string".into()),
-            }
-        }
         if let Some(name) = nesting::too_deep(&header) {
             let declared =
                 unit.top_level().into_iter().find(|it| it.spelling() == name).map(Cursor::place);
@@ -95,6 +88,7 @@ pub struct Inclusion {
     pub includer: PathBuf,
     /// What stands between the quotes or brackets.
     pub spelling: String,
+    pub is_quoted: bool,
     pub file: PathBuf,
 }
 
@@ -113,6 +107,7 @@ pub fn inclusions(
         let inclusion = |it: Cursor| Inclusion {
             includer: it.place().0.into(),
             spelling: it.spelling(),
+            is_quoted: it.tokens().get(2).is_some_and(|it| it.starts_with('"')),
             file: it.included_file().into(),
         };
         Ok(directives.map(inclusion).collect())

@@ -8,7 +8,7 @@ use super::{Entry, Trial, has_word, words};
 use crate::model::{Form, Function, Header, Literal, Type, TypeKind};
 use crate::names::{matches, rust_name};
 use crate::pipeline::Input;
-use crate::plan::safe::RESERVED_TYPES;
+use crate::plan::safe::reserved_types;
 use crate::problem::Problems;
 use crate::rules::PLAIN_STATUS;
 
@@ -127,7 +127,7 @@ fn required(Input { library, rules, history }: &Input) -> Entry {
     let name = rust_name(&library.name.to_upper_camel_case());
     api.set(
         "session.name",
-        if RESERVED_TYPES.contains(&&*name) { name + "Library" } else { name },
+        if reserved_types().any(|it| it == name) { name + "Library" } else { name },
         None,
     );
     let Some(status) = &rules.library.status else { return api };
@@ -181,7 +181,8 @@ fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
 
     let named = |any: &[&str], keep: &dyn Fn(&Function) -> bool| {
         let fitting = functions(header).filter(|(name, it)| has_word(name, any) && keep(it));
-        fitting.map(|it| toml::Value::from(&**it.0)).min_by_key(|it| it.to_string().len())
+        let plainest = fitting.map(|it| &**it.0).min_by_key(|it| (words(it).len(), it.len()));
+        plainest.map(toml::Value::from)
     };
     let takes_nothing = |it: &Function| it.params.is_empty();
     let (init, shutdown) = (

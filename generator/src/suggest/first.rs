@@ -64,13 +64,11 @@ pub fn rules(facts: &Facts) -> Result<String, Problems> {
         trial.text += "\n";
     }
     trial.accepts("")?;
-    let mut accepted = Vec::new();
-    trial.sift(&drafts, &mut accepted, &mut Vec::new());
     let name = &facts.library.name;
     Ok(format!(
         "{}# ---- Functions. Only one with an entry gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}",
         trial.text,
-        render(accepted)
+        render(&trial.sift(&drafts).accepted)
     ))
 }
 

@@ -4,20 +4,21 @@ mod conventions;
 pub mod first;
 mod function;
 mod naming;
+mod trial;
 mod types;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use heck::ToSnakeCase;
 
-use crate::model::Header;
 use crate::pipeline::{self, Input, Plan};
 use crate::plan::coverage::Status;
 use crate::problem::Problems;
 use crate::project::{Library, read_text};
 use crate::release::ReleaseId;
 use naming::Naming;
+use trial::{Sifted, Trial, render};
 
 /// One table of the rule file.
 #[derive(Clone)]
@@ -88,52 +89,6 @@ struct Draft {
     doubt: Option<String>,
 }
 
-/// Finds out what becomes of the rules with more text behind them.
-struct Trial<'a> {
-    library: &'a Library,
-    headers: Vec<Header>,
-    text: String,
-}
-
-impl Trial<'_> {
-    fn read(&self, more: &str) -> Result<Input, Problems> {
-        Input::with_rules(self.library, &format!("{}{more}", self.text), &self.headers)
-    }
-
-    fn accepts(&self, more: &str) -> Result<(), Problems> {
-        self.read(more)?.plan().map(drop)
-    }
-
-    /// Moves each of `drafts` to `accepted` or to `rejected`, with the reason.
-    fn sift<'d>(
-        &self,
-        drafts: &'d [Draft],
-        accepted: &mut Vec<&'d Draft>,
-        rejected: &mut Vec<(&'d Draft, String)>,
-    ) {
-        let text = render(accepted.iter().copied().chain(drafts));
-        match (self.accepts(&text), drafts) {
-            (Ok(()), _) | (_, []) => accepted.extend(drafts),
-            (Err(problems), [only]) => {
-                rejected.push((only, problems.sentences().next().unwrap_or_default()))
-            }
-            (Err(_), _) => drafts
-                .chunks(drafts.len().div_ceil(2))
-                .for_each(|half| self.sift(half, accepted, rejected)),
-        }
-    }
-}
-
-fn render<'d>(drafts: impl IntoIterator<Item = &'d Draft>) -> String {
-    let (mut text, mut written) = (String::new(), BTreeSet::new());
-    for draft in drafts {
-        text += &format!("\n# {}\n{}", draft.comment, draft.entry);
-        let fresh = draft.types.iter().filter(|it| written.insert(&it.table));
-        text.extend(fresh.map(|it| format!("\n{it}")));
-    }
-    text
-}
-
 /// Each with its newest release.
 fn without_entry(input: &Input, plan: &Plan) -> BTreeMap<String, ReleaseId> {
     let raw = plan.coverage.0.iter().filter(|(_, it)| it.status == Status::Raw);
@@ -167,13 +122,11 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
     }
 
     let (doubted, drafts): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|it| it.doubt.is_some());
-    let mut rejected =
-        Vec::from_iter(doubted.iter().filter_map(|it| Some((it, it.doubt.clone()?))));
-    let mut accepted = Vec::new();
-    trial.sift(&drafts, &mut accepted, &mut rejected);
+    let Sifted { accepted, rejected } = trial.sift(&drafts);
+    let doubted = doubted.iter().filter_map(|it| Some((it, it.doubt.clone()?)));
     text += "# ---- Drafts. Check each guess against the vendor's documentation: a wrong one can be unsound.\n";
-    text += &render(accepted);
-    for (draft, reason) in rejected {
+    text += &render(&accepted);
+    for (draft, reason) in doubted.chain(rejected) {
         let reason = match input.rules.functions.contains_key(&draft.function) {
             true => "it has an entry with no `name`, to which these lines can be added".into(),
             false => reason,

@@ -9,8 +9,8 @@ use crate::rules::FunctionRule;
 
 /// Verbs that C puts last, and Rust first.
 const VERBS: [&str; 8] = ["set", "reset", "create", "start", "stop", "clear", "open", "enable"];
-/// What a safe crate's types have themselves.
-const BUILT_IN: [&str; 10] = [
+/// What a safe crate's types have themselves, or would be taken to have.
+const BUILT_IN: [&str; 11] = [
     "access",
     "clone",
     "destroy",
@@ -19,6 +19,7 @@ const BUILT_IN: [&str; 10] = [
     "from_library",
     "index",
     "init",
+    "new",
     "release",
     "report",
 ];

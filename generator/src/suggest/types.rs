@@ -8,9 +8,8 @@ use super::{Entry, has_word, key, words};
 use crate::model::{Field, Function, Header, Record, Type, TypeKind};
 use crate::names::matches;
 use crate::pipeline::{Input, Plan};
-use crate::plan::safe::{RESERVED_TYPES, default_name};
+use crate::plan::safe::{default_name, reserved_types};
 use crate::release::ReleaseId;
-use crate::units::UNITS;
 
 pub struct Drafts<'a> {
     input: &'a Input,
@@ -47,8 +46,9 @@ impl<'a> Drafts<'a> {
             has_word(name, &FREEING_WORDS).then_some((handle, &**name))
         };
         let mut destructors: Vec<_> = raw.iter().filter_map(destructor).collect();
-        // The plainest name wins.
-        destructors.sort_by_key(|it| std::cmp::Reverse(it.1.len()));
+        // The surest word wins, and then the plainest name.
+        let doubt = |name| FREEING_WORDS.iter().position(|word| has_word(name, &[word]));
+        destructors.sort_by_key(|it| std::cmp::Reverse((doubt(it.1), it.1.len())));
         destructors.extend(
             rules.types.iter().filter_map(|(name, it)| Some((&**name, it.destructor.as_deref()?))),
         );
@@ -76,8 +76,8 @@ impl<'a> Drafts<'a> {
             [&safe.api.session.name].into_iter().chain(safe.api.device.iter().map(|it| &it.name));
         let ruled = self.input.rules.types.values().filter_map(|it| it.name.as_ref());
         let used = own.chain(ruled).chain(safe.types.iter().map(|it| &it.name)).map(|it| &**it);
-        let built_in = RESERVED_TYPES.iter().copied().chain(UNITS.iter().map(|it| it.rust_type));
-        let mut taken: BTreeSet<String> = used.chain(built_in).map(String::from).collect();
+        let mut taken: BTreeSet<String> = used.map(String::from).collect();
+        taken.extend(reserved_types().map(String::from));
         let header = &self.input.history.headers[self.input.history.releases.newest()];
         let has_a_type = |name: &&String| match header.kind_of(&Type::Named(name.to_string())) {
             Some(TypeKind::Alias(_)) => self.is_handle(header, &Type::Named(name.to_string())),

@@ -18,7 +18,9 @@ use super::source::Source;
 use super::tokens::{self, ident};
 use super::{Crate, Package, markdown, tables};
 use crate::names::rust_name;
-use crate::plan::safe::{Definition, Receiver, SafeCrate, SafeType, SafeTypeDef, Wrapper};
+use crate::plan::safe::{
+    Definition, PLUMBING, Receiver, SafeCrate, SafeType, SafeTypeDef, Wrapper,
+};
 use crate::project::HandWritten;
 use crate::release::Releases;
 use crate::surface::{self, Surface};
@@ -113,32 +115,10 @@ impl Emitter<'_> {
 
     /// Adds the imports of a file that itself defines `own`, if any.
     fn finish(self, mut source: Source, own: Option<&str>) -> String {
-        source.import(quote!(std::ffi), ["c_char", "c_void"]);
+        source.import(quote!(std::ffi), ["c_char", "c_long", "c_ulong", "c_void"]);
         source.import(quote!(std), ["ptr"]);
-        let plumbing = [
-            "Access",
-            "Api",
-            "Buffer",
-            "Call",
-            "Decode",
-            "Encode",
-            "Kind",
-            "Describe",
-            "Meaning",
-            "Names",
-            "Needs",
-            "Session",
-            "Slot",
-            "Statuses",
-            "Store",
-            "Value",
-            "Variants",
-            "at",
-            "decode_flags",
-            "encode_flags",
-        ];
-        source.import(quote!(bindsmith_runtime::safe), plumbing);
-        tables::import(&mut source, self.releases, Some(self.release_module.clone()));
+        source.import(quote!(bindsmith_runtime::safe), PLUMBING.split(' '));
+        tables::import_spans(&mut source, self.releases, Some(self.release_module.clone()));
         source.import(quote!(crate::api), Some("BLANKS").filter(|it| Some(*it) != own));
         source.import(quote!(crate::signatures), ["Function", "SIGNATURES"]);
         source.import(quote!(std::time), ["SystemTime"]);
@@ -169,10 +149,6 @@ impl Emitter<'_> {
             .chain(handles)
             .chain(decoders)
             .filter(|name| Some(*name) != own);
-        // A variant may have the name of a type, and an enum uses no other type.
-        let is_enum = |it: &SafeTypeDef| it.parts().is_empty() && it.destructor().is_none();
-        let uses_types = !plan.types.iter().any(|it| Some(&*it.name) == own && is_enum(it));
-        let names = names.filter(|_| uses_types);
         source.import(quote!(crate), names.chain(["Error", "ErrorKind", "PciAddress", "Release"]));
         source.finish()
     }

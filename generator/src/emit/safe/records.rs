@@ -101,7 +101,7 @@ impl Emitter<'_> {
         source.item(quote! {
             impl #name {
                 #[doc = " A value whose optional fields are `None`."]
-                #[allow(clippy::too_many_arguments, clippy::new_without_default)]
+                #[allow(clippy::new_without_default)]
                 pub fn new(#(#required),*) -> Self { Self { #(#values),* } }
             }
         });

@@ -14,9 +14,11 @@
 #define CHAR_MIN SCHAR_MIN
 #define UCHAR_MAX (SCHAR_MAX * 2 + 1)
 #define USHRT_MAX (SHRT_MAX * 2 + 1)
-#define UINT_MAX (~0U)
-#define ULONG_MAX (~0UL)
-#define ULLONG_MAX (~0ULL)
+#define UINT_MAX (INT_MAX * 2U + 1U)
+#define ULONG_MAX (LONG_MAX * 2UL + 1UL)
+#define ULLONG_MAX (LLONG_MAX * 2ULL + 1ULL)
 /* As in Linux. */
+#define SSIZE_MAX __PTRDIFF_MAX__
+#define HOST_NAME_MAX 64
 #define NAME_MAX 255
 #define PATH_MAX 4096

@@ -53,3 +53,9 @@ typedef uintptr_t uint_fast16_t, uint_fast32_t;
 #define UINTMAX_MAX __UINTMAX_MAX__
 #define UINTPTR_MAX __UINTPTR_MAX__
 #define SIZE_MAX __SIZE_MAX__
+#define WCHAR_MAX __WCHAR_MAX__
+
+/* glibc's own brings this, and headers test it. */
+#if defined __linux__ && !defined __WORDSIZE
+#define __WORDSIZE 64
+#endif

@@ -91,36 +91,17 @@ impl Context<'_> {
     }
 }
 
+/// What a safe crate takes from the runtime's `safe` module.
+pub const PLUMBING: &str = "Access Api Buffer Call Decode Describe Encode Kind Meaning Names Needs Session Slot \
+    Statuses Store Value Variants at decode_flags encode_flags";
+const OTHER_NAMES: &str = "Clone Copy Debug Default Drop Eq Err Error ErrorKind From Function Hash None Ok Option \
+    PartialEq Release Report Result Some String Vec";
+
 /// Names that a safe crate uses or re-exports itself.
-pub const RESERVED_TYPES: &[&str] = &[
-    "Access",
-    "Api",
-    "Buffer",
-    "Call",
-    "Decode",
-    "Encode",
-    "Error",
-    "ErrorKind",
-    "Function",
-    "Kind",
-    "Describe",
-    "Meaning",
-    "Names",
-    "Needs",
-    "Statuses",
-    "Option",
-    "PciAddress",
-    "Release",
-    "Report",
-    "Result",
-    "Session",
-    "Slot",
-    "Store",
-    "String",
-    "Value",
-    "Variants",
-    "Vec",
-];
+pub fn reserved_types() -> impl Iterator<Item = &'static str> {
+    let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
+    PLUMBING.split(' ').chain(OTHER_NAMES.split(' ')).chain(units)
+}
 
 pub fn plan<'a>(
     history: &'a History,
@@ -197,8 +178,7 @@ fn check_names(
 ) {
     let mut taken: BTreeMap<(Option<&Receiver>, &str), String> = BTreeMap::new();
     let own = || "the crate itself".to_owned();
-    let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
-    taken.extend(RESERVED_TYPES.iter().copied().chain(units).map(|name| ((None, name), own())));
+    taken.extend(reserved_types().map(|name| ((None, name), own())));
     let built_in = ["init", "from_library", "report", "release", "device", "devices"];
     taken.extend(built_in.map(|name| ((Some(&Receiver::Session), name), own())));
     taken.extend(["index", "access"].map(|name| ((Some(&Receiver::Device), name), own())));

@@ -367,6 +367,10 @@ pub fn union_doc(context: Context, Named { key, class, .. }: &Named) -> Option<S
 /// A struct that is passed to C can hold nothing that points elsewhere or needs a tag.
 pub fn check_input(definition: &SafeTypeDef) -> Result<(), Problem> {
     let Definition::Struct(fields) = &definition.definition else { return Ok(()) };
+    if fields.is_empty() {
+        let message = format!("`{}` is passed to C, and has no field", definition.name.value);
+        return Err(definition.name.problem(message).help("make the function `manual`"));
+    }
     let is_unwritable = |field: &&Field| match &field.source {
         FieldSource::Places { places, .. } => places.iter().any(|(_, it)| it.kind == Kind::CString),
         FieldSource::Tagged => true,
