@@ -1,6 +1,6 @@
 //! The functions and variables that a shared library exports, read from its file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -9,8 +9,15 @@ use object::{File, Object, ObjectKind, elf};
 
 use crate::problem::Problem;
 
-/// A function that has an ELF version is there as `name@VERSION`, and as `name` if that is its default.
-pub fn read(path: &Path) -> Result<BTreeSet<String>, Problem> {
+#[derive(Default)]
+pub struct Exports {
+    /// One that has an ELF version is there as `name@VERSION`, and as `name` if that is its default.
+    pub names: BTreeSet<String>,
+    /// The `name@VERSION` that a C caller gets, for each name that has an older version too.
+    pub defaults: BTreeMap<String, String>,
+}
+
+pub fn read(path: &Path) -> Result<Exports, Problem> {
     let refuse =
         |reason: &str| Problem::new(format!("it is no shared library: {reason}")).in_file(path);
     if path.exists() && !path.is_file() {
@@ -24,7 +31,10 @@ pub fn read(path: &Path) -> Result<BTreeSet<String>, Problem> {
     let names = match &file {
         File::Elf32(file) => of_elf(file),
         File::Elf64(file) => of_elf(file),
-        _ => file.exports().map(|all| all.iter().map(|it| text(it.name())).collect()),
+        _ => file.exports().map(|all| Exports {
+            names: all.iter().map(|it| text(it.name())).collect(),
+            ..Exports::default()
+        }),
     };
     names.map_err(|error| refuse(&error.to_string()))
 }
@@ -33,10 +43,11 @@ fn text(name: &[u8]) -> String {
     name.escape_ascii().to_string()
 }
 
-fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<BTreeSet<String>> {
+fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<Exports> {
     let (endian, symbols) = (file.endian(), file.elf_dynamic_symbol_table());
     let versions = file.elf_section_table().versions(endian, file.data())?.unwrap_or_default();
-    let mut names = BTreeSet::new();
+    let (mut names, mut defaults, mut superseded) =
+        (BTreeSet::new(), BTreeMap::new(), BTreeSet::new());
     // The linker's own.
     let is_hook = |name: &String| ["_init", "_fini"].contains(&&**name);
     for (index, symbol) in symbols.enumerate() {
@@ -51,10 +62,17 @@ fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<BTreeSet<String>> 
         }
         let (name, index) =
             (text(symbols.symbol_name(endian, symbol)?), versions.version_index(endian, index));
-        names.extend(versions.version(index)?.map(|it| format!("{name}@{}", text(it.name()))));
-        names.extend((!index.is_hidden()).then_some(name).filter(|it| !is_hook(it)));
+        let versioned = versions.version(index)?.map(|it| format!("{name}@{}", text(it.name())));
+        names.extend(versioned.clone());
+        if index.is_hidden() {
+            superseded.insert(name);
+        } else if !is_hook(&name) {
+            defaults.extend(versioned.map(|it| (name.clone(), it)));
+            names.insert(name);
+        }
     }
-    Ok(names)
+    defaults.retain(|name, _| superseded.contains(name));
+    Ok(Exports { names, defaults })
 }
 
 /// Whether `symbol` is a C++ compiler's name for a function `name` outside any namespace.

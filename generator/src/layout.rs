@@ -17,6 +17,8 @@ pub struct Arrangement<'a> {
 #[derive(Debug)]
 pub enum Slot<'a> {
     Field(&'a Field),
+    /// One that is less aligned than its type, in a record that cannot be packed as a whole.
+    Unaligned(&'a Field),
     /// Bytes that hold neighbouring bit-fields.
     Bits {
         offset: u64,
@@ -30,11 +32,19 @@ pub enum Slot<'a> {
 
 /// `None` if no Rust declaration has this layout.
 pub fn arrange(record: &Record) -> Option<Arrangement<'_>> {
-    try_arrange(record, false).or_else(|| try_arrange(record, true))
+    let ways = [Packing::None, Packing::Whole, Packing::ByField];
+    ways.into_iter().find_map(|it| try_arrange(record, it))
 }
 
-fn try_arrange(record: &Record, is_packed: bool) -> Option<Arrangement<'_>> {
-    let limit = record.layout.align;
+#[derive(Clone, Copy, PartialEq)]
+enum Packing {
+    None,
+    Whole,
+    ByField,
+}
+
+fn try_arrange(record: &Record, packing: Packing) -> Option<Arrangement<'_>> {
+    let (limit, is_packed) = (record.layout.align, packing == Packing::Whole);
     let (mut slots, mut end, mut align) = (Vec::new(), 0_u64, 1);
     for run in record.fields.chunk_by(|a, b| a.bit_width.is_some() && b.bit_width.is_some()) {
         let (first, offset) = (&run[0], run[0].offset());
@@ -43,6 +53,11 @@ fn try_arrange(record: &Record, is_packed: bool) -> Option<Arrangement<'_>> {
             Some(bits_end) => {
                 let size = bits_end.div_ceil(8) - offset;
                 (Slot::Bits { offset, size, fields: run }, size, 1)
+            }
+            None if packing == Packing::ByField
+                && (first.layout.align > limit || offset % first.layout.align != 0) =>
+            {
+                (Slot::Unaligned(first), first.layout.size, 1)
             }
             None => (Slot::Field(first), first.layout.size, first.layout.align),
         };

@@ -21,6 +21,18 @@ pub fn is_c_identifier(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+pub fn is_package_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// Whether it is no keyword, and no crate that a generated one uses.
+pub fn is_free_crate_name(name: &str) -> bool {
+    const USED: &str = "alloc bindsmith_runtime bitflags core libloading proc_macro serde std test";
+    let identifier = name.replace('-', "_");
+    is_identifier(&identifier) && !USED.split(' ').any(|it| it == identifier)
+}
+
 /// In any case of letters, and only where a word ends.
 pub fn without_prefix<'n>(prefix: &str, name: &'n str) -> &'n str {
     let ends_a_word = |rest: &str| prefix.ends_with('_') || !rest.starts_with(char::is_lowercase);

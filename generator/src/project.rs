@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::names::{is_free_crate_name, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
 use crate::text;
@@ -67,6 +68,11 @@ impl Project {
         if is_package_name(name) && folder.symlink_metadata().is_ok() {
             let problem = Problem::new(format!("{} is there already", folder.display()));
             return Err(problem.help("add a release to it with `vendor`"));
+        }
+        if is_package_name(name) && !is_free_crate_name(name) {
+            let problem =
+                Problem::new(format!("Rust or the generated crates need the name `{name}`"));
+            return Err(problem.help("choose another for the library"));
         }
         self.read(name.into(), Some(release))
     }
@@ -134,11 +140,6 @@ impl Library {
             examples: rust_files(&self.hand_written.join("examples"))?,
         })
     }
-}
-
-pub fn is_package_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
 pub fn read_text(path: &Path) -> Result<String, Problem> {

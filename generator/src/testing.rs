@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use crate::emit::{Files, doxygen};
-use crate::model::Header;
+use crate::layout::{self, Slot};
+use crate::model::{Field, Header, Record};
 use crate::parse::comment;
 use crate::pipeline::{self, Input};
+pub use crate::plan::raw::names;
 use crate::problem::Problems;
 use crate::project::{Library, Project};
 
@@ -17,6 +19,12 @@ pub fn read_header(root: &Path, library: &str, release: &str) -> Result<Header, 
         Ok(pipeline::headers(&library, &rules, &[release].into())?.remove(0))
     };
     read().map_err(|problems| problems.to_string())
+}
+
+/// Whether the raw crate has this field in an `Unaligned`.
+pub fn is_unaligned(record: &Record, field: &Field) -> bool {
+    let mut slots = layout::arrange(record).into_iter().flat_map(|it| it.slots);
+    slots.any(|slot| matches!(slot, Slot::Unaligned(it) if it == field))
 }
 
 /// A comment as rustdoc's Markdown, where each name that starts with `linked` is an item.

@@ -1,7 +1,7 @@
 //! What the crates that bindsmith generates have in common.
 //!
-//! Programs meet this crate through re-exports: [`Error`], [`Release`], [`Report`], the [`units`] and
-//! [`PciAddress`]. Everything else is plumbing for generated code, and changes with the generator.
+//! Programs meet this crate through re-exports: [`Error`], [`Release`], [`Report`], the [`units`],
+//! [`PciAddress`] and [`Unaligned`]. Everything else is plumbing for generated code, and changes with the generator.
 
 mod detect;
 mod error;
@@ -10,6 +10,7 @@ mod pci;
 mod release;
 mod report;
 mod shim;
+mod unaligned;
 pub mod units;
 
 #[doc(hidden)]
@@ -25,3 +26,4 @@ pub use release::Release;
 pub use report::Report;
 #[doc(hidden)]
 pub use shim::{Arguments, Shim};
+pub use unaligned::Unaligned;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::{repository, run, scratch, write};
+use crate::{Ran, repository, run, scratch, write};
 
 /// One such program.
 pub struct Downstream {
@@ -43,11 +43,34 @@ impl Downstream {
         build_script.into_iter().for_each(|text| write(folder.path().join("build.rs"), text));
         fs::copy(repository().join("Cargo.lock"), folder.path().join("Cargo.lock")).unwrap();
 
-        let target = env::current_exe().unwrap().ancestors().nth(3).unwrap().join("downstream");
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["build", "--offline", "--quiet", "--target-dir"]).arg(&target);
-        let built = run(cargo.env_remove("LIBCLANG_PATH").current_dir(&folder)).exits(0);
-        assert!(!built.err.contains("warning"), "{}", built.err);
-        target.join("debug").join(name)
+        cargo(folder.path(), "build");
+        target().join("debug").join(name)
     }
+}
+
+fn target() -> PathBuf {
+    env::current_exe().unwrap().ancestors().nth(3).unwrap().join("downstream")
+}
+
+/// Runs cargo in `folder`, where it must succeed with no warning.
+pub fn cargo(folder: &Path, arguments: &str) -> Ran {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo
+        .args(["--offline", "--quiet"])
+        .args(arguments.split(' '))
+        .env("CARGO_TARGET_DIR", target());
+    let ran = run(cargo.env_remove("LIBCLANG_PATH").current_dir(folder)).exits(0);
+    assert!(!ran.err.contains("warning"), "{}", ran.err);
+    ran
+}
+
+/// Asserts that clippy and rustdoc have nothing to say of the crates in a project's `generated/`.
+pub fn assert_lints_pass(project: &Path) {
+    write(
+        project.join("Cargo.toml"),
+        "[workspace]\nresolver = \"3\"\nmembers = [\"generated/*\"]\n",
+    );
+    fs::copy(repository().join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
+    cargo(project, "clippy --workspace --all-features");
+    cargo(project, "doc --workspace --all-features --no-deps --exclude bindsmith-runtime");
 }

@@ -33,3 +33,8 @@ pub fn read_tree(root: impl AsRef<Path>) -> BTreeMap<String, String> {
 pub fn copy_tree(from: impl AsRef<Path>, to: impl AsRef<Path>) {
     read_tree(from).into_iter().for_each(|(name, text)| write(to.as_ref().join(name), text));
 }
+
+/// Adds to the end of a file.
+pub fn append(path: impl AsRef<Path>, text: &str) {
+    write(&path, fs::read_to_string(&path).unwrap() + text);
+}

@@ -1,6 +1,7 @@
 //! The end-to-end tests. `docs/testing.md` is their guide.
 
 mod doubles;
+mod foreign;
 mod generator;
 mod raw;
 mod simulated;

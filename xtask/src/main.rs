@@ -1,5 +1,6 @@
 //! This repository's tasks: the generator's commands, with their set-up, and the tests.
 
+mod fuzz;
 mod libclang;
 mod simulate;
 mod test;
@@ -22,6 +23,8 @@ enum Task {
     Simulate(simulate::Simulate),
     /// Run the lints and all tests, with every real library that can be had
     Test(test::Test),
+    /// Fuzz the rule file and the comment converter; this needs a C++ compiler
+    Fuzz(fuzz::Fuzz),
 }
 
 fn main() -> ExitCode {
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Task::Generator(command) => generate(&command),
         Task::Simulate(task) => task.run(),
         Task::Test(task) => task.run(),
+        Task::Fuzz(task) => task.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

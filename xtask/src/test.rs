@@ -129,6 +129,7 @@ fn prepare() -> Vec<Missing> {
     let both = [14, 19].into_iter().try_for_each(|it| unpack::tools::libclang(Some(it)).map(drop));
     note("libclang_14_and_19", false, both);
     note("with_no_rocm_installed", true, no_rocm());
+    note("from_debian", false, unpack::tools::other_vendors().map(drop));
     note("valgrind", false, unpack::tools::valgrind().map(drop));
     missing
 }

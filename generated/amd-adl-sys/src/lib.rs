@@ -17,7 +17,7 @@ mod signatures;
 
 pub mod v18_1;
 
-pub use bindsmith_runtime::{Error, ErrorKind, Release};
+pub use bindsmith_runtime::{Error, ErrorKind, Release, Unaligned};
 pub use shim::Shim;
 #[doc(inline)]
 pub use v18_1::*;

@@ -23,7 +23,7 @@ pub mod v7_0;
 pub mod v7_2;
 pub mod v10_1;
 
-pub use bindsmith_runtime::{Error, ErrorKind, Release};
+pub use bindsmith_runtime::{Error, ErrorKind, Release, Unaligned};
 pub use shim::Shim;
 #[doc(inline)]
 pub use v10_1::*;

@@ -21,7 +21,7 @@ pub mod v6_1;
 pub mod v6_2;
 pub mod v7_0;
 
-pub use bindsmith_runtime::{Error, ErrorKind, Release};
+pub use bindsmith_runtime::{Error, ErrorKind, Release, Unaligned};
 pub use shim::Shim;
 #[doc(inline)]
 pub use v7_0::*;

@@ -27,7 +27,7 @@ pub mod v6_3;
 pub mod v6_4;
 pub mod v7_0;
 
-pub use bindsmith_runtime::{Error, ErrorKind, Release};
+pub use bindsmith_runtime::{Error, ErrorKind, Release, Unaligned};
 pub use shim::Shim;
 #[doc(inline)]
 pub use v7_0::*;

@@ -19,7 +19,7 @@ pub mod v2023_3;
 pub mod v2023_11;
 pub mod v2025_0;
 
-pub use bindsmith_runtime::{Error, ErrorKind, Release};
+pub use bindsmith_runtime::{Error, ErrorKind, Release, Unaligned};
 pub use shim::Shim;
 #[doc(inline)]
 pub use v2025_0::*;

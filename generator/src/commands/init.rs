@@ -1,6 +1,5 @@
 //! `init`: starts a library from a vendor's header.
 
-use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -149,7 +148,7 @@ impl Init {
 }
 
 /// The exports of the build that came with the header, or else of the system's.
-fn installed(header: &Path, soname: &str) -> Option<BTreeSet<String>> {
+fn installed(header: &Path, soname: &str) -> Option<exports::Exports> {
     let prefixes = header.ancestors().skip(1).take(4).chain(["/usr/local", "/usr"].map(Path::new));
     let folders = prefixes
         .flat_map(|it| ["", "lib", "lib64", "lib/x86_64-linux-gnu"].map(|folder| it.join(folder)));

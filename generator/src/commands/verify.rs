@@ -23,7 +23,8 @@ pub struct Verify {
 
 impl Verify {
     pub(super) fn run(&self, project: &Project) -> Result<Outcome, Problems> {
-        let (library, exported) = (project.library(&self.name)?, exports::read(&self.library)?);
+        let (library, exported) =
+            (project.library(&self.name)?, exports::read(&self.library)?.names);
         let input = Input::read(library)?;
         let plan = raw::plan(&input.history, &input.rules)
             .map_err(|it| it.in_file(&input.library.rules_file()))?;

@@ -26,7 +26,8 @@ const OF_THE_MOMENT: [&str; 9] = [
     "__clang_version__",
 ];
 
-/// Adds each of `candidates` to `header`, as what it turns out to be or as left out.
+/// Adds each of `candidates` to `header`, as what it turns out to be or as left out. `file` is the
+/// header, as an `#include` finds it.
 pub fn settle(
     file: &str,
     arguments: &[String],
@@ -108,21 +109,24 @@ fn probe(
     if names.is_empty() {
         return Some(());
     }
-    let mut probes = String::new();
+    let mut probes = format!("#include <{file}>\n");
     for (index, name) in names.iter().enumerate() {
         _ = writeln!(probes, "static __auto_type bindsmith_{index} = {cast}({name});");
     }
-    let extra = ["-ferror-limit=0", "-fno-spell-checking", "-include", file].map(String::from);
+    let extra = ["-ferror-limit=0", "-fno-spell-checking"].map(String::from);
     let undefined = OF_THE_MOMENT.map(|name| format!("-U{name}"));
     let unit = Unit::parse(PROBE_FILE, Some(&probes), &[arguments, &extra, &undefined].concat())?;
     let errors = unit.errors();
     let failed: HashSet<_> =
         errors.iter().filter(|it| it.file == PROBE_FILE).map(|it| it.position.line).collect();
+    if failed.contains(&1) {
+        return None;
+    }
     for cursor in unit.top_level() {
         let index =
             cursor.spelling().strip_prefix("bindsmith_").and_then(|it| it.parse::<usize>().ok());
         if let Some(name) =
-            index.filter(|it| !failed.contains(&(it + 1))).and_then(|it| names.get(it))
+            index.filter(|it| !failed.contains(&(it + 2))).and_then(|it| names.get(it))
         {
             visit(name, cursor);
         }

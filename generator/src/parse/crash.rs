@@ -61,29 +61,35 @@ fn catch_panics() {
 /// Nothing of the project is being written while headers are read, so exiting loses nothing.
 #[cfg(target_os = "linux")]
 fn catch_signals() {
+    const SIGNALS: [libc::c_int; 6] =
+        [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT, libc::SIGFPE];
+    static USUAL: std::sync::OnceLock<[libc::sigaction; 6]> = std::sync::OnceLock::new();
+
     extern "C" fn handle(signal: libc::c_int) {
         let words = LAST_WORDS.get();
+        let usual = USUAL.get().and_then(|all| all.iter().zip(SIGNALS).find(|it| it.1 == signal));
         // SAFETY: these calls are allowed in a handler, and the text lives until the pointer is reset.
         unsafe {
-            if words.is_null() {
-                libc::signal(signal, libc::SIG_DFL);
-                libc::raise(signal);
-            } else {
-                libc::write(libc::STDERR_FILENO, words.cast(), words.len());
-                libc::_exit(2);
+            match usual.filter(|_| words.is_null()) {
+                Some((action, _)) => {
+                    libc::sigaction(signal, action, ptr::null_mut());
+                    libc::raise(signal);
+                }
+                None => {
+                    libc::write(libc::STDERR_FILENO, words.cast(), words.len());
+                    libc::_exit(2);
+                }
             }
         }
     }
-    for signal in
-        [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT, libc::SIGFPE]
-    {
-        // SAFETY: the action is plain data, and its handler has the type that these flags call for.
-        unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            action.sa_sigaction = handle as extern "C" fn(_) as usize;
-            // Rust gives each thread a second stack, on which an overflow can still be reported.
-            action.sa_flags = libc::SA_ONSTACK;
-            libc::sigaction(signal, &action, ptr::null_mut());
-        }
-    }
+    // SAFETY: an action is plain data, and this handler has the type that these flags call for.
+    let replace = |signal| unsafe {
+        let [mut action, mut usual]: [libc::sigaction; 2] = std::mem::zeroed();
+        action.sa_sigaction = handle as extern "C" fn(_) as usize;
+        // Rust gives each thread a second stack, on which an overflow can still be reported.
+        action.sa_flags = libc::SA_ONSTACK;
+        libc::sigaction(signal, &action, &mut usual);
+        usual
+    };
+    _ = USUAL.set(SIGNALS.map(replace));
 }

@@ -38,6 +38,7 @@ pub fn check_expressible(ty: CType) -> Result<(), String> {
         }
         CXType_Void | CXType_Record | CXType_Enum | CXType_Int128 | CXType_UInt128 => Ok(()),
         _ if scalar(ty).is_some() => Ok(()),
+        CXType_Vector | CXType_ExtVector => Err("Rust has no portable vector type".into()),
         _ => Err(format!("Rust has no `{}`", ty.spelling())),
     }
 }

@@ -96,10 +96,11 @@ pub fn read(unit: &Unit, bindings: &Bindings, files: &Files) -> (Header, BTreeMa
     header.types = types.defined;
     header.left_out.extend(types.left_out);
 
-    let by_value = header.functions.iter().filter(|(_, it)| functions::passes_blob(&header, it));
-    for name in by_value.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+    let by_value = (header.functions.iter())
+        .filter_map(|(name, it)| Some((name.clone(), functions::passes_wrongly(&header, it)?)));
+    for (name, reason) in Vec::from_iter(by_value) {
         header.functions.remove(&name);
-        header.left_out.insert(name, "it passes a record that is bound without its fields".into());
+        header.left_out.insert(name, reason.into());
     }
 
     let (mut sorter, mut sources) = (Macros::new(&macros), HashMap::new());

@@ -1,5 +1,7 @@
 //! Functions and variables: bindgen's signature, and from the compiler the names, bounds and deprecation.
 
+use std::collections::HashSet;
+
 use syn::FnArg;
 
 use super::bindings::{Bindings, spellings};
@@ -7,6 +9,7 @@ use super::clang::Cursor;
 use super::comment::doc;
 use super::ctypes::{check_expressible, identifier};
 use super::types::{Types, check_c_convention};
+use crate::layout::{self, Slot};
 use crate::model::{Form, Function, Header, Param, Type, TypeKind};
 
 /// As many as the runtime can pass.
@@ -76,17 +79,29 @@ pub fn variable(
     })
 }
 
-/// How a record travels in registers depends on its fields, so one without them cannot be passed.
-pub fn passes_blob(header: &Header, function: &Function) -> bool {
-    fn holds_blob(header: &Header, ty: &Type) -> bool {
-        match (header.resolve(ty), header.kind_of(header.resolve(ty))) {
-            (Type::Array { of, .. }, _) => holds_blob(header, of),
-            (_, Some(TypeKind::Blob(_) | TypeKind::Incomplete)) => true,
-            (_, Some(TypeKind::Record(it))) => {
-                it.fields.iter().any(|it| holds_blob(header, &it.ty))
+/// Why Rust would pass one of its records in other registers than C, which goes by the fields.
+pub fn passes_wrongly(header: &Header, function: &Function) -> Option<&'static str> {
+    const LARGEST_IN_REGISTERS: u64 = 16;
+    function.parts().into_iter().find_map(|ty| {
+        let mut within = vec![header.resolve(ty)];
+        let (mut seen, mut has_float, mut has_padding) = (HashSet::new(), false, false);
+        while let Some(ty) = within.pop() {
+            match (ty, header.kind_of(ty)) {
+                (Type::F32 | Type::F64, _) => has_float = true,
+                (Type::Array { of, .. }, _) => within.push(header.resolve(of)),
+                (_, Some(TypeKind::Blob(_) | TypeKind::Incomplete)) => {
+                    return Some("it passes a record that is bound without its fields");
+                }
+                (Type::Named(name), Some(TypeKind::Record(it))) if seen.insert(name) => {
+                    let mut slots = layout::arrange(it).into_iter().flat_map(|it| it.slots);
+                    has_padding |= slots.any(|it| matches!(it, Slot::Padding { .. }));
+                    within.extend(it.fields.iter().map(|it| header.resolve(&it.ty)));
+                }
+                _ => {}
             }
-            _ => false,
         }
-    }
-    function.parts().into_iter().any(|ty| holds_blob(header, ty))
+        let is_small = header.record(ty)?.layout.size <= LARGEST_IN_REGISTERS;
+        (is_small && has_float && has_padding)
+            .then_some("it passes a record that has padding beside a floating-point number")
+    })
 }

@@ -52,7 +52,7 @@ pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, 
         let files = Files { options: &compiler.options, folder, main: file };
         let (mut header, candidates) = declarations::read(&unit, &bindings, &files);
 
-        constants::settle(file, &arguments, &mut header, candidates)
+        constants::settle(name, &arguments, &mut header, candidates)
             .ok_or_else(|| problem("libclang failed on its constants"))?;
         if let Some(name) = nesting::too_deep(&header) {
             let declared =

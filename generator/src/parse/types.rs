@@ -301,9 +301,13 @@ impl<'a> Types<'a> {
             let name =
                 c_name.clone().or_else(|| member_name(inner?)).ok_or("it has an empty member")?;
             let made_up = format!("{owner}_{name}");
+            let ty = match rust_type {
+                Some(ty) => self.convert(ty, inner.map(|tag| (tag, &*made_up)))?,
+                // bindgen gives up on some bit-fields.
+                None => bit_width.and(scalar(field.ty())).ok_or(UNKNOWN_TYPE)?,
+            };
             fields.push(Field {
-                ty: self
-                    .convert(rust_type.ok_or(UNKNOWN_TYPE)?, inner.map(|tag| (tag, &*made_up)))?,
+                ty,
                 name,
                 is_anonymous: c_name.is_none(),
                 rename: None,

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use super::reader::{Table, Text, Value};
+use crate::names::{is_free_crate_name, is_package_name};
 use crate::parse::{Options, Target};
 use crate::problem::Problem;
-use crate::project::is_package_name;
 use crate::release::ReleaseId;
 
 #[derive(Debug, Default)]
@@ -84,7 +84,9 @@ pub struct Vouch {
 }
 
 pub fn crate_name(value: Value) -> Option<Text> {
-    value.text_that("a crate name: a letter, then letters, digits, `-` and `_`", is_package_name)
+    value
+        .text_that("a crate name: a letter, then letters, digits, `-` and `_`", is_package_name)?;
+    value.text_that("a name that neither Rust nor a generated crate needs", is_free_crate_name)
 }
 
 fn is_inner_path(path: &str) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::naming::Naming;
 use super::{Draft, Entry, Trial, conventions, function, key, render, types, without_entry};
+use crate::exports::Exports;
 use crate::model::Header;
 use crate::parse::{Options, Target};
 use crate::problem::Problems;
@@ -18,7 +19,7 @@ pub struct Facts<'a> {
     pub options: &'a Options,
     pub header: &'a Header,
     /// Those of the build that is installed, if there is one.
-    pub exports: Option<BTreeSet<String>>,
+    pub exports: Option<Exports>,
 }
 
 pub fn rules(facts: &Facts) -> Result<String, Problems> {
@@ -31,32 +32,17 @@ pub fn rules(facts: &Facts) -> Result<String, Problems> {
     let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input));
     let handles = types.handles(facts.header);
 
-    // A macro that names the newest of several versions.
     let mut drafts: Vec<Draft> = Vec::new();
-    for (name, newest) in
-        facts.header.functions.iter().filter(|it| raw.contains_key(it.0) && it.1.symbol != *it.0)
-    {
+    let mut entries = Vec::new();
+    for name in facts.header.functions.keys() {
+        let Some((symbols, reason)) = symbols(facts, name) else { continue };
         let mut draft = function::draft(&input, &types, &mut naming, name, 0);
-        let version =
-            |other: &String| other.strip_prefix(&format!("{name}_v"))?.parse::<u32>().ok();
-        let alike = facts.header.functions.iter().filter(|(_, it)| it.parts() == newest.parts());
-        let mut older: Vec<_> = alike
-            .filter_map(|(other, _)| {
-                Some((version(other).filter(|it| Some(*it) < version(&newest.symbol))?, &**other))
-            })
-            .collect();
-        older.sort();
-        if facts.header.functions.contains_key(&newest.symbol) {
-            let symbols =
-                [&*newest.symbol].into_iter().chain(older.into_iter().rev().map(|it| it.1));
-            draft.entry.guess(
-                "symbols",
-                Vec::from_iter(symbols),
-                "the first of these that is exported will do",
-            );
-            draft.types.retain(|it| handles.iter().all(|handle| handle.table != it.table));
-            drafts.extend(draft.doubt.is_none().then_some(draft));
-        }
+        let mut entry = Entry::new("functions", name);
+        entry.guess("symbols", symbols, reason);
+        draft.entry.lines.extend(entry.lines.clone());
+        draft.types.retain(|it| handles.iter().all(|handle| handle.table != it.table));
+        drafts.extend((raw.contains_key(name) && draft.doubt.is_none()).then_some(draft));
+        entries.push(entry);
     }
     if !handles.is_empty() {
         trial.text += "# ---- Handles\n";
@@ -64,12 +50,39 @@ pub fn rules(facts: &Facts) -> Result<String, Problems> {
         trial.text += "\n";
     }
     trial.accepts("")?;
-    let name = &facts.library.name;
+    // `suggest` cannot add to a table, so a function with symbols gets its wrapper here.
+    let accepted = trial.sift(&drafts).accepted;
+    entries.retain(|it| accepted.iter().all(|draft| draft.entry.table != it.table));
+    let (name, bare) = (&facts.library.name, entries.iter().map(|it| format!("\n{it}")));
     Ok(format!(
-        "{}# ---- Functions. Only one with an entry gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}",
+        "{}# ---- Functions. Only one with a `name` gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}{}",
         trial.text,
-        render(&trial.sift(&drafts).accepted)
+        render(&accepted),
+        bare.collect::<String>()
     ))
+}
+
+/// The candidates of a function that has several versions, and why.
+fn symbols<'a>(facts: &'a Facts, name: &str) -> Option<(Vec<&'a str>, &'static str)> {
+    let functions = &facts.header.functions;
+    let newest = &functions[name];
+    if let Some(pinned) = facts.exports.as_ref().and_then(|it| it.defaults.get(name)) {
+        return Some((vec![pinned], "it has other ELF versions, whose signatures may differ"));
+    }
+    // A macro that names the newest of several versions.
+    if newest.symbol == name || !functions.contains_key(&newest.symbol) {
+        return None;
+    }
+    let stem = format!("{name}_v");
+    let version = |other: &String| other.strip_prefix(&stem)?.parse::<u32>().ok();
+    let alike = functions.iter().filter(|(_, it)| it.parts() == newest.parts());
+    let older: BTreeSet<_> = alike
+        .filter_map(|(other, _)| {
+            Some((version(other).filter(|it| Some(*it) < version(&newest.symbol))?, &**other))
+        })
+        .collect();
+    let symbols = [&*newest.symbol].into_iter().chain(older.into_iter().rev().map(|it| it.1));
+    Some((symbols.collect(), "the first of these that is exported will do"))
 }
 
 /// What a raw crate needs.
@@ -116,7 +129,7 @@ fn opening(Facts { library, place, soname, options, header, exports }: &Facts) -
             header.functions.iter().filter(|it| !all.contains(&it.1.symbol)).map(|it| &**it.0),
         )
     };
-    match exports.as_ref().map(lacking) {
+    match exports.as_ref().map(|it| lacking(&it.names)) {
         Some(lacking) if lacking.len() < header.functions.len() => {
             signs.set("optional", lacking, None)
         }

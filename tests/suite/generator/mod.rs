@@ -1,14 +1,17 @@
 //! The generator, through its command line.
 
 mod acme;
+mod bad_input;
 mod ci;
 mod compatibility;
 mod coverage;
 mod determinism;
 mod diff;
+mod manual;
 mod mutations;
 mod regen;
 mod rules;
+mod saved_input;
 mod suggest;
 mod vendor;
 mod verify;

@@ -17,14 +17,14 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is two deep")
 }
 
-fn store() -> PathBuf {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-    repository().join(target).join("unpacked")
+/// Cargo's target folder.
+pub fn target() -> PathBuf {
+    repository().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
 /// The folder `name`, which `fill` makes the first time. It says so, naming `source`.
 pub fn cached(name: &str, source: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let store = store();
+    let store = target().join("unpacked");
     let (folder, done) = (store.join(name), store.join(format!("{name}.done")));
     let is_there = || done.exists() && folder.is_dir();
     if is_there() {

@@ -76,3 +76,10 @@ fn from_either(
     })?;
     check(&folder)
 }
+
+/// The `usr` folder of three libraries that are not AMD's, with their headers.
+pub fn other_vendors() -> Result<PathBuf> {
+    let packages = ["libnuma-dev", "libnuma1", "libsqlite3-dev", "libsqlite3-0", "libze-dev"];
+    let fill = |folder: &Path| Apt::debian("bookworm")?.unpack(&packages, folder).map(drop);
+    Ok(cached("other-vendors", "Debian bookworm", fill)?.join("usr"))
+}

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::items::{function_pointer, returned, rust_type};
 use super::scope::Scope;
+use crate::emit::markdown;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, tuple};
 use crate::model::{Form, Function, Type};
@@ -24,7 +25,10 @@ fn parts(
         header.comment(&function.doc, &bounds.chain(note.map(String::from)).collect::<Vec<_>>());
     attributes.extend(function.deprecation.as_ref().map(|note| match note.is_empty() {
         true => quote!(#[deprecated]),
-        false => quote!(#[deprecated = #note]),
+        false => {
+            let note = markdown::escape(note);
+            quote!(#[deprecated = #note])
+        }
     }));
     let names = names::of_params(header, function).iter().map(|it| ident(it)).collect();
     (attributes, names, function.params.iter().map(|it| rust_type(header, &it.ty)).collect())

@@ -124,7 +124,7 @@ pub fn types(header: &Scope, module: &Module) -> Source {
             source.item(quote!(pub use self::#name as #alias;));
         }
     }
-    source.import(quote!(bindsmith_runtime), ["bits"]);
+    source.import(quote!(bindsmith_runtime), ["Unaligned", "bits"]);
     source
 }
 

@@ -47,19 +47,23 @@ pub fn record(
     let mut accessors = Vec::new();
     for (index, slot) in arrangement.slots.iter().enumerate() {
         members.extend(match slot {
-            Slot::Field(field) => {
+            Slot::Field(field) | Slot::Unaligned(field) => {
                 let (doc, name, ty) = (
                     header.comment(&field.doc, &[]),
                     ident(&names::of_field(record, field)),
                     rust_type(header, &field.ty),
                 );
+                let ty =
+                    if matches!(slot, Slot::Unaligned(_)) { quote!(Unaligned<#ty>) } else { ty };
                 let alias = (field.rename.is_some() && !field.is_anonymous)
                     .then_some(&field.name)
                     .into_iter();
                 quote!(#doc #(#[doc(alias = #alias)])* pub #name: #ty,)
             }
             Slot::Bits { offset, size, fields } => {
-                let (storage, size) = (format_ident!("_bits_{offset}"), number(*size));
+                // All of a union's are at offset 0.
+                let label = if record.is_union { index as u64 } else { *offset };
+                let (storage, size) = (format_ident!("_bits_{label}"), number(*size));
                 accessors.extend(
                     fields.iter().flat_map(|it| bit_field(header, record, it, &storage, *offset)),
                 );

@@ -44,6 +44,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "doc": api.session.doc.as_deref(),
         "device": api.device.as_ref().filter(|it| it.count.is_some()).map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
         "has_flags": plan.types.iter().any(|it| matches!(it.definition, Definition::Flags(_))),
+        "has_capitals": api.safe_crate.contains(char::is_uppercase),
         "hand_written": !hand_written.modules.is_empty(),
         "guide": hand_written.guide,
     });

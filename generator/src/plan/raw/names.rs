@@ -4,7 +4,7 @@ use crate::model::{Field, Function, Header, Record};
 use crate::names::rust_name;
 
 /// What the files that use C's types also use.
-const TYPES: &str = "CStr Clone Copy Debug Default Error ErrorKind Function Library Option R Release Result Shim \
+const TYPES: &str = "CStr Clone Copy Debug Default Error ErrorKind Function Library Option R Release Result Shim Unaligned \
     abi bits bool c_char c_long c_ulong c_void constants core f f32 f64 i128 i16 i32 i64 i8 isize layouts link \
     methods other releases shim signatures std str types u128 u16 u32 u64 u8 usize value";
 /// The shim's own.
@@ -39,6 +39,7 @@ pub fn of_type(header: &Header, name: &str) -> (String, Option<String>) {
     }
 }
 
+/// That of a macro or an enum's value.
 pub fn of_constant(header: &Header, name: &str) -> String {
     let enums = header.types.keys().filter_map(|it| header.enum_named(it));
     let is_value =
@@ -46,10 +47,12 @@ pub fn of_constant(header: &Header, name: &str) -> String {
     free(name, |_| false, |it| header.constants.contains_key(it) || is_value(it))
 }
 
+/// That of its method, and of its declaration.
 pub fn of_function(header: &Header, name: &str) -> String {
     free(name, |it| lists(METHODS, it), |it| header.functions.contains_key(it))
 }
 
+/// That of a field, or of the method which reads a bit-field.
 pub fn of_field(record: &Record, field: &Field) -> String {
     let is_filler = |it: &str| {
         it == "_align"
@@ -70,6 +73,7 @@ pub fn of_setter(record: &Record, field: &Field) -> String {
     free(&format!("set_{}", field.rename.as_ref().unwrap_or(&field.name)), is_getter, |_| false)
 }
 
+/// In order.
 pub fn of_params(header: &Header, function: &Function) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for param in &function.params {

@@ -1,0 +1,85 @@
+//! Asks gcc and rustc the same questions about a header and its raw crate.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bindsmith::model::Header;
+
+use crate::facts::{self, Fact};
+use crate::{Downstream, run, scratch, write};
+
+const C_HELPERS: &str = include_str!("../agreement/helpers.h");
+const RUST_HELPERS: &str = include_str!("../agreement/helpers.rs");
+
+/// A header, and the module that was generated from it.
+pub struct Subject {
+    /// The header's file.
+    pub path: PathBuf,
+    /// What the generator read.
+    pub model: Header,
+    /// Such as `acme_sys::v1_0`.
+    pub module: String,
+    /// No rule has changed a constant's type, so that is compared too.
+    pub has_compilers_types: bool,
+    /// For gcc.
+    pub flags: Vec<String>,
+}
+
+impl Subject {
+    /// The only release of a library in `project`, which has one header.
+    pub fn of(project: &Path, library: &str, release: &str, header: &str) -> Self {
+        Self {
+            path: project.join("headers").join(library).join(release).join(header),
+            model: bindsmith::testing::read_header(project, library, release).unwrap(),
+            module: format!("{}_sys", library.replace('-', "_")),
+            has_compilers_types: true,
+            flags: Vec::new(),
+        }
+    }
+
+    /// Runs gcc on `source`, which follows the header, in `folder`.
+    pub(crate) fn gcc(&self, folder: &Path, source: &str, flags: &[&str]) -> crate::Ran {
+        write(folder.join("facts.c"), source);
+        let mut gcc = Command::new("gcc");
+        gcc.args(["-w", "-include"]).arg(&self.path).args(&self.flags).args(flags).arg("facts.c");
+        run(gcc.env("LC_ALL", "C").current_dir(folder))
+    }
+
+    fn answers(&self, facts: &[Fact]) -> String {
+        let shown: String = facts.iter().map(|it| format!("SHOW({});\n", it.c)).collect();
+        let (folder, source) = (scratch(), format!("{C_HELPERS}int main(void) {{\n{shown}}}\n"));
+        self.gcc(folder.path(), &source, &["-o", "facts"]).exits(0);
+        run(&mut Command::new(folder.path().join("facts"))).exits(0).out
+    }
+}
+
+/// Asserts that both give the same answers, and gives each question in C with its answer.
+pub fn assert_agreement(program: Downstream, subjects: &[Subject]) -> Vec<(String, String)> {
+    let mut main = format!("#![allow(unused, deprecated)]\n{RUST_HELPERS}fn main() {{\n");
+    let mut expected = Vec::new();
+    for subject in subjects {
+        let (facts, module) = (facts::of(subject), &subject.module);
+        // The time that rustc takes grows faster than a function does.
+        for some in facts.chunks(50) {
+            let shown: String = some.iter().map(|it| format!("show({});\n", it.rust)).collect();
+            writeln!(main, "{{ fn some() {{ use {module} as c; unsafe {{ {shown} }} }} some() }}")
+                .unwrap();
+        }
+        let answers = subject.answers(&facts);
+        assert_eq!(answers.lines().count(), facts.len());
+        expected.extend(
+            facts
+                .into_iter()
+                .zip(answers.lines())
+                .map(|(it, answer)| (module, it.c, answer.to_owned())),
+        );
+    }
+    let found = run(&mut Command::new(program.build(&(main + "}")))).exits(0).out;
+    assert_eq!(found.lines().count(), expected.len());
+    for ((module, fact, gcc), rust) in expected.iter().zip(found.lines()) {
+        assert_eq!(rust, gcc, "{module}: {fact}");
+    }
+    println!("{} facts agree", expected.len());
+    expected.into_iter().map(|(_, fact, answer)| (fact, answer)).collect()
+}

@@ -1,0 +1,104 @@
+//! Three real libraries that the generator was not written for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bindsmith_tests::{
+    Downstream, Subject, append, assert_agreement, assert_lints_pass, examples, repository, run,
+    scratch,
+};
+
+use super::{accept_drafts, init};
+use crate::generator::bindsmith;
+
+fn prefix() -> PathBuf {
+    unpack::tools::other_vendors().unwrap()
+}
+
+fn with_libraries(program: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.env(
+        "LD_LIBRARY_PATH",
+        unpack::library_path_with(&prefix().join("lib/x86_64-linux-gnu")).unwrap(),
+    );
+    command
+}
+
+fn assert_gcc_agrees(project: &Path, subject: Subject, fewest_facts: usize) {
+    let name = subject.module.replace('_', "-");
+    let program =
+        Downstream::new(&format!("{name}-facts")).on(&project.join("generated").join(name), &[]);
+    assert!(assert_agreement(program, &[subject]).len() >= fewest_facts);
+}
+
+#[test]
+#[ignore = "needs Debian's packages: run `cargo xtask test`"]
+fn sqlite_from_debian_is_bound_as_the_tutorial_says() {
+    let folder = scratch();
+    let (project, mut printed, mut programs) = (folder.path(), None, 0);
+    for (language, code) in examples("docs/your-header.md") {
+        match &*language {
+            "sh" => {
+                for line in code.lines() {
+                    let words = line.strip_prefix("bindsmith ").unwrap().split(' ');
+                    let words = words.map(|it| {
+                        it.strip_prefix("/usr/").map_or(it.into(), |it| prefix().join(it))
+                    });
+                    run(Command::new(crate::BINDSMITH).args(words).current_dir(project)).exits(0);
+                }
+            }
+            "toml" => append(project.join("headers/sqlite/rules.toml"), &code),
+            "rust" => {
+                let name = if code.contains("sqlite_sys") { "sqlite-sys" } else { "sqlite" };
+                let program = Downstream::new(&format!("{name}-user"))
+                    .on(&project.join("generated").join(name), &[]);
+                printed = Some(run(&mut with_libraries(program.build(&code))).exits(0).out);
+                programs += 1;
+            }
+            _ => assert_eq!(printed.take(), Some(code)),
+        }
+    }
+    assert_eq!((programs, printed), (2, None));
+    assert_gcc_agrees(project, Subject::of(project, "sqlite", "3.40", "sqlite3.h"), 1500);
+    assert!(accept_drafts(project, "sqlite") >= 150);
+    assert_lints_pass(project);
+}
+
+#[test]
+#[ignore = "needs Debian's packages: run `cargo xtask test`"]
+fn libnuma_from_debian_is_called_in_both_elf_versions() {
+    let (folder, own) = (scratch(), repository().join("tests/numa"));
+    let (project, rules) = (folder.path(), folder.path().join("headers/numa/rules.toml"));
+    let mut init = with_libraries(crate::BINDSMITH);
+    init.args(["init", "numa", "2.0", "--soname", "libnuma.so.1", "--header"])
+        .arg(own.join("versions.h"));
+    run(init.args(["--", "-I"]).arg(prefix().join("include")).current_dir(project)).exits(0);
+    let drafted = fs::read_to_string(&rules).unwrap();
+    assert!(drafted.contains("symbols = [\"numa_node_to_cpus@libnuma_1.2\"]"), "{drafted}");
+    append(&rules, &fs::read_to_string(own.join("more-rules.toml")).unwrap());
+    assert!(accept_drafts(project, "numa") >= 40);
+
+    let program = Downstream::new("numa-user").on(&project.join("generated/numa"), &[]);
+    let printed =
+        run(&mut with_libraries(program.build(include_str!("../../numa/program.rs")))).exits(0).out;
+    let ask =
+        |program: &str, argument| run(Command::new(program).env_clear().arg(argument)).exits(0).out;
+    let cpus = ask("/usr/bin/nproc", "--");
+    assert_eq!(printed, format!("{} {cpus}{}", cpus.trim(), ask("/usr/bin/getconf", "PAGESIZE")));
+    let mut subject = Subject::of(project, "numa", "2.0", "versions.h");
+    subject.flags.push(format!("-I{}", project.join("headers/numa/2.0").display()));
+    assert_gcc_agrees(project, subject, 15);
+}
+
+#[test]
+#[ignore = "needs Debian's packages: run `cargo xtask test`"]
+fn level_zero_from_debian_compiles_and_agrees_with_gcc() {
+    let folder = scratch();
+    let project = folder.path();
+    init(project, "sysman", &prefix().join("include/level_zero/zes_api.h"), &[]).exits(0);
+    assert!(accept_drafts(project, "sysman") >= 180);
+    assert_gcc_agrees(project, Subject::of(project, "sysman", "1.0", "zes_api.h"), 4000);
+    assert_lints_pass(project);
+    bindsmith(project, &["regen", "--check"]).exits(0);
+}

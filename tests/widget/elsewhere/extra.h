@@ -1,0 +1,1 @@
+#define WDGT_WORDS 2

@@ -1,0 +1,18 @@
+/* An invented library, laid out and versioned as GPU vendors do it. */
+#include <extra.h>
+#include "widget/types.h"
+
+wdgtResult_t wdgtInit(void);
+wdgtResult_t wdgtShutdown(void);
+const char *wdgtErrorString(wdgtResult_t result);
+wdgtResult_t wdgtDeviceOpen(unsigned index, wdgtDevice_t *device);
+wdgtResult_t wdgtDeviceDestroy(wdgtDevice_t device);
+wdgtResult_t wdgtDeviceGetName(wdgtDevice_t device, char *name, unsigned length);
+wdgtResult_t wdgtDeviceGetSignature(wdgtDevice_t device, wdgtSignature_t *signature);
+long wdgtUptime(void);
+wdgtResult_t wdgtGetCount_v2(unsigned *count);
+wdgtResult_t wdgtGetCount_v3(unsigned *count);
+#define wdgtGetCount wdgtGetCount_v3
+#ifdef WDGT_PREVIEW
+wdgtResult_t wdgtPreview(bool is_on);
+#endif

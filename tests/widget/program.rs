@@ -1,0 +1,15 @@
+//! Uses the safe crate that `init` and `suggest` draft, with no rule written by hand.
+
+use widget::{Error, ErrorKind, Unit, Widget};
+
+fn main() -> Result<(), Error> {
+    let library = Widget::init()?;
+    assert_eq!((library.count()?, library.uptime()?), (1, -5));
+    let device = library.open_device(0)?;
+    assert_eq!(device.device_name()?, "Widget");
+    let signature = device.device_signature()?;
+    assert_eq!((signature.unit, signature.words), (Unit::Rpm, vec![3, 4]));
+    let error = library.open_device(1).unwrap_err();
+    assert!(error.kind() == ErrorKind::NotSupported && error.to_string().contains("no such widget"));
+    Ok(())
+}
