@@ -14,11 +14,16 @@ fn main() -> io::Result<()> {
 
     let templates = entries(&locate("embedded/templates", "../templates"), "", "hbs")?;
     let sources = entries(&locate("embedded/runtime-src", "../runtime/src"), "src/", "rs")?;
-    let manifest =
-        entry("Cargo.toml", &locate("embedded/runtime-manifest.toml", "../runtime/Cargo.toml"));
+    let others = [
+        ("Cargo.toml", "embedded/runtime-manifest.toml", "../runtime/Cargo.toml"),
+        ("README.md", "embedded/runtime-readme.md", "../runtime/README.md"),
+        ("LICENSE-APACHE", "LICENSE-APACHE", "../LICENSE-APACHE"),
+        ("LICENSE-MIT", "LICENSE-MIT", "../LICENSE-MIT"),
+    ];
+    let others = others.map(|(name, copy, original)| entry(name, &locate(copy, original))).concat();
     let code = format!(
         "pub const TEMPLATES: &[(&str, &str)] = &[{templates}];\n\
-         pub const RUNTIME: &[(&str, &str)] = &[{manifest}{sources}];\n"
+         pub const RUNTIME: &[(&str, &str)] = &[{others}{sources}];\n"
     );
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("embedded.rs"), code)
 }

@@ -10,7 +10,9 @@ use bindsmith::testing::{Parsed, convert_comment};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 #[cfg(fuzzing)]
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = check(&String::from_utf8_lossy(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    check(&String::from_utf8_lossy(bytes));
+});
 
 #[cfg(not(fuzzing))]
 fn main() -> std::io::Result<()> {

@@ -18,6 +18,7 @@ mod parse;
 mod pipeline;
 mod plan;
 mod problem;
+mod progress;
 mod project;
 mod release;
 mod rules;
@@ -45,6 +46,10 @@ pub use commands::Command;
 #[doc(hidden)]
 pub unsafe fn main() -> ExitCode {
     let commands::Cli { root, command } = clap::Parser::parse();
+    let command = match command {
+        commands::Own::Shared(command) => command,
+        commands::Own::Completions { shell } => return commands::completions(shell),
+    };
     let program = root
         .as_ref()
         .map_or("bindsmith".into(), |root| format!("bindsmith --root {}", commands::quoted(root)));

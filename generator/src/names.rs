@@ -33,6 +33,12 @@ pub fn is_free_crate_name(name: &str) -> bool {
     is_identifier(&identifier) && !USED.split(' ').any(|it| it == identifier)
 }
 
+/// Such as `LICENSE-MIT` or `LICENSE.md`, but no editor's backup of one.
+pub fn is_licence(file: &str) -> bool {
+    let stem = file.trim_end_matches(".md").trim_end_matches(".txt");
+    stem.starts_with("LICENSE") && is_package_name(stem)
+}
+
 /// In any case of letters, and only where a word ends.
 pub fn without_prefix<'n>(prefix: &str, name: &'n str) -> &'n str {
     let ends_a_word = |rest: &str| prefix.ends_with('_') || !rest.starts_with(char::is_lowercase);

@@ -14,7 +14,7 @@ use crate::problem::{Problem, Problems};
 use crate::project::{Library, read_text};
 use crate::release::ReleaseSet;
 use crate::rules::Rules;
-use crate::{fix, parse, plan, rules};
+use crate::{fix, parse, plan, progress, rules};
 
 /// A library whose rules and headers have been read and found to agree.
 pub struct Input {
@@ -72,6 +72,7 @@ impl Input {
 
     pub fn plan(&self) -> Result<Plan<'_>, Problems> {
         let Self { library, rules, history } = self;
+        progress::step(format!("Planning {}", library.name));
         let mut problems = Problems::default();
         let raw = problems.take(plan::raw::plan(history, rules));
         let safe = problems
@@ -87,11 +88,19 @@ impl Input {
 
     pub fn emit(&self, plan: &Plan, has_runtime: bool) -> Result<Files, Problem> {
         let Self { library, rules, .. } = self;
+        progress::step(format!("Generating {}", library.name));
         let package = Package {
             library: &library.name,
             releases: &library.releases,
             rules,
             coverage: &plan.coverage,
+            licences: rules
+                .package
+                .license
+                .as_ref()
+                .map(|_| library.licences())
+                .transpose()?
+                .unwrap_or_default(),
             has_runtime,
         };
         let mut files = emit::raw::emit(&package, &plan.raw).files;
@@ -121,6 +130,7 @@ pub fn headers(
     let work = || {
         let take = || releases.iter().nth(next.fetch_add(1, Ordering::Relaxed)).copied();
         let parse = |release| {
+            progress::step(format!("Reading {} {}", library.name, library.releases.name(release)));
             (
                 release,
                 parse::header(&compiler, &library.release_folder(release), &rules.library.header),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::names::{is_free_crate_name, is_package_name};
+use crate::names::{is_free_crate_name, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
 use crate::text;
@@ -19,7 +19,7 @@ pub struct Library {
     pub name: String,
     pub releases: Releases,
     folder: PathBuf,
-    hand_written: PathBuf,
+    root: PathBuf,
 }
 
 /// The files of `templates/<lib>/`, by module or example name.
@@ -103,12 +103,7 @@ impl Project {
         names.extend(extra_release.map(String::from));
         let releases =
             Releases::new(names).map_err(|message| Problem::new(message).in_file(&folder))?;
-        Ok(Library {
-            hand_written: self.root.join("templates").join(&name),
-            name,
-            releases,
-            folder,
-        })
+        Ok(Library { root: self.root.clone(), name, releases, folder })
     }
 }
 
@@ -132,12 +127,23 @@ impl Library {
         self.folder.join(self.releases.name(release))
     }
 
+    /// The project's licence files, by name.
+    pub fn licences(&self) -> Result<BTreeMap<String, String>, Problem> {
+        let mut names = entries(&Path::new(".").join(&self.root), Path::is_file)?;
+        names.retain(|it| is_licence(it));
+        names
+            .into_iter()
+            .map(|name| Ok((name.clone(), read_text(&self.root.join(name))?)))
+            .collect()
+    }
+
     pub fn hand_written(&self) -> Result<HandWritten, Problem> {
-        let guide = Some(self.hand_written.join("guide.md")).filter(|it| it.is_file());
+        let folder = self.root.join("templates").join(&self.name);
+        let guide = Some(folder.join("guide.md")).filter(|it| it.is_file());
         Ok(HandWritten {
             guide: guide.as_deref().map(read_text).transpose()?,
-            modules: rust_files(&self.hand_written)?,
-            examples: rust_files(&self.hand_written.join("examples"))?,
+            modules: rust_files(&folder)?,
+            examples: rust_files(&folder.join("examples"))?,
         })
     }
 }

@@ -23,3 +23,10 @@ pub fn restart_if_missing() -> Result<Option<ExitCode>> {
     crate::hand_over(again.args(env::args_os().skip(1)).envs(variables).env(RESTARTED, "1"))
         .map(Some)
 }
+
+/// Makes `command` find libclang as it would have before this process unpacked one.
+pub fn forget_unpacked(command: &mut Command) {
+    if env::var_os(RESTARTED).is_some() {
+        command.env_remove(RESTARTED).env_remove("LIBCLANG_PATH").env_remove("LD_LIBRARY_PATH");
+    }
+}

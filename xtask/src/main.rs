@@ -1,5 +1,6 @@
 //! This repository's tasks: the generator's commands, with their set-up, and the tests.
 
+mod bench;
 mod fuzz;
 mod libclang;
 mod simulate;
@@ -23,6 +24,8 @@ enum Task {
     Simulate(simulate::Simulate),
     /// Run the lints and all tests, with every real library that can be had
     Test(test::Test),
+    /// Measure the generator and its crates beside their peers
+    Bench(bench::Bench),
     /// Fuzz the rule file and the comment converter; this needs a C++ compiler
     Fuzz(fuzz::Fuzz),
 }
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Task::Generator(command) => generate(&command),
         Task::Simulate(task) => task.run(),
         Task::Test(task) => task.run(),
+        Task::Bench(task) => task.run(),
         Task::Fuzz(task) => task.run(),
     };
     outcome.unwrap_or_else(|error| {

@@ -15,17 +15,27 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::builder::styling::AnsiColor;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::problem::Problems;
+use crate::progress;
 use crate::project::Project;
+
+const AFTER_HELP: &str = "\
+To start, in an empty folder:
+  bindsmith init acme 1.0 --header /usr/include/acme.h --soname libacme.so.1
+  bindsmith regen
+
+Headers are read with libclang 14 or later, which LIBCLANG_PATH can name.
+Exit codes: 0 fine, 1 differences, 2 bad input.";
 
 /// Generates Rust bindings that are right on every known release of a vendor's C library.
 #[derive(Debug, Parser)]
 #[command(
     name = "bindsmith",
     version,
-    after_help = "Exit codes: 0 fine, 1 differences, 2 bad input."
+    after_help = AFTER_HELP
 )]
 pub struct Cli {
     /// The folder that holds headers/ [default: the current one]
@@ -33,7 +43,26 @@ pub struct Cli {
     pub root: Option<PathBuf>,
     /// What to do.
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Own,
+}
+
+/// The commands of the `bindsmith` binary.
+#[derive(Debug, Subcommand)]
+pub enum Own {
+    #[command(flatten)]
+    Shared(Command),
+    /// Print a script that makes a shell complete these commands
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn completions(shell: clap_complete::Shell) -> ExitCode {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "bindsmith", &mut script);
+    say(String::from_utf8_lossy(&script).trim_end());
+    ExitCode::SUCCESS
 }
 
 /// The generator's commands.
@@ -73,7 +102,7 @@ impl Command {
         // SAFETY: the caller has no other thread.
         unsafe { crate::parse::isolate_environment() };
         let project = Project::new(root);
-        let outcome: Result<Outcome, Problems> = match self {
+        let outcome = progress::shown_during(|| match self {
             Self::Init(init) => init.run(&project, program),
             Self::Schema => {
                 say(crate::rules::schema::TEXT.trim_end());
@@ -85,12 +114,12 @@ impl Command {
             Self::Diff(diff) => diff.run(&project, program),
             Self::Suggest(suggest) => suggest.run(&project),
             Self::Verify(verify) => verify.run(&project),
-        };
+        });
         ExitCode::from(match outcome {
             Ok(Outcome::Fine) => 0,
             Ok(Outcome::Differences) => 1,
             Err(problems) => {
-                eprint!("{problems}");
+                complain(&problems);
                 2
             }
         })
@@ -99,7 +128,21 @@ impl Command {
 
 /// Prints a line. A reader that has gone, as after `| head`, must not change the outcome.
 fn say(line: impl Display) {
+    progress::pause();
     _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// In colour on a terminal, unless `NO_COLOR` is set.
+fn complain(problems: &Problems) {
+    progress::pause();
+    let labels = [("error:", AnsiColor::Red), ("  help:", AnsiColor::Cyan)];
+    for line in problems.to_string().lines() {
+        let labelled = labels.iter().find_map(|(label, colour)| {
+            let style = colour.on_default().bold();
+            Some(format!("{style}{label}{style:#}{}", line.strip_prefix(label)?))
+        });
+        _ = writeln!(anstream::stderr(), "{}", labelled.as_deref().unwrap_or(line));
+    }
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, compatibility, counted, quoted, say, summary};
+use super::{Outcome, compatibility, complain, counted, quoted, say, summary};
 use crate::emit::{self, Files};
 use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
@@ -86,7 +86,7 @@ impl Regen {
         differences.iter().for_each(|it| say(it.diff(folder)));
         let (foreign, own): (Vec<_>, Vec<_>) =
             differences.iter().partition(|it| it.change == Change::Foreign);
-        eprint!("{breaks}");
+        complain(breaks);
         let mut commands = Vec::new();
         if !own.is_empty() {
             let out = self.out.iter().flat_map(|out| ["--out".into(), quoted(out)]);

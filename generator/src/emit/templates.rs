@@ -1,5 +1,8 @@
 //! The files that come from handlebars templates, and the copy of the runtime.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use handlebars::{Handlebars, handlebars_helper, no_escape};
 use serde_json::{Value, json};
 
@@ -18,6 +21,8 @@ pub struct Package<'a> {
     pub releases: &'a Releases,
     pub rules: &'a Rules,
     pub coverage: &'a Coverage,
+    /// Texts by file name.
+    pub licences: BTreeMap<String, String>,
     /// The project has the runtime crate, so that it need not be written beside the output.
     pub has_runtime: bool,
 }
@@ -41,6 +46,7 @@ impl Package<'_> {
             "version": package.version,
             "license": package.license,
             "repository": package.repository,
+            "keywords": package.keywords,
             "releases": self.releases.names().join(", "),
             "functions": self.coverage.0.len(),
             "coverage": self.coverage.totals(),
@@ -51,7 +57,8 @@ impl Package<'_> {
             "own": own,
         });
         let mut output = Crate::new(name, format!("headers/{}/", self.library));
-        let engine = engine();
+        self.licences.iter().for_each(|(name, text)| output.add(name, text));
+        let engine = &*ENGINE;
         for (template, _) in TEMPLATES {
             let path = [kind, "any"]
                 .iter()
@@ -67,6 +74,8 @@ impl Package<'_> {
         output
     }
 }
+
+static ENGINE: LazyLock<Handlebars> = LazyLock::new(engine);
 
 fn engine() -> Handlebars<'static> {
     handlebars_helper!(in_markdown: |text: str| markdown::escape(text));

@@ -48,23 +48,25 @@ const ARGUMENTS: &[&str] = &[
 pub enum Target {
     #[default]
     Linux,
+    LinuxArm,
     WindowsGnu,
     WindowsMsvc,
 }
 
 impl Target {
-    pub const ALL: [Self; 3] = [Self::Linux, Self::WindowsGnu, Self::WindowsMsvc];
+    pub const ALL: [Self; 4] = [Self::Linux, Self::LinuxArm, Self::WindowsGnu, Self::WindowsMsvc];
 
     pub fn triple(self) -> &'static str {
         match self {
             Self::Linux => "x86_64-unknown-linux-gnu",
+            Self::LinuxArm => "aarch64-unknown-linux-gnu",
             Self::WindowsGnu => "x86_64-pc-windows-gnu",
             Self::WindowsMsvc => "x86_64-pc-windows-msvc",
         }
     }
 
     pub fn is_windows(self) -> bool {
-        self != Self::Linux
+        matches!(self, Self::WindowsGnu | Self::WindowsMsvc)
     }
 }
 

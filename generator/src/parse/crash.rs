@@ -53,6 +53,7 @@ fn catch_panics() {
         let said = payload.downcast_ref::<String>().map(|it| &**it);
         let said = said.or(payload.downcast_ref().copied()).unwrap_or_default();
         let said: String = said.chars().take_while(|it| *it != '\n').take(200).collect();
+        crate::progress::pause();
         eprintln!("{}  it said: {said}", String::from_utf8_lossy(words));
         process::exit(2);
     }));

@@ -24,6 +24,7 @@ pub struct Package {
     pub version: String,
     pub license: Option<String>,
     pub repository: Option<String>,
+    pub keywords: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -122,6 +123,7 @@ pub fn package(root: &Table) -> Package {
         version: version.map_or("0.1.0".into(), |it| it.value),
         license: text("license"),
         repository: text("repository"),
+        keywords: table.as_ref().map(|it| it.strings("keywords")).unwrap_or_default(),
     }
 }
 

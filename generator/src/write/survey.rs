@@ -9,6 +9,7 @@ use similar::TextDiff;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::emit::{Files, MARKER, is_from_library};
+use crate::names::is_licence;
 use crate::problem::Problem;
 
 /// What of the output folder is this run's.
@@ -85,7 +86,8 @@ pub fn survey<'a>(
                 if entry.file_type().is_file() { first_line(entry.path()) } else { String::new() };
             // An editor's or a merge's backup has the marker too, but not the ending.
             let could_be_ours =
-                path.extension().is_some_and(|it| it == "rs" || it == "toml" || it == "md");
+                path.extension().is_some_and(|it| it == "rs" || it == "toml" || it == "md")
+                    || is_licence(&entry.file_name().to_string_lossy());
             let change = match (
                 could_be_ours && first_line.contains(MARKER) && (is_planned || !is_copy),
                 scope,

@@ -34,6 +34,9 @@ pub fn copy_library(library: &str, project: &Path) {
     for folder in folders.iter().filter(|it| repository().join(it).is_dir()) {
         copy_tree(repository().join(folder), project.join(folder));
     }
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        std::fs::copy(repository().join(licence), project.join(licence)).unwrap();
+    }
 }
 
 /// A project outside the checkout, with the headers and rules of `tests/acme`.

@@ -1,7 +1,7 @@
 //! One build of `gpu-probe`, on every real library.
 
 use serde_json::{Value, json};
-use simulated_gpu::TWO_GPUS;
+use simulated_gpu::{TWO_GPUS, VENDOR_OPTIONS};
 
 use super::Case;
 use crate::PROBE;
@@ -50,8 +50,7 @@ fn vendors_sample(case: Case) -> Value {
     let case = Case { library: "rocm-smi-7.0.2", ..case };
     let bin = case.unpacked().include.with_file_name("bin");
     let script = bin.join("rocm-smi");
-    let options = "--showbus --showdriverversion -u -t -P -M -c -f --showmeminfo vram --json";
-    let arguments: Vec<_> = script.to_str().into_iter().chain(options.split(' ')).collect();
+    let arguments: Vec<_> = script.to_str().into_iter().chain(VENDOR_OPTIONS.split(' ')).collect();
     let out = case.run(TWO_GPUS, "python3", &arguments).exits(0).out;
     serde_json::from_str(out.lines().last().unwrap()).unwrap()
 }

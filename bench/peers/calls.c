@@ -1,0 +1,12 @@
+/* The calls of bench/src/bin/calls.rs, from C and against AMD's own header. */
+#include <rocm_smi/rocm_smi.h>
+
+int busy_percent(void) {
+    uint32_t percent;
+    return rsmi_dev_busy_percent_get(0, &percent);
+}
+
+int metrics(void) {
+    rsmi_gpu_metrics_t table;
+    return rsmi_dev_gpu_metrics_info_get(0, &table);
+}

@@ -1,0 +1,75 @@
+//! Times calls beside the same calls from C, whose library is the argument.
+//!
+//! It prints a line for each: the seconds of ours and of the peer's, and the allocations of ours.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::error::Error;
+use std::ffi::c_char;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use rocm_smi::{RocmSmi, sys};
+
+struct Counting(AtomicUsize);
+
+#[global_allocator]
+static ALLOCATIONS: Counting = Counting(AtomicUsize::new(0));
+
+// SAFETY: it passes everything on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the caller meets the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
+        // SAFETY: the caller meets the same contract.
+        unsafe { System.dealloc(address, layout) }
+    }
+}
+
+fn seconds_each(calls: u32, call: &mut impl FnMut()) -> f64 {
+    let start = Instant::now();
+    (0..calls).for_each(|_| call());
+    start.elapsed().as_secs_f64() / f64::from(calls)
+}
+
+/// In short turns, so that whatever else the machine does falls on both alike.
+fn compare(calls: u32, mut ours: impl FnMut(), mut peer: impl FnMut()) {
+    let turns = (0..2001).map(|_| (seconds_each(calls, &mut ours), seconds_each(calls, &mut peer)));
+    let mut times: (Vec<_>, Vec<_>) = turns.unzip();
+    let median = |all: &mut [f64]| *all.select_nth_unstable_by(all.len() / 2, f64::total_cmp).1;
+    let before = ALLOCATIONS.0.load(Ordering::Relaxed);
+    ours();
+    let allocations = ALLOCATIONS.0.load(Ordering::Relaxed) - before;
+    println!("{} {} {allocations}", median(&mut times.0), median(&mut times.1));
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let path = std::env::args_os().nth(1).ok_or("name the peer's library")?;
+    // SAFETY: these are AMD's library and `peers/calls.c`, which links to it.
+    let (library, peer) = unsafe { (sys::Library::load()?, libloading::Library::new(path)?) };
+    let device = RocmSmi::from_library(&library)?.device(0)?;
+
+    // SAFETY: these are the functions' signatures, and `text` is there for the library to write.
+    unsafe {
+        type Describe =
+            unsafe extern "C" fn(sys::rsmi_status_t, *mut *const c_char) -> sys::rsmi_status_t;
+        let (describe, status) =
+            (*peer.get::<Describe>(b"rsmi_status_string")?, sys::RSMI_STATUS_SUCCESS);
+        let text = &raw mut *Box::leak(Box::new(std::ptr::null()));
+        compare(
+            20_000,
+            || assert_eq!(black_box(&library).rsmi_status_string(status, text).unwrap(), status),
+            || assert_eq!(black_box(&describe)(status, text), status),
+        );
+    }
+    // SAFETY: that is their signature, and the library is initialised.
+    let [busy_percent, metrics] =
+        unsafe { [*peer.get::<extern "C" fn() -> i32>(b"busy_percent")?, *peer.get(b"metrics")?] };
+    compare(20, || _ = black_box(device.busy_percent().unwrap()), || assert_eq!(busy_percent(), 0));
+    compare(5, || _ = black_box(device.metrics().unwrap()), || assert_eq!(metrics(), 0));
+    Ok(())
+}
