@@ -3,6 +3,7 @@
 mod doubles;
 mod foreign;
 mod generator;
+mod packaging;
 mod raw;
 mod simulated;
 

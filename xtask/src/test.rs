@@ -130,6 +130,7 @@ fn prepare() -> Vec<Missing> {
     note("libclang_14_and_19", false, both);
     note("with_no_rocm_installed", true, no_rocm());
     note("from_debian", false, unpack::tools::other_vendors().map(drop));
+    note("aarch64", false, unpack::rust::building_for("aarch64-unknown-linux-gnu").map(drop));
     note("valgrind", false, unpack::tools::valgrind().map(drop));
     missing
 }

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use unpack::apt::Apt;
-use unpack::{cached, conda, installed, library_path_with, output, repository};
+use unpack::{cached, installed, library_path_with, output, repository, rust};
 
 use crate::cargo;
 
@@ -14,22 +14,14 @@ const MINGW: &str = "x86_64-w64-mingw32-gcc";
 const INSTALL: &str =
     "apt-get install --no-install-recommends wine wine64 gcc-mingw-w64-x86-64-win32";
 
-/// A part of the standard library from conda-forge, of the version that the compiler has.
-fn rust_package(name: &str) -> Result<PathBuf> {
-    let version = output(Command::new("rustc").arg("--version"))?;
-    let version = version.split(' ').nth(1).context("rustc gave no version")?;
-    let fill = |folder: &Path| conda::unpack(&format!("{name}={version}"), folder);
-    cached(&format!("{name}-{version}"), "conda-forge", fill)
-}
-
 /// Clippy on every crate but the tests, for Windows. It needs no linker.
 pub fn lint() -> Result<Command> {
     const TARGET: &str = "x86_64-pc-windows-msvc";
-    let mut clippy = cargo("clippy --workspace --all-features --exclude *-tests --target");
+    let mut clippy =
+        cargo("clippy --workspace --all-features --exclude *-tests --exclude *-fuzz --target");
     clippy.args([TARGET, "--", "-D", "warnings"]);
-    let own = output(Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]))?;
-    if !Path::new(own.trim()).is_dir() {
-        let sysroot = rust_package(&format!("rust-std-{TARGET}"))?;
+    if !rust::has_target(TARGET)? {
+        let sysroot = rust::component(&format!("rust-std-{TARGET}"))?;
         clippy.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", sysroot.display()));
     }
     Ok(clippy)
@@ -88,14 +80,11 @@ pub fn tests() -> Result<Command> {
         if library.exists() { Ok(()) } else { output(&mut cc).map(drop) }
     })?;
 
-    let source = rust_package("rust-src")?.join("lib/rustlib/src/rust/library");
-    let mut tests = cargo("test -Zbuild-std --target x86_64-pc-windows-gnu --package adl-tests");
+    let mut tests = cargo("test --package adl-tests --no-fail-fast -- --include-ignored");
     tests
-        .args(["--no-fail-fast", "--", "--include-ignored"])
+        .envs(rust::building_for("x86_64-pc-windows-gnu")?)
         .envs(settings)
         .env("WINEPREFIX", prefix);
-    // No prebuilt standard library is packaged for this target. The second variable is cargo's own.
-    tests.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
     tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", wine);
     tests.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", &compiler);
     // rustc calls mingw's `dlltool` by name.

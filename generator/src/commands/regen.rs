@@ -35,6 +35,7 @@ impl Regen {
         let is_whole = self.libraries.is_empty() && self.out.is_none();
         let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
 
+        crate::progress::step(format!("Comparing with {}", folder.display()));
         let _lock = write::lock(&folder);
         let differences = write::survey(&folder, &files, &scope)?;
         if self.check {

@@ -3,6 +3,7 @@
 mod acme;
 mod bad_input;
 mod ci;
+mod command_line;
 mod compatibility;
 mod coverage;
 mod determinism;

@@ -2,6 +2,7 @@
 
 pub mod apt;
 pub mod conda;
+pub mod rust;
 pub mod tools;
 
 use std::ffi::OsString;

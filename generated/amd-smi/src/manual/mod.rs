@@ -8,12 +8,12 @@ mod error_records;
 mod events;
 mod fabric;
 mod graphics_version;
-mod neighbours;
+mod neighbors;
 mod start;
 mod version;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
     counter::*, energy::*, error_records::*, events::*, fabric::*, graphics_version::*,
-    neighbours::*, start::*, version::*,
+    neighbors::*, start::*, version::*,
 };

@@ -145,6 +145,7 @@ impl Default for rsmi_frequencies_t {
 }
 
 #[repr(C)]
+#[derive(Debug)]
 pub struct rsmi_func_id_iter_handle {
     _data: [u8; 0],
     _owned_by_c: core::marker::PhantomData<(*mut u8, core::marker::PhantomPinned)>,

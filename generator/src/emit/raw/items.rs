@@ -114,6 +114,7 @@ pub fn types(header: &Scope, module: &Module) -> Source {
             TypeKind::Incomplete => source.item(quote! {
                 #doc
                 #[repr(C)]
+                #[derive(Debug)]
                 pub struct #name {
                     _data: [u8; 0],
                     _owned_by_c: core::marker::PhantomData<(*mut u8, core::marker::PhantomPinned)>,

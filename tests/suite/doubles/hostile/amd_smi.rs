@@ -11,7 +11,7 @@ use crate::doubles::survey;
 const CLOCKS: &str = "gpu.clock_levels(ClockType::Mem)";
 const EVENT: &str = "watch(smi, gpu)";
 const FAULTS: &str = "faults(smi, gpu)";
-const NEIGHBOURS: &str = "gpu.neighbours(LinkType::Pcie).map(found)";
+const NEIGHBOURS: &str = "gpu.neighbors(LinkType::Pcie).map(found)";
 const TABLE: &str = "gpu.power_management_table()";
 
 /// Every call that fails in `hostile` and not in `plain`, with its error.

@@ -37,7 +37,7 @@ pub fn peers_are_read_where_the_kernel_lists_them(case: Case) {
         assert_eq!(gpus[1].can_access(&gpus[0]), Ok(false));
         if case.release != "6.1" {
             assert_eq!(gpus[0].peer_link(&gpus[1]).unwrap().kind, RouteKind::Pcie);
-            assert_eq!(gpus[0].neighbours(LinkType::Pcie).unwrap(), gpus[1..]);
+            assert_eq!(gpus[0].neighbors(LinkType::Pcie).unwrap(), gpus[1..]);
         }
     });
 }

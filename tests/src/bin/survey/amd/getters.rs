@@ -10,7 +10,7 @@ pub fn of_the_library(smi: &AmdSmi, socket: &Socket, gpu: &Processor, other: &Pr
     show! {
         smi.gpus().map(found),
         gpu.pci_address().and_then(|it| smi.processor_at(it)).map(|it| it == *gpu),
-        gpu.neighbours(LinkType::Pcie).map(found),
+        gpu.neighbors(LinkType::Pcie).map(found),
         gpu.node().and_then(|node| node.power()),
         smi.compute_process_ids().map(sorted),
         smi.compute_process_gpu_indices(4242).map(sorted),

@@ -7,7 +7,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_link_topology_nearest")]
-    pub fn neighbours(&self, link: LinkType) -> Result<Vec<Self>, Error> {
+    pub fn neighbors(&self, link: LinkType) -> Result<Vec<Self>, Error> {
         let handles = self.neighbour_handles(link)?.handles;
         if handles.contains(&0) {
             let message = "the library gave a null handle";
