@@ -19,6 +19,7 @@ pub struct Report {
 /// # Safety
 ///
 /// The file that is found must be a build of `library`, which `api` must describe.
+#[inline] // So that only a program which asks for a report compiles this.
 pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Report {
     let mut attempts = Vec::new();
     // SAFETY: the caller vouches for the file.
@@ -57,6 +58,7 @@ pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Rep
 }
 
 /// A line for each reason, with the functions that none of their signatures can call.
+#[inline]
 fn unavailable(shim: &Shim, api: &Api) -> Vec<String> {
     let mut functions: BTreeMap<&str, Vec<Result<_, Error>>> = BTreeMap::new();
     for (index, signature) in api.signatures.iter().enumerate() {

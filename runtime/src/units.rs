@@ -48,6 +48,7 @@ macro_rules! unit {
         }
 
         impl Decode for $name {
+            #[inline]
             fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
                 <$integer>::decode(value, release).map(Self)
             }

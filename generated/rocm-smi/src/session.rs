@@ -30,6 +30,7 @@ impl RocmSmi {
     }
 
     /// Does what [`init`](Self::init) does, and says what it found. This is for a bug report.
+    #[inline]
     pub fn report() -> Report {
         // SAFETY: as in `init` and `from_library`.
         unsafe { report(&sys::releases::LIBRARY, &API) }

@@ -4,9 +4,11 @@
 
 mod api;
 mod arguments;
+mod array;
 mod buffer;
 mod call;
 mod enumeration;
+mod integers;
 mod names;
 mod place;
 mod record;

@@ -2,7 +2,8 @@
 
 use std::ffi::{CStr, c_char};
 
-use super::record::Array;
+use super::array::Array;
+use super::integers::Integers;
 use super::value::{Filled, before_nul};
 use super::{Value, Verdict, verdict};
 use crate::table::Span;
@@ -53,7 +54,7 @@ pub struct Place {
     pub(super) kind: Kind,
     pub(super) length: Option<usize>,
     /// Each element is itself an array of this length.
-    columns: Option<usize>,
+    pub(super) columns: Option<usize>,
     stride: Option<usize>,
     bits: Option<(usize, usize)>,
     pub(super) factor: u64,
@@ -121,16 +122,25 @@ impl Place {
     }
 
     /// The place that is right for every candidate release, with `bound` choosing between lengths.
-    pub(super) fn agreed(
-        places: &[Self],
+    #[inline]
+    pub(super) fn agreed<'p>(
+        places: &'p [Self],
         release: &Release,
-        bound: fn(usize, usize) -> usize,
-    ) -> Verdict<Self> {
-        let answers = places.iter().map(|place| (place.releases, *place));
-        verdict(release, answers, |a, b| a.shared_with(b, bound))
+        bound: impl Fn(usize, usize) -> usize,
+    ) -> Verdict<&'p Self> {
+        if release.first == release.last {
+            let own = places.iter().find(|place| place.releases.contains(release.first));
+            return own.map_or(Verdict::Absent, Verdict::Agreed);
+        }
+        let answers = places.iter().map(|place| (place.releases, place));
+        verdict(release, answers, |a, b| a.shared_with(b, &bound))
     }
 
-    fn shared_with(self, other: Self, bound: fn(usize, usize) -> usize) -> Option<Self> {
+    fn shared_with<'p>(
+        &'p self,
+        other: &'p Self,
+        bound: impl Fn(usize, usize) -> usize,
+    ) -> Option<&'p Self> {
         let meaning = |it: &Self| {
             (
                 it.offset,
@@ -142,77 +152,88 @@ impl Place {
                 it.length.is_some(),
             )
         };
-        let kind = match (self.kind, other.kind, self.length) {
-            (a, b, _) if a == b => a,
+        let is_own_chosen = match (self.kind, other.kind, self.length) {
+            (a, b, length) if a == b => {
+                length.zip(other.length).is_none_or(|(a, b)| bound(a, b) == a)
+            }
             // A lone struct or string may differ in size; as an element, its size is the stride.
-            (Kind::Text(a), Kind::Text(b), None) => Kind::Text(bound(a, b)),
-            (Kind::Struct(a), Kind::Struct(b), None) => Kind::Struct(a.max(b)),
+            (Kind::Text(a), Kind::Text(b), None) => bound(a, b) == a,
+            (Kind::Struct(a), Kind::Struct(b), None) => a >= b,
             _ => return None,
         };
-        let length = self.length.zip(other.length).map(|(a, b)| bound(a, b));
-        (meaning(&self) == meaning(&other)).then_some(Self { kind, length, ..self })
+        (meaning(self) == meaning(other)).then_some(if is_own_chosen { self } else { other })
     }
 
     /// The distance from one element to the next.
-    pub(super) fn step(self) -> usize {
+    #[inline]
+    pub(super) fn step(&self) -> usize {
         self.stride.unwrap_or(self.kind.size() * self.columns.unwrap_or(1)).max(1)
     }
 
     /// An integer's first bit and width.
-    pub(super) fn bit_range(self) -> (usize, usize) {
+    pub(super) fn bit_range(&self) -> (usize, usize) {
         self.bits.unwrap_or((0, self.kind.size() * 8))
     }
 
-    pub(super) fn integer_range(self) -> std::ops::RangeInclusive<i128> {
+    #[inline]
+    pub(super) fn integer_range(&self) -> std::ops::RangeInclusive<i128> {
         let (is_signed, width) = (self.kind.is_signed(), self.bit_range().1.clamp(1, 64));
-        let max = (1_i128 << (width - usize::from(is_signed))) - 1;
+        let max = i128::from(u64::MAX >> (64 - width) >> u32::from(is_signed));
         (if is_signed { -max - 1 } else { 0 })..=max
     }
 
     /// The stored integers that mean "no value".
-    pub(super) fn markers(self) -> [Option<i128>; 2] {
+    #[inline]
+    pub(super) fn markers(&self) -> [Option<i128>; 2] {
         let max = *self.integer_range().end();
         let wrap = |number| if self.kind.is_signed() { number } else { number & max };
         [self.max_is_missing.then_some(max), self.missing.map(i128::from).map(wrap)]
     }
 
-    /// The element at the start of `bytes`, which the library has filled.
-    pub(super) fn element(self, bytes: &[u8]) -> Option<Value<'_>> {
-        macro_rules! number {
-            ($type:ty) => {
-                <$type>::from_ne_bytes(*bytes.first_chunk()?)
-            };
-        }
-        if let Some(length) = self.columns {
-            let place = Self { offset: 0, columns: None, stride: None, ..self };
-            return Some(Value::Array(Array { bytes, place, length }));
-        }
-        let integer = match (self.kind, self.bits) {
-            (Kind::F32, _) => return Some(number!(f32).into()),
-            (Kind::F64, _) => return Some(number!(f64).into()),
-            (Kind::Text(size), _) => return self.text(bytes.get(..size)?),
-            (Kind::Struct(size), _) => return bytes.get(..size).map(Filled).map(Value::Struct),
-            (Kind::CString, _) => {
-                let text: *const c_char = std::ptr::with_exposed_provenance(number!(usize));
-                // SAFETY: every candidate release keeps a string's address here, and results are
-                // decoded before the library's next call.
-                return (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.into());
-            }
-            (kind, Some((first, width))) => bits::get(bytes, first, width, kind.is_signed()),
-            (Kind::U8, None) => number!(u8).into(),
-            (Kind::U16, None) => number!(u16).into(),
-            (Kind::U32, None) => number!(u32).into(),
-            (Kind::U64, None) => number!(u64).into(),
-            (Kind::I8, None) => number!(i8).into(),
-            (Kind::I16, None) => number!(i16).into(),
-            (Kind::I32, None) => number!(i32).into(),
-            (Kind::I64, None) => number!(i64).into(),
-        };
-        let scaled = Value::Integer(integer.saturating_mul(self.factor.into()));
-        (!self.markers().contains(&Some(integer))).then_some(scaled)
+    /// How to read it, if it is an integer and no bit-field.
+    #[inline]
+    pub(super) fn integers(&self) -> Option<Integers> {
+        let is_other = matches!(
+            self.kind,
+            Kind::F32 | Kind::F64 | Kind::Text(_) | Kind::CString | Kind::Struct(_)
+        );
+        let (size, is_signed) = (self.kind.size(), self.kind.is_signed());
+        (!is_other && self.bits.is_none())
+            .then(|| Integers::new(size, is_signed, self.factor, self.markers()))
     }
 
-    fn text(self, bytes: &[u8]) -> Option<Value<'_>> {
+    /// The element at the start of `bytes`, which the library has filled.
+    pub(super) fn element<'a>(&'a self, bytes: &'a [u8]) -> Option<Value<'a>> {
+        match self.columns {
+            Some(length) => Some(Value::Array(Array::row(bytes, self, length))),
+            None => self.single(bytes),
+        }
+    }
+
+    /// Like [`Self::element`], for one of a row's elements where there are rows.
+    pub(super) fn single<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
+        match (self.kind, self.bits) {
+            (Kind::F32, _) => Some(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
+            (Kind::F64, _) => Some(f64::from_ne_bytes(*bytes.first_chunk()?).into()),
+            (Kind::Text(size), _) => self.text(bytes.get(..size)?),
+            (Kind::Struct(size), _) => bytes.get(..size).map(Filled).map(Value::Struct),
+            (Kind::CString, _) => {
+                let address = usize::from_ne_bytes(*bytes.first_chunk()?);
+                let text: *const c_char = std::ptr::with_exposed_provenance(address);
+                // SAFETY: every candidate release keeps a string's address here, and results are
+                // decoded before the library's next call.
+                (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.into())
+            }
+            (kind, Some((first, width))) => {
+                let integer = bits::get(bytes, first, width, kind.is_signed());
+                let scaled = Value::Integer(integer.saturating_mul(self.factor.into()));
+                (!self.markers().contains(&Some(integer))).then_some(scaled)
+            }
+            (_, None) => self.integers()?.read(bytes).map(Value::Integer),
+        }
+    }
+
+    fn text<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
         let Some(blanks) = self.blanks else { return Some(Value::Text(bytes)) };
         let text = before_nul(bytes).trim_ascii();
         let is_blank = text.is_empty() || blanks.iter().any(|it| it.as_bytes() == text);

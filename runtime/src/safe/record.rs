@@ -1,5 +1,6 @@
 //! Reads a C struct field by field, at the places on which the candidate releases agree.
 
+use super::array::Array;
 use super::{Decode, Kind, Place, Value, Verdict};
 use crate::{Error, Release};
 
@@ -12,6 +13,7 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     /// The field that has this C `name` and, release by release, these `places`.
+    #[inline]
     pub fn field(self, name: &'static str, places: &'a [Place]) -> Field<'a> {
         Field { record: self, name, places, count: None }
     }
@@ -56,8 +58,8 @@ impl<'a> Field<'a> {
     fn value(&self) -> Option<Value<'a>> {
         // Past the shorter bound could be another field, unless a count or a NUL ends the value.
         let is_text = |it: &Place| matches!(it.kind, Kind::Text(_)) && it.length.is_none();
-        let has_end = self.count.is_some() || self.places.iter().all(is_text);
-        let bound = if has_end { usize::max } else { usize::min };
+        let has_end = || self.count.is_some() || self.places.iter().all(is_text);
+        let bound = |a: usize, b| if has_end() { a.max(b) } else { a.min(b) };
         let Verdict::Agreed(place) = Place::agreed(self.places, self.record.release, bound) else {
             return None;
         };
@@ -69,30 +71,11 @@ impl<'a> Field<'a> {
             Some(count) => clamped(count?, capacity),
             None => capacity,
         };
-        Some(Value::Array(Array { bytes, place, length }))
+        Some(Value::Array(Array::new(bytes, place, length)))
     }
 }
 
 /// A count that C reported, within what there is room for.
 pub(super) fn clamped(count: i128, capacity: usize) -> usize {
     usize::try_from(count.max(0)).map_or(capacity, |count| count.min(capacity))
-}
-
-/// The valid elements of an array.
-#[derive(Clone, Copy)]
-pub struct Array<'a> {
-    /// `place` counts its offset from here.
-    pub(super) bytes: &'a [u8],
-    pub(super) place: Place,
-    pub(super) length: usize,
-}
-
-impl<'a> Array<'a> {
-    pub(super) fn elements(self) -> impl Iterator<Item = Value<'a>> {
-        let Self { bytes, place, length } = self;
-        (0..length).map(move |index| {
-            let start = bytes.get(place.offset + index * place.step()..);
-            start.and_then(|bytes| place.element(bytes)).unwrap_or(Value::Missing)
-        })
-    }
 }

@@ -4,7 +4,8 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{self, NonNull};
 use std::slice;
 
-use super::record::{Array, clamped};
+use super::array::Array;
+use super::record::clamped;
 use super::value::before_nul;
 use super::{Buffer, Call, Decode, Place, Record, Value, Verdict};
 use crate::{Error, ErrorKind};
@@ -59,7 +60,7 @@ impl Call<'_> {
         let place = self.element_place(places)?;
         let bound = self.place(places)?.length.unwrap_or(usize::MAX);
         let length = clamped(self.own(count.into().integer())?, bound);
-        self.decode(Value::Array(Array { bytes: buffer.bytes(), place, length }))
+        self.decode(Value::Array(Array::new(buffer.bytes(), &place, length)))
     }
 
     /// Reads an array that the library allocated with `malloc`, and frees it.
@@ -85,7 +86,7 @@ impl Call<'_> {
             let start = NonNull::new(array.cast::<u8>()).unwrap_or(NonNull::dangling());
             // SAFETY: the caller vouches for the length, and the releases agree on the stride.
             let bytes = unsafe { slice::from_raw_parts(start.as_ptr(), length * place.step()) };
-            self.decode(Value::Array(Array { bytes, place, length }))
+            self.decode(Value::Array(Array::new(bytes, &place, length)))
         });
         // SAFETY: it came from `malloc`, and the list holds copies.
         unsafe { free(array) };
@@ -143,7 +144,7 @@ impl Call<'_> {
                 fill(ptr::null_mut(), &raw mut count)?;
                 let count = self.own(plausible(count))?;
                 if count == 0 {
-                    return self.decode(Value::Array(Array { bytes: &[], place, length: 0 }));
+                    return self.decode(Value::Array(Array::new(&[], &place, 0)));
                 }
                 (room, announced) = (room.max(count + SPARE_ELEMENTS), Some(count));
             }
@@ -159,7 +160,7 @@ impl Call<'_> {
                 Err(error) => return Err(error),
             };
             if let Some(length) = length {
-                return self.decode(Value::Array(Array { bytes: buffer.bytes(), place, length }));
+                return self.decode(Value::Array(Array::new(buffer.bytes(), &place, length)));
             }
             room = LARGEST_COUNT.min(room * 4);
         }
@@ -169,7 +170,7 @@ impl Call<'_> {
 
     pub(super) fn place(&self, places: &[Place]) -> Result<Place, Error> {
         match Place::agreed(places, self.release(), usize::max) {
-            Verdict::Agreed(place) => Ok(place),
+            Verdict::Agreed(place) => Ok(*place),
             _ => self.own(Err(self.release().refusal("the layout"))),
         }
     }

@@ -48,7 +48,7 @@ impl<'a> Slot<'a> {
         value: &impl Store,
     ) -> Result<(), Error> {
         match Place::agreed(places, release, usize::min) {
-            Verdict::Agreed(place) => value.store(Slot::new(self.bytes, place), release),
+            Verdict::Agreed(place) => value.store(Slot::new(self.bytes, *place), release),
             Verdict::Absent if value.is_nothing() => Ok(()),
             Verdict::Absent => Err(release.lacks(format_args!("the field `{name}`"))),
             Verdict::Disputed => Err(release.refusal(format_args!("the place of `{name}`"))),

@@ -5,7 +5,8 @@ use std::ffi::CStr;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::Buffer;
-use super::record::{Array, Record};
+use super::array::Array;
+use super::record::Record;
 use crate::{Error, ErrorKind, Release};
 
 /// Something that C wrote, before it has a Rust type.
@@ -41,6 +42,7 @@ pub trait Encode {
 }
 
 impl<'a> Value<'a> {
+    #[inline]
     pub(crate) fn integer(self) -> Result<i128, Error> {
         match self {
             Self::Integer(number) => Ok(number),
@@ -173,6 +175,7 @@ pub(super) fn before_nul(bytes: &[u8]) -> &[u8] {
 }
 
 impl<T: Decode> Decode for Option<T> {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         match value {
             Value::Missing => Ok(None),
@@ -185,7 +188,7 @@ impl<T: Decode> Decode for Option<T> {
 impl<T: Decode> Decode for Vec<T> {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         match value {
-            Value::Array(array) => array.elements().map(|it| T::decode(it, release)).collect(),
+            Value::Array(array) => array.decode(release),
             _ => Err(value.is_no("array")),
         }
     }

@@ -79,12 +79,20 @@ pub fn load() -> Result<Vec<Row>> {
         output(&mut bindgen(&repository().join("headers/rocm_smi/7.0/rocm_smi.h"), &options)?)?;
     fs::write(peer.path().join("src/bindings.rs"), bindings)?;
     output(&mut peer.cargo("build --release"))?;
-    let mut commands =
-        [stage.command(ours)?, stage.command(peer.path().join("target/release/peer"))?];
-    let times = medians(301, || {
-        Ok([numbers::<1>(&mut commands[0])?[0], numbers::<1>(&mut commands[1])?[0]])
+    let peer = peer.path().join("target/release/peer");
+    let (mut ours, mut lazy, mut bound) =
+        (stage.command(ours)?, stage.command(&peer)?, stage.command(&peer)?);
+    bound.arg("now");
+    let [ours, lazy, bound] = medians(301, || {
+        let ([a], [b], [c]) = (numbers(&mut ours)?, numbers(&mut lazy)?, numbers(&mut bound)?);
+        Ok([a, b, c])
     })?;
-    Ok(vec![Row::ratio("Load and detect; bindgen's eager loading", times, time, 1.0)])
+    let like_for_like =
+        Row::ratio("The same; with `RTLD_NOW` for the peer too", [ours, bound], time, f64::MAX);
+    Ok(vec![
+        Row::ratio("Load and detect; bindgen's eager loading", [ours, lazy], time, 1.0),
+        Row { target: String::new(), ..like_for_like },
+    ])
 }
 
 pub fn probe() -> Result<Vec<Row>> {

@@ -16,6 +16,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_MemoryInfo_Get")]
+    #[inline]
     pub fn basic_memory_info(&self) -> Result<BasicMemoryInfo, Error> {
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfo_Get)?;
         let mut info = Buffer::new(272);
@@ -30,6 +31,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_DedicatedVRAMUsage_Get")]
+    #[inline]
     pub fn dedicated_memory_used(&self) -> Result<Bytes, Error> {
         let call = self.session().call(Function::ADL2_Adapter_DedicatedVRAMUsage_Get)?;
         let mut used: i32 = 0;
@@ -44,6 +46,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_Active_Get")]
+    #[inline]
     pub fn has_desktop(&self) -> Result<bool, Error> {
         let call = self.session().call(Function::ADL2_Adapter_Active_Get)?;
         let mut is_active: i32 = 0;
@@ -59,6 +62,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_ID_Get")]
+    #[inline]
     pub fn id(&self) -> Result<u32, Error> {
         let call = self.session().call(Function::ADL2_Adapter_ID_Get)?;
         let mut id: u32 = 0;
@@ -71,6 +75,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_MemoryInfoX4_Get")]
+    #[inline]
     pub fn memory_details(&self) -> Result<MemoryDetails, Error> {
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfoX4_Get)?;
         let mut info = Buffer::new(320);
@@ -85,6 +90,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_MemoryInfo2_Get")]
+    #[inline]
     pub fn memory_info(&self) -> Result<MemoryInfo, Error> {
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfo2_Get)?;
         let mut info = Buffer::new(296);
@@ -99,6 +105,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_VRAMUsage_Get")]
+    #[inline]
     pub fn memory_used(&self) -> Result<Bytes, Error> {
         let call = self.session().call(Function::ADL2_Adapter_VRAMUsage_Get)?;
         let mut used: i32 = 0;
@@ -113,6 +120,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Overdrive_Caps")]
+    #[inline]
     pub fn overdrive(&self) -> Result<Overdrive, Error> {
         let call = self.session().call(Function::ADL2_Overdrive_Caps)?;
         let mut is_supported: i32 = 0;
@@ -141,6 +149,7 @@ impl Adapter {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Graphics_VersionsX3_Get")]
+    #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {
         let call = self.session().call(Function::ADL2_Graphics_VersionsX3_Get)?;
         let mut versions = Buffer::new(1024);

@@ -11,6 +11,7 @@ impl Adl {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn create_context(&self, callback: usize) -> Result<usize, Error> {
         let call = self.session.call(Function::ADL2_Main_Control_Create)?;
         let i_enum_connected_adapters: i32 = 1;
@@ -23,6 +24,7 @@ impl Adl {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn create_locked_context(
         &self,
         callback: usize,
@@ -46,6 +48,7 @@ impl Adl {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn destroy_context(&self, context: usize) -> Result<(), Error> {
         let call = self.session.call(Function::ADL2_Main_Control_Destroy)?;
         // SAFETY: the caller vouches for the address, and the rest is as C declares it.
@@ -58,6 +61,7 @@ impl Context {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Adapter_NumberOfAdapters_Get")]
+    #[inline]
     pub fn adapter_count(&self) -> Result<u32, Error> {
         let call = self.session().call(Function::ADL2_Adapter_NumberOfAdapters_Get)?;
         let mut count: u32 = 0;
@@ -70,6 +74,7 @@ impl Context {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Graphics_Versions_Get")]
+    #[inline]
     pub fn basic_versions(&self) -> Result<BasicVersions, Error> {
         let call = self.session().call(Function::ADL2_Graphics_Versions_Get)?;
         let mut versions = Buffer::new(768);
@@ -82,6 +87,7 @@ impl Context {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Main_Control_Refresh")]
+    #[inline]
     pub fn refresh(&self) -> Result<(), Error> {
         let call = self.session().call(Function::ADL2_Main_Control_Refresh)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -92,6 +98,7 @@ impl Context {
     ///
     /// Releases: all.
     #[doc(alias = "ADL2_Graphics_VersionsX2_Get")]
+    #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {
         let call = self.session().call(Function::ADL2_Graphics_VersionsX2_Get)?;
         let mut versions = Buffer::new(1024);

@@ -12,6 +12,7 @@ use crate::signatures::Function;
 use crate::{Adapter, Context, Error, RawSensors};
 
 impl Adapter {
+    #[inline]
     pub(crate) fn can_share_memory(&self) -> Result<bool, Error> {
         let call = self
             .session()
@@ -30,6 +31,7 @@ impl Adapter {
         call.decode(is_supported)
     }
 
+    #[inline]
     pub(crate) fn create_log(&self) -> Result<u32, Error> {
         let call = self.session().call(Function::ADL2_Device_PMLog_Device_Create)?;
         let mut log: u32 = 0;
@@ -38,6 +40,7 @@ impl Adapter {
         Ok(log)
     }
 
+    #[inline]
     pub(crate) fn query_sensors(&self) -> Result<RawSensors, Error> {
         let call = self.session().call(Function::ADL2_New_QueryPMLogData_Get)?;
         let mut sensors = Buffer::new(2052);
@@ -51,6 +54,7 @@ impl Adapter {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn read_shared(
         &self,
         ids: &[i32],
@@ -76,6 +80,7 @@ impl Adapter {
         call.decode(&sensors)
     }
 
+    #[inline]
     pub(crate) fn sensor_ids(&self) -> Result<Vec<i32>, Error> {
         let call = self
             .session()
@@ -98,6 +103,7 @@ impl Adapter {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn start_sharing(
         &self,
         log: usize,
@@ -127,6 +133,7 @@ impl Adapter {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn stop_sharing(&self, log: usize) -> Result<(), Error> {
         let call = self
             .session()
@@ -137,6 +144,7 @@ impl Adapter {
 }
 
 impl Context {
+    #[inline]
     pub(crate) fn destroy_log(&self, log: u32) -> Result<(), Error> {
         let call = self.session().call(Function::ADL2_Device_PMLog_Device_Destroy)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.

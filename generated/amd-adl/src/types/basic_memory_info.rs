@@ -22,6 +22,7 @@ pub struct BasicMemoryInfo {
 }
 
 impl Decode for BasicMemoryInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -20,6 +20,7 @@ pub struct MemoryDetails {
 }
 
 impl Decode for MemoryDetails {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -28,6 +28,7 @@ pub struct MemoryInfo {
 }
 
 impl Decode for MemoryInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

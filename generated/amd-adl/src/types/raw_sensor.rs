@@ -18,6 +18,7 @@ pub(crate) struct RawSensor {
 }
 
 impl Decode for RawSensor {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -16,6 +16,7 @@ pub(crate) struct RawSensors {
 }
 
 impl Decode for RawSensors {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

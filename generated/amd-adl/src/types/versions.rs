@@ -23,6 +23,7 @@ pub struct Versions {
 }
 
 impl Decode for Versions {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

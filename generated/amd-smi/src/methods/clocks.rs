@@ -18,6 +18,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_clock_info")]
+    #[inline]
     pub fn clock_info(&self, clock: ClockType) -> Result<ClockInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_clock_info)?;
         let clock: u32 = call.encode(clock)?;
@@ -31,6 +32,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_clk_freq")]
+    #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
         let call = self.access().call(Function::amdsmi_get_clk_freq)?;
         let clock: u32 = call.encode(clock)?;
@@ -44,6 +46,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_perf_level")]
+    #[inline]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_perf_level)?;
         let mut perf: u32 = 0;
@@ -56,6 +59,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_reset_gpu")]
+    #[inline]
     pub fn reset(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -70,6 +74,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_clk_freq")]
+    #[inline]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_clk_freq)?;
         call.require(levels != 0, "`levels` must not be 0")?;
@@ -82,6 +87,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_set_gpu_clk_limit")]
+    #[inline]
     pub fn set_clock_limit(
         &self,
         clock: ClockType,
@@ -105,6 +111,7 @@ impl Processor {
     ///
     /// Releases: 6.1 to 7.2.
     #[doc(alias = "amdsmi_set_gpu_clk_range")]
+    #[inline]
     pub fn set_clock_range(
         &self,
         clock: ClockType,
@@ -128,6 +135,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_perf_determinism_mode")]
+    #[inline]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_perf_determinism_mode)?;
         let limit: u64 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
@@ -139,6 +147,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_perf_level")]
+    #[inline]
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_perf_level)?;
         let level: u32 = call.encode(level)?;
@@ -151,6 +160,7 @@ impl Processor {
     /// Releases: all.
     #[doc(alias = "amdsmi_set_dpm_policy")]
     #[doc(alias = "amdsmi_set_soc_pstate")]
+    #[inline]
     pub fn set_soc_policy(&self, id: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_soc_pstate)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -161,6 +171,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_xgmi_plpd")]
+    #[inline]
     pub fn set_xgmi_policy(&self, id: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_xgmi_plpd)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -172,6 +183,7 @@ impl Processor {
     /// Releases: all.
     #[doc(alias = "amdsmi_get_dpm_policy")]
     #[doc(alias = "amdsmi_get_soc_pstate")]
+    #[inline]
     pub fn soc_policies(&self) -> Result<Policies, Error> {
         let call = self.access().call(Function::amdsmi_get_soc_pstate)?;
         let mut policy = Buffer::new(8328);
@@ -184,6 +196,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_xgmi_plpd")]
+    #[inline]
     pub fn xgmi_policies(&self) -> Result<Policies, Error> {
         let call = self.access().call(Function::amdsmi_get_xgmi_plpd)?;
         let mut xgmi_plpd = Buffer::new(8328);

@@ -13,6 +13,7 @@ use crate::{
 };
 
 impl Counter {
+    #[inline]
     pub(crate) fn control(&self, cmd: CounterCommand) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_gpu_control_counter)?;
         let cmd: u32 = call.encode(cmd)?;
@@ -24,6 +25,7 @@ impl Counter {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_gpu_read_counter")]
+    #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
         let call = self.session.call(Function::amdsmi_gpu_read_counter)?;
         let mut value = Buffer::new(24);
@@ -38,6 +40,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_available_counters")]
+    #[inline]
     pub fn available_counters(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_available_counters)?;
         let grp: u32 = 0;
@@ -53,6 +56,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_gpu_create_counter")]
+    #[inline]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
         let call = self.access().call(Function::amdsmi_gpu_create_counter)?;
         let event: u32 = call.encode(event)?;
@@ -70,6 +74,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_gpu_counter_group_supported")]
+    #[inline]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_gpu_counter_group_supported)?;
         let group: u32 = call.encode(group)?;

@@ -17,6 +17,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_cpu_core_ccd_power")]
+    #[inline]
     pub fn cpu_die_power(&self) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_core_ccd_power)?;
         let mut power: u32 = 0;
@@ -29,6 +30,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_cpu_pwr_efficiency_mode")]
+    #[inline]
     pub fn cpu_efficiency(&self) -> Result<CpuEfficiency, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_pwr_efficiency_mode)?;
         let mut mode: u32 = 0;
@@ -60,6 +62,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_get_cpu_socket_power")]
+    #[inline]
     pub fn cpu_power(&self) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power)?;
         let mut ppower: u32 = 0;
@@ -72,6 +75,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap")]
+    #[inline]
     pub fn cpu_power_cap(&self) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap)?;
         let mut pcap: u32 = 0;
@@ -84,6 +88,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_get_cpu_pwr_svi_telemetry_all_rails")]
+    #[inline]
     pub fn cpu_rail_power(&self) -> Result<Microwatts, Error> {
         let call = self
             .access()
@@ -98,6 +103,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap_max")]
+    #[inline]
     pub fn max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap_max)?;
         let mut pmax: u32 = 0;
@@ -111,6 +117,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_set_cpu_pwr_efficiency_mode")]
+    #[inline]
     pub fn set_cpu_efficiency(
         &self,
         mode: u8,
@@ -151,6 +158,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_set_cpu_socket_power_cap")]
+    #[inline]
     pub fn set_cpu_power_cap(&self, cap: Microwatts) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_cpu_socket_power_cap)?;
         let cap: u32 = call.encode_scaled(cap, &[(since(V7_0), 1000)])?;

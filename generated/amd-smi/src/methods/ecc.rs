@@ -12,6 +12,7 @@ use crate::{
 };
 
 impl AmdSmi {
+    #[inline]
     pub(crate) fn afids(&self, record: &[u8]) -> Result<Vec<u64>, Error> {
         let call = self.session.call(Function::amdsmi_get_afids_from_cper)?;
         let buf_size: u32 = call.encode(record.len())?;
@@ -32,6 +33,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ecc_enabled")]
+    #[inline]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ecc_enabled)?;
         let mut enabled_blocks: u64 = 0;
@@ -44,6 +46,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ecc_count")]
+    #[inline]
     pub fn ecc_count(&self, block: GpuBlock) -> Result<ErrorCount, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ecc_count)?;
         let block: u64 = call.encode(block)?;
@@ -57,6 +60,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ecc_status")]
+    #[inline]
     pub fn ecc_state(&self, block: GpuBlock) -> Result<EccState, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ecc_status)?;
         let block: u64 = call.encode(block)?;
@@ -70,6 +74,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ras_feature_info")]
+    #[inline]
     pub fn ras_features(&self) -> Result<RasFeatures, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ras_feature_info)?;
         let mut ras_feature = Buffer::new(16);
@@ -82,6 +87,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ras_block_features_enabled")]
+    #[inline]
     pub fn ras_state(&self, block: GpuBlock) -> Result<EccState, Error> {
         let call = self
             .access()
@@ -97,6 +103,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_total_ecc_count")]
+    #[inline]
     pub fn total_ecc_count(&self) -> Result<ErrorCount, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_total_ecc_count)?;
         let mut ec = Buffer::new(64);

@@ -10,6 +10,7 @@ use crate::signatures::Function;
 use crate::{AmdSmi, Error, Processor, RawEvent};
 
 impl AmdSmi {
+    #[inline]
     pub(crate) fn take_event(&self, timeout_ms: i32) -> Result<Vec<RawEvent>, Error> {
         let call = self
             .session
@@ -31,18 +32,21 @@ impl AmdSmi {
 }
 
 impl Processor {
+    #[inline]
     pub(crate) fn close_events(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_stop_gpu_event_notification)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.handle,)) }
     }
 
+    #[inline]
     pub(crate) fn open_events(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_init_gpu_event_notification)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.handle,)) }
     }
 
+    #[inline]
     pub(crate) fn set_event_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_event_notification_mask)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.

@@ -18,6 +18,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_asic_info")]
+    #[inline]
     pub fn asic_info(&self) -> Result<AsicInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_asic_info)?;
         let mut info = Buffer::new(896);
@@ -30,6 +31,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_board_info")]
+    #[inline]
     pub fn board_info(&self) -> Result<BoardInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_board_info)?;
         let mut info = Buffer::new(1792);
@@ -42,6 +44,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_cache_info")]
+    #[inline]
     pub fn caches(&self) -> Result<Caches, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_cache_info)?;
         let mut info = Buffer::new(384);
@@ -54,6 +57,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_xcd_counter")]
+    #[inline]
     pub fn compute_die_count(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_xcd_counter)?;
         let mut xcd_count: u16 = 0;
@@ -66,6 +70,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_gpu_device_cuid")]
+    #[inline]
     pub fn cuid(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_device_cuid)?;
         call.text(|cuid, cuid_length: u32| {
@@ -80,6 +85,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_driver_info")]
+    #[inline]
     pub fn driver_info(&self) -> Result<DriverInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_driver_info)?;
         let mut info = Buffer::new(768);
@@ -92,6 +98,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_fw_info")]
+    #[inline]
     pub fn firmware(&self) -> Result<FirmwareList, Error> {
         let call = self.access().call(Function::amdsmi_get_fw_info)?;
         let mut info = Buffer::new(2600);
@@ -104,6 +111,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_id")]
+    #[inline]
     pub fn id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_id)?;
         let mut id: u16 = 0;
@@ -116,6 +124,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_enumeration_info")]
+    #[inline]
     pub fn identifiers(&self) -> Result<Identifiers, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_enumeration_info)?;
         let mut info = Buffer::new(280);
@@ -128,6 +137,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_gpu_kfd_info")]
+    #[inline]
     pub fn kfd_info(&self) -> Result<KfdInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_kfd_info)?;
         let mut info = Buffer::new(64);
@@ -140,6 +150,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_device_bdf")]
+    #[inline]
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_device_bdf)?;
         let mut bdf = Buffer::new(8);
@@ -152,6 +163,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_bdf_id")]
+    #[inline]
     pub fn pci_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_bdf_id)?;
         let mut bdfid: u64 = 0;
@@ -164,6 +176,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_revision")]
+    #[inline]
     pub fn revision(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_revision)?;
         let mut revision: u16 = 0;
@@ -176,6 +189,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_subsystem_id")]
+    #[inline]
     pub fn subsystem_id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_subsystem_id)?;
         let mut id: u16 = 0;
@@ -188,6 +202,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_subsystem_name")]
+    #[inline]
     pub fn subsystem_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_subsystem_name)?;
         call.text(|name, len: usize| {
@@ -200,6 +215,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_device_uuid")]
+    #[inline]
     pub fn uuid(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_device_uuid)?;
         call.text(|uuid, uuid_length: u32| {
@@ -214,6 +230,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_vbios_info")]
+    #[inline]
     pub fn vbios_info(&self) -> Result<VbiosInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_vbios_info)?;
         let mut info = Buffer::new(1568);
@@ -226,6 +243,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_vendor_name")]
+    #[inline]
     pub fn vendor_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_vendor_name)?;
         call.text(|name, len: usize| {
@@ -238,6 +256,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_virtualization_mode")]
+    #[inline]
     pub fn virtualization_mode(&self) -> Result<VirtualizationMode, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_virtualization_mode)?;
         let mut mode: u32 = 0;

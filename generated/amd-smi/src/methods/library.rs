@@ -20,6 +20,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_processor_count_from_handles")]
+    #[inline]
     pub fn count_processors(
         &self,
         processors: &[Processor],
@@ -55,6 +56,7 @@ impl AmdSmi {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_processor_handle_from_bdf")]
+    #[inline]
     pub fn processor_at(&self, address: PciAddress) -> Result<Processor, Error> {
         let call = self.session.call(Function::amdsmi_get_processor_handle_from_bdf)?;
         let address: u64 = call.encode(address)?;
@@ -68,6 +70,7 @@ impl AmdSmi {
         })
     }
 
+    #[inline]
     pub(crate) fn raw_version(&self) -> Result<RawVersion, Error> {
         let call = self.session.call(Function::amdsmi_get_lib_version)?;
         let mut version = Buffer::new(24);
@@ -80,6 +83,7 @@ impl AmdSmi {
     ///
     /// Releases: 7.0 to 7.2.
     #[doc(alias = "amdsmi_gpu_driver_reload")]
+    #[inline]
     pub fn reload_driver(&self) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_gpu_driver_reload)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -90,6 +94,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_reset_ttm_pages_limit")]
+    #[inline]
     pub fn reset_ttm_page_limit(&self) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_reset_ttm_pages_limit)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -100,6 +105,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_set_ttm_pages_limit")]
+    #[inline]
     pub fn set_ttm_page_limit(&self, pages: u64) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_set_ttm_pages_limit)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -110,6 +116,7 @@ impl AmdSmi {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_socket_handles")]
+    #[inline]
     pub fn sockets(&self) -> Result<Vec<Socket>, Error> {
         let call = self.session.call(Function::amdsmi_get_socket_handles)?;
         let socket_handles: Vec<_> = call
@@ -137,6 +144,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_tray_info")]
+    #[inline]
     pub fn tray(&self) -> Result<Tray, Error> {
         let call = self.session.call(Function::amdsmi_get_tray_info)?;
         let mut info = Buffer::new(64);
@@ -149,6 +157,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_ttm_info")]
+    #[inline]
     pub fn ttm_page_limit(&self) -> Result<u64, Error> {
         let call = self.session.call(Function::amdsmi_get_ttm_info)?;
         let mut info = Buffer::new(8);
@@ -163,6 +172,7 @@ impl Node {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_get_npm_info")]
+    #[inline]
     pub fn power(&self) -> Result<NodePower, Error> {
         let call = self.access().call(Function::amdsmi_get_npm_info)?;
         let mut info = Buffer::new(64);
@@ -177,6 +187,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_processor_type")]
+    #[inline]
     pub fn kind(&self) -> Result<ProcessorKind, Error> {
         let call = self.access().call(Function::amdsmi_get_processor_type)?;
         let mut processor_type: u32 = 0;
@@ -189,6 +200,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_processor_info")]
+    #[inline]
     pub fn label(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_processor_info)?;
         call.text(|name, len: usize| {
@@ -201,6 +213,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_get_node_handle")]
+    #[inline]
     pub fn node(&self) -> Result<Node, Error> {
         let call = self.access().call(Function::amdsmi_get_node_handle)?;
         let mut node_handle: usize = 0;
@@ -219,6 +232,7 @@ impl Socket {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_socket_info")]
+    #[inline]
     pub fn name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_socket_info)?;
         call.text(|name, len: usize| {
@@ -231,6 +245,7 @@ impl Socket {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_processor_handles")]
+    #[inline]
     pub fn nics(&self) -> Result<Vec<Processor>, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_processor_handles)?;
         let processor_handles: Vec<_> = call
@@ -260,6 +275,7 @@ impl Socket {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_processor_handles")]
+    #[inline]
     pub fn processors(&self) -> Result<Vec<Processor>, Error> {
         let call = self.access().call(Function::amdsmi_get_processor_handles)?;
         let processor_handles: Vec<_> = call
@@ -289,6 +305,7 @@ impl Socket {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_processor_handles_by_type")]
+    #[inline]
     pub fn processors_of_kind(
         &self,
         kind: ProcessorKind,

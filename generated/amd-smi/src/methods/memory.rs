@@ -14,6 +14,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_gpu_bad_page_threshold")]
+    #[inline]
     pub fn bad_page_threshold(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_bad_page_threshold)?;
         let mut threshold: u32 = 0;
@@ -26,6 +27,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_bad_page_info")]
+    #[inline]
     pub fn bad_pages(&self) -> Result<Vec<RetiredPage>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_bad_page_info)?;
         call.list(
@@ -42,6 +44,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_gpu_uma_carveout_info")]
+    #[inline]
     pub fn carveouts(&self) -> Result<Carveouts, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_uma_carveout_info)?;
         let mut info = Buffer::new(4168);
@@ -54,6 +57,7 @@ impl Processor {
     ///
     /// Releases: 6.2 and later.
     #[doc(alias = "amdsmi_clean_gpu_local_data")]
+    #[inline]
     pub fn clean_local_data(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_clean_gpu_local_data)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -64,6 +68,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_process_isolation")]
+    #[inline]
     pub fn has_process_isolation(&self) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_process_isolation)?;
         let mut pisolate: u32 = 0;
@@ -76,6 +81,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_total")]
+    #[inline]
     pub fn memory_total(&self, memory: MemoryType) -> Result<Bytes, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_memory_total)?;
         let memory: u32 = call.encode(memory)?;
@@ -89,6 +95,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_usage")]
+    #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_memory_usage)?;
         let memory: u32 = call.encode(memory)?;
@@ -102,6 +109,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_reserved_pages")]
+    #[inline]
     pub fn retired_pages(&self) -> Result<Vec<RetiredPage>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_memory_reserved_pages)?;
         call.list(
@@ -118,6 +126,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_set_gpu_uma_carveout")]
+    #[inline]
     pub fn set_carveout(&self, index: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_uma_carveout)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -128,6 +137,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_process_isolation")]
+    #[inline]
     pub fn set_process_isolation(&self, is_isolated: bool) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_process_isolation)?;
         let is_isolated: u32 = call.encode(is_isolated)?;
@@ -139,6 +149,7 @@ impl Processor {
     ///
     /// Releases: 6.1.
     #[doc(alias = "amdsmi_set_gpu_clear_sram_data")]
+    #[inline]
     pub fn set_sram_clearing(&self, is_cleared: bool) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_clear_sram_data)?;
         let is_cleared: u32 = call.encode(is_cleared)?;
@@ -150,6 +161,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_gpu_validate_ras_eeprom")]
+    #[inline]
     pub fn validate_bad_page_record(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_gpu_validate_ras_eeprom)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -160,6 +172,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_vram_info")]
+    #[inline]
     pub fn vram_info(&self) -> Result<VramInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_vram_info)?;
         let mut info = Buffer::new(584);
@@ -172,6 +185,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_vram_usage")]
+    #[inline]
     pub fn vram_usage(&self) -> Result<VramUsage, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_vram_usage)?;
         let mut info = Buffer::new(16);
@@ -184,6 +198,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_vram_vendor")]
+    #[inline]
     pub fn vram_vendor(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_vram_vendor)?;
         call.text(|brand, len: u32| {

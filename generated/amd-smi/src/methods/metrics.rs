@@ -21,6 +21,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_activity")]
+    #[inline]
     pub fn activity(&self) -> Result<Activity, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_activity)?;
         let mut info = Buffer::new(64);
@@ -33,6 +34,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_busy_percent")]
+    #[inline]
     pub fn busy_percent(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_busy_percent)?;
         let mut gpu_busy_percent: u32 = 0;
@@ -48,6 +50,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_metrics_info")]
+    #[inline]
     pub fn metrics(&self) -> Result<Metrics, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_metrics_info)?;
         let mut pgpu_metrics = Buffer::new(4736);
@@ -60,6 +63,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_metrics_header_info")]
+    #[inline]
     pub fn metrics_header(&self) -> Result<MetricsHeader, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_metrics_header_info)?;
         let mut header_value = Buffer::new(4);
@@ -72,6 +76,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_get_gpu_partition_metrics_info")]
+    #[inline]
     pub fn partition_metrics(&self) -> Result<Metrics, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_partition_metrics_info)?;
         let mut pgpu_metrics = Buffer::new(4736);
@@ -84,6 +89,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_pm_metrics_info")]
+    #[inline]
     pub fn power_management_table(&self) -> Result<Vec<NamedValue>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_pm_metrics_info)?;
         let mut pm_metrics = ptr::null_mut::<c_void>();
@@ -109,6 +115,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_reg_table_info")]
+    #[inline]
     pub fn register_table(
         &self,
         table: RegisterTable,
@@ -145,6 +152,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_utilization_count")]
+    #[inline]
     pub fn utilization_counters(
         &self,
         counters: &[UtilizationKind],
@@ -185,6 +193,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_vcn_busy_percent")]
+    #[inline]
     pub fn video_busy_percent(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::amdsmi_get_vcn_busy_percent)?;
         let mut vcn_busy_percent: u32 = 0;

@@ -17,6 +17,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_numa_info")]
+    #[inline]
     pub fn nic_affinity(&self) -> Result<NicAffinity, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_numa_info)?;
         let mut info = Buffer::new(257);
@@ -29,6 +30,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_asic_info")]
+    #[inline]
     pub fn nic_asic(&self) -> Result<NicAsic, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_asic_info)?;
         let mut info = Buffer::new(1290);
@@ -41,6 +43,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_bus_info")]
+    #[inline]
     pub fn nic_bus(&self) -> Result<NicBus, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_bus_info)?;
         let mut info = Buffer::new(528);
@@ -53,6 +56,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_driver_info")]
+    #[inline]
     pub fn nic_driver(&self) -> Result<NicDriver, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_driver_info)?;
         let mut info = Buffer::new(512);
@@ -65,6 +69,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_fw_info")]
+    #[inline]
     pub fn nic_firmware(&self) -> Result<NicFirmwareList, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_fw_info)?;
         let mut info = Buffer::new(8196);
@@ -77,6 +82,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_device_bdf")]
+    #[inline]
     pub fn nic_pci_address(&self) -> Result<PciAddress, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_device_bdf)?;
         let mut bdf = Buffer::new(8);
@@ -89,6 +95,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_port_statistics")]
+    #[inline]
     pub fn nic_port_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_port_statistics)?;
         call.list(
@@ -105,6 +112,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_port_info")]
+    #[inline]
     pub fn nic_ports(&self) -> Result<NicPorts, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_port_info)?;
         let mut info = Buffer::new(74504);
@@ -117,6 +125,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_vendor_statistics")]
+    #[inline]
     pub fn nic_vendor_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_vendor_statistics)?;
         call.list(
@@ -133,6 +142,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_rdma_dev_info")]
+    #[inline]
     pub fn rdma_devices(&self) -> Result<RdmaDevices, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_rdma_dev_info)?;
         let mut info = Buffer::new(571458);
@@ -145,6 +155,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_nic_rdma_port_statistics")]
+    #[inline]
     pub fn rdma_port_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_rdma_port_statistics)?;
         call.list(

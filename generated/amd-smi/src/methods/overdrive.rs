@@ -14,6 +14,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_gpu_mem_overdrive_level")]
+    #[inline]
     pub fn memory_overdrive(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_mem_overdrive_level)?;
         let mut od: u32 = 0;
@@ -26,6 +27,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_overdrive_level")]
+    #[inline]
     pub fn overdrive(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_overdrive_level)?;
         let mut od: u32 = 0;
@@ -38,6 +40,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_od_volt_info")]
+    #[inline]
     pub fn overdrive_info(&self) -> Result<OverdriveInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_od_volt_info)?;
         let mut odv = Buffer::new(248);
@@ -51,6 +54,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_overdrive_level")]
+    #[inline]
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_overdrive_level)?;
         let overdrive: u32 = call.encode(overdrive)?;
@@ -65,6 +69,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_od_clk_info")]
+    #[inline]
     pub fn set_overdrive_clock(
         &self,
         clock: ClockType,
@@ -88,6 +93,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_od_volt_info")]
+    #[inline]
     pub fn set_voltage_point(
         &self,
         point: u32,
@@ -105,6 +111,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_od_volt_curve_regions")]
+    #[inline]
     pub fn voltage_regions(&self) -> Result<Vec<VoltageRegion>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_od_volt_curve_regions)?;
         call.list(

@@ -17,6 +17,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_mem_alloc_mode")]
+    #[inline]
     pub fn allocation_mode(&self) -> Result<AllocationMode, Error> {
         let call = self
             .access()
@@ -31,6 +32,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_gpu_compute_partition_mem_alloc_mode")]
+    #[inline]
     pub fn compute_allocation_mode(&self) -> Result<ComputeAllocationMode, Error> {
         let call = self
             .access()
@@ -45,6 +47,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_compute_partition")]
+    #[inline]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_compute_partition)?;
         call.text(|compute_partition, len: u32| {
@@ -57,6 +60,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_partition")]
+    #[inline]
     pub fn memory_partition(&self) -> Result<MemoryPartition, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_memory_partition)?;
         call.text(|memory_partition, len: u32| {
@@ -69,6 +73,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_memory_partition_config")]
+    #[inline]
     pub fn memory_partition_config(&self) -> Result<MemoryPartitionConfig, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_memory_partition_config)?;
         let mut config = Buffer::new(872);
@@ -81,6 +86,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_profile")]
+    #[inline]
     pub fn partition_profile(&self) -> Result<CurrentPartitionProfile, Error> {
         let call = self
             .access()
@@ -104,6 +110,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_profile_config")]
+    #[inline]
     pub fn partition_profiles(&self) -> Result<PartitionProfiles, Error> {
         let call = self
             .access()
@@ -118,6 +125,7 @@ impl Processor {
     ///
     /// Releases: 6.1 to 6.2.
     #[doc(alias = "amdsmi_reset_gpu_compute_partition")]
+    #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_compute_partition)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -129,6 +137,7 @@ impl Processor {
     ///
     /// Releases: 6.1 to 6.2.
     #[doc(alias = "amdsmi_reset_gpu_memory_partition")]
+    #[inline]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_memory_partition)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -139,6 +148,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_set_gpu_accelerator_partition_mem_alloc_mode")]
+    #[inline]
     pub fn set_allocation_mode(&self, mode: AllocationMode) -> Result<(), Error> {
         let call = self
             .access()
@@ -152,6 +162,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_set_gpu_compute_partition_mem_alloc_mode")]
+    #[inline]
     pub fn set_compute_allocation_mode(
         &self,
         mode: ComputeAllocationMode,
@@ -169,6 +180,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_compute_partition")]
+    #[inline]
     pub fn set_compute_partition(
         &self,
         partition: ComputePartition,
@@ -183,6 +195,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_memory_partition")]
+    #[inline]
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_memory_partition)?;
         let partition: u32 = call.encode(partition)?;
@@ -194,6 +207,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_set_gpu_memory_partition_mode")]
+    #[inline]
     pub fn set_memory_partition_mode(
         &self,
         partition: MemoryPartition,
@@ -208,6 +222,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_set_gpu_accelerator_partition_profile")]
+    #[inline]
     pub fn set_partition_profile(&self, index: u32) -> Result<(), Error> {
         let call = self
             .access()

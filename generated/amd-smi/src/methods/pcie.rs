@@ -12,6 +12,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_pcie_info")]
+    #[inline]
     pub fn pcie_info(&self) -> Result<PcieInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_pcie_info)?;
         let mut info = Buffer::new(512);
@@ -24,6 +25,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_pci_bandwidth")]
+    #[inline]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_pci_bandwidth)?;
         let mut bandwidth = Buffer::new(416);
@@ -36,6 +38,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_pci_replay_counter")]
+    #[inline]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_pci_replay_counter)?;
         let mut counter: u64 = 0;
@@ -50,6 +53,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_pci_throughput")]
+    #[inline]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
         let call = self
             .access()
@@ -84,6 +88,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_pci_bandwidth")]
+    #[inline]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_pci_bandwidth)?;
         call.require(levels != 0, "`levels` must not be 0")?;

@@ -18,6 +18,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_energy_count")]
+    #[inline]
     pub fn energy(&self) -> Result<Energy, Error> {
         let call = self.access().call(Function::amdsmi_get_energy_count)?;
         let mut count: u64 = 0;
@@ -48,6 +49,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_is_gpu_power_management_enabled")]
+    #[inline]
     pub fn has_power_management(&self) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_is_gpu_power_management_enabled)?;
         let mut enabled: u8 = 0;
@@ -60,6 +62,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_get_gpu_ptl_state")]
+    #[inline]
     pub fn is_peak_limited(&self) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ptl_state)?;
         let mut enabled: u8 = 0;
@@ -72,6 +75,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_get_gpu_ptl_formats")]
+    #[inline]
     pub fn peak_limit_formats(&self) -> Result<PeakLimitFormats, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ptl_formats)?;
         let mut first: u32 = 0;
@@ -87,6 +91,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_power_cap_info")]
+    #[inline]
     pub fn power_cap(&self, sensor: u32) -> Result<PowerCap, Error> {
         let call = self.access().call(Function::amdsmi_get_power_cap_info)?;
         let mut info = Buffer::new(64);
@@ -99,6 +104,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_get_supported_power_cap")]
+    #[inline]
     pub fn power_cap_sensors(&self) -> Result<PowerCapSensors, Error> {
         let call = self.access().call(Function::amdsmi_get_supported_power_cap)?;
         let mut sensor_count: u32 = 0;
@@ -132,6 +138,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_power_info")]
+    #[inline]
     pub fn power_info(&self) -> Result<PowerInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_power_info)?;
         let mut info = Buffer::new(192);
@@ -145,6 +152,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_power_profile_presets")]
+    #[inline]
     pub fn power_profiles(&self) -> Result<PowerProfileStatus, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_power_profile_presets)?;
         let sensor_ind: u32 = 0;
@@ -158,6 +166,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_set_gpu_ptl_formats")]
+    #[inline]
     pub fn set_peak_limit_formats(
         &self,
         first: DataFormat,
@@ -174,6 +183,7 @@ impl Processor {
     ///
     /// Releases: 7.2 and later.
     #[doc(alias = "amdsmi_set_gpu_ptl_state")]
+    #[inline]
     pub fn set_peak_limited(&self, is_limited: bool) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_ptl_state)?;
         let is_limited: u8 = call.encode(is_limited)?;
@@ -185,6 +195,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_power_cap")]
+    #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_power_cap)?;
         let cap: u64 = call.encode(cap)?;
@@ -196,6 +207,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_power_profile")]
+    #[inline]
     pub fn set_power_profile(&self, profile: PowerProfile) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_power_profile)?;
         let reserved: u32 = 0;
@@ -208,6 +220,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_violation_status")]
+    #[inline]
     pub fn violations(&self) -> Result<Violations, Error> {
         let call = self.access().call(Function::amdsmi_get_violation_status)?;
         let mut info = Buffer::new(6016);

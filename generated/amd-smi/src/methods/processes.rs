@@ -14,6 +14,7 @@ impl AmdSmi {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_compute_process_info_by_pid")]
+    #[inline]
     pub fn compute_process(&self, pid: u32) -> Result<ComputeProcess, Error> {
         let call = self
             .session
@@ -28,6 +29,7 @@ impl AmdSmi {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_compute_process_gpus")]
+    #[inline]
     pub fn compute_process_gpu_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
         let call = self.session.call(Function::amdsmi_get_gpu_compute_process_gpus)?;
         call.list(
@@ -44,6 +46,7 @@ impl AmdSmi {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_compute_process_info")]
+    #[inline]
     pub fn compute_process_ids(&self) -> Result<Vec<u32>, Error> {
         let call = self.session.call(Function::amdsmi_get_gpu_compute_process_info)?;
         call.list(
@@ -60,6 +63,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_gpu_process_list_by_pid")]
+    #[inline]
     pub fn processes_on(&self, gpus: &[Processor]) -> Result<Vec<ProcessOnGpus>, Error> {
         let call = self.session.call(Function::amdsmi_get_gpu_process_list_by_pid)?;
         let num_processors: u32 = call.encode(gpus.len())?;
@@ -91,6 +95,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_process_list")]
+    #[inline]
     pub fn processes(&self) -> Result<Vec<Process>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_process_list)?;
         call.list(

@@ -16,6 +16,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_fan_rpms")]
+    #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_fan_rpms)?;
         let mut speed: i64 = 0;
@@ -28,6 +29,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_fan_speed")]
+    #[inline]
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_fan_speed)?;
         let mut speed: u64 = 0;
@@ -40,6 +42,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_fan_speed_max")]
+    #[inline]
     pub fn max_fan_speed(&self, fan: u32) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_fan_speed_max)?;
         let mut max_speed: u64 = 0;
@@ -52,6 +55,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_reset_gpu_fan")]
+    #[inline]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_fan)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -62,6 +66,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_set_gpu_fan_speed")]
+    #[inline]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_fan_speed)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -72,6 +77,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_temp_metric")]
+    #[inline]
     pub fn temperature(
         &self,
         sensor: TemperatureType,
@@ -90,6 +96,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_volt_metric")]
+    #[inline]
     pub fn voltage(
         &self,
         sensor: VoltageType,

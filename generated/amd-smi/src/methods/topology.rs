@@ -20,6 +20,7 @@ impl AmdSmi {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_fabric_telem_id_to_string")]
+    #[inline]
     pub fn fabric_counter_name(&self, id: u64) -> Result<String, Error> {
         let call = self.session.call(Function::amdsmi_fabric_telem_id_to_string)?;
         let mut telem_name = ptr::null::<c_char>();
@@ -35,6 +36,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_is_P2P_accessible")]
+    #[inline]
     pub fn can_access(&self, other: &Processor) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_is_P2P_accessible)?;
         call.require_files(Needs {
@@ -54,6 +56,7 @@ impl Processor {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "amdsmi_get_cpu_affinity_with_scope")]
+    #[inline]
     pub fn cpu_affinity(&self, scope: AffinityScope) -> Result<Vec<u64>, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_affinity_with_scope)?;
         let cpu_set_size: u32 = 64;
@@ -70,6 +73,7 @@ impl Processor {
     ///
     /// Releases: 10.1 and later.
     #[doc(alias = "amdsmi_get_gpu_fabric_info")]
+    #[inline]
     pub fn fabric_info(&self) -> Result<FabricInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_fabric_info)?;
         let mut info = Buffer::new(320);
@@ -82,6 +86,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_minmax_bandwidth_between_processors")]
+    #[inline]
     pub fn link_bandwidth(&self, other: &Processor) -> Result<LinkBandwidth, Error> {
         let call = self
             .access()
@@ -98,6 +103,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_link_metrics")]
+    #[inline]
     pub fn link_metrics(&self) -> Result<LinkMetrics, Error> {
         let call = self.access().call(Function::amdsmi_get_link_metrics)?;
         let mut link_metrics = Buffer::new(3648);
@@ -110,6 +116,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_topo_get_link_weight")]
+    #[inline]
     pub fn link_weight(&self, other: &Processor) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_topo_get_link_weight)?;
         call.require_same_library(&other.session)?;
@@ -119,6 +126,7 @@ impl Processor {
         Ok(weight)
     }
 
+    #[inline]
     pub(crate) fn neighbour_handles(
         &self,
         link_type: LinkType,
@@ -142,6 +150,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_topo_numa_affinity")]
+    #[inline]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_topo_numa_affinity)?;
         let mut numa_node: i32 = 0;
@@ -154,6 +163,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_topo_get_numa_node_number")]
+    #[inline]
     pub fn numa_node(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::amdsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
@@ -166,6 +176,7 @@ impl Processor {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_topo_get_p2p_status")]
+    #[inline]
     pub fn peer_link(&self, other: &Processor) -> Result<PeerLink, Error> {
         let call = self.access().call(Function::amdsmi_topo_get_p2p_status)?;
         call.require_files(Needs {
@@ -194,6 +205,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_reset_gpu_xgmi_error")]
+    #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_xgmi_error)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -204,6 +216,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_topo_get_link_type")]
+    #[inline]
     pub fn route(&self, other: &Processor) -> Result<Route, Error> {
         let call = self.access().call(Function::amdsmi_topo_get_link_type)?;
         call.require_same_library(&other.session)?;
@@ -221,6 +234,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_xgmi_info")]
+    #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_xgmi_info)?;
         let mut info = Buffer::new(64);
@@ -233,6 +247,7 @@ impl Processor {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "amdsmi_get_gpu_xgmi_link_status")]
+    #[inline]
     pub fn xgmi_links(&self) -> Result<XgmiLinks, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_xgmi_link_status)?;
         let mut link_status = Buffer::new(96);
@@ -245,6 +260,7 @@ impl Processor {
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_gpu_xgmi_error_status")]
+    #[inline]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {
         let call = self.access().call(Function::amdsmi_gpu_xgmi_error_status)?;
         let mut status: u32 = 0;

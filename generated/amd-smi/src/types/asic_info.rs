@@ -46,6 +46,7 @@ pub struct AsicInfo {
 }
 
 impl Decode for AsicInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

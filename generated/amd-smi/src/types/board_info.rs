@@ -26,6 +26,7 @@ pub struct BoardInfo {
 }
 
 impl Decode for BoardInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -47,12 +47,14 @@ const BITS: Variants<u64> = Variants(
 );
 
 impl Decode for CacheProperties {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         decode_flags(&BITS, value, release).map(Self)
     }
 }
 
 impl Encode for CacheProperties {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         encode_flags(&BITS, self.0, release)
     }

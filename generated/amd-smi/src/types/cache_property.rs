@@ -36,12 +36,14 @@ const NUMBERS: Variants<CacheProperty> = Variants(
 );
 
 impl Decode for CacheProperty {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for CacheProperty {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -16,6 +16,7 @@ pub struct Caches {
 }
 
 impl Decode for Caches {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

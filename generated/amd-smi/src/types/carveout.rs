@@ -19,6 +19,7 @@ pub struct Carveout {
 }
 
 impl Decode for Carveout {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

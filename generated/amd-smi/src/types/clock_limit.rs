@@ -25,12 +25,14 @@ const NUMBERS: Variants<ClockLimit> = Variants(
 );
 
 impl Decode for ClockLimit {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for ClockLimit {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -28,12 +28,14 @@ const NUMBERS: Variants<ComputeAllocationMode> = Variants(
 );
 
 impl Decode for ComputeAllocationMode {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for ComputeAllocationMode {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

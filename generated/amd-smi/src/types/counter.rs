@@ -14,6 +14,7 @@ pub struct Counter {
 }
 
 impl Counter {
+    #[inline]
     pub(crate) fn destroy(&self) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_gpu_destroy_counter)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.

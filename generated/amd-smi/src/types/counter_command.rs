@@ -24,12 +24,14 @@ const NUMBERS: Variants<CounterCommand> = Variants(
 );
 
 impl Decode for CounterCommand {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for CounterCommand {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -63,12 +63,14 @@ const NUMBERS: Variants<CounterEvent> = Variants(
 );
 
 impl Decode for CounterEvent {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for CounterEvent {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

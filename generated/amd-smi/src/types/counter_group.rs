@@ -24,12 +24,14 @@ const NUMBERS: Variants<CounterGroup> = Variants(
 );
 
 impl Decode for CounterGroup {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for CounterGroup {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

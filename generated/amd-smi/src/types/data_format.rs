@@ -43,12 +43,14 @@ const NUMBERS: Variants<DataFormat> = Variants(
 );
 
 impl Decode for DataFormat {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for DataFormat {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

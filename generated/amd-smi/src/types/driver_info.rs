@@ -22,6 +22,7 @@ pub struct DriverInfo {
 }
 
 impl Decode for DriverInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -31,12 +31,14 @@ const NUMBERS: Variants<FabricAddressing> = Variants(
 );
 
 impl Decode for FabricAddressing {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for FabricAddressing {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

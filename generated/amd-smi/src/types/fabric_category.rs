@@ -43,12 +43,14 @@ const NUMBERS: Variants<FabricCategory> = Variants(
 );
 
 impl Decode for FabricCategory {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for FabricCategory {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -17,6 +17,7 @@ pub struct Firmware {
 }
 
 impl Decode for Firmware {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -17,6 +17,7 @@ pub struct FirmwareList {
 }
 
 impl Decode for FirmwareList {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -33,12 +33,14 @@ const NUMBERS: Variants<FormFactor> = Variants(
 );
 
 impl Decode for FormFactor {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for FormFactor {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -19,6 +19,7 @@ pub struct GpuEngineTime {
 }
 
 impl Decode for GpuEngineTime {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -21,6 +21,7 @@ pub struct GpuMemoryByPool {
 }
 
 impl Decode for GpuMemoryByPool {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

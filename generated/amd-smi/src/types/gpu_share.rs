@@ -30,6 +30,7 @@ pub struct GpuShare {
 }
 
 impl Decode for GpuShare {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -17,6 +17,7 @@ pub struct LinkMetrics {
 }
 
 impl Decode for LinkMetrics {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -28,6 +28,7 @@ pub struct LinkTraffic {
 }
 
 impl Decode for LinkTraffic {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

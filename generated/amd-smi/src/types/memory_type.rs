@@ -30,12 +30,14 @@ const NUMBERS: Variants<MemoryType> = Variants(
 );
 
 impl Decode for MemoryType {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for MemoryType {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -167,6 +167,7 @@ pub struct Metrics {
 }
 
 impl Decode for Metrics {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

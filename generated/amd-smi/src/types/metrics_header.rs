@@ -21,6 +21,7 @@ pub struct MetricsHeader {
 }
 
 impl Decode for MetricsHeader {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -17,6 +17,7 @@ pub(crate) struct Neighbours {
 }
 
 impl Decode for Neighbours {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -36,6 +36,7 @@ pub struct NicAsic {
 }
 
 impl Decode for NicAsic {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

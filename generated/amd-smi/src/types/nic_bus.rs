@@ -26,6 +26,7 @@ pub struct NicBus {
 }
 
 impl Decode for NicBus {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

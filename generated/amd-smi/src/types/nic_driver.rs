@@ -20,6 +20,7 @@ pub struct NicDriver {
 }
 
 impl Decode for NicDriver {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

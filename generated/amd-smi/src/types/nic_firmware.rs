@@ -19,6 +19,7 @@ pub struct NicFirmware {
 }
 
 impl Decode for NicFirmware {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

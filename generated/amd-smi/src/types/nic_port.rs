@@ -49,6 +49,7 @@ pub struct NicPort {
 }
 
 impl Decode for NicPort {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -28,12 +28,14 @@ const NUMBERS: Variants<NodePowerState> = Variants(
 );
 
 impl Decode for NodePowerState {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for NodePowerState {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

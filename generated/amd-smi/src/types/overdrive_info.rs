@@ -27,6 +27,7 @@ pub struct OverdriveInfo {
 }
 
 impl Decode for OverdriveInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -24,12 +24,14 @@ const NUMBERS: Variants<OverdriveLimit> = Variants(
 );
 
 impl Decode for OverdriveLimit {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for OverdriveLimit {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

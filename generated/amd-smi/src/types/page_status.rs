@@ -30,12 +30,14 @@ const NUMBERS: Variants<PageStatus> = Variants(
 );
 
 impl Decode for PageStatus {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for PageStatus {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

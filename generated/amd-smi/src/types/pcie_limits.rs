@@ -25,6 +25,7 @@ pub struct PcieLimits {
 }
 
 impl Decode for PcieLimits {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -33,6 +33,7 @@ pub struct PcieState {
 }
 
 impl Decode for PcieState {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

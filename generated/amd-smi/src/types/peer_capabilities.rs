@@ -25,6 +25,7 @@ pub struct PeerCapabilities {
 }
 
 impl Decode for PeerCapabilities {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

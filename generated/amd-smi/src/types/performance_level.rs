@@ -51,12 +51,14 @@ const NUMBERS: Variants<PerformanceLevel> = Variants(
 );
 
 impl Decode for PerformanceLevel {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for PerformanceLevel {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

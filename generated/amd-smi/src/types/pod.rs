@@ -40,6 +40,7 @@ pub struct Pod {
 }
 
 impl Decode for Pod {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

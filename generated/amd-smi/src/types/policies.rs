@@ -19,6 +19,7 @@ pub struct Policies {
 }
 
 impl Decode for Policies {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -23,6 +23,7 @@ pub struct PowerCap {
 }
 
 impl Decode for PowerCap {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

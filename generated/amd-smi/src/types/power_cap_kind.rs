@@ -25,12 +25,14 @@ const NUMBERS: Variants<PowerCapKind> = Variants(
 );
 
 impl Decode for PowerCapKind {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for PowerCapKind {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

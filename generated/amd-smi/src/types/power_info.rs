@@ -30,6 +30,7 @@ pub struct PowerInfo {
 }
 
 impl Decode for PowerInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -35,6 +35,7 @@ pub struct Process {
 }
 
 impl Decode for Process {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

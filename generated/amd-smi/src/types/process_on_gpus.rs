@@ -24,6 +24,7 @@ pub struct ProcessOnGpus {
 }
 
 impl Decode for ProcessOnGpus {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

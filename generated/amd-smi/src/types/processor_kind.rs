@@ -52,12 +52,14 @@ const NUMBERS: Variants<ProcessorKind> = Variants(
 );
 
 impl Decode for ProcessorKind {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for ProcessorKind {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

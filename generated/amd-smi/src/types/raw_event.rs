@@ -21,6 +21,7 @@ pub(crate) struct RawEvent {
 }
 
 impl Decode for RawEvent {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -25,6 +25,7 @@ pub(crate) struct RawVersion {
 }
 
 impl Decode for RawVersion {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

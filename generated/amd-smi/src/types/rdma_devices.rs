@@ -17,6 +17,7 @@ pub struct RdmaDevices {
 }
 
 impl Decode for RdmaDevices {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

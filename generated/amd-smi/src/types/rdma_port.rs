@@ -27,6 +27,7 @@ pub struct RdmaPort {
 }
 
 impl Decode for RdmaPort {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -36,12 +36,14 @@ const NUMBERS: Variants<RegisterTable> = Variants(
 );
 
 impl Decode for RegisterTable {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for RegisterTable {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -67,12 +67,14 @@ const NUMBERS: Variants<TemperatureMetric> = Variants(
 );
 
 impl Decode for TemperatureMetric {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for TemperatureMetric {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

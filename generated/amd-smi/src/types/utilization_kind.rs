@@ -40,12 +40,14 @@ const NUMBERS: Variants<UtilizationKind> = Variants(
 );
 
 impl Decode for UtilizationKind {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for UtilizationKind {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -26,6 +26,7 @@ pub struct VbiosInfo {
 }
 
 impl Decode for VbiosInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -84,6 +84,7 @@ pub struct Violations {
 }
 
 impl Decode for Violations {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -37,12 +37,14 @@ const NUMBERS: Variants<VirtualizationMode> = Variants(
 );
 
 impl Decode for VirtualizationMode {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for VirtualizationMode {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -16,6 +16,7 @@ pub struct VoltageCurve {
 }
 
 impl Decode for VoltageCurve {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -45,12 +45,14 @@ const NUMBERS: Variants<VoltageMetric> = Variants(
 );
 
 impl Decode for VoltageMetric {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for VoltageMetric {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

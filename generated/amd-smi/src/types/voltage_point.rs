@@ -19,6 +19,7 @@ pub struct VoltagePoint {
 }
 
 impl Decode for VoltagePoint {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -24,6 +24,7 @@ pub struct VramInfo {
 }
 
 impl Decode for VramInfo {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -88,12 +88,14 @@ const NUMBERS: Variants<VramKind> = Variants(
 );
 
 impl Decode for VramKind {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for VramKind {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -19,6 +19,7 @@ pub struct VramUsage {
 }
 
 impl Decode for VramUsage {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -31,12 +31,14 @@ const NUMBERS: Variants<XgmiLinkState> = Variants(
 );
 
 impl Decode for XgmiLinkState {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for XgmiLinkState {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -17,6 +17,7 @@ pub struct XgmiLinks {
 }
 
 impl Decode for XgmiLinks {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

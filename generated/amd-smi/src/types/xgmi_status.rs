@@ -30,12 +30,14 @@ const NUMBERS: Variants<XgmiStatus> = Variants(
 );
 
 impl Decode for XgmiStatus {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for XgmiStatus {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -16,6 +16,7 @@ impl Rdc {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_diagnostic_result_string")]
+    #[inline]
     pub fn verdict_label(&self, verdict: Verdict) -> Result<String, Error> {
         let call = self.session.call(Function::rdc_diagnostic_result_string)?;
         let verdict: u32 = call.encode(verdict)?;
@@ -30,6 +31,7 @@ impl GpuGroup {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn run_case(
         &self,
         test_case: TestCase,
@@ -105,6 +107,7 @@ impl GpuGroup {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn run_level(
         &self,
         level: DiagnosticLevel,

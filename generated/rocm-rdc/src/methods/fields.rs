@@ -10,6 +10,7 @@ use crate::signatures::Function;
 use crate::{Error, Field, Rdc, RdcSession, Sample, SampleAndCursor};
 
 impl Rdc {
+    #[inline]
     pub(crate) fn field_named(&self, name: &str) -> Result<Field, Error> {
         let call = self.session.call(Function::get_field_id_from_name)?;
         let mut name = call.store_text(name, 0)?;
@@ -18,6 +19,7 @@ impl Rdc {
         call.decode(result)
     }
 
+    #[inline]
     pub(crate) fn unchecked_label(&self, field_id: Field) -> Result<String, Error> {
         let call = self.session.call(Function::field_id_string)?;
         let field_id: u32 = call.encode(field_id)?;
@@ -29,6 +31,7 @@ impl Rdc {
 }
 
 impl RdcSession {
+    #[inline]
     pub(crate) fn end_watch(
         &self,
         group_id: u32,
@@ -46,6 +49,7 @@ impl RdcSession {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_field_get_latest_value")]
+    #[inline]
     pub fn latest(&self, gpu: u32, field: Field) -> Result<Sample, Error> {
         let call = self
             .session()
@@ -58,6 +62,7 @@ impl RdcSession {
         call.decode(&value)
     }
 
+    #[inline]
     pub(crate) fn sample_since(
         &self,
         gpu: u32,
@@ -86,6 +91,7 @@ impl RdcSession {
         Ok(SampleAndCursor { next, sample })
     }
 
+    #[inline]
     pub(crate) fn start_watch(
         &self,
         group_id: u32,
@@ -114,6 +120,7 @@ impl RdcSession {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_field_update_all")]
+    #[inline]
     pub fn update(&self) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_field_update_all)?;
         let wait_for_update: u32 = 1;

@@ -14,6 +14,7 @@ impl RdcSession {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_device_get_attributes")]
+    #[inline]
     pub fn gpu_name(&self, gpu: u32) -> Result<String, Error> {
         let call = self.session().call(Function::rdc_device_get_attributes)?;
         let mut attributes = Buffer::new(280);
@@ -33,6 +34,7 @@ impl RdcSession {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_device_get_all")]
+    #[inline]
     pub fn gpus(&self) -> Result<Vec<u32>, Error> {
         let call = self.session().call(Function::rdc_device_get_all)?;
         let mut gpu_index_list = Buffer::new(512);
@@ -52,6 +54,7 @@ impl RdcSession {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_link_status_get")]
+    #[inline]
     pub fn link_status(&self) -> Result<LinkStatus, Error> {
         let call = self.session().call(Function::rdc_link_status_get)?;
         let mut results = Buffer::new(9732);
@@ -64,6 +67,7 @@ impl RdcSession {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_device_get_component_version")]
+    #[inline]
     pub fn smi_version(&self) -> Result<String, Error> {
         let call = self.session().call(Function::rdc_device_get_component_version)?;
         let component: u32 = 0;
@@ -77,6 +81,7 @@ impl RdcSession {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_device_topology_get")]
+    #[inline]
     pub fn topology(&self, gpu: u32) -> Result<Topology, Error> {
         let call = self.session().call(Function::rdc_device_topology_get)?;
         let mut results = Buffer::new(6160);

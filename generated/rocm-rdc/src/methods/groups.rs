@@ -17,6 +17,7 @@ impl FieldGroup {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_group_field_get_info")]
+    #[inline]
     pub fn info(&self) -> Result<FieldGroupInfo, Error> {
         let call = self
             .session()
@@ -42,6 +43,7 @@ impl GpuGroup {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_group_gpu_add")]
+    #[inline]
     pub fn add(&self, gpu: u32) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_add)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -54,6 +56,7 @@ impl GpuGroup {
     ///
     /// Releases: all.
     #[doc(alias = "rdc_group_gpu_get_info")]
+    #[inline]
     pub fn info(&self) -> Result<GpuGroupInfo, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_get_info)?;
         let mut p_rdc_group_info = Buffer::new(516);
@@ -70,6 +73,7 @@ impl GpuGroup {
 }
 
 impl RdcSession {
+    #[inline]
     pub(crate) fn destroy_field_group(
         &self,
         rdc_field_group_id: u32,
@@ -79,12 +83,14 @@ impl RdcSession {
         unsafe { call.invoke((self.rdc_handle_t(), rdc_field_group_id)) }
     }
 
+    #[inline]
     pub(crate) fn destroy_gpu_group(&self, p_rdc_group_id: u32) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_destroy)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.rdc_handle_t(), p_rdc_group_id)) }
     }
 
+    #[inline]
     pub(crate) fn field_group_ids(&self) -> Result<Vec<u32>, Error> {
         let call = self
             .session()
@@ -103,6 +109,7 @@ impl RdcSession {
         call.read_list(&field_group_id_list, &[at(ALL, 0, Kind::U32).array(64)], count)
     }
 
+    #[inline]
     pub(crate) fn gpu_group_ids(&self) -> Result<Vec<u32>, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_get_all_ids)?;
         let mut group_id_list = Buffer::new(256);
@@ -118,6 +125,7 @@ impl RdcSession {
         call.read_list(&group_id_list, &[at(ALL, 0, Kind::U32).array(64)], count)
     }
 
+    #[inline]
     pub(crate) fn new_field_group(
         &self,
         field_ids: &[Field],
@@ -141,6 +149,7 @@ impl RdcSession {
         Ok(rdc_field_group_id)
     }
 
+    #[inline]
     pub(crate) fn new_gpu_group(&self, group_name: &str) -> Result<u32, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_create)?;
         let type_: u32 = 1;

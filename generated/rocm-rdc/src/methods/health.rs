@@ -12,6 +12,7 @@ impl GpuGroup {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_health_check")]
+    #[inline]
     pub fn check_health(&self) -> Result<HealthReport, Error> {
         let call = self.session().call(Function::rdc_health_check)?;
         let mut response = Buffer::new(263176);
@@ -30,6 +31,7 @@ impl GpuGroup {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_health_clear")]
+    #[inline]
     pub fn unwatch_health(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_health_clear)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
@@ -41,6 +43,7 @@ impl GpuGroup {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_health_set")]
+    #[inline]
     pub fn watch_health(&self, components: HealthComponents) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_health_set)?;
         let components: u32 = call.encode(components)?;
@@ -52,6 +55,7 @@ impl GpuGroup {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_health_get")]
+    #[inline]
     pub fn watched_health(&self) -> Result<HealthComponents, Error> {
         let call = self.session().call(Function::rdc_health_get)?;
         let mut components: u32 = 0;

@@ -8,6 +8,7 @@ use crate::signatures::Function;
 use crate::{Error, GpuGroup, JobRows, RdcSession};
 
 impl GpuGroup {
+    #[inline]
     pub(crate) fn begin_job(&self, job_id: &str, update_freq: u64) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_start_stats)?;
         let mut job_id = call.store_text(job_id, 0)?;
@@ -24,6 +25,7 @@ impl GpuGroup {
 }
 
 impl RdcSession {
+    #[inline]
     pub(crate) fn job_rows(&self, job_id: &str) -> Result<JobRows, Error> {
         let call = self.session().call(Function::rdc_job_get_stats)?;
         let mut job_id = call.store_text(job_id, 0)?;
@@ -39,12 +41,14 @@ impl RdcSession {
         call.decode(&p_job_info)
     }
 
+    #[inline]
     pub(crate) fn remove_every_job(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_remove_all)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.rdc_handle_t(),)) }
     }
 
+    #[inline]
     pub(crate) fn remove_job(&self, job_id: &str) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_remove)?;
         let mut job_id = call.store_text(job_id, 0)?;
@@ -52,6 +56,7 @@ impl RdcSession {
         unsafe { call.invoke((self.rdc_handle_t(), job_id.as_mut_ptr())) }
     }
 
+    #[inline]
     pub(crate) fn stop_job(&self, job_id: &str) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_stop_stats)?;
         let mut job_id = call.store_text(job_id, 0)?;

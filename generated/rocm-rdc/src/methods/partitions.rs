@@ -10,6 +10,7 @@ use crate::signatures::Function;
 use crate::{Error, PartitionName, Rdc, RdcSession, Resource, ResourceShare};
 
 impl Rdc {
+    #[inline]
     pub(crate) fn is_partition_name(&self, s: &str) -> Result<bool, Error> {
         let call = self.session.call(Function::rdc_is_partition_string)?;
         let mut s = call.store_text(s, 0)?;
@@ -18,6 +19,7 @@ impl Rdc {
         call.decode(result)
     }
 
+    #[inline]
     pub(crate) fn split_partition_name(&self, s: &str) -> Result<PartitionName, Error> {
         let call = self.session.call(Function::rdc_parse_partition_string)?;
         let mut s = call.store_text(s, 0)?;
@@ -42,6 +44,7 @@ impl RdcSession {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_get_num_partition")]
+    #[inline]
     pub fn partition_count(&self, gpu: u32) -> Result<u16, Error> {
         let call = self.session().call(Function::rdc_get_num_partition)?;
         let mut num_partition: u16 = 0;
@@ -57,6 +60,7 @@ impl RdcSession {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_instance_profile_get")]
+    #[inline]
     pub fn resource_share(
         &self,
         gpu: u32,

@@ -10,12 +10,14 @@ use crate::signatures::Function;
 use crate::{Error, GpuGroup, LimitKind, RawPolicy, RawSettings};
 
 impl GpuGroup {
+    #[inline]
     pub(crate) fn clear_config(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_config_clear)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
     }
 
+    #[inline]
     pub(crate) fn raw_policies(&self) -> Result<Vec<RawPolicy>, Error> {
         let call = self.session().call(Function::rdc_policy_get)?;
         let mut count: u32 = 0;
@@ -36,6 +38,7 @@ impl GpuGroup {
         )
     }
 
+    #[inline]
     pub(crate) fn raw_settings(&self) -> Result<RawSettings, Error> {
         let call = self.session().call(Function::rdc_config_get)?;
         let mut settings = Buffer::new(520);
@@ -53,6 +56,7 @@ impl GpuGroup {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn register(&self, callback: usize) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_register)?;
         // SAFETY: the caller vouches for the address, and the rest is as C declares it.
@@ -63,6 +67,7 @@ impl GpuGroup {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_policy_delete")]
+    #[inline]
     pub fn remove_policy(&self, kind: LimitKind) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_delete)?;
         let kind: u32 = call.encode(kind)?;
@@ -70,6 +75,7 @@ impl GpuGroup {
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), kind)) }
     }
 
+    #[inline]
     pub(crate) fn unregister(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_unregister)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.

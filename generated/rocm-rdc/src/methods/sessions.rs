@@ -11,6 +11,7 @@ impl Rdc {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn close_embedded(
         &self,
         p_rdc_handle: usize,
@@ -23,12 +24,14 @@ impl Rdc {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn close_remote(&self, p_rdc_handle: usize) -> Result<(), Error> {
         let call = self.session.call(Function::rdc_disconnect)?;
         // SAFETY: the caller vouches for the address, and the rest is as C declares it.
         unsafe { call.invoke((p_rdc_handle,)) }
     }
 
+    #[inline]
     pub(crate) fn open_embedded(&self, mode: Mode) -> Result<usize, Error> {
         let call = self.session.call(Function::rdc_start_embedded)?;
         let mode: u32 = call.encode(mode)?;
@@ -38,6 +41,7 @@ impl Rdc {
         Ok(p_rdc_handle)
     }
 
+    #[inline]
     pub(crate) fn open_remote(
         &self,
         ip_and_port: &str,
@@ -68,6 +72,7 @@ impl Rdc {
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "get_rocm_path")]
+    #[inline]
     pub fn rocm_path(&self, library: &str) -> Result<String, Error> {
         let call = self.session.call(Function::get_rocm_path)?;
         let mut library = call.store_text(library, 0)?;

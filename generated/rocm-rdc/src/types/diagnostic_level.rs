@@ -30,12 +30,14 @@ const NUMBERS: Variants<DiagnosticLevel> = Variants(
 );
 
 impl Decode for DiagnosticLevel {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for DiagnosticLevel {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -21,6 +21,7 @@ pub enum FieldValue {
 }
 
 impl Decode for FieldValue {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         match record.field("type", &[at(ALL, 16, Kind::U32)]).required()? {

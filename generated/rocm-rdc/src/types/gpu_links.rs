@@ -21,6 +21,7 @@ pub struct GpuLinks {
 }
 
 impl Decode for GpuLinks {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

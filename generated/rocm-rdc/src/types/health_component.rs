@@ -40,12 +40,14 @@ const NUMBERS: Variants<HealthComponent> = Variants(
 );
 
 impl Decode for HealthComponent {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for HealthComponent {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

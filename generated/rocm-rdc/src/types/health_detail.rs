@@ -19,6 +19,7 @@ pub struct HealthDetail {
 }
 
 impl Decode for HealthDetail {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -52,12 +52,14 @@ const NUMBERS: Variants<HealthProblem> = Variants(
 );
 
 impl Decode for HealthProblem {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for HealthProblem {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

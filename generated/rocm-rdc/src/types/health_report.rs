@@ -19,6 +19,7 @@ pub struct HealthReport {
 }
 
 impl Decode for HealthReport {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

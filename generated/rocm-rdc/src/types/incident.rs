@@ -23,6 +23,7 @@ pub struct Incident {
 }
 
 impl Decode for Incident {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

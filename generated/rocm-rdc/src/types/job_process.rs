@@ -25,6 +25,7 @@ pub struct JobProcess {
 }
 
 impl Decode for JobProcess {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -23,6 +23,7 @@ pub(crate) struct JobRows {
 }
 
 impl Decode for JobRows {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -31,12 +31,14 @@ const NUMBERS: Variants<LimitKind> = Variants(
 );
 
 impl Decode for LimitKind {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for LimitKind {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

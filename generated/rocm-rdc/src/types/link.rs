@@ -29,6 +29,7 @@ pub struct Link {
 }
 
 impl Decode for Link {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -19,6 +19,7 @@ pub(crate) struct RawLimit {
 }
 
 impl Decode for RawLimit {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -19,6 +19,7 @@ pub(crate) struct RawPolicy {
 }
 
 impl Decode for RawPolicy {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

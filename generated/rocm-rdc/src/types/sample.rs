@@ -22,6 +22,7 @@ pub struct Sample {
 }
 
 impl Decode for Sample {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -25,6 +25,7 @@ pub struct TestResult {
 }
 
 impl Decode for TestResult {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

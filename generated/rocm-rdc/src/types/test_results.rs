@@ -17,6 +17,7 @@ pub(crate) struct TestResults {
 }
 
 impl Decode for TestResults {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

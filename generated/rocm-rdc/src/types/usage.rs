@@ -48,6 +48,7 @@ pub struct Usage {
 }
 
 impl Decode for Usage {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

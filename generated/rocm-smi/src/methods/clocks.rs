@@ -16,6 +16,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_get")]
+    #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
         let call = self.access().call(Function::rsmi_dev_gpu_clk_freq_get)?;
         let clock: u32 = call.encode(clock)?;
@@ -29,6 +30,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_perf_level_get")]
+    #[inline]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
         let call = self.access().call(Function::rsmi_dev_perf_level_get)?;
         let mut perf: u32 = 0;
@@ -41,6 +43,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_reset")]
+    #[inline]
     pub fn reset(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_gpu_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -56,6 +59,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_set")]
+    #[inline]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_gpu_clk_freq_set)?;
         call.require(levels != 0, "`levels` must not be 0")?;
@@ -70,6 +74,7 @@ impl Device {
     ///
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_clk_extremum_set")]
+    #[inline]
     pub fn set_clock_limit(
         &self,
         clock: ClockType,
@@ -97,6 +102,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_clk_range_set")]
+    #[inline]
     pub fn set_clock_range(
         &self,
         clock: ClockType,
@@ -120,6 +126,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_perf_determinism_mode_set")]
+    #[inline]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_perf_determinism_mode_set)?;
         let limit: u64 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
@@ -132,6 +139,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_perf_level_set")]
     #[doc(alias = "rsmi_dev_perf_level_set_v1")]
+    #[inline]
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_perf_level_set)?;
         let level: u32 = call.encode(level)?;

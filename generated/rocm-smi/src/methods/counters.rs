@@ -17,6 +17,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_counter_available_counters_get")]
+    #[inline]
     pub fn available_counters(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::rsmi_counter_available_counters_get)?;
         let grp: u32 = 0;
@@ -32,6 +33,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_counter_create")]
+    #[inline]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
         let call = self.access().call(Function::rsmi_dev_counter_create)?;
         let event: u32 = call.encode(event)?;
@@ -49,6 +51,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_counter_group_supported")]
+    #[inline]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
         let call = self.access().call(Function::rsmi_dev_counter_group_supported)?;
         let group: u32 = call.encode(group)?;
@@ -59,6 +62,7 @@ impl Device {
 }
 
 impl Counter {
+    #[inline]
     pub(crate) fn control(&self, cmd: CounterCommand) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_counter_control)?;
         let cmd: u32 = call.encode(cmd)?;
@@ -70,6 +74,7 @@ impl Counter {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_counter_read")]
+    #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
         let call = self.session.call(Function::rsmi_counter_read)?;
         let mut value = Buffer::new(24);

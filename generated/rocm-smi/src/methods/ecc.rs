@@ -12,6 +12,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_enabled_get")]
+    #[inline]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
         let call = self.access().call(Function::rsmi_dev_ecc_enabled_get)?;
         let mut enabled_blocks: u64 = 0;
@@ -24,6 +25,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_count_get")]
+    #[inline]
     pub fn ecc_count(&self, block: GpuBlock) -> Result<ErrorCount, Error> {
         let call = self.access().call(Function::rsmi_dev_ecc_count_get)?;
         let block: u64 = call.encode(block)?;
@@ -37,6 +39,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_status_get")]
+    #[inline]
     pub fn ecc_state(&self, block: GpuBlock) -> Result<EccState, Error> {
         let call = self.access().call(Function::rsmi_dev_ecc_status_get)?;
         let block: u64 = call.encode(block)?;

@@ -10,6 +10,7 @@ use crate::signatures::Function;
 use crate::{Device, Error, Event, RocmSmi};
 
 impl RocmSmi {
+    #[inline]
     pub(crate) fn take_events(&self, timeout_ms: i32) -> Result<Vec<Event>, Error> {
         let call = self
             .session
@@ -30,18 +31,21 @@ impl RocmSmi {
 }
 
 impl Device {
+    #[inline]
     pub(crate) fn close_events(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_event_notification_stop)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
 
+    #[inline]
     pub(crate) fn open_events(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_event_notification_init)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
     }
 
+    #[inline]
     pub(crate) fn set_event_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_event_notification_mask_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.

@@ -13,6 +13,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_brand_get")]
+    #[inline]
     pub fn brand(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_brand_get)?;
         call.text(|brand, len: u32| {
@@ -25,6 +26,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_drm_render_minor_get")]
+    #[inline]
     pub fn drm_render_minor(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::rsmi_dev_drm_render_minor_get)?;
         let mut minor: u32 = 0;
@@ -33,6 +35,7 @@ impl Device {
         Ok(minor)
     }
 
+    #[inline]
     pub(crate) fn encoded_graphics_version(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_target_graphics_version_get)?;
         let mut gfx_version: u64 = 0;
@@ -45,6 +48,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_firmware_version_get")]
+    #[inline]
     pub fn firmware_version(&self, block: FirmwareBlock) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_firmware_version_get)?;
         let block: u32 = call.encode(block)?;
@@ -58,6 +62,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_id_get")]
+    #[inline]
     pub fn id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_id_get)?;
         let mut id: u16 = 0;
@@ -70,6 +75,7 @@ impl Device {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "rsmi_dev_device_identifiers_get")]
+    #[inline]
     pub fn identifiers(&self) -> Result<DeviceIdentifiers, Error> {
         let call = self.access().call(Function::rsmi_dev_device_identifiers_get)?;
         let mut identifiers = Buffer::new(72);
@@ -82,6 +88,7 @@ impl Device {
     ///
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_guid_get")]
+    #[inline]
     pub fn kfd_gpu_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_guid_get)?;
         let mut guid: u64 = 0;
@@ -94,6 +101,7 @@ impl Device {
     ///
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_node_id_get")]
+    #[inline]
     pub fn kfd_node_id(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::rsmi_dev_node_id_get)?;
         let mut node_id: u32 = 0;
@@ -106,6 +114,7 @@ impl Device {
     ///
     /// Releases: 6.4 and later.
     #[doc(alias = "rsmi_dev_market_name_get")]
+    #[inline]
     pub fn market_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_market_name_get)?;
         call.text(|market_name, len: u32| {
@@ -118,6 +127,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_name_get")]
+    #[inline]
     pub fn name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_name_get)?;
         call.text(|name, len: usize| {
@@ -130,6 +140,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_revision_get")]
+    #[inline]
     pub fn revision(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_revision_get)?;
         let mut revision: u16 = 0;
@@ -142,6 +153,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_serial_number_get")]
+    #[inline]
     pub fn serial_number(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_serial_number_get)?;
         call.text(|serial_num, len: u32| {
@@ -154,6 +166,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_sku_get")]
+    #[inline]
     pub fn sku(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_sku_get)?;
         let mut sku: u16 = 0;
@@ -166,6 +179,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_id_get")]
+    #[inline]
     pub fn subsystem_id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_subsystem_id_get)?;
         let mut id: u16 = 0;
@@ -179,6 +193,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_name_get")]
+    #[inline]
     pub fn subsystem_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_subsystem_name_get)?;
         call.text(|name, len: usize| {
@@ -191,6 +206,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_vendor_id_get")]
+    #[inline]
     pub fn subsystem_vendor_id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_subsystem_vendor_id_get)?;
         let mut id: u16 = 0;
@@ -203,6 +219,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_unique_id_get")]
+    #[inline]
     pub fn unique_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_unique_id_get)?;
         let mut id: u64 = 0;
@@ -215,6 +232,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vbios_version_get")]
+    #[inline]
     pub fn vbios_version(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_vbios_version_get)?;
         call.text(|vbios, len: u32| {
@@ -227,6 +245,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vendor_id_get")]
+    #[inline]
     pub fn vendor_id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_vendor_id_get)?;
         let mut id: u16 = 0;
@@ -240,6 +259,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vendor_name_get")]
+    #[inline]
     pub fn vendor_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_vendor_name_get)?;
         call.text(|name, len: usize| {

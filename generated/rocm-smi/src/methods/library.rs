@@ -12,6 +12,7 @@ impl RocmSmi {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_num_monitor_devices")]
+    #[inline]
     pub fn device_count(&self) -> Result<u32, Error> {
         let call = self.session.call(Function::rsmi_num_monitor_devices)?;
         let mut num_devices: u32 = 0;
@@ -24,6 +25,7 @@ impl RocmSmi {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_version_str_get")]
+    #[inline]
     pub fn driver_version(&self) -> Result<String, Error> {
         let call = self.session.call(Function::rsmi_version_str_get)?;
         let component: u32 = 0;
@@ -37,6 +39,7 @@ impl RocmSmi {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_version_get")]
+    #[inline]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {
         let call = self.session.call(Function::rsmi_version_get)?;
         let mut version = Buffer::new(24);

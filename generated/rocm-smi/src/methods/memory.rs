@@ -14,6 +14,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_busy_percent_get")]
+    #[inline]
     pub fn memory_busy_percent(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::rsmi_dev_memory_busy_percent_get)?;
         let mut busy_percent: u32 = 0;
@@ -26,6 +27,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_total_get")]
+    #[inline]
     pub fn memory_total(&self, memory: MemoryType) -> Result<Bytes, Error> {
         let call = self.access().call(Function::rsmi_dev_memory_total_get)?;
         let memory: u32 = call.encode(memory)?;
@@ -39,6 +41,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_usage_get")]
+    #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
         let call = self.access().call(Function::rsmi_dev_memory_usage_get)?;
         let memory: u32 = call.encode(memory)?;
@@ -52,6 +55,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_reserved_pages_get")]
+    #[inline]
     pub fn retired_pages(&self) -> Result<Vec<RetiredPage>, Error> {
         let call = self.access().call(Function::rsmi_dev_memory_reserved_pages_get)?;
         call.list(
@@ -68,6 +72,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vram_vendor_get")]
+    #[inline]
     pub fn vram_vendor(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_vram_vendor_get)?;
         call.text(|brand, len: u32| {

@@ -16,6 +16,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_activity_metric_get")]
+    #[inline]
     pub fn activity(&self) -> Result<Activity, Error> {
         let call = self.access().call(Function::rsmi_dev_activity_metric_get)?;
         let activity_metric_type: u32 = 7;
@@ -35,6 +36,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_busy_percent_get")]
+    #[inline]
     pub fn busy_percent(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::rsmi_dev_busy_percent_get)?;
         let mut busy_percent: u32 = 0;
@@ -47,6 +49,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_metrics_xcd_counter_get")]
+    #[inline]
     pub fn compute_die_count(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_metrics_xcd_counter_get)?;
         let mut xcd_counter_value: u16 = 0;
@@ -59,6 +62,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_metrics_log_get")]
+    #[inline]
     pub fn log_metrics(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_metrics_log_get)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -69,6 +73,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_metrics_info_get")]
+    #[inline]
     pub fn metrics(&self) -> Result<Metrics, Error> {
         let call = self.access().call(Function::rsmi_dev_gpu_metrics_info_get)?;
         let mut pgpu_metrics = Buffer::new(4544);
@@ -81,6 +86,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_metrics_header_info_get")]
+    #[inline]
     pub fn metrics_header(&self) -> Result<MetricsHeader, Error> {
         let call = self.access().call(Function::rsmi_dev_metrics_header_info_get)?;
         let mut header_value = Buffer::new(4);
@@ -95,6 +101,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_utilization_count_get")]
+    #[inline]
     pub fn utilization_counters(
         &self,
         counters: &[UtilizationKind],

@@ -14,6 +14,7 @@ impl Device {
     ///
     /// Releases: 5.3 and later.
     #[doc(alias = "rsmi_dev_mem_overdrive_level_get")]
+    #[inline]
     pub fn memory_overdrive(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::rsmi_dev_mem_overdrive_level_get)?;
         let mut od: u32 = 0;
@@ -26,6 +27,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_overdrive_level_get")]
+    #[inline]
     pub fn overdrive(&self) -> Result<Percent, Error> {
         let call = self.access().call(Function::rsmi_dev_overdrive_level_get)?;
         let mut od: u32 = 0;
@@ -38,6 +40,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_info_get")]
+    #[inline]
     pub fn overdrive_info(&self) -> Result<OverdriveInfo, Error> {
         let call = self.access().call(Function::rsmi_dev_od_volt_info_get)?;
         let mut odv = Buffer::new(120);
@@ -52,6 +55,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_overdrive_level_set")]
     #[doc(alias = "rsmi_dev_overdrive_level_set_v1")]
+    #[inline]
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_overdrive_level_set)?;
         let overdrive: u32 = call.encode(overdrive)?;
@@ -66,6 +70,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_clk_info_set")]
+    #[inline]
     pub fn set_overdrive_clock(
         &self,
         clock: ClockType,
@@ -89,6 +94,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_info_set")]
+    #[inline]
     pub fn set_voltage_point(
         &self,
         point: u32,
@@ -106,6 +112,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_curve_regions_get")]
+    #[inline]
     pub fn voltage_regions(&self) -> Result<Vec<VoltageRegion>, Error> {
         let call = self.access().call(Function::rsmi_dev_od_volt_curve_regions_get)?;
         call.list(

@@ -10,6 +10,7 @@ impl Device {
     ///
     /// Releases: 5.5 and later.
     #[doc(alias = "rsmi_dev_compute_partition_get")]
+    #[inline]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
         let call = self.access().call(Function::rsmi_dev_compute_partition_get)?;
         call.text(|compute_partition, len: u32| {
@@ -23,6 +24,7 @@ impl Device {
     /// Releases: 5.6 and later.
     #[doc(alias = "rsmi_dev_memory_partition_get")]
     #[doc(alias = "rsmi_dev_nps_mode_get")]
+    #[inline]
     pub fn memory_partition(&self) -> Result<MemoryPartition, Error> {
         let call = self.access().call(Function::rsmi_dev_memory_partition_get)?;
         call.text(|memory_partition, len: u32| {
@@ -35,6 +37,7 @@ impl Device {
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "rsmi_dev_memory_partition_capabilities_get")]
+    #[inline]
     pub fn memory_partition_capabilities(&self) -> Result<String, Error> {
         let call = self
             .access()
@@ -49,6 +52,7 @@ impl Device {
     ///
     /// Releases: 6.2 and later.
     #[doc(alias = "rsmi_dev_partition_id_get")]
+    #[inline]
     pub fn partition_id(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::rsmi_dev_partition_id_get)?;
         let mut partition_id: u32 = 0;
@@ -61,6 +65,7 @@ impl Device {
     ///
     /// Releases: 5.6 to 6.2, 6.4.
     #[doc(alias = "rsmi_dev_compute_partition_reset")]
+    #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_compute_partition_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -73,6 +78,7 @@ impl Device {
     /// Releases: 5.6 to 6.2, 6.4.
     #[doc(alias = "rsmi_dev_memory_partition_reset")]
     #[doc(alias = "rsmi_dev_nps_mode_reset")]
+    #[inline]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_memory_partition_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -84,6 +90,7 @@ impl Device {
     ///
     /// Releases: 5.5 and later.
     #[doc(alias = "rsmi_dev_compute_partition_set")]
+    #[inline]
     pub fn set_compute_partition(
         &self,
         partition: ComputePartition,
@@ -99,6 +106,7 @@ impl Device {
     /// Releases: 5.6 and later.
     #[doc(alias = "rsmi_dev_memory_partition_set")]
     #[doc(alias = "rsmi_dev_nps_mode_set")]
+    #[inline]
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_memory_partition_set)?;
         let partition: u32 = call.encode(partition)?;

@@ -13,6 +13,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_id_get")]
+    #[inline]
     pub fn pci_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_pci_id_get)?;
         let mut bdfid: u64 = 0;
@@ -25,6 +26,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_bandwidth_get")]
+    #[inline]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
         let call = self.access().call(Function::rsmi_dev_pci_bandwidth_get)?;
         let mut bandwidth = Buffer::new(416);
@@ -37,6 +39,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_replay_counter_get")]
+    #[inline]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_pci_replay_counter_get)?;
         let mut counter: u64 = 0;
@@ -51,6 +54,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_throughput_get")]
+    #[inline]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
         let call = self
             .access()
@@ -85,6 +89,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_bandwidth_set")]
+    #[inline]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_pci_bandwidth_set)?;
         call.require(levels != 0, "`levels` must not be 0")?;

@@ -16,6 +16,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_ave_get")]
+    #[inline]
     pub fn average_power(&self, sensor: u32) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::rsmi_dev_power_ave_get)?;
         let mut power: u64 = 0;
@@ -28,6 +29,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_default_get")]
+    #[inline]
     pub fn default_power_cap(&self) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::rsmi_dev_power_cap_default_get)?;
         let mut default_cap: u64 = 0;
@@ -40,6 +42,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_energy_count_get")]
+    #[inline]
     pub fn energy(&self) -> Result<Energy, Error> {
         let call = self.access().call(Function::rsmi_dev_energy_count_get)?;
         let mut count: u64 = 0;
@@ -70,6 +73,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_power_get")]
+    #[inline]
     pub fn power(&self) -> Result<Power, Error> {
         let call = self.access().call(Function::rsmi_dev_power_get)?;
         let mut value: u64 = 0;
@@ -85,6 +89,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_get")]
+    #[inline]
     pub fn power_cap(&self, sensor: u32) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::rsmi_dev_power_cap_get)?;
         let mut cap: u64 = 0;
@@ -97,6 +102,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_range_get")]
+    #[inline]
     pub fn power_cap_range(&self, sensor: u32) -> Result<PowerCapRange, Error> {
         let call = self.access().call(Function::rsmi_dev_power_cap_range_get)?;
         let mut max: u64 = 0;
@@ -113,6 +119,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_profile_presets_get")]
+    #[inline]
     pub fn power_profiles(&self) -> Result<PowerProfileStatus, Error> {
         let call = self.access().call(Function::rsmi_dev_power_profile_presets_get)?;
         let sensor_ind: u32 = 0;
@@ -126,6 +133,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_set")]
+    #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_power_cap_set)?;
         let cap: u64 = call.encode(cap)?;
@@ -137,6 +145,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_profile_set")]
+    #[inline]
     pub fn set_power_profile(&self, profile: PowerProfile) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_power_profile_set)?;
         let reserved: u32 = 0;
@@ -149,6 +158,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_current_socket_power_get")]
+    #[inline]
     pub fn socket_power(&self) -> Result<Microwatts, Error> {
         let call = self.access().call(Function::rsmi_dev_current_socket_power_get)?;
         let mut socket_power: u64 = 0;

@@ -13,6 +13,7 @@ impl RocmSmi {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_compute_process_info_by_pid_get")]
+    #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
         let call = self.session.call(Function::rsmi_compute_process_info_by_pid_get)?;
         let mut proc = Buffer::new(32);
@@ -25,6 +26,7 @@ impl RocmSmi {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_compute_process_gpus_get")]
+    #[inline]
     pub fn process_device_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
         let call = self.session.call(Function::rsmi_compute_process_gpus_get)?;
         call.list(
@@ -41,6 +43,7 @@ impl RocmSmi {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_compute_process_info_get")]
+    #[inline]
     pub fn process_ids(&self) -> Result<Vec<u32>, Error> {
         let call = self.session.call(Function::rsmi_compute_process_info_get)?;
         call.list(
@@ -60,6 +63,7 @@ impl Device {
     ///
     /// Releases: 5.7 and later.
     #[doc(alias = "rsmi_compute_process_info_by_device_get")]
+    #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
         let call = self
             .access()

@@ -13,6 +13,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_rpms_get")]
+    #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
         let call = self.access().call(Function::rsmi_dev_fan_rpms_get)?;
         let mut speed: i64 = 0;
@@ -25,6 +26,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_get")]
+    #[inline]
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_fan_speed_get)?;
         let mut speed: u64 = 0;
@@ -37,6 +39,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_max_get")]
+    #[inline]
     pub fn max_fan_speed(&self, fan: u32) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_fan_speed_max_get)?;
         let mut max_speed: u64 = 0;
@@ -49,6 +52,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_reset")]
+    #[inline]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_fan_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -59,6 +63,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_set")]
+    #[inline]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_fan_speed_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -69,6 +74,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_temp_metric_get")]
+    #[inline]
     pub fn temperature(
         &self,
         sensor: TemperatureType,
@@ -87,6 +93,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_volt_metric_get")]
+    #[inline]
     pub fn voltage(
         &self,
         sensor: VoltageType,

@@ -9,6 +9,7 @@ use crate::signatures::Function;
 use crate::{Device, Error, SupportCursor};
 
 impl Device {
+    #[inline]
     pub(crate) fn open_support(&self) -> Result<SupportCursor, Error> {
         let call = self.access().call(Function::rsmi_dev_supported_func_iterator_open)?;
         let mut handle: usize = 0;
@@ -23,12 +24,14 @@ impl Device {
 }
 
 impl SupportCursor {
+    #[inline]
     pub(crate) fn advance(&self) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_func_iter_next)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
         unsafe { call.invoke((self.handle,)) }
     }
 
+    #[inline]
     pub(crate) fn open_children(&self) -> Result<SupportCursor, Error> {
         let call = self
             .session
@@ -43,6 +46,7 @@ impl SupportCursor {
         })
     }
 
+    #[inline]
     pub(crate) fn value(&self) -> Result<u64, Error> {
         let call = self.session.call(Function::rsmi_func_iter_value_get)?;
         let mut value = Buffer::new(8);

@@ -13,6 +13,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_is_P2P_accessible")]
+    #[inline]
     pub fn can_access(&self, other: &Device) -> Result<bool, Error> {
         let call = self.access().call(Function::rsmi_is_P2P_accessible)?;
         call.require_files(Needs {
@@ -31,6 +32,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_topo_get_link_type")]
+    #[inline]
     pub fn link(&self, other: &Device) -> Result<Link, Error> {
         let call = self.access().call(Function::rsmi_topo_get_link_type)?;
         call.require_same_library(&other.session)?;
@@ -46,6 +48,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_minmax_bandwidth_get")]
+    #[inline]
     pub fn link_bandwidth(&self, other: &Device) -> Result<LinkBandwidth, Error> {
         let call = self.access().call(Function::rsmi_minmax_bandwidth_get)?;
         call.require_same_library(&other.session)?;
@@ -60,6 +63,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_topo_get_link_weight")]
+    #[inline]
     pub fn link_weight(&self, other: &Device) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_topo_get_link_weight)?;
         call.require_same_library(&other.session)?;
@@ -73,6 +77,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_topo_numa_affinity_get")]
+    #[inline]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
         let call = self.access().call(Function::rsmi_topo_numa_affinity_get)?;
         let mut numa_node: i32 = 0;
@@ -85,6 +90,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_topo_get_numa_node_number")]
+    #[inline]
     pub fn numa_node(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::rsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
@@ -97,6 +103,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_error_reset")]
+    #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
         let call = self.access().call(Function::rsmi_dev_xgmi_error_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -108,6 +115,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_hive_id_get")]
+    #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_xgmi_hive_id_get)?;
         let mut hive_id: u64 = 0;
@@ -120,6 +128,7 @@ impl Device {
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_xgmi_physical_id_get")]
+    #[inline]
     pub fn xgmi_physical_id(&self) -> Result<u16, Error> {
         let call = self.access().call(Function::rsmi_dev_xgmi_physical_id_get)?;
         let mut id: u16 = 0;
@@ -132,6 +141,7 @@ impl Device {
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_error_status")]
+    #[inline]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {
         let call = self.access().call(Function::rsmi_dev_xgmi_error_status)?;
         let mut status: u32 = 0;

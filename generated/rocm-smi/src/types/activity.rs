@@ -22,6 +22,7 @@ pub struct Activity {
 }
 
 impl Decode for Activity {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

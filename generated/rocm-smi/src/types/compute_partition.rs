@@ -42,12 +42,14 @@ const NUMBERS: Variants<ComputePartition> = Variants(
 );
 
 impl Decode for ComputePartition {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for ComputePartition {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -21,6 +21,7 @@ pub struct CounterReading {
 }
 
 impl Decode for CounterReading {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -21,6 +21,7 @@ pub struct Event {
 }
 
 impl Decode for Event {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -105,12 +105,14 @@ const NUMBERS: Variants<FirmwareBlock> = Variants(
 );
 
 impl Decode for FirmwareBlock {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for FirmwareBlock {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -63,12 +63,14 @@ const NUMBERS: Variants<GpuBlock> = Variants(
 );
 
 impl Decode for GpuBlock {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for GpuBlock {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -22,6 +22,7 @@ pub struct LibraryVersion {
 }
 
 impl Decode for LibraryVersion {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -34,6 +34,7 @@ pub struct PartitionMetrics {
 }
 
 impl Decode for PartitionMetrics {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -42,12 +42,14 @@ const NUMBERS: Variants<PowerProfile> = Variants(
 );
 
 impl Decode for PowerProfile {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for PowerProfile {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

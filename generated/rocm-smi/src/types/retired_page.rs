@@ -21,6 +21,7 @@ pub struct RetiredPage {
 }
 
 impl Decode for RetiredPage {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

@@ -16,6 +16,7 @@ pub(crate) struct SupportCursor {
 }
 
 impl SupportCursor {
+    #[inline]
     pub(crate) fn destroy(&self) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_dev_supported_func_iterator_close)?;
         // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.

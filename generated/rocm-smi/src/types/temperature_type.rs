@@ -42,12 +42,14 @@ const NUMBERS: Variants<TemperatureType> = Variants(
 );
 
 impl Decode for TemperatureType {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for TemperatureType {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

@@ -18,6 +18,7 @@ pub struct VoltageRegion {
 }
 
 impl Decode for VoltageRegion {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {

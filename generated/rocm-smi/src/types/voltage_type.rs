@@ -25,12 +25,14 @@ const NUMBERS: Variants<VoltageType> = Variants(
 );
 
 impl Decode for VoltageType {
+    #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         NUMBERS.decode(value, release, Self::Unrecognized)
     }
 }
 
 impl Encode for VoltageType {
+    #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
     }

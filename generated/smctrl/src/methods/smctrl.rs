@@ -6,6 +6,7 @@ use crate::signatures::Function;
 use crate::{Error, Smctrl};
 
 impl Smctrl {
+    #[inline]
     pub(crate) fn count_by_cuda(&self, cuda_dev: i32) -> Result<u32, Error> {
         let call = self.session.call(Function::libsmctrl_get_tpc_info_cuda)?;
         let mut num_tpcs: u32 = 0;
@@ -14,6 +15,7 @@ impl Smctrl {
         Ok(num_tpcs)
     }
 
+    #[inline]
     pub(crate) fn count_by_nvdebug(&self, dev: i32) -> Result<u32, Error> {
         let call = self.session.call(Function::libsmctrl_get_tpc_info)?;
         let mut num_tpcs: u32 = 0;
@@ -22,6 +24,7 @@ impl Smctrl {
         Ok(num_tpcs)
     }
 
+    #[inline]
     pub(crate) fn write_global_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.session.call(Function::libsmctrl_set_global_mask)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -32,6 +35,7 @@ impl Smctrl {
     /// # Safety
     ///
     /// Each address must be what the C function expects.
+    #[inline]
     pub(crate) unsafe fn write_narrow_stream_mask(
         &self,
         stream: usize,
@@ -43,6 +47,7 @@ impl Smctrl {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn write_next_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.session.call(Function::libsmctrl_set_next_mask)?;
         // SAFETY: nothing is passed but plain values of the declared types.

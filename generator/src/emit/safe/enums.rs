@@ -102,7 +102,7 @@ impl Emitter<'_> {
 }
 
 pub(super) fn decode_function(body: TokenStream) -> TokenStream {
-    quote!(fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #body })
+    quote!(#[inline] fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #body })
 }
 
 pub(super) fn decoding(source: &mut Source, name: &proc_macro2::Ident, body: TokenStream) {
@@ -116,7 +116,7 @@ fn conversions(
     encode: TokenStream,
 ) {
     decoding(source, name, decode);
-    source.item(quote!(impl Encode for #name { fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
+    source.item(quote!(impl Encode for #name { #[inline] fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
 }
 
 /// `all`, `Display` and `FromStr`.

@@ -23,7 +23,8 @@ impl Emitter<'_> {
         let attributes =
             if wrapper.is_unsafe() { Some(tokens::doc([], &safety)) } else { attributes };
         let qualifier = wrapper.is_unsafe().then(|| quote!(unsafe));
-        quote!(#attributes #visibility #qualifier fn #name(&self, #(#inputs),*) -> Result<#output, Error> { #body })
+        // Inline, so that a program compiles only the wrappers that it calls.
+        quote!(#attributes #[inline] #visibility #qualifier fn #name(&self, #(#inputs),*) -> Result<#output, Error> { #body })
     }
 
     fn attributes(self, wrapper: &Wrapper) -> TokenStream {

@@ -1,0 +1,53 @@
+//! Reads the elements of a C array.
+
+use super::{Decode, Place, Value};
+use crate::{Error, Release};
+
+/// The valid elements of an array.
+#[derive(Clone, Copy)]
+pub struct Array<'a> {
+    bytes: &'a [u8],
+    place: &'a Place,
+    length: usize,
+    /// It is itself an element of the array that `place` describes.
+    is_row: bool,
+}
+
+impl<'a> Array<'a> {
+    /// `place` counts its offset from the start of `bytes`.
+    pub(super) fn new(bytes: &'a [u8], place: &'a Place, length: usize) -> Self {
+        Self { bytes: bytes.get(place.offset..).unwrap_or_default(), place, length, is_row: false }
+    }
+
+    pub(super) fn row(bytes: &'a [u8], place: &'a Place, length: usize) -> Self {
+        Self { bytes, place, length, is_row: true }
+    }
+
+    pub(super) fn decode<T: Decode>(self, release: &Release) -> Result<Vec<T>, Error> {
+        let Self { bytes, place, length, is_row } = self;
+        let step = if is_row { place.kind.size() } else { place.step() };
+        let start = |index: usize| bytes.get(index * step..).unwrap_or_default();
+        let mut all = Vec::with_capacity(length);
+        // A table of metrics has a thousand integers, so how to read one is worked out once.
+        if let Some(integers) = place.integers().filter(|_| is_row || place.columns.is_none()) {
+            // Most of that table is for parts that a device does not have.
+            if bytes.get(..length * step).is_some_and(|it| integers.are_all_missing(it)) {
+                for _ in 0..length {
+                    all.push(T::decode(Value::Missing, release)?);
+                }
+                return Ok(all);
+            }
+            let words = (0..length).map_while(|index| bytes.get(index * step..)?.first_chunk());
+            let values =
+                words.map(|it| integers.in_word(*it).map_or(Value::Missing, Value::Integer));
+            all.extend(values.map_while(|it| T::decode(it, release).ok()));
+        }
+        // This also takes the integers that end `bytes`, and reports one that failed.
+        for index in all.len()..length {
+            let value =
+                if is_row { place.single(start(index)) } else { place.element(start(index)) };
+            all.push(T::decode(value.unwrap_or(Value::Missing), release)?);
+        }
+        Ok(all)
+    }
+}
