@@ -84,6 +84,11 @@ impl Source {
         }
     }
 
+    /// The identifiers that the items so far need in scope.
+    pub fn used(&self) -> impl Iterator<Item = &str> {
+        self.used.iter().map(String::as_str)
+    }
+
     /// Imports from `path` those of `names` that the items so far use.
     pub fn import<S: AsRef<str>>(&mut self, path: TokenStream, names: impl IntoIterator<Item = S>) {
         let used = names.into_iter().filter(|name| self.used.contains(name.as_ref()));

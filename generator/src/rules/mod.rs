@@ -41,6 +41,8 @@ pub struct Rules {
     pub api: Option<Api>,
     pub constants: Members,
     pub types: BTreeMap<String, TypeRule>,
+    /// Each name under a type's `also`, with that type's key.
+    other_names: Vec<(String, String)>,
     pub functions: BTreeMap<String, FunctionRule>,
     /// Patterns for functions that stay raw, unless they have a wrapper, each with its reason.
     pub skipped: Vec<(Text, Text)>,
@@ -72,7 +74,12 @@ pub fn read(text: &str, library: &str, releases: &Releases) -> Result<(Rules, Pr
 fn sections(root: &Table, library: &str) -> Rules {
     let all = root.file.releases.all();
     let (own, parse) = (library::library(root, library), library::parse_options(root));
+    let types = items::read(root, "types", items::type_rule);
+    let other_names = types
+        .iter()
+        .flat_map(|(key, rule)| rule.also.iter().map(move |it| (it.value.clone(), key.clone())));
     Rules {
+        other_names: other_names.collect(),
         package: library::package(root),
         load: library::load(root, parse.target),
         parse,
@@ -80,7 +87,7 @@ fn sections(root: &Table, library: &str) -> Rules {
         detection: library::detection(root),
         api: root.table("api").map(|table| api::read(&table, own.status.is_some())),
         constants: Members::read(root, "constants", &all, member::constant),
-        types: items::read(root, "types", items::type_rule),
+        types,
         functions: items::read(root, "functions", items::function_rule),
         library: own,
         skipped: root
@@ -118,27 +125,23 @@ impl Rules {
 
     /// The rule for a type, under its own name or one that it has in other releases.
     pub fn for_type(&self, name: &str) -> Option<&TypeRule> {
-        let lists_it = |rule: &&TypeRule| rule.also.iter().any(|it| it.value == name);
-        (self.types.get(name).or_else(|| self.types.values().find(lists_it)))
+        let listed = || self.other_names.iter().find(|it| it.0 == name);
+        (self.types.get(name).or_else(|| self.types.get(&listed()?.1)))
             .or_else(|| self.types.get(&self.inner_key(name)?))
     }
 
     /// An anonymous type is called after its parent. This is its name under the parent's own.
     pub fn inner_key(&self, name: &str) -> Option<String> {
-        self.types.values().find_map(|rule| {
-            let rest =
-                rule.also.iter().find_map(|it| name.strip_prefix(&**it)?.strip_prefix('_'))?;
-            Some(format!("{}_{rest}", &*rule.key))
+        self.other_names.iter().find_map(|(other, key)| {
+            Some(format!("{key}_{}", name.strip_prefix(other)?.strip_prefix('_')?))
         })
     }
 
     /// The names of the type under `key` in all releases, its own first.
     pub fn type_names(&self, key: &str) -> Vec<String> {
-        let own =
-            self.types.get(key).into_iter().flat_map(|it| &it.also).map(|it| it.value.clone());
-        let inherited = self.types.values().flat_map(|parent| {
-            let rest = key.strip_prefix(&*parent.key).filter(|it| it.starts_with('_'));
-            parent.also.iter().filter_map(move |it| Some(format!("{}{}", &**it, rest?)))
+        let own = self.other_names.iter().filter(|it| it.1 == key).map(|it| it.0.clone());
+        let inherited = self.other_names.iter().filter_map(|(other, parent)| {
+            Some(format!("{other}_{}", key.strip_prefix(parent)?.strip_prefix('_')?))
         });
         [key.into()].into_iter().chain(own).chain(inherited).collect()
     }

@@ -50,7 +50,7 @@ fn module_name(releases: &Releases, release: ReleaseId) -> Ident {
 }
 
 fn scope<'a>(releases: &Releases, module: &Module<'a>) -> Scope<'a> {
-    Scope { header: module.header, module: module_name(releases, module.release).to_string() }
+    Scope::new(module.header, module_name(releases, module.release).to_string())
 }
 
 /// Imports the C types and those of `header`'s that a file uses but does not define.

@@ -1,5 +1,6 @@
 //! One release's declarations, as the place that types and comments are written for.
 
+use std::collections::HashSet;
 use std::ops::Deref;
 
 use proc_macro2::TokenStream;
@@ -9,9 +10,10 @@ use crate::model::{Doc, Header};
 use crate::plan::raw::names;
 
 pub struct Scope<'a> {
-    pub header: &'a Header,
+    header: &'a Header,
     /// The release's module, as `v1_0`.
-    pub module: String,
+    module: String,
+    enum_values: HashSet<&'a str>,
 }
 
 impl Deref for Scope<'_> {
@@ -22,7 +24,16 @@ impl Deref for Scope<'_> {
     }
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn new(header: &'a Header, module: String) -> Self {
+        let enums = header.types.keys().filter_map(|it| header.enum_named(it));
+        Self {
+            header,
+            module,
+            enum_values: enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect(),
+        }
+    }
+
     /// A header's comment, and then paragraphs that are Markdown already.
     pub fn comment(&self, doc: &Doc, own: &[String]) -> TokenStream {
         let text = doxygen::markdown(&doc.0, &|name| self.link(name));
@@ -42,9 +53,7 @@ impl Scope<'_> {
         if header.types.contains_key(name) {
             return Some(format!("type@crate::{module}::{}", names::of_type(header, name).0));
         }
-        let enums = header.types.keys().filter_map(|it| header.enum_named(it));
-        let is_value = header.constants.contains_key(name)
-            || enums.flat_map(|it| &it.variants).any(|it| it.name == name);
+        let is_value = header.constants.contains_key(name) || self.enum_values.contains(name);
         is_value.then(|| format!("value@crate::{module}::{}", names::of_constant(header, name)))
     }
 }

@@ -32,12 +32,15 @@ struct Emitter<'a> {
     plan: &'a SafeCrate<'a>,
     /// The path of the raw crate's release constants.
     release_module: &'a TokenStream,
+    /// The types at the crate's root.
+    names: &'a BTreeSet<&'a str>,
 }
 
 pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> Crate {
     let raw = ident(&package.rules.library.raw_crate.replace('-', "_"));
     let release_module = &quote!(#raw::releases);
-    let emitter = Emitter { releases: package.releases, plan, release_module };
+    let emitter =
+        Emitter { releases: package.releases, plan, release_module, names: &root_names(plan) };
     let api = plan.api;
     let own = json!({
         "session": &*api.session.name,
@@ -59,6 +62,24 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     emitter.types(&mut output);
     copy(package.library, hand_written, &mut output);
     output
+}
+
+fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
+    let holders =
+        [&plan.api.session.name].into_iter().chain(plan.api.device.as_ref().map(|it| &it.name));
+    let results = plan.wrappers.iter().flat_map(|it| &it.result_struct);
+    let generated = holders.chain(results).chain(plan.types.iter().map(|it| &it.name));
+    let handles = plan.wrappers.iter().filter_map(|it| match &it.receiver {
+        Receiver::Handle(handle) => Some(&*handle.rust),
+        _ => None,
+    });
+    let decoders =
+        plan.types.iter().flat_map(SafeTypeDef::parts).filter_map(|it| match it.innermost() {
+            SafeType::Named(named) => Some(&*named.rust),
+            _ => None,
+        });
+    let runtime = ["Error", "ErrorKind", "PciAddress", "Release"];
+    generated.map(|it| &**it).chain(handles).chain(decoders).chain(runtime).collect()
 }
 
 fn copy(library: &str, hand_written: &HandWritten, output: &mut Crate) {
@@ -128,29 +149,8 @@ impl Emitter<'_> {
             quote!(crate::units),
             units.filter(|it| !["SystemTime", "PciAddress"].contains(it)),
         );
-        let (plan, api) = (self.plan, self.plan.api);
-        let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));
-        let types = plan
-            .types
-            .iter()
-            .map(|it| &it.name)
-            .chain(plan.wrappers.iter().flat_map(|it| &it.result_struct));
-        let handles = plan.wrappers.iter().filter_map(|it| match &it.receiver {
-            Receiver::Handle(handle) => Some(&*handle.rust),
-            _ => None,
-        });
-        let decoders =
-            plan.types.iter().flat_map(SafeTypeDef::parts).filter_map(|it| match it.innermost() {
-                SafeType::Named(named) => Some(&*named.rust),
-                _ => None,
-            });
-        let names = holders
-            .chain(types)
-            .map(|it| &**it)
-            .chain(handles)
-            .chain(decoders)
-            .filter(|name| Some(*name) != own);
-        source.import(quote!(crate), names.chain(["Error", "ErrorKind", "PciAddress", "Release"]));
+        let used = source.used().filter(|it| Some(*it) != own && self.names.contains(it));
+        source.import(quote!(crate), Vec::from_iter(used.map(String::from)));
         source.finish()
     }
 
