@@ -22,6 +22,7 @@ mod progress;
 mod project;
 mod release;
 mod rules;
+mod signals;
 mod suggest;
 mod surface;
 #[doc(hidden)]

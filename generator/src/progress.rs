@@ -57,7 +57,11 @@ pub fn shown_during<T>(work: impl FnOnce() -> T) -> T {
         }
     };
     thread::scope(|scope| {
-        scope.spawn(draw);
+        {
+            // It would otherwise take the signals that a write holds back.
+            let _signals = crate::signals::hold();
+            scope.spawn(draw);
+        }
         let outcome = work();
         drop(running);
         pause();

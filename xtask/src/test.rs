@@ -1,7 +1,7 @@
 //! `cargo xtask test`.
 
-use std::env;
 use std::process::{Command, ExitCode};
+use std::{env, panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use simulated_gpu::LIBRARIES;
@@ -118,21 +118,36 @@ fn lints() -> Result<Vec<(&'static str, Command)>> {
 
 /// Unpacks what the tests need, and lists what could not be had.
 fn prepare() -> Vec<Missing> {
-    let mut missing = Vec::new();
-    let mut note = |tag: &str, is_excused, outcome: Result<()>| {
-        missing.extend(outcome.err().map(|error| Missing::new(tag, is_excused, &error)));
-    };
-    note("simulated", false, simulate::check_sandbox());
+    use unpack::tools::{libclang, other_vendors, valgrind};
+    type Need<'a> = (&'a str, bool, Box<dyn FnOnce() -> Result<()> + Send>);
+    let mut needs: Vec<Need> = vec![
+        ("simulated", false, Box::new(simulate::check_sandbox)),
+        (
+            "libclang_14_and_19",
+            false,
+            Box::new(|| libclang(Some(14)).and(libclang(Some(19))).map(drop)),
+        ),
+        ("with_no_rocm_installed", true, Box::new(no_rocm)),
+        ("from_debian", false, Box::new(|| other_vendors().map(drop))),
+        (
+            "aarch64",
+            false,
+            Box::new(|| unpack::rust::building_for("aarch64-unknown-linux-gnu").map(drop)),
+        ),
+        ("valgrind", false, Box::new(|| valgrind().map(drop))),
+    ];
     for library in LIBRARIES {
-        note(library.name, library.is_unstable(), library.unpack().map(drop));
+        needs.push((library.name, library.is_unstable(), Box::new(|| library.unpack().map(drop))));
     }
-    let both = [14, 19].into_iter().try_for_each(|it| unpack::tools::libclang(Some(it)).map(drop));
-    note("libclang_14_and_19", false, both);
-    note("with_no_rocm_installed", true, no_rocm());
-    note("from_debian", false, unpack::tools::other_vendors().map(drop));
-    note("aarch64", false, unpack::rust::building_for("aarch64-unknown-linux-gnu").map(drop));
-    note("valgrind", false, unpack::tools::valgrind().map(drop));
-    missing
+    // Side by side, since each mostly waits for a download.
+    let start = |(tag, is_excused, get): Need<'static>| {
+        thread::spawn(move || get().err().map(|error| Missing::new(tag, is_excused, &error)))
+    };
+    let threads: Vec<_> = needs.into_iter().map(start).collect();
+    threads
+        .into_iter()
+        .filter_map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+        .collect()
 }
 
 /// The tests of a failed search need it to fail.

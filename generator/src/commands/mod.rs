@@ -4,23 +4,22 @@ mod compatibility;
 mod coverage;
 mod diff;
 mod init;
+mod output;
 mod regen;
 mod suggest;
 mod summary;
 mod vendor;
 mod verify;
 
-use std::fmt::Display;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::styling::AnsiColor;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::problem::Problems;
 use crate::progress;
 use crate::project::Project;
+pub use output::quoted;
+use output::{complain, counted, say};
 
 const AFTER_HELP: &str = "\
 To start, in an empty folder:
@@ -124,33 +123,4 @@ impl Command {
             }
         })
     }
-}
-
-/// Prints a line. A reader that has gone, as after `| head`, must not change the outcome.
-fn say(line: impl Display) {
-    progress::pause();
-    _ = writeln!(std::io::stdout(), "{line}");
-}
-
-/// In colour on a terminal, unless `NO_COLOR` is set.
-fn complain(problems: &Problems) {
-    progress::pause();
-    let labels = [("error:", AnsiColor::Red), ("  help:", AnsiColor::Cyan)];
-    for line in problems.to_string().lines() {
-        let labelled = labels.iter().find_map(|(label, colour)| {
-            let style = colour.on_default().bold();
-            Some(format!("{style}{label}{style:#}{}", line.strip_prefix(label)?))
-        });
-        _ = writeln!(anstream::stderr(), "{}", labelled.as_deref().unwrap_or(line));
-    }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A path as a shell reads it back.
-pub fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).map_or(text.to_string(), String::from)
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::Compiler;
 use super::clang::{CompileError, Unit};
 use super::compiler::utf8;
+use super::{Compiler, Cure};
 use crate::problem::{Problem, Problems};
 
 /// Names that a header may use without including what defines them.
@@ -24,12 +24,6 @@ fn forgotten(error: &CompileError) -> Option<&'static str> {
         .iter()
         .filter(|(_, names)| is_unknown && names.iter().any(|it| error.message.contains(it)));
     names.next().map(|it| it.0)
-}
-
-/// A change of the rules with which a header compiles.
-pub enum Cure {
-    Include(Vec<String>),
-    Cxx,
 }
 
 impl Compiler {

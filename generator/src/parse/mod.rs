@@ -13,6 +13,7 @@ mod functions;
 pub mod libclang;
 mod macros;
 mod nesting;
+mod options;
 mod types;
 
 use std::path::{Path, PathBuf};
@@ -21,9 +22,9 @@ use crate::model::Header;
 use crate::problem::{Position, Problem, Problems};
 use crate::text;
 use clang::{Cursor, Unit};
-pub use compiler::{Compiler, Options, Target, isolate_environment};
+pub use compiler::{Compiler, isolate_environment};
 use declarations::Files;
-pub use diagnosis::Cure;
+pub use options::{Cure, Options, Target};
 
 /// Parses the header `name` in `folder`, and gives the unit to `read` even if it has errors.
 fn with_unit<T: Send>(

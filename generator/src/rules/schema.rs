@@ -52,9 +52,7 @@ mod tests {
         crate::rules::sections(&root, "lib");
         drop(root);
         let asked = file.asked.take();
-        assert_eq!(
-            asked.symmetric_difference(&described).collect::<Vec<_>>(),
-            [&BTreeSet::new(); 0]
-        );
+        let differing: Vec<_> = asked.symmetric_difference(&described).collect();
+        assert!(differing.is_empty(), "{differing:?}");
     }
 }

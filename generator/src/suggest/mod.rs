@@ -104,11 +104,11 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
     let headers = pipeline::headers(library, &rules, &library.releases.all())?;
     let mut trial = Trial { library, headers, text: read_text(&library.rules_file())? };
     // The file may lack its last line ending.
-    let mut text = String::from("\n");
-    if rules.api.is_none() {
-        text += &conventions::api(&trial)?;
-    }
-    trial.text += &text;
+    trial.text += "\n";
+    let api =
+        rules.api.is_none().then(|| conventions::api(&trial)).transpose()?.unwrap_or_default();
+    trial.text += &api;
+    let mut text = format!("\n{api}");
     let input = trial.read("")?;
     let plan = input.plan()?;
     let raw = without_entry(&input, &plan);

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::survey::{Change, Difference, is_generated_crate};
 use crate::problem::Problem;
+use crate::signals;
 
 pub fn commit(folder: &Path, differences: &[Difference]) -> Result<(), Problem> {
     let changes: Vec<&Difference> =
@@ -20,7 +21,7 @@ pub fn commit(folder: &Path, differences: &[Difference]) -> Result<(), Problem> 
         return Ok(());
     }
     refuse_foreign_crates(folder, &changes)?;
-    let _signals = system::hold_signals();
+    let _signals = signals::hold();
     let blame = |error| Problem::io("write", folder, error);
     let folder = if folder.exists() { folder.canonicalize() } else { std::path::absolute(folder) }
         .map_err(blame)?;
@@ -74,11 +75,7 @@ fn replace_whole(folder: &Path, changes: &[&Difference]) -> io::Result<()> {
                 None => prune(&staging, &change.path),
             }
         }
-        if folder.exists() {
-            system::exchange(&staging, folder)
-        } else {
-            fs::rename(&staging, folder)
-        }
+        if folder.exists() { exchange(&staging, folder) } else { fs::rename(&staging, folder) }
     });
     _ = fs::remove_dir_all(&staging);
     outcome
@@ -144,63 +141,25 @@ fn prune(folder: &Path, file: &Path) {
 }
 
 #[cfg(target_os = "linux")]
-pub(super) mod system {
-    use std::ffi::CString;
+fn exchange(a: &Path, b: &Path) -> io::Result<()> {
     use std::os::unix::ffi::OsStrExt;
-    use std::path::Path;
-    use std::{io, mem, ptr};
-
-    pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
-        let (a, b) =
-            (CString::new(a.as_os_str().as_bytes())?, CString::new(b.as_os_str().as_bytes())?);
-        let here = libc::AT_FDCWD;
-        // SAFETY: both paths end in NUL.
-        let status = unsafe {
-            libc::syscall(
-                libc::SYS_renameat2,
-                here,
-                a.as_ptr(),
-                here,
-                b.as_ptr(),
-                libc::RENAME_EXCHANGE,
-            )
-        };
-        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-    }
-
-    /// Signals wait until this is dropped. No other thread is running by now to take them.
-    pub struct HeldSignals(libc::sigset_t);
-
-    pub fn hold_signals() -> HeldSignals {
-        // SAFETY: a signal set is plain data, and both sets are valid to write.
-        unsafe {
-            let (mut all, mut before) = (mem::zeroed(), mem::zeroed());
-            libc::sigfillset(&mut all);
-            libc::pthread_sigmask(libc::SIG_BLOCK, &all, &mut before);
-            HeldSignals(before)
-        }
-    }
-
-    impl Drop for HeldSignals {
-        fn drop(&mut self) {
-            // SAFETY: the set is the one that the system gave.
-            unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &self.0, ptr::null_mut()) };
-        }
-    }
+    let c_path = |path: &Path| std::ffi::CString::new(path.as_os_str().as_bytes());
+    let (a, b, here) = (c_path(a)?, c_path(b)?, libc::AT_FDCWD);
+    // SAFETY: both paths end in NUL.
+    let status = unsafe {
+        libc::syscall(
+            libc::SYS_renameat2,
+            here,
+            a.as_ptr(),
+            here,
+            b.as_ptr(),
+            libc::RENAME_EXCHANGE,
+        )
+    };
+    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) mod system {
-    use std::io;
-    use std::path::Path;
-
-    pub fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    pub struct HeldSignals;
-
-    pub fn hold_signals() -> HeldSignals {
-        HeldSignals
-    }
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::commit::system;
 use crate::problem::Problem;
+use crate::signals;
 
 /// Contents, by path within the folder.
 pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
@@ -34,7 +34,7 @@ fn fill(folder: &Path, files: &Contents) -> io::Result<()> {
 
 /// Replaces whatever is at `folder`.
 pub fn replace(folder: &Path, files: &Contents) -> Result<(), Problem> {
-    let _signals = system::hold_signals();
+    let _signals = signals::hold();
     let attempt = || {
         let parent = folder.parent().ok_or(io::ErrorKind::NotFound)?;
         fs::create_dir_all(parent)?;

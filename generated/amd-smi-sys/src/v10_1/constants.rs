@@ -2,6 +2,8 @@
 
 //! The constants and enum values that this release adds or changes.
 
+use core::ffi::CStr;
+
 use super::{
     amdsmi_accelerator_partition_mem_alloc_mode_t, amdsmi_clk_limit_type_t,
     amdsmi_compute_partition_mem_alloc_mode_t, amdsmi_compute_tray_type_t,
@@ -22,6 +24,7 @@ pub const AMDSMI_FABRIC_PPOD_ID_SIZE: i32 = 16;
 pub const AMDSMI_GPU_CUID_SIZE: i32 = 38;
 pub const AMDSMI_LIB_VERSION_MAJOR: i32 = 27;
 pub const AMDSMI_LIB_VERSION_MINOR: i32 = 1;
+pub const AMDSMI_LIB_VERSION_STRING: &CStr = c"27.1.0";
 pub const AMDSMI_MAX_CARVEOUT_OPTIONS: i32 = 16;
 pub const AMDSMI_MAX_DRIVER_INFO_RSVD: i32 = 64;
 pub const AMDSMI_MAX_NIC_FW: i32 = 16;

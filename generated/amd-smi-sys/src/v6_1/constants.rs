@@ -24,6 +24,7 @@ pub const AMDSMI_GPU_UUID_SIZE: i32 = 38;
 pub const AMDSMI_LIB_VERSION_MAJOR: i32 = 5;
 pub const AMDSMI_LIB_VERSION_MINOR: i32 = 2;
 pub const AMDSMI_LIB_VERSION_RELEASE: i32 = 0;
+pub const AMDSMI_LIB_VERSION_STRING: &CStr = c"24.5.2.0";
 pub const AMDSMI_LIB_VERSION_YEAR: i32 = 24;
 pub const AMDSMI_MAX_AID: i32 = 4;
 pub const AMDSMI_MAX_CACHE_TYPES: i32 = 10;

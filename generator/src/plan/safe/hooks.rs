@@ -102,7 +102,7 @@ fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
     let fitting =
         history.releases.all().into_iter().filter(|it| form(*it) == Some(returns_text)).collect();
     let mut export = symbols::Export {
-        symbol: function.value.clone(),
+        symbol: history.headers[context.api.reviewed].functions[&function.value].symbol.clone(),
         fits: fitting,
         differs: ReleaseSet::new(),
     };

@@ -4,7 +4,7 @@
 
 wdgtResult_t wdgtInit(void);
 wdgtResult_t wdgtShutdown(void);
-const char *wdgtErrorString(wdgtResult_t result);
+const char *wdgtErrorString(wdgtResult_t result) __asm__("wdgtErrorString_r2");
 wdgtResult_t wdgtDeviceOpen(unsigned index, wdgtDevice_t *device);
 wdgtResult_t wdgtDeviceDestroy(wdgtDevice_t device);
 wdgtResult_t wdgtDeviceGetName(wdgtDevice_t device, char *name, unsigned length);
