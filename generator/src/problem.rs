@@ -53,7 +53,7 @@ impl Problem {
         let distance = |choice: &&String| strsim::damerau_levenshtein(wrong, choice);
         match choices.iter().min_by_key(distance) {
             Some(nearest)
-                if distance(&nearest) <= wrong.len().div_ceil(3) || choices.len() > 20 =>
+                if distance(&nearest) <= wrong.len().div_ceil(3) || choices.len() > 30 =>
             {
                 self.help(format!("did you mean `{nearest}`?"))
             }

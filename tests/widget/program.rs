@@ -5,6 +5,8 @@ use widget::{Error, ErrorKind, Unit, Widget};
 fn main() -> Result<(), Error> {
     let library = Widget::init()?;
     assert_eq!((library.count()?, library.uptime()?), (1, -5));
+    assert_eq!(library.memory()?.used, 5);
+    library.set_limit(&widget::Limit::new(9, library.memory()?))?;
     let device = library.open_device(0)?;
     assert_eq!(device.device_name()?, "Widget");
     let signature = device.device_signature()?;

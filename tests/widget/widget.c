@@ -3,7 +3,7 @@
 
 #include "widget/widget.h"
 
-wdgtResult_t wdgtInit(void) { return puts("init") < 0; }
+wdgtResult_t wdgtInit(unsigned flags) { return puts("init") < 0; }
 wdgtResult_t wdgtShutdown(void) { return puts("shutdown") < 0; }
 const char *wdgtErrorString(wdgtResult_t result) { return "no such widget"; }
 wdgtResult_t wdgtDeviceDestroy(wdgtDevice_t device) { return puts("destroy") < 0; }
@@ -21,6 +21,15 @@ wdgtResult_t wdgtDeviceGetName(wdgtDevice_t device, char *name, unsigned length)
 wdgtResult_t wdgtDeviceGetSignature(wdgtDevice_t device, wdgtSignature_t *signature) {
     *signature = (wdgtSignature_t){WDGT_UNIT_RPM, {3, 4}};
     return WDGT_SUCCESS;
+}
+
+wdgtResult_t wdgtGetMemory(wdgtMemory_v2_t *memory) {
+    memory->used = 5;
+    return memory->version != wdgtMemory_v2;
+}
+
+wdgtResult_t wdgtSetLimit(const wdgtLimit_t *limit) {
+    return limit->struct_size != sizeof *limit || limit->watts != 9 || limit->memory.version != wdgtMemory_v2;
 }
 
 wdgtResult_t wdgtGetCount_v2(unsigned *count) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::Options;
+use super::{Options, Target};
 use crate::problem::Problem;
 
 /// Our own copies, so that neither the C library nor clang's resource folder is needed or seen.
@@ -24,6 +24,9 @@ const STANDARD_HEADERS: &[(&str, &str)] = &[
 
 const VECTOR_HEADERS: [&str; 5] =
     ["mmintrin.h", "xmmintrin.h", "emmintrin.h", "immintrin.h", "x86intrin.h"];
+
+/// The machine has none for another target, and a header mostly wants them for `size_t`.
+const C_LIBRARY: [&str; 4] = ["inttypes.h", "stdlib.h", "string.h", "wchar.h"];
 
 const PRELUDE: &str = "bindsmith-prelude.h";
 
@@ -58,11 +61,13 @@ impl Compiler {
             .map(|(name, with)| (&**name, format!("#include <{with}>\n")));
         let standard = STANDARD_HEADERS.iter().map(|(name, text)| (*name, text.to_string()));
         let vectors = VECTOR_HEADERS.map(|name| (name, include_str!("include/vectors.h").into()));
+        let absent = C_LIBRARY.into_iter().filter(|_| options.target != Target::default());
+        let absent = absent.map(|name| (name, "#include <stddef.h>\n#include <stdint.h>\n".into()));
         // Through a file, since `-include` would look in the working directory first.
         let forced = options.force_include.iter().map(|name| format!("#include <{name}>\n"));
         let prelude =
             (PRELUDE, include_str!("include/prelude.h").to_owned() + &forced.collect::<String>());
-        for (name, text) in standard.chain(vectors).chain(replaced).chain([prelude]) {
+        for (name, text) in standard.chain(vectors).chain(absent).chain(replaced).chain([prelude]) {
             let path = includes.path().join(name);
             (path
                 .parent()

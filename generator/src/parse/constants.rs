@@ -12,6 +12,8 @@ use super::ctypes::scalar;
 use super::nesting::DEEPEST;
 use crate::model::{Constant, Doc, Header, Literal, Type};
 
+pub const NO_CONSTANT: &str =
+    "it is undefined again, or no integer, finite `double`, plain string or address";
 const PROBE_FILE: &str = "bindsmith-constants.c";
 /// A constant that is made from one of these would depend on the machine or the clock.
 const OF_THE_MOMENT: [&str; 9] = [
@@ -55,7 +57,7 @@ pub fn settle(
                     "it names a function that is not bound"
                 }
             },
-            None => "it is no number or string",
+            None => NO_CONSTANT,
         };
         header.left_out.entry(name).or_insert(reason.into());
     }

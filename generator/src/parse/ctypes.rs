@@ -30,9 +30,9 @@ pub fn check_expressible(ty: CType) -> Result<(), String> {
     let ty = ty.canonical();
     match ty.kind() {
         CXType_Pointer => check_expressible(ty.pointee()),
-        CXType_ConstantArray | CXType_IncompleteArray | CXType_VariableArray => {
-            check_expressible(ty.element())
-        }
+        CXType_ConstantArray | CXType_IncompleteArray => check_expressible(ty.element()),
+        // A parameter's own bound is gone by now, so this is a row.
+        CXType_VariableArray => Err("Rust has no array whose rows have a variable length".into()),
         CXType_FunctionProto | CXType_FunctionNoProto => {
             ty.params().into_iter().chain([ty.result()]).try_for_each(check_expressible)
         }

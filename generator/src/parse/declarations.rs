@@ -65,7 +65,6 @@ pub fn read(unit: &Unit, bindings: &Bindings, files: &Files) -> (Header, BTreeMa
                 if *first_of_name.entry(name.clone()).or_insert(cursor.canonical())
                     != cursor.canonical() =>
             {
-                header.functions.remove(&name);
                 Err("it is overloaded".into())
             }
             CXCursor_FunctionDecl => functions::function(cursor, bindings, &mut types)
@@ -90,6 +89,10 @@ pub fn read(unit: &Unit, bindings: &Bindings, files: &Files) -> (Header, BTreeMa
             _ => Err("it is C++, and has no counterpart in C".into()),
         };
         if let Err(reason) = outcome {
+            // An earlier declaration of a function may have seemed fine.
+            if cursor.kind() == CXCursor_FunctionDecl {
+                header.functions.remove(&name);
+            }
             header.left_out.insert(name, reason);
         }
     }

@@ -63,6 +63,9 @@ impl Compiler {
                 (.., it) if it.starts_with("unknown type name") => {
                     "if another header or a macro defines it, see `force_include` and `defines` in [parse]".into()
                 }
+                (.., it) if it.contains("__declspec") => {
+                    "it is for Windows: set `target` under [parse], or give `init` a --target".into()
+                }
                 (.., it) if it.contains("nesting level") => "that is the limit: flatten the declaration".into(),
                 _ => "mend the C at this place, or just before it".to_owned(),
             };

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use clang_sys::{CXType_IncompleteArray, CXType_VariableArray};
 use syn::FnArg;
 
 use super::bindings::{Bindings, spellings};
@@ -26,13 +27,18 @@ pub fn function(
     check_expressible(cursor.ty())?;
     let name = cursor.spelling();
     let bound = spellings(&name).iter().find_map(|it| bindings.functions.get(it));
-    let bound = bound.ok_or("bindgen left it out")?;
+    let bound = bound.ok_or("it is hidden, or has a calling convention that Rust lacks")?;
     check_c_convention(Some(&bound.abi))?;
     if bound.signature.inputs.len() > MOST_PARAMS {
         return Err(format!("it has over {MOST_PARAMS} parameters"));
     }
 
     let declared = cursor.params();
+    if declared.len() > bound.signature.inputs.len() {
+        return Err(
+            "it is declared first without its parameters, and bindgen takes that one".into()
+        );
+    }
     let mut params = Vec::new();
     for (index, input) in bound.signature.inputs.iter().enumerate() {
         let FnArg::Typed(input) = input else { continue };
@@ -42,8 +48,9 @@ pub fn function(
                 .and_then(|it| identifier(*it))
                 .unwrap_or_else(|| format!("arg{}", index + 1)),
             ty: types.convert(&input.ty, None)?,
-            is_open_array: declared
-                .is_some_and(|it| it.ty().canonical().kind() == clang_sys::CXType_IncompleteArray),
+            is_open_array: declared.is_some_and(|it| {
+                [CXType_IncompleteArray, CXType_VariableArray].contains(&it.ty().canonical().kind())
+            }),
             bound: declared.and_then(|it| it.ty().canonical().length()),
         });
     }

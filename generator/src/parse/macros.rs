@@ -29,7 +29,7 @@ impl<'a> Macros<'a> {
             _ if cursor.is_function_like() => "it is a function-like macro",
             [] => return false,
             [target] if *target == name => return false,
-            _ if !is_expression(body) => "it is no number or string",
+            _ if !is_expression(body) => super::constants::NO_CONSTANT,
             _ if self.size(&name) > MOST_TOKENS => "it expands to too many tokens",
             _ => return true,
         };

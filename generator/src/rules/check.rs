@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{FunctionRule, Members, PLAIN_STATUS, Rules, Text, TypeRule};
+use super::{FunctionRule, Members, OWN_SIZE, PLAIN_STATUS, Rules, Text, TypeRule};
 use crate::model::{Header, TypeKind};
 use crate::names::matches;
 use crate::problem::Problems;
@@ -139,6 +139,13 @@ impl<'a> Checker<'a> {
         };
         self.members(&rule.fields, &format!("field of `{}`", &*rule.key), false, fields);
         self.members(&rule.variants, &format!("value of `{}`", &*rule.key), false, values);
+        for (scope, facts) in rule.fields.0.values().flat_map(|it| &it.entries) {
+            for preset in facts.preset.iter().filter(|it| it.value != OWN_SIZE) {
+                self.expect_exact(preset, "constant or enum value", scope, |it| {
+                    &keys(&it.constants) | &variants(it)
+                });
+            }
+        }
         for prefix in rule.prefix.iter().chain(&rule.also_prefix) {
             let pattern = Text { value: format!("{}*", &**prefix), at: prefix.at };
             self.expect(&pattern, &format!("value of `{}`", &*rule.key), &rule.scope, values);

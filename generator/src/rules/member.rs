@@ -101,6 +101,8 @@ facts! {
     below: Text,
     /// What is always passed for a parameter.
     value: Located<i128>,
+    /// What a field is set to before C gets its struct: a constant's name, or `size`.
+    preset: Text,
     /// The enum field that says which member of this union is valid.
     tag: Text,
     /// That enum's values, each with its member.
@@ -233,6 +235,7 @@ pub fn field(table: &Table) -> Facts {
     Facts {
         rename: table.identifier("rename"),
         skip: table.prose("skip"),
+        preset: table.text("preset"),
         tag: table.text("tag"),
         decoder: table.identifier("decoder"),
         cases: Some(cases.collect::<Vec<_>>()).filter(|cases| !cases.is_empty()),

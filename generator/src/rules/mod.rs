@@ -27,6 +27,8 @@ use reader::{File, Table, Value};
 const FORMAT: i128 = 1;
 /// The `status` of a library that has no enum for it.
 pub const PLAIN_STATUS: &str = "int";
+/// The `preset` of a field that holds its struct's size.
+pub const OWN_SIZE: &str = "size";
 
 #[derive(Debug)]
 pub struct Rules {

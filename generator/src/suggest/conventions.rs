@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
-use super::{Entry, Trial, has_word, words};
+use super::{Entry, Trial, has_word, key, words};
 use crate::model::{Form, Function, Header, Literal, Type, TypeKind};
 use crate::names::{matches, rust_name};
 use crate::pipeline::Input;
@@ -13,6 +13,7 @@ use crate::problem::Problems;
 use crate::rules::PLAIN_STATUS;
 
 const SUCCESS: [&str; 3] = ["ok", "success", "noerror"];
+pub const ENDING_WORDS: [&str; 5] = ["shutdown", "deinit", "finalize", "terminate", "cleanup"];
 const MARKERS: [&str; 7] = [
     "*_FIRST",
     "*_LAST",
@@ -112,7 +113,13 @@ pub(super) fn api(trial: &Trial) -> Result<String, Problems> {
         more.lines.extend(guess.lines);
         api = if trial.accepts(&more.to_string()).is_ok() { more } else { api };
     }
-    Ok(format!("# The conventions of the safe crate.\n{api}\n"))
+    let mut started = session(&input).into_iter().map(|(lines, entry)| {
+        let mut more = api.clone();
+        more.lines.extend(lines.lines);
+        format!("{more}{}", entry.map(|it| format!("\n{it}")).unwrap_or_default())
+    });
+    let text = started.find(|it| trial.accepts(it).is_ok()).unwrap_or(api.to_string());
+    Ok(format!("# The conventions of the safe crate.\n{text}\n"))
 }
 
 fn required(Input { library, rules, history }: &Input) -> Entry {
@@ -154,17 +161,45 @@ fn required(Input { library, rules, history }: &Input) -> Entry {
     api
 }
 
-/// Each is one line, or two that belong together.
+/// The plainest of the functions that have one of these words.
+fn plainest<'h>(
+    header: &'h Header,
+    any: &[&str],
+    keep: impl Fn(&Function) -> bool,
+) -> Option<&'h str> {
+    let fitting = functions(header).filter(|(name, it)| has_word(name, any) && keep(it));
+    fitting.map(|it| &**it.0).min_by_key(|it| (words(it).len(), it.len()))
+}
+
+/// The lines that start and end a session, and the entry for the flags that starting takes.
+fn session(Input { history, .. }: &Input) -> Option<(Entry, Option<Entry>)> {
+    let (header, mut lines) = (&history.headers[history.releases.newest()], Entry::top(""));
+    let takes_flags_at_most = |it: &Function| match &it.params[..] {
+        [only] => header.integer(&only.ty).is_some() && has_word(&only.name, &["flags", "options"]),
+        params => params.is_empty(),
+    };
+    let init = plainest(header, &["init", "initialize"], takes_flags_at_most)?;
+    lines.guess("session.init", init, "from its name");
+    if let Some(shutdown) = plainest(header, &ENDING_WORDS, |it| it.params.is_empty()) {
+        lines.guess("session.shutdown", shutdown, "from its name");
+    }
+    let flags = header.functions[init].params.first().map(|it| {
+        let mut entry = Entry::new("functions", init);
+        entry.guess(format!("params.{}.value", key(&it.name)), 0, "no flag is needed");
+        entry
+    });
+    Some((lines, flags))
+}
+
+/// Each is one line.
 fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
     let (header, mut all) = (&history.headers[history.releases.newest()], Vec::new());
-    let mut guess = |lines: Vec<(&str, toml::Value)>, reason: &str| {
+    let mut guess = |key: &str, value: toml::Value, reason: &str| {
         let mut entry = Entry::top("");
-        lines.into_iter().for_each(|(key, value)| entry.guess(key, value, reason));
+        entry.guess(key, value, reason);
         all.push(entry);
     };
-    prefix(header)
-        .into_iter()
-        .for_each(|it| guess(vec![("prefix", it.into())], "most functions start so"));
+    prefix(header).into_iter().for_each(|it| guess("prefix", it.into(), "most functions start so"));
     let values =
         header.types.keys().filter_map(|it| header.enum_named(it)).flat_map(|it| &it.variants);
     let markers: Vec<_> = MARKERS
@@ -172,33 +207,19 @@ fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
         .filter(|pattern| values.clone().any(|it| matches(pattern, &it.name)))
         .collect();
     if !markers.is_empty() {
-        guess(vec![("markers", markers.into())], "these enum values are no choices");
+        guess("markers", markers.into(), "these enum values are no choices");
     }
     let has_reserved = |kind: &TypeKind| matches!(kind, TypeKind::Record(it) if it.fields.iter().any(|it| it.name.starts_with("reserved")));
     if header.types.values().any(|it| has_reserved(&it.kind)) {
-        guess(vec![("unused", vec!["reserved*"].into())], "these fields hold nothing");
+        guess("unused", vec!["reserved*"].into(), "these fields hold nothing");
     }
 
-    let named = |any: &[&str], keep: &dyn Fn(&Function) -> bool| {
-        let fitting = functions(header).filter(|(name, it)| has_word(name, any) && keep(it));
-        let plainest = fitting.map(|it| &**it.0).min_by_key(|it| (words(it).len(), it.len()));
-        plainest.map(toml::Value::from)
-    };
-    let takes_nothing = |it: &Function| it.params.is_empty();
-    let (init, shutdown) = (
-        named(&["init", "initialize"], &takes_nothing),
-        named(&["shutdown", "deinit", "finalize", "terminate", "cleanup"], &takes_nothing),
-    );
-    if let Some(init) = init {
-        let ends = shutdown.map(|it| ("session.shutdown", it));
-        guess([("session.init", init)].into_iter().chain(ends).collect(), "from its name");
-    }
     let describes = |it: &Function| {
         it.params.first().is_some_and(|first| rules.is_status(header, &first.ty))
             && it.params.len() < 3
     };
-    if let Some(function) = named(&["strerror", "errstr", "string", "str"], &describes) {
-        guess(vec![("status.describe", function)], "it gives a status's text");
+    if let Some(function) = plainest(header, &["strerror", "errstr", "string", "str"], describes) {
+        guess("status.describe", function.into(), "it gives a status's text");
     }
     for (key, endings) in MEANINGS {
         let fits = |name: &&str| {
@@ -207,7 +228,7 @@ fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
         let names: Vec<_> =
             rules.statuses(header).into_iter().map(|it| it.0).filter(fits).collect();
         if !names.is_empty() {
-            guess(vec![(&format!("status.{key}"), names.into())], "from their names");
+            guess(&format!("status.{key}"), names.into(), "from their names");
         }
     }
     all

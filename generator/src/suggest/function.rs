@@ -3,7 +3,7 @@
 use heck::ToUpperCamelCase;
 
 use super::naming::Naming;
-use super::{Draft, Entry, has_word, key, types};
+use super::{Draft, Entry, conventions, has_word, key, share_a_word, types};
 use crate::c;
 use crate::model::{Function, Header, Param, Type};
 use crate::pipeline::Input;
@@ -92,7 +92,8 @@ pub(super) fn draft(
         function: name.into(),
         comment: format!("{}; releases: {releases}", c::prototype(name, function)),
         types: types.needed_by(header, function),
-        doubt: doubt(types, header, name, function),
+        doubt: doubt(types, header, name, function)
+            .or_else(|| danger(input, header, name, function)),
         entry,
     }
 }
@@ -116,6 +117,17 @@ fn doubt(
     let may_free =
         has_word(name, &types::FREEING_WORDS) && function.params.iter().any(|it| is_owned(&it.ty));
     may_free.then(|| "it may free a handle that is freed again when it is dropped".into())
+}
+
+/// Why any entry for it is likely to crash the library.
+fn danger(input: &Input, header: &Header, name: &str, function: &Function) -> Option<String> {
+    if function.params.is_empty() && has_word(name, &conventions::ENDING_WORDS) {
+        return Some("it may end what other calls need: see `shutdown` under [api.session]".into());
+    }
+    function.params.iter().find_map(|param| {
+        let field = types::unprovidable(header, &input.rules, header.pointee(&param.ty)?.0)?;
+        Some(format!("`{}` has the field `{field}`, which a wrapper would leave empty", param.name))
+    })
 }
 
 /// Each pointer that has a neighbour named like a count, with that neighbour.
@@ -142,7 +154,9 @@ fn buffers(
             params.get(*index).is_some_and(|it| is_buffer(it) && !is_plain_text(it))
                 && pairs.iter().all(|it| it.0 != *index)
         };
-        let buffer = count.checked_sub(1).into_iter().chain([count + 1]).find(is_free);
+        let neighbors = count.checked_sub(1).into_iter().chain([count + 1]).filter(is_free);
+        let buffer =
+            neighbors.min_by_key(|it| !share_a_word(&params[*it].name, &params[count].name));
         pairs.extend(buffer.map(|buffer| (buffer, count)));
     }
     pairs

@@ -79,6 +79,12 @@ fn has_word(name: &str, any: &[&str]) -> bool {
     words(name).iter().any(|it| any.contains(&&**it))
 }
 
+/// Whether two names have a word in common, as `num_fans` and `fan_speeds` do.
+fn share_a_word(one: &str, other: &str) -> bool {
+    let (one, other) = (words(one), words(other));
+    one.iter().any(|a| other.iter().any(|b| a.trim_end_matches('s') == b.trim_end_matches('s')))
+}
+
 /// A function's entry, and those of the types that it needs.
 struct Draft {
     function: String,

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::conventions::shared_prefix;
 use super::function::COUNT_WORDS;
-use super::{Entry, has_word, key, words};
+use super::{Entry, has_word, key, share_a_word, words};
 use crate::model::{Field, Function, Header, Record, Type, TypeKind};
 use crate::names::matches;
 use crate::pipeline::{Input, Plan};
 use crate::plan::safe::{default_name, reserved_types};
 use crate::release::ReleaseId;
+use crate::rules::{OWN_SIZE, Rules};
 
 pub struct Drafts<'a> {
     input: &'a Input,
@@ -168,7 +169,7 @@ impl<'a> Drafts<'a> {
                     entry.set("prefix", prefix, None);
                 }
             }
-            (TypeKind::Record(it), _) if !it.is_union => self.fields(header, it, &mut entry),
+            (TypeKind::Record(it), _) if !it.is_union => self.fields(header, name, it, &mut entry),
             _ => return entry,
         }
         if let Some(free) = self.names.get(name) {
@@ -177,7 +178,7 @@ impl<'a> Drafts<'a> {
         entry
     }
 
-    fn fields(&self, header: &Header, record: &Record, entry: &mut Entry) {
+    fn fields(&self, header: &Header, name: &str, record: &Record, entry: &mut Entry) {
         let unused = self.input.rules.api.as_ref().map_or(&[][..], |it| &it.unused);
         let is_list = |it: &&Field| matches!(header.resolve(&it.ty), Type::Array { of, .. } if *header.resolve(of) != Type::Char);
         let is_count = |it: &&Field| {
@@ -189,14 +190,10 @@ impl<'a> Drafts<'a> {
         let is_lone = used().filter(is_list).count() == 1 && used().filter(is_count).count() == 1;
         for field in used() {
             let setting = |name: &str| format!("fields.{}.{name}", key(&field.name));
-            let is_named_after = |count: &&Field| {
-                words(&field.name).iter().any(|it| {
-                    words(&count.name)
-                        .iter()
-                        .any(|own| own.trim_end_matches('s') == it.trim_end_matches('s'))
-                })
-            };
-            if !has_a_shape(header, &field.ty) {
+            let is_named_after = |count: &&Field| share_a_word(&field.name, &count.name);
+            if let Some(preset) = preset(header, name, field) {
+                entry.guess(setting("preset"), preset, "the caller says which struct this is");
+            } else if !has_a_shape(header, &field.ty) {
                 entry.set(
                     setting("skip"),
                     "Its type has no shape.",
@@ -214,6 +211,43 @@ impl<'a> Drafts<'a> {
             }
         }
     }
+}
+
+/// For a first field that says what its struct is: the size, or the constant that is named after it.
+fn preset<'h>(header: &'h Header, owner: &str, field: &Field) -> Option<&'h str> {
+    header.integer(&field.ty).filter(|_| field.bit_offset == 0)?;
+    if ["struct_size", "cb_size"].contains(&&*words(&field.name).join("_")) {
+        return Some(OWN_SIZE);
+    }
+    has_word(&field.name, &["version", "stype", "type"]).then_some(())?;
+    let essence = |name: &str| {
+        let filler = ["t", "struct", "structure", "type"];
+        Vec::from_iter(words(name).into_iter().filter(|it| !filler.contains(&&**it))).concat()
+    };
+    let values = header.resolve(&field.ty).names().pop().and_then(|it| header.enum_named(it));
+    let mut names: Vec<_> = values.iter().flat_map(|it| &it.variants).map(|it| &it.name).collect();
+    names.extend(header.constants.keys().filter(|_| values.is_none()));
+    let wanted = essence(owner);
+    names.into_iter().find(|it| essence(it) == wanted).map(|it| &**it)
+}
+
+/// A field of `ty` that C is likely to need, though a wrapper can only leave it zero.
+pub fn unprovidable<'h>(header: &'h Header, rules: &Rules, ty: &'h Type) -> Option<&'h str> {
+    let owner = match header.resolve(ty) {
+        Type::Array { of, .. } => return unprovidable(header, rules, of),
+        ty => ty.names().pop()?,
+    };
+    let (record, rule) = (header.record(ty).filter(|it| !it.is_union)?, rules.for_type(owner));
+    let is_open = |it: &&Field| {
+        !has_word(&it.name, &["next", "reserved"])
+            && rule.is_none_or(|rule| rule.fields.find(&it.name).is_none())
+    };
+    record.fields.iter().filter(is_open).find_map(|field| match header.resolve(&field.ty) {
+        Type::Pointer { .. } | Type::Callback { .. } | Type::Array { length: 0, .. } => {
+            (!has_a_shape(header, &field.ty)).then_some(&*field.name)
+        }
+        ty => unprovidable(header, rules, ty),
+    })
 }
 
 fn has_a_shape(header: &Header, ty: &Type) -> bool {

@@ -10,7 +10,7 @@ pub struct Break {
 
 pub fn breaks(old: &Surface, new: &Surface) -> Vec<Break> {
     let each = old.items.iter().filter_map(|(path, was)| match new.items.get(path) {
-        Some(is) if is.form == was.form => None,
+        Some(is) if is.form == was.form => reordered(path, was, is),
         // It takes the fields that are no `Option`, and one that became that is reported.
         Some(is)
             if is.form.starts_with("new(")
@@ -27,6 +27,19 @@ pub fn breaks(old: &Surface, new: &Surface) -> Vec<Break> {
         None => Some(Versions { old, new }.gone(path, was)),
     });
     each.collect()
+}
+
+/// A parameter may get another name, but not another one's place.
+fn reordered(path: &str, was: &Item, is: &Item) -> Option<Break> {
+    let has_moved = |(old, new): (&String, &String)| old != new && is.order.contains(old);
+    was.order.iter().zip(&is.order).any(has_moved).then(|| Break {
+        what: format!(
+            "`{path}` takes ({}) in place of ({})",
+            is.order.join(", "),
+            was.order.join(", ")
+        ),
+        remedy: format!("under [{}], restore the order with `first` or `name`", is.rule),
+    })
 }
 
 fn owner(path: &str) -> Option<&str> {

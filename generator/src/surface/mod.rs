@@ -2,7 +2,7 @@
 
 mod breaks;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 pub use breaks::breaks;
@@ -26,6 +26,8 @@ pub struct Item {
     pub form: String,
     /// The key of the rule that it has, or would have.
     pub rule: String,
+    /// The names of a method's parameters, if their types alone would not show a new order.
+    pub order: Vec<String>,
     /// Where it has a value. Like the next, this is not recorded.
     pub releases: ReleaseSet,
     /// The keys of a method's parameters, and then of its only result.
@@ -58,7 +60,7 @@ impl Surface {
     }
 
     fn add(&mut self, path: String, form: &str, rule: String, releases: ReleaseSet) -> &mut Item {
-        let item = Item { form: form.into(), rule, releases, params: Vec::new() };
+        let item = Item { form: form.into(), rule, releases, ..Item::default() };
         self.items.entry(path).or_insert(item)
     }
 
@@ -139,8 +141,12 @@ impl Surface {
             self.add(owner.into(), "handle", "types".into(), all.all());
         }
         let only_result = wrapper.outputs.iter().filter(|_| wrapper.result_struct.is_none());
-        self.add(format!("{owner}::{}", &*wrapper.name), &form, rule.clone(), releases.clone())
-            .params = wrapper.inputs.iter().chain(only_result).map(|it| it.key.clone()).collect();
+        let item =
+            self.add(format!("{owner}::{}", &*wrapper.name), &form, rule.clone(), releases.clone());
+        item.params = wrapper.inputs.iter().chain(only_result).map(|it| it.key.clone()).collect();
+        if BTreeSet::from_iter(&inputs).len() < inputs.len() {
+            item.order = wrapper.inputs.iter().map(|it| it.name.clone()).collect();
+        }
         if let Some(name) = wrapper.result_struct.as_deref() {
             self.add(name.into(), "struct", format!("{rule}.returns"), releases.clone());
             for it in &wrapper.outputs {
@@ -162,8 +168,10 @@ impl Surface {
              reviewed = {}\n\n[items]\n",
             quoted(&self.reviewed)
         );
-        for (path, Item { form, rule, .. }) in &self.items {
-            _ = writeln!(text, "{} = [{}, {}]", quoted(path), quoted(form), quoted(rule));
+        for (path, Item { form, rule, order, .. }) in &self.items {
+            let parts: Vec<_> =
+                [form, rule].into_iter().chain(order).map(|it| quoted(it)).collect();
+            _ = writeln!(text, "{} = [{}]", quoted(path), parts.join(", "));
         }
         text
     }
@@ -172,7 +180,8 @@ impl Surface {
         let table: toml::Table = text.parse().ok()?;
         let item = |(path, value): (&String, &toml::Value)| {
             let part = |index: usize| Some(value.get(index)?.as_str()?.to_owned());
-            Some((path.clone(), Item { form: part(0)?, rule: part(1)?, ..Item::default() }))
+            let order = (2..).map_while(part).collect();
+            Some((path.clone(), Item { form: part(0)?, rule: part(1)?, order, ..Item::default() }))
         };
         let items = table.get("items")?.as_table()?.iter().map(item).collect::<Option<_>>()?;
         Some(Self { reviewed: table.get("reviewed")?.as_str()?.into(), items })

@@ -7,6 +7,9 @@ use super::{Buffer, Call, Encode, Needs, Place, Session, Slot, Store, Verdict, i
 use crate::table::Span;
 use crate::{Error, ErrorKind};
 
+/// A field's offset, size and value.
+type Preset = (usize, usize, i128);
+
 impl Call<'_> {
     /// Keeps from C an argument that would make it abort.
     pub fn require(&self, holds: bool, expectation: &str) -> Result<(), Error> {
@@ -75,6 +78,21 @@ impl Call<'_> {
     pub fn store(&self, value: &impl Store, places: &[Place]) -> Result<Buffer, Error> {
         let place = self.place(places)?;
         self.filled(Buffer::new(place.step()), place, value)
+    }
+
+    /// Sets the fields that C wants set in a struct, such as its version.
+    pub fn preset(&self, buffer: &mut Buffer, presets: &[(Span, &[Preset])]) -> Result<(), Error> {
+        let fields = match verdict(self.release(), presets.iter().copied(), if_equal) {
+            Verdict::Agreed(fields) => fields,
+            Verdict::Absent => &[],
+            Verdict::Disputed => {
+                return self.own(Err(self.release().refusal("the struct's version")));
+            }
+        };
+        for (offset, size, value) in fields {
+            crate::bits::set(buffer.bytes_mut(), offset * 8, size * 8, *value);
+        }
+        Ok(())
     }
 
     /// An array in the loaded release's layout.

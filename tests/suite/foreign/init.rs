@@ -24,7 +24,10 @@ fn an_empty_folder_gets_crates_that_work_with_no_rule_written_by_hand() {
 
     bindsmith(project, &["regen"]).exits(0);
     cargo(&project.join("generated/widget"), "check");
-    assert_eq!(accept_drafts(project, "widget"), 12);
+    assert_eq!(accept_drafts(project, "widget"), 14);
+    let rules = fs::read_to_string(project.join("headers/widget/rules.toml")).unwrap();
+    let raw: Vec<_> = rules.lines().filter(|it| it.contains("stays raw")).collect();
+    insta::assert_snapshot!("what_stays_raw", raw.join("\n"));
     for (name, text) in read_tree(project.join("generated")) {
         assert!(!text.contains(repository().to_str().unwrap()), "{name}");
     }
@@ -79,4 +82,16 @@ fn any_name_for_a_library_gives_crates_that_build_or_is_refused() {
     }
     bindsmith(project, &["regen"]).exits(0);
     bindsmith_tests::assert_lints_pass(project);
+}
+
+#[test]
+fn a_header_for_windows_is_told_its_target() {
+    let (folder, vendor) = (scratch(), scratch());
+    let (project, header) = (folder.path(), &vendor.path().join("a.h"));
+    write(header, "#include <stdlib.h>\n__declspec(dllimport) long __stdcall f(size_t size);");
+    init(project, "a", header, &[]).exits(2).says("it is for Windows");
+    init(project, "a", header, &["--", "--target=x86_64-pc-windows-msvc"]).exits(0);
+    bindsmith(project, &["regen"]).exits(0);
+    let methods = &read_tree(project.join("generated"))["a-sys/src/methods/every_release.rs"];
+    assert!(methods.contains("f(&self, size: usize) -> Result<i32, Error>"), "{methods}");
 }

@@ -155,3 +155,30 @@ fn a_kept_type_is_read_from_the_new_layout_or_fails() {
         .exits(0)
         .says("[InvalidData, InvalidData, NotInRelease]");
 }
+
+#[test]
+fn parameters_of_one_type_keep_their_order() {
+    let api = "[api]\ncrate = \"lib\"\nreviewed = \"2\"\nsession.name = \"Lib\"\n\
+        [functions.span]\nname = \"span\"\ndoc = \"Measures.\"\n";
+    let folder = bare_project("2", api);
+    let (project, library) = (folder.path(), folder.path().join("headers/lib"));
+    write(library.join("2/lib.h"), "int span(int low, int high);");
+    bindsmith(project, &["regen"]).exits(0);
+    write(library.join("3/lib.h"), "int span(int high, int low); void other(void);");
+    edit(library.join("rules.toml"), "reviewed = \"2\"", "reviewed = \"3\"");
+    bindsmith(project, &["regen"]).exits(0);
+    let wrapper = &read_tree(project.join("generated"))["lib/src/methods/lib.rs"];
+    assert!(
+        ["span(&self, low: i32, high: i32)", "((low, high))", "((high, low))"]
+            .iter()
+            .all(|it| wrapper.contains(it)),
+        "{wrapper}"
+    );
+
+    write(library.join("1/lib.h"), "int span(int high, int low);");
+    bindsmith(project, &["regen"])
+        .exits(2)
+        .says("`Lib::span` takes (high, low) in place of (low, high)");
+    bindsmith_tests::append(library.join("rules.toml"), "params.low.first = true\n");
+    bindsmith(project, &["regen"]).exits(0);
+}

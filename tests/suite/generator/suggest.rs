@@ -18,13 +18,14 @@ fn accept(project: &Path, library: &str) -> (String, String) {
 const NEW_FUNCTIONS: &str = "
 typedef struct acme_job *acme_job_t;
 typedef enum { ACME_FAN_OFF, ACME_FAN_ON } acme_fan_t;
-typedef struct { int num_fans; acme_fan_t fans[8]; void *driver; } acme_cooling_t;
+typedef struct { int num_fans; acme_fan_t fans[8]; void *next; } acme_cooling_t;
 acme_status_t acme_cooling_get(acme_cooling_t *cooling);
 acme_status_t acme_fan_set(acme_fan_t fan, uint32_t reserved);
 acme_status_t acme_name_get(char *name, size_t length);
 acme_status_t acme_pids_get(uint32_t *num_pids, uint32_t *pids);
 acme_status_t acme_range_get(int *low, int *high);
 acme_status_t acme_weights_set(const float *weights, int count);
+acme_status_t acme_fans_tune(const acme_cooling_t *goal, int num_speeds, const int *speeds);
 acme_status_t acme_half_get(double *half);
 acme_status_t acme_job_create(const char *name, acme_job_t *job);
 acme_status_t acme_job_age_get(acme_job_t job, uint64_t *age);

@@ -86,7 +86,7 @@ fn declarations_only_leaves_none_of_the_vendors_text_and_shows_the_diff() {
 fn awkward_headers_are_declared_anew_with_the_same_abi_for_gcc_too() {
     let cases = unpack::entries(&repository().join("tests/header-cases"));
     let cases: Vec<_> = cases.iter().filter(|it| !it.ends_with("only-valid-as-cxx.h")).collect();
-    assert_eq!(cases.len(), 18);
+    assert_eq!(cases.len(), 19);
     for case in cases {
         // `vendor` reads back what it writes, and fails on any difference.
         let project = bare_project("1", DECLARATIONS_ONLY);

@@ -42,6 +42,7 @@ impl Emitter<'_> {
             // A slice's length is taken before its name is given to its buffer.
             if matches!(argument.role, Role::SliceLength(..)) { &mut lengths } else { &mut before }
                 .extend(statements);
+            before.extend(self.presets(argument));
             passed.push(match argument.is_indirect {
                 true => quote!(ptr::from_mut(&mut { #expression })),
                 false => expression,

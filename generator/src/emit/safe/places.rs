@@ -6,7 +6,7 @@ use quote::quote;
 use super::Emitter;
 use crate::emit::tables;
 use crate::emit::tokens::{ident, int, number};
-use crate::plan::safe::{Kind, Places, Storage};
+use crate::plan::safe::{Argument, Kind, Places, Storage};
 
 impl Emitter<'_> {
     pub(super) fn places(self, places: &Places) -> TokenStream {
@@ -14,6 +14,20 @@ impl Emitter<'_> {
             tables::spans(self.releases, set).into_iter().map(|span| place(span, storage))
         });
         quote!(&[#(#each),*])
+    }
+
+    /// The statement that sets a struct's preset fields, if it has any.
+    pub(super) fn presets(self, Argument { name, presets, .. }: &Argument) -> Option<TokenStream> {
+        let each = presets.iter().flat_map(|(set, fields)| {
+            let fields =
+                fields.iter().map(|it| [it.offset.into(), it.size.into(), it.value].map(number));
+            let fields: Vec<_> = fields.map(|it| quote!((#(#it),*))).collect();
+            tables::spans(self.releases, set)
+                .into_iter()
+                .map(move |span| quote!((#span, &[#(#fields),*])))
+        });
+        let name = ident(name);
+        (!presets.is_empty()).then(|| quote!(call.preset(&mut #name, &[#(#each),*])?;))
     }
 
     pub(super) fn factors(self, places: &Places) -> TokenStream {

@@ -58,7 +58,11 @@ pub(super) fn arms(
                 group(each.collect::<BTreeMap<_, _>>())
             };
             let (role, name) = (part.role.clone(), first.names[index].clone());
+            let each = instances.iter().map(|it| (it.release, it.shape.presets[index].clone()));
+            let mut presets = group(each.collect::<BTreeMap<_, _>>());
+            presets.retain(|it| !it.1.is_empty());
             Argument {
+                presets,
                 role,
                 name,
                 is_indirect: part.is_indirect,
@@ -86,5 +90,8 @@ fn conflicts(group: &[&Instance], new: &Instance) -> bool {
             .map(|it| it.storage)
             .collect()
     };
-    group.iter().any(|it| it.release == new.release && storage(it) != storage(new))
+    group.iter().any(|it| {
+        it.release == new.release
+            && (storage(it) != storage(new) || it.shape.presets != new.shape.presets)
+    })
 }

@@ -1,8 +1,8 @@
 //! Recognises what each parameter of one declaration is for.
 
-use super::Context;
 use super::shape::{Part, Receiver, Returns, Role, Scalar, Shape};
 use super::value::{Class, Kind, Named, SafeType, Storage, Value};
+use super::{Context, Preset};
 use crate::history::abi::Declaration;
 use crate::model::{Form, Header, Int, Param, Type, TypeKind};
 use crate::names::rust_name;
@@ -103,7 +103,32 @@ impl<'a> Reading<'a> {
                 "only one buffer can grow, and only where a status says that it is short".into()
             );
         }
-        Ok(Shape { receiver, parts, returns, returned })
+        let presets = parts
+            .iter()
+            .enumerate()
+            .map(|(index, it)| self.presets(index, it).map_err(blame(index)));
+        Ok(Shape {
+            receiver,
+            presets: presets.collect::<Result<_, _>>()?,
+            parts,
+            returns,
+            returned,
+        })
+    }
+
+    fn presets(&self, index: usize, part: &Part) -> Result<Vec<Preset>, String> {
+        let is_ours = part.input.is_some() || part.output.is_some();
+        let to = self
+            .header()
+            .pointee(&self.params()[index].ty)
+            .filter(|_| is_ours && part.role != Role::Address);
+        let presets = to.map_or(Ok(Vec::new()), |it| self.context.presets(self.release, it.0))?;
+        let is_one =
+            matches!(part.role, Role::InStruct | Role::OutStruct | Role::OutArray { count: None })
+                && self.bound(index).is_none();
+        (is_one || presets.is_empty())
+            .then_some(presets)
+            .ok_or("a list of structs that have a `preset` has no shape".into())
     }
 
     /// The first generated handle, or else a hand-written device, or else the last hand-written

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use super::types::{Definition, SafeTypeDef};
-use super::value::{Class, Kind, Named, Places, SafeType, Storage, Value};
+use super::value::{BUFFER_ALIGNMENT, Class, Kind, Named, Places, SafeType, Storage, Value};
 use super::{Context, enums};
 use crate::model::{self, Record, Type};
 use crate::names::{matches, rust_name};
@@ -91,6 +91,9 @@ impl Context<'_> {
         let (Type::Named(owner), Some(record)) = (header.resolve(ty), header.record(ty)) else {
             return Err("it is no struct".into());
         };
+        if record.layout.align > BUFFER_ALIGNMENT {
+            return Err(format!("`{owner}` is aligned to over {BUFFER_ALIGNMENT} bytes"));
+        }
         let field = self
             .find_field(owner, record, name)
             .ok_or(format!("`{owner}` has no field `{name}`"))?;
@@ -113,7 +116,7 @@ impl Context<'_> {
         self.rules.for_type(owner).map_or(name, |it| it.fields.canonical(name)).to_owned()
     }
 
-    fn field_facts(self, release: ReleaseId, owner: &str, name: &str) -> Facts {
+    pub(super) fn field_facts(self, release: ReleaseId, owner: &str, name: &str) -> Facts {
         let Some(rule) = self.rules.for_type(owner) else { return Facts::default() };
         let facts = rule.fields.facts(name, release);
         Facts { missing: facts.missing.or(rule.is_telemetry.then_some(Markers::MAX)), ..facts }
@@ -301,7 +304,10 @@ pub fn fields(context: Context, key: &str, blamed: &Text) -> Result<Vec<Field>, 
     let mut seen = BTreeSet::new();
     let names: Vec<String> = (versions.reviewed().rev())
         .flat_map(|(release, record)| record.fields.iter().map(move |field| (release, field)))
-        .filter(|(release, field)| context.field_facts(*release, key, &field.name).skip.is_none())
+        .filter(|(release, field)| {
+            let facts = context.field_facts(*release, key, &field.name);
+            facts.skip.is_none() && facts.preset.is_none()
+        })
         .filter(|(_, field)| !context.api.unused.iter().any(|it| matches(it, &field.name)))
         .map(|(_, field)| context.field_key(key, &field.name))
         .filter(|name| seen.insert(name.clone()))

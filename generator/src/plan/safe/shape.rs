@@ -1,5 +1,6 @@
 //! What a wrapper does with each parameter of a C function.
 
+use super::Preset;
 use super::value::{Named, Value};
 use crate::model::Int;
 
@@ -82,6 +83,8 @@ pub struct Part {
 pub struct Shape {
     pub receiver: Receiver,
     pub parts: Vec<Part>,
+    /// For each part.
+    pub presets: Vec<Vec<Preset>>,
     pub returns: Returns,
     pub returned: Option<Value>,
 }

@@ -6,6 +6,9 @@ use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::{Facts, Markers, Text};
 
+/// As in the runtime.
+pub(super) const BUFFER_ALIGNMENT: u64 = 16;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum SafeType {
     Int(Int),
@@ -272,6 +275,9 @@ impl Context<'_> {
             _ if facts.is_set.is_some() => {
                 Err("`set` is for an enum: give it one with `type`".into())
             }
+            (_, Some(TypeKind::Record(it))) if it.layout.align > BUFFER_ALIGNMENT => Err(format!(
+                "a record that is aligned to over {BUFFER_ALIGNMENT} bytes has no shape"
+            )),
             (Type::Named(name), Some(TypeKind::Record(it))) if !it.is_union => {
                 let ty = SafeType::Named(self.named(name, Class::Struct)?);
                 let may_be_missing =

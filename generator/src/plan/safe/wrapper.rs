@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use heck::ToSnakeCase;
 
-use super::Context;
 use super::arms::arms;
 use super::guards::{self, Guard};
 use super::reading::Reading;
 use super::shape::{Part, Receiver, Returns, Role, Shape};
 use super::value::{Places, SafeType, Value};
+use super::{Context, Preset};
 use crate::history::abi::{Declaration, params_moved};
 use crate::names::rust_name;
 use crate::plan::symbols::{self, Candidate, Signature};
@@ -72,6 +72,8 @@ pub struct Argument {
     pub name: String,
     pub input: Places,
     pub output: Places,
+    /// Empty if no release has any.
+    pub presets: Vec<(ReleaseSet, Vec<Preset>)>,
 }
 
 /// The name of the output that a C function returns itself.
@@ -135,6 +137,12 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         served.push(instance);
     }
 
+    // C may reorder its parameters. The oldest order is the one that no bump changes.
+    let mut orders =
+        served.iter().filter(|it| it.candidate == primary.candidate).map(Instance::inputs);
+    if let Some(oldest) = orders.find(|it| it.len() == inputs.len()) {
+        inputs.sort_by_key(|item| oldest.iter().position(|it| it.name == item.name));
+    }
     for item in inputs.iter_mut().chain(&mut outputs) {
         let facts = rule.map(|it| it.params.facts(&item.key, release)).unwrap_or_default();
         item.ty = item.ty.kept(facts.keep.as_ref())?;
