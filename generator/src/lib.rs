@@ -14,6 +14,7 @@ mod layout;
 #[doc(hidden)]
 pub mod model;
 mod names;
+mod parallel;
 mod parse;
 mod pipeline;
 mod plan;

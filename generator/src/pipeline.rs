@@ -1,9 +1,5 @@
 //! Runs the stages for one library, each on the value that the one before gave.
 
-use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
-
 use crate::emit::{self, Files, Package};
 use crate::history::History;
 use crate::model::Header;
@@ -14,7 +10,7 @@ use crate::problem::{Problem, Problems};
 use crate::project::{Library, read_text};
 use crate::release::ReleaseSet;
 use crate::rules::Rules;
-use crate::{fix, parse, plan, progress, rules};
+use crate::{fix, parallel, parse, plan, progress, rules};
 
 /// A library whose rules and headers have been read and found to agree.
 pub struct Input {
@@ -126,29 +122,11 @@ pub fn headers(
 ) -> Result<Vec<Header>, Problems> {
     parse::libclang::load()?;
     let compiler = parse::Compiler::new(&rules.parse)?;
-    let (count, next) = (releases.len(), AtomicUsize::new(0));
-    let work = || {
-        let take = || releases.iter().nth(next.fetch_add(1, Ordering::Relaxed)).copied();
-        let parse = |release| {
-            progress::step(format!("Reading {} {}", library.name, library.releases.name(release)));
-            (
-                release,
-                parse::header(&compiler, &library.release_folder(release), &rules.library.header),
-            )
-        };
-        std::iter::from_fn(take).map(parse).collect::<Vec<_>>()
-    };
-    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
-    let mut parsed: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        let finish = |worker: thread::ScopedJoinHandle<_>| {
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        workers.into_iter().flat_map(finish).collect()
+    let parsed = parallel::map(&Vec::from_iter(releases.iter().copied()), |&release| {
+        progress::step(format!("Reading {} {}", library.name, library.releases.name(release)));
+        parse::header(&compiler, &library.release_folder(release), &rules.library.header)
     });
-    parsed.sort_by_key(|(release, _)| *release);
-
     let mut problems = Problems::default();
-    let headers = parsed.into_iter().filter_map(|(_, header)| problems.take(header)).collect();
+    let headers = parsed.into_iter().filter_map(|header| problems.take(header)).collect();
     problems.or(headers)
 }

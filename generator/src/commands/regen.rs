@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Outcome, compatibility, complain, counted, quoted, say, summary};
 use crate::emit::{self, Files};
+use crate::parallel;
 use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
@@ -31,7 +32,7 @@ impl Regen {
         let libraries = project.libraries(&self.libraries)?;
         let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
-        let Generated { files, summaries, breaks } = generate(project, libraries, &folder)?;
+        let Generated { files, summaries, breaks } = generate(project, &libraries, &folder)?;
         let is_whole = self.libraries.is_empty() && self.out.is_none();
         let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
 
@@ -109,6 +110,7 @@ impl Regen {
     }
 }
 
+#[derive(Default)]
 struct Generated {
     files: Files,
     summaries: Vec<String>,
@@ -118,23 +120,43 @@ struct Generated {
 
 fn generate(
     project: &Project,
-    libraries: Vec<Library>,
+    libraries: &[Library],
     folder: &Path,
 ) -> Result<Generated, Problems> {
-    let mut breaks = Problems::default();
     let has_runtime = project.has_runtime();
-    let mut files = if has_runtime { Files::new() } else { emit::runtime().files };
-    let mut crates = BTreeMap::from([("bindsmith_runtime".to_owned(), "the runtime".to_owned())]);
-    let (mut summaries, mut problems) = (Vec::new(), Problems::default());
-    for library in libraries {
-        let Some(input) = problems.take(Input::read(library)) else { continue };
-        problems.take(claim_crate_names(&input, &mut crates));
-        let Some(plan) = problems.take(input.plan()) else { continue };
-        files.extend(problems.take(input.emit(&plan, has_runtime)).unwrap_or_default());
-        breaks.take(compatibility::check(&input, &plan, folder));
-        summaries.push(summary::of(&input, &plan));
+    let each = parallel::map(libraries, |library| {
+        let input = Input::read(library.clone())?;
+        Ok::<_, Problems>((generate_library(&input, has_runtime, folder), input))
+    });
+    let (mut all, mut problems) = (Generated::default(), Problems::default());
+    if !has_runtime {
+        all.files = emit::runtime().files;
     }
-    problems.or(Generated { files, summaries, breaks })
+    let mut crates = BTreeMap::from([("bindsmith_runtime".to_owned(), "the runtime".to_owned())]);
+    for outcome in each {
+        let Some((generated, input)) = problems.take(outcome) else { continue };
+        problems.take(claim_crate_names(&input, &mut crates));
+        let Some(Generated { files, summaries, breaks }) = problems.take(generated) else {
+            continue;
+        };
+        all.files.extend(files);
+        all.summaries.extend(summaries);
+        all.breaks.take(breaks.or(()));
+    }
+    problems.or(all)
+}
+
+fn generate_library(
+    input: &Input,
+    has_runtime: bool,
+    folder: &Path,
+) -> Result<Generated, Problems> {
+    let plan = input.plan()?;
+    Ok(Generated {
+        files: input.emit(&plan, has_runtime)?,
+        summaries: vec![summary::of(input, &plan)],
+        breaks: compatibility::check(input, &plan, folder).err().unwrap_or_default(),
+    })
 }
 
 fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Result<(), Problem> {

@@ -58,7 +58,9 @@ pub fn enums_agree(a: &Enum, b: &Enum) -> bool {
             (None, None) => true,
         })
     }
-    a.repr.bits() == b.repr.bits() && keeps_meanings(a, b) && keeps_meanings(b, a)
+    // Most are equal, and each function of each pair of releases asks about the status type.
+    a.repr.bits() == b.repr.bits()
+        && (values(a).eq(values(b)) || keeps_meanings(a, b) && keeps_meanings(b, a))
 }
 
 struct Comparison<'a> {
