@@ -27,16 +27,16 @@ impl<'a> Array<'a> {
         let Self { bytes, place, length, is_row } = self;
         let step = if is_row { place.kind.size() } else { place.step() };
         let start = |index: usize| bytes.get(index * step..).unwrap_or_default();
-        let mut all = Vec::with_capacity(length);
         // A table of metrics has a thousand integers, so how to read one is worked out once.
-        if let Some(integers) = place.integers().filter(|_| is_row || place.columns.is_none()) {
-            // Most of that table is for parts that a device does not have.
-            if bytes.get(..length * step).is_some_and(|it| integers.are_all_missing(it)) {
-                for _ in 0..length {
-                    all.push(T::decode(Value::Missing, release)?);
-                }
-                return Ok(all);
-            }
+        let integers = place.integers().filter(|_| is_row || place.columns.is_none());
+        // Most of that table is for parts that a device does not have.
+        let blank =
+            integers.zip(bytes.get(..length * step)).filter(|it| it.0.are_all_missing(it.1));
+        if let Some(all) = blank.and_then(|_| T::all_missing(length)) {
+            return Ok(all);
+        }
+        let mut all = Vec::with_capacity(length);
+        if let Some(integers) = integers {
             let words = (0..length).map_while(|index| bytes.get(index * step..)?.first_chunk());
             let values =
                 words.map(|it| integers.in_word(*it).map_or(Value::Missing, Value::Integer));

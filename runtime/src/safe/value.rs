@@ -34,6 +34,11 @@ pub trait Decode: Sized {
     fn is_missing(_value: Value<'_>, _release: &Release) -> bool {
         false
     }
+
+    /// What this many "no value" markers are read as, unless that is an error.
+    fn all_missing(_length: usize) -> Option<Vec<Self>> {
+        None
+    }
 }
 
 /// A type that is passed to C as an integer.
@@ -182,6 +187,11 @@ impl<T: Decode> Decode for Option<T> {
             value if T::is_missing(value, release) => Ok(None),
             value => T::decode(value, release).map(Some),
         }
+    }
+
+    #[inline]
+    fn all_missing(length: usize) -> Option<Vec<Self>> {
+        Some((0..length).map(|_| None).collect())
     }
 }
 

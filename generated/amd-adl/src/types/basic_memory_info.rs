@@ -26,12 +26,17 @@ impl Decode for BasicMemoryInfo {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            size: record.field("iMemorySize", &[at(ALL, 0, Kind::I64)]).required()?,
+            size: record
+                .field("iMemorySize", const { &[at(ALL, 0, Kind::I64)] })
+                .required()?,
             kind: record
-                .field("strMemoryType", &[at(ALL, 8, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "strMemoryType",
+                    const { &[at(ALL, 8, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             bandwidth: record
-                .field("iMemoryBandwidth", &[at(ALL, 264, Kind::I64)])
+                .field("iMemoryBandwidth", const { &[at(ALL, 264, Kind::I64)] })
                 .required()?,
         })
     }

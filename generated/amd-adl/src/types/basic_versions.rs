@@ -26,18 +26,21 @@ impl Decode for BasicVersions {
         let record = value.record(release)?;
         Ok(Self {
             driver: record
-                .field("strDriverVer", &[at(ALL, 0, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "strDriverVer",
+                    const { &[at(ALL, 0, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             catalyst: record
                 .field(
                     "strCatalystVersion",
-                    &[at(ALL, 256, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(ALL, 256, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             link: record
                 .field(
                     "strCatalystWebLink",
-                    &[at(ALL, 512, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(ALL, 512, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
         })

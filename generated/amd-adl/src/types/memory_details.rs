@@ -25,13 +25,13 @@ impl Decode for MemoryDetails {
         let record = value.record(release)?;
         Ok(Self {
             vendor_revision: record
-                .field("iVramVendorRevId", &[at(ALL, 296, Kind::I64)])
+                .field("iVramVendorRevId", const { &[at(ALL, 296, Kind::I64)] })
                 .required()?,
             bandwidth: record
-                .field("iMemoryBandwidthX2", &[at(ALL, 304, Kind::I64)])
+                .field("iMemoryBandwidthX2", const { &[at(ALL, 304, Kind::I64)] })
                 .required()?,
             bit_rate: record
-                .field("iMemoryBitRateX2", &[at(ALL, 312, Kind::I64)])
+                .field("iMemoryBitRateX2", const { &[at(ALL, 312, Kind::I64)] })
                 .required()?,
         })
     }

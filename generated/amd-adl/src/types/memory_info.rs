@@ -32,21 +32,26 @@ impl Decode for MemoryInfo {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            size: record.field("iMemorySize", &[at(ALL, 0, Kind::I64)]).required()?,
+            size: record
+                .field("iMemorySize", const { &[at(ALL, 0, Kind::I64)] })
+                .required()?,
             kind: record
-                .field("strMemoryType", &[at(ALL, 8, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "strMemoryType",
+                    const { &[at(ALL, 8, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             bandwidth: record
-                .field("iMemoryBandwidth", &[at(ALL, 264, Kind::I64)])
+                .field("iMemoryBandwidth", const { &[at(ALL, 264, Kind::I64)] })
                 .required()?,
             borrowed: record
-                .field("iHyperMemorySize", &[at(ALL, 272, Kind::I64)])
+                .field("iHyperMemorySize", const { &[at(ALL, 272, Kind::I64)] })
                 .required()?,
             invisible: record
-                .field("iInvisibleMemorySize", &[at(ALL, 280, Kind::I64)])
+                .field("iInvisibleMemorySize", const { &[at(ALL, 280, Kind::I64)] })
                 .required()?,
             visible: record
-                .field("iVisibleMemorySize", &[at(ALL, 288, Kind::I64)])
+                .field("iVisibleMemorySize", const { &[at(ALL, 288, Kind::I64)] })
                 .required()?,
         })
     }

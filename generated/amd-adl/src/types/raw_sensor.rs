@@ -22,8 +22,10 @@ impl Decode for RawSensor {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            supported: record.field("supported", &[at(ALL, 0, Kind::I32)]).required()?,
-            value: record.field("value", &[at(ALL, 4, Kind::I32)]).required()?,
+            supported: record
+                .field("supported", const { &[at(ALL, 0, Kind::I32)] })
+                .required()?,
+            value: record.field("value", const { &[at(ALL, 4, Kind::I32)] }).required()?,
         })
     }
 }

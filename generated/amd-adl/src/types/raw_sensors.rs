@@ -21,7 +21,7 @@ impl Decode for RawSensors {
         let record = value.record(release)?;
         Ok(Self {
             sensors: record
-                .field("sensors", &[at(ALL, 4, Kind::Struct(8)).array(256)])
+                .field("sensors", const { &[at(ALL, 4, Kind::Struct(8)).array(256)] })
                 .required()?,
         })
     }

@@ -28,19 +28,19 @@ impl Decode for Activity {
             graphics: record
                 .field(
                     "gfx_activity",
-                    &[at(ALL, 0, Kind::U32).max_is_missing().missing(65535)],
+                    const { &[at(ALL, 0, Kind::U32).max_is_missing().missing(65535)] },
                 )
                 .optional()?,
             memory: record
                 .field(
                     "umc_activity",
-                    &[at(ALL, 4, Kind::U32).max_is_missing().missing(65535)],
+                    const { &[at(ALL, 4, Kind::U32).max_is_missing().missing(65535)] },
                 )
                 .optional()?,
             multimedia: record
                 .field(
                     "mm_activity",
-                    &[at(ALL, 8, Kind::U32).max_is_missing().missing(65535)],
+                    const { &[at(ALL, 8, Kind::U32).max_is_missing().missing(65535)] },
                 )
                 .optional()?,
         })

@@ -53,123 +53,150 @@ impl Decode for AsicInfo {
             market_name: record
                 .field(
                     "market_name",
-                    &[
-                        at(until(V6_1), 0, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_2), 0, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 0, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_2), 0, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             vendor_id: record
                 .field(
                     "vendor_id",
-                    &[at(until(V6_1), 64, Kind::U32), at(since(V6_2), 256, Kind::U32)],
+                    const {
+                        &[
+                            at(until(V6_1), 64, Kind::U32),
+                            at(since(V6_2), 256, Kind::U32),
+                        ]
+                    },
                 )
                 .required()?,
             vendor_name: record
                 .field(
                     "vendor_name",
-                    &[
-                        at(until(V6_1), 68, Kind::Text(64)).blank(BLANKS),
-                        at(between(V6_2, V6_3), 260, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_4), 260, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 68, Kind::Text(64)).blank(BLANKS),
+                            at(between(V6_2, V6_3), 260, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_4), 260, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             subsystem_vendor_id: record
                 .field(
                     "subvendor_id",
-                    &[
-                        at(until(V6_1), 132, Kind::U32),
-                        at(between(V6_2, V6_3), 324, Kind::U32),
-                        at(since(V6_4), 516, Kind::U32),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 132, Kind::U32),
+                            at(between(V6_2, V6_3), 324, Kind::U32),
+                            at(since(V6_4), 516, Kind::U32),
+                        ]
+                    },
                 )
                 .required()?,
             device_id: record
                 .field(
                     "device_id",
-                    &[
-                        at(until(V6_1), 136, Kind::U64),
-                        at(between(V6_2, V6_3), 328, Kind::U64),
-                        at(since(V6_4), 520, Kind::U64),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 136, Kind::U64),
+                            at(between(V6_2, V6_3), 328, Kind::U64),
+                            at(since(V6_4), 520, Kind::U64),
+                        ]
+                    },
                 )
                 .required()?,
             revision: record
                 .field(
                     "rev_id",
-                    &[
-                        at(until(V6_1), 144, Kind::U32).max_is_missing(),
-                        at(between(V6_2, V6_3), 336, Kind::U32).max_is_missing(),
-                        at(since(V6_4), 528, Kind::U32).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 144, Kind::U32).max_is_missing(),
+                            at(between(V6_2, V6_3), 336, Kind::U32).max_is_missing(),
+                            at(since(V6_4), 528, Kind::U32).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             serial_number: record
                 .field(
                     "asic_serial",
-                    &[
-                        at(until(V6_1), 148, Kind::Text(32)).blank(BLANKS),
-                        at(between(V6_2, V6_3), 340, Kind::Text(32)).blank(BLANKS),
-                        at(since(V6_4), 532, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 148, Kind::Text(32)).blank(BLANKS),
+                            at(between(V6_2, V6_3), 340, Kind::Text(32)).blank(BLANKS),
+                            at(since(V6_4), 532, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             oam_id: record
                 .field(
                     "oam_id",
-                    &[
-                        at(until(V6_1), 180, Kind::U16).max_is_missing().missing(65535),
-                        at(between(V6_2, V6_3), 372, Kind::U32)
-                            .max_is_missing()
-                            .missing(65535),
-                        at(since(V6_4), 788, Kind::U32).max_is_missing().missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 180, Kind::U16)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(between(V6_2, V6_3), 372, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(since(V6_4), 788, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             compute_units: record
                 .field(
                     "num_of_compute_units",
-                    &[
-                        at(only(V6_3), 376, Kind::U32).max_is_missing(),
-                        at(since(V6_4), 792, Kind::U32).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 376, Kind::U32).max_is_missing(),
+                            at(since(V6_4), 792, Kind::U32).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             graphics_version: record
                 .field(
                     "target_graphics_version",
-                    &[
-                        at(only(V6_3), 384, Kind::U64).max_is_missing().missing(0),
-                        at(since(V6_4), 800, Kind::U64).max_is_missing().missing(0),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 384, Kind::U64).max_is_missing().missing(0),
+                            at(since(V6_4), 800, Kind::U64).max_is_missing().missing(0),
+                        ]
+                    },
                 )
                 .optional()?,
             subsystem_id: record
                 .field(
                     "subsystem_id",
-                    &[at(since(V7_0), 808, Kind::U32).max_is_missing()],
+                    const { &[at(since(V7_0), 808, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             flags: record
-                .field("flags", &[at(since(V10_1), 816, Kind::U64)])
+                .field("flags", const { &[at(since(V10_1), 816, Kind::U64)] })
                 .optional()?,
             accelerator_id: record
                 .field(
                     "physical_acc_id",
-                    &[at(since(V10_1), 824, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 824, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             chip_revision: record
                 .field(
                     "chip_rev_id",
-                    &[at(since(V10_1), 828, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 828, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             external_revision: record
                 .field(
                     "external_rev_id",
-                    &[at(since(V10_1), 832, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 832, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
         })

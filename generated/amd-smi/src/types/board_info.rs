@@ -33,50 +33,60 @@ impl Decode for BoardInfo {
             model_number: record
                 .field(
                     "model_number",
-                    &[
-                        at(until(V6_1), 0, Kind::Text(32)).blank(BLANKS),
-                        at(since(V6_2), 0, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 0, Kind::Text(32)).blank(BLANKS),
+                            at(since(V6_2), 0, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             serial_number: record
                 .field(
                     "product_serial",
-                    &[
-                        at(until(V6_1), 32, Kind::Text(32)).blank(BLANKS),
-                        at(between(V6_2, V6_3), 256, Kind::Text(32)).blank(BLANKS),
-                        at(since(V6_4), 256, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 32, Kind::Text(32)).blank(BLANKS),
+                            at(between(V6_2, V6_3), 256, Kind::Text(32)).blank(BLANKS),
+                            at(since(V6_4), 256, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             fru_id: record
                 .field(
                     "fru_id",
-                    &[
-                        at(until(V6_1), 64, Kind::Text(32)).blank(BLANKS),
-                        at(between(V6_2, V6_3), 288, Kind::Text(32)).blank(BLANKS),
-                        at(since(V6_4), 512, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 64, Kind::Text(32)).blank(BLANKS),
+                            at(between(V6_2, V6_3), 288, Kind::Text(32)).blank(BLANKS),
+                            at(since(V6_4), 512, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             product_name: record
                 .field(
                     "product_name",
-                    &[
-                        at(until(V6_1), 96, Kind::Text(128)).blank(BLANKS),
-                        at(between(V6_2, V6_3), 320, Kind::Text(256)).blank(BLANKS),
-                        at(since(V6_4), 768, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 96, Kind::Text(128)).blank(BLANKS),
+                            at(between(V6_2, V6_3), 320, Kind::Text(256)).blank(BLANKS),
+                            at(since(V6_4), 768, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             manufacturer_name: record
                 .field(
                     "manufacturer_name",
-                    &[
-                        at(until(V6_1), 224, Kind::Text(32)).blank(BLANKS),
-                        at(between(V6_2, V6_3), 576, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_4), 1024, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_1), 224, Kind::Text(32)).blank(BLANKS),
+                            at(between(V6_2, V6_3), 576, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_4), 1024, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
         })

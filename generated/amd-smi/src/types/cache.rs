@@ -29,17 +29,19 @@ impl Decode for Cache {
         let record = value.record(release)?;
         Ok(Self {
             properties: record
-                .field("cache_properties", &[at(ALL, 0, Kind::U32)])
+                .field("cache_properties", const { &[at(ALL, 0, Kind::U32)] })
                 .required()?,
             size: record
-                .field("cache_size", &[at(ALL, 4, Kind::U32).times(1024)])
+                .field("cache_size", const { &[at(ALL, 4, Kind::U32).times(1024)] })
                 .required()?,
-            level: record.field("cache_level", &[at(ALL, 8, Kind::U32)]).required()?,
+            level: record
+                .field("cache_level", const { &[at(ALL, 8, Kind::U32)] })
+                .required()?,
             compute_units: record
-                .field("max_num_cu_shared", &[at(ALL, 12, Kind::U32)])
+                .field("max_num_cu_shared", const { &[at(ALL, 12, Kind::U32)] })
                 .required()?,
             instances: record
-                .field("num_cache_instance", &[at(ALL, 16, Kind::U32)])
+                .field("num_cache_instance", const { &[at(ALL, 16, Kind::U32)] })
                 .required()?,
         })
     }

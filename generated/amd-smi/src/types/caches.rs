@@ -21,8 +21,10 @@ impl Decode for Caches {
         let record = value.record(release)?;
         Ok(Self {
             kinds: record
-                .field("cache", &[at(ALL, 4, Kind::Struct(32)).array(10)])
-                .counted_by(record.field("num_cache_types", &[at(ALL, 0, Kind::U32)]))
+                .field("cache", const { &[at(ALL, 4, Kind::Struct(32)).array(10)] })
+                .counted_by(
+                    record.field("num_cache_types", const { &[at(ALL, 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

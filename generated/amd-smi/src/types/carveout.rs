@@ -23,9 +23,11 @@ impl Decode for Carveout {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            index: record.field("index", &[at(since(V10_1), 0, Kind::U32)]).required()?,
+            index: record
+                .field("index", const { &[at(since(V10_1), 0, Kind::U32)] })
+                .required()?,
             description: record
-                .field("description", &[at(since(V10_1), 4, Kind::Text(256))])
+                .field("description", const { &[at(since(V10_1), 4, Kind::Text(256))] })
                 .required()?,
         })
     }

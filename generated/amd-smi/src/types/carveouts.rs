@@ -24,12 +24,19 @@ impl Decode for Carveouts {
         let record = value.record(release)?;
         Ok(Self {
             current_index: record
-                .field("current_index", &[at(since(V10_1), 0, Kind::U32)])
+                .field("current_index", const { &[at(since(V10_1), 0, Kind::U32)] })
                 .required()?,
             options: record
-                .field("options", &[at(since(V10_1), 8, Kind::Struct(260)).array(16)])
+                .field(
+                    "options",
+                    const { &[at(since(V10_1), 8, Kind::Struct(260)).array(16)] },
+                )
                 .counted_by(
-                    record.field("num_options", &[at(since(V10_1), 4, Kind::U32)]),
+                    record
+                        .field(
+                            "num_options",
+                            const { &[at(since(V10_1), 4, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

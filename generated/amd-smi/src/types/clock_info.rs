@@ -28,24 +28,26 @@ impl Decode for ClockInfo {
             current: record
                 .field(
                     "clk",
-                    &[
-                        at(ALL, 0, Kind::U32)
-                            .times(1000000)
-                            .max_is_missing()
-                            .missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(ALL, 0, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             min: record
                 .field(
                     "min_clk",
-                    &[at(ALL, 4, Kind::U32).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 4, Kind::U32).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             max: record
                 .field(
                     "max_clk",
-                    &[at(ALL, 8, Kind::U32).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 8, Kind::U32).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
         })

@@ -32,19 +32,29 @@ impl Decode for ComputeProcess {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            pid: record.field("process_id", &[at(ALL, 0, Kind::U32)]).required()?,
-            vram: record.field("vram_usage", &[at(ALL, 8, Kind::U64)]).required()?,
+            pid: record
+                .field("process_id", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
+            vram: record
+                .field("vram_usage", const { &[at(ALL, 8, Kind::U64)] })
+                .required()?,
             sdma_time: record
-                .field("sdma_usage", &[at(ALL, 16, Kind::U64).times(1000)])
+                .field("sdma_usage", const { &[at(ALL, 16, Kind::U64).times(1000)] })
                 .required()?,
             cu_occupancy: record
-                .field("cu_occupancy", &[at(ALL, 24, Kind::U32).max_is_missing()])
+                .field(
+                    "cu_occupancy",
+                    const { &[at(ALL, 24, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             evicted_time: record
-                .field("evicted_time", &[at(since(V7_2), 28, Kind::U32).times(1000000)])
+                .field(
+                    "evicted_time",
+                    const { &[at(since(V7_2), 28, Kind::U32).times(1000000)] },
+                )
                 .optional()?,
             pasid: record
-                .field("pasid", &[at(until(V6_4), 4, Kind::U32).missing(0)])
+                .field("pasid", const { &[at(until(V6_4), 4, Kind::U32).missing(0)] })
                 .optional()?,
         })
     }

@@ -25,12 +25,12 @@ impl Decode for CounterReading {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            value: record.field("value", &[at(ALL, 0, Kind::U64)]).required()?,
+            value: record.field("value", const { &[at(ALL, 0, Kind::U64)] }).required()?,
             time_enabled: record
-                .field("time_enabled", &[at(ALL, 8, Kind::U64)])
+                .field("time_enabled", const { &[at(ALL, 8, Kind::U64)] })
                 .required()?,
             time_running: record
-                .field("time_running", &[at(ALL, 16, Kind::U64)])
+                .field("time_running", const { &[at(ALL, 16, Kind::U64)] })
                 .required()?,
         })
     }

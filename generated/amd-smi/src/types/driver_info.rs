@@ -29,28 +29,34 @@ impl Decode for DriverInfo {
             version: record
                 .field(
                     "driver_version",
-                    &[
-                        at(until(V6_3), 0, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_4), 0, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 0, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_4), 0, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             date: record
                 .field(
                     "driver_date",
-                    &[
-                        at(until(V6_3), 64, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_4), 256, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 64, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_4), 256, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             name: record
                 .field(
                     "driver_name",
-                    &[
-                        at(until(V6_3), 128, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_4), 512, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 128, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_4), 512, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
         })

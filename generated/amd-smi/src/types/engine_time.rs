@@ -22,8 +22,10 @@ impl Decode for EngineTime {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            graphics: record.field("gfx", &[at(ALL, 0, Kind::U64)]).required()?,
-            encoder: record.field("enc", &[at(ALL, 8, Kind::U64)]).required()?,
+            graphics: record
+                .field("gfx", const { &[at(ALL, 0, Kind::U64)] })
+                .required()?,
+            encoder: record.field("enc", const { &[at(ALL, 8, Kind::U64)] }).required()?,
         })
     }
 }

@@ -25,13 +25,13 @@ impl Decode for ErrorCount {
         let record = value.record(release)?;
         Ok(Self {
             correctable: record
-                .field("correctable_count", &[at(ALL, 0, Kind::U64)])
+                .field("correctable_count", const { &[at(ALL, 0, Kind::U64)] })
                 .required()?,
             uncorrectable: record
-                .field("uncorrectable_count", &[at(ALL, 8, Kind::U64)])
+                .field("uncorrectable_count", const { &[at(ALL, 8, Kind::U64)] })
                 .required()?,
             deferred: record
-                .field("deferred_count", &[at(ALL, 16, Kind::U64)])
+                .field("deferred_count", const { &[at(ALL, 16, Kind::U64)] })
                 .required()?,
         })
     }

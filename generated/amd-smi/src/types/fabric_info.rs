@@ -25,12 +25,17 @@ impl Decode for FabricInfo {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            address: record.field("bdf", &[at(since(V10_1), 0, Kind::U64)]).required()?,
+            address: record
+                .field("bdf", const { &[at(since(V10_1), 0, Kind::U64)] })
+                .required()?,
             version: record
-                .field("fabric_version", &[at(since(V10_1), 8, Kind::U32)])
+                .field("fabric_version", const { &[at(since(V10_1), 8, Kind::U32)] })
                 .required()?,
             pod: record
-                .field("fabric_info", &[at(since(V10_1), 12, Kind::Struct(244))])
+                .field(
+                    "fabric_info",
+                    const { &[at(since(V10_1), 12, Kind::Struct(244))] },
+                )
                 .required()?,
         })
     }

@@ -21,8 +21,10 @@ impl Decode for Firmware {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            block: record.field("fw_id", &[at(ALL, 0, Kind::U32)]).required()?,
-            version: record.field("fw_version", &[at(ALL, 8, Kind::U64)]).required()?,
+            block: record.field("fw_id", const { &[at(ALL, 0, Kind::U32)] }).required()?,
+            version: record
+                .field("fw_version", const { &[at(ALL, 8, Kind::U64)] })
+                .required()?,
         })
     }
 }

@@ -24,12 +24,16 @@ impl Decode for FirmwareList {
             blocks: record
                 .field(
                     "fw_info_list",
-                    &[
-                        at(until(V6_3), 8, Kind::Struct(32)).array(79),
-                        at(since(V6_4), 8, Kind::Struct(32)).array(80),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 8, Kind::Struct(32)).array(79),
+                            at(since(V6_4), 8, Kind::Struct(32)).array(80),
+                        ]
+                    },
                 )
-                .counted_by(record.field("num_fw_info", &[at(ALL, 0, Kind::U8)]))
+                .counted_by(
+                    record.field("num_fw_info", const { &[at(ALL, 0, Kind::U8)] }),
+                )
                 .required()?,
         })
     }

@@ -26,14 +26,16 @@ impl Decode for Frequencies {
         let record = value.record(release)?;
         Ok(Self {
             has_deep_sleep: record
-                .field("has_deep_sleep", &[at(ALL, 0, Kind::U8)])
+                .field("has_deep_sleep", const { &[at(ALL, 0, Kind::U8)] })
                 .required()?,
             current: record
-                .field("current", &[at(ALL, 8, Kind::U32).max_is_missing()])
+                .field("current", const { &[at(ALL, 8, Kind::U32).max_is_missing()] })
                 .optional()?,
             frequency: record
-                .field("frequency", &[at(ALL, 16, Kind::U64).array(33)])
-                .counted_by(record.field("num_supported", &[at(ALL, 4, Kind::U32)]))
+                .field("frequency", const { &[at(ALL, 16, Kind::U64).array(33)] })
+                .counted_by(
+                    record.field("num_supported", const { &[at(ALL, 4, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

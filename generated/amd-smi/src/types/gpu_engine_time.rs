@@ -23,8 +23,12 @@ impl Decode for GpuEngineTime {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            graphics: record.field("gfx", &[at(since(V10_1), 0, Kind::U64)]).required()?,
-            encoder: record.field("enc", &[at(since(V10_1), 8, Kind::U64)]).required()?,
+            graphics: record
+                .field("gfx", const { &[at(since(V10_1), 0, Kind::U64)] })
+                .required()?,
+            encoder: record
+                .field("enc", const { &[at(since(V10_1), 8, Kind::U64)] })
+                .required()?,
         })
     }
 }

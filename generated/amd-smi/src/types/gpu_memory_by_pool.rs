@@ -25,10 +25,14 @@ impl Decode for GpuMemoryByPool {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            gtt: record.field("gtt_mem", &[at(since(V10_1), 0, Kind::U64)]).required()?,
-            cpu: record.field("cpu_mem", &[at(since(V10_1), 8, Kind::U64)]).required()?,
+            gtt: record
+                .field("gtt_mem", const { &[at(since(V10_1), 0, Kind::U64)] })
+                .required()?,
+            cpu: record
+                .field("cpu_mem", const { &[at(since(V10_1), 8, Kind::U64)] })
+                .required()?,
             vram: record
-                .field("vram_mem", &[at(since(V10_1), 16, Kind::U64)])
+                .field("vram_mem", const { &[at(since(V10_1), 16, Kind::U64)] })
                 .required()?,
         })
     }

@@ -35,31 +35,47 @@ impl Decode for GpuShare {
         let record = value.record(release)?;
         Ok(Self {
             gpu_index: record
-                .field("gpu_index", &[at(since(V10_1), 0, Kind::U32)])
+                .field("gpu_index", const { &[at(since(V10_1), 0, Kind::U32)] })
                 .required()?,
-            memory: record.field("mem", &[at(since(V10_1), 8, Kind::U64)]).required()?,
+            memory: record
+                .field("mem", const { &[at(since(V10_1), 8, Kind::U64)] })
+                .required()?,
             engine_time: record
-                .field("engine_usage", &[at(since(V10_1), 16, Kind::Struct(64))])
+                .field(
+                    "engine_usage",
+                    const { &[at(since(V10_1), 16, Kind::Struct(64))] },
+                )
                 .required()?,
             memory_by_pool: record
-                .field("memory_usage", &[at(since(V10_1), 80, Kind::Struct(64))])
+                .field(
+                    "memory_usage",
+                    const { &[at(since(V10_1), 80, Kind::Struct(64))] },
+                )
                 .required()?,
             cu_occupancy: record
                 .field(
                     "cu_occupancy",
-                    &[at(since(V10_1), 144, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 144, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             evicted_time: record
                 .field(
                     "evicted_time",
-                    &[at(since(V10_1), 148, Kind::U32).times(1000000).max_is_missing()],
+                    const {
+                        &[
+                            at(since(V10_1), 148, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             sdma_time: record
                 .field(
                     "sdma_usage",
-                    &[at(since(V10_1), 152, Kind::U64).times(1000).max_is_missing()],
+                    const {
+                        &[at(since(V10_1), 152, Kind::U64).times(1000).max_is_missing()]
+                    },
                 )
                 .optional()?,
         })

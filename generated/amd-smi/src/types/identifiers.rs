@@ -35,27 +35,45 @@ impl Decode for Identifiers {
         let record = value.record(release)?;
         Ok(Self {
             drm_render_minor: record
-                .field("drm_render", &[at(since(V6_4), 0, Kind::U32).max_is_missing()])
+                .field(
+                    "drm_render",
+                    const { &[at(since(V6_4), 0, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             card_index: record
-                .field("drm_card", &[at(since(V6_4), 4, Kind::U32).max_is_missing()])
+                .field(
+                    "drm_card",
+                    const { &[at(since(V6_4), 4, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             hsa_id: record
-                .field("hsa_id", &[at(since(V6_4), 8, Kind::U32).max_is_missing()])
+                .field(
+                    "hsa_id",
+                    const { &[at(since(V6_4), 8, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             hip_id: record
-                .field("hip_id", &[at(since(V6_4), 12, Kind::U32).max_is_missing()])
+                .field(
+                    "hip_id",
+                    const { &[at(since(V6_4), 12, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             hip_uuid: record
-                .field("hip_uuid", &[at(since(V6_4), 16, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "hip_uuid",
+                    const { &[at(since(V6_4), 16, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             oam_id: record
-                .field("oam_id", &[at(since(V10_1), 272, Kind::U32).max_is_missing()])
+                .field(
+                    "oam_id",
+                    const { &[at(since(V10_1), 272, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             accelerator_id: record
                 .field(
                     "physical_acc_id",
-                    &[at(since(V10_1), 276, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 276, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
         })

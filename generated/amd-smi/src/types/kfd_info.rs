@@ -26,15 +26,21 @@ impl Decode for KfdInfo {
         let record = value.record(release)?;
         Ok(Self {
             gpu_id: record
-                .field("kfd_id", &[at(since(V6_3), 0, Kind::U64).max_is_missing()])
+                .field(
+                    "kfd_id",
+                    const { &[at(since(V6_3), 0, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             node_id: record
-                .field("node_id", &[at(since(V6_3), 8, Kind::U32).max_is_missing()])
+                .field(
+                    "node_id",
+                    const { &[at(since(V6_3), 8, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             partition_id: record
                 .field(
                     "current_partition_id",
-                    &[at(since(V6_3), 12, Kind::U32).max_is_missing()],
+                    const { &[at(since(V6_3), 12, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
         })

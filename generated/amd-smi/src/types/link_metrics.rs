@@ -24,13 +24,17 @@ impl Decode for LinkMetrics {
             links: record
                 .field(
                     "links",
-                    &[
-                        at(until(V7_0), 8, Kind::Struct(56)).array(64),
-                        at(since(V10_1), 8, Kind::Struct(56)).array(64),
-                        at(only(V7_2), 8, Kind::Struct(48)).array(64),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_0), 8, Kind::Struct(56)).array(64),
+                            at(since(V10_1), 8, Kind::Struct(56)).array(64),
+                            at(only(V7_2), 8, Kind::Struct(48)).array(64),
+                        ]
+                    },
                 )
-                .counted_by(record.field("num_links", &[at(ALL, 0, Kind::U32)]))
+                .counted_by(
+                    record.field("num_links", const { &[at(ALL, 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

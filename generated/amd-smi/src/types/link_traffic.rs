@@ -33,29 +33,34 @@ impl Decode for LinkTraffic {
         let record = value.record(release)?;
         Ok(Self {
             peer: record
-                .field("bdf", &[at(ALL, 0, Kind::U64).max_is_missing().missing(0)])
+                .field(
+                    "bdf",
+                    const { &[at(ALL, 0, Kind::U64).max_is_missing().missing(0)] },
+                )
                 .optional()?,
             bit_rate: record
                 .field(
                     "bit_rate",
-                    &[at(ALL, 8, Kind::U32).max_is_missing().missing(65535)],
+                    const { &[at(ALL, 8, Kind::U32).max_is_missing().missing(65535)] },
                 )
                 .optional()?,
             max_bandwidth: record
                 .field(
                     "max_bandwidth",
-                    &[at(ALL, 12, Kind::U32).max_is_missing().missing(65535)],
+                    const { &[at(ALL, 12, Kind::U32).max_is_missing().missing(65535)] },
                 )
                 .optional()?,
-            kind: record.field("link_type", &[at(ALL, 16, Kind::U32)]).required()?,
+            kind: record
+                .field("link_type", const { &[at(ALL, 16, Kind::U32)] })
+                .required()?,
             kilobytes_read: record
-                .field("read", &[at(ALL, 24, Kind::U64).max_is_missing()])
+                .field("read", const { &[at(ALL, 24, Kind::U64).max_is_missing()] })
                 .optional()?,
             kilobytes_written: record
-                .field("write", &[at(ALL, 32, Kind::U64).max_is_missing()])
+                .field("write", const { &[at(ALL, 32, Kind::U64).max_is_missing()] })
                 .optional()?,
             status: record
-                .field("link_status", &[at(since(V10_1), 40, Kind::U32)])
+                .field("link_status", const { &[at(since(V10_1), 40, Kind::U32)] })
                 .optional()?,
         })
     }

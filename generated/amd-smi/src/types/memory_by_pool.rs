@@ -24,9 +24,11 @@ impl Decode for MemoryByPool {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            gtt: record.field("gtt_mem", &[at(ALL, 0, Kind::U64)]).required()?,
-            cpu: record.field("cpu_mem", &[at(ALL, 8, Kind::U64)]).required()?,
-            vram: record.field("vram_mem", &[at(ALL, 16, Kind::U64)]).required()?,
+            gtt: record.field("gtt_mem", const { &[at(ALL, 0, Kind::U64)] }).required()?,
+            cpu: record.field("cpu_mem", const { &[at(ALL, 8, Kind::U64)] }).required()?,
+            vram: record
+                .field("vram_mem", const { &[at(ALL, 16, Kind::U64)] })
+                .required()?,
         })
     }
 }

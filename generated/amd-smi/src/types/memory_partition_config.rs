@@ -26,15 +26,25 @@ impl Decode for MemoryPartitionConfig {
         let record = value.record(release)?;
         Ok(Self {
             supported: record
-                .field("partition_caps", &[at(since(V6_4), 0, Kind::Struct(4))])
+                .field(
+                    "partition_caps",
+                    const { &[at(since(V6_4), 0, Kind::Struct(4))] },
+                )
                 .required()?,
             current: record
-                .field("mp_mode", &[at(since(V6_4), 4, Kind::U32)])
+                .field("mp_mode", const { &[at(since(V6_4), 4, Kind::U32)] })
                 .required()?,
             ranges: record
-                .field("numa_range", &[at(since(V6_4), 16, Kind::Struct(24)).array(32)])
+                .field(
+                    "numa_range",
+                    const { &[at(since(V6_4), 16, Kind::Struct(24)).array(32)] },
+                )
                 .counted_by(
-                    record.field("num_numa_ranges", &[at(since(V6_4), 8, Kind::U32)]),
+                    record
+                        .field(
+                            "num_numa_ranges",
+                            const { &[at(since(V6_4), 8, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

@@ -27,16 +27,16 @@ impl Decode for MemoryPartitionSupport {
         let record = value.record(release)?;
         Ok(Self {
             nps1: record
-                .field("nps1_cap", &[at(since(V6_3), 0, Kind::U32).bits(0, 1)])
+                .field("nps1_cap", const { &[at(since(V6_3), 0, Kind::U32).bits(0, 1)] })
                 .required()?,
             nps2: record
-                .field("nps2_cap", &[at(since(V6_3), 0, Kind::U32).bits(1, 1)])
+                .field("nps2_cap", const { &[at(since(V6_3), 0, Kind::U32).bits(1, 1)] })
                 .required()?,
             nps4: record
-                .field("nps4_cap", &[at(since(V6_3), 0, Kind::U32).bits(2, 1)])
+                .field("nps4_cap", const { &[at(since(V6_3), 0, Kind::U32).bits(2, 1)] })
                 .required()?,
             nps8: record
-                .field("nps8_cap", &[at(since(V6_3), 0, Kind::U32).bits(3, 1)])
+                .field("nps8_cap", const { &[at(since(V6_3), 0, Kind::U32).bits(3, 1)] })
                 .required()?,
         })
     }

@@ -25,10 +25,14 @@ impl Decode for MemoryRange {
         let record = value.record(release)?;
         Ok(Self {
             kind: record
-                .field("memory_type", &[at(since(V6_4), 0, Kind::U32)])
+                .field("memory_type", const { &[at(since(V6_4), 0, Kind::U32)] })
                 .required()?,
-            start: record.field("start", &[at(since(V6_4), 8, Kind::U64)]).required()?,
-            end: record.field("end", &[at(since(V6_4), 16, Kind::U64)]).required()?,
+            start: record
+                .field("start", const { &[at(since(V6_4), 8, Kind::U64)] })
+                .required()?,
+            end: record
+                .field("end", const { &[at(since(V6_4), 16, Kind::U64)] })
+                .required()?,
         })
     }
 }

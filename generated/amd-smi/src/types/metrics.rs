@@ -172,606 +172,713 @@ impl Decode for Metrics {
         let record = value.record(release)?;
         Ok(Self {
             header: record
-                .field("common_header", &[at(ALL, 0, Kind::Struct(4))])
+                .field("common_header", const { &[at(ALL, 0, Kind::Struct(4))] })
                 .optional()?,
             temperature_edge: record
                 .field(
                     "temperature_edge",
-                    &[at(ALL, 4, Kind::U16).times(1000).max_is_missing()],
+                    const { &[at(ALL, 4, Kind::U16).times(1000).max_is_missing()] },
                 )
                 .optional()?,
             temperature_hotspot: record
                 .field(
                     "temperature_hotspot",
-                    &[at(ALL, 6, Kind::U16).times(1000).max_is_missing()],
+                    const { &[at(ALL, 6, Kind::U16).times(1000).max_is_missing()] },
                 )
                 .optional()?,
             temperature_mem: record
                 .field(
                     "temperature_mem",
-                    &[at(ALL, 8, Kind::U16).times(1000).max_is_missing()],
+                    const { &[at(ALL, 8, Kind::U16).times(1000).max_is_missing()] },
                 )
                 .optional()?,
             temperature_vrgfx: record
                 .field(
                     "temperature_vrgfx",
-                    &[at(ALL, 10, Kind::U16).times(1000).max_is_missing()],
+                    const { &[at(ALL, 10, Kind::U16).times(1000).max_is_missing()] },
                 )
                 .optional()?,
             temperature_vrsoc: record
                 .field(
                     "temperature_vrsoc",
-                    &[at(ALL, 12, Kind::U16).times(1000).max_is_missing()],
+                    const { &[at(ALL, 12, Kind::U16).times(1000).max_is_missing()] },
                 )
                 .optional()?,
             temperature_vrmem: record
                 .field(
                     "temperature_vrmem",
-                    &[at(ALL, 14, Kind::U16).times(1000).max_is_missing()],
+                    const { &[at(ALL, 14, Kind::U16).times(1000).max_is_missing()] },
                 )
                 .optional()?,
             average_gfx_activity: record
                 .field(
                     "average_gfx_activity",
-                    &[at(ALL, 16, Kind::U16).max_is_missing()],
+                    const { &[at(ALL, 16, Kind::U16).max_is_missing()] },
                 )
                 .optional()?,
             average_umc_activity: record
                 .field(
                     "average_umc_activity",
-                    &[at(ALL, 18, Kind::U16).max_is_missing()],
+                    const { &[at(ALL, 18, Kind::U16).max_is_missing()] },
                 )
                 .optional()?,
             average_mm_activity: record
-                .field("average_mm_activity", &[at(ALL, 20, Kind::U16).max_is_missing()])
+                .field(
+                    "average_mm_activity",
+                    const { &[at(ALL, 20, Kind::U16).max_is_missing()] },
+                )
                 .optional()?,
             average_socket_power: record
                 .field(
                     "average_socket_power",
-                    &[at(ALL, 22, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 22, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             energy_accumulator: record
-                .field("energy_accumulator", &[at(ALL, 24, Kind::U64).max_is_missing()])
+                .field(
+                    "energy_accumulator",
+                    const { &[at(ALL, 24, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             system_clock_counter: record
                 .field(
                     "system_clock_counter",
-                    &[at(ALL, 32, Kind::U64).max_is_missing().missing(-10)],
+                    const { &[at(ALL, 32, Kind::U64).max_is_missing().missing(-10)] },
                 )
                 .optional()?,
             average_gfxclk_frequency: record
                 .field(
                     "average_gfxclk_frequency",
-                    &[at(ALL, 40, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 40, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             average_socclk_frequency: record
                 .field(
                     "average_socclk_frequency",
-                    &[at(ALL, 42, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 42, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             average_uclk_frequency: record
                 .field(
                     "average_uclk_frequency",
-                    &[at(ALL, 44, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 44, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             average_vclk0_frequency: record
                 .field(
                     "average_vclk0_frequency",
-                    &[at(ALL, 46, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 46, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             average_dclk0_frequency: record
                 .field(
                     "average_dclk0_frequency",
-                    &[at(ALL, 48, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 48, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             average_vclk1_frequency: record
                 .field(
                     "average_vclk1_frequency",
-                    &[at(ALL, 50, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 50, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             average_dclk1_frequency: record
                 .field(
                     "average_dclk1_frequency",
-                    &[at(ALL, 52, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 52, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_gfxclk: record
                 .field(
                     "current_gfxclk",
-                    &[at(ALL, 54, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 54, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_socclk: record
                 .field(
                     "current_socclk",
-                    &[at(ALL, 56, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 56, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_uclk: record
                 .field(
                     "current_uclk",
-                    &[at(ALL, 58, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 58, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_vclk0: record
                 .field(
                     "current_vclk0",
-                    &[at(ALL, 60, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 60, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_dclk0: record
                 .field(
                     "current_dclk0",
-                    &[at(ALL, 62, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 62, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_vclk1: record
                 .field(
                     "current_vclk1",
-                    &[at(ALL, 64, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 64, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             current_dclk1: record
                 .field(
                     "current_dclk1",
-                    &[at(ALL, 66, Kind::U16).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 66, Kind::U16).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             throttle_status: record
-                .field("throttle_status", &[at(ALL, 68, Kind::U32).max_is_missing()])
+                .field(
+                    "throttle_status",
+                    const { &[at(ALL, 68, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             current_fan_speed: record
-                .field("current_fan_speed", &[at(ALL, 72, Kind::U16).max_is_missing()])
+                .field(
+                    "current_fan_speed",
+                    const { &[at(ALL, 72, Kind::U16).max_is_missing()] },
+                )
                 .optional()?,
             pcie_link_width: record
-                .field("pcie_link_width", &[at(ALL, 74, Kind::U16).max_is_missing()])
+                .field(
+                    "pcie_link_width",
+                    const { &[at(ALL, 74, Kind::U16).max_is_missing()] },
+                )
                 .optional()?,
             pcie_link_speed: record
                 .field(
                     "pcie_link_speed",
-                    &[at(ALL, 76, Kind::U16).times(100000000).max_is_missing()],
+                    const { &[at(ALL, 76, Kind::U16).times(100000000).max_is_missing()] },
                 )
                 .optional()?,
             gfx_activity_acc: record
                 .field(
                     "gfx_activity_acc",
-                    &[
-                        at(until(V7_2), 80, Kind::U32).max_is_missing(),
-                        at(since(V10_1), 80, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 80, Kind::U32).max_is_missing(),
+                            at(since(V10_1), 80, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             mem_activity_acc: record
                 .field(
                     "mem_activity_acc",
-                    &[
-                        at(until(V7_2), 84, Kind::U32).max_is_missing(),
-                        at(since(V10_1), 88, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 84, Kind::U32).max_is_missing(),
+                            at(since(V10_1), 88, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             temperature_hbm: record
                 .field(
                     "temperature_hbm",
-                    &[
-                        at(until(V7_2), 88, Kind::U16)
-                            .array(4)
-                            .times(1000)
-                            .max_is_missing(),
-                        at(since(V10_1), 96, Kind::U16)
-                            .array(4)
-                            .times(1000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 88, Kind::U16)
+                                .array(4)
+                                .times(1000)
+                                .max_is_missing(),
+                            at(since(V10_1), 96, Kind::U16)
+                                .array(4)
+                                .times(1000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             firmware_timestamp: record
                 .field(
                     "firmware_timestamp",
-                    &[
-                        at(until(V7_2), 96, Kind::U64).max_is_missing().missing(-10),
-                        at(since(V10_1), 104, Kind::U64).max_is_missing().missing(-10),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 96, Kind::U64).max_is_missing().missing(-10),
+                            at(since(V10_1), 104, Kind::U64)
+                                .max_is_missing()
+                                .missing(-10),
+                        ]
+                    },
                 )
                 .optional()?,
             voltage_soc: record
                 .field(
                     "voltage_soc",
-                    &[
-                        at(until(V7_2), 104, Kind::U16).max_is_missing(),
-                        at(since(V10_1), 112, Kind::U16).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 104, Kind::U16).max_is_missing(),
+                            at(since(V10_1), 112, Kind::U16).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             voltage_gfx: record
                 .field(
                     "voltage_gfx",
-                    &[
-                        at(until(V7_2), 106, Kind::U16).max_is_missing(),
-                        at(since(V10_1), 114, Kind::U16).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 106, Kind::U16).max_is_missing(),
+                            at(since(V10_1), 114, Kind::U16).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             voltage_mem: record
                 .field(
                     "voltage_mem",
-                    &[
-                        at(until(V7_2), 108, Kind::U16).max_is_missing(),
-                        at(since(V10_1), 116, Kind::U16).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 108, Kind::U16).max_is_missing(),
+                            at(since(V10_1), 116, Kind::U16).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             indep_throttle_status: record
                 .field(
                     "indep_throttle_status",
-                    &[
-                        at(until(V7_2), 112, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 120, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 112, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 120, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_socket_power: record
                 .field(
                     "current_socket_power",
-                    &[
-                        at(until(V7_2), 120, Kind::U16).times(1000000).max_is_missing(),
-                        at(since(V10_1), 128, Kind::U16).times(1000000).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 120, Kind::U16)
+                                .times(1000000)
+                                .max_is_missing(),
+                            at(since(V10_1), 128, Kind::U16)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             vcn_activity: record
                 .field(
                     "vcn_activity",
-                    &[
-                        at(until(V7_2), 122, Kind::U16).array(4).max_is_missing(),
-                        at(since(V10_1), 130, Kind::U16).array(4).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 122, Kind::U16).array(4).max_is_missing(),
+                            at(since(V10_1), 130, Kind::U16).array(4).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             gfxclk_lock_status: record
                 .field(
                     "gfxclk_lock_status",
-                    &[
-                        at(until(V7_2), 132, Kind::U32).max_is_missing(),
-                        at(since(V10_1), 140, Kind::U32).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 132, Kind::U32).max_is_missing(),
+                            at(since(V10_1), 140, Kind::U32).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             xgmi_link_width: record
                 .field(
                     "xgmi_link_width",
-                    &[
-                        at(until(V7_2), 136, Kind::U16).max_is_missing(),
-                        at(since(V10_1), 144, Kind::U16).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 136, Kind::U16).max_is_missing(),
+                            at(since(V10_1), 144, Kind::U16).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             xgmi_link_speed: record
                 .field(
                     "xgmi_link_speed",
-                    &[
-                        at(until(V7_2), 138, Kind::U16).max_is_missing(),
-                        at(since(V10_1), 146, Kind::U16).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 138, Kind::U16).max_is_missing(),
+                            at(since(V10_1), 146, Kind::U16).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_bandwidth_acc: record
                 .field(
                     "pcie_bandwidth_acc",
-                    &[
-                        at(until(V7_2), 144, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 152, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 144, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 152, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_bandwidth_inst: record
                 .field(
                     "pcie_bandwidth_inst",
-                    &[
-                        at(until(V7_2), 152, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 160, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 152, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 160, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_l0_to_recov_count_acc: record
                 .field(
                     "pcie_l0_to_recov_count_acc",
-                    &[
-                        at(until(V7_2), 160, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 168, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 160, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 168, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_replay_count_acc: record
                 .field(
                     "pcie_replay_count_acc",
-                    &[
-                        at(until(V7_2), 168, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 176, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 168, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 176, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_replay_rollover_count_acc: record
                 .field(
                     "pcie_replay_rover_count_acc",
-                    &[
-                        at(until(V7_2), 176, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 184, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 176, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 184, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             xgmi_read_data_acc: record
                 .field(
                     "xgmi_read_data_acc",
-                    &[
-                        at(until(V7_2), 184, Kind::U64).array(8).max_is_missing(),
-                        at(since(V10_1), 192, Kind::U64).array(8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 184, Kind::U64).array(8).max_is_missing(),
+                            at(since(V10_1), 192, Kind::U64).array(8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             xgmi_write_data_acc: record
                 .field(
                     "xgmi_write_data_acc",
-                    &[
-                        at(until(V7_2), 248, Kind::U64).array(8).max_is_missing(),
-                        at(since(V10_1), 256, Kind::U64).array(8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 248, Kind::U64).array(8).max_is_missing(),
+                            at(since(V10_1), 256, Kind::U64).array(8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_gfxclks: record
                 .field(
                     "current_gfxclks",
-                    &[
-                        at(until(V7_2), 312, Kind::U16)
-                            .array(8)
-                            .times(1000000)
-                            .max_is_missing(),
-                        at(since(V10_1), 320, Kind::U16)
-                            .array(8)
-                            .times(1000000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 312, Kind::U16)
+                                .array(8)
+                                .times(1000000)
+                                .max_is_missing(),
+                            at(since(V10_1), 320, Kind::U16)
+                                .array(8)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_socclks: record
                 .field(
                     "current_socclks",
-                    &[
-                        at(until(V7_2), 328, Kind::U16)
-                            .array(4)
-                            .times(1000000)
-                            .max_is_missing(),
-                        at(since(V10_1), 336, Kind::U16)
-                            .array(4)
-                            .times(1000000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 328, Kind::U16)
+                                .array(4)
+                                .times(1000000)
+                                .max_is_missing(),
+                            at(since(V10_1), 336, Kind::U16)
+                                .array(4)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_vclk0s: record
                 .field(
                     "current_vclk0s",
-                    &[
-                        at(until(V7_2), 336, Kind::U16)
-                            .array(4)
-                            .times(1000000)
-                            .max_is_missing(),
-                        at(since(V10_1), 344, Kind::U16)
-                            .array(4)
-                            .times(1000000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 336, Kind::U16)
+                                .array(4)
+                                .times(1000000)
+                                .max_is_missing(),
+                            at(since(V10_1), 344, Kind::U16)
+                                .array(4)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_dclk0s: record
                 .field(
                     "current_dclk0s",
-                    &[
-                        at(until(V7_2), 344, Kind::U16)
-                            .array(4)
-                            .times(1000000)
-                            .max_is_missing(),
-                        at(since(V10_1), 352, Kind::U16)
-                            .array(4)
-                            .times(1000000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 344, Kind::U16)
+                                .array(4)
+                                .times(1000000)
+                                .max_is_missing(),
+                            at(since(V10_1), 352, Kind::U16)
+                                .array(4)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             jpeg_activity: record
                 .field(
                     "jpeg_activity",
-                    &[
-                        at(until(V7_2), 352, Kind::U16).array(32).max_is_missing(),
-                        at(since(V10_1), 360, Kind::U16).array(32).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 352, Kind::U16).array(32).max_is_missing(),
+                            at(since(V10_1), 360, Kind::U16).array(32).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_nak_sent_count_acc: record
                 .field(
                     "pcie_nak_sent_count_acc",
-                    &[
-                        at(until(V7_2), 416, Kind::U32).max_is_missing(),
-                        at(since(V10_1), 424, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 416, Kind::U32).max_is_missing(),
+                            at(since(V10_1), 424, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_nak_rcvd_count_acc: record
                 .field(
                     "pcie_nak_rcvd_count_acc",
-                    &[
-                        at(until(V7_2), 420, Kind::U32).max_is_missing(),
-                        at(since(V10_1), 432, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 420, Kind::U32).max_is_missing(),
+                            at(since(V10_1), 432, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             accumulation_counter: record
                 .field(
                     "accumulation_counter",
-                    &[
-                        at(between(V6_3, V7_2), 424, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 440, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 424, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 440, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             prochot_residency_acc: record
                 .field(
                     "prochot_residency_acc",
-                    &[
-                        at(between(V6_3, V7_2), 432, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 448, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 432, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 448, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             ppt_residency_acc: record
                 .field(
                     "ppt_residency_acc",
-                    &[
-                        at(between(V6_3, V7_2), 440, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 456, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 440, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 456, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             socket_thm_residency_acc: record
                 .field(
                     "socket_thm_residency_acc",
-                    &[
-                        at(between(V6_3, V7_2), 448, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 464, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 448, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 464, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             vr_thm_residency_acc: record
                 .field(
                     "vr_thm_residency_acc",
-                    &[
-                        at(between(V6_3, V7_2), 456, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 472, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 456, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 472, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             hbm_thm_residency_acc: record
                 .field(
                     "hbm_thm_residency_acc",
-                    &[
-                        at(between(V6_3, V7_2), 464, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 480, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 464, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 480, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             num_partition: record
                 .field(
                     "num_partition",
-                    &[
-                        at(between(V6_3, V7_2), 472, Kind::U16).max_is_missing(),
-                        at(since(V10_1), 488, Kind::U16).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_2), 472, Kind::U16).max_is_missing(),
+                            at(since(V10_1), 488, Kind::U16).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             partitions: record
                 .field(
                     "xcp_stats",
-                    &[
-                        at(only(V6_3), 480, Kind::Struct(168)).array(8),
-                        at(only(V6_4), 480, Kind::Struct(232)).array(8),
-                        at(between(V7_0, V7_2), 480, Kind::Struct(504)).array(8),
-                        at(since(V10_1), 496, Kind::Struct(520)).array(8),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 480, Kind::Struct(168)).array(8),
+                            at(only(V6_4), 480, Kind::Struct(232)).array(8),
+                            at(between(V7_0, V7_2), 480, Kind::Struct(504)).array(8),
+                            at(since(V10_1), 496, Kind::Struct(520)).array(8),
+                        ]
+                    },
                 )
                 .optional()?,
             pcie_lc_perf_other_end_recovery: record
                 .field(
                     "pcie_lc_perf_other_end_recovery",
-                    &[
-                        at(only(V6_3), 1824, Kind::U32).max_is_missing(),
-                        at(only(V6_4), 2336, Kind::U32).max_is_missing(),
-                        at(between(V7_0, V7_2), 4512, Kind::U32).max_is_missing(),
-                        at(since(V10_1), 4656, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 1824, Kind::U32).max_is_missing(),
+                            at(only(V6_4), 2336, Kind::U32).max_is_missing(),
+                            at(between(V7_0, V7_2), 4512, Kind::U32).max_is_missing(),
+                            at(since(V10_1), 4656, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             vram_max_bandwidth: record
                 .field(
                     "vram_max_bandwidth",
-                    &[
-                        at(only(V6_4), 2344, Kind::U64).max_is_missing(),
-                        at(between(V7_0, V7_2), 4520, Kind::U64).max_is_missing(),
-                        at(since(V10_1), 4664, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_4), 2344, Kind::U64).max_is_missing(),
+                            at(between(V7_0, V7_2), 4520, Kind::U64).max_is_missing(),
+                            at(since(V10_1), 4664, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             xgmi_link_status: record
                 .field(
                     "xgmi_link_status",
-                    &[
-                        at(only(V6_4), 2352, Kind::U16).array(8).max_is_missing(),
-                        at(between(V7_0, V7_2), 4528, Kind::U16)
-                            .array(8)
-                            .max_is_missing(),
-                        at(since(V10_1), 4672, Kind::U16).array(8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_4), 2352, Kind::U16).array(8).max_is_missing(),
+                            at(between(V7_0, V7_2), 4528, Kind::U16)
+                                .array(8)
+                                .max_is_missing(),
+                            at(since(V10_1), 4672, Kind::U16).array(8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             temperature_hbm_stacks: record
                 .field(
                     "temperature_hbm_stacks",
-                    &[
-                        at(since(V10_1), 4688, Kind::U16)
-                            .array(12)
-                            .times(1000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 4688, Kind::U16)
+                                .array(12)
+                                .times(1000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             temperature_mid: record
                 .field(
                     "temperature_mid",
-                    &[
-                        at(since(V10_1), 4712, Kind::U16)
-                            .array(2)
-                            .times(1000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 4712, Kind::U16)
+                                .array(2)
+                                .times(1000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             temperature_aid: record
                 .field(
                     "temperature_aid",
-                    &[
-                        at(since(V10_1), 4716, Kind::U16)
-                            .array(2)
-                            .times(1000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 4716, Kind::U16)
+                                .array(2)
+                                .times(1000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_uclk_aid: record
                 .field(
                     "current_uclk_aid",
-                    &[
-                        at(since(V10_1), 4720, Kind::U16)
-                            .array(2)
-                            .times(1000000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 4720, Kind::U16)
+                                .array(2)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             current_socclks_mid: record
                 .field(
                     "current_socclks_mid",
-                    &[
-                        at(since(V10_1), 4724, Kind::U16)
-                            .array(2)
-                            .times(1000000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 4724, Kind::U16)
+                                .array(2)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
         })

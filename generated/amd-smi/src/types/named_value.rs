@@ -26,16 +26,23 @@ impl Decode for NamedValue {
             name: record
                 .field(
                     "name",
-                    &[
-                        at(until(V6_4), 0, Kind::Text(64)),
-                        at(since(V7_0), 0, Kind::Text(256)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_4), 0, Kind::Text(64)),
+                            at(since(V7_0), 0, Kind::Text(256)),
+                        ]
+                    },
                 )
                 .required()?,
             value: record
                 .field(
                     "value",
-                    &[at(until(V6_4), 64, Kind::U64), at(since(V7_0), 256, Kind::U64)],
+                    const {
+                        &[
+                            at(until(V6_4), 64, Kind::U64),
+                            at(since(V7_0), 256, Kind::U64),
+                        ]
+                    },
                 )
                 .required()?,
         })

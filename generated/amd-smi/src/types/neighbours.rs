@@ -24,12 +24,16 @@ impl Decode for Neighbours {
             handles: record
                 .field(
                     "processor_list",
-                    &[
-                        at(between(V6_3, V7_0), 8, Kind::U64).array(32),
-                        at(since(V7_2), 8, Kind::U64).array(256),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V7_0), 8, Kind::U64).array(32),
+                            at(since(V7_2), 8, Kind::U64).array(256),
+                        ]
+                    },
                 )
-                .counted_by(record.field("count", &[at(since(V6_3), 0, Kind::U32)]))
+                .counted_by(
+                    record.field("count", const { &[at(since(V6_3), 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

@@ -25,10 +25,16 @@ impl Decode for NicAffinity {
         let record = value.record(release)?;
         Ok(Self {
             node: record
-                .field("node", &[at(since(V10_1), 0, Kind::U8).max_is_missing()])
+                .field(
+                    "node",
+                    const { &[at(since(V10_1), 0, Kind::U8).max_is_missing()] },
+                )
                 .optional()?,
             cpus: record
-                .field("affinity", &[at(since(V10_1), 1, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "affinity",
+                    const { &[at(since(V10_1), 1, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
         })
     }

@@ -30,29 +30,31 @@ impl Decode for NicBus {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            address: record.field("bdf", &[at(since(V10_1), 0, Kind::U64)]).required()?,
+            address: record
+                .field("bdf", const { &[at(since(V10_1), 0, Kind::U64)] })
+                .required()?,
             max_width: record
                 .field(
                     "max_pcie_width",
-                    &[at(since(V10_1), 8, Kind::U8).max_is_missing()],
+                    const { &[at(since(V10_1), 8, Kind::U8).max_is_missing()] },
                 )
                 .optional()?,
             max_gigatransfers: record
                 .field(
                     "max_pcie_speed",
-                    &[at(since(V10_1), 12, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 12, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             generation: record
                 .field(
                     "pcie_interface_version",
-                    &[at(since(V10_1), 16, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 16, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             slot_type: record
                 .field(
                     "slot_type",
-                    &[at(since(V10_1), 272, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 272, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
         })

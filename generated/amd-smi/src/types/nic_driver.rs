@@ -25,12 +25,15 @@ impl Decode for NicDriver {
         let record = value.record(release)?;
         Ok(Self {
             name: record
-                .field("name", &[at(since(V10_1), 0, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "name",
+                    const { &[at(since(V10_1), 0, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             version: record
                 .field(
                     "version",
-                    &[at(since(V10_1), 256, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 256, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
         })

@@ -24,10 +24,10 @@ impl Decode for NicFirmware {
         let record = value.record(release)?;
         Ok(Self {
             name: record
-                .field("name", &[at(since(V10_1), 0, Kind::Text(256))])
+                .field("name", const { &[at(since(V10_1), 0, Kind::Text(256))] })
                 .required()?,
             version: record
-                .field("version", &[at(since(V10_1), 256, Kind::Text(256))])
+                .field("version", const { &[at(since(V10_1), 256, Kind::Text(256))] })
                 .required()?,
         })
     }

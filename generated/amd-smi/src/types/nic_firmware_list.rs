@@ -22,8 +22,13 @@ impl Decode for NicFirmwareList {
         let record = value.record(release)?;
         Ok(Self {
             blocks: record
-                .field("fw", &[at(since(V10_1), 4, Kind::Struct(512)).array(16)])
-                .counted_by(record.field("num_fw", &[at(since(V10_1), 0, Kind::U32)]))
+                .field(
+                    "fw",
+                    const { &[at(since(V10_1), 4, Kind::Struct(512)).array(16)] },
+                )
+                .counted_by(
+                    record.field("num_fw", const { &[at(since(V10_1), 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

@@ -53,77 +53,94 @@ impl Decode for NicPort {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            address: record.field("bdf", &[at(since(V10_1), 0, Kind::U64)]).required()?,
+            address: record
+                .field("bdf", const { &[at(since(V10_1), 0, Kind::U64)] })
+                .required()?,
             number: record
-                .field("port_num", &[at(since(V10_1), 8, Kind::U32)])
+                .field("port_num", const { &[at(since(V10_1), 8, Kind::U32)] })
                 .required()?,
             kind: record
-                .field("type", &[at(since(V10_1), 12, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "type",
+                    const { &[at(since(V10_1), 12, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             flavour: record
                 .field(
                     "flavour",
-                    &[at(since(V10_1), 268, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 268, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             interface: record
-                .field("netdev", &[at(since(V10_1), 524, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "netdev",
+                    const { &[at(since(V10_1), 524, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             interface_index: record
-                .field("ifindex", &[at(since(V10_1), 780, Kind::U8).max_is_missing()])
+                .field(
+                    "ifindex",
+                    const { &[at(since(V10_1), 780, Kind::U8).max_is_missing()] },
+                )
                 .optional()?,
             mac_address: record
                 .field(
                     "mac_address",
-                    &[at(since(V10_1), 781, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 781, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             has_carrier: record
-                .field("carrier", &[at(since(V10_1), 1037, Kind::U8).max_is_missing()])
+                .field(
+                    "carrier",
+                    const { &[at(since(V10_1), 1037, Kind::U8).max_is_missing()] },
+                )
                 .optional()?,
             mtu: record
-                .field("mtu", &[at(since(V10_1), 1038, Kind::U16).max_is_missing()])
+                .field(
+                    "mtu",
+                    const { &[at(since(V10_1), 1038, Kind::U16).max_is_missing()] },
+                )
                 .optional()?,
             link_state: record
                 .field(
                     "link_state",
-                    &[at(since(V10_1), 1040, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 1040, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             link_speed: record
                 .field(
                     "link_speed",
-                    &[at(since(V10_1), 1296, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 1296, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             active_fec: record
                 .field(
                     "active_fec",
-                    &[at(since(V10_1), 1300, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 1300, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             autoneg: record
                 .field(
                     "autoneg",
-                    &[at(since(V10_1), 1304, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 1304, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             pause_autoneg: record
                 .field(
                     "pause_autoneg",
-                    &[at(since(V10_1), 1560, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 1560, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             pause_rx: record
                 .field(
                     "pause_rx",
-                    &[at(since(V10_1), 1816, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 1816, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             pause_tx: record
                 .field(
                     "pause_tx",
-                    &[at(since(V10_1), 2072, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 2072, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
         })

@@ -22,8 +22,14 @@ impl Decode for NicPorts {
         let record = value.record(release)?;
         Ok(Self {
             ports: record
-                .field("ports", &[at(since(V10_1), 8, Kind::Struct(2328)).array(32)])
-                .counted_by(record.field("num_ports", &[at(since(V10_1), 0, Kind::U32)]))
+                .field(
+                    "ports",
+                    const { &[at(since(V10_1), 8, Kind::Struct(2328)).array(32)] },
+                )
+                .counted_by(
+                    record
+                        .field("num_ports", const { &[at(since(V10_1), 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

@@ -24,9 +24,11 @@ impl Decode for NicStatistic {
         let record = value.record(release)?;
         Ok(Self {
             name: record
-                .field("name", &[at(since(V10_1), 0, Kind::Text(256))])
+                .field("name", const { &[at(since(V10_1), 0, Kind::Text(256))] })
                 .required()?,
-            value: record.field("value", &[at(since(V10_1), 256, Kind::U64)]).required()?,
+            value: record
+                .field("value", const { &[at(since(V10_1), 256, Kind::U64)] })
+                .required()?,
         })
     }
 }

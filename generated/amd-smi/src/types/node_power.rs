@@ -26,17 +26,27 @@ impl Decode for NodePower {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            state: record.field("status", &[at(since(V7_2), 0, Kind::U32)]).required()?,
+            state: record
+                .field("status", const { &[at(since(V7_2), 0, Kind::U32)] })
+                .required()?,
             limit: record
                 .field(
                     "limit",
-                    &[at(since(V7_2), 8, Kind::U64).times(1000000).max_is_missing()],
+                    const {
+                        &[at(since(V7_2), 8, Kind::U64).times(1000000).max_is_missing()]
+                    },
                 )
                 .optional()?,
             baseboard_threshold: record
                 .field(
                     "ubb_power_threshold",
-                    &[at(since(V10_1), 16, Kind::U32).times(1000000).max_is_missing()],
+                    const {
+                        &[
+                            at(since(V10_1), 16, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
         })

@@ -32,34 +32,44 @@ impl Decode for OverdriveInfo {
         let record = value.record(release)?;
         Ok(Self {
             system_clock: record
-                .field("curr_sclk_range", &[at(ALL, 0, Kind::Struct(32))])
+                .field("curr_sclk_range", const { &[at(ALL, 0, Kind::Struct(32))] })
                 .required()?,
             memory_clock: record
-                .field("curr_mclk_range", &[at(ALL, 32, Kind::Struct(32))])
+                .field("curr_mclk_range", const { &[at(ALL, 32, Kind::Struct(32))] })
                 .required()?,
             fabric_clock: record
-                .field("curr_fclk_range", &[at(since(V10_1), 64, Kind::Struct(32))])
+                .field(
+                    "curr_fclk_range",
+                    const { &[at(since(V10_1), 64, Kind::Struct(32))] },
+                )
                 .optional()?,
             system_clock_limits: record
                 .field(
                     "sclk_freq_limits",
-                    &[
-                        at(until(V7_2), 64, Kind::Struct(32)),
-                        at(since(V10_1), 96, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 64, Kind::Struct(32)),
+                            at(since(V10_1), 96, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .required()?,
             memory_clock_limits: record
                 .field(
                     "mclk_freq_limits",
-                    &[
-                        at(until(V7_2), 96, Kind::Struct(32)),
-                        at(since(V10_1), 128, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V7_2), 96, Kind::Struct(32)),
+                            at(since(V10_1), 128, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .required()?,
             fabric_clock_limits: record
-                .field("fclk_freq_limits", &[at(since(V10_1), 160, Kind::Struct(32))])
+                .field(
+                    "fclk_freq_limits",
+                    const { &[at(since(V10_1), 160, Kind::Struct(32))] },
+                )
                 .optional()?,
         })
     }

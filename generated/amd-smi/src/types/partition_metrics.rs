@@ -43,82 +43,102 @@ impl Decode for PartitionMetrics {
             gfx_busy_inst: record
                 .field(
                     "gfx_busy_inst",
-                    &[at(since(V6_3), 0, Kind::U32).array(8).max_is_missing()],
+                    const { &[at(since(V6_3), 0, Kind::U32).array(8).max_is_missing()] },
                 )
                 .optional()?,
             jpeg_busy: record
                 .field(
                     "jpeg_busy",
-                    &[
-                        at(between(V6_3, V6_4), 32, Kind::U16)
-                            .array(32)
-                            .max_is_missing(),
-                        at(since(V7_0), 32, Kind::U16).array(40).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V6_4), 32, Kind::U16)
+                                .array(32)
+                                .max_is_missing(),
+                            at(since(V7_0), 32, Kind::U16).array(40).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             vcn_busy: record
                 .field(
                     "vcn_busy",
-                    &[
-                        at(between(V6_3, V6_4), 96, Kind::U16).array(4).max_is_missing(),
-                        at(since(V7_0), 112, Kind::U16).array(4).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V6_4), 96, Kind::U16)
+                                .array(4)
+                                .max_is_missing(),
+                            at(since(V7_0), 112, Kind::U16).array(4).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             gfx_busy_acc: record
                 .field(
                     "gfx_busy_acc",
-                    &[
-                        at(between(V6_3, V6_4), 104, Kind::U64)
-                            .array(8)
-                            .max_is_missing(),
-                        at(since(V7_0), 120, Kind::U64).array(8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V6_4), 104, Kind::U64)
+                                .array(8)
+                                .max_is_missing(),
+                            at(since(V7_0), 120, Kind::U64).array(8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             gfx_below_host_limit_acc: record
                 .field(
                     "gfx_below_host_limit_acc",
-                    &[
-                        at(only(V6_4), 168, Kind::U64).array(8).max_is_missing(),
-                        at(since(V7_0), 184, Kind::U64).array(8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_4), 168, Kind::U64).array(8).max_is_missing(),
+                            at(since(V7_0), 184, Kind::U64).array(8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             gfx_below_host_limit_ppt_acc: record
                 .field(
                     "gfx_below_host_limit_ppt_acc",
-                    &[at(since(V7_0), 248, Kind::U64).array(8).max_is_missing()],
+                    const {
+                        &[at(since(V7_0), 248, Kind::U64).array(8).max_is_missing()]
+                    },
                 )
                 .optional()?,
             gfx_below_host_limit_thm_acc: record
                 .field(
                     "gfx_below_host_limit_thm_acc",
-                    &[at(since(V7_0), 312, Kind::U64).array(8).max_is_missing()],
+                    const {
+                        &[at(since(V7_0), 312, Kind::U64).array(8).max_is_missing()]
+                    },
                 )
                 .optional()?,
             gfx_low_utilization_acc: record
                 .field(
                     "gfx_low_utilization_acc",
-                    &[at(since(V7_0), 376, Kind::U64).array(8).max_is_missing()],
+                    const {
+                        &[at(since(V7_0), 376, Kind::U64).array(8).max_is_missing()]
+                    },
                 )
                 .optional()?,
             gfx_below_host_limit_total_acc: record
                 .field(
                     "gfx_below_host_limit_total_acc",
-                    &[at(since(V7_0), 440, Kind::U64).array(8).max_is_missing()],
+                    const {
+                        &[at(since(V7_0), 440, Kind::U64).array(8).max_is_missing()]
+                    },
                 )
                 .optional()?,
             temperature_xcd: record
                 .field(
                     "temperature_xcd",
-                    &[
-                        at(since(V10_1), 504, Kind::U16)
-                            .array(8)
-                            .times(1000)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 504, Kind::U16)
+                                .array(8)
+                                .times(1000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
         })

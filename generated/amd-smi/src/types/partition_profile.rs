@@ -32,30 +32,30 @@ impl Decode for PartitionProfile {
         let record = value.record(release)?;
         Ok(Self {
             kind: record
-                .field("profile_type", &[at(since(V6_3), 0, Kind::U32)])
+                .field("profile_type", const { &[at(since(V6_3), 0, Kind::U32)] })
                 .required()?,
             partitions: record
                 .field(
                     "num_partitions",
-                    &[at(since(V6_3), 4, Kind::U32).max_is_missing()],
+                    const { &[at(since(V6_3), 4, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             memory_partitions: record
-                .field("memory_caps", &[at(since(V6_3), 8, Kind::Struct(4))])
+                .field("memory_caps", const { &[at(since(V6_3), 8, Kind::Struct(4))] })
                 .required()?,
             index: record
                 .field(
                     "profile_index",
-                    &[at(since(V6_3), 12, Kind::U32).max_is_missing()],
+                    const { &[at(since(V6_3), 12, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             resource_count: record
-                .field("num_resources", &[at(since(V6_3), 16, Kind::U32)])
+                .field("num_resources", const { &[at(since(V6_3), 16, Kind::U32)] })
                 .required()?,
             resources: record
                 .field(
                     "resources",
-                    &[at(since(V6_3), 20, Kind::U32).array(8).of_arrays(32)],
+                    const { &[at(since(V6_3), 20, Kind::U32).array(8).of_arrays(32)] },
                 )
                 .required()?,
         })

@@ -28,23 +28,33 @@ impl Decode for PartitionProfiles {
             resources: record
                 .field(
                     "resource_profiles",
-                    &[at(since(V6_4), 8, Kind::Struct(64)).array(32)],
+                    const { &[at(since(V6_4), 8, Kind::Struct(64)).array(32)] },
                 )
                 .counted_by(
                     record
-                        .field("num_resource_profiles", &[at(since(V6_4), 4, Kind::U32)]),
+                        .field(
+                            "num_resource_profiles",
+                            const { &[at(since(V6_4), 4, Kind::U32)] },
+                        ),
                 )
                 .required()?,
             default_index: record
-                .field("default_profile_index", &[at(since(V6_4), 2056, Kind::U32)])
+                .field(
+                    "default_profile_index",
+                    const { &[at(since(V6_4), 2056, Kind::U32)] },
+                )
                 .required()?,
             profiles: record
                 .field(
                     "profiles",
-                    &[at(since(V6_4), 2064, Kind::Struct(1152)).array(32)],
+                    const { &[at(since(V6_4), 2064, Kind::Struct(1152)).array(32)] },
                 )
                 .counted_by(
-                    record.field("num_profiles", &[at(since(V6_4), 0, Kind::U32)]),
+                    record
+                        .field(
+                            "num_profiles",
+                            const { &[at(since(V6_4), 0, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

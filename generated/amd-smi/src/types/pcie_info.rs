@@ -23,10 +23,10 @@ impl Decode for PcieInfo {
         let record = value.record(release)?;
         Ok(Self {
             limits: record
-                .field("pcie_static", &[at(ALL, 0, Kind::Struct(96))])
+                .field("pcie_static", const { &[at(ALL, 0, Kind::Struct(96))] })
                 .required()?,
             state: record
-                .field("pcie_metric", &[at(ALL, 96, Kind::Struct(160))])
+                .field("pcie_metric", const { &[at(ALL, 96, Kind::Struct(160))] })
                 .required()?,
         })
     }

@@ -23,12 +23,16 @@ impl Decode for PcieLevels {
         let record = value.record(release)?;
         Ok(Self {
             transfer_rate: record
-                .field("transfer_rate", &[at(ALL, 0, Kind::Struct(280))])
+                .field("transfer_rate", const { &[at(ALL, 0, Kind::Struct(280))] })
                 .required()?,
             lanes: record
-                .field("lanes", &[at(ALL, 280, Kind::U32).array(33)])
+                .field("lanes", const { &[at(ALL, 280, Kind::U32).array(33)] })
                 .counted_by(
-                    record.field("transfer_rate.num_supported", &[at(ALL, 4, Kind::U32)]),
+                    record
+                        .field(
+                            "transfer_rate.num_supported",
+                            const { &[at(ALL, 4, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

@@ -32,28 +32,37 @@ impl Decode for PcieLimits {
             max_width: record
                 .field(
                     "max_pcie_width",
-                    &[at(ALL, 0, Kind::U16).max_is_missing().missing(0)],
+                    const { &[at(ALL, 0, Kind::U16).max_is_missing().missing(0)] },
                 )
                 .optional()?,
             max_speed: record
                 .field(
                     "max_pcie_speed",
-                    &[at(ALL, 4, Kind::U32).times(1000000).max_is_missing().missing(0)],
+                    const {
+                        &[
+                            at(ALL, 4, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(0),
+                        ]
+                    },
                 )
                 .optional()?,
             generation: record
                 .field(
                     "pcie_interface_version",
-                    &[at(ALL, 8, Kind::U32).max_is_missing().missing(0)],
+                    const { &[at(ALL, 8, Kind::U32).max_is_missing().missing(0)] },
                 )
                 .optional()?,
             form_factor: record
-                .field("slot_type", &[at(ALL, 12, Kind::U32)])
+                .field("slot_type", const { &[at(ALL, 12, Kind::U32)] })
                 .required()?,
             max_generation: record
                 .field(
                     "max_pcie_interface_version",
-                    &[at(since(V6_4), 16, Kind::U32).max_is_missing().missing(0)],
+                    const {
+                        &[at(since(V6_4), 16, Kind::U32).max_is_missing().missing(0)]
+                    },
                 )
                 .optional()?,
         })

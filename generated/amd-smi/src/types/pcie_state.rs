@@ -38,45 +38,54 @@ impl Decode for PcieState {
         let record = value.record(release)?;
         Ok(Self {
             width: record
-                .field("pcie_width", &[at(ALL, 0, Kind::U16).max_is_missing()])
+                .field("pcie_width", const { &[at(ALL, 0, Kind::U16).max_is_missing()] })
                 .optional()?,
             speed: record
                 .field(
                     "pcie_speed",
-                    &[at(ALL, 4, Kind::U32).times(1000000).max_is_missing()],
+                    const { &[at(ALL, 4, Kind::U32).times(1000000).max_is_missing()] },
                 )
                 .optional()?,
             bandwidth: record
-                .field("pcie_bandwidth", &[at(ALL, 8, Kind::U32).max_is_missing()])
+                .field(
+                    "pcie_bandwidth",
+                    const { &[at(ALL, 8, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             replays: record
-                .field("pcie_replay_count", &[at(ALL, 16, Kind::U64).max_is_missing()])
+                .field(
+                    "pcie_replay_count",
+                    const { &[at(ALL, 16, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             recoveries: record
                 .field(
                     "pcie_l0_to_recovery_count",
-                    &[at(ALL, 24, Kind::U64).max_is_missing()],
+                    const { &[at(ALL, 24, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             replay_rollovers: record
                 .field(
                     "pcie_replay_roll_over_count",
-                    &[at(ALL, 32, Kind::U64).max_is_missing()],
+                    const { &[at(ALL, 32, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             naks_sent: record
-                .field("pcie_nak_sent_count", &[at(ALL, 40, Kind::U64).max_is_missing()])
+                .field(
+                    "pcie_nak_sent_count",
+                    const { &[at(ALL, 40, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             naks_received: record
                 .field(
                     "pcie_nak_received_count",
-                    &[at(ALL, 48, Kind::U64).max_is_missing()],
+                    const { &[at(ALL, 48, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             other_end_recoveries: record
                 .field(
                     "pcie_lc_perf_other_end_recovery_count",
-                    &[at(since(V6_3), 56, Kind::U32).max_is_missing()],
+                    const { &[at(since(V6_3), 56, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
         })

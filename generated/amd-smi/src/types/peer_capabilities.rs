@@ -32,28 +32,31 @@ impl Decode for PeerCapabilities {
             is_coherent: record
                 .field(
                     "is_iolink_coherent",
-                    &[at(since(V6_3), 0, Kind::U8).max_is_missing()],
+                    const { &[at(since(V6_3), 0, Kind::U8).max_is_missing()] },
                 )
                 .optional()?,
             has_32_bit_atomics: record
                 .field(
                     "is_iolink_atomics_32bit",
-                    &[at(since(V6_3), 1, Kind::U8).max_is_missing()],
+                    const { &[at(since(V6_3), 1, Kind::U8).max_is_missing()] },
                 )
                 .optional()?,
             has_64_bit_atomics: record
                 .field(
                     "is_iolink_atomics_64bit",
-                    &[at(since(V6_3), 2, Kind::U8).max_is_missing()],
+                    const { &[at(since(V6_3), 2, Kind::U8).max_is_missing()] },
                 )
                 .optional()?,
             has_dma: record
-                .field("is_iolink_dma", &[at(since(V6_3), 3, Kind::U8).max_is_missing()])
+                .field(
+                    "is_iolink_dma",
+                    const { &[at(since(V6_3), 3, Kind::U8).max_is_missing()] },
+                )
                 .optional()?,
             is_bidirectional: record
                 .field(
                     "is_iolink_bi_directional",
-                    &[at(since(V6_3), 4, Kind::U8).max_is_missing()],
+                    const { &[at(since(V6_3), 4, Kind::U8).max_is_missing()] },
                 )
                 .optional()?,
         })

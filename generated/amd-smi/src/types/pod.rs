@@ -45,46 +45,46 @@ impl Decode for Pod {
         let record = value.record(release)?;
         Ok(Self {
             accelerator_id: record
-                .field("accelerator_id", &[at(since(V10_1), 0, Kind::U32)])
+                .field("accelerator_id", const { &[at(since(V10_1), 0, Kind::U32)] })
                 .required()?,
             kind: record
-                .field("fabric_type", &[at(since(V10_1), 4, Kind::U32)])
+                .field("fabric_type", const { &[at(since(V10_1), 4, Kind::U32)] })
                 .required()?,
             bandwidth: record
-                .field("bandwidth", &[at(since(V10_1), 8, Kind::U32)])
+                .field("bandwidth", const { &[at(since(V10_1), 8, Kind::U32)] })
                 .required()?,
             latency: record
-                .field("latency", &[at(since(V10_1), 12, Kind::U32)])
+                .field("latency", const { &[at(since(V10_1), 12, Kind::U32)] })
                 .required()?,
             physical_id: record
-                .field("ppod_id", &[at(since(V10_1), 16, Kind::U8).array(16)])
+                .field("ppod_id", const { &[at(since(V10_1), 16, Kind::U8).array(16)] })
                 .required()?,
             physical_size: record
-                .field("ppod_size", &[at(since(V10_1), 32, Kind::U32)])
+                .field("ppod_size", const { &[at(since(V10_1), 32, Kind::U32)] })
                 .required()?,
             virtual_id: record
-                .field("vpod_id", &[at(since(V10_1), 36, Kind::U32)])
+                .field("vpod_id", const { &[at(since(V10_1), 36, Kind::U32)] })
                 .required()?,
             virtual_size: record
-                .field("vpod_size", &[at(since(V10_1), 40, Kind::U32)])
+                .field("vpod_size", const { &[at(since(V10_1), 40, Kind::U32)] })
                 .required()?,
             active_accelerators: record
                 .field(
                     "vpod_active_accelerators",
-                    &[at(since(V10_1), 44, Kind::U32).array(32)],
+                    const { &[at(since(V10_1), 44, Kind::U32).array(32)] },
                 )
                 .required()?,
             local_accelerators: record
                 .field(
                     "local_accelerators",
-                    &[at(since(V10_1), 172, Kind::U32).array(16)],
+                    const { &[at(since(V10_1), 172, Kind::U32).array(16)] },
                 )
                 .required()?,
             addressing: record
-                .field("addr_mode", &[at(since(V10_1), 236, Kind::U32)])
+                .field("addr_mode", const { &[at(since(V10_1), 236, Kind::U32)] })
                 .required()?,
             state: record
-                .field("accel_state", &[at(since(V10_1), 240, Kind::U32)])
+                .field("accel_state", const { &[at(since(V10_1), 240, Kind::U32)] })
                 .required()?,
         })
     }

@@ -23,16 +23,22 @@ impl Decode for Policies {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            current: record.field("current", &[at(ALL, 4, Kind::U32)]).required()?,
+            current: record
+                .field("current", const { &[at(ALL, 4, Kind::U32)] })
+                .required()?,
             policies: record
                 .field(
                     "policies",
-                    &[
-                        at(until(V6_4), 8, Kind::Struct(36)).array(32),
-                        at(since(V7_0), 8, Kind::Struct(260)).array(32),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_4), 8, Kind::Struct(36)).array(32),
+                            at(since(V7_0), 8, Kind::Struct(260)).array(32),
+                        ]
+                    },
                 )
-                .counted_by(record.field("num_supported", &[at(ALL, 0, Kind::U32)]))
+                .counted_by(
+                    record.field("num_supported", const { &[at(ALL, 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

@@ -23,14 +23,18 @@ impl Decode for Policy {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            id: record.field("policy_id", &[at(ALL, 0, Kind::U32)]).required()?,
+            id: record
+                .field("policy_id", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             description: record
                 .field(
                     "policy_description",
-                    &[
-                        at(until(V6_4), 4, Kind::Text(32)),
-                        at(since(V7_0), 4, Kind::Text(256)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_4), 4, Kind::Text(32)),
+                            at(since(V7_0), 4, Kind::Text(256)),
+                        ]
+                    },
                 )
                 .required()?,
         })

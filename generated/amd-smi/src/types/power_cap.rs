@@ -27,12 +27,18 @@ impl Decode for PowerCap {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            current: record.field("power_cap", &[at(ALL, 0, Kind::U64)]).required()?,
-            default: record
-                .field("default_power_cap", &[at(ALL, 8, Kind::U64)])
+            current: record
+                .field("power_cap", const { &[at(ALL, 0, Kind::U64)] })
                 .required()?,
-            min: record.field("min_power_cap", &[at(ALL, 24, Kind::U64)]).required()?,
-            max: record.field("max_power_cap", &[at(ALL, 32, Kind::U64)]).required()?,
+            default: record
+                .field("default_power_cap", const { &[at(ALL, 8, Kind::U64)] })
+                .required()?,
+            min: record
+                .field("min_power_cap", const { &[at(ALL, 24, Kind::U64)] })
+                .required()?,
+            max: record
+                .field("max_power_cap", const { &[at(ALL, 32, Kind::U64)] })
+                .required()?,
         })
     }
 }

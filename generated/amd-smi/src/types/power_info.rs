@@ -37,82 +37,114 @@ impl Decode for PowerInfo {
             current_socket_power: record
                 .field(
                     "current_socket_power",
-                    &[
-                        at(until(V6_3), 0, Kind::U32)
-                            .times(1000000)
-                            .max_is_missing()
-                            .missing(65535),
-                        at(since(V6_4), 8, Kind::U32)
-                            .times(1000000)
-                            .max_is_missing()
-                            .missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 0, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(since(V6_4), 8, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             average_socket_power: record
                 .field(
                     "average_socket_power",
-                    &[
-                        at(until(V6_3), 4, Kind::U32)
-                            .times(1000000)
-                            .max_is_missing()
-                            .missing(65535),
-                        at(since(V6_4), 12, Kind::U32)
-                            .times(1000000)
-                            .max_is_missing()
-                            .missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 4, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(since(V6_4), 12, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             gfx_voltage: record
                 .field(
                     "gfx_voltage",
-                    &[
-                        at(until(V6_3), 8, Kind::U32).max_is_missing().missing(65535),
-                        at(only(V6_4), 16, Kind::U32).max_is_missing().missing(65535),
-                        at(since(V7_0), 16, Kind::U64).max_is_missing().missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 8, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(only(V6_4), 16, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(since(V7_0), 16, Kind::U64)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             soc_voltage: record
                 .field(
                     "soc_voltage",
-                    &[
-                        at(until(V6_3), 12, Kind::U32).max_is_missing().missing(65535),
-                        at(only(V6_4), 20, Kind::U32).max_is_missing().missing(65535),
-                        at(since(V7_0), 24, Kind::U64).max_is_missing().missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 12, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(only(V6_4), 20, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(since(V7_0), 24, Kind::U64)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             mem_voltage: record
                 .field(
                     "mem_voltage",
-                    &[
-                        at(until(V6_3), 16, Kind::U32).max_is_missing().missing(65535),
-                        at(only(V6_4), 24, Kind::U32).max_is_missing().missing(65535),
-                        at(since(V7_0), 32, Kind::U64).max_is_missing().missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 16, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(only(V6_4), 24, Kind::U32)
+                                .max_is_missing()
+                                .missing(65535),
+                            at(since(V7_0), 32, Kind::U64)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
             power_limit: record
                 .field(
                     "power_limit",
-                    &[
-                        at(until(V6_3), 20, Kind::U32).max_is_missing().missing(0),
-                        at(only(V6_4), 28, Kind::U32).max_is_missing().missing(0),
-                        at(since(V7_0), 40, Kind::U32).max_is_missing().missing(0),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 20, Kind::U32).max_is_missing().missing(0),
+                            at(only(V6_4), 28, Kind::U32).max_is_missing().missing(0),
+                            at(since(V7_0), 40, Kind::U32).max_is_missing().missing(0),
+                        ]
+                    },
                 )
                 .optional()?,
             baseboard_power: record
                 .field(
                     "ubb_power",
-                    &[
-                        at(since(V10_1), 44, Kind::U32)
-                            .times(1000000)
-                            .max_is_missing()
-                            .missing(65535),
-                    ],
+                    const {
+                        &[
+                            at(since(V10_1), 44, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing()
+                                .missing(65535),
+                        ]
+                    },
                 )
                 .optional()?,
         })

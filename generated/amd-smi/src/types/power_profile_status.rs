@@ -23,10 +23,10 @@ impl Decode for PowerProfileStatus {
         let record = value.record(release)?;
         Ok(Self {
             available: record
-                .field("available_profiles", &[at(ALL, 0, Kind::U64)])
+                .field("available_profiles", const { &[at(ALL, 0, Kind::U64)] })
                 .required()?,
             current: record
-                .field("current", &[at(ALL, 8, Kind::U64).max_is_missing()])
+                .field("current", const { &[at(ALL, 8, Kind::U64).max_is_missing()] })
                 .optional()?,
         })
     }

@@ -42,67 +42,93 @@ impl Decode for Process {
             name: record
                 .field(
                     "name",
-                    &[
-                        at(until(V6_3), 0, Kind::Text(32)).blank(BLANKS),
-                        at(since(V6_4), 0, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 0, Kind::Text(32)).blank(BLANKS),
+                            at(since(V6_4), 0, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             pid: record
                 .field(
                     "pid",
-                    &[at(until(V6_3), 32, Kind::U32), at(since(V6_4), 256, Kind::U32)],
+                    const {
+                        &[
+                            at(until(V6_3), 32, Kind::U32),
+                            at(since(V6_4), 256, Kind::U32),
+                        ]
+                    },
                 )
                 .required()?,
             memory: record
                 .field(
                     "mem",
-                    &[at(until(V6_3), 40, Kind::U64), at(since(V6_4), 264, Kind::U64)],
+                    const {
+                        &[
+                            at(until(V6_3), 40, Kind::U64),
+                            at(since(V6_4), 264, Kind::U64),
+                        ]
+                    },
                 )
                 .required()?,
             engine_time: record
                 .field(
                     "engine_usage",
-                    &[
-                        at(until(V6_3), 48, Kind::Struct(64)),
-                        at(since(V6_4), 272, Kind::Struct(64)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 48, Kind::Struct(64)),
+                            at(since(V6_4), 272, Kind::Struct(64)),
+                        ]
+                    },
                 )
                 .required()?,
             memory_by_pool: record
                 .field(
                     "memory_usage",
-                    &[
-                        at(until(V6_3), 112, Kind::Struct(64)),
-                        at(since(V6_4), 336, Kind::Struct(64)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 112, Kind::Struct(64)),
+                            at(since(V6_4), 336, Kind::Struct(64)),
+                        ]
+                    },
                 )
                 .required()?,
             container_name: record
                 .field(
                     "container_name",
-                    &[
-                        at(until(V6_3), 176, Kind::Text(32)).blank(BLANKS),
-                        at(since(V6_4), 400, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 176, Kind::Text(32)).blank(BLANKS),
+                            at(since(V6_4), 400, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             cu_occupancy: record
                 .field(
                     "cu_occupancy",
-                    &[at(since(V6_4), 656, Kind::U32).max_is_missing()],
+                    const { &[at(since(V6_4), 656, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             evicted_time: record
                 .field(
                     "evicted_time",
-                    &[at(since(V7_2), 660, Kind::U32).times(1000000).max_is_missing()],
+                    const {
+                        &[
+                            at(since(V7_2), 660, Kind::U32)
+                                .times(1000000)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             sdma_time: record
                 .field(
                     "sdma_usage",
-                    &[at(since(V10_1), 664, Kind::U64).times(1000).max_is_missing()],
+                    const {
+                        &[at(since(V10_1), 664, Kind::U64).times(1000).max_is_missing()]
+                    },
                 )
                 .optional()?,
         })

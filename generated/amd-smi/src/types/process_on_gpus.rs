@@ -28,20 +28,29 @@ impl Decode for ProcessOnGpus {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            pid: record.field("pid", &[at(since(V10_1), 0, Kind::U32)]).required()?,
+            pid: record
+                .field("pid", const { &[at(since(V10_1), 0, Kind::U32)] })
+                .required()?,
             name: record
-                .field("name", &[at(since(V10_1), 4, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "name",
+                    const { &[at(since(V10_1), 4, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             container_name: record
                 .field(
                     "container_name",
-                    &[at(since(V10_1), 260, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 260, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             gpus: record
-                .field("gpus", &[at(since(V10_1), 520, Kind::Struct(192)).array(32)])
+                .field(
+                    "gpus",
+                    const { &[at(since(V10_1), 520, Kind::Struct(192)).array(32)] },
+                )
                 .counted_by(
-                    record.field("num_gpus", &[at(since(V10_1), 516, Kind::U32)]),
+                    record
+                        .field("num_gpus", const { &[at(since(V10_1), 516, Kind::U32)] }),
                 )
                 .required()?,
         })

@@ -23,10 +23,10 @@ impl Decode for RasFeatures {
         let record = value.record(release)?;
         Ok(Self {
             eeprom_version: record
-                .field("ras_eeprom_version", &[at(ALL, 0, Kind::U32)])
+                .field("ras_eeprom_version", const { &[at(ALL, 0, Kind::U32)] })
                 .required()?,
             correction_schemes: record
-                .field("ecc_correction_schema_flag", &[at(ALL, 4, Kind::U32)])
+                .field("ecc_correction_schema_flag", const { &[at(ALL, 4, Kind::U32)] })
                 .required()?,
         })
     }

@@ -26,17 +26,19 @@ impl Decode for RawEvent {
         let record = value.record(release)?;
         Ok(Self {
             handle: record
-                .field("processor_handle", &[at(ALL, 0, Kind::U64)])
+                .field("processor_handle", const { &[at(ALL, 0, Kind::U64)] })
                 .required()?,
-            kind: record.field("event", &[at(ALL, 8, Kind::U32)]).required()?,
+            kind: record.field("event", const { &[at(ALL, 8, Kind::U32)] }).required()?,
             message: record
                 .field(
                     "message",
-                    &[
-                        at(until(V6_2), 12, Kind::Text(64)),
-                        at(between(V6_3, V6_4), 12, Kind::Text(96)),
-                        at(since(V7_0), 12, Kind::Text(256)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 12, Kind::Text(64)),
+                            at(between(V6_3, V6_4), 12, Kind::Text(96)),
+                            at(since(V7_0), 12, Kind::Text(256)),
+                        ]
+                    },
                 )
                 .required()?,
         })

@@ -32,23 +32,33 @@ impl Decode for RawVersion {
             major: record
                 .field(
                     "major",
-                    &[at(until(V6_4), 4, Kind::U32), at(since(V7_0), 0, Kind::U32)],
+                    const {
+                        &[at(until(V6_4), 4, Kind::U32), at(since(V7_0), 0, Kind::U32)]
+                    },
                 )
                 .required()?,
             minor: record
                 .field(
                     "minor",
-                    &[at(until(V6_4), 8, Kind::U32), at(since(V7_0), 4, Kind::U32)],
+                    const {
+                        &[at(until(V6_4), 8, Kind::U32), at(since(V7_0), 4, Kind::U32)]
+                    },
                 )
                 .required()?,
             release: record
                 .field(
                     "release",
-                    &[at(until(V6_4), 12, Kind::U32), at(since(V7_0), 8, Kind::U32)],
+                    const {
+                        &[at(until(V6_4), 12, Kind::U32), at(since(V7_0), 8, Kind::U32)]
+                    },
                 )
                 .required()?,
-            build: record.field("build", &[at(ALL, 16, Kind::CString)]).optional()?,
-            year: record.field("year", &[at(until(V6_4), 0, Kind::U32)]).optional()?,
+            build: record
+                .field("build", const { &[at(ALL, 16, Kind::CString)] })
+                .optional()?,
+            year: record
+                .field("year", const { &[at(until(V6_4), 0, Kind::U32)] })
+                .optional()?,
         })
     }
 }

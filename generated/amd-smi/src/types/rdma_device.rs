@@ -33,39 +33,43 @@ impl Decode for RdmaDevice {
         let record = value.record(release)?;
         Ok(Self {
             name: record
-                .field("rdma_dev", &[at(since(V10_1), 0, Kind::Text(256))])
+                .field("rdma_dev", const { &[at(since(V10_1), 0, Kind::Text(256))] })
                 .required()?,
             node_guid: record
                 .field(
                     "node_guid",
-                    &[at(since(V10_1), 256, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 256, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             node_type: record
                 .field(
                     "node_type",
-                    &[at(since(V10_1), 512, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 512, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             sys_image_guid: record
                 .field(
                     "sys_image_guid",
-                    &[at(since(V10_1), 768, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 768, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             firmware_version: record
                 .field(
                     "fw_ver",
-                    &[at(since(V10_1), 1024, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V10_1), 1024, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
             ports: record
                 .field(
                     "rdma_port_info",
-                    &[at(since(V10_1), 1282, Kind::Struct(518)).array(32)],
+                    const { &[at(since(V10_1), 1282, Kind::Struct(518)).array(32)] },
                 )
                 .counted_by(
-                    record.field("num_rdma_ports", &[at(since(V10_1), 1280, Kind::U8)]),
+                    record
+                        .field(
+                            "num_rdma_ports",
+                            const { &[at(since(V10_1), 1280, Kind::U8)] },
+                        ),
                 )
                 .required()?,
         })

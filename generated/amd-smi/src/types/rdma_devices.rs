@@ -24,10 +24,14 @@ impl Decode for RdmaDevices {
             devices: record
                 .field(
                     "rdma_dev_info",
-                    &[at(since(V10_1), 2, Kind::Struct(17858)).array(32)],
+                    const { &[at(since(V10_1), 2, Kind::Struct(17858)).array(32)] },
                 )
                 .counted_by(
-                    record.field("num_rdma_dev", &[at(since(V10_1), 0, Kind::U8)]),
+                    record
+                        .field(
+                            "num_rdma_dev",
+                            const { &[at(since(V10_1), 0, Kind::U8)] },
+                        ),
                 )
                 .required()?,
         })

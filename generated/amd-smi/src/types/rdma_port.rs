@@ -32,21 +32,30 @@ impl Decode for RdmaPort {
         let record = value.record(release)?;
         Ok(Self {
             interface: record
-                .field("netdev", &[at(since(V10_1), 0, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "netdev",
+                    const { &[at(since(V10_1), 0, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             state: record
-                .field("state", &[at(since(V10_1), 256, Kind::Text(256)).blank(BLANKS)])
+                .field(
+                    "state",
+                    const { &[at(since(V10_1), 256, Kind::Text(256)).blank(BLANKS)] },
+                )
                 .optional()?,
             number: record
-                .field("rdma_port", &[at(since(V10_1), 512, Kind::U8)])
+                .field("rdma_port", const { &[at(since(V10_1), 512, Kind::U8)] })
                 .required()?,
             max_mtu: record
-                .field("max_mtu", &[at(since(V10_1), 514, Kind::U16).max_is_missing()])
+                .field(
+                    "max_mtu",
+                    const { &[at(since(V10_1), 514, Kind::U16).max_is_missing()] },
+                )
                 .optional()?,
             active_mtu: record
                 .field(
                     "active_mtu",
-                    &[at(since(V10_1), 516, Kind::U16).max_is_missing()],
+                    const { &[at(since(V10_1), 516, Kind::U16).max_is_missing()] },
                 )
                 .optional()?,
         })

@@ -28,18 +28,18 @@ impl Decode for ResourceShare {
         let record = value.record(release)?;
         Ok(Self {
             profile_index: record
-                .field("profile_index", &[at(since(V6_4), 0, Kind::U32)])
+                .field("profile_index", const { &[at(since(V6_4), 0, Kind::U32)] })
                 .required()?,
             resource: record
-                .field("resource_type", &[at(since(V6_4), 4, Kind::U32)])
+                .field("resource_type", const { &[at(since(V6_4), 4, Kind::U32)] })
                 .required()?,
             engines: record
-                .field("partition_resource", &[at(since(V6_4), 8, Kind::U32)])
+                .field("partition_resource", const { &[at(since(V6_4), 8, Kind::U32)] })
                 .required()?,
             partitions: record
                 .field(
                     "num_partitions_share_resource",
-                    &[at(since(V6_4), 12, Kind::U32)],
+                    const { &[at(since(V6_4), 12, Kind::U32)] },
                 )
                 .required()?,
         })

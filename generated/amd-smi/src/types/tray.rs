@@ -26,11 +26,11 @@ impl Decode for Tray {
             max_accelerators: record
                 .field(
                     "max_acc_per_tray",
-                    &[at(since(V10_1), 0, Kind::U32).max_is_missing()],
+                    const { &[at(since(V10_1), 0, Kind::U32).max_is_missing()] },
                 )
                 .optional()?,
             kind: record
-                .field("tray_type", &[at(since(V10_1), 4, Kind::U32)])
+                .field("tray_type", const { &[at(since(V10_1), 4, Kind::U32)] })
                 .required()?,
         })
     }

@@ -25,25 +25,33 @@ impl Decode for UtilizationCounter {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            kind: record.field("type", &[at(ALL, 0, Kind::U32)]).required()?,
+            kind: record.field("type", const { &[at(ALL, 0, Kind::U32)] }).required()?,
             value: record
                 .field(
                     "value",
-                    &[at(ALL, 8, Kind::U64).max_is_missing().missing(0xffffffff)],
+                    const {
+                        &[at(ALL, 8, Kind::U64).max_is_missing().missing(0xffffffff)]
+                    },
                 )
                 .optional()?,
             fine_values: record
                 .field(
                     "fine_value",
-                    &[
-                        at(since(V6_3), 16, Kind::U64)
-                            .array(4)
-                            .max_is_missing()
-                            .missing(0xffffffff),
-                    ],
+                    const {
+                        &[
+                            at(since(V6_3), 16, Kind::U64)
+                                .array(4)
+                                .max_is_missing()
+                                .missing(0xffffffff),
+                        ]
+                    },
                 )
                 .counted_by(
-                    record.field("fine_value_count", &[at(since(V6_3), 48, Kind::U16)]),
+                    record
+                        .field(
+                            "fine_value_count",
+                            const { &[at(since(V6_3), 48, Kind::U16)] },
+                        ),
                 )
                 .optional()?,
         })

@@ -33,46 +33,54 @@ impl Decode for VbiosInfo {
             name: record
                 .field(
                     "name",
-                    &[
-                        at(until(V6_3), 0, Kind::Text(64)).blank(BLANKS),
-                        at(since(V6_4), 0, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 0, Kind::Text(64)).blank(BLANKS),
+                            at(since(V6_4), 0, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             build_date: record
                 .field(
                     "build_date",
-                    &[
-                        at(until(V6_3), 64, Kind::Text(32)).blank(BLANKS),
-                        at(only(V6_4), 256, Kind::Text(32)).blank(BLANKS),
-                        at(since(V7_0), 256, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 64, Kind::Text(32)).blank(BLANKS),
+                            at(only(V6_4), 256, Kind::Text(32)).blank(BLANKS),
+                            at(since(V7_0), 256, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             part_number: record
                 .field(
                     "part_number",
-                    &[
-                        at(until(V6_3), 96, Kind::Text(64)).blank(BLANKS),
-                        at(only(V6_4), 288, Kind::Text(256)).blank(BLANKS),
-                        at(since(V7_0), 512, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 96, Kind::Text(64)).blank(BLANKS),
+                            at(only(V6_4), 288, Kind::Text(256)).blank(BLANKS),
+                            at(since(V7_0), 512, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             version: record
                 .field(
                     "version",
-                    &[
-                        at(until(V6_3), 160, Kind::Text(32)).blank(BLANKS),
-                        at(only(V6_4), 544, Kind::Text(256)).blank(BLANKS),
-                        at(since(V7_0), 768, Kind::Text(256)).blank(BLANKS),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 160, Kind::Text(32)).blank(BLANKS),
+                            at(only(V6_4), 544, Kind::Text(256)).blank(BLANKS),
+                            at(since(V7_0), 768, Kind::Text(256)).blank(BLANKS),
+                        ]
+                    },
                 )
                 .optional()?,
             boot_firmware: record
                 .field(
                     "boot_firmware",
-                    &[at(since(V7_2), 1024, Kind::Text(256)).blank(BLANKS)],
+                    const { &[at(since(V7_2), 1024, Kind::Text(256)).blank(BLANKS)] },
                 )
                 .optional()?,
         })

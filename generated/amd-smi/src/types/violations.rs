@@ -91,280 +91,335 @@ impl Decode for Violations {
             time: record
                 .field(
                     "reference_timestamp",
-                    &[at(since(V6_3), 0, Kind::U64).times(1000).max_is_missing()],
+                    const {
+                        &[at(since(V6_3), 0, Kind::U64).times(1000).max_is_missing()]
+                    },
                 )
                 .optional()?,
             firmware_time: record
                 .field(
                     "violation_timestamp",
-                    &[at(since(V6_3), 8, Kind::U64).max_is_missing()],
+                    const { &[at(since(V6_3), 8, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             cycles: record
-                .field("acc_counter", &[at(since(V6_3), 16, Kind::U64).max_is_missing()])
+                .field(
+                    "acc_counter",
+                    const { &[at(since(V6_3), 16, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             processor_hot_cycles: record
                 .field(
                     "acc_prochot_thrm",
-                    &[at(since(V6_3), 24, Kind::U64).max_is_missing()],
+                    const { &[at(since(V6_3), 24, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             power_cycles: record
-                .field("acc_ppt_pwr", &[at(since(V6_3), 32, Kind::U64).max_is_missing()])
+                .field(
+                    "acc_ppt_pwr",
+                    const { &[at(since(V6_3), 32, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             socket_heat_cycles: record
                 .field(
                     "acc_socket_thrm",
-                    &[at(since(V6_3), 40, Kind::U64).max_is_missing()],
+                    const { &[at(since(V6_3), 40, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             regulator_heat_cycles: record
-                .field("acc_vr_thrm", &[at(since(V6_3), 48, Kind::U64).max_is_missing()])
+                .field(
+                    "acc_vr_thrm",
+                    const { &[at(since(V6_3), 48, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             memory_heat_cycles: record
                 .field(
                     "acc_hbm_thrm",
-                    &[at(since(V6_3), 56, Kind::U64).max_is_missing()],
+                    const { &[at(since(V6_3), 56, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             below_limit_cycles: record
                 .field(
                     "acc_gfx_clk_below_host_limit",
-                    &[at(since(V6_4), 64, Kind::U64).max_is_missing()],
+                    const { &[at(since(V6_4), 64, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             processor_hot_percent: record
                 .field(
                     "per_prochot_thrm",
-                    &[
-                        at(only(V6_3), 64, Kind::U64).max_is_missing(),
-                        at(since(V6_4), 72, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 64, Kind::U64).max_is_missing(),
+                            at(since(V6_4), 72, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             power_percent: record
                 .field(
                     "per_ppt_pwr",
-                    &[
-                        at(only(V6_3), 72, Kind::U64).max_is_missing(),
-                        at(since(V6_4), 80, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 72, Kind::U64).max_is_missing(),
+                            at(since(V6_4), 80, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             socket_heat_percent: record
                 .field(
                     "per_socket_thrm",
-                    &[
-                        at(only(V6_3), 80, Kind::U64).max_is_missing(),
-                        at(since(V6_4), 88, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 80, Kind::U64).max_is_missing(),
+                            at(since(V6_4), 88, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             regulator_heat_percent: record
                 .field(
                     "per_vr_thrm",
-                    &[
-                        at(only(V6_3), 88, Kind::U64).max_is_missing(),
-                        at(since(V6_4), 96, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 88, Kind::U64).max_is_missing(),
+                            at(since(V6_4), 96, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             memory_heat_percent: record
                 .field(
                     "per_hbm_thrm",
-                    &[
-                        at(only(V6_3), 96, Kind::U64).max_is_missing(),
-                        at(since(V6_4), 104, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 96, Kind::U64).max_is_missing(),
+                            at(since(V6_4), 104, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             below_limit_percent: record
                 .field(
                     "per_gfx_clk_below_host_limit",
-                    &[at(since(V6_4), 112, Kind::U64).max_is_missing()],
+                    const { &[at(since(V6_4), 112, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             processor_hot_active: record
                 .field(
                     "active_prochot_thrm",
-                    &[
-                        at(only(V6_3), 104, Kind::U8).max_is_missing(),
-                        at(since(V6_4), 120, Kind::U8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 104, Kind::U8).max_is_missing(),
+                            at(since(V6_4), 120, Kind::U8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             power_active: record
                 .field(
                     "active_ppt_pwr",
-                    &[
-                        at(only(V6_3), 105, Kind::U8).max_is_missing(),
-                        at(since(V6_4), 121, Kind::U8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 105, Kind::U8).max_is_missing(),
+                            at(since(V6_4), 121, Kind::U8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             socket_heat_active: record
                 .field(
                     "active_socket_thrm",
-                    &[
-                        at(only(V6_3), 106, Kind::U8).max_is_missing(),
-                        at(since(V6_4), 122, Kind::U8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 106, Kind::U8).max_is_missing(),
+                            at(since(V6_4), 122, Kind::U8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             regulator_heat_active: record
                 .field(
                     "active_vr_thrm",
-                    &[
-                        at(only(V6_3), 107, Kind::U8).max_is_missing(),
-                        at(since(V6_4), 123, Kind::U8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 107, Kind::U8).max_is_missing(),
+                            at(since(V6_4), 123, Kind::U8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             memory_heat_active: record
                 .field(
                     "active_hbm_thrm",
-                    &[
-                        at(only(V6_3), 108, Kind::U8).max_is_missing(),
-                        at(since(V6_4), 124, Kind::U8).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_3), 108, Kind::U8).max_is_missing(),
+                            at(since(V6_4), 124, Kind::U8).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             below_limit_active: record
                 .field(
                     "active_gfx_clk_below_host_limit",
-                    &[at(since(V6_4), 125, Kind::U8).max_is_missing()],
+                    const { &[at(since(V6_4), 125, Kind::U8).max_is_missing()] },
                 )
                 .optional()?,
             die_power_cycles: record
                 .field(
                     "acc_gfx_clk_below_host_limit_pwr",
-                    &[
-                        at(since(V7_0), 128, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 128, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_heat_cycles: record
                 .field(
                     "acc_gfx_clk_below_host_limit_thm",
-                    &[
-                        at(since(V7_0), 640, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 640, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_low_load_cycles: record
                 .field(
                     "acc_low_utilization",
-                    &[
-                        at(since(V7_0), 1152, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 1152, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_below_limit_cycles: record
                 .field(
                     "acc_gfx_clk_below_host_limit_total",
-                    &[
-                        at(since(V7_0), 1664, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 1664, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_power_percent: record
                 .field(
                     "per_gfx_clk_below_host_limit_pwr",
-                    &[
-                        at(since(V7_0), 2176, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 2176, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_heat_percent: record
                 .field(
                     "per_gfx_clk_below_host_limit_thm",
-                    &[
-                        at(since(V7_0), 2688, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 2688, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_low_load_percent: record
                 .field(
                     "per_low_utilization",
-                    &[
-                        at(since(V7_0), 3200, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 3200, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_below_limit_percent: record
                 .field(
                     "per_gfx_clk_below_host_limit_total",
-                    &[
-                        at(since(V7_0), 3712, Kind::U64)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 3712, Kind::U64)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_power_active: record
                 .field(
                     "active_gfx_clk_below_host_limit_pwr",
-                    &[
-                        at(since(V7_0), 4224, Kind::U8)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 4224, Kind::U8)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_heat_active: record
                 .field(
                     "active_gfx_clk_below_host_limit_thm",
-                    &[
-                        at(since(V7_0), 4288, Kind::U8)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 4288, Kind::U8)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_low_load_active: record
                 .field(
                     "active_low_utilization",
-                    &[
-                        at(since(V7_0), 4352, Kind::U8)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 4352, Kind::U8)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
             die_below_limit_active: record
                 .field(
                     "active_gfx_clk_below_host_limit_total",
-                    &[
-                        at(since(V7_0), 4416, Kind::U8)
-                            .array(8)
-                            .of_arrays(8)
-                            .max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(since(V7_0), 4416, Kind::U8)
+                                .array(8)
+                                .of_arrays(8)
+                                .max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
         })

@@ -23,8 +23,12 @@ impl Decode for VoltagePoint {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            frequency: record.field("frequency", &[at(ALL, 0, Kind::U64)]).required()?,
-            voltage: record.field("voltage", &[at(ALL, 8, Kind::U64)]).required()?,
+            frequency: record
+                .field("frequency", const { &[at(ALL, 0, Kind::U64)] })
+                .required()?,
+            voltage: record
+                .field("voltage", const { &[at(ALL, 8, Kind::U64)] })
+                .required()?,
         })
     }
 }

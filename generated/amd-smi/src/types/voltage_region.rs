@@ -23,10 +23,10 @@ impl Decode for VoltageRegion {
         let record = value.record(release)?;
         Ok(Self {
             frequency: record
-                .field("freq_range", &[at(ALL, 0, Kind::Struct(32))])
+                .field("freq_range", const { &[at(ALL, 0, Kind::Struct(32))] })
                 .required()?,
             voltage: record
-                .field("volt_range", &[at(ALL, 32, Kind::Struct(32))])
+                .field("volt_range", const { &[at(ALL, 32, Kind::Struct(32))] })
                 .required()?,
         })
     }

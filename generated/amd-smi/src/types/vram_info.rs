@@ -28,34 +28,42 @@ impl Decode for VramInfo {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            kind: record.field("vram_type", &[at(ALL, 0, Kind::U32)]).required()?,
+            kind: record
+                .field("vram_type", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             size: record
                 .field(
                     "vram_size",
-                    &[
-                        at(until(V6_4), 8, Kind::U64).times(1048576),
-                        at(since(V7_0), 264, Kind::U64).times(1048576),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_4), 8, Kind::U64).times(1048576),
+                            at(since(V7_0), 264, Kind::U64).times(1048576),
+                        ]
+                    },
                 )
                 .required()?,
             bus_width: record
                 .field(
                     "vram_bit_width",
-                    &[
-                        at(between(V6_3, V6_4), 16, Kind::U32)
-                            .max_is_missing()
-                            .missing(0),
-                        at(since(V7_0), 272, Kind::U32).max_is_missing().missing(0),
-                    ],
+                    const {
+                        &[
+                            at(between(V6_3, V6_4), 16, Kind::U32)
+                                .max_is_missing()
+                                .missing(0),
+                            at(since(V7_0), 272, Kind::U32).max_is_missing().missing(0),
+                        ]
+                    },
                 )
                 .optional()?,
             max_bandwidth: record
                 .field(
                     "vram_max_bandwidth",
-                    &[
-                        at(only(V6_4), 24, Kind::U64).max_is_missing(),
-                        at(since(V7_0), 280, Kind::U64).max_is_missing(),
-                    ],
+                    const {
+                        &[
+                            at(only(V6_4), 24, Kind::U64).max_is_missing(),
+                            at(since(V7_0), 280, Kind::U64).max_is_missing(),
+                        ]
+                    },
                 )
                 .optional()?,
         })

@@ -24,10 +24,10 @@ impl Decode for VramUsage {
         let record = value.record(release)?;
         Ok(Self {
             total: record
-                .field("vram_total", &[at(ALL, 0, Kind::U32).times(1048576)])
+                .field("vram_total", const { &[at(ALL, 0, Kind::U32).times(1048576)] })
                 .required()?,
             used: record
-                .field("vram_used", &[at(ALL, 4, Kind::U32).times(1048576)])
+                .field("vram_used", const { &[at(ALL, 4, Kind::U32).times(1048576)] })
                 .required()?,
         })
     }

@@ -22,9 +22,10 @@ impl Decode for XgmiLinks {
         let record = value.record(release)?;
         Ok(Self {
             states: record
-                .field("status", &[at(since(V6_4), 4, Kind::U32).array(8)])
+                .field("status", const { &[at(since(V6_4), 4, Kind::U32).array(8)] })
                 .counted_by(
-                    record.field("total_links", &[at(since(V6_4), 0, Kind::U32)]),
+                    record
+                        .field("total_links", const { &[at(since(V6_4), 0, Kind::U32)] }),
                 )
                 .required()?,
         })

@@ -22,10 +22,12 @@ impl Decode for FieldGroupInfo {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            name: record.field("group_name", &[at(ALL, 4, Kind::Text(256))]).required()?,
+            name: record
+                .field("group_name", const { &[at(ALL, 4, Kind::Text(256))] })
+                .required()?,
             fields: record
-                .field("field_ids", &[at(ALL, 260, Kind::U32).array(128)])
-                .counted_by(record.field("count", &[at(ALL, 0, Kind::U32)]))
+                .field("field_ids", const { &[at(ALL, 260, Kind::U32).array(128)] })
+                .counted_by(record.field("count", const { &[at(ALL, 0, Kind::U32)] }))
                 .required()?,
         })
     }

@@ -24,22 +24,22 @@ impl Decode for FieldValue {
     #[inline]
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
-        match record.field("type", &[at(ALL, 16, Kind::U32)]).required()? {
+        match record.field("type", const { &[at(ALL, 16, Kind::U32)] }).required()? {
             ValueKind::Integer => {
                 record
-                    .field("l_int", &[at(ALL, 24, Kind::I64)])
+                    .field("l_int", const { &[at(ALL, 24, Kind::I64)] })
                     .required()
                     .map(Self::Integer)
             }
             ValueKind::Double => {
                 record
-                    .field("dbl", &[at(ALL, 24, Kind::F64)])
+                    .field("dbl", const { &[at(ALL, 24, Kind::F64)] })
                     .required()
                     .map(Self::Double)
             }
             ValueKind::String => {
                 record
-                    .field("str", &[at(ALL, 24, Kind::Text(256))])
+                    .field("str", const { &[at(ALL, 24, Kind::Text(256))] })
                     .required()
                     .map(Self::String)
             }

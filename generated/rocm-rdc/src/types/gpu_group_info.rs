@@ -22,10 +22,12 @@ impl Decode for GpuGroupInfo {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            name: record.field("group_name", &[at(ALL, 4, Kind::Text(256))]).required()?,
+            name: record
+                .field("group_name", const { &[at(ALL, 4, Kind::Text(256))] })
+                .required()?,
             gpus: record
-                .field("entity_ids", &[at(ALL, 260, Kind::U32).array(64)])
-                .counted_by(record.field("count", &[at(ALL, 0, Kind::U32)]))
+                .field("entity_ids", const { &[at(ALL, 260, Kind::U32).array(64)] })
+                .counted_by(record.field("count", const { &[at(ALL, 0, Kind::U32)] }))
                 .required()?,
         })
     }

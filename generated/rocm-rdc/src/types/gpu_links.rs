@@ -25,14 +25,23 @@ impl Decode for GpuLinks {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            gpu: record.field("gpu_index", &[at(since(V7_0), 0, Kind::U32)]).required()?,
+            gpu: record
+                .field("gpu_index", const { &[at(since(V7_0), 0, Kind::U32)] })
+                .required()?,
             kind: record
-                .field("link_types", &[at(since(V7_0), 8, Kind::U32)])
+                .field("link_types", const { &[at(since(V7_0), 8, Kind::U32)] })
                 .required()?,
             states: record
-                .field("link_states", &[at(since(V7_0), 12, Kind::U32).array(16)])
+                .field(
+                    "link_states",
+                    const { &[at(since(V7_0), 12, Kind::U32).array(16)] },
+                )
                 .counted_by(
-                    record.field("num_of_links", &[at(since(V7_0), 4, Kind::U32)]),
+                    record
+                        .field(
+                            "num_of_links",
+                            const { &[at(since(V7_0), 4, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

@@ -22,9 +22,11 @@ impl Decode for GpuTestResult {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            gpu: record.field("gpu_index", &[at(ALL, 0, Kind::U32)]).required()?,
+            gpu: record
+                .field("gpu_index", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             detail: record
-                .field("gpu_result", &[at(ALL, 4, Kind::Struct(4100))])
+                .field("gpu_result", const { &[at(ALL, 4, Kind::Struct(4100))] })
                 .required()?,
         })
     }

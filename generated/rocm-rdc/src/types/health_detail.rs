@@ -24,10 +24,10 @@ impl Decode for HealthDetail {
         let record = value.record(release)?;
         Ok(Self {
             message: record
-                .field("msg", &[at(since(V7_0), 0, Kind::Text(4096))])
+                .field("msg", const { &[at(since(V7_0), 0, Kind::Text(4096))] })
                 .required()?,
             problem: record
-                .field("code", &[at(since(V7_0), 4096, Kind::U32)])
+                .field("code", const { &[at(since(V7_0), 4096, Kind::U32)] })
                 .required()?,
         })
     }

@@ -24,12 +24,19 @@ impl Decode for HealthReport {
         let record = value.record(release)?;
         Ok(Self {
             health: record
-                .field("overall_health", &[at(since(V7_0), 0, Kind::U32)])
+                .field("overall_health", const { &[at(since(V7_0), 0, Kind::U32)] })
                 .required()?,
             incidents: record
-                .field("incidents", &[at(since(V7_0), 8, Kind::Struct(4112)).array(64)])
+                .field(
+                    "incidents",
+                    const { &[at(since(V7_0), 8, Kind::Struct(4112)).array(64)] },
+                )
                 .counted_by(
-                    record.field("incidents_count", &[at(since(V7_0), 4, Kind::U32)]),
+                    record
+                        .field(
+                            "incidents_count",
+                            const { &[at(since(V7_0), 4, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

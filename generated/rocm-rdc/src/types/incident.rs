@@ -27,13 +27,17 @@ impl Decode for Incident {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            gpu: record.field("gpu_index", &[at(since(V7_0), 0, Kind::U32)]).required()?,
-            component: record
-                .field("component", &[at(since(V7_0), 4, Kind::U32)])
+            gpu: record
+                .field("gpu_index", const { &[at(since(V7_0), 0, Kind::U32)] })
                 .required()?,
-            health: record.field("health", &[at(since(V7_0), 8, Kind::U32)]).required()?,
+            component: record
+                .field("component", const { &[at(since(V7_0), 4, Kind::U32)] })
+                .required()?,
+            health: record
+                .field("health", const { &[at(since(V7_0), 8, Kind::U32)] })
+                .required()?,
             detail: record
-                .field("error", &[at(since(V7_0), 12, Kind::Struct(4100))])
+                .field("error", const { &[at(since(V7_0), 12, Kind::Struct(4100))] })
                 .required()?,
         })
     }

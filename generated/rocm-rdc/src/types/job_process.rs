@@ -29,20 +29,22 @@ impl Decode for JobProcess {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            pid: record.field("pid", &[at(since(V7_0), 0, Kind::U32)]).required()?,
+            pid: record
+                .field("pid", const { &[at(since(V7_0), 0, Kind::U32)] })
+                .required()?,
             name: record
-                .field("process_name", &[at(since(V7_0), 4, Kind::Text(256))])
+                .field("process_name", const { &[at(since(V7_0), 4, Kind::Text(256))] })
                 .required()?,
             start_time: record
                 .field(
                     "start_time",
-                    &[at(since(V7_0), 264, Kind::U64).times(1000).missing(0)],
+                    const { &[at(since(V7_0), 264, Kind::U64).times(1000).missing(0)] },
                 )
                 .optional()?,
             stop_time: record
                 .field(
                     "stop_time",
-                    &[at(since(V7_0), 272, Kind::U64).times(1000).missing(0)],
+                    const { &[at(since(V7_0), 272, Kind::U64).times(1000).missing(0)] },
                 )
                 .optional()?,
         })

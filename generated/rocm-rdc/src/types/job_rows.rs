@@ -27,32 +27,42 @@ impl Decode for JobRows {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            num_gpus: record.field("num_gpus", &[at(ALL, 0, Kind::U32)]).required()?,
+            num_gpus: record
+                .field("num_gpus", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             summary: record
                 .field(
                     "summary",
-                    &[
-                        at(until(V6_2), 8, Kind::Struct(312)),
-                        at(since(V7_0), 8, Kind::Struct(344)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 8, Kind::Struct(312)),
+                            at(since(V7_0), 8, Kind::Struct(344)),
+                        ]
+                    },
                 )
                 .required()?,
             gpus: record
                 .field(
                     "gpus",
-                    &[
-                        at(until(V6_2), 320, Kind::Struct(312)).array(16),
-                        at(since(V7_0), 352, Kind::Struct(344)).array(16),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 320, Kind::Struct(312)).array(16),
+                            at(since(V7_0), 352, Kind::Struct(344)).array(16),
+                        ]
+                    },
                 )
                 .required()?,
             processes: record
                 .field(
                     "processes",
-                    &[at(since(V7_0), 5864, Kind::Struct(280)).array(64)],
+                    const { &[at(since(V7_0), 5864, Kind::Struct(280)).array(64)] },
                 )
                 .counted_by(
-                    record.field("num_processes", &[at(since(V7_0), 5856, Kind::U32)]),
+                    record
+                        .field(
+                            "num_processes",
+                            const { &[at(since(V7_0), 5856, Kind::U32)] },
+                        ),
                 )
                 .optional()?,
         })

@@ -34,31 +34,43 @@ impl Decode for Link {
         let record = value.record(release)?;
         Ok(Self {
             gpu: record
-                .field("gpu_index", &[at(since(V7_0), 0, Kind::U32).max_is_missing()])
+                .field(
+                    "gpu_index",
+                    const { &[at(since(V7_0), 0, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             weight: record
-                .field("weight", &[at(since(V7_0), 8, Kind::U64).max_is_missing()])
+                .field(
+                    "weight",
+                    const { &[at(since(V7_0), 8, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             min_bandwidth: record
                 .field(
                     "min_bandwidth",
-                    &[at(since(V7_0), 16, Kind::U64).max_is_missing()],
+                    const { &[at(since(V7_0), 16, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             max_bandwidth: record
                 .field(
                     "max_bandwidth",
-                    &[at(since(V7_0), 24, Kind::U64).max_is_missing()],
+                    const { &[at(since(V7_0), 24, Kind::U64).max_is_missing()] },
                 )
                 .optional()?,
             hops: record
-                .field("hops", &[at(since(V7_0), 32, Kind::U64).max_is_missing()])
+                .field(
+                    "hops",
+                    const { &[at(since(V7_0), 32, Kind::U64).max_is_missing()] },
+                )
                 .optional()?,
             kind: record
-                .field("link_type", &[at(since(V7_0), 40, Kind::U32).max_is_missing()])
+                .field(
+                    "link_type",
+                    const { &[at(since(V7_0), 40, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
             can_access: record
-                .field("is_p2p_accessible", &[at(since(V7_0), 44, Kind::U8)])
+                .field("is_p2p_accessible", const { &[at(since(V7_0), 44, Kind::U8)] })
                 .optional()?,
         })
     }

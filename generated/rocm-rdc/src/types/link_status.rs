@@ -22,9 +22,13 @@ impl Decode for LinkStatus {
         let record = value.record(release)?;
         Ok(Self {
             gpus: record
-                .field("gpus", &[at(since(V7_0), 4, Kind::Struct(76)).array(128)])
+                .field(
+                    "gpus",
+                    const { &[at(since(V7_0), 4, Kind::Struct(76)).array(128)] },
+                )
                 .counted_by(
-                    record.field("num_of_gpus", &[at(since(V7_0), 0, Kind::I32)]),
+                    record
+                        .field("num_of_gpus", const { &[at(since(V7_0), 0, Kind::I32)] }),
                 )
                 .required()?,
         })

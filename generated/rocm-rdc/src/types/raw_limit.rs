@@ -23,8 +23,12 @@ impl Decode for RawLimit {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            kind: record.field("type", &[at(since(V7_0), 0, Kind::U32)]).required()?,
-            value: record.field("value", &[at(since(V7_0), 8, Kind::I64)]).required()?,
+            kind: record
+                .field("type", const { &[at(since(V7_0), 0, Kind::U32)] })
+                .required()?,
+            value: record
+                .field("value", const { &[at(since(V7_0), 8, Kind::I64)] })
+                .required()?,
         })
     }
 }

@@ -24,9 +24,11 @@ impl Decode for RawPolicy {
         let record = value.record(release)?;
         Ok(Self {
             condition: record
-                .field("condition", &[at(since(V7_0), 0, Kind::Struct(16))])
+                .field("condition", const { &[at(since(V7_0), 0, Kind::Struct(16))] })
                 .required()?,
-            action: record.field("action", &[at(since(V7_0), 16, Kind::U32)]).required()?,
+            action: record
+                .field("action", const { &[at(since(V7_0), 16, Kind::U32)] })
+                .required()?,
         })
     }
 }

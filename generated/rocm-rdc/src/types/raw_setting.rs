@@ -23,9 +23,11 @@ impl Decode for RawSetting {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            kind: record.field("type", &[at(since(V7_0), 0, Kind::U32)]).required()?,
+            kind: record
+                .field("type", const { &[at(since(V7_0), 0, Kind::U32)] })
+                .required()?,
             target_value: record
-                .field("target_value", &[at(since(V7_0), 8, Kind::U64)])
+                .field("target_value", const { &[at(since(V7_0), 8, Kind::U64)] })
                 .required()?,
         })
     }

@@ -22,9 +22,16 @@ impl Decode for RawSettings {
         let record = value.record(release)?;
         Ok(Self {
             settings: record
-                .field("settings", &[at(since(V7_0), 8, Kind::Struct(16)).array(32)])
+                .field(
+                    "settings",
+                    const { &[at(since(V7_0), 8, Kind::Struct(16)).array(32)] },
+                )
                 .counted_by(
-                    record.field("total_settings", &[at(since(V7_0), 0, Kind::U32)]),
+                    record
+                        .field(
+                            "total_settings",
+                            const { &[at(since(V7_0), 0, Kind::U32)] },
+                        ),
                 )
                 .required()?,
         })

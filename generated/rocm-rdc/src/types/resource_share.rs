@@ -24,10 +24,13 @@ impl Decode for ResourceShare {
         let record = value.record(release)?;
         Ok(Self {
             engines: record
-                .field("partition_resource", &[at(since(V7_0), 4, Kind::U32)])
+                .field("partition_resource", const { &[at(since(V7_0), 4, Kind::U32)] })
                 .required()?,
             partitions: record
-                .field("num_partitions_share_resource", &[at(since(V7_0), 8, Kind::U32)])
+                .field(
+                    "num_partitions_share_resource",
+                    const { &[at(since(V7_0), 8, Kind::U32)] },
+                )
                 .required()?,
         })
     }

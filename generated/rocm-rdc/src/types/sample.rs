@@ -26,9 +26,11 @@ impl Decode for Sample {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            field: record.field("field_id", &[at(ALL, 0, Kind::U32)]).required()?,
+            field: record
+                .field("field_id", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             time: record
-                .field("ts", &[at(ALL, 8, Kind::U64).times(1000000)])
+                .field("ts", const { &[at(ALL, 8, Kind::U64).times(1000000)] })
                 .required()?,
             value: Decode::decode(value, release)?,
         })

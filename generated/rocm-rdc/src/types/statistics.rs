@@ -26,13 +26,17 @@ impl Decode for Statistics {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            max: record.field("max_value", &[at(ALL, 0, Kind::U64)]).required()?,
-            min: record
-                .field("min_value", &[at(ALL, 8, Kind::U64).max_is_missing()])
+            max: record
+                .field("max_value", const { &[at(ALL, 0, Kind::U64)] })
                 .required()?,
-            average: record.field("average", &[at(ALL, 16, Kind::U64)]).required()?,
+            min: record
+                .field("min_value", const { &[at(ALL, 8, Kind::U64).max_is_missing()] })
+                .required()?,
+            average: record
+                .field("average", const { &[at(ALL, 16, Kind::U64)] })
+                .required()?,
             standard_deviation: record
-                .field("standard_deviation", &[at(ALL, 24, Kind::F64)])
+                .field("standard_deviation", const { &[at(ALL, 24, Kind::F64)] })
                 .required()?,
         })
     }
@@ -42,7 +46,10 @@ impl Decode for Statistics {
             .record(release)
             .is_ok_and(|record| {
                 record
-                    .field("min_value", &[at(ALL, 8, Kind::U64).max_is_missing()])
+                    .field(
+                        "min_value",
+                        const { &[at(ALL, 8, Kind::U64).max_is_missing()] },
+                    )
                     .is_missing()
             })
     }

@@ -22,8 +22,10 @@ impl Decode for TestDetail {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            message: record.field("msg", &[at(ALL, 0, Kind::Text(4096))]).required()?,
-            code: record.field("code", &[at(ALL, 4096, Kind::U32)]).required()?,
+            message: record
+                .field("msg", const { &[at(ALL, 0, Kind::Text(4096))] })
+                .required()?,
+            code: record.field("code", const { &[at(ALL, 4096, Kind::U32)] }).required()?,
         })
     }
 }

@@ -29,32 +29,42 @@ impl Decode for TestResult {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            verdict: record.field("status", &[at(ALL, 0, Kind::U32)]).required()?,
+            verdict: record
+                .field("status", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             detail: record
-                .field("details", &[at(ALL, 4, Kind::Struct(4100))])
+                .field("details", const { &[at(ALL, 4, Kind::Struct(4100))] })
                 .required()?,
             test_case: record
-                .field("test_case", &[at(ALL, 4104, Kind::U32)])
+                .field("test_case", const { &[at(ALL, 4104, Kind::U32)] })
                 .required()?,
             gpus: record
                 .field(
                     "gpu_results",
-                    &[
-                        at(until(V6_2), 4112, Kind::Struct(4104)).array(16),
-                        at(since(V7_0), 4112, Kind::Struct(4104)).array(128),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 4112, Kind::Struct(4104)).array(16),
+                            at(since(V7_0), 4112, Kind::Struct(4104)).array(128),
+                        ]
+                    },
                 )
                 .counted_by(
-                    record.field("per_gpu_result_count", &[at(ALL, 4108, Kind::U32)]),
+                    record
+                        .field(
+                            "per_gpu_result_count",
+                            const { &[at(ALL, 4108, Kind::U32)] },
+                        ),
                 )
                 .required()?,
             info: record
                 .field(
                     "info",
-                    &[
-                        at(until(V6_2), 69776, Kind::Text(4096)),
-                        at(since(V7_0), 529424, Kind::Text(4096)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 69776, Kind::Text(4096)),
+                            at(since(V7_0), 529424, Kind::Text(4096)),
+                        ]
+                    },
                 )
                 .required()?,
         })

@@ -24,13 +24,17 @@ impl Decode for TestResults {
             diag_info: record
                 .field(
                     "diag_info",
-                    &[
-                        at(until(V5_5), 4, Kind::Struct(73872)).array(5),
-                        at(between(V6_1, V6_2), 4, Kind::Struct(73872)).array(6),
-                        at(since(V7_0), 4, Kind::Struct(533520)).array(14),
-                    ],
+                    const {
+                        &[
+                            at(until(V5_5), 4, Kind::Struct(73872)).array(5),
+                            at(between(V6_1, V6_2), 4, Kind::Struct(73872)).array(6),
+                            at(since(V7_0), 4, Kind::Struct(533520)).array(14),
+                        ]
+                    },
                 )
-                .counted_by(record.field("results_count", &[at(ALL, 0, Kind::U32)]))
+                .counted_by(
+                    record.field("results_count", const { &[at(ALL, 0, Kind::U32)] }),
+                )
                 .required()?,
         })
     }

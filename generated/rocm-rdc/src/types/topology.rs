@@ -24,13 +24,20 @@ impl Decode for Topology {
         let record = value.record(release)?;
         Ok(Self {
             links: record
-                .field("link_infos", &[at(since(V7_0), 8, Kind::Struct(48)).array(128)])
+                .field(
+                    "link_infos",
+                    const { &[at(since(V7_0), 8, Kind::Struct(48)).array(128)] },
+                )
                 .counted_by(
-                    record.field("num_of_gpus", &[at(since(V7_0), 0, Kind::U32)]),
+                    record
+                        .field("num_of_gpus", const { &[at(since(V7_0), 0, Kind::U32)] }),
                 )
                 .required()?,
             numa_node: record
-                .field("numa_node", &[at(since(V7_0), 6152, Kind::U32).max_is_missing()])
+                .field(
+                    "numa_node",
+                    const { &[at(since(V7_0), 6152, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
         })
     }

@@ -55,91 +55,108 @@ impl Decode for Usage {
             start_time: record
                 .field(
                     "start_time",
-                    &[at(ALL, 8, Kind::U64).times(1000000000).missing(0)],
+                    const { &[at(ALL, 8, Kind::U64).times(1000000000).missing(0)] },
                 )
                 .optional()?,
             end_time: record
                 .field(
                     "end_time",
-                    &[at(ALL, 16, Kind::U64).times(1000000000).missing(0)],
+                    const { &[at(ALL, 16, Kind::U64).times(1000000000).missing(0)] },
                 )
                 .optional()?,
             energy_joules: record
-                .field("energy_consumed", &[at(since(V7_0), 24, Kind::U64)])
+                .field("energy_consumed", const { &[at(since(V7_0), 24, Kind::U64)] })
                 .optional()?,
             correctable_errors: record
-                .field("ecc_correct", &[at(ALL, 32, Kind::U64)])
+                .field("ecc_correct", const { &[at(ALL, 32, Kind::U64)] })
                 .required()?,
             uncorrectable_errors: record
-                .field("ecc_uncorrect", &[at(ALL, 40, Kind::U64)])
+                .field("ecc_uncorrect", const { &[at(ALL, 40, Kind::U64)] })
                 .required()?,
             pcie_tx: record
-                .field("pcie_tx", &[at(ALL, 48, Kind::Struct(32))])
+                .field("pcie_tx", const { &[at(ALL, 48, Kind::Struct(32))] })
                 .optional()?,
             pcie_rx: record
-                .field("pcie_rx", &[at(ALL, 80, Kind::Struct(32))])
+                .field("pcie_rx", const { &[at(ALL, 80, Kind::Struct(32))] })
                 .optional()?,
             pcie_total: record
-                .field("pcie_total", &[at(since(V7_0), 112, Kind::Struct(32))])
+                .field("pcie_total", const { &[at(since(V7_0), 112, Kind::Struct(32))] })
                 .optional()?,
             power_watts: record
                 .field(
                     "power_usage",
-                    &[
-                        at(until(V6_2), 112, Kind::Struct(32)),
-                        at(since(V7_0), 144, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 112, Kind::Struct(32)),
+                            at(since(V7_0), 144, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .optional()?,
             gpu_clock_megahertz: record
                 .field(
                     "gpu_clock",
-                    &[
-                        at(until(V6_2), 144, Kind::Struct(32)),
-                        at(since(V7_0), 176, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 144, Kind::Struct(32)),
+                            at(since(V7_0), 176, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .optional()?,
             memory_clock_megahertz: record
                 .field(
                     "memory_clock",
-                    &[
-                        at(until(V6_2), 176, Kind::Struct(32)),
-                        at(since(V7_0), 208, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 176, Kind::Struct(32)),
+                            at(since(V7_0), 208, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .optional()?,
             gpu_busy_percent: record
                 .field(
                     "gpu_utilization",
-                    &[
-                        at(until(V6_2), 208, Kind::Struct(32)),
-                        at(since(V7_0), 240, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 208, Kind::Struct(32)),
+                            at(since(V7_0), 240, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .optional()?,
             temperature_celsius: record
                 .field(
                     "gpu_temperature",
-                    &[
-                        at(until(V6_2), 240, Kind::Struct(32)),
-                        at(since(V7_0), 272, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 240, Kind::Struct(32)),
+                            at(since(V7_0), 272, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .optional()?,
             max_memory_used: record
                 .field(
                     "max_gpu_memory_used",
-                    &[at(until(V6_2), 272, Kind::U64), at(since(V7_0), 304, Kind::U64)],
+                    const {
+                        &[
+                            at(until(V6_2), 272, Kind::U64),
+                            at(since(V7_0), 304, Kind::U64),
+                        ]
+                    },
                 )
                 .required()?,
             memory_used_percent: record
                 .field(
                     "memory_utilization",
-                    &[
-                        at(until(V6_2), 280, Kind::Struct(32)),
-                        at(since(V7_0), 312, Kind::Struct(32)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_2), 280, Kind::Struct(32)),
+                            at(since(V7_0), 312, Kind::Struct(32)),
+                        ]
+                    },
                 )
                 .optional()?,
         })

@@ -29,19 +29,19 @@ impl Decode for Activity {
             graphics: record
                 .field(
                     "average_gfx_activity",
-                    &[at(since(V6_0), 0, Kind::U16).max_is_missing()],
+                    const { &[at(since(V6_0), 0, Kind::U16).max_is_missing()] },
                 )
                 .optional()?,
             memory: record
                 .field(
                     "average_umc_activity",
-                    &[at(since(V6_0), 2, Kind::U16).max_is_missing()],
+                    const { &[at(since(V6_0), 2, Kind::U16).max_is_missing()] },
                 )
                 .optional()?,
             multimedia: record
                 .field(
                     "average_mm_activity",
-                    &[at(since(V6_0), 4, Kind::U16).max_is_missing()],
+                    const { &[at(since(V6_0), 4, Kind::U16).max_is_missing()] },
                 )
                 .optional()?,
         })

@@ -32,20 +32,22 @@ impl Decode for DeviceIdentifiers {
         let record = value.record(release)?;
         Ok(Self {
             card_index: record
-                .field("card_index", &[at(since(V6_4), 0, Kind::U32)])
+                .field("card_index", const { &[at(since(V6_4), 0, Kind::U32)] })
                 .required()?,
             drm_render_minor: record
-                .field("drm_render_minor", &[at(since(V6_4), 4, Kind::U32)])
+                .field("drm_render_minor", const { &[at(since(V6_4), 4, Kind::U32)] })
                 .required()?,
-            pci_id: record.field("bdfid", &[at(since(V6_4), 8, Kind::U64)]).required()?,
+            pci_id: record
+                .field("bdfid", const { &[at(since(V6_4), 8, Kind::U64)] })
+                .required()?,
             kfd_gpu_id: record
-                .field("kfd_gpu_id", &[at(since(V6_4), 16, Kind::U64)])
+                .field("kfd_gpu_id", const { &[at(since(V6_4), 16, Kind::U64)] })
                 .required()?,
             partition_id: record
-                .field("partition_id", &[at(since(V6_4), 24, Kind::U32)])
+                .field("partition_id", const { &[at(since(V6_4), 24, Kind::U32)] })
                 .required()?,
             index: record
-                .field("smi_device_id", &[at(since(V6_4), 28, Kind::U32)])
+                .field("smi_device_id", const { &[at(since(V6_4), 28, Kind::U32)] })
                 .required()?,
         })
     }

@@ -23,10 +23,10 @@ impl Decode for ErrorCount {
         let record = value.record(release)?;
         Ok(Self {
             correctable: record
-                .field("correctable_err", &[at(ALL, 0, Kind::U64)])
+                .field("correctable_err", const { &[at(ALL, 0, Kind::U64)] })
                 .required()?,
             uncorrectable: record
-                .field("uncorrectable_err", &[at(ALL, 8, Kind::U64)])
+                .field("uncorrectable_err", const { &[at(ALL, 8, Kind::U64)] })
                 .required()?,
         })
     }

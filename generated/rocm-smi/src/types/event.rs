@@ -25,15 +25,19 @@ impl Decode for Event {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            device_index: record.field("dv_ind", &[at(ALL, 0, Kind::U32)]).required()?,
-            kind: record.field("event", &[at(ALL, 4, Kind::U32)]).required()?,
+            device_index: record
+                .field("dv_ind", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
+            kind: record.field("event", const { &[at(ALL, 4, Kind::U32)] }).required()?,
             message: record
                 .field(
                     "message",
-                    &[
-                        at(until(V6_3), 8, Kind::Text(64)),
-                        at(since(V6_4), 8, Kind::Text(96)),
-                    ],
+                    const {
+                        &[
+                            at(until(V6_3), 8, Kind::Text(64)),
+                            at(since(V6_4), 8, Kind::Text(96)),
+                        ]
+                    },
                 )
                 .required()?,
         })

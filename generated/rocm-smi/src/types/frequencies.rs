@@ -27,30 +27,36 @@ impl Decode for Frequencies {
         let record = value.record(release)?;
         Ok(Self {
             has_deep_sleep: record
-                .field("has_deep_sleep", &[at(since(V6_0), 0, Kind::U8)])
+                .field("has_deep_sleep", const { &[at(since(V6_0), 0, Kind::U8)] })
                 .optional()?,
             current: record
                 .field(
                     "current",
-                    &[at(until(V5_7), 4, Kind::U32), at(since(V6_0), 8, Kind::U32)],
+                    const {
+                        &[at(until(V5_7), 4, Kind::U32), at(since(V6_0), 8, Kind::U32)]
+                    },
                 )
                 .required()?,
             frequency: record
                 .field(
                     "frequency",
-                    &[
-                        at(until(V5_7), 8, Kind::U64).array(32),
-                        at(since(V6_0), 16, Kind::U64).array(33),
-                    ],
+                    const {
+                        &[
+                            at(until(V5_7), 8, Kind::U64).array(32),
+                            at(since(V6_0), 16, Kind::U64).array(33),
+                        ]
+                    },
                 )
                 .counted_by(
                     record
                         .field(
                             "num_supported",
-                            &[
-                                at(until(V5_7), 0, Kind::U32),
-                                at(since(V6_0), 4, Kind::U32),
-                            ],
+                            const {
+                                &[
+                                    at(until(V5_7), 0, Kind::U32),
+                                    at(since(V6_0), 4, Kind::U32),
+                                ]
+                            },
                         ),
                 )
                 .required()?,

@@ -26,10 +26,12 @@ impl Decode for LibraryVersion {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            major: record.field("major", &[at(ALL, 0, Kind::U32)]).required()?,
-            minor: record.field("minor", &[at(ALL, 4, Kind::U32)]).required()?,
-            patch: record.field("patch", &[at(ALL, 8, Kind::U32)]).required()?,
-            build: record.field("build", &[at(ALL, 16, Kind::CString)]).optional()?,
+            major: record.field("major", const { &[at(ALL, 0, Kind::U32)] }).required()?,
+            minor: record.field("minor", const { &[at(ALL, 4, Kind::U32)] }).required()?,
+            patch: record.field("patch", const { &[at(ALL, 8, Kind::U32)] }).required()?,
+            build: record
+                .field("build", const { &[at(ALL, 16, Kind::CString)] })
+                .optional()?,
         })
     }
 }

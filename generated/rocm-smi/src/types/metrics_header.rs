@@ -26,13 +26,13 @@ impl Decode for MetricsHeader {
         let record = value.record(release)?;
         Ok(Self {
             structure_size: record
-                .field("structure_size", &[at(ALL, 0, Kind::U16)])
+                .field("structure_size", const { &[at(ALL, 0, Kind::U16)] })
                 .required()?,
             format_revision: record
-                .field("format_revision", &[at(ALL, 2, Kind::U8)])
+                .field("format_revision", const { &[at(ALL, 2, Kind::U8)] })
                 .required()?,
             content_revision: record
-                .field("content_revision", &[at(ALL, 3, Kind::U8)])
+                .field("content_revision", const { &[at(ALL, 3, Kind::U8)] })
                 .required()?,
         })
     }

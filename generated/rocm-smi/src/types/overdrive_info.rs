@@ -30,19 +30,19 @@ impl Decode for OverdriveInfo {
         let record = value.record(release)?;
         Ok(Self {
             system_clock: record
-                .field("curr_sclk_range", &[at(ALL, 0, Kind::Struct(16))])
+                .field("curr_sclk_range", const { &[at(ALL, 0, Kind::Struct(16))] })
                 .required()?,
             memory_clock: record
-                .field("curr_mclk_range", &[at(ALL, 16, Kind::Struct(16))])
+                .field("curr_mclk_range", const { &[at(ALL, 16, Kind::Struct(16))] })
                 .required()?,
             system_clock_limits: record
-                .field("sclk_freq_limits", &[at(ALL, 32, Kind::Struct(16))])
+                .field("sclk_freq_limits", const { &[at(ALL, 32, Kind::Struct(16))] })
                 .required()?,
             memory_clock_limits: record
-                .field("mclk_freq_limits", &[at(ALL, 48, Kind::Struct(16))])
+                .field("mclk_freq_limits", const { &[at(ALL, 48, Kind::Struct(16))] })
                 .required()?,
             curve: record
-                .field("curve", &[at(until(V6_0), 64, Kind::Struct(48))])
+                .field("curve", const { &[at(until(V6_0), 64, Kind::Struct(48))] })
                 .optional()?,
         })
     }

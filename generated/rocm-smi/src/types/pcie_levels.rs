@@ -26,28 +26,34 @@ impl Decode for PcieLevels {
             transfer_rate: record
                 .field(
                     "transfer_rate",
-                    &[
-                        at(until(V5_7), 0, Kind::Struct(264)),
-                        at(since(V6_0), 0, Kind::Struct(280)),
-                    ],
+                    const {
+                        &[
+                            at(until(V5_7), 0, Kind::Struct(264)),
+                            at(since(V6_0), 0, Kind::Struct(280)),
+                        ]
+                    },
                 )
                 .required()?,
             lanes: record
                 .field(
                     "lanes",
-                    &[
-                        at(until(V5_7), 264, Kind::U32).array(32),
-                        at(since(V6_0), 280, Kind::U32).array(33),
-                    ],
+                    const {
+                        &[
+                            at(until(V5_7), 264, Kind::U32).array(32),
+                            at(since(V6_0), 280, Kind::U32).array(33),
+                        ]
+                    },
                 )
                 .counted_by(
                     record
                         .field(
                             "transfer_rate.num_supported",
-                            &[
-                                at(until(V5_7), 0, Kind::U32),
-                                at(since(V6_0), 4, Kind::U32),
-                            ],
+                            const {
+                                &[
+                                    at(until(V5_7), 0, Kind::U32),
+                                    at(since(V6_0), 4, Kind::U32),
+                                ]
+                            },
                         ),
                 )
                 .required()?,

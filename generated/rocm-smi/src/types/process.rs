@@ -29,16 +29,23 @@ impl Decode for Process {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            pid: record.field("process_id", &[at(ALL, 0, Kind::U32)]).required()?,
+            pid: record
+                .field("process_id", const { &[at(ALL, 0, Kind::U32)] })
+                .required()?,
             pasid: record
-                .field("pasid", &[at(ALL, 4, Kind::U32).missing(0)])
+                .field("pasid", const { &[at(ALL, 4, Kind::U32).missing(0)] })
                 .optional()?,
-            vram: record.field("vram_usage", &[at(ALL, 8, Kind::U64)]).required()?,
+            vram: record
+                .field("vram_usage", const { &[at(ALL, 8, Kind::U64)] })
+                .required()?,
             sdma_time: record
-                .field("sdma_usage", &[at(ALL, 16, Kind::U64).times(1000)])
+                .field("sdma_usage", const { &[at(ALL, 16, Kind::U64).times(1000)] })
                 .required()?,
             cu_occupancy: record
-                .field("cu_occupancy", &[at(ALL, 24, Kind::U32).max_is_missing()])
+                .field(
+                    "cu_occupancy",
+                    const { &[at(ALL, 24, Kind::U32).max_is_missing()] },
+                )
                 .optional()?,
         })
     }

@@ -25,13 +25,13 @@ impl Decode for Range {
             lower_bound: record
                 .field(
                     "lower_bound",
-                    &[at(ALL, 0, Kind::U64).max_is_missing().missing(0)],
+                    const { &[at(ALL, 0, Kind::U64).max_is_missing().missing(0)] },
                 )
                 .optional()?,
             upper_bound: record
                 .field(
                     "upper_bound",
-                    &[at(ALL, 8, Kind::U64).max_is_missing().missing(0)],
+                    const { &[at(ALL, 8, Kind::U64).max_is_missing().missing(0)] },
                 )
                 .optional()?,
         })

@@ -25,9 +25,15 @@ impl Decode for RetiredPage {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            address: record.field("page_address", &[at(ALL, 0, Kind::U64)]).required()?,
-            size: record.field("page_size", &[at(ALL, 8, Kind::U64)]).required()?,
-            status: record.field("status", &[at(ALL, 16, Kind::U32)]).required()?,
+            address: record
+                .field("page_address", const { &[at(ALL, 0, Kind::U64)] })
+                .required()?,
+            size: record
+                .field("page_size", const { &[at(ALL, 8, Kind::U64)] })
+                .required()?,
+            status: record
+                .field("status", const { &[at(ALL, 16, Kind::U32)] })
+                .required()?,
         })
     }
 }

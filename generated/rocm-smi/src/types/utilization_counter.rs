@@ -22,8 +22,8 @@ impl Decode for UtilizationCounter {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let record = value.record(release)?;
         Ok(Self {
-            kind: record.field("type", &[at(ALL, 0, Kind::U32)]).required()?,
-            value: record.field("value", &[at(ALL, 8, Kind::U64)]).required()?,
+            kind: record.field("type", const { &[at(ALL, 0, Kind::U32)] }).required()?,
+            value: record.field("value", const { &[at(ALL, 8, Kind::U64)] }).required()?,
         })
     }
 }

@@ -21,7 +21,7 @@ impl Decode for VoltageCurve {
         let record = value.record(release)?;
         Ok(Self {
             points: record
-                .field("vc_points", &[at(ALL, 0, Kind::Struct(16)).array(3)])
+                .field("vc_points", const { &[at(ALL, 0, Kind::Struct(16)).array(3)] })
                 .required()?,
         })
     }

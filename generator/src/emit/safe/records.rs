@@ -40,7 +40,8 @@ impl Emitter<'_> {
 
     fn read(self, c_name: &str, places: &Places) -> TokenStream {
         let places = self.places(places);
-        quote!(record.field(#c_name, #places))
+        // Without `const`, each read would build the table on the stack.
+        quote!(record.field(#c_name, const { #places }))
     }
 
     pub(super) fn record(self, source: &mut Source, head: &Head, fields: &[Field], is_input: bool) {
