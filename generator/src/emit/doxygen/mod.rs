@@ -12,33 +12,36 @@ pub fn markdown(lines: &[String], links: Links) -> String {
     let blocks = blocks::parse(lines);
     let mut text = String::new();
     for (section, title) in Section::TITLES {
-        let mut previous: Option<&Block> = None;
+        let (mut is_first, mut open_lists) = (true, 0);
         for (_, block) in blocks.iter().filter(|it| it.0 == section) {
-            let written = write(block, links);
+            // An item whose parent was empty moves up, or its indentation would make it code.
+            let depth = match block {
+                Block::Item { depth, .. } => Some(open_lists.min(*depth)),
+                _ => None,
+            };
+            let written = write(block, depth.unwrap_or(0), links);
             if written.is_empty() {
                 continue;
             }
-            if previous.is_none() && !title.is_empty() {
+            if is_first && !title.is_empty() {
                 text += &format!("\n\n# {title}");
             }
-            let is_one_list =
-                matches!((previous, block), (Some(Block::Item { .. }), Block::Item { .. }));
-            text += if is_one_list { "\n" } else { "\n\n" };
+            text += if depth.is_some() && open_lists > 0 { "\n" } else { "\n\n" };
             text += &written;
-            previous = Some(block);
+            (is_first, open_lists) = (false, depth.map_or(0, |it| it + 1));
         }
     }
     text.trim_start().into()
 }
 
-fn write(block: &Block, links: Links) -> String {
+fn write(block: &Block, depth: usize, links: Links) -> String {
     match block {
         Block::Paragraph(text) => prose(text, links).join("\n"),
-        Block::Item { depth, text } => {
-            let indent = "  ".repeat(*depth);
-            format!("{indent}- {}", prose(text, links).join(&format!("\n{indent}  ")))
-                .trim_end()
-                .into()
+        Block::Item { text, .. } => {
+            let indent = "  ".repeat(depth);
+            let text = prose(text, links).join(&format!("\n{indent}  "));
+            // A lone `-` would make a heading of the line above it.
+            if text.is_empty() { text } else { format!("{indent}- {text}") }
         }
         Block::Code { language, lines } => {
             let text = lines
@@ -148,6 +151,15 @@ mod tests {
         assert_eq!(
             converted(comment),
             "A:\n\n```text\na   b\n```\n\n````c\n```x();\n````\n\n```text\ny\n```"
+        );
+    }
+
+    #[test]
+    fn an_empty_item_is_dropped_and_its_children_move_up() {
+        assert_eq!(converted("/// - one\n///   -\n/// - two"), "- one\n- two");
+        assert_eq!(
+            converted("/// -\n///   - @n\n///     - deep\n///       - deeper"),
+            "- deep\n  - deeper"
         );
     }
 
