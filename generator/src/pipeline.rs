@@ -71,8 +71,8 @@ impl Input {
         progress::step(format!("Planning {}", library.name));
         let mut problems = Problems::default();
         let raw = problems.take(plan::raw::plan(history, rules));
-        let safe = problems
-            .take(rules.api.as_ref().map(|api| plan::safe::plan(history, rules, api)).transpose());
+        let safe = |api| plan::safe::plan(history, rules, api, &library.hand_written()?);
+        let safe = problems.take(rules.api.as_ref().map(safe).transpose());
         raw.zip(safe)
             .map(|(raw, safe)| Plan {
                 raw,

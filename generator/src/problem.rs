@@ -51,10 +51,11 @@ impl Problem {
         choices.sort();
         choices.dedup();
         let distance = |choice: &&String| strsim::damerau_levenshtein(wrong, choice);
+        // A number that is one digit off is no nearer than another.
+        let is_near =
+            |it| wrong.contains(char::is_alphabetic) && distance(&it) <= wrong.len().div_ceil(3);
         match choices.iter().min_by_key(distance) {
-            Some(nearest)
-                if distance(&nearest) <= wrong.len().div_ceil(3) || choices.len() > 30 =>
-            {
+            Some(nearest) if is_near(nearest) || choices.len() > 30 => {
                 self.help(format!("did you mean `{nearest}`?"))
             }
             Some(_) => self.help(format!("the choices are: {}", choices.join(", "))),

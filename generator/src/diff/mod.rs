@@ -4,6 +4,7 @@ mod functions;
 mod members;
 pub mod report;
 pub mod safe_api;
+mod successors;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,5 +1,6 @@
 //! What going from one release to another does to a safe crate.
 
+use super::successors;
 use crate::pipeline::Input;
 use crate::plan::coverage::Status;
 use crate::problem::Problems;
@@ -37,7 +38,7 @@ pub fn describe(
             let owner = path.split_once("::").and_then(|it| surface.items.get(it.0));
             owner.is_some_and(|it| it.releases.contains(&to))
         };
-        each.filter(|(path, it)| has_owner(path) && keep(it)).map(|it| it.0).collect()
+        each.filter(|(path, it)| has_owner(path) && keep(it)).map(|it| it.0).collect::<Vec<_>>()
     };
     let is_refused = |item: &surface::Item| {
         let function = item.rule.strip_prefix("functions.");
@@ -57,9 +58,22 @@ pub fn describe(
         functions.filter(is_raw).collect(),
     );
 
+    let headers = &input.history.headers;
+    let hint = |path: &String| {
+        let hint = successors::hint(&surface.items[path].rule, &headers[old], &headers[new])?;
+        Some(format!("If what `{path}` stands for {hint}."))
+    };
+    // Losing any other field is a break, which has its own advice.
+    let is_quiet = |it: &surface::Item| !it.rule.contains(".fields.") || is_optional(it);
+    let hints: Vec<_> = moved(old, new, &|it| is_quiet(it) && !is_refused(it))
+        .into_iter()
+        .filter_map(hint)
+        .collect();
+
     drop(plan);
     let Some(api) = input.rules.api.as_mut().filter(|_| new > reviewed) else {
-        lines.insert(0, format!("{name} is reviewed: the same program works on both releases."));
+        lines.insert(0, format!("{name} is reviewed, so the API has its names and types."));
+        lines.extend(hints);
         return Ok(lines);
     };
     api.reviewed = new;
@@ -82,5 +96,6 @@ pub fn describe(
         }
     }
     lines.insert(0, format!("{name} is not reviewed, so no name or type changes yet."));
+    lines.extend(hints);
     Ok(lines)
 }

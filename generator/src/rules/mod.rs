@@ -20,7 +20,7 @@ pub use api::{Api, Meaning, Needs};
 pub use check::check;
 pub use items::{FunctionRule, TypeRule};
 pub use library::{Detection, Library, Load, Package, Version};
-pub use member::{Direction, Facts, IfAbsent, Markers, Members};
+pub use member::{Direction, Facts, IfAbsent, Markers, Member, Members};
 pub use reader::Text;
 use reader::{File, Table, Value};
 

@@ -29,7 +29,7 @@ pub fn rules(facts: &Facts) -> Result<String, Problems> {
     let input = trial.read("")?;
     let plan = input.plan()?;
     let raw = without_entry(&input, &plan);
-    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input));
+    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input, &plan));
     let handles = types.handles(facts.header);
 
     let mut drafts: Vec<Draft> = Vec::new();

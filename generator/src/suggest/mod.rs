@@ -118,7 +118,7 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
     let input = trial.read("")?;
     let plan = input.plan()?;
     let raw = without_entry(&input, &plan);
-    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input));
+    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input, &plan));
     let wanted = raw.iter().filter(|(name, _)| !types.is_destructor(name));
     let drafts: Vec<_> = wanted
         .map(|(name, release)| function::draft(&input, &types, &mut naming, name, *release))

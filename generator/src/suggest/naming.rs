@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::words;
 use crate::names::{rust_name, without_prefix};
-use crate::pipeline::Input;
+use crate::pipeline::{Input, Plan};
 use crate::rules::FunctionRule;
 
 /// Verbs that C puts last, and Rust first.
@@ -33,7 +33,7 @@ pub struct Naming<'a> {
 }
 
 impl<'a> Naming<'a> {
-    pub fn new(input: &'a Input) -> Self {
+    pub fn new(input: &'a Input, plan: &Plan) -> Self {
         let named: Vec<_> = input.rules.functions.values().filter(|it| it.name.is_some()).collect();
         let mut tally: BTreeMap<String, (usize, usize)> = BTreeMap::new();
         for rule in &named {
@@ -54,6 +54,7 @@ impl<'a> Naming<'a> {
                 .iter()
                 .filter_map(|it| it.name.as_deref())
                 .chain(BUILT_IN)
+                .chain(plan.safe.iter().flat_map(|it| &it.declared).map(|it| &*it.name))
                 .map(String::from)
                 .collect(),
             named,

@@ -38,7 +38,7 @@ fn reordered(path: &str, was: &Item, is: &Item) -> Option<Break> {
             is.order.join(", "),
             was.order.join(", ")
         ),
-        remedy: format!("under [{}], restore the order with `first` or `name`", is.rule),
+        remedy: format!("in the rule `{}`, restore the order with `first` or `name`", is.rule),
     })
 }
 
@@ -50,11 +50,9 @@ fn last_key(rule: &str) -> &str {
     rule.rsplit('.').next().unwrap_or(rule)
 }
 
-/// `key = value` under `rule`, as advice.
-fn write(rule: &str, key: &str, value: &str) -> String {
-    let parts: Vec<_> = rule.split('.').chain([key]).collect();
-    let (table, rest) = parts.split_at(2.min(parts.len() - 1));
-    format!("under [{}], write `{} = {value}`", table.join("."), rest.join("."))
+/// By the rule's whole key, since a rule file may have it as a table, inline or dotted.
+pub fn advice(rule: &str, key: &str, value: &str) -> String {
+    format!("in the rule `{rule}`, write `{key} = {value}`")
 }
 
 fn restore(rule: &str) -> String {
@@ -104,10 +102,10 @@ impl<'a> Versions<'a> {
             return Break { what: format!("`{path}` is removed"), remedy: restore(&was.rule) };
         };
         let remedy = match (it.rule.strip_suffix(".returns"), &*it.form) {
-            (Some(function), _) => write(function, "returns", &name),
-            (None, "flags") => write(&it.rule, "set_name", &name),
-            (None, "crate") => write(&it.rule, "crate", &name),
-            (None, _) => write(&it.rule, "name", &name),
+            (Some(function), _) => advice(function, "returns", &name),
+            (None, "flags") => advice(&it.rule, "set_name", &name),
+            (None, "crate") => advice(&it.rule, "crate", &name),
+            (None, _) => advice(&it.rule, "name", &name),
         };
         Break { what: format!("`{path}` is renamed `{other}`"), remedy }
     }
@@ -116,14 +114,14 @@ impl<'a> Versions<'a> {
         let Some((before, after)) = signature(&was.form).zip(signature(&is.form)) else {
             return self.altered_field(path, was, is);
         };
-        let until = write(&is.rule, "until", &format!("{:?}", self.old.reviewed));
+        let until = advice(&is.rule, "until", &format!("{:?}", self.old.reviewed));
         let param = |index: usize| Some(format!("{}.params.{}", is.rule, is.params.get(index)?));
         if before.len() != after.len() {
             let inputs = &before[..before.len() - 1];
             let first_new = (0..after.len() - 1).find(|it| inputs.get(*it) != after.get(*it));
             let fixed = first_new.filter(|_| after.len() > before.len()).and_then(param);
             let fixed =
-                fixed.map(|it| write(&it, "value", "0") + " with the value to pass; or else ");
+                fixed.map(|it| advice(&it, "value", "0") + " with the value to pass; or else ");
             return format!("{}{until}, which refuses later releases", fixed.unwrap_or_default());
         }
         let changed = (0..before.len()).filter(|it| before[*it] != after[*it]);
@@ -144,7 +142,7 @@ impl<'a> Versions<'a> {
         let keep = self.retyped(&is.rule, &was.form, &is.form).unwrap_or_else(|| restore(&is.rule));
         let renamed = self.added().filter(is_successor).map(|(_, it)| last_key(&it.rule));
         let each = renamed.map(|it| {
-            format!("if it is now `{it}`, {}", write(&is.rule, "also", &format!("[{it:?}]")))
+            format!("if it is now `{it}`, {}", advice(&is.rule, "also", &format!("[{it:?}]")))
         });
         let lost = (is.form == format!("Option<{}>", was.form))
             .then_some(", so that the call fails where it is missing");
@@ -154,12 +152,13 @@ impl<'a> Versions<'a> {
     /// The rule that gives a field or parameter its old type again.
     fn retyped(self, rule: &str, was: &str, is: &str) -> Option<String> {
         if can_keep(was, is) && (rule.contains(".fields.") || rule.contains(".params.")) {
-            return Some(write(rule, "keep", &format!("{was:?}")));
+            return Some(advice(rule, "keep", &format!("{was:?}")));
         }
         let (old, new) =
             (self.old.items.get(words(was).last()?)?, self.new.items.get(words(is).last()?)?);
         let is_another_c_type =
             old.rule != new.rule && [old, new].iter().all(|it| it.rule.starts_with("types."));
-        is_another_c_type.then(|| write(&old.rule, "also", &format!("[{:?}]", last_key(&new.rule))))
+        is_another_c_type
+            .then(|| advice(&old.rule, "also", &format!("[{:?}]", last_key(&new.rule))))
     }
 }

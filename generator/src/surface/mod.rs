@@ -5,7 +5,7 @@ mod breaks;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-pub use breaks::breaks;
+pub use breaks::{advice, breaks};
 
 use crate::plan::safe::{Definition, SafeCrate, SafeTypeDef, Wrapper, required_fields};
 use crate::release::{ReleaseSet, Releases};

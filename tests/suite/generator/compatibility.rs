@@ -17,10 +17,10 @@ fn api(project: &Path) -> Vec<String> {
 }
 
 /// Writes the first rule that each line of advice has.
-fn follow(advice: &str, rules: &Path) {
+pub fn follow(advice: &str, rules: &Path) {
     let mut all: toml::Table = fs::read_to_string(rules).unwrap().parse().unwrap();
-    for (_, line) in advice.lines().filter_map(|it| it.split_once("under [")) {
-        let (table, rest) = line.split_once("], write `").unwrap();
+    for (_, line) in advice.lines().filter_map(|it| it.split_once("in the rule `")) {
+        let (table, rest) = line.split_once("`, write `").unwrap();
         merge(&mut all, format!("{table}.{}", rest.split('`').next().unwrap()).parse().unwrap());
     }
     fs::write(rules, all.to_string()).unwrap();
@@ -81,8 +81,8 @@ fn an_edit_of_the_rules_that_breaks_programs_needs_a_flag() {
     edit(&rules, "limit.unit = \"kibibytes\"", "limit.doc = \"A limit.\"");
     bindsmith(root, &["regen"])
         .exits(2)
-        .says("`Acme::half` is renamed `Acme::halve`\n  help: under [functions.acme_half], write `name = \"half\"`")
-        .says("under [types.acme_kind_t], write `name = \"ReadingKind\"`")
+        .says("`Acme::half` is renamed `Acme::halve`\n  help: in the rule `functions.acme_half`, write `name = \"half\"`")
+        .says("in the rule `types.acme_kind_t`, write `name = \"ReadingKind\"`")
         .says("`Acme::touch` is removed\n  help: restore the rule `functions.acme_touch`")
         .says("from `Bytes` to `u64`\n  help: restore the rule `types.acme_config_t.fields.limit`");
     bindsmith(root, &["regen", "--allow-breaking"]).exits(0);
@@ -106,7 +106,7 @@ fn a_type_that_c_renames_keeps_its_name_by_also() {
     edit(&rules, "[types]", "[types]\nacme_sample_t.fields.count_union.skip = \"Later.\"");
     bindsmith(root, &["regen"])
         .exits(2)
-        .says("under [types.acme_reading_t], write `also = [\"acme_sample_t\"]`");
+        .says("in the rule `types.acme_reading_t`, write `also = [\"acme_sample_t\"]`");
     edit(
         &rules,
         "acme_sample_t.fields.count_union.skip = \"Later.\"",

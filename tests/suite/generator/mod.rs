@@ -11,6 +11,7 @@ mod diff;
 mod manual;
 mod mutations;
 mod regen;
+mod renames;
 mod rules;
 mod saved_input;
 mod suggest;

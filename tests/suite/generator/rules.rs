@@ -32,7 +32,7 @@ fn unknown_keys_and_values_are_all_reported_with_suggestions() {
     .says("unknown key `roots`")
     .says("did you mean `root`?")
     .says("did you mean `kibibytes`?")
-    .says("did you mean `2.0`?");
+    .says("the choices are: 1.0, 2.0");
 }
 
 #[test]

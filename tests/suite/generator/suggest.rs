@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bindsmith_tests::{Downstream, copy_tree, repository, scratch, write};
 
-use super::{acme_project, bare_project, bindsmith, bump_acme};
+use super::{acme_project, bare_project, bindsmith, bump_acme, edit};
 
 /// Appends the suggestions, regenerates, and gives them with the summary.
 fn accept(project: &Path, library: &str) -> (String, String) {
@@ -78,4 +78,22 @@ fn most_of_rocm_smi_is_drafted_from_its_conventions_alone() {
     Downstream::new("smi-suggested")
         .on(&project.path().join("generated/drafted-smi"), &[])
         .build("fn main() {}");
+}
+
+#[test]
+fn a_name_that_a_hand_written_module_has_is_neither_drafted_nor_accepted() {
+    let project = acme_project();
+    let module = "pub struct Own;\nimpl crate::Acme {\n    pub fn level(&self) {}\n}\n";
+    write(project.path().join("templates/acme/own.rs"), module);
+    let rules = bump_acme(
+        project.path(),
+        &[("void acme_touch", "int acme_level_get(void); void acme_touch")],
+    );
+    assert!(accept(project.path(), "acme").0.contains("name = \"level_get\""));
+    edit(&rules, "\"level_get\"", "\"level\"");
+    edit(&rules, "\"ReadingKind\"", "\"Own\"");
+    bindsmith(project.path(), &["regen"])
+        .exits(2)
+        .says("the name `level` is also used by the hand-written own.rs")
+        .says("the name `Own` is also used by the hand-written own.rs");
 }

@@ -63,7 +63,9 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<Varian
             let problem = blamed.problem(format!(
                 "`{c_name}` cannot be the variant `{name}`, which is taken or no identifier"
             ));
-            return Err(problem.help(format!("under [types.{key}], write variants.{c_name}.name")));
+            return Err(
+                problem.help(format!("give the rule `types.{key}.variants.{c_name}` a `name`"))
+            );
         }
         let member = rule.and_then(|it| it.variants.find(c_name));
         let also = member.iter().flat_map(|it| &it.also).map(|it| it.value.clone()).collect();

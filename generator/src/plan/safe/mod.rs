@@ -8,25 +8,27 @@ mod buffers;
 mod enums;
 mod guards;
 mod hooks;
+mod names;
 mod presets;
 mod reading;
 mod records;
+mod renames;
 mod shape;
 mod types;
 mod value;
 mod wrapper;
 
-use std::collections::BTreeMap;
-
 use super::symbols::{Signature, exact_signature};
 use crate::history::History;
 use crate::names::rust_name;
 use crate::problem::Problems;
+use crate::project::HandWritten;
 use crate::release::{ReleaseId, ReleaseSet};
-use crate::rules::{Api, FunctionRule, Rules, Text};
+use crate::rules::{Api, Rules};
 pub use enums::{Flag, Variant};
 pub use guards::Guard;
 pub use hooks::{Hooks, Statuses};
+pub use names::{Declared, PLUMBING, check_method_names, reserved_types};
 pub use presets::Preset;
 pub use records::{Case, Field, FieldSource, required_fields};
 pub use shape::{Receiver, Returns, Role, Scalar};
@@ -41,6 +43,7 @@ pub struct SafeCrate<'a> {
     pub statuses: Statuses,
     pub types: Vec<SafeTypeDef>,
     pub signatures: Vec<Signature>,
+    pub declared: Vec<Declared>,
 }
 
 impl SafeCrate<'_> {
@@ -50,11 +53,7 @@ impl SafeCrate<'_> {
     }
 
     pub fn spell_receiver<'s>(&'s self, receiver: &'s Receiver) -> &'s str {
-        match (receiver, &self.api.device) {
-            (Receiver::Handle(handle), _) => &handle.rust,
-            (Receiver::Device, Some(device)) => &device.name,
-            _ => &self.api.session.name,
-        }
+        names::of_receiver(self.api, receiver)
     }
 
     /// What a wrapper gives when it succeeds.
@@ -93,22 +92,11 @@ impl Context<'_> {
     }
 }
 
-/// What a safe crate takes from the runtime's `safe` module.
-pub const PLUMBING: &str = "Access Api Buffer Call Decode Describe Encode Kind Meaning Names Needs Session Slot \
-    Statuses Store Value Variants at decode_flags encode_flags";
-const OTHER_NAMES: &str = "Clone Copy Debug Default Drop Eq Err Error ErrorKind From Function Hash None Ok Option \
-    PartialEq Release Report Result Some String Vec";
-
-/// Names that a safe crate uses or re-exports itself.
-pub fn reserved_types() -> impl Iterator<Item = &'static str> {
-    let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
-    PLUMBING.split(' ').chain(OTHER_NAMES.split(' ')).chain(units)
-}
-
 pub fn plan<'a>(
     history: &'a History,
     rules: &'a Rules,
     api: &'a Api,
+    hand_written: &HandWritten,
 ) -> Result<SafeCrate<'a>, Problems> {
     let context = Context { history, rules, api, reviewed: api.reviewed };
     let mut problems = Problems::default();
@@ -140,22 +128,9 @@ pub fn plan<'a>(
     signatures.sort_by(|a, b| a.key.cmp(&b.key));
     signatures.dedup_by(|a, b| a.key == b.key);
 
-    check_names(context, &wrappers, &types, &mut problems);
-    problems.or(SafeCrate { api, wrappers, hooks, statuses, types, signatures })
-}
-
-/// The one check of [`plan`] that means something while the rules have other problems.
-pub fn check_method_names(history: &History, rules: &Rules, api: &Api) -> Result<(), Problems> {
-    let context = Context { history, rules, api, reviewed: api.reviewed };
-    let wrapper = |rule: &FunctionRule| wrapper::plan(context, &rule.key, rule.name.as_ref()?).ok();
-    let mut problems = Problems::default();
-    check_names(
-        context,
-        &rules.functions.values().filter_map(wrapper).collect::<Vec<_>>(),
-        &[],
-        &mut problems,
-    );
-    problems.or(())
+    let declared = names::declared_in(hand_written);
+    names::check(api, &wrappers, &types, &declared, &mut problems);
+    problems.or(SafeCrate { api, wrappers, hooks, statuses, types, signatures, declared })
 }
 
 /// Hand-written code knows one layout, that of the newest reviewed release.
@@ -170,36 +145,4 @@ fn manual_signature(context: Context, name: &str) -> Option<Signature> {
         &ReleaseSet::from([newest]),
         rust_name(name),
     ))
-}
-
-fn check_names(
-    context: Context,
-    wrappers: &[Wrapper],
-    types: &[SafeTypeDef],
-    problems: &mut Problems,
-) {
-    let mut taken: BTreeMap<(Option<&Receiver>, &str), String> = BTreeMap::new();
-    let own = || "the crate itself".to_owned();
-    taken.extend(reserved_types().map(|name| ((None, name), own())));
-    let built_in = ["init", "from_library", "report", "release", "device", "devices"];
-    taken.extend(built_in.map(|name| ((Some(&Receiver::Session), name), own())));
-    taken.extend(["index", "access"].map(|name| ((Some(&Receiver::Device), name), own())));
-    for wrapper in wrappers {
-        taken.extend(["clone", "destroy"].map(|name| ((Some(&wrapper.receiver), name), own())));
-    }
-
-    let api = context.api;
-    let holders = [&api.session.name].into_iter().chain(api.device.as_ref().map(|it| &it.name));
-    let type_names = holders
-        .chain(wrappers.iter().flat_map(|it| &it.result_struct))
-        .chain(types.iter().map(|it| &it.name));
-    let methods = wrappers.iter().map(|it| (Some(&it.receiver), &it.name));
-    for (owner, name) in type_names.map(|name: &Text| (None, name)).chain(methods) {
-        if let Some(user) =
-            taken.insert((owner, name), format!("the rule on line {}", name.at.line))
-        {
-            let message = format!("the name `{}` is also used by {user}", name.value);
-            problems.add(name.problem(message).help("give one of them another `name`"));
-        }
-    }
 }

@@ -180,7 +180,7 @@ impl<'a> Versions<'a> {
         let key = self.key;
         let problem =
             self.blamed.problem(format!("the field `{name}` of `{key}` cannot be read: {reason}"));
-        problem.help(format!("under [types.{key}], add a rule for fields.{name}, or `skip` it"))
+        problem.help(format!("add to the rule `types.{key}.fields.{name}`, or `skip` the field"))
     }
 
     /// A field, or as `outer.inner` a field of one.

@@ -9,8 +9,9 @@ use super::guards::{self, Guard};
 use super::reading::Reading;
 use super::shape::{Part, Receiver, Returns, Role, Shape};
 use super::value::{Places, SafeType, Value};
-use super::{Context, Preset};
-use crate::history::abi::{Declaration, params_moved};
+use super::{Context, Preset, renames};
+use crate::history::abi::Declaration;
+use crate::model::Param;
 use crate::names::rust_name;
 use crate::plan::symbols::{self, Candidate, Signature};
 use crate::problem::Problem;
@@ -107,11 +108,17 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
     // The newest reviewed release decides what the wrapper looks like; others fit or are refused.
     let context = context.reviewing(all.iter().map(|it| it.1).min());
     let reviewed = all.iter().filter(|(_, release)| context.is_reviewed(*release));
-    let &(index, release) =
-        reviewed.min_by_key(|(index, release)| (std::cmp::Reverse(*release), *index)).ok_or_else(
-            || function.problem(format!("`{}` is in none of its rule's releases", &**function)),
-        )?;
+    let &(index, release) = reviewed
+        .clone()
+        .min_by_key(|(index, release)| (std::cmp::Reverse(*release), *index))
+        .ok_or_else(|| {
+            function.problem(format!("`{}` is in none of its rule's releases", &**function))
+        })?;
     let model = candidates[index].signatures[&release].1;
+    for (rule, (older, at)) in reviewed.filter_map(|it| rule.zip(Some(it))) {
+        let old = candidates[*older].signatures[at].1.function;
+        renames::check(context, rule, old, (release, model.function))?;
+    }
     let read = |index, release| instance(context, rule, &candidates, index, release, model);
     let primary = read(index, release).map_err(|reason| {
         function
@@ -247,18 +254,18 @@ fn instance<'a>(
         return Err("its signature is taken from a release with other types".into());
     }
 
-    // Parameters get renamed far more often than they get moved.
-    let is_aligned = function.params.len() == model.function.params.len()
-        && !params_moved(function, model.function);
-    let c_names = if is_aligned { &model.function.params } else { &function.params }
-        .iter()
-        .map(|it| &*it.name);
-    let keys: Vec<String> =
-        c_names.map(|name| rule.map_or(name, |it| it.params.canonical(name)).to_owned()).collect();
-    let facts: Vec<Facts> = keys
-        .iter()
-        .map(|key| rule.map(|it| it.params.facts(key, release)).unwrap_or_default())
-        .collect();
+    let named =
+        if renames::are_aligned(function, model.function) { model.function } else { function };
+    let key =
+        |it: &Param| rule.map_or(&*it.name, |rule| rule.params.canonical(&it.name)).to_owned();
+    let keys: Vec<String> = named.params.iter().map(key).collect();
+    let facts_of = |name: &str| rule.map(|it| it.params.facts(name, release)).unwrap_or_default();
+    // A rule for the name that a parameter has here comes before one for its newest name.
+    let facts = |(own, key): (&Param, &String)| {
+        let newest = facts_of(key);
+        Facts { name: newest.name.clone(), ..facts_of(&own.name).or(&newest) }
+    };
+    let facts: Vec<Facts> = function.params.iter().zip(&keys).map(facts).collect();
     let returns_value = rule.is_some_and(|it| it.returns_value);
     let shape = Reading {
         context,

@@ -1,0 +1,123 @@
+//! Keeps the names in a safe crate apart.
+
+use std::collections::BTreeMap;
+
+use syn::{ImplItem, Item, Visibility};
+
+use super::{Context, Receiver, SafeTypeDef, Wrapper, wrapper};
+use crate::history::History;
+use crate::problem::Problems;
+use crate::project::HandWritten;
+use crate::rules::{Api, FunctionRule, Rules, Text};
+
+/// What a safe crate takes from the runtime's `safe` module.
+pub const PLUMBING: &str = "Access Api Buffer Call Decode Describe Encode Kind Meaning Names Needs Session Slot \
+    Statuses Store Value Variants at decode_flags encode_flags";
+const OTHER_NAMES: &str = "Clone Copy Debug Default Drop Eq Err Error ErrorKind From Function Hash None Ok Option \
+    PartialEq Release Report Result Some String Vec";
+
+/// Names that a safe crate uses or re-exports itself.
+pub fn reserved_types() -> impl Iterator<Item = &'static str> {
+    let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
+    PLUMBING.split(' ').chain(OTHER_NAMES.split(' ')).chain(units)
+}
+
+/// A method or a public type of a hand-written module.
+pub struct Declared {
+    module: String,
+    /// The type whose method it is.
+    owner: Option<String>,
+    pub name: String,
+}
+
+/// A module that is no Rust has none: rustc says better what is wrong with it.
+pub(super) fn declared_in(hand_written: &HandWritten) -> Vec<Declared> {
+    let mut all = Vec::new();
+    for (module, text) in &hand_written.modules {
+        let mut add = |owner: Option<&syn::Ident>, name: &syn::Ident| {
+            let owner = owner.map(ToString::to_string);
+            all.push(Declared { module: module.clone(), owner, name: name.to_string() });
+        };
+        for item in syn::parse_file(text).map(|it| it.items).unwrap_or_default() {
+            match &item {
+                Item::Struct(syn::ItemStruct { vis: Visibility::Public(_), ident, .. })
+                | Item::Enum(syn::ItemEnum { vis: Visibility::Public(_), ident, .. }) => {
+                    add(None, ident)
+                }
+                Item::Impl(block) if block.trait_.is_none() => {
+                    let syn::Type::Path(owner) = &*block.self_ty else { continue };
+                    for member in &block.items {
+                        if let (ImplItem::Fn(method), Some(owner)) =
+                            (member, owner.path.segments.last())
+                        {
+                            add(Some(&owner.ident), &method.sig.ident);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    all
+}
+
+pub(super) fn of_receiver<'a>(api: &'a Api, receiver: &'a Receiver) -> &'a str {
+    match (receiver, &api.device) {
+        (Receiver::Handle(handle), _) => &handle.rust,
+        (Receiver::Device, Some(device)) => &device.name,
+        _ => &api.session.name,
+    }
+}
+
+/// The one check of [`super::plan`] that means something while the rules have other problems.
+pub fn check_method_names(history: &History, rules: &Rules, api: &Api) -> Result<(), Problems> {
+    let context = Context { history, rules, api, reviewed: api.reviewed };
+    let wrapper = |rule: &FunctionRule| wrapper::plan(context, &rule.key, rule.name.as_ref()?).ok();
+    let mut problems = Problems::default();
+    check(
+        api,
+        &rules.functions.values().filter_map(wrapper).collect::<Vec<_>>(),
+        &[],
+        &[],
+        &mut problems,
+    );
+    problems.or(())
+}
+
+pub(super) fn check(
+    api: &Api,
+    wrappers: &[Wrapper],
+    types: &[SafeTypeDef],
+    declared: &[Declared],
+    problems: &mut Problems,
+) {
+    let mut taken: BTreeMap<(Option<&str>, &str), String> = BTreeMap::new();
+    let own = || "the crate itself".to_owned();
+    taken.extend(reserved_types().map(|name| ((None, name), own())));
+    let built_in = ["init", "from_library", "report", "release", "device", "devices"];
+    taken.extend(built_in.map(|name| ((Some(&*api.session.name.value), name), own())));
+    // With no `count`, the device's struct is hand-written.
+    let device = api.device.as_ref().filter(|it| it.count.is_some()).map(|it| &it.name);
+    for device in device.iter() {
+        taken.extend(["index", "access"].map(|name| ((Some(&*device.value), name), own())));
+    }
+    let methods = wrappers.iter().map(|it| (Some(of_receiver(api, &it.receiver)), &it.name));
+    for (owner, _) in methods.clone() {
+        taken.extend(["clone", "destroy"].map(|name| ((owner, name), own())));
+    }
+    for Declared { module, owner, name } in declared {
+        taken.insert((owner.as_deref(), name), format!("the hand-written {module}.rs"));
+    }
+
+    let type_names = ([&api.session.name].into_iter().chain(device))
+        .chain(wrappers.iter().flat_map(|it| &it.result_struct))
+        .chain(types.iter().map(|it| &it.name));
+    for (owner, name) in type_names.map(|name: &Text| (None, name)).chain(methods) {
+        if let Some(user) =
+            taken.insert((owner, name), format!("the rule on line {}", name.at.line))
+        {
+            let message = format!("the name `{}` is also used by {user}", name.value);
+            problems.add(name.problem(message).help("give one of them another `name`"));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Parameters that a release renames. Rules know them by name, and must not fall off unnoticed.
+
+use super::Context;
+use crate::history::abi::params_moved;
+use crate::model::{Function, Param};
+use crate::problem::Problem;
+use crate::release::ReleaseId;
+use crate::rules::{FunctionRule, Member, Text};
+
+/// Whether each parameter is the one at its position in the other, whatever it is called.
+/// Parameters get renamed far more often than they get moved.
+pub fn are_aligned(a: &Function, b: &Function) -> bool {
+    a.params.len() == b.params.len() && !params_moved(a, b)
+}
+
+/// The parameter of `new` that seems to be the one at `index` of `old`, under another name.
+fn successor<'f>(old: &Function, index: usize, new: &'f Function) -> Option<&'f Param> {
+    let lacks = |it: &Function, param: &Param| it.params.iter().all(|it| it.name != param.name);
+    let was = Some(&old.params[index]).filter(|it| lacks(new, it))?;
+    match are_aligned(old, new) {
+        true => new.params.get(index),
+        false => new.params.iter().find(|it| it.ty == was.ty && lacks(old, it)),
+    }
+}
+
+/// Fails if the rules know a parameter of `old` only by a name that it has lost in `release`.
+/// They are not carried over unasked, since a new name may come with a new unit.
+pub fn check(
+    Context { history, api, .. }: Context,
+    rule: &FunctionRule,
+    old: &Function,
+    (release, new): (ReleaseId, &Function),
+) -> Result<(), Problem> {
+    for (index, param) in old.params.iter().enumerate() {
+        let Some(successor) = successor(old, index, new) else { continue };
+        let (was, is) = (&*param.name, &*successor.name);
+        if rule.params.find(is).is_some() {
+            continue;
+        }
+        let has = |list: &[Text], name: &str| list.iter().any(|it| it.value == name);
+        let is_lost = |list: &[Text]| has(list, was) && !has(list, is);
+        let has_rule = |it: &Member| it.entries.iter().any(|it| it.0.contains(&release));
+        let is_referred_to = rule.params.0.values().any(|member| {
+            let facts = member.facts(release);
+            facts.count.iter().chain(&facts.below).any(|it| it.value == was)
+        });
+        let (function, key) = (&*rule.key, rule.params.canonical(was));
+        let remedy = if rule.params.find(was).is_some_and(has_rule) || is_referred_to {
+            format!("in the rule `functions.{function}.params.{key}`, write `also = [{is:?}]`")
+        } else if api.device.as_ref().is_some_and(|it| is_lost(&it.params)) {
+            format!("add {is:?} to `params` under [api.device]")
+        } else if is_lost(&api.lengths) {
+            format!("add {is:?} to `lengths` under [api]")
+        } else {
+            continue;
+        };
+        let release = history.releases.name(release);
+        let message = format!(
+            "in {release}, the parameter `{was}` of `{function}` seems to be `{is}`, which no rule knows"
+        );
+        let help = format!("if it means the same, {remedy}; or else give `{is}` a rule of its own");
+        return Err(rule.key.problem(message).help(help));
+    }
+    Ok(())
+}
