@@ -8,12 +8,28 @@ use crate::{PciAddress, PciPattern, Source};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// Each library that was tried, with its failure, or with `None` if it works and lists no GPU.
-    NoGpu(Vec<(Source, Option<rocm_smi::Error>)>),
-    /// None of these GPUs fits.
-    NoMatch(PciPattern, Vec<PciAddress>),
-    /// All of these GPUs fit.
-    Ambiguous(PciPattern, Vec<PciAddress>),
+    /// No library lists a GPU.
+    #[non_exhaustive]
+    NoGpu {
+        /// Each library that was tried, with its failure, or with `None` if it works.
+        tried: Vec<(Source, Option<rocm_smi::Error>)>,
+    },
+    /// No GPU fits a pattern.
+    #[non_exhaustive]
+    NoMatch {
+        /// What was asked for.
+        pattern: PciPattern,
+        /// The GPUs that there are.
+        present: Vec<PciAddress>,
+    },
+    /// Several GPUs fit a pattern.
+    #[non_exhaustive]
+    Ambiguous {
+        /// What was asked for.
+        pattern: PciPattern,
+        /// The GPUs that fit.
+        fitting: Vec<PciAddress>,
+    },
     /// This text is no [`PciPattern`].
     BadAddress(String),
     /// This text is no [`Source`].
@@ -27,19 +43,19 @@ fn listed<T: ToString>(items: &[T]) -> String {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NoGpu(failures) => {
+            Self::NoGpu { tried } => {
                 f.write_str("no AMD GPU was found")?;
-                failures.iter().try_for_each(|(source, failure)| {
+                tried.iter().try_for_each(|(source, failure)| {
                     let text =
                         failure.as_ref().map_or("it lists no GPU".into(), ToString::to_string);
                     let first_line = text.lines().next().unwrap_or_default();
                     write!(f, "\n  {source}: {}", first_line.trim_end_matches(". Tried:"))
                 })
             }
-            Self::NoMatch(pattern, all) => {
-                write!(f, "there is no GPU at {pattern}, only at {}", listed(all))
+            Self::NoMatch { pattern, present } => {
+                write!(f, "there is no GPU at {pattern}, only at {}", listed(present))
             }
-            Self::Ambiguous(pattern, fitting) => {
+            Self::Ambiguous { pattern, fitting } => {
                 write!(f, "{pattern} is ambiguous: it fits {}", listed(fitting))
             }
             Self::BadAddress(text) => {

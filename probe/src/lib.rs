@@ -54,7 +54,7 @@ impl Probe {
                 Err(error) => failures.push((source, Some(error))),
             }
         }
-        last_resort.map(Self::new).ok_or(Error::NoGpu(failures))
+        last_resort.map(Self::new).ok_or(Error::NoGpu { tried: failures })
     }
 
     fn new(mut gpus: Vec<Gpu>) -> Self {
@@ -74,10 +74,14 @@ impl Probe {
         let fitting: Vec<_> = self.gpus.iter().filter(|gpu| pattern.fits(gpu.address)).collect();
         match fitting[..] {
             [gpu] => Ok(gpu),
-            [] => Err(Error::NoMatch(pattern, self.gpus.iter().map(Gpu::pci_address).collect())),
-            _ => {
-                Err(Error::Ambiguous(pattern, fitting.into_iter().map(Gpu::pci_address).collect()))
-            }
+            [] => Err(Error::NoMatch {
+                pattern,
+                present: self.gpus.iter().map(Gpu::pci_address).collect(),
+            }),
+            _ => Err(Error::Ambiguous {
+                pattern,
+                fitting: fitting.into_iter().map(Gpu::pci_address).collect(),
+            }),
         }
     }
 }

@@ -5,7 +5,7 @@ impl Device {
     ///
     /// Releases: all.
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
-        let id = self.pci_id()?;
+        let id = self.packed_pci_address()?;
         Ok(PciAddress {
             domain: (id >> 32) as u32,
             bus: (id >> 8) as u8,

@@ -14,7 +14,7 @@ pub(super) fn gpus() -> Result<Vec<Gpu>, Error> {
         let product = if_telling(it.board_info().ok().and_then(|it| it.product_name));
         Ok(Gpu {
             source: Source::AmdSmi,
-            address: it.pci_address().or_else(|_| it.pci_id().map(unpacked))?,
+            address: it.pci_address().or_else(|_| it.packed_pci_address().map(unpacked))?,
             name: product.or_else(|| if_telling(it.asic_info().ok()?.market_name)),
             driver: it.driver_info().ok().and_then(|it| it.version),
             reader: Box::new(it),

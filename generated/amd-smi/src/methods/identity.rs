@@ -146,6 +146,19 @@ impl Processor {
         call.decode(&info)
     }
 
+    /// Reads the PCI address and the partition, packed as ROCm SMI packs them.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_get_gpu_bdf_id")]
+    #[inline]
+    pub fn packed_pci_address(&self) -> Result<u64, Error> {
+        let call = self.access().call(Function::amdsmi_get_gpu_bdf_id)?;
+        let mut bdfid: u64 = 0;
+        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        unsafe { call.invoke((self.handle, &raw mut bdfid))? };
+        Ok(bdfid)
+    }
+
     /// Reads where the GPU is on the PCI bus.
     ///
     /// Releases: all.
@@ -157,19 +170,6 @@ impl Processor {
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe { call.invoke((self.handle, bdf.as_mut_ptr()))? };
         call.read(bdf.bytes(), &[at(ALL, 0, Kind::U64)])
-    }
-
-    /// Reads the PCI address and the partition, packed as ROCm SMI packs them.
-    ///
-    /// Releases: all.
-    #[doc(alias = "amdsmi_get_gpu_bdf_id")]
-    #[inline]
-    pub fn pci_id(&self) -> Result<u64, Error> {
-        let call = self.access().call(Function::amdsmi_get_gpu_bdf_id)?;
-        let mut bdfid: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut bdfid))? };
-        Ok(bdfid)
     }
 
     /// Reads the PCI revision.

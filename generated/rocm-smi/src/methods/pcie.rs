@@ -14,7 +14,7 @@ impl Device {
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_id_get")]
     #[inline]
-    pub fn pci_id(&self) -> Result<u64, Error> {
+    pub fn packed_pci_address(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_pci_id_get)?;
         let mut bdfid: u64 = 0;
         // SAFETY: each pointer is to a local of the type that C writes.

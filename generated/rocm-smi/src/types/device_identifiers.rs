@@ -16,8 +16,8 @@ pub struct DeviceIdentifiers {
     pub card_index: u32,
     /// The `N` of `/dev/dri/renderDN`.
     pub drm_render_minor: u32,
-    /// As `Device::pci_id` gives it.
-    pub pci_id: u64,
+    /// As `Device::packed_pci_address` gives it.
+    pub packed_pci_address: u64,
     /// The compute driver's identifier.
     pub kfd_gpu_id: u64,
     /// Which of its GPU's partitions the device is.
@@ -37,7 +37,7 @@ impl Decode for DeviceIdentifiers {
             drm_render_minor: record
                 .field("drm_render_minor", const { &[at(since(V6_4), 4, Kind::U32)] })
                 .required()?,
-            pci_id: record
+            packed_pci_address: record
                 .field("bdfid", const { &[at(since(V6_4), 8, Kind::U64)] })
                 .required()?,
             kfd_gpu_id: record

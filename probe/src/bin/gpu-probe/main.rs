@@ -38,7 +38,7 @@ enum Command {
 
 fn interval(text: &str) -> Result<Duration, &'static str> {
     let interval = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
-    interval.filter(|it| !it.is_zero()).ok_or("it must be a number above 0")
+    interval.filter(|it| !it.is_zero()).ok_or("it must be a number above 0, and below 1e19")
 }
 
 fn main() -> ExitCode {
@@ -51,7 +51,9 @@ fn main() -> ExitCode {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(error) => (1, format!("cannot write: {error}")),
-        Ok(Err(error @ Error::NoGpu(_))) => (1, format!("{error}\n`gpu-probe doctor` says more.")),
+        Ok(Err(error @ Error::NoGpu { .. })) => {
+            (1, format!("{error}\n`gpu-probe doctor` says more."))
+        }
         Ok(Err(error)) => (2, error.to_string()),
     };
     // There is nowhere else to say that this failed.

@@ -45,7 +45,7 @@ fn bad_values(plain: &Transcript, survey: impl Fn(&str) -> Transcript) {
 
     let numbers = survey("numbers");
     assert_eq!(numbers.result("gpu.pci_address()"), "error: InvalidData");
-    assert_eq!(numbers.result("gpu.pci_id()"), u64::MAX - 1);
+    assert_eq!(numbers.result("gpu.packed_pci_address()"), u64::MAX - 1);
     assert!(numbers.result(FAULTS).as_str().unwrap().starts_with("error: "));
 }
 

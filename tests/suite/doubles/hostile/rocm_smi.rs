@@ -28,7 +28,7 @@ fn bad_values(survey: impl Fn(&str) -> Transcript) {
     let numbers = survey("numbers");
     assert_eq!(numbers.result("smi.process(4242)"), "error: InvalidData");
     assert_eq!(numbers.result("gpu.graphics_version()"), "error: InvalidData");
-    assert_eq!(numbers.result("gpu.pci_id()"), u64::MAX - 1);
+    assert_eq!(numbers.result("gpu.packed_pci_address()"), u64::MAX - 1);
 }
 
 fn bad_strings(survey: impl Fn(&str) -> Transcript) {

@@ -96,7 +96,7 @@ fn device_answer(
         ("vendor_id_get", _) => format!("{:#x}", gpu.vendor_id()?),
         ("subsystem_id_get", _) => format!("{:#x}", gpu.subsystem_id()?),
         ("unique_id_get", _) => format!("{:#x}", gpu.unique_id()?),
-        ("pci_id_get", _) => format!("{:#x}", gpu.pci_id()?),
+        ("pci_id_get", _) => format!("{:#x}", gpu.packed_pci_address()?),
         ("drm_render_minor_get", _) => gpu.drm_render_minor()?.to_string(),
         ("name_get", _) => format!("{:?}", gpu.name()?),
         ("serial_number_get", _) => format!("{:?}", gpu.serial_number()?),

@@ -48,7 +48,7 @@ pub fn of_a_gpu(gpu: &Processor, other: &Processor) {
         gpu.identifiers(),
         gpu.kfd_info(),
         gpu.pci_address(),
-        gpu.pci_id(),
+        gpu.packed_pci_address(),
         gpu.revision(),
         gpu.subsystem_id(),
         gpu.subsystem_name(),

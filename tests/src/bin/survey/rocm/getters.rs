@@ -36,7 +36,7 @@ pub fn all(smi: &RocmSmi, gpu: &Device, other: &Device) {
         gpu.identifiers(),
         gpu.graphics_version(),
 
-        gpu.pci_id(),
+        gpu.packed_pci_address(),
         gpu.pci_address(),
         gpu.pcie_levels(),
         gpu.pcie_throughput(),
