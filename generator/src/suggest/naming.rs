@@ -5,24 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::words;
 use crate::names::{rust_name, without_prefix};
 use crate::pipeline::{Input, Plan};
+use crate::plan::safe::reserved_methods;
 use crate::rules::FunctionRule;
 
 /// Verbs that C puts last, and Rust first.
 const VERBS: [&str; 8] = ["set", "reset", "create", "start", "stop", "clear", "open", "enable"];
-/// What a safe crate's types have themselves, or would be taken to have.
-const BUILT_IN: [&str; 11] = [
-    "access",
-    "clone",
-    "destroy",
-    "device",
-    "devices",
-    "from_library",
-    "index",
-    "init",
-    "new",
-    "release",
-    "report",
-];
 
 pub struct Naming<'a> {
     prefix: &'a str,
@@ -53,7 +40,9 @@ impl<'a> Naming<'a> {
             taken: named
                 .iter()
                 .filter_map(|it| it.name.as_deref())
-                .chain(BUILT_IN)
+                .chain(reserved_methods())
+                // A reader would take this for a constructor.
+                .chain(["new"])
                 .chain(plan.safe.iter().flat_map(|it| &it.declared).map(|it| &*it.name))
                 .map(String::from)
                 .collect(),

@@ -112,3 +112,14 @@ fn a_manual_function_with_no_module_is_reported() {
     );
     bindsmith(project.path(), &["regen"]).exits(0).says("warning: acme_touch is `manual`");
 }
+
+#[test]
+fn a_check_that_only_an_old_release_needs_is_made() {
+    let project = acme_project();
+    let guarded = "\"Reads.\", params.kind = { until = \"1.0\", allowed = [\"ACME_KIND_COUNT\"] }";
+    edit(project.path().join("headers/acme/rules.toml"), "\"Reads a value.\"", guarded);
+    bindsmith(project.path(), &["regen"]).exits(0);
+    let methods = bindsmith_tests::read_tree(project.path().join("generated/acme/src/methods"));
+    let methods: String = methods.into_values().collect();
+    assert_eq!(methods.matches("[ReadingKind::Count].contains(&kind)").count(), 1, "{methods}");
+}

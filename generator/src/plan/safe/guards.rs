@@ -6,6 +6,7 @@ use super::{Context, enums};
 use crate::problem::Problem;
 use crate::rules::{Facts, Text};
 
+#[derive(PartialEq)]
 pub enum Guard {
     NonZero(String),
     /// An enum input is one of these variants.
@@ -27,7 +28,23 @@ pub struct Param<'a> {
     pub name: &'a str,
 }
 
-pub fn plan(
+/// What any release needs is checked on all, so that a wrapper takes the same arguments everywhere.
+pub fn plan<'a>(
+    context: Context,
+    signatures: impl Iterator<Item = Vec<Param<'a>>>,
+    inputs: &[Item],
+    blamed: &Text,
+) -> Result<Vec<Guard>, Problem> {
+    let mut guards = Vec::new();
+    for params in signatures {
+        let mut own = of_signature(context, &params, inputs, blamed)?;
+        own.retain(|it| !guards.contains(it));
+        guards.extend(own);
+    }
+    Ok(guards)
+}
+
+fn of_signature(
     context: Context,
     params: &[Param],
     inputs: &[Item],

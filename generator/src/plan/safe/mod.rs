@@ -28,7 +28,7 @@ use crate::rules::{Api, Rules};
 pub use enums::{Flag, Variant};
 pub use guards::Guard;
 pub use hooks::{Hooks, Statuses};
-pub use names::{Declared, PLUMBING, check_method_names, reserved_types};
+pub use names::{Declared, PLUMBING, check_method_names, reserved_methods, reserved_types};
 pub use presets::Preset;
 pub use records::{Case, Field, FieldSource, required_fields};
 pub use shape::{Receiver, Returns, Role, Scalar};

@@ -16,6 +16,16 @@ pub const PLUMBING: &str = "Access Api Buffer Call Decode Describe Encode Kind M
 const OTHER_NAMES: &str = "Clone Copy Debug Default Drop Eq Err Error ErrorKind From Function Hash None Ok Option \
     PartialEq Release Report Result Some String Vec";
 
+const SESSION_METHODS: [&str; 6] =
+    ["init", "from_library", "report", "release", "device", "devices"];
+const DEVICE_METHODS: [&str; 2] = ["index", "access"];
+const METHODS_OF_ALL: [&str; 2] = ["clone", "destroy"];
+
+/// Methods that some type of a safe crate has itself.
+pub fn reserved_methods<'a>() -> impl Iterator<Item = &'a str> {
+    SESSION_METHODS.into_iter().chain(DEVICE_METHODS).chain(METHODS_OF_ALL)
+}
+
 /// Names that a safe crate uses or re-exports itself.
 pub fn reserved_types() -> impl Iterator<Item = &'static str> {
     let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
@@ -94,16 +104,15 @@ pub(super) fn check(
     let mut taken: BTreeMap<(Option<&str>, &str), String> = BTreeMap::new();
     let own = || "the crate itself".to_owned();
     taken.extend(reserved_types().map(|name| ((None, name), own())));
-    let built_in = ["init", "from_library", "report", "release", "device", "devices"];
-    taken.extend(built_in.map(|name| ((Some(&*api.session.name.value), name), own())));
+    taken.extend(SESSION_METHODS.map(|name| ((Some(&*api.session.name.value), name), own())));
     // With no `count`, the device's struct is hand-written.
     let device = api.device.as_ref().filter(|it| it.count.is_some()).map(|it| &it.name);
     for device in device.iter() {
-        taken.extend(["index", "access"].map(|name| ((Some(&*device.value), name), own())));
+        taken.extend(DEVICE_METHODS.map(|name| ((Some(&*device.value), name), own())));
     }
     let methods = wrappers.iter().map(|it| (Some(of_receiver(api, &it.receiver)), &it.name));
     for (owner, _) in methods.clone() {
-        taken.extend(["clone", "destroy"].map(|name| ((owner, name), own())));
+        taken.extend(METHODS_OF_ALL.map(|name| ((owner, name), own())));
     }
     for Declared { module, owner, name } in declared {
         taken.insert((owner.as_deref(), name), format!("the hand-written {module}.rs"));

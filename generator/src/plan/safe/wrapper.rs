@@ -115,9 +115,9 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
             function.problem(format!("`{}` is in none of its rule's releases", &**function))
         })?;
     let model = candidates[index].signatures[&release].1;
-    for (rule, (older, at)) in reviewed.filter_map(|it| rule.zip(Some(it))) {
-        let old = candidates[*older].signatures[at].1.function;
-        renames::check(context, rule, old, (release, model.function))?;
+    if let Some(rule) = rule {
+        let mut older = reviewed.map(|(index, at)| candidates[*index].signatures[at].1.function);
+        older.try_for_each(|old| renames::check(context, rule, old, (release, model.function)))?;
     }
     let read = |index, release| instance(context, rule, &candidates, index, release, model);
     let primary = read(index, release).map_err(|reason| {
@@ -171,7 +171,12 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         doc: rule.and_then(|it| it.doc.as_ref()).map(|it| it.value.clone()).unwrap_or_default(),
         is_public: rule.is_some_and(|it| it.name.is_some() && it.manual.is_none()),
         module: rule.and_then(|it| it.module.as_ref()).map(|it| it.value.clone()),
-        guards: guards::plan(context, &primary.params(), &inputs, function)?,
+        guards: guards::plan(
+            context,
+            served.iter().rev().map(Instance::params),
+            &inputs,
+            function,
+        )?,
         receiver: primary.shape.receiver,
         inputs,
         outputs,
