@@ -10,7 +10,7 @@ use crate::plan::safe::SafeCrate;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, read_text};
 use crate::release::ReleaseSet;
-use crate::rules::Rules;
+use crate::rules::{Format, Rules};
 use crate::{fix, parallel, parse, plan, progress, rules};
 
 /// A library whose rules and headers have been read and found to agree.
@@ -30,8 +30,7 @@ pub struct Plan<'a> {
 impl Input {
     pub fn read(library: Library) -> Result<Self, Problems> {
         let file = library.rules_file();
-        let read = rules::read(&read_text(&file)?, &library.name, &library.releases);
-        let (rules, mut problems) = read.map_err(|it| it.in_file(&file))?;
+        let (rules, mut problems) = parse_rules(&library, &read_text(&file)?)?;
         let headers = (!rules.library.header.is_empty())
             .then(|| headers(&library, &rules, &library.releases.all()));
         match headers.and_then(|it| problems.take(it)) {
@@ -47,8 +46,7 @@ impl Input {
 
     /// With rules other than the library's own.
     pub fn with_rules(library: &Library, text: &str, headers: &[Header]) -> Result<Self, Problems> {
-        let read = rules::read(text, &library.name, &library.releases);
-        let (rules, problems) = read.map_err(|it| it.in_file(&library.rules_file()))?;
+        let (rules, problems) = parse_rules(library, text)?;
         Self::assemble(library.clone(), rules, headers.into(), problems)
     }
 
@@ -85,6 +83,16 @@ impl Input {
             .ok_or_else(|| problems.in_file(&library.rules_file()))
     }
 
+    /// The keys that had no effect on `plan`. They are warnings in format 1, and errors after that.
+    pub fn check_unused_keys(&self, plan: &Plan) -> Result<Vec<String>, Problems> {
+        let unused = plan::unused_keys::find(&self.rules, plan.safe.as_ref()).into_iter();
+        let unused = unused.map(|problem| problem.in_file(self.library.rules_file()));
+        match self.rules.format {
+            Format::One => Ok(unused.map(|problem| problem.as_warning()).collect()),
+            Format::Two => unused.collect::<Problems>().or(Vec::new()),
+        }
+    }
+
     pub fn emit(&self, plan: &Plan, has_runtime: bool) -> Result<Files, Problem> {
         let Self { library, rules, .. } = self;
         progress::step(format!("Generating {}", library.name));
@@ -114,8 +122,19 @@ impl Input {
 
 pub fn read_rules(library: &Library) -> Result<Rules, Problems> {
     let file = library.rules_file();
-    let read = rules::read(&read_text(&file)?, &library.name, &library.releases);
-    read.and_then(|(rules, problems)| problems.or(rules)).map_err(|it| it.in_file(&file))
+    let (rules, problems) = parse_rules(library, &read_text(&file)?)?;
+    problems.in_file(&file).or(rules)
+}
+
+/// The rules as far as they can be read, and the mistakes in them.
+fn parse_rules(library: &Library, text: &str) -> Result<(Rules, Problems), Problems> {
+    rules::read(text, &library.name, &library.releases, &plan::safe::shape_keys())
+        .map_err(|problems| problems.in_file(&library.rules_file()))
+}
+
+/// The JSON Schema of the rule file.
+pub fn rules_schema() -> String {
+    rules::schema::text(&plan::safe::shape_keys())
 }
 
 /// Parses these releases side by side, and gives them in order.

@@ -40,6 +40,28 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
+    pub fn line(&self) -> Option<usize> {
+        Some(self.position?.line)
+    }
+
+    /// Its text, for a problem that does not stop the command.
+    pub fn as_warning(&self) -> String {
+        self.labelled("warning")
+    }
+
+    fn labelled(&self, severity: &str) -> String {
+        let place = match (&self.file, self.position) {
+            (Some(file), Some(Position { line, column })) => {
+                format!("{}:{line}:{column}: ", file.display())
+            }
+            (Some(file), None) => format!("{}: ", file.display()),
+            (None, _) => String::new(),
+        };
+        let help = self.help.as_ref().map(|help| format!("\n  help: {help}")).unwrap_or_default();
+        format!("{severity}: {place}{}{help}", self.message)
+    }
+
+    /// Its message and help on one line.
     fn sentence(&self) -> String {
         let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
         format!("{}{help}", self.message).replace(char::is_control, " ")
@@ -66,66 +88,62 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "error: ")?;
-        if let Some(file) = &self.file {
-            write!(f, "{}:", file.display())?;
-            if let Some(Position { line, column }) = self.position {
-                write!(f, "{line}:{column}:")?;
-            }
-            write!(f, " ")?;
-        }
-        write!(f, "{}", self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+        f.write_str(&self.labelled("error"))
     }
 }
 
 /// Everything found wrong so far, so that one run reports it all.
 #[derive(Debug, Default)]
-pub struct Problems(Vec<Problem>, Option<Box<Problem>>);
+pub struct Problems {
+    found: Vec<Problem>,
+    /// What follows from them all. It is shown last.
+    conclusion: Option<Box<Problem>>,
+}
 
 impl Problems {
     pub fn add(&mut self, problem: Problem) {
-        self.0.push(problem);
+        self.found.push(problem);
     }
 
     /// The value, or `None` after noting why there is none.
     pub fn take<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
-        result.map_err(|problems| self.0.extend(problems.into().0)).ok()
+        result.map_err(|problems| self.found.extend(problems.into().found)).ok()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.found.is_empty()
     }
 
     /// With one more, which is shown last.
     pub fn concluded_by(self, last: Problem) -> Self {
-        Self(self.0, Some(last.into()))
+        Self { conclusion: Some(last.into()), ..self }
     }
 
+    /// `value` if there is no problem.
     pub fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.0.is_empty() { Ok(value) } else { Err(self) }
+        if self.found.is_empty() { Ok(value) } else { Err(self) }
     }
 
     /// With the file `to` in place of `from`.
     pub fn moved(mut self, from: &Path, to: &Path) -> Self {
-        let in_it = self.0.iter_mut().filter(|it| it.file.as_deref() == Some(from));
+        let in_it = self.found.iter_mut().filter(|it| it.file.as_deref() == Some(from));
         in_it.for_each(|it| it.file = Some(to.into()));
         self
     }
 
     /// Each on one line, without its place.
     pub fn sentences(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(Problem::sentence).collect::<BTreeSet<_>>().into_iter()
+        self.found.iter().map(Problem::sentence).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// The sentences of those that have a line, by that line.
     pub fn by_line(&self) -> BTreeSet<(usize, String)> {
-        self.0.iter().filter_map(|it| Some((it.position?.line, it.sentence()))).collect()
+        self.found.iter().filter_map(|it| Some((it.position?.line, it.sentence()))).collect()
     }
 
     /// Names the file of those that have none.
     pub fn in_file(mut self, file: &Path) -> Self {
-        for problem in &mut self.0 {
+        for problem in &mut self.found {
             problem.file.get_or_insert_with(|| file.into());
         }
         self
@@ -134,17 +152,23 @@ impl Problems {
 
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
-        Self(vec![problem], None)
+        Self::from_iter([problem])
+    }
+}
+
+impl FromIterator<Problem> for Problems {
+    fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
+        Self { found: problems.into_iter().collect(), conclusion: None }
     }
 }
 
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A rule that is wrong is usually wrong in each release.
-        let distinct: BTreeSet<_> = self.0.iter().collect();
+        let distinct: BTreeSet<_> = self.found.iter().collect();
         distinct
             .into_iter()
-            .chain(self.1.as_deref())
+            .chain(self.conclusion.as_deref())
             .try_for_each(|problem| writeln!(f, "{problem}"))
     }
 }

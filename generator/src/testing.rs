@@ -1,4 +1,4 @@
-//! The ways in that this project's tests and fuzz target need.
+//! The entry points that this project's tests and fuzz target need.
 
 use std::path::Path;
 
@@ -40,8 +40,19 @@ pub fn convert_comment(text: &str) -> String {
     })
 }
 
+/// What `regen` makes of a rule file.
+pub struct Output {
+    /// Texts by path.
+    pub files: Files,
+    /// One for each key that has no effect.
+    pub warnings: Vec<String>,
+}
+
 /// A library's headers, parsed once for any number of rule files.
-pub struct Parsed(Library, Vec<Header>);
+pub struct Parsed {
+    library: Library,
+    headers: Vec<Header>,
+}
 
 impl Parsed {
     /// Reads them with the library's own rules.
@@ -53,16 +64,24 @@ impl Parsed {
                 &pipeline::read_rules(&library)?,
                 &library.releases.all(),
             )?;
-            Ok(Self(library, headers))
+            Ok(Self { library, headers })
         };
         read().map_err(|problems| problems.to_string())
     }
 
-    /// Texts by path, or else the messages.
+    /// The files, or else the messages.
     pub fn generate(&self, rules: &str) -> Result<Files, String> {
+        self.generate_with_warnings(rules).map(|output| output.files)
+    }
+
+    pub fn generate_with_warnings(&self, rules: &str) -> Result<Output, String> {
         let generate = || -> Result<_, Problems> {
-            let input = Input::with_rules(&self.0, rules, &self.1)?;
-            Ok(input.emit(&input.plan()?, true)?)
+            let input = Input::with_rules(&self.library, rules, &self.headers)?;
+            let plan = input.plan()?;
+            Ok(Output {
+                warnings: input.check_unused_keys(&plan)?,
+                files: input.emit(&plan, true)?,
+            })
         };
         generate().map_err(|problems| problems.to_string())
     }

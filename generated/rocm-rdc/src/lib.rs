@@ -6,6 +6,7 @@
 mod api;
 #[allow(dead_code, non_snake_case, reason = "it has each `manual` function, under its C name")]
 mod calls;
+mod layouts;
 mod manual;
 mod methods;
 mod session;

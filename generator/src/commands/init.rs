@@ -8,10 +8,10 @@ use crate::parse::{Options, Target};
 use crate::problem::{Problem, Problems};
 use crate::project::Project;
 use crate::rules::schema;
-use crate::suggest::first::{self, Facts};
+use crate::suggest::first::{self, NewLibrary};
 use crate::vendor::{self, Order, Vendored};
 use crate::write::folder::Contents;
-use crate::{exports, write};
+use crate::{exports, pipeline, write};
 
 #[derive(Debug, clap::Args)]
 pub struct Init {
@@ -55,7 +55,7 @@ impl Init {
         }
 
         let (soname, exports) = (&self.soname, installed(&source, &self.soname));
-        let facts = Facts {
+        let facts = NewLibrary {
             library: &library,
             place: &place,
             soname,
@@ -68,7 +68,7 @@ impl Init {
             files.into_iter().map(|(path, it)| (Path::new(&self.release).join(path), it)).collect();
         contents.extend([
             ("rules.toml".into(), rules.into()),
-            (schema::FILE.into(), schema::TEXT.into()),
+            (schema::FILE.into(), pipeline::rules_schema().into()),
         ]);
         write::folder::replace(library.folder(), &contents)?;
 

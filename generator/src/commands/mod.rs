@@ -111,7 +111,7 @@ impl Command {
         let outcome = progress::shown_during(|| match self {
             Self::Init(init) => init.run(&project, program),
             Self::Schema => {
-                say(crate::rules::schema::TEXT.trim_end());
+                say(crate::pipeline::rules_schema().trim_end());
                 Ok(Outcome::Fine)
             }
             Self::Releases { library } => {

@@ -34,7 +34,9 @@ impl Regen {
         let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
         let previous = compatibility::previous_crates(&folder);
-        let Generated { files, summaries, mut breaks } = generate(project, &libraries, &previous)?;
+        let Generated { files, summaries, warnings, mut breaks } =
+            generate(project, &libraries, &previous)?;
+        warnings.iter().for_each(super::output::warn);
         let is_whole = self.libraries.is_empty() && self.out.is_none();
         if is_whole {
             breaks.take(compatibility::check_libraries(&names, &previous));
@@ -119,6 +121,7 @@ impl Regen {
 struct Generated {
     files: Files,
     summaries: Vec<String>,
+    warnings: Vec<String>,
     /// What the files would take from the crates that are in the output folder.
     breaks: Problems,
 }
@@ -141,11 +144,13 @@ fn generate(
     for outcome in each {
         let Some((generated, input)) = problems.take(outcome) else { continue };
         problems.take(claim_crate_names(&input, &mut crates));
-        let Some(Generated { files, summaries, breaks }) = problems.take(generated) else {
+        let Some(Generated { files, summaries, warnings, breaks }) = problems.take(generated)
+        else {
             continue;
         };
         all.files.extend(files);
         all.summaries.extend(summaries);
+        all.warnings.extend(warnings);
         all.breaks.take(breaks.or(()));
     }
     problems.or(all)
@@ -158,6 +163,7 @@ fn generate_library(
 ) -> Result<Generated, Problems> {
     let plan = input.plan()?;
     Ok(Generated {
+        warnings: input.check_unused_keys(&plan)?,
         files: input.emit(&plan, has_runtime)?,
         summaries: vec![summary::of(input, &plan)],
         breaks: compatibility::check(input, &plan, previous).err().unwrap_or_default(),

@@ -2,26 +2,11 @@
 
 use super::{counted, doubts};
 use crate::pipeline::{Input, Plan};
-use crate::rules::FunctionRule;
 
 pub fn of(input: &Input, plan: &Plan) -> String {
     let doubts = doubts::warnings(input, plan).into_iter();
     let doubts: String = doubts.map(|warning| format!("\n  warning: {warning}")).collect();
-    totals(input, plan) + &unwritten(input) + &doubts
-}
-
-/// A line for each `manual` function that no hand-written module names.
-fn unwritten(Input { library, rules, .. }: &Input) -> String {
-    let modules = library.hand_written().map(|it| it.modules).unwrap_or_default();
-    let manual = rules.functions.values().filter(|it| it.manual.is_some());
-    let absent = manual.filter(|rule| !modules.values().any(|text| text.contains(&*rule.key)));
-    let line = |rule: &FunctionRule| {
-        format!(
-            "\n  warning: {} is `manual`, and nothing in templates/{}/ names it",
-            &*rule.key, library.name
-        )
-    };
-    absent.map(line).collect()
+    totals(input, plan) + &doubts
 }
 
 fn totals(input: &Input, plan: &Plan) -> String {
@@ -40,6 +25,12 @@ fn totals(input: &Input, plan: &Plan) -> String {
     ];
     if let Some(safe) = &plan.safe {
         lines.push(format!("{}: {}", &*safe.api.safe_crate, plan.coverage.totals()));
+        if !safe.idle_handles.is_empty() {
+            lines.push(format!(
+                "no wrapper uses these handles yet: {}",
+                safe.idle_handles.join(", ")
+            ));
+        }
         for wrapper in safe.wrappers.iter().filter(|it| !it.refused.is_empty()) {
             let refused = releases.describe(&wrapper.refused);
             lines.push(format!(

@@ -32,7 +32,11 @@ pub fn page(package: &Package, history: &History, safe: Option<&SafeCrate>) -> C
         let method = safe.and_then(|safe| {
             let wrapper =
                 safe.wrappers.iter().find(|it| it.is_public && it.c_names.contains(name))?;
-            Some(format!("`{}::{}`", safe.spell_receiver(&wrapper.receiver), &*wrapper.name))
+            Some(format!(
+                "`{}::{}`",
+                safe.spell_receiver(&wrapper.interface.receiver),
+                &*wrapper.name
+            ))
         });
         let marks: String = history.releases.all().into_iter().map(mark).collect();
         _ = writeln!(

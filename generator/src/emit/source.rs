@@ -29,6 +29,15 @@ impl Source {
         self.items.push(format(tokens));
     }
 
+    /// Items that the caller has laid out itself.
+    pub fn text(&mut self, text: String) {
+        self.note(
+            text.parse()
+                .unwrap_or_else(|error| panic!("emitted text is not Rust ({error}): {text}")),
+        );
+        self.items.push(text);
+    }
+
     /// A block such as `impl Name { .. }`, with a blank line between its members.
     pub fn block(&mut self, head: TokenStream, members: impl IntoIterator<Item = TokenStream>) {
         let empty = format(quote!(#head {}));

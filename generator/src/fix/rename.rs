@@ -34,9 +34,10 @@ pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &
             for field in &mut record.fields {
                 field.rename = rule
                     .fields
-                    .facts(&field.name, release)
+                    .rule(&field.name, release)
                     .rename
-                    .map(|it| claim(&mut siblings, &it));
+                    .apply()
+                    .map(|name| claim(&mut siblings, name));
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::model::{Header, Int, Literal, Type, TypeKind};
 use crate::names::matches;
 use crate::problem::{Problem, Problems};
 use crate::release::ReleaseId;
-use crate::rules::{Rules, Text};
+use crate::rules::{Rules, Setting, Text};
 
 pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &mut Problems) {
     // Types come first, since the other rules may name them.
@@ -14,8 +14,10 @@ pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &
     let original = header.clone();
     constants(rules, release, &original, header, problems);
 
-    let mut retype = |ty: &mut Type, rule: Option<Text>| {
-        if let Some(new) = rule.and_then(|rule| problems.take(replaced(&original, ty, &rule))) {
+    let mut retype = |ty: &mut Type, rule: Setting<Text>| {
+        if let Some(new) =
+            rule.apply().and_then(|wanted| problems.take(replaced(&original, ty, wanted)))
+        {
             *ty = new;
         }
     };
@@ -23,14 +25,14 @@ pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &
         if let (Some(rule), TypeKind::Record(record)) = (rules.for_type(name), &mut definition.kind)
         {
             for field in &mut record.fields {
-                retype(&mut field.ty, rule.fields.facts(&field.name, release).ty);
+                retype(&mut field.ty, rule.fields.rule(&field.name, release).ty);
             }
         }
     }
     for (name, function) in &mut header.functions {
         if let Some(rule) = rules.functions.get(name) {
             for param in &mut function.params {
-                retype(&mut param.ty, rule.params.facts(&param.name, release).ty);
+                retype(&mut param.ty, rule.params.rule(&param.name, release).ty);
             }
         }
     }
@@ -78,7 +80,7 @@ fn constants(
 ) {
     let mut chosen: BTreeMap<String, Text> = BTreeMap::new();
     for member in rules.constants.0.values() {
-        let Some(wanted) = member.facts(release).ty else { continue };
+        let Some(wanted) = member.rule(release).ty else { continue };
         let is_meant = |name: &String| member.is_named(name) || matches(&member.key, name);
         for (name, constant) in header.constants.iter_mut().filter(|(name, _)| is_meant(name)) {
             if let Some(other) =

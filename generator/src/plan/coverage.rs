@@ -1,28 +1,29 @@
 //! How each function of each release is served by the safe crate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::safe::{SafeCrate, SafeTypeDef};
+use super::safe::SafeCrate;
+use super::safe::definition::SafeTypeDef;
 use crate::history::History;
 use crate::names::matches;
-use crate::rules::Rules;
+use crate::rules::{Exposure, FunctionRule, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Generated,
     Manual,
     Skipped,
-    /// It has no entry yet.
+    /// It has no wrapper, and no rule says why.
     Raw,
 }
 
-pub struct Entry {
+pub struct Covered {
     pub status: Status,
     pub reason: Option<String>,
 }
 
 /// By function.
-pub struct Coverage(pub BTreeMap<String, Entry>);
+pub struct Coverage(pub BTreeMap<String, Covered>);
 
 impl Status {
     pub const ALL: [Self; 4] = [Self::Generated, Self::Manual, Self::Skipped, Self::Raw];
@@ -39,46 +40,58 @@ impl Status {
 
 impl Coverage {
     pub fn of(history: &History, rules: &Rules, safe: Option<&SafeCrate>) -> Self {
-        let raw = |name: &String| (name.clone(), Entry { status: Status::Raw, reason: None });
+        let raw = |name: &String| (name.clone(), Covered { status: Status::Raw, reason: None });
         let mut entries: BTreeMap<_, _> = history.functions.0.keys().map(raw).collect();
         let mut mark = |name: &str, status, reason: Option<&str>| {
             let reason = reason.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
-            entries.insert(name.into(), Entry { status, reason });
+            entries.insert(name.into(), Covered { status, reason });
         };
         for (name, function) in history.headers.iter().flat_map(|it| &it.functions) {
-            function
-                .form
-                .lacks_shape()
-                .into_iter()
-                .for_each(|it| mark(name, Status::Skipped, Some(it)));
-        }
-        for (pattern, reason) in &rules.skipped {
-            // What a later release adds has not been looked at, whatever its name.
-            let reviewed = rules.api.as_ref().map(|api| api.reviewed.releases.clone());
-            let reviewed = reviewed.unwrap_or_else(|| history.releases.all()).into_iter();
-            let names = reviewed.flat_map(|release| history.headers[release].functions.keys());
-            let names = names.filter(|name| matches(pattern, name));
-            names.for_each(|name| mark(name, Status::Skipped, Some(reason)));
-        }
-        if let Some(SafeCrate { wrappers, hooks, types, .. }) = safe {
-            let destructors = types.iter().filter_map(SafeTypeDef::destructor);
-            let all = wrappers.iter().chain(&hooks.init).chain(&hooks.shutdown).chain(destructors);
-            for wrapper in all {
-                let manual =
-                    rules.functions.get(&wrapper.function).and_then(|it| it.manual.as_deref());
-                let status = if manual.is_some() { Status::Manual } else { Status::Generated };
-                wrapper.c_names.iter().for_each(|name| mark(name, status, manual));
+            if let Some(reason) = function.form.lacks_shape() {
+                mark(name, Status::Skipped, Some(reason));
             }
-            hooks
-                .describe
-                .iter()
-                .for_each(|it| mark(&it.signature.function, Status::Generated, None));
+        }
+        // What a later release adds has not been looked at, so no pattern covers it.
+        let reviewed = rules
+            .api
+            .as_ref()
+            .map_or_else(|| history.releases.all(), |api| api.reviewed.releases.clone());
+        for skipped in &rules.skipped {
+            let names =
+                reviewed.iter().flat_map(|release| history.headers[*release].functions.keys());
+            let names = names.filter(|name| matches(&skipped.pattern, name));
+            names.for_each(|name| mark(name, Status::Skipped, Some(&skipped.reason)));
+        }
+        let mut mark_called = |function: &str, c_names: &BTreeSet<String>| {
+            let code = rules.functions.get(function).and_then(FunctionRule::hand_written);
+            let is_implemented =
+                safe.is_some_and(|safe| safe.implemented_by_hand.contains(function));
+            let (status, reason) = match code {
+                None => (Status::Generated, None),
+                Some(code) if is_implemented => {
+                    (Status::Manual, code.reason.peek().map(|reason| &**reason))
+                }
+                Some(_) => (Status::Raw, None),
+            };
+            c_names.iter().for_each(|name| mark(name, status, reason));
+        };
+        if let Some(SafeCrate { wrappers, hooks, types, .. }) = safe {
+            for wrapper in wrappers.iter().chain(types.iter().filter_map(SafeTypeDef::destructor)) {
+                mark_called(&wrapper.function, &wrapper.c_names);
+            }
+            for hook in hooks.init.iter().chain(&hooks.shutdown) {
+                mark_called(&hook.arm.signature.function, &hook.c_names);
+            }
+            for function in hooks.describe.iter().map(|describe| &describe.signature.function) {
+                mark_called(function, &[function.clone()].into());
+            }
+        }
+        for (name, _) in rules.functions.iter().filter(|(_, rule)| rule.hand_written().is_some()) {
+            mark_called(name, &[name.clone()].into());
         }
         for (name, rule) in &rules.functions {
-            match (&rule.manual, &rule.skip) {
-                (Some(reason), _) => mark(name, Status::Manual, Some(reason)),
-                (_, Some(reason)) => mark(name, Status::Skipped, Some(reason)),
-                _ => {}
+            if let Exposure::Skipped { reason } = &rule.exposure {
+                mark(name, Status::Skipped, Some(reason));
             }
         }
         Self(entries)

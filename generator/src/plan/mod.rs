@@ -5,3 +5,4 @@ pub mod detection;
 pub mod raw;
 pub mod safe;
 pub mod symbols;
+pub mod unused_keys;

@@ -1,8 +1,9 @@
 //! The `[api]` section: the conventions of a library's safe crate.
 
-use super::distrust;
 use super::library::crate_name;
+use super::quirks;
 use super::reader::{Table, Text, Value};
+use super::setting::Setting;
 use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet};
 
@@ -18,7 +19,7 @@ pub struct Api {
     /// Patterns for fields that hold nothing.
     pub unused: Vec<Text>,
     /// The texts that mean "no value" where a rule says `missing = "blank"`.
-    pub blanks: Vec<String>,
+    pub blanks: Setting<Vec<String>>,
     pub session: SessionRules,
     pub device: Option<DeviceRules>,
     pub folders: Option<FolderRules>,
@@ -29,7 +30,7 @@ pub struct Api {
 #[derive(Debug, Default)]
 pub struct Reviewed {
     pub releases: ReleaseSet,
-    /// The rule lists each of them. Otherwise it names the newest, and means all before that too.
+    /// Whether the rule lists each of them. If not, it names the newest and includes all before it.
     pub is_listed: bool,
 }
 
@@ -44,7 +45,7 @@ impl Reviewed {
         reviewed
     }
 
-    /// As naming `release` in the rule would.
+    /// Counts `release` as reviewed, as naming it in the rule would.
     pub fn add(&mut self, release: ReleaseId) {
         self.releases.extend(if self.is_listed { release } else { 0 }..=release);
     }
@@ -72,7 +73,7 @@ pub struct KeepRunning {
     pub folder: String,
 }
 
-/// Where the devices show in the file system.
+/// The folders that the devices have in the file system.
 #[derive(Debug)]
 pub struct FolderRules {
     /// The hand-written method of the session that lists each device's folder.
@@ -104,31 +105,38 @@ pub struct StatusRules {
     /// Patterns for the constants that name the values of a plain `int`.
     pub constants: Vec<Text>,
     pub is_positive_success: bool,
-    /// The key that lists a status, and the status.
-    pub meanings: Vec<(Meaning, Text)>,
+    pub listed: Vec<ListedStatus>,
+}
+
+/// A status to which the rules give a meaning.
+#[derive(Debug)]
+pub struct ListedStatus {
+    pub meaning: StatusMeaning,
+    /// Its name, or the digits of one that no header names.
+    pub status: Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum StatusMeaning {
     Success,
     TooShort,
     /// A variant of the runtime's `ErrorKind`.
     Failure(&'static str),
 }
 
-const MEANINGS: &[(&str, Meaning)] = &[
-    ("success", Meaning::Success),
-    ("too_short", Meaning::TooShort),
-    ("no_driver", Meaning::Failure("NoDriver")),
-    ("not_supported", Meaning::Failure("NotSupported")),
-    ("permission", Meaning::Failure("Permission")),
-    ("invalid_argument", Meaning::Failure("InvalidArgument")),
-    ("not_found", Meaning::Failure("NotFound")),
-    ("conflict", Meaning::Failure("Conflict")),
-    ("connection", Meaning::Failure("Connection")),
-    ("busy", Meaning::Failure("Busy")),
-    ("device_lost", Meaning::Failure("DeviceLost")),
-    ("no_library", Meaning::Failure("NoLibrary")),
+const MEANINGS: &[(&str, StatusMeaning)] = &[
+    ("success", StatusMeaning::Success),
+    ("too_short", StatusMeaning::TooShort),
+    ("no_driver", StatusMeaning::Failure("NoDriver")),
+    ("not_supported", StatusMeaning::Failure("NotSupported")),
+    ("permission", StatusMeaning::Failure("Permission")),
+    ("invalid_argument", StatusMeaning::Failure("InvalidArgument")),
+    ("not_found", StatusMeaning::Failure("NotFound")),
+    ("conflict", StatusMeaning::Failure("Conflict")),
+    ("connection", StatusMeaning::Failure("Connection")),
+    ("busy", StatusMeaning::Failure("Busy")),
+    ("device_lost", StatusMeaning::Failure("DeviceLost")),
+    ("no_library", StatusMeaning::Failure("NoLibrary")),
 ];
 
 /// A status's name, or the digits of one that no header names.
@@ -149,7 +157,7 @@ pub fn read(table: &Table, has_status: bool) -> Api {
         init: table.text("init"),
         shutdown: table.text("shutdown"),
         driver: table.text("driver").map(|it| it.value),
-        needs: needs(&table),
+        needs: table.table("needs").map(|table| needs(&table)),
         keep_running: table.table("keep_running").map(|table| KeepRunning {
             releases: table.scope(&table.file.releases.all()),
             folder: absolute_path(&table, "unless_changed"),
@@ -164,13 +172,14 @@ pub fn read(table: &Table, has_status: bool) -> Api {
         if let Some(none) = table.require("success").filter(|it| it.items().is_empty()) {
             table.file.report(Problem::new("`success` needs a status").at(none.at()));
         }
-        let listed =
-            |&(key, meaning)| table.list(key, status).into_iter().map(move |it| (meaning, it));
+        let listed = |&(key, meaning)| {
+            table.list(key, status).into_iter().map(move |status| ListedStatus { meaning, status })
+        };
         StatusRules {
             describe: table.text("describe"),
             constants: table.texts("constants"),
             is_positive_success: table.flag("positive_is_success"),
-            meanings: MEANINGS.iter().flat_map(listed).collect(),
+            listed: MEANINGS.iter().flat_map(listed).collect(),
         }
     });
     Api {
@@ -180,7 +189,9 @@ pub fn read(table: &Table, has_status: bool) -> Api {
         markers: table.texts("markers"),
         lengths: table.texts("lengths"),
         unused: table.texts("unused"),
-        blanks: table.strings("blanks"),
+        blanks: table.setting("blanks", "texts that have `missing = \"blank\"`", |_| {
+            Some(table.strings("blanks"))
+        }),
         session: session.unwrap_or_default(),
         device: table.table("device").map(|table| DeviceRules {
             name: name(&table),
@@ -202,7 +213,7 @@ pub fn read(table: &Table, has_status: bool) -> Api {
         }),
         folders: table.table("folders").map(|table| FolderRules {
             locate: table.require("locate").and_then(Value::identifier).unwrap_or_default(),
-            may_be_empty: distrust::files(&table, "may_be_empty"),
+            may_be_empty: quirks::files(&table, "may_be_empty"),
             busy_errno: table.list("busy_errno", |value| {
                 let number = value.small_integer()?;
                 let is_errno = (1..4096).contains(&number);
@@ -216,22 +227,21 @@ pub fn read(table: &Table, has_status: bool) -> Api {
     }
 }
 
-pub fn needs(parent: &Table) -> Option<Needs> {
-    let table = parent.table("needs")?;
+pub fn needs(table: &Table) -> Needs {
     let is_pattern = |entry: &str| {
         let first = entry.split('/').next().unwrap_or_default();
         first.ends_with('*') && entry.matches('*').count() == 1
     };
     let expected = "a relative path whose first part ends in `*`";
-    Some(Needs {
+    Needs {
         releases: table.scope(&table.file.releases.all()),
-        folder: absolute_path(&table, "folder"),
+        folder: absolute_path(table, "folder"),
         entry: table
             .require("entry")
             .and_then(|it| it.text_that(expected, is_pattern))
             .unwrap_or_default()
             .value,
-    })
+    }
 }
 
 fn absolute_path(table: &Table, key: &'static str) -> String {

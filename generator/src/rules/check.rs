@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{FunctionRule, Members, OWN_SIZE, PLAIN_STATUS, Rules, Text, TypeRule};
+use super::{FunctionRule, MemberRule, Members, OWN_SIZE, PLAIN_STATUS, Rules, Text, TypeRule};
 use crate::model::{Header, TypeKind};
 use crate::names::matches;
 use crate::problem::Problems;
@@ -22,8 +22,10 @@ pub fn check(rules: &Rules, headers: &[Header]) -> Result<(), Problems> {
     checker.members(&rules.constants, "constant", true, |header| keys(&header.constants));
     rules.types.values().for_each(|rule| checker.type_rule(rule));
     rules.functions.values().for_each(|rule| checker.function_rule(rule));
-    for (pattern, _) in &rules.skipped {
-        checker.expect(pattern, "function", &checker.all.clone(), |header| keys(&header.functions));
+    for skipped in &rules.skipped {
+        checker.expect(&skipped.pattern, "function", &checker.all.clone(), |header| {
+            keys(&header.functions)
+        });
     }
     checker.detection(rules);
     checker.api(rules);
@@ -50,7 +52,7 @@ impl<'a> Checker<'a> {
     ) -> bool {
         let headers = self.headers;
         let is_in = |release: &usize| names(&headers[*release]).iter().any(|it| matches(name, it));
-        // An empty one is missing, which has been reported.
+        // The reader gives an empty name for a missing key, which it has reported.
         if name.is_empty() || scope.iter().rev().any(is_in) {
             return true;
         }
@@ -87,7 +89,7 @@ impl<'a> Checker<'a> {
 
     fn members(
         &mut self,
-        members: &Members,
+        members: &Members<impl MemberRule>,
         what: &str,
         are_patterns: bool,
         names: impl Fn(&'a Header) -> Names<'a>,
@@ -95,24 +97,21 @@ impl<'a> Checker<'a> {
         let all = self.all.clone();
         let mut claimed = BTreeSet::new();
         for member in members.0.values() {
-            for (scope, facts) in &member.entries {
+            for entry in &member.entries {
+                let scope = &entry.releases;
                 match (member.also.is_empty(), are_patterns) {
                     (true, true) => self.expect(&member.key, what, scope, &names),
                     (true, false) => self.expect_exact(&member.key, what, scope, &names),
                     (false, _) => self.expect_exact(&member.key, what, &all, &names),
                 };
-                let tested = facts.when_sibling.iter().map(|when| &when.test.field);
-                let tested = tested.chain(facts.when_argument.iter().map(|when| &when.test.param));
-                for sibling in
-                    [&facts.count, &facts.tag, &facts.below].into_iter().flatten().chain(tested)
-                {
-                    // The rest of a path is checked when it is followed.
+                for sibling in entry.rule.siblings() {
+                    // In `outer.inner`, the planner checks the inner name.
                     let first = sibling.split('.').next().unwrap_or_default().into();
                     self.expect_exact(&Text { value: first, at: sibling.at }, what, &all, &names);
                 }
             }
             for name in &member.also {
-                // `type_rule` follows the rest of a path.
+                // In `outer.inner`, `type_rule` checks the inner name.
                 let first = name.split('.').next().unwrap_or_default().into();
                 self.expect_exact(&Text { value: first, at: name.at }, what, &all, &names);
                 if members.0.contains_key(&name.value) || !claimed.insert(&name.value) {
@@ -155,29 +154,24 @@ impl<'a> Checker<'a> {
                 self.problems.add(path.problem(message));
             }
         }
-        for (scope, facts) in rule.fields.0.values().flat_map(|it| &it.entries) {
-            for preset in facts.preset.iter().filter(|it| it.value != OWN_SIZE) {
-                self.expect_exact(preset, "constant or enum value", scope, |it| {
+        for entry in rule.fields.entries() {
+            if let Some(preset) = entry.rule.preset.peek().filter(|name| name.value != OWN_SIZE) {
+                self.expect_exact(preset, "constant or enum value", &entry.releases, |it| {
                     &keys(&it.constants) | &variants(it)
                 });
             }
         }
-        for prefix in rule.prefix.iter().chain(&rule.also_prefix) {
+        for prefix in rule.prefix.peek().into_iter().chain(&rule.also_prefix) {
             let pattern = Text { value: format!("{}*", &**prefix), at: prefix.at };
             self.expect(&pattern, &format!("value of `{}`", &*rule.key), &rule.scope, values);
         }
-        if let (Some(also), None) = (&rule.also_prefix, &rule.prefix) {
+        if let (Some(also), None) = (&rule.also_prefix, rule.prefix.peek()) {
             self.problems.add(also.problem("`also_prefix` needs `prefix`"));
         }
-        let owners = [rule.is_shared, rule.destructor.is_some(), rule.manual.is_some()];
-        if owners.iter().filter(|it| **it).count() > 1 {
-            let problem = rule.key.problem("`shared`, `destructor` and `manual` conflict");
-            self.problems.add(problem.help("keep one"));
-        }
-        for field in rule.missing_with.iter().chain(&rule.member) {
+        for field in rule.missing_with.peek().into_iter().chain(rule.member.peek()) {
             self.expect_exact(field, &format!("field of `{}`", &*rule.key), &rule.scope, fields);
         }
-        rule.destructor.iter().for_each(|name| self.function(name));
+        rule.destructor().into_iter().for_each(|name| self.function(name));
     }
 
     fn function_rule(&mut self, rule: &'a FunctionRule) {
@@ -185,7 +179,7 @@ impl<'a> Checker<'a> {
         {
             return;
         }
-        for release in &rule.written_for {
+        for release in rule.hand_written().iter().flat_map(|code| &code.written_for) {
             let name = Text { value: rule.key.value.clone(), at: release.at };
             self.expect(&name, "function", &[release.value].into(), |it| keys(&it.functions));
         }
@@ -251,7 +245,7 @@ impl<'a> Checker<'a> {
             self.expect_exact(status, "type", &all, |header| keys(&header.types));
         }
         let Some(api) = &rules.api else {
-            for name in rules.functions.values().filter_map(|rule| rule.name.as_ref()) {
+            for name in rules.functions.values().filter_map(FunctionRule::name) {
                 self.problems
                     .add(name.problem("a wrapper needs a safe crate").help("add an [api] section"));
             }
@@ -287,8 +281,9 @@ impl<'a> Checker<'a> {
             self.expect(pattern, "constant", &all, |header| keys(&header.constants));
         }
         let mut listed = BTreeSet::new();
-        for (_, name) in &api.status.meanings {
-            let statuses = |header| rules.statuses(header).into_iter().map(|it| it.0).collect();
+        for name in api.status.listed.iter().map(|listed| &listed.status) {
+            let statuses =
+                |header| rules.statuses(header).into_iter().map(|(name, _)| name).collect();
             if name.parse::<i128>().is_err() {
                 self.expect_exact(name, "status", &all, statuses);
             }

@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::release::ReleaseId;
 
 #[derive(Debug, Default)]
-pub struct Library {
+pub struct LibraryRules {
     pub title: String,
     pub header: String,
     pub raw_crate: Text,
@@ -19,7 +19,7 @@ pub struct Library {
 }
 
 #[derive(Debug)]
-pub struct Package {
+pub struct PackageRules {
     pub version: String,
     pub license: Option<String>,
     pub repository: Option<String>,
@@ -54,10 +54,12 @@ fn inner_path(value: Value) -> Option<String> {
     Some(value.text_that("a relative path with no `..`", is_inner_path)?.value)
 }
 
-pub fn library(root: &Table, name: &str) -> Library {
-    let Some(table) = root.require("library").map(Value::table) else { return Library::default() };
+pub fn library(root: &Table, name: &str) -> LibraryRules {
+    let Some(table) = root.require("library").map(Value::table) else {
+        return LibraryRules::default();
+    };
     let default_crate = || Text { value: format!("{}-sys", name.replace('_', "-")), at: table.at };
-    Library {
+    LibraryRules {
         title: table.text("title").map_or(name.into(), |it| it.value),
         header: table.require("header").and_then(inner_path).unwrap_or_default(),
         raw_crate: table.get("crate").and_then(crate_name).unwrap_or_else(default_crate),
@@ -66,13 +68,13 @@ pub fn library(root: &Table, name: &str) -> Library {
     }
 }
 
-pub fn package(root: &Table) -> Package {
+pub fn package(root: &Table) -> PackageRules {
     let table = root.table("package");
     let text = |key| Some(table.as_ref()?.text(key)?.value);
     let is_version = |text: &str| semver::Version::parse(text).is_ok();
     let version = (table.as_ref().and_then(|it| it.get("version")))
         .and_then(|it| it.text_that("a version such as \"1.2.0\"", is_version));
-    Package {
+    PackageRules {
         version: version.map_or("0.1.0".into(), |it| it.value),
         license: text("license"),
         repository: text("repository"),

@@ -1,16 +1,18 @@
 //! Reads TOML tables key by key, and notes every mistake with its place instead of stopping.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
+use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::setting::{Format, Key, Setting, Switch};
 use crate::names;
 use crate::problem::{Position, Problem, Problems};
 use crate::release::{ReleaseId, ReleaseSet, Releases};
 
-/// A value from the rule file, and where it stands.
+/// A value from the rule file, with its line and column.
 #[derive(Clone, Debug, Default)]
 pub struct Located<T> {
     pub value: T,
@@ -33,11 +35,15 @@ impl Deref for Text {
     }
 }
 
+/// A rule file that is being read.
 pub struct File<'a> {
     text: &'a str,
     line_starts: Vec<usize>,
     pub releases: &'a Releases,
+    pub format: Cell<Format>,
     pub problems: RefCell<Problems>,
+    /// The keys that were read as settings. Each rule takes its own from here.
+    pub keys: RefCell<Vec<Arc<Key>>>,
     /// The keys of each kind of table.
     #[cfg(test)]
     pub asked: RefCell<std::collections::BTreeSet<std::collections::BTreeSet<String>>>,
@@ -51,7 +57,9 @@ impl<'a> File<'a> {
             text,
             line_starts,
             releases,
+            format: Cell::new(Format::Two),
             problems: RefCell::default(),
+            keys: RefCell::default(),
             #[cfg(test)]
             asked: RefCell::default(),
         }
@@ -78,7 +86,7 @@ impl<'a> File<'a> {
     }
 }
 
-/// One value, under its key.
+/// A TOML value whose type has not been checked yet.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     file: &'a File<'a>,
@@ -91,10 +99,14 @@ impl<'a> Value<'a> {
         self.file.position(self.raw.span().start)
     }
 
+    /// Reports a mistake in this value.
+    pub fn report(self, problem: Problem) {
+        self.file.report(problem.at(self.at()));
+    }
+
     fn expect<T>(self, expected: &str, value: Option<T>) -> Option<Located<T>> {
         if value.is_none() {
-            self.file
-                .report(Problem::new(format!("`{}` must be {expected}", self.key)).at(self.at()));
+            self.report(Problem::new(format!("`{}` must be {expected}", self.key)));
         }
         value.map(|value| Located { value, at: self.at() })
     }
@@ -111,7 +123,7 @@ impl<'a> Value<'a> {
         )
     }
 
-    /// Any number of lines.
+    /// A string of any number of lines.
     pub fn prose(self) -> Option<Text> {
         self.text_that("a string that is not empty", |text| !text.trim().is_empty())
     }
@@ -164,8 +176,9 @@ impl<'a> Value<'a> {
 
     /// What the string stands for among `words`.
     pub fn keyword<T: Copy>(self, words: &[(&str, T)]) -> Option<T> {
-        let find = |text: &str| words.iter().find(|it| it.0 == text).map(|it| it.1);
-        self.choice(words.iter().map(|it| it.0), find).map(|it| it.value)
+        let find = |text: &str| words.iter().find(|(word, _)| *word == text);
+        let (_, meaning) = self.choice(words.iter().map(|(word, _)| word), find)?.value;
+        Some(*meaning)
     }
 
     pub fn release(self) -> Option<ReleaseId> {
@@ -252,6 +265,32 @@ impl<'a> Table<'a> {
         self.get(key).and_then(Value::flag).unwrap_or(false)
     }
 
+    /// A key that is reported unless a later stage applies it. `purpose` ends the sentence
+    /// "It is for …" in that report.
+    pub fn setting<T>(
+        &self,
+        key: &'static str,
+        purpose: &'static str,
+        read: impl FnOnce(Value<'a>) -> Option<T>,
+    ) -> Setting<T> {
+        let Some(value) = self.get(key) else { return Setting::default() };
+        let tracked = Key::new(key, self.key, value.at(), purpose, self.file.format.get());
+        self.file.keys.borrow_mut().push(tracked.clone());
+        if value.raw.get_ref().as_bool() == Some(false) {
+            tracked.explain("`false` is the default: remove it");
+        }
+        Setting::new(read(value), tracked)
+    }
+
+    pub fn switch(&self, key: &'static str, purpose: &'static str) -> Switch {
+        self.setting(key, purpose, |value| value.flag()?.then_some(()))
+    }
+
+    /// The `since` and `until` that [`Self::scope`] reads, to be applied once they limit something.
+    pub fn scope_keys(&self, purpose: &'static str) -> [Switch; 2] {
+        ["since", "until"].map(|key| self.setting(key, purpose, |_| Some(())))
+    }
+
     pub fn list<T>(&self, key: &'static str, read: impl Fn(Value<'a>) -> Option<T>) -> Vec<T> {
         self.get(key).into_iter().flat_map(Value::items).filter_map(read).collect()
     }
@@ -272,7 +311,7 @@ impl<'a> Table<'a> {
         self.get(key).map(Value::named).unwrap_or_default()
     }
 
-    /// The releases of `within` that `since` and `until` leave.
+    /// The releases of `within` that lie from `since` to `until`.
     pub fn scope(&self, within: &ReleaseSet) -> ReleaseSet {
         let since = self.get("since").and_then(Value::release).unwrap_or(0);
         let until = self.get("until").and_then(Value::release).unwrap_or(usize::MAX);
@@ -284,8 +323,8 @@ impl<'a> Table<'a> {
         scope
     }
 
-    /// The keys that it has, less `since` and `until`.
-    pub fn settings(&self) -> Vec<&'a str> {
+    /// The names of its keys, other than `since` and `until`.
+    pub fn key_names(&self) -> Vec<&'a str> {
         let keys = self.entries.into_iter().flat_map(|it| it.keys()).map(|key| &**key.get_ref());
         keys.filter(|key| !["since", "until"].contains(key)).collect()
     }

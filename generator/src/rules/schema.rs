@@ -1,8 +1,27 @@
 //! The JSON Schema of the rule file, for editors. The reader does not use it.
 
+use serde_json::{Value, json};
+
+use super::shape_key::{KeySpec, Syntax};
+
 /// Its name beside a rule file.
 pub const FILE: &str = "rules.schema.json";
-pub const TEXT: &str = include_str!("rules.schema.json");
+
+/// The whole schema: `schema.json`, and the keys that shapes add to a parameter.
+pub fn text(shape_keys: &[KeySpec]) -> String {
+    let mut schema: Value =
+        serde_json::from_str(include_str!("schema.json")).expect("the tests parse this file");
+    for key in shape_keys {
+        let ty = match key.syntax {
+            Syntax::Switch => "boolean",
+            Syntax::Integer => "integer",
+            Syntax::Name => "string",
+        };
+        schema["definitions"]["param"]["properties"][key.name] =
+            json!({ "description": key.description, "type": ty });
+    }
+    format!("{schema:#}\n")
+}
 
 #[cfg(test)]
 mod tests {
@@ -11,6 +30,7 @@ mod tests {
     use serde_json::Value;
 
     use crate::release::Releases;
+    use crate::rules::ShapeKey;
     use crate::rules::reader::File;
 
     /// A value with every key that `schema` allows, which notes each table's keys.
@@ -42,14 +62,16 @@ mod tests {
 
     #[test]
     fn the_schema_has_the_tables_and_keys_that_the_reader_asks_for() {
-        let (schema, mut described) = (serde_json::from_str(super::TEXT).unwrap(), BTreeSet::new());
+        let shape_keys = [ShapeKey::switch("of_a_shape", "It does something.", "a test").spec];
+        let schema = serde_json::from_str(&super::text(&shape_keys)).unwrap();
+        let mut described = BTreeSet::new();
         let text = toml::to_string(&fullest(&schema, &schema, &mut described)).unwrap();
         let releases = Releases::new(vec!["1".into()]).unwrap();
         let (file, document) =
             (File::new(&text, &releases), toml::de::DeTable::parse(&text).unwrap());
         let root = file.root(document.get_ref());
         root.get("format");
-        crate::rules::sections(&root, "lib");
+        crate::rules::sections(&root, "lib", &shape_keys);
         drop(root);
         let asked = file.asked.take();
         let differing: Vec<_> = asked.symmetric_difference(&described).collect();

@@ -1,10 +1,12 @@
-//! A first `[api]`, from the habits that a header shows.
+//! A first `[api]`, from the conventions that a header follows.
 
 use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
-use super::{Entry, Trial, has_word, key, words};
+use super::draft::{DraftTable, key};
+use super::trial::Trial;
+use super::words::{ENDING_WORDS, has_word, words};
 use crate::model::{Form, Function, Header, Literal, Type, TypeKind};
 use crate::names::{matches, rust_name};
 use crate::pipeline::Input;
@@ -13,7 +15,6 @@ use crate::problem::Problems;
 use crate::rules::PLAIN_STATUS;
 
 const SUCCESS: [&str; 3] = ["ok", "success", "noerror"];
-pub const ENDING_WORDS: [&str; 5] = ["shutdown", "deinit", "finalize", "terminate", "cleanup"];
 const MARKERS: [&str; 7] = [
     "*_FIRST",
     "*_LAST",
@@ -38,11 +39,11 @@ const MEANINGS: [(&str, &[&str]); 5] = [
 fn most_common<T: Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)> {
     let mut tally = BTreeMap::new();
     items.for_each(|it| *tally.entry(it).or_insert(0) += 1);
-    tally.into_iter().max_by_key(|it| it.1)
+    tally.into_iter().max_by_key(|(_, count)| *count)
 }
 
 fn functions(header: &Header) -> impl Iterator<Item = (&String, &Function)> + Clone {
-    header.functions.iter().filter(|it| it.1.form == Form::Fixed)
+    header.functions.iter().filter(|(_, function)| function.form == Form::Fixed)
 }
 
 fn success_constant(header: &Header) -> Option<&String> {
@@ -50,7 +51,7 @@ fn success_constant(header: &Header) -> Option<&String> {
         .constants
         .iter()
         .filter(|(name, it)| it.value == Literal::Int(0) && has_word(name, &SUCCESS));
-    zeros.map(|it| it.0).min_by_key(|it| it.len())
+    zeros.map(|(name, _)| name).min_by_key(|it| it.len())
 }
 
 /// What `status` in [library] should be, if functions seem to return one.
@@ -74,8 +75,8 @@ pub fn status(header: &Header) -> Option<String> {
             )
         })
     };
-    let is_taken =
-        name == PLAIN_STATUS && functions(header).filter(|it| writes(it.1)).count() * 3 >= count;
+    let is_taken = name == PLAIN_STATUS
+        && functions(header).filter(|(_, function)| writes(function)).count() * 3 >= count;
     (has_success || is_taken || has_word(name, &["status", "result", "error", "err", "return"]))
         .then(|| name.into())
 }
@@ -89,18 +90,6 @@ fn prefix(header: &Header) -> Option<String> {
     };
     let (prefix, count) = most_common(header.functions.keys().filter_map(start))?;
     (count * 2 >= header.functions.len()).then_some(prefix)
-}
-
-/// Up to the last `_` that all names share.
-pub fn shared_prefix<'a>(names: impl Iterator<Item = &'a String> + Clone) -> &'a str {
-    let first = names.clone().next().map_or("", |it| it);
-    let mut starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
-    let leaves_a_name = |start: &&str| {
-        names.clone().all(|it| {
-            it.strip_prefix(start).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-        })
-    };
-    starts.rfind(leaves_a_name).unwrap_or("")
 }
 
 /// The section, with those guesses that the generator accepts.
@@ -122,9 +111,9 @@ pub(super) fn api(trial: &Trial) -> Result<String, Problems> {
     Ok(format!("# The conventions of the safe crate.\n{text}\n"))
 }
 
-fn required(Input { library, rules, history, .. }: &Input) -> Entry {
+fn required(Input { library, rules, history, .. }: &Input) -> DraftTable {
     let (newest, raw) = (history.releases.newest(), &rules.library.raw_crate);
-    let (header, mut api) = (&history.headers[newest], Entry::top("api"));
+    let (header, mut api) = (&history.headers[newest], DraftTable::top("api"));
     api.set(
         "crate",
         raw.strip_suffix("-sys").map_or(format!("{}-safe", &**raw), String::from),
@@ -144,7 +133,7 @@ fn required(Input { library, rules, history, .. }: &Input) -> Entry {
         values().find(|it| has_word(&it.name, &SUCCESS)).or(values().find(|it| it.value == 0));
     let constant = success_constant(header).filter(|_| values().count() == 0);
     if let Some(name) = constant {
-        let family = name.rsplit_once('_').map_or("", |it| it.0);
+        let family = name.rsplit_once('_').map_or("", |(family, _)| family);
         let patterns = ["ERR*", "E_*"].map(|it| format!("{family}_{it}"));
         let used = patterns
             .into_iter()
@@ -168,12 +157,12 @@ fn plainest<'h>(
     keep: impl Fn(&Function) -> bool,
 ) -> Option<&'h str> {
     let fitting = functions(header).filter(|(name, it)| has_word(name, any) && keep(it));
-    fitting.map(|it| &**it.0).min_by_key(|it| (words(it).len(), it.len()))
+    fitting.map(|(name, _)| &**name).min_by_key(|it| (words(it).len(), it.len()))
 }
 
 /// The lines that start and end a session, and the entry for the flags that starting takes.
-fn session(Input { history, .. }: &Input) -> Option<(Entry, Option<Entry>)> {
-    let (header, mut lines) = (&history.headers[history.releases.newest()], Entry::top(""));
+fn session(Input { history, .. }: &Input) -> Option<(DraftTable, Option<DraftTable>)> {
+    let (header, mut lines) = (&history.headers[history.releases.newest()], DraftTable::top(""));
     let takes_flags_at_most = |it: &Function| match &it.params[..] {
         [only] => header.integer(&only.ty).is_some() && has_word(&only.name, &["flags", "options"]),
         params => params.is_empty(),
@@ -184,18 +173,18 @@ fn session(Input { history, .. }: &Input) -> Option<(Entry, Option<Entry>)> {
         lines.guess("session.shutdown", shutdown, "from its name");
     }
     let flags = header.functions[init].params.first().map(|it| {
-        let mut entry = Entry::new("functions", init);
+        let mut entry = DraftTable::new("functions", init);
         entry.guess(format!("params.{}.value", key(&it.name)), 0, "no flag is needed");
         entry
     });
     Some((lines, flags))
 }
 
-/// Each is one line.
-fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
+/// The optional lines of `[api]` that the header suggests, each as an entry of its own.
+fn guesses(Input { rules, history, .. }: &Input) -> Vec<DraftTable> {
     let (header, mut all) = (&history.headers[history.releases.newest()], Vec::new());
     let mut guess = |key: &str, value: toml::Value, reason: &str| {
-        let mut entry = Entry::top("");
+        let mut entry = DraftTable::top("");
         entry.guess(key, value, reason);
         all.push(entry);
     };
@@ -226,7 +215,7 @@ fn guesses(Input { rules, history, .. }: &Input) -> Vec<Entry> {
             endings.iter().any(|end| words(name).join("_").ends_with(&format!("_{end}")))
         };
         let names: Vec<_> =
-            rules.statuses(header).into_iter().map(|it| it.0).filter(fits).collect();
+            rules.statuses(header).into_iter().map(|(name, _)| name).filter(fits).collect();
         if !names.is_empty() {
             guess(&format!("status.{key}"), names.into(), "from their names");
         }

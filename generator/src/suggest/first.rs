@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use super::draft::{Draft, DraftTable, key};
 use super::naming::Naming;
-use super::{Draft, Entry, Trial, conventions, function, key, probe, render, types, without_entry};
+use super::trial::Trial;
+use super::{conventions, function, probe, types, without_entry};
 use crate::exports::Exports;
 use crate::model::Header;
 use crate::parse::{Options, Target};
 use crate::problem::Problems;
 use crate::project::Library;
-use crate::rules::schema;
+use crate::rules::{Format, schema};
 
 /// What is known of a new library.
-pub struct Facts<'a> {
+pub struct NewLibrary<'a> {
     pub library: &'a Library,
     pub place: &'a str,
     pub soname: &'a str,
@@ -22,14 +24,15 @@ pub struct Facts<'a> {
     pub exports: Option<Exports>,
 }
 
-pub fn rules(facts: &Facts) -> Result<String, Problems> {
+pub fn rules(facts: &NewLibrary) -> Result<String, Problems> {
     let mut trial =
         Trial { library: facts.library, headers: vec![facts.header.clone()], text: opening(facts) };
     trial.text += &conventions::api(&trial)?;
     let input = trial.read("")?;
     let plan = input.plan()?;
     let raw = without_entry(&input, &plan);
-    let (types, mut naming) = (types::Drafts::new(&input, &plan, &raw), Naming::new(&input, &plan));
+    let (types, mut naming) =
+        (types::TypeDrafter::new(&input, &plan, &raw), Naming::new(&input, &plan));
     let handles = types.handles(facts.header);
 
     let mut drafts: Vec<Draft> = Vec::new();
@@ -37,7 +40,7 @@ pub fn rules(facts: &Facts) -> Result<String, Problems> {
     for name in facts.header.functions.keys() {
         let Some((symbols, reason)) = symbols(facts, name) else { continue };
         let mut draft = function::draft(&input, &types, &mut naming, name, 0);
-        let mut entry = Entry::new("functions", name);
+        let mut entry = DraftTable::new("functions", name);
         entry.guess("symbols", symbols, reason);
         draft.entry.lines.extend(entry.lines.clone());
         draft.types.retain(|it| handles.iter().all(|handle| handle.table != it.table));
@@ -57,13 +60,13 @@ pub fn rules(facts: &Facts) -> Result<String, Problems> {
     Ok(format!(
         "{}# ---- Functions. Only one with a `name` gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}{}",
         trial.text,
-        render(&accepted),
+        trial.render(&accepted)?,
         bare.collect::<String>()
     ))
 }
 
 /// The candidates of a function that has several versions, and why.
-fn symbols<'a>(facts: &'a Facts, name: &str) -> Option<(Vec<&'a str>, &'static str)> {
+fn symbols<'a>(facts: &'a NewLibrary, name: &str) -> Option<(Vec<&'a str>, &'static str)> {
     let functions = &facts.header.functions;
     let newest = &functions[name];
     if let Some(pinned) = facts.exports.as_ref().and_then(|it| it.defaults.get(name)) {
@@ -86,9 +89,9 @@ fn symbols<'a>(facts: &'a Facts, name: &str) -> Option<(Vec<&'a str>, &'static s
 }
 
 /// What a raw crate needs.
-fn opening(Facts { library, place, soname, options, header, exports }: &Facts) -> String {
+fn opening(NewLibrary { library, place, soname, options, header, exports }: &NewLibrary) -> String {
     let release = library.releases.name(0);
-    let mut own = Entry::top("library");
+    let mut own = DraftTable::top("library");
     own.set("header", *place, None);
     own.set("crate", format!("{}-sys", library.name), None);
     own.set("root", release, None);
@@ -96,7 +99,7 @@ fn opening(Facts { library, place, soname, options, header, exports }: &Facts) -
         .into_iter()
         .for_each(|it| own.guess("status", it, "functions return this to say how they fared"));
 
-    let mut parse = Entry::top("parse");
+    let mut parse = DraftTable::top("parse");
     if options.is_cxx {
         parse.set("language", "c++", None);
     }
@@ -121,9 +124,9 @@ fn opening(Facts { library, place, soname, options, header, exports }: &Facts) -
         format!("# How the header is read.\n{parse}\n")
     };
 
-    let mut load = Entry::top("load");
+    let mut load = DraftTable::top("load");
     load.set("sonames", vec![*soname], None);
-    let mut signs = Entry::top(&format!("releases.{}", key(release)));
+    let mut signs = DraftTable::top(&format!("releases.{}", key(release)));
     let lacking = |all: &BTreeSet<String>| {
         Vec::from_iter(
             header.functions.iter().filter(|it| !all.contains(&it.1.symbol)).map(|it| &**it.0),
@@ -146,10 +149,11 @@ fn opening(Facts { library, place, soname, options, header, exports }: &Facts) -
     format!(
         "#:schema {}\n\
          # What the header cannot say. `bindsmith init` drafted this: check each line that is marked as a guess.\n\
-         format = 1\n\n{own}\n{parse}\
+         format = {}\n\n{own}\n{parse}\
          # The files to load, in the order in which they are tried.\n{load}\n{}\
          # A build that lacks any other function is taken for an unknown release.\n{signs}\n",
         schema::FILE,
+        Format::NEWEST,
         probe.unwrap_or_default()
     )
 }

@@ -1,16 +1,17 @@
 //! The entry of one function.
 
+use std::collections::BTreeSet;
+
 use heck::ToUpperCamelCase;
 
+use super::draft::{Draft, DraftTable, key};
 use super::naming::Naming;
-use super::{Draft, Entry, conventions, has_word, key, share_a_word, types};
+use super::types;
+use super::words::{COUNT_WORDS, ENDING_WORDS, FREEING_WORDS, has_word, share_a_word};
 use crate::c;
 use crate::model::{Function, Header, Param, Type};
 use crate::pipeline::Input;
 use crate::release::ReleaseId;
-
-pub const COUNT_WORDS: [&str; 8] =
-    ["count", "cnt", "num", "n", "len", "length", "size", "capacity"];
 
 const MAKING_WORDS: [&str; 10] =
     ["alloc", "allocate", "connect", "create", "dup", "init", "make", "new", "open", "prepare"];
@@ -19,21 +20,21 @@ const MEASURING_WORDS: [&str; 11] =
 
 pub(super) fn draft(
     input: &Input,
-    types: &types::Drafts,
+    types: &types::TypeDrafter,
     naming: &mut Naming,
     name: &str,
     release: ReleaseId,
 ) -> Draft {
     let header = &input.history.headers[release];
     let (function, method) = (&header.functions[name], naming.method(name));
-    let mut entry = Entry::new("functions", name);
+    let mut entry = DraftTable::new("functions", name);
     entry.set("name", &*method, Some("from the C name".into()));
     if let Some(module) = naming.module(name) {
         entry.set("module", module, None);
     }
     entry.set("doc", format!("Calls `{name}`."), Some("say what it does".into()));
 
-    let (params, mut lines) = (&function.params, Entry::top(""));
+    let (params, mut lines) = (&function.params, DraftTable::top(""));
     let is_handle = |ty: &Type| types.is_handle(header, ty);
     let pairs = buffers(header, params, is_handle);
     let is_status = input.rules.is_status(header, &function.returns);
@@ -42,14 +43,16 @@ pub(super) fn draft(
         let mut set = |setting: &str, value: toml::Value, guess: String| {
             lines.set(format!("params.{}.{setting}", key(&param.name)), value, Some(guess));
         };
-        let written =
-            header.pointee(&param.ty).filter(|it| !it.1 && !is_handle(&param.ty)).map(|it| it.0);
-        if pairs.iter().any(|it| it.1 == index) {
+        let written = header
+            .pointee(&param.ty)
+            .filter(|(_, is_const)| !is_const && !is_handle(&param.ty))
+            .map(|(to, _)| to);
+        if pairs.iter().any(|pair| pair.count == index) {
             continue;
         } else if has_word(&param.name, &["reserved", "unused"]) {
             set("value", 0.into(), "it means nothing".into());
             continue;
-        } else if let Some(&(_, count)) = pairs.iter().find(|it| it.0 == index) {
+        } else if let Some(&Pair { count, .. }) = pairs.iter().find(|pair| pair.buffer == index) {
             let is_given = header.integer(&params[count].ty).is_some();
             let guess = match written {
                 Some(_) if !is_given && written != Some(&Type::Char) && param.bound.is_none() => {
@@ -100,7 +103,7 @@ pub(super) fn draft(
 
 /// Why any entry for it is likely to free a handle twice.
 fn doubt(
-    types: &types::Drafts,
+    types: &types::TypeDrafter,
     header: &Header,
     name: &str,
     function: &Function,
@@ -115,35 +118,38 @@ fn doubt(
         return Some("the handle that it gives may be one that the caller must not free".into());
     }
     let may_free =
-        has_word(name, &types::FREEING_WORDS) && function.params.iter().any(|it| is_owned(&it.ty));
+        has_word(name, &FREEING_WORDS) && function.params.iter().any(|it| is_owned(&it.ty));
     may_free.then(|| "it may free a handle that is freed again when it is dropped".into())
 }
 
 /// Why any entry for it is likely to crash the library.
 fn danger(input: &Input, header: &Header, name: &str, function: &Function) -> Option<String> {
-    if function.params.is_empty() && has_word(name, &conventions::ENDING_WORDS) {
+    if function.params.is_empty() && has_word(name, &ENDING_WORDS) {
         return Some("it may end what other calls need: see `shutdown` under [api.session]".into());
     }
     function.params.iter().find_map(|param| {
-        let field = types::unprovidable(header, &input.rules, header.pointee(&param.ty)?.0)?;
+        let (to, _) = header.pointee(&param.ty)?;
+        let field = types::unprovidable(header, &input.rules, to, &mut BTreeSet::new())?;
         Some(format!("`{}` has the field `{field}`, which a wrapper would leave empty", param.name))
     })
 }
 
-/// Each pointer that has a neighbour named like a count, with that neighbour.
-fn buffers(
-    header: &Header,
-    params: &[Param],
-    is_handle: impl Fn(&Type) -> bool,
-) -> Vec<(usize, usize)> {
+/// The positions of a pointer and of the parameter that seems to hold its length.
+struct Pair {
+    buffer: usize,
+    count: usize,
+}
+
+/// Each pointer that has a neighbour named like a count.
+fn buffers(header: &Header, params: &[Param], is_handle: impl Fn(&Type) -> bool) -> Vec<Pair> {
     let is_count = |param: &Param| {
-        let ty = header.pointee(&param.ty).map_or(header.resolve(&param.ty), |it| it.0);
+        let ty = header.pointee(&param.ty).map_or(header.resolve(&param.ty), |(to, _)| to);
         matches!(ty, Type::Int(_)) && param.bound.is_none() && has_word(&param.name, &COUNT_WORDS)
     };
     let is_buffer = |param: &Param| {
         header.pointee(&param.ty).is_some() && !is_handle(&param.ty) && !is_count(param)
     };
-    let mut pairs: Vec<(usize, usize)> = Vec::new();
+    let mut pairs: Vec<Pair> = Vec::new();
     for count in (0..params.len()).filter(|it| is_count(&params[*it])) {
         // A string that goes in ends itself, and `size` behind it is more often a result.
         let is_plain_text = |it: &Param| {
@@ -152,12 +158,12 @@ fn buffers(
         };
         let is_free = |index: &usize| {
             params.get(*index).is_some_and(|it| is_buffer(it) && !is_plain_text(it))
-                && pairs.iter().all(|it| it.0 != *index)
+                && pairs.iter().all(|pair| pair.buffer != *index)
         };
         let neighbors = count.checked_sub(1).into_iter().chain([count + 1]).filter(is_free);
         let buffer =
             neighbors.min_by_key(|it| !share_a_word(&params[*it].name, &params[count].name));
-        pairs.extend(buffer.map(|buffer| (buffer, count)));
+        pairs.extend(buffer.map(|buffer| Pair { buffer, count }));
     }
     pairs
 }

@@ -1,12 +1,12 @@
-//! Names for methods, after the habits of the entries that there are.
+//! Names for methods, in the style of the existing entries.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::words;
+use super::words::words;
 use crate::names::{rust_name, without_prefix};
 use crate::pipeline::{Input, Plan};
 use crate::plan::safe::reserved_methods;
-use crate::rules::FunctionRule;
+use crate::rules::{FunctionRule, Interpretation};
 
 /// Verbs that C puts last, and Rust first.
 const VERBS: [&str; 8] = ["set", "reset", "create", "start", "stop", "clear", "open", "enable"];
@@ -21,10 +21,11 @@ pub struct Naming<'a> {
 
 impl<'a> Naming<'a> {
     pub fn new(input: &'a Input, plan: &Plan) -> Self {
-        let named: Vec<_> = input.rules.functions.values().filter(|it| it.name.is_some()).collect();
+        let named: Vec<_> =
+            input.rules.functions.values().filter(|it| it.name().is_some()).collect();
         let mut tally: BTreeMap<String, (usize, usize)> = BTreeMap::new();
         for rule in &named {
-            let kept = rule.name.as_deref().map(words).unwrap_or_default();
+            let kept = rule.name().map(|name| words(name)).unwrap_or_default();
             for word in words(&rule.key) {
                 let is_dropped = !kept.contains(&word);
                 let (seen, dropped) = tally.entry(word).or_default();
@@ -36,21 +37,23 @@ impl<'a> Naming<'a> {
             .filter(|(_, (seen, dropped))| *seen >= 10 && dropped * 10 >= seen * 9);
         Self {
             prefix: input.rules.api.as_ref().map_or("", |it| &it.prefix),
-            noise: noise.map(|it| it.0).chain(["get".into()]).collect(),
+            noise: noise.map(|(word, _)| word).chain(["get".into()]).collect(),
             taken: named
                 .iter()
-                .filter_map(|it| it.name.as_deref())
+                .filter_map(|rule| Some(&**rule.name()?))
                 .chain(reserved_methods())
                 // A reader would take this for a constructor.
                 .chain(["new"])
-                .chain(plan.safe.iter().flat_map(|it| &it.declared).map(|it| &*it.name))
+                .chain(
+                    plan.safe.iter().flat_map(|it| &it.hand_written.declared).map(|it| &*it.name),
+                )
                 .map(String::from)
                 .collect(),
             named,
         }
     }
 
-    /// One that no other method has.
+    /// A name for this function's wrapper that no other method has.
     pub fn method(&mut self, function: &str) -> String {
         let whole = words(without_prefix(self.prefix, function));
         let mut short: Vec<_> =
@@ -67,7 +70,7 @@ impl<'a> Naming<'a> {
         usable.find(|it| self.taken.insert(it.clone())).unwrap_or_default()
     }
 
-    /// That of the entry whose C name is most like this one.
+    /// The module of the entry whose C name is most like this one.
     pub fn module(&self, function: &str) -> Option<&'a str> {
         let own: BTreeSet<_> = words(function)
             .into_iter()
@@ -75,15 +78,24 @@ impl<'a> Naming<'a> {
             .collect();
         let shared =
             |rule: &FunctionRule| words(&rule.key).iter().filter(|it| own.contains(*it)).count();
-        self.named.iter().filter(|it| shared(it) > 0).max_by_key(|it| shared(it))?.module.as_deref()
+        self.named
+            .iter()
+            .filter(|it| shared(it) > 0)
+            .max_by_key(|it| shared(it))?
+            .module
+            .peek()
+            .map(|name| &**name)
     }
 
     /// The unit that every entry gives a parameter of this name.
     pub fn unit(&self, param: &str) -> Option<&'static str> {
         let members = self.named.iter().filter_map(|it| it.params.find(param));
-        let units = members
-            .flat_map(|it| &it.entries)
-            .map(|(_, it)| it.unit.as_ref().map(|it| it.value.name));
+        let units = members.flat_map(|it| &it.entries).map(|entry| {
+            match entry.rule.value.interpretation.peek() {
+                Some(Interpretation::Quantity(unit)) => Some(unit.name),
+                _ => None,
+            }
+        });
         let mut units = units.collect::<BTreeSet<_>>().into_iter();
         units.next().filter(|_| units.len() == 0)?
     }

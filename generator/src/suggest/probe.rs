@@ -1,6 +1,7 @@
 //! Drafts a version probe, where a header has a function that seems to give the library's version.
 
-use super::{Entry, words};
+use super::draft::DraftTable;
+use super::words::words;
 use crate::model::{Function, Header, Literal};
 use crate::plan::detection::{Answer, answer_of};
 
@@ -34,14 +35,14 @@ fn names_own_version(name: &str, library: &str, also: &str) -> bool {
     words.iter().any(|word| word.ends_with("version")) && words.iter().all(is_plain)
 }
 
-pub fn draft(library: &str, header: &Header) -> Option<Entry> {
+pub fn draft(library: &str, header: &Header) -> Option<DraftTable> {
     let named = header.functions.iter().filter(|(name, _)| names_own_version(name, library, ""));
     let probes = named.filter_map(|(name, function)| {
         let macros = macros(library, header, function, &answer_of(header, function)?);
         Some((name, macros))
     });
     let (name, macros) = probes.min_by_key(|(name, macros)| (macros.is_none(), name.len()))?;
-    let mut entry = Entry::top("probes.version");
+    let mut entry = DraftTable::top("probes.version");
     entry.guess("function", &**name, "it gives the library's own version; add `needs_start = true` if it must not be called first");
     if let Some(macros) = macros {
         entry.guess("macros", macros, "they are what it reports");

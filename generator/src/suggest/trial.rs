@@ -1,11 +1,12 @@
-//! Finds out what becomes of the rules with more text behind them.
+//! Tries drafts out: plans the crate from the rules with the drafts appended.
 
 use std::collections::BTreeSet;
 
-use super::Draft;
+use super::draft::Draft;
 use crate::model::Header;
 use crate::pipeline::Input;
-use crate::problem::Problems;
+use crate::plan::unused_keys;
+use crate::problem::{Problem, Problems};
 use crate::project::Library;
 
 pub struct Trial<'a> {
@@ -17,8 +18,12 @@ pub struct Trial<'a> {
 #[derive(Default)]
 pub struct Sifted<'d> {
     pub accepted: Vec<&'d Draft>,
-    /// Each with the reason.
-    pub rejected: Vec<(&'d Draft, String)>,
+    pub rejected: Vec<Rejected<'d>>,
+}
+
+pub struct Rejected<'d> {
+    pub draft: &'d Draft,
+    pub reason: String,
 }
 
 impl Trial<'_> {
@@ -30,14 +35,33 @@ impl Trial<'_> {
         self.read(more)?.plan().map(drop)
     }
 
+    /// The text of accepted drafts, without the guesses that turn out to have no effect.
+    pub fn render(&self, drafts: &[&Draft]) -> Result<String, Problems> {
+        let text = texts(drafts).concat();
+        let input = self.read(&text)?;
+        let unused = unused_keys::find(&input.rules, input.plan()?.safe.as_ref());
+        let unused: BTreeSet<_> = unused.iter().filter_map(Problem::line).collect();
+        let numbered = text.lines().zip(1 + self.text.matches('\n').count()..);
+        let kept = numbered.filter(|(_, number)| !unused.contains(number));
+        let kept: String = kept.map(|(line, _)| format!("{line}\n")).collect();
+        // A type's table may be left with its heading alone.
+        let is_bare =
+            |table: &&str| table.starts_with("[types.") && table.trim_end().lines().count() == 1;
+        let tables: Vec<_> =
+            kept.trim_end().split("\n\n").filter(|table| !is_bare(table)).collect();
+        Ok(if drafts.is_empty() { String::new() } else { tables.join("\n\n") + "\n" })
+    }
+
+    /// Sorts the drafts into those with which the crate can still be planned, and the others.
     pub fn sift<'d>(&self, drafts: &'d [Draft]) -> Sifted<'d> {
         let mut sifted = Sifted::default();
         self.admit(drafts.iter().collect(), &mut sifted);
-        sifted.rejected.sort_by_key(|it| &it.0.function);
+        sifted.rejected.sort_by_key(|rejected| &rejected.draft.function);
         sifted
     }
 
-    /// Each trial plans the whole crate, so halving is only for problems that name no entry.
+    /// Each trial plans the whole crate. So drafts are rejected by the lines of their problems,
+    /// and the list is halved only where no problem points into a draft.
     fn admit<'d>(&self, mut drafts: Vec<&'d Draft>, sifted: &mut Sifted<'d>) {
         while !drafts.is_empty() {
             let texts = texts(&[&sifted.accepted[..], &drafts].concat());
@@ -53,15 +77,18 @@ impl Trial<'_> {
                 line += own.next().map_or(0, |it| it.matches('\n').count());
                 let blame =
                     by_line.range((entry.start, String::new())..(entry.end, String::new())).next();
-                sifted.rejected.extend(blame.map(|it| (*draft, it.1.clone())));
+                sifted
+                    .rejected
+                    .extend(blame.map(|(_, reason)| Rejected { draft, reason: reason.clone() }));
                 blame.is_none()
             });
             match drafts[..] {
                 _ if drafts.len() < count => {}
                 [only] => {
-                    return sifted
-                        .rejected
-                        .push((only, problems.sentences().next().unwrap_or_default()));
+                    return sifted.rejected.push(Rejected {
+                        draft: only,
+                        reason: problems.sentences().next().unwrap_or_default(),
+                    });
                 }
                 _ => {
                     let later = drafts.split_off(count / 2);
@@ -85,8 +112,4 @@ fn texts(drafts: &[&Draft]) -> Vec<String> {
         texts.push(fresh.fold(head(draft), |text, it| format!("{text}\n{it}")));
     }
     texts
-}
-
-pub fn render(drafts: &[&Draft]) -> String {
-    texts(drafts).concat()
 }

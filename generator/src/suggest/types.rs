@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::conventions::shared_prefix;
-use super::function::COUNT_WORDS;
-use super::{Entry, has_word, key, share_a_word, words};
+use super::draft::{DraftTable, key};
+use super::words::{COUNT_WORDS, FREEING_WORDS, has_word, share_a_word, shared_prefix, words};
 use crate::model::{Field, Function, Header, Record, Type, TypeKind};
 use crate::names::matches;
 use crate::pipeline::{Input, Plan};
@@ -12,18 +11,15 @@ use crate::plan::safe::{default_name, reserved_types};
 use crate::release::ReleaseId;
 use crate::rules::{OWN_SIZE, Rules};
 
-pub struct Drafts<'a> {
+pub struct TypeDrafter<'a> {
     input: &'a Input,
-    /// By handle.
+    /// The function that frees each handle.
     destructors: BTreeMap<&'a str, &'a str>,
-    /// What the wrappers that there are reach. A rule for one of these could change the API.
+    /// The types that existing wrappers reach. A new rule for one of these could change the API.
     in_use: BTreeSet<&'a str>,
-    /// For those whose default name is taken.
+    /// Free names for the types whose default name is taken.
     names: BTreeMap<&'a str, String>,
 }
-
-pub const FREEING_WORDS: [&str; 7] =
-    ["destroy", "free", "close", "release", "delete", "finalize", "finish"];
 
 /// The name of a pointer to what only the library knows: its typedef's, or else its struct's.
 fn opaque<'h>(header: &Header, ty: &'h Type) -> Option<&'h str> {
@@ -36,7 +32,7 @@ fn opaque<'h>(header: &Header, ty: &'h Type) -> Option<&'h str> {
     }
 }
 
-impl<'a> Drafts<'a> {
+impl<'a> TypeDrafter<'a> {
     /// `raw` has the functions with no entry, each with its newest release.
     pub fn new(input: &'a Input, plan: &Plan, raw: &'a BTreeMap<String, ReleaseId>) -> Self {
         let Input { rules, history, .. } = input;
@@ -49,13 +45,16 @@ impl<'a> Drafts<'a> {
         let mut destructors: Vec<_> = raw.iter().filter_map(destructor).collect();
         // The surest word wins, and then the plainest name.
         let doubt = |name| FREEING_WORDS.iter().position(|word| has_word(name, &[word]));
-        destructors.sort_by_key(|it| std::cmp::Reverse((doubt(it.1), it.1.len())));
+        destructors
+            .sort_by_key(|&(_, function)| std::cmp::Reverse((doubt(function), function.len())));
         destructors.extend(
-            rules.types.iter().filter_map(|(name, it)| Some((&**name, it.destructor.as_deref()?))),
+            rules.types.iter().filter_map(|(name, it)| Some((&**name, &**it.destructor()?))),
         );
 
-        let wrapped =
-            rules.functions.values().filter(|it| it.name.is_some() || it.manual.is_some());
+        let wrapped = rules
+            .functions
+            .values()
+            .filter(|it| it.name().is_some() || it.hand_written().is_some());
         let in_use = wrapped.flat_map(|rule| {
             let header =
                 history.functions.releases(&rule.key).last().map(|it| &history.headers[*it]);
@@ -75,14 +74,14 @@ impl<'a> Drafts<'a> {
         let Some(safe) = &plan.safe else { return [].into() };
         let own =
             [&safe.api.session.name].into_iter().chain(safe.api.device.iter().map(|it| &it.name));
-        let ruled = self.input.rules.types.values().filter_map(|it| it.name.as_ref());
+        let ruled = self.input.rules.types.values().filter_map(|it| it.name.peek());
         let used = own.chain(ruled).chain(safe.types.iter().map(|it| &it.name)).map(|it| &**it);
         let mut taken: BTreeSet<String> = used.map(String::from).collect();
         taken.extend(reserved_types().map(String::from));
         let header = &self.input.history.headers[self.input.history.releases.newest()];
         let has_a_type = |name: &&String| match header.kind_of(&Type::Named(name.to_string())) {
             Some(TypeKind::Alias(_)) => self.is_handle(header, &Type::Named(name.to_string())),
-            _ => self.input.rules.for_type(name).is_none_or(|it| it.name.is_none()),
+            _ => self.input.rules.for_type(name).is_none_or(|it| !it.name.is_set()),
         };
         let mut names = BTreeMap::new();
         // Handles first, since a struct with a similar name is often only what one points to.
@@ -133,13 +132,13 @@ impl<'a> Drafts<'a> {
     }
 
     /// The entries of all the handles that a header's functions take or give.
-    pub(super) fn handles(&self, header: &Header) -> Vec<Entry> {
+    pub(super) fn handles(&self, header: &Header) -> Vec<DraftTable> {
         let names: BTreeSet<_> =
             header.functions.values().flat_map(|it| self.handles_of(header, it)).collect();
         names.into_iter().map(|it| self.entry(header, it, true)).collect()
     }
 
-    pub(super) fn needed_by(&self, header: &Header, function: &Function) -> Vec<Entry> {
+    pub(super) fn needed_by(&self, header: &Header, function: &Function) -> Vec<DraftTable> {
         let (rules, handles) =
             (&self.input.rules, BTreeSet::from_iter(self.handles_of(header, function)));
         let reached = header.reached_from(function.parts()).into_iter();
@@ -152,8 +151,8 @@ impl<'a> Drafts<'a> {
         entries.filter(|it| !it.lines.is_empty()).collect()
     }
 
-    fn entry(&self, header: &Header, name: &str, is_handle: bool) -> Entry {
-        let mut entry = Entry::new("types", name);
+    fn entry(&self, header: &Header, name: &str, is_handle: bool) -> DraftTable {
+        let mut entry = DraftTable::new("types", name);
         match (&header.types[name].kind, self.destructors.get(name)) {
             (_, Some(function)) if is_handle => entry.guess(
                 "destructor",
@@ -178,7 +177,7 @@ impl<'a> Drafts<'a> {
         entry
     }
 
-    fn fields(&self, header: &Header, name: &str, record: &Record, entry: &mut Entry) {
+    fn fields(&self, header: &Header, name: &str, record: &Record, entry: &mut DraftTable) {
         let unused = self.input.rules.api.as_ref().map_or(&[][..], |it| &it.unused);
         let is_list = |it: &&Field| matches!(header.resolve(&it.ty), Type::Array { of, .. } if *header.resolve(of) != Type::Char);
         let is_count = |it: &&Field| {
@@ -231,11 +230,17 @@ fn preset<'h>(header: &'h Header, owner: &str, field: &Field) -> Option<&'h str>
     names.into_iter().find(|it| essence(it) == wanted).map(|it| &**it)
 }
 
-/// A field of `ty` that C is likely to need, though a wrapper can only leave it zero.
-pub fn unprovidable<'h>(header: &'h Header, rules: &Rules, ty: &'h Type) -> Option<&'h str> {
+/// A field of `ty` that C is likely to need, though a wrapper can only leave it zero. The structs in
+/// `seen` are not searched again.
+pub fn unprovidable<'h>(
+    header: &'h Header,
+    rules: &Rules,
+    ty: &'h Type,
+    seen: &mut BTreeSet<&'h str>,
+) -> Option<&'h str> {
     let owner = match header.resolve(ty) {
-        Type::Array { of, .. } => return unprovidable(header, rules, of),
-        ty => ty.names().pop()?,
+        Type::Array { of, .. } => return unprovidable(header, rules, of, seen),
+        ty => ty.names().pop().filter(|name| seen.insert(name))?,
     };
     let (record, rule) = (header.record(ty).filter(|it| !it.is_union)?, rules.for_type(owner));
     let is_open = |it: &&Field| {
@@ -246,7 +251,7 @@ pub fn unprovidable<'h>(header: &'h Header, rules: &Rules, ty: &'h Type) -> Opti
         Type::Pointer { .. } | Type::Callback { .. } | Type::Array { length: 0, .. } => {
             (!has_a_shape(header, &field.ty)).then_some(&*field.name)
         }
-        ty => unprovidable(header, rules, ty),
+        ty => unprovidable(header, rules, ty, seen),
     })
 }
 

@@ -23,6 +23,12 @@ pub fn breaks(old: &Surface, new: &Surface) -> Vec<Break> {
             remedy: outside_rules(was)
                 .unwrap_or_else(|| Versions { old, new }.altered(path, was, is)),
         }),
+        // Some records list `from_str` for types that never had it, since only enums do.
+        None if was.form == "text"
+            && owner(path).and_then(|ty| old.items.get(ty)).is_some_and(|ty| ty.form != "enum") =>
+        {
+            None
+        }
         // Its owner is reported.
         None if owner(path).is_some_and(|it| !new.items.contains_key(it)) => None,
         None => Some(match outside_rules(was) {

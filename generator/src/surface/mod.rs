@@ -9,7 +9,9 @@ use std::fmt::Write;
 
 pub use breaks::{advice, breaks};
 
-use crate::plan::safe::{Definition, SafeCrate, SafeTypeDef, Wrapper, required_fields};
+use crate::plan::safe::definition::{Definition, SafeTypeDef, required_fields};
+use crate::plan::safe::storage::Places;
+use crate::plan::safe::{SafeCrate, SafeVariant, Wrapper};
 use crate::release::{ReleaseSet, Releases};
 
 /// Its name in a crate's folder.
@@ -82,18 +84,15 @@ impl Surface {
             anywhere.extend(&releases);
             self.add(format!("{name}::{member}"), form, format!("{rule}.{key}"), releases);
         };
-        fn union<T>(groups: &[(ReleaseSet, T)]) -> ReleaseSet {
-            groups.iter().flat_map(|it| &it.0).copied().collect()
-        }
+        let numbered = |variant: &SafeVariant| {
+            variant.numbers.iter().flat_map(|row| &row.releases).copied().collect()
+        };
+        let placed =
+            |places: &Places| places.iter().flat_map(|place| &place.releases).copied().collect();
         let form = match &ty.definition {
-            Definition::Enum(variants) => {
+            Definition::Enum { variants, .. } => {
                 for it in variants {
-                    member(
-                        &it.name,
-                        "variant",
-                        format!("variants.{}", it.c_name),
-                        union(&it.numbers),
-                    );
+                    member(&it.name, "variant", format!("variants.{}", it.c_name), numbered(it));
                 }
                 "enum"
             }
@@ -103,14 +102,15 @@ impl Surface {
                         &it.name,
                         &format!("{bit:#x}"),
                         format!("variants.{}", it.c_name),
-                        union(&it.numbers),
+                        numbered(it),
                     );
                 }
                 "flags"
             }
             Definition::Struct(fields) => {
                 for it in fields {
-                    let releases = it.places().map_or_else(|| all.all(), |it| union(it));
+                    let releases =
+                        it.stored().map_or_else(|| all.all(), |stored| placed(&stored.places));
                     member(
                         &it.name,
                         &plan.spell(&it.ty),
@@ -125,9 +125,14 @@ impl Surface {
                 }
                 "struct"
             }
-            Definition::Tagged { cases, .. } => {
-                for it in cases {
-                    member(&it.name, &plan.spell(&it.ty), "cases".into(), union(&it.places));
+            Definition::Tagged(union) => {
+                for it in &union.cases {
+                    member(
+                        &it.name,
+                        &plan.spell(&it.ty),
+                        "cases".into(),
+                        placed(&it.member.places),
+                    );
                 }
                 "enum"
             }
@@ -136,7 +141,7 @@ impl Surface {
                 "handle"
             }
         };
-        if ty.text_prefix.is_some() {
+        if let Definition::Enum { text_prefix: Some(_), .. } = ty.definition {
             self.add(format!("{name}::from_str"), "text", format!("{rule}.text"), anywhere.clone());
         }
         self.add(name.into(), form, rule, anywhere);
@@ -144,23 +149,26 @@ impl Surface {
 
     fn add_method(&mut self, plan: &SafeCrate, wrapper: &Wrapper, all: &Releases) {
         let (rule, releases) = (format!("functions.{}", wrapper.function), &wrapper.releases);
-        let inputs: Vec<_> = wrapper.inputs.iter().map(|it| plan.spell(&it.ty)).collect();
-        let form = format!("fn({}) -> {}", inputs.join(", "), plan.spell_result(wrapper));
-        let owner = plan.spell_receiver(&wrapper.receiver);
+        let inputs: Vec<_> = wrapper.interface.inputs.iter().map(|it| plan.spell(&it.ty)).collect();
+        let form =
+            format!("fn({}) -> {}", inputs.join(", "), plan.spell_result(&wrapper.interface));
+        let owner = plan.spell_receiver(&wrapper.interface.receiver);
         // A hand-written type is public because of its methods.
         if !self.items.contains_key(owner) {
             self.add(owner.into(), "handle", "types".into(), all.all());
         }
-        let only_result = wrapper.outputs.iter().filter(|_| wrapper.result_struct.is_none());
+        let only_result =
+            wrapper.interface.outputs.iter().filter(|_| wrapper.interface.result_struct.is_none());
         let item =
             self.add(format!("{owner}::{}", &*wrapper.name), &form, rule.clone(), releases.clone());
-        item.params = wrapper.inputs.iter().chain(only_result).map(|it| it.key.clone()).collect();
+        item.params =
+            wrapper.interface.inputs.iter().chain(only_result).map(|it| it.key.clone()).collect();
         if BTreeSet::from_iter(&inputs).len() < inputs.len() {
-            item.order = wrapper.inputs.iter().map(|it| it.name.clone()).collect();
+            item.order = wrapper.interface.inputs.iter().map(|it| it.name.clone()).collect();
         }
-        if let Some(name) = wrapper.result_struct.as_deref() {
+        if let Some(name) = wrapper.interface.result_struct.as_deref() {
             self.add(name.into(), "struct", format!("{rule}.returns"), releases.clone());
-            for it in &wrapper.outputs {
+            for it in &wrapper.interface.outputs {
                 let rule = format!("{rule}.params.{}", it.key);
                 self.add(
                     format!("{name}::{}", it.name),

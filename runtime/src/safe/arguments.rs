@@ -1,6 +1,7 @@
 //! What a call passes to C.
 
 use std::any::type_name;
+use std::path::Path;
 
 use super::store::{check_text, invalid, unscaled};
 use super::{Buffer, Call, Encode, Needs, Place, Session, Slot, Store, Verdict, if_equal, verdict};
@@ -11,7 +12,7 @@ use crate::{Error, ErrorKind};
 type Preset = (usize, usize, i128);
 
 impl Call<'_> {
-    /// Keeps from C an argument that would make it abort.
+    /// Refuses an argument that would make C abort.
     pub fn require(&self, holds: bool, expectation: &str) -> Result<(), Error> {
         self.own(holds.then_some(()).ok_or_else(|| invalid(expectation)))
     }
@@ -22,14 +23,14 @@ impl Call<'_> {
         self.own(is_unused.then_some(()).ok_or_else(lack))
     }
 
-    /// Keeps the call from a machine on which it would crash.
+    /// Refuses the call on a machine that lacks files without which it would crash.
     pub fn require_files(&self, needs: Needs) -> Result<(), Error> {
         self.own(
             needs.check(self.release()).map_err(|lack| Error::new(ErrorKind::NotSupported, lack)),
         )
     }
 
-    /// An index means nothing to another copy of the library.
+    /// Refuses a device or handle of another copy of the library, to which its number means nothing.
     pub fn require_same_library(&self, other: &Session) -> Result<(), Error> {
         self.require(other.is_of(self.shim), "the devices come from different libraries")
     }
@@ -61,16 +62,25 @@ impl Call<'_> {
         })
     }
 
-    /// A string with its NUL, for a C array of `bound` characters, or with 0 of any length.
+    /// A copy of a string with its NUL. It must fit in `bound` bytes, unless that is 0.
     pub fn store_text<'t>(
         &self,
         text: impl Into<Option<&'t str>>,
         bound: usize,
     ) -> Result<Buffer, Error> {
         let Some(text) = text.into() else { return Ok(Buffer::NULL) };
+        self.store_c_string(text.as_bytes(), bound)
+    }
+
+    /// Like [`Self::store_text`], for a path. On Unix it may have bytes that are not UTF-8.
+    pub fn store_path(&self, path: impl AsRef<Path>, bound: usize) -> Result<Buffer, Error> {
+        self.store_c_string(path.as_ref().as_os_str().as_encoded_bytes(), bound)
+    }
+
+    fn store_c_string(&self, text: &[u8], bound: usize) -> Result<Buffer, Error> {
         self.own(check_text(text, if bound == 0 { usize::MAX } else { bound }))?;
         let mut buffer = Buffer::new(bound.max(text.len()));
-        buffer.bytes_mut()[..text.len()].copy_from_slice(text.as_bytes());
+        buffer.bytes_mut()[..text.len()].copy_from_slice(text);
         Ok(buffer)
     }
 

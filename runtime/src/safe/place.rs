@@ -106,17 +106,17 @@ impl Place {
         Self { factor, ..self }
     }
 
-    /// The integer's highest value means "no value".
+    /// The highest finite value of its type means "no value".
     pub const fn max_is_missing(self) -> Self {
         Self { max_is_missing: true, ..self }
     }
 
-    /// This number means "no value". For an unsigned integer a negative one wraps round.
+    /// This number means "no value". For an unsigned integer, a negative one wraps around.
     pub const fn missing(self, number: i64) -> Self {
         Self { missing: Some(number), ..self }
     }
 
-    /// White space round the text is dropped, and an empty text or one of these means "no value".
+    /// White space around the text is dropped, and an empty text or one of these means "no value".
     pub const fn blank(self, blanks: &'static [&'static str]) -> Self {
         Self { blanks: Some(blanks), ..self }
     }
@@ -191,6 +191,22 @@ impl Place {
         [self.max_is_missing.then_some(max), self.missing.map(i128::from).map(wrap)]
     }
 
+    /// The stored floating-point numbers that mean "no value". An integer has none.
+    pub(super) fn float_markers(&self) -> [Option<f64>; 2] {
+        let (max, number) = match self.kind {
+            Kind::F32 => (f32::MAX.into(), self.missing.map(|number| (number as f32).into())),
+            Kind::F64 => (f64::MAX, self.missing.map(|number| number as f64)),
+            _ => return [None, None],
+        };
+        [self.max_is_missing.then_some(max), number]
+    }
+
+    /// Whether `number` means "no value", once it is rounded to the stored precision.
+    pub(super) fn is_float_marker(&self, number: f64) -> bool {
+        let stored = if self.kind == Kind::F32 { (number as f32).into() } else { number };
+        self.float_markers().contains(&Some(stored))
+    }
+
     /// How to read it, if it is an integer and no bit-field.
     #[inline]
     pub(super) fn integers(&self) -> Option<Integers> {
@@ -214,8 +230,8 @@ impl Place {
     /// Like [`Self::element`], for one of a row's elements where there are rows.
     pub(super) fn single<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
         match (self.kind, self.bits) {
-            (Kind::F32, _) => Some(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
-            (Kind::F64, _) => Some(f64::from_ne_bytes(*bytes.first_chunk()?).into()),
+            (Kind::F32, _) => self.float(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
+            (Kind::F64, _) => self.float(f64::from_ne_bytes(*bytes.first_chunk()?)),
             (Kind::Text(size), _) => self.text(bytes.get(..size)?),
             (Kind::Struct(size), _) => bytes.get(..size).map(Filled).map(Value::Struct),
             (Kind::CString, _) => {
@@ -232,6 +248,10 @@ impl Place {
             }
             (_, None) => self.integers()?.read(bytes).map(Value::Integer),
         }
+    }
+
+    fn float<'a>(&self, number: f64) -> Option<Value<'a>> {
+        (!self.is_float_marker(number)).then_some(Value::Float(number))
     }
 
     fn text<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {

@@ -59,6 +59,22 @@ impl<'a> Slot<'a> {
         self.bytes.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
     }
 
+    fn write_float(self, number: f64) {
+        match self.place.kind {
+            Kind::F32 => self.write(&(number as f32).to_ne_bytes()),
+            _ => self.write(&number.to_ne_bytes()),
+        }
+    }
+
+    /// Writes what means "no value" here. Where nothing does, the zeros stay.
+    fn write_marker(self) {
+        if let Some(marker) = self.place.float_markers().into_iter().flatten().next() {
+            self.write_float(marker);
+        } else if let Some(marker) = self.place.markers().into_iter().flatten().next() {
+            self.write_integer(marker);
+        }
+    }
+
     fn write_integer(self, number: i128) {
         let (first, width) = self.place.bit_range();
         bits::set(self.bytes, first, width, number);
@@ -80,10 +96,10 @@ impl<T: Encode + Copy> Store for T {
 
 impl Store for f64 {
     fn store(&self, slot: Slot<'_>, _: &Release) -> Result<(), Error> {
-        match slot.place.kind {
-            Kind::F32 => slot.write(&(*self as f32).to_ne_bytes()),
-            _ => slot.write(&self.to_ne_bytes()),
+        if slot.place.is_float_marker(*self) {
+            return Err(invalid(format!("{self} means \"no value\" in its C field")));
         }
+        slot.write_float(*self);
         Ok(())
     }
 }
@@ -94,10 +110,10 @@ impl Store for f32 {
     }
 }
 
-/// C would cut a string at a NUL, or at the `room` that it has for it.
-pub(super) fn check_text(text: &str, room: usize) -> Result<(), Error> {
+/// Refuses a string that C would cut short: one with a NUL, or one that does not fit in `room`.
+pub(super) fn check_text(text: &[u8], room: usize) -> Result<(), Error> {
     match text.len() {
-        _ if text.contains('\0') => Err(invalid("a string for C cannot hold a NUL")),
+        _ if text.contains(&0) => Err(invalid("a string for C cannot hold a NUL")),
         length if length >= room => Err(invalid(format!(
             "a string of {length} bytes is too long: the most is {}",
             room.saturating_sub(1)
@@ -108,16 +124,16 @@ pub(super) fn check_text(text: &str, room: usize) -> Result<(), Error> {
 
 impl Store for String {
     fn store(&self, slot: Slot<'_>, _: &Release) -> Result<(), Error> {
-        check_text(self, slot.place.kind.size()).map(|()| slot.write(self.as_bytes()))
+        check_text(self.as_bytes(), slot.place.kind.size()).map(|()| slot.write(self.as_bytes()))
     }
 }
 
 impl<T: Store> Store for Option<T> {
     fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
-        match (self, slot.place.markers().into_iter().flatten().next()) {
-            (Some(value), _) => return value.store(slot, release),
-            (None, Some(marker)) if slot.place.length.is_none() => slot.write_integer(marker),
-            (None, _) => {}
+        match self {
+            Some(value) => return value.store(slot, release),
+            None if slot.place.length.is_none() => slot.write_marker(),
+            None => {}
         }
         Ok(())
     }

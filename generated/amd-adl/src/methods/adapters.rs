@@ -19,8 +19,10 @@ impl Adapter {
     #[inline]
     pub fn basic_memory_info(&self) -> Result<BasicMemoryInfo, Error> {
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfo_Get)?;
-        let mut info = Buffer::new(272);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const INFO_BYTES: usize = 272;
+        let mut info = Buffer::new(INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), info.as_mut_ptr()))?
         };
@@ -35,7 +37,7 @@ impl Adapter {
     pub fn dedicated_memory_used(&self) -> Result<Bytes, Error> {
         let call = self.session().call(Function::ADL2_Adapter_DedicatedVRAMUsage_Get)?;
         let mut used: i32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut used))?
         };
@@ -50,7 +52,7 @@ impl Adapter {
     pub fn has_desktop(&self) -> Result<bool, Error> {
         let call = self.session().call(Function::ADL2_Adapter_Active_Get)?;
         let mut is_active: i32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut is_active))?
         };
@@ -66,7 +68,7 @@ impl Adapter {
     pub fn id(&self) -> Result<u32, Error> {
         let call = self.session().call(Function::ADL2_Adapter_ID_Get)?;
         let mut id: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut id))? };
         call.read(&id.to_ne_bytes(), &[at(ALL, 0, Kind::U32).missing(0)])
     }
@@ -78,8 +80,10 @@ impl Adapter {
     #[inline]
     pub fn memory_details(&self) -> Result<MemoryDetails, Error> {
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfoX4_Get)?;
-        let mut info = Buffer::new(320);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const INFO_BYTES: usize = 320;
+        let mut info = Buffer::new(INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), info.as_mut_ptr()))?
         };
@@ -93,8 +97,10 @@ impl Adapter {
     #[inline]
     pub fn memory_info(&self) -> Result<MemoryInfo, Error> {
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfo2_Get)?;
-        let mut info = Buffer::new(296);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const INFO_BYTES: usize = 296;
+        let mut info = Buffer::new(INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), info.as_mut_ptr()))?
         };
@@ -109,7 +115,7 @@ impl Adapter {
     pub fn memory_used(&self) -> Result<Bytes, Error> {
         let call = self.session().call(Function::ADL2_Adapter_VRAMUsage_Get)?;
         let mut used: i32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut used))?
         };
@@ -126,7 +132,7 @@ impl Adapter {
         let mut is_supported: i32 = 0;
         let mut is_enabled: i32 = 0;
         let mut version: i32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
@@ -152,8 +158,10 @@ impl Adapter {
     #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {
         let call = self.session().call(Function::ADL2_Graphics_VersionsX3_Get)?;
-        let mut versions = Buffer::new(1024);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const VERSIONS_BYTES: usize = 1024;
+        let mut versions = Buffer::new(VERSIONS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),

@@ -16,7 +16,7 @@ impl Adl {
         let call = self.session.call(Function::ADL2_Main_Control_Create)?;
         let i_enum_connected_adapters: i32 = 1;
         let mut context: usize = 0;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: the caller vouches for each address; C writes the handle to a local of its size.
         unsafe { call.invoke((callback, i_enum_connected_adapters, &raw mut context))? };
         Ok(context)
     }
@@ -33,7 +33,7 @@ impl Adl {
         let i_enum_connected_adapters: i32 = 1;
         let mut context: usize = 0;
         let threading_model: u32 = 1;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: the caller vouches for each address; C writes the handle to a local of its size.
         unsafe {
             call.invoke((
                 callback,
@@ -51,7 +51,7 @@ impl Adl {
     #[inline]
     pub(crate) unsafe fn destroy_context(&self, context: usize) -> Result<(), Error> {
         let call = self.session.call(Function::ADL2_Main_Control_Destroy)?;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: the caller vouches for each address.
         unsafe { call.invoke((context,)) }
     }
 }
@@ -65,7 +65,7 @@ impl Context {
     pub fn adapter_count(&self) -> Result<u32, Error> {
         let call = self.session().call(Function::ADL2_Adapter_NumberOfAdapters_Get)?;
         let mut count: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), &raw mut count))? };
         Ok(count)
     }
@@ -77,8 +77,10 @@ impl Context {
     #[inline]
     pub fn basic_versions(&self) -> Result<BasicVersions, Error> {
         let call = self.session().call(Function::ADL2_Graphics_Versions_Get)?;
-        let mut versions = Buffer::new(768);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const VERSIONS_BYTES: usize = 768;
+        let mut versions = Buffer::new(VERSIONS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), versions.as_mut_ptr()))? };
         call.decode(&versions)
     }
@@ -90,7 +92,7 @@ impl Context {
     #[inline]
     pub fn refresh(&self) -> Result<(), Error> {
         let call = self.session().call(Function::ADL2_Main_Control_Refresh)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(),)) }
     }
 
@@ -101,8 +103,10 @@ impl Context {
     #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {
         let call = self.session().call(Function::ADL2_Graphics_VersionsX2_Get)?;
-        let mut versions = Buffer::new(1024);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const VERSIONS_BYTES: usize = 1024;
+        let mut versions = Buffer::new(VERSIONS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), versions.as_mut_ptr()))? };
         call.decode(&versions)
     }

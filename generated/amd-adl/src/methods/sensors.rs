@@ -19,7 +19,7 @@ impl Adapter {
             .call(Function::ADL2_Overdrive8_PMLog_ShareMemory_Support)?;
         let mut is_supported: i32 = 0;
         let option: i32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
@@ -35,7 +35,7 @@ impl Adapter {
     pub(crate) fn create_log(&self) -> Result<u32, Error> {
         let call = self.session().call(Function::ADL2_Device_PMLog_Device_Create)?;
         let mut log: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut log))? };
         Ok(log)
     }
@@ -43,8 +43,10 @@ impl Adapter {
     #[inline]
     pub(crate) fn query_sensors(&self) -> Result<RawSensors, Error> {
         let call = self.session().call(Function::ADL2_New_QueryPMLogData_Get)?;
-        let mut sensors = Buffer::new(2052);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const SENSORS_BYTES: usize = 2052;
+        let mut sensors = Buffer::new(SENSORS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), sensors.as_mut_ptr()))?
         };
@@ -63,15 +65,18 @@ impl Adapter {
         let call = self
             .session()
             .call(Function::ADL2_Overdrive8_PMLog_ShareMemory_Read)?;
-        let count: i32 = call.encode(ids.len())?;
+        const SENSORS_BYTES: usize = 2052;
+        let ids_len: i32 = call.encode(ids.len())?;
         let mut ids = call.store_slice(ids, &[at(ALL, 0, Kind::I32)])?;
-        let mut sensors = Buffer::new(2052);
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        let mut sensors = Buffer::new(SENSORS_BYTES);
+        // SAFETY: `self` keeps its handle alive; the length is that of its buffer; each slice is a
+        // copy in the loaded release's layout; the caller vouches for each address; each buffer
+        // has room for the largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
                 self.index(),
-                count,
+                ids_len,
                 ids.as_mut_ptr(),
                 memory,
                 sensors.as_mut_ptr(),
@@ -85,19 +90,20 @@ impl Adapter {
         let call = self
             .session()
             .call(Function::ADL2_Overdrive8_PMLogSenorType_Support_Get)?;
-        let mut count: i32 = 0;
+        let mut ids_count: i32 = 0;
         let mut ids = ptr::null_mut::<c_void>();
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes the count to a local of its type; C
+        // writes the array's address to a local pointer.
         unsafe {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
                 self.index(),
-                &raw mut count,
+                &raw mut ids_count,
                 &raw mut ids,
             ))?
         };
         // SAFETY: the call succeeded, so the array is ours.
-        unsafe { call.take_list(ids, &[at(ALL, 0, Kind::I32)], count) }
+        unsafe { call.take_list(ids, &[at(ALL, 0, Kind::I32)], ids_count) }
     }
 
     /// # Safety
@@ -115,7 +121,8 @@ impl Adapter {
         let period: i32 = 1000;
         let count: i32 = -1;
         let option: i32 = 0;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; the rules say that C accepts the null pointer;
+        // the caller vouches for each address.
         unsafe {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
@@ -138,7 +145,7 @@ impl Adapter {
         let call = self
             .session()
             .call(Function::ADL2_Overdrive8_PMLog_ShareMemory_Stop)?;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; the caller vouches for each address.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), log)) }
     }
 }
@@ -147,7 +154,7 @@ impl Context {
     #[inline]
     pub(crate) fn destroy_log(&self, log: u32) -> Result<(), Error> {
         let call = self.session().call(Function::ADL2_Device_PMLog_Device_Destroy)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(), log)) }
     }
 }

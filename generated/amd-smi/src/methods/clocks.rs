@@ -43,17 +43,19 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics", "pp_od_clk_voltage"])
             .call(Function::amdsmi_get_clock_info)?;
+        const CLOCK_INFO_BYTES: usize = 32;
         let clock: u32 = call.encode(clock)?;
-        let mut info = Buffer::new(32);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, clock, info.as_mut_ptr()))? };
-        call.decode(&info)
+        let mut clock_info = Buffer::new(CLOCK_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, clock, clock_info.as_mut_ptr()))? };
+        call.decode(&clock_info)
     }
 
     /// Reads the levels that a clock can run at.
     ///
-    /// It holds up no call for another device, unless `clock` is `Vclk0` or `Vclk1` or `Dclk0`
-    /// or `Dclk1`.
+    /// It does not block calls for other devices, unless `clock` is `Vclk0` or `Vclk1` or
+    /// `Dclk0` or `Dclk1`.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_clk_freq")]
@@ -86,16 +88,18 @@ impl Processor {
             self.access().overlapping()
         };
         let call = call.call(Function::amdsmi_get_clk_freq)?;
+        const FREQUENCIES_BYTES: usize = 280;
         let clock: u32 = call.encode(clock)?;
-        let mut f = Buffer::new(280);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, clock, f.as_mut_ptr()))? };
-        call.decode(&f)
+        let mut frequencies = Buffer::new(FREQUENCIES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, clock, frequencies.as_mut_ptr()))? };
+        call.decode(&frequencies)
     }
 
     /// Reads how the driver chooses clock levels.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_perf_level")]
@@ -106,10 +110,10 @@ impl Processor {
             .overlapping()
             .reading(&["power_dpm_force_performance_level"])
             .call(Function::amdsmi_get_gpu_perf_level)?;
-        let mut perf: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut perf))? };
-        call.decode(perf)
+        let mut performance_level: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut performance_level))? };
+        call.decode(performance_level)
     }
 
     /// Resets the GPU, which ends all work on it. It needs root.
@@ -119,7 +123,7 @@ impl Processor {
     #[inline]
     pub fn reset(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
@@ -136,7 +140,7 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_set_clk_freq)?;
         call.require(levels != 0, "`levels` must not be 0")?;
         let clock: u32 = call.encode(clock)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, clock, levels)) }
     }
 
@@ -155,7 +159,7 @@ impl Processor {
         let clock: u32 = call.encode(clock)?;
         let limit: u32 = call.encode(limit)?;
         let frequency: u64 = call.encode_scaled(frequency, &[(since(V6_3), 1000000)])?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, clock, limit, frequency)) }
     }
 
@@ -184,7 +188,7 @@ impl Processor {
         let min: u64 = call.encode_scaled(min, &[(until(V7_14), 1000000)])?;
         let max: u64 = call.encode_scaled(max, &[(until(V7_14), 1000000)])?;
         let clock: u32 = call.encode(clock)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, min, max, clock)) }
     }
 
@@ -196,7 +200,7 @@ impl Processor {
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_perf_determinism_mode)?;
         let limit: u64 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, limit)) }
     }
 
@@ -208,7 +212,7 @@ impl Processor {
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_perf_level)?;
         let level: u32 = call.encode(level)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, level)) }
     }
 
@@ -220,7 +224,7 @@ impl Processor {
     #[inline]
     pub fn set_soc_policy(&self, id: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_soc_pstate)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, id)) }
     }
 
@@ -231,13 +235,13 @@ impl Processor {
     #[inline]
     pub fn set_xgmi_policy(&self, id: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_xgmi_plpd)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, id)) }
     }
 
     /// Reads the policies for the power state of the chip.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_dpm_policy")]
@@ -245,24 +249,28 @@ impl Processor {
     #[inline]
     pub fn soc_policies(&self) -> Result<Policies, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_soc_pstate)?;
-        let mut policy = Buffer::new(8328);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, policy.as_mut_ptr()))? };
-        call.decode(&policy)
+        const POLICIES_BYTES: usize = 8328;
+        let mut policies = Buffer::new(POLICIES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, policies.as_mut_ptr()))? };
+        call.decode(&policies)
     }
 
     /// Reads the policies for powering XGMI links down.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_xgmi_plpd")]
     #[inline]
     pub fn xgmi_policies(&self) -> Result<Policies, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_xgmi_plpd)?;
-        let mut xgmi_plpd = Buffer::new(8328);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, xgmi_plpd.as_mut_ptr()))? };
-        call.decode(&xgmi_plpd)
+        const POLICIES_BYTES: usize = 8328;
+        let mut policies = Buffer::new(POLICIES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, policies.as_mut_ptr()))? };
+        call.decode(&policies)
     }
 }

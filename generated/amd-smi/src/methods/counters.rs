@@ -17,7 +17,7 @@ impl Counter {
     pub(crate) fn control(&self, cmd: CounterCommand) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_gpu_control_counter)?;
         let cmd: u32 = call.encode(cmd)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; the rules say that C accepts the null pointer.
         unsafe { call.invoke((self.handle, cmd, ptr::null_mut::<c_void>())) }
     }
 
@@ -28,10 +28,12 @@ impl Counter {
     #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
         let call = self.session.call(Function::amdsmi_gpu_read_counter)?;
-        let mut value = Buffer::new(24);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, value.as_mut_ptr()))? };
-        call.decode(&value)
+        const COUNTER_READING_BYTES: usize = 24;
+        let mut counter_reading = Buffer::new(COUNTER_READING_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, counter_reading.as_mut_ptr()))? };
+        call.decode(&counter_reading)
     }
 }
 
@@ -50,7 +52,7 @@ impl Processor {
         let mut available: u32 = 0;
         // SAFETY: the rules say that null results only ask about support.
         unsafe { call.ask_support((self.handle, grp, ptr::null_mut::<c_void>()))? };
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, grp, &raw mut available))? };
         Ok(available)
     }
@@ -63,13 +65,13 @@ impl Processor {
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
         let call = self.access().call(Function::amdsmi_gpu_create_counter)?;
         let event: u32 = call.encode(event)?;
-        let mut evnt_handle: usize = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, event, &raw mut evnt_handle))? };
-        call.require_handles(&[evnt_handle])?;
+        let mut counter: usize = 0;
+        // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
+        unsafe { call.invoke((self.handle, event, &raw mut counter))? };
+        call.require_handles(&[counter])?;
         Ok(Counter {
             session: self.session.clone(),
-            handle: evnt_handle,
+            handle: counter,
         })
     }
 
@@ -81,7 +83,7 @@ impl Processor {
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_gpu_counter_group_supported)?;
         let group: u32 = call.encode(group)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         let outcome = unsafe { call.invoke((self.handle, group)) };
         call.is_supported(outcome)
     }

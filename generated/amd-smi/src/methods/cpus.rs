@@ -23,7 +23,7 @@ impl Processor {
         self.is_a_core()?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_ccd_power)?;
         let mut power: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut power))? };
         call.read(&power.to_ne_bytes(), &[at(since(V7_13), 0, Kind::U32).times(1000)])
     }
@@ -39,7 +39,7 @@ impl Processor {
         let mut mode: u32 = 0;
         let mut utilization: u32 = 0;
         let mut power_limit: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.handle,
@@ -70,7 +70,7 @@ impl Processor {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power)?;
         let mut ppower: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut ppower))? };
         call.read(&ppower.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
     }
@@ -83,10 +83,13 @@ impl Processor {
     pub fn cpu_power_cap(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap)?;
-        let mut pcap: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut pcap))? };
-        call.read(&pcap.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
+        let mut cpu_power_cap: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut cpu_power_cap))? };
+        call.read(
+            &cpu_power_cap.to_ne_bytes(),
+            &[at(since(V6_4_1), 0, Kind::U32).times(1000)],
+        )
     }
 
     /// Reads the power on all of a CPU's rails, as its voltage regulators measure it.
@@ -100,7 +103,7 @@ impl Processor {
             .access()
             .call(Function::amdsmi_get_cpu_pwr_svi_telemetry_all_rails)?;
         let mut power: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut power))? };
         call.read(&power.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
     }
@@ -113,10 +116,13 @@ impl Processor {
     pub fn max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap_max)?;
-        let mut pmax: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut pmax))? };
-        call.read(&pmax.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
+        let mut max_cpu_power_cap: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut max_cpu_power_cap))? };
+        call.read(
+            &max_cpu_power_cap.to_ne_bytes(),
+            &[at(since(V6_4_1), 0, Kind::U32).times(1000)],
+        )
     }
 
     /// Sets how a CPU trades power for speed. Only the balanced modes of 10.1 use the last two
@@ -142,14 +148,15 @@ impl Processor {
             )?;
         match signature {
             Function::amdsmi_set_cpu_pwr_efficiency_mode => {
-                // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+                // SAFETY: `self` keeps its handle alive.
                 unsafe { call.invoke((self.handle, mode)) }
             }
             _ => {
                 let utilization: u32 = call.encode(utilization)?;
                 let power_limit: u32 = call
                     .encode_scaled(power_limit, &[(since(V7_13), 1000)])?;
-                // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+                // SAFETY: `self` keeps its handle alive; each number that C reads through a pointer is a
+                // copy of its type.
                 unsafe {
                     call.invoke((
                         self.handle,
@@ -171,7 +178,7 @@ impl Processor {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_set_cpu_socket_power_cap)?;
         let cap: u32 = call.encode_scaled(cap, &[(since(V6_4_1), 1000)])?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, cap)) }
     }
 }

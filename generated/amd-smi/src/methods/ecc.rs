@@ -15,14 +15,18 @@ impl AmdSmi {
     #[inline]
     pub(crate) fn afids(&self, record: &[u8]) -> Result<Vec<u64>, Error> {
         let call = self.session.call(Function::amdsmi_get_afids_from_cper)?;
-        let buf_size: u32 = call.encode(record.len())?;
+        const AFIDS_CAPACITY: usize = 64;
+        let record_len: u32 = call.encode(record.len())?;
         let mut record = call.store_slice(record, &[at(since(V6_4), 0, Kind::U8)])?;
         call.list(
-            Some(64),
+            Some(AFIDS_CAPACITY),
             &[at(since(V6_4), 0, Kind::U64)],
-            |afids, num_afids: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((record.as_mut_ptr(), buf_size, afids, num_afids)) }
+            |afids, afids_count: *mut u32| {
+                // SAFETY: each slice is a copy in the loaded release's layout; the length is that of its
+                // buffer; the runtime provides the buffer.
+                unsafe {
+                    call.invoke((record.as_mut_ptr(), record_len, afids, afids_count))
+                }
             },
         )
     }
@@ -31,7 +35,7 @@ impl AmdSmi {
 impl Processor {
     /// Reads which blocks look for memory errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ecc_enabled")]
@@ -42,31 +46,33 @@ impl Processor {
             .overlapping()
             .reading(&["ras/features"])
             .call(Function::amdsmi_get_gpu_ecc_enabled)?;
-        let mut enabled_blocks: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut enabled_blocks))? };
-        call.decode(enabled_blocks)
+        let mut gpu_blocks: u64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut gpu_blocks))? };
+        call.decode(gpu_blocks)
     }
 
     /// Counts a block's memory errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ecc_count")]
     #[inline]
     pub fn ecc_count(&self, block: GpuBlock) -> Result<ErrorCount, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_ecc_count)?;
+        const ERROR_COUNT_BYTES: usize = 64;
         let block: u64 = call.encode(block)?;
-        let mut ec = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, block, ec.as_mut_ptr()))? };
-        call.decode(&ec)
+        let mut error_count = Buffer::new(ERROR_COUNT_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, block, error_count.as_mut_ptr()))? };
+        call.decode(&error_count)
     }
 
     /// Reads how a block treats memory errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ecc_status")]
@@ -78,10 +84,10 @@ impl Processor {
             .reading(&["ras/features"])
             .call(Function::amdsmi_get_gpu_ecc_status)?;
         let block: u64 = call.encode(block)?;
-        let mut state: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, block, &raw mut state))? };
-        call.decode(state)
+        let mut ecc_state: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, block, &raw mut ecc_state))? };
+        call.decode(ecc_state)
     }
 
     /// Reads how the GPU handles memory errors.
@@ -91,15 +97,17 @@ impl Processor {
     #[inline]
     pub fn ras_features(&self) -> Result<RasFeatures, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ras_feature_info)?;
-        let mut ras_feature = Buffer::new(16);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, ras_feature.as_mut_ptr()))? };
-        call.decode(&ras_feature)
+        const RAS_FEATURES_BYTES: usize = 16;
+        let mut ras_features = Buffer::new(RAS_FEATURES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, ras_features.as_mut_ptr()))? };
+        call.decode(&ras_features)
     }
 
     /// Reads whether a block is `Enabled` or `Disabled` for finding errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_ras_block_features_enabled")]
@@ -111,15 +119,15 @@ impl Processor {
             .reading(&["ras/features"])
             .call(Function::amdsmi_get_gpu_ras_block_features_enabled)?;
         let block: u64 = call.encode(block)?;
-        let mut state: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, block, &raw mut state))? };
-        call.decode(state)
+        let mut ecc_state: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, block, &raw mut ecc_state))? };
+        call.decode(ecc_state)
     }
 
     /// Counts the memory errors of all blocks.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_total_ecc_count")]
@@ -137,9 +145,11 @@ impl Processor {
             .overlapping()
             .reading(&["ras/features", "ras/*_err_count"])
             .call(Function::amdsmi_get_gpu_total_ecc_count)?;
-        let mut ec = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, ec.as_mut_ptr()))? };
-        call.decode(&ec)
+        const ERROR_COUNT_BYTES: usize = 64;
+        let mut error_count = Buffer::new(ERROR_COUNT_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, error_count.as_mut_ptr()))? };
+        call.decode(&error_count)
     }
 }

@@ -16,16 +16,17 @@ impl AmdSmi {
             .session
             .overlapping()
             .call(Function::amdsmi_get_gpu_event_notification)?;
+        const TAKE_EVENT_CAPACITY: usize = 1;
         call.list(
-            Some(1),
+            Some(TAKE_EVENT_CAPACITY),
             &[
                 at(until(V6_2), 0, Kind::Struct(80)),
                 at(between(V6_3, V6_4), 0, Kind::Struct(112)),
                 at(since(V7_0), 0, Kind::Struct(272)),
             ],
-            |data, num_elem: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((timeout_ms, num_elem, data)) }
+            |take_event, take_event_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer.
+                unsafe { call.invoke((timeout_ms, take_event_count, take_event)) }
             },
         )
     }
@@ -35,21 +36,21 @@ impl Processor {
     #[inline]
     pub(crate) fn close_events(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_stop_gpu_event_notification)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
     #[inline]
     pub(crate) fn open_events(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_init_gpu_event_notification)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
     #[inline]
     pub(crate) fn set_event_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_event_notification_mask)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, mask)) }
     }
 }

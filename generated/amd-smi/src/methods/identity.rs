@@ -42,15 +42,17 @@ impl Processor {
                 ],
             )
             .call(Function::amdsmi_get_gpu_asic_info)?;
-        let mut info = Buffer::new(904);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const ASIC_INFO_BYTES: usize = 904;
+        let mut asic_info = Buffer::new(ASIC_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, asic_info.as_mut_ptr()))? };
+        call.decode(&asic_info)
     }
 
     /// Reads what the board is.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_board_info")]
@@ -70,10 +72,12 @@ impl Processor {
                 ],
             )
             .call(Function::amdsmi_get_gpu_board_info)?;
-        let mut info = Buffer::new(1792);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const BOARD_INFO_BYTES: usize = 1792;
+        let mut board_info = Buffer::new(BOARD_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, board_info.as_mut_ptr()))? };
+        call.decode(&board_info)
     }
 
     /// Reads what caches the GPU has.
@@ -84,10 +88,12 @@ impl Processor {
     pub fn caches(&self) -> Result<Caches, Error> {
         self.nodes_have_not_moved()?;
         let call = self.access().call(Function::amdsmi_get_gpu_cache_info)?;
-        let mut info = Buffer::new(384);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const CACHES_BYTES: usize = 384;
+        let mut caches = Buffer::new(CACHES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, caches.as_mut_ptr()))? };
+        call.decode(&caches)
     }
 
     /// Counts the compute dies whose clock is running.
@@ -101,7 +107,7 @@ impl Processor {
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_gpu_xcd_counter)?;
         let mut xcd_count: u16 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut xcd_count))? };
         call.read(
             &xcd_count.to_ne_bytes(),
@@ -116,11 +122,10 @@ impl Processor {
     #[inline]
     pub fn cuid(&self) -> Result<String, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_device_cuid)?;
-        call.text(|cuid, cuid_length: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe {
-                call.invoke((self.handle, ptr::from_mut(&mut { cuid_length }), cuid))
-            }
+        call.text(|cuid, cuid_len: u32| {
+            // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+            // provides the buffer.
+            unsafe { call.invoke((self.handle, ptr::from_mut(&mut { cuid_len }), cuid)) }
         })
     }
 
@@ -131,15 +136,17 @@ impl Processor {
     #[inline]
     pub fn driver_info(&self) -> Result<DriverInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_driver_info)?;
-        let mut info = Buffer::new(768);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const DRIVER_INFO_BYTES: usize = 768;
+        let mut driver_info = Buffer::new(DRIVER_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, driver_info.as_mut_ptr()))? };
+        call.decode(&driver_info)
     }
 
     /// Reads the version of each block's firmware.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_fw_info")]
@@ -150,15 +157,17 @@ impl Processor {
             .overlapping()
             .reading(&["fw_version/*"])
             .call(Function::amdsmi_get_fw_info)?;
-        let mut info = Buffer::new(2600);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const FIRMWARE_LIST_BYTES: usize = 2600;
+        let mut firmware_list = Buffer::new(FIRMWARE_LIST_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, firmware_list.as_mut_ptr()))? };
+        call.decode(&firmware_list)
     }
 
     /// Reads the PCI device identifier, which all GPUs of one model share.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_id")]
@@ -170,7 +179,7 @@ impl Processor {
             .reading(&["device"])
             .call(Function::amdsmi_get_gpu_id)?;
         let mut id: u16 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut id))? };
         Ok(id)
     }
@@ -186,15 +195,17 @@ impl Processor {
             .access()
             .reading(&["xgmi_physical_id"])
             .call(Function::amdsmi_get_gpu_enumeration_info)?;
-        let mut info = Buffer::new(280);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const IDENTIFIERS_BYTES: usize = 280;
+        let mut identifiers = Buffer::new(IDENTIFIERS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, identifiers.as_mut_ptr()))? };
+        call.decode(&identifiers)
     }
 
     /// Reads how the compute driver knows the GPU.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_gpu_kfd_info")]
@@ -202,15 +213,17 @@ impl Processor {
     pub fn kfd_info(&self) -> Result<KfdInfo, Error> {
         self.nodes_have_not_moved()?;
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_kfd_info)?;
-        let mut info = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const KFD_INFO_BYTES: usize = 64;
+        let mut kfd_info = Buffer::new(KFD_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, kfd_info.as_mut_ptr()))? };
+        call.decode(&kfd_info)
     }
 
     /// Reads the PCI address and the partition, packed as ROCm SMI packs them.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_bdf_id")]
@@ -218,14 +231,14 @@ impl Processor {
     pub fn packed_pci_address(&self) -> Result<u64, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_bdf_id)?;
         let mut bdfid: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut bdfid))? };
         Ok(bdfid)
     }
 
     /// Reads where the GPU is on the PCI bus.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_device_bdf")]
@@ -245,15 +258,17 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_device_bdf)?;
-        let mut bdf = Buffer::new(8);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, bdf.as_mut_ptr()))? };
-        call.read(bdf.bytes(), &[at(ALL, 0, Kind::U64)])
+        const PCI_ADDRESS_BYTES: usize = 8;
+        let mut pci_address = Buffer::new(PCI_ADDRESS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, pci_address.as_mut_ptr()))? };
+        call.read(pci_address.bytes(), &[at(ALL, 0, Kind::U64)])
     }
 
     /// Reads the PCI revision.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_revision")]
@@ -261,7 +276,7 @@ impl Processor {
     pub fn revision(&self) -> Result<u16, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_revision)?;
         let mut revision: u16 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut revision))? };
         if revision == 0 {
             call.confirm(&["revision"])?;
@@ -271,7 +286,7 @@ impl Processor {
 
     /// Reads the PCI identifier of the board.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_subsystem_id")]
@@ -281,13 +296,13 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_subsystem_id)?;
-        let mut id: u16 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut id))? };
-        if id == 0 {
+        let mut subsystem_id: u16 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut subsystem_id))? };
+        if subsystem_id == 0 {
             call.confirm(&["subsystem_device"])?;
         }
-        Ok(id)
+        Ok(subsystem_id)
     }
 
     /// Looks the board up in the system's list of PCI identifiers.
@@ -300,9 +315,10 @@ impl Processor {
             .access()
             .reading(&["vendor"])
             .call(Function::amdsmi_get_gpu_subsystem_name)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, name, len)) }
+        call.text(|subsystem_name, subsystem_name_len: usize| {
+            // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+            // that of its buffer.
+            unsafe { call.invoke((self.handle, subsystem_name, subsystem_name_len)) }
         })
     }
 
@@ -324,11 +340,10 @@ impl Processor {
             .access()
             .reading(&["device"])
             .call(Function::amdsmi_get_gpu_device_uuid)?;
-        call.text(|uuid, uuid_length: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe {
-                call.invoke((self.handle, ptr::from_mut(&mut { uuid_length }), uuid))
-            }
+        call.text(|uuid, uuid_len: u32| {
+            // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+            // provides the buffer.
+            unsafe { call.invoke((self.handle, ptr::from_mut(&mut { uuid_len }), uuid)) }
         })
     }
 
@@ -339,10 +354,12 @@ impl Processor {
     #[inline]
     pub fn vbios_info(&self) -> Result<VbiosInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_vbios_info)?;
-        let mut info = Buffer::new(1568);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const VBIOS_INFO_BYTES: usize = 1568;
+        let mut vbios_info = Buffer::new(VBIOS_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, vbios_info.as_mut_ptr()))? };
+        call.decode(&vbios_info)
     }
 
     /// Looks the vendor up in the system's list of PCI identifiers.
@@ -355,9 +372,10 @@ impl Processor {
             .access()
             .reading(&["vendor"])
             .call(Function::amdsmi_get_gpu_vendor_name)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, name, len)) }
+        call.text(|vendor_name, vendor_name_len: usize| {
+            // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+            // that of its buffer.
+            unsafe { call.invoke((self.handle, vendor_name, vendor_name_len)) }
         })
     }
 
@@ -368,9 +386,9 @@ impl Processor {
     #[inline]
     pub fn virtualization_mode(&self) -> Result<VirtualizationMode, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_virtualization_mode)?;
-        let mut mode: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut mode))? };
-        call.decode(mode)
+        let mut virtualization_mode: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut virtualization_mode))? };
+        call.decode(virtualization_mode)
     }
 }

@@ -18,7 +18,7 @@ use crate::{
 impl AmdSmi {
     /// Counts these processors by kind.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: 7.13 and later.
     #[doc(alias = "amdsmi_get_processor_count_from_handles")]
@@ -31,20 +31,24 @@ impl AmdSmi {
             .session
             .in_memory()
             .call(Function::amdsmi_get_processor_count_from_handles)?;
-        let processor_count: u32 = call.encode(processors.len())?;
+        let processors_len: u32 = call.encode(processors.len())?;
         let mut processors = call
             .store_slice(
-                &call.handles(processors.iter().map(|it| (&it.session, it.handle)))?,
+                &call
+                    .handles(
+                        processors.iter().map(|other| (&other.session, other.handle)),
+                    )?,
                 &[at(since(V7_13), 0, Kind::U64)],
             )?;
         let mut cpus: u32 = 0;
         let mut cpu_cores: u32 = 0;
         let mut gpus: u32 = 0;
-        // SAFETY: the buffer has room for the length that is passed with it.
+        // SAFETY: each slice is a copy in the loaded release's layout; the length is that of its
+        // buffer; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 processors.as_mut_ptr(),
-                ptr::from_mut(&mut { processor_count }),
+                ptr::from_mut(&mut { processors_len }),
                 &raw mut cpus,
                 &raw mut cpu_cores,
                 &raw mut gpus,
@@ -74,23 +78,24 @@ impl AmdSmi {
     ) -> Result<Processor, Error> {
         let call = self.session.call(Function::amdsmi_get_processor_handle_from_bdf)?;
         let address: u64 = call.encode(address)?;
-        let mut processor_handle: usize = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((address, &raw mut processor_handle))? };
-        call.require_handles(&[processor_handle])?;
+        let mut processor: usize = 0;
+        // SAFETY: C writes the handle to a local of its size.
+        unsafe { call.invoke((address, &raw mut processor))? };
+        call.require_handles(&[processor])?;
         Ok(Processor {
             session: self.session.clone(),
-            handle: processor_handle,
+            handle: processor,
         })
     }
 
     #[inline]
     pub(crate) fn raw_version(&self) -> Result<RawVersion, Error> {
         let call = self.session.in_memory().call(Function::amdsmi_get_lib_version)?;
-        let mut version = Buffer::new(24);
+        const RAW_VERSION_BYTES: usize = 24;
+        let mut raw_version = Buffer::new(RAW_VERSION_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((version.as_mut_ptr(),))? };
-        call.decode(&version)
+        unsafe { call.invoke((raw_version.as_mut_ptr(),))? };
+        call.decode(&raw_version)
     }
 
     /// Restarts the driver, which ends all work on all GPUs. It needs root.
@@ -128,7 +133,7 @@ impl AmdSmi {
 
     /// Lists the sockets.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_socket_handles")]
@@ -139,9 +144,10 @@ impl AmdSmi {
             .list(
                 None,
                 &[at(ALL, 0, Kind::U64)],
-                |socket_handles, socket_count: *mut u32| {
-                    // SAFETY: the buffer has room for the length that is passed with it.
-                    unsafe { call.invoke((socket_count, socket_handles)) }
+                |socket_handles, socket_handles_count: *mut u32| {
+                    // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
+                    // ask for the count as the rules allow.
+                    unsafe { call.invoke((socket_handles_count, socket_handles)) }
                 },
             )?;
         call.require_handles(&socket_handles)?;
@@ -163,10 +169,12 @@ impl AmdSmi {
     #[inline]
     pub fn tray(&self) -> Result<Tray, Error> {
         let call = self.session.call(Function::amdsmi_get_tray_info)?;
-        let mut info = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((ptr::null_mut::<c_void>(), info.as_mut_ptr()))? };
-        call.decode(&info)
+        const TRAY_BYTES: usize = 64;
+        let mut tray = Buffer::new(TRAY_BYTES);
+        // SAFETY: the rules say that C accepts the null pointer; each buffer has room for the
+        // largest known layout, and slack.
+        unsafe { call.invoke((ptr::null_mut::<c_void>(), tray.as_mut_ptr()))? };
+        call.decode(&tray)
     }
 
     /// Reads how many pages of system memory the GPUs may have.
@@ -176,10 +184,11 @@ impl AmdSmi {
     #[inline]
     pub fn ttm_page_limit(&self) -> Result<u64, Error> {
         let call = self.session.call(Function::amdsmi_get_ttm_info)?;
-        let mut info = Buffer::new(8);
+        const TTM_PAGE_LIMIT_BYTES: usize = 8;
+        let mut ttm_page_limit = Buffer::new(TTM_PAGE_LIMIT_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((info.as_mut_ptr(),))? };
-        call.read(info.bytes(), &[at(since(V7_13), 0, Kind::U64).stride(8)])
+        unsafe { call.invoke((ttm_page_limit.as_mut_ptr(),))? };
+        call.read(ttm_page_limit.bytes(), &[at(since(V7_13), 0, Kind::U64).stride(8)])
     }
 }
 
@@ -191,41 +200,44 @@ impl Node {
     #[inline]
     pub fn power(&self) -> Result<NodePower, Error> {
         let call = self.access().call(Function::amdsmi_get_npm_info)?;
-        let mut info = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NODE_POWER_BYTES: usize = 64;
+        let mut node_power = Buffer::new(NODE_POWER_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, node_power.as_mut_ptr()))? };
+        call.decode(&node_power)
     }
 }
 
 impl Processor {
     /// Reads what the processor is.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_processor_type")]
     #[inline]
     pub fn kind(&self) -> Result<ProcessorKind, Error> {
         let call = self.access().in_memory().call(Function::amdsmi_get_processor_type)?;
-        let mut processor_type: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut processor_type))? };
-        call.decode(processor_type)
+        let mut processor_kind: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut processor_kind))? };
+        call.decode(processor_kind)
     }
 
     /// Reads the number of a CPU or a core, as text. For a GPU it means nothing.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: 7.13 and later.
     #[doc(alias = "amdsmi_get_processor_info")]
     #[inline]
     pub fn label(&self) -> Result<String, Error> {
         let call = self.access().in_memory().call(Function::amdsmi_get_processor_info)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, len, name)) }
+        call.text(|label, label_len: usize| {
+            // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+            // provides the buffer.
+            unsafe { call.invoke((self.handle, label_len, label)) }
         })
     }
 
@@ -236,13 +248,13 @@ impl Processor {
     #[inline]
     pub fn node(&self) -> Result<Node, Error> {
         let call = self.access().call(Function::amdsmi_get_node_handle)?;
-        let mut node_handle: usize = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut node_handle))? };
-        call.require_handles(&[node_handle])?;
+        let mut node: usize = 0;
+        // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
+        unsafe { call.invoke((self.handle, &raw mut node))? };
+        call.require_handles(&[node])?;
         Ok(Node {
             session: self.session.clone(),
-            handle: node_handle,
+            handle: node,
         })
     }
 }
@@ -250,22 +262,23 @@ impl Processor {
 impl Socket {
     /// Reads the name of the socket, which for a GPU is most of its PCI address.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_socket_info")]
     #[inline]
     pub fn name(&self) -> Result<String, Error> {
         let call = self.access().in_memory().call(Function::amdsmi_get_socket_info)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, len, name)) }
+        call.text(|name, name_len: usize| {
+            // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+            // provides the buffer.
+            unsafe { call.invoke((self.handle, name_len, name)) }
         })
     }
 
     /// Lists its network cards.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: 7.14 and later.
     #[doc(alias = "amdsmi_get_nic_processor_handles")]
@@ -285,10 +298,15 @@ impl Socket {
             .list(
                 None,
                 &[at(since(V7_14), 0, Kind::U64)],
-                |processor_handles, processor_count: *mut u32| {
-                    // SAFETY: the buffer has room for the length that is passed with it.
+                |processor_handles, processor_handles_count: *mut u32| {
+                    // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                    // provides the buffer, or null to ask for the count as the rules allow.
                     unsafe {
-                        call.invoke((self.handle, processor_count, processor_handles))
+                        call.invoke((
+                            self.handle,
+                            processor_handles_count,
+                            processor_handles,
+                        ))
                     }
                 },
             )?;
@@ -306,7 +324,7 @@ impl Socket {
 
     /// Lists its GPUs, or those of its partitions.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_processor_handles")]
@@ -320,10 +338,15 @@ impl Socket {
             .list(
                 None,
                 &[at(ALL, 0, Kind::U64)],
-                |processor_handles, processor_count: *mut u32| {
-                    // SAFETY: the buffer has room for the length that is passed with it.
+                |processor_handles, processor_handles_count: *mut u32| {
+                    // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                    // provides the buffer, or null to ask for the count as the rules allow.
                     unsafe {
-                        call.invoke((self.handle, processor_count, processor_handles))
+                        call.invoke((
+                            self.handle,
+                            processor_handles_count,
+                            processor_handles,
+                        ))
                     }
                 },
             )?;
@@ -341,7 +364,7 @@ impl Socket {
 
     /// Lists its processors of one kind.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: 7.13 and later.
     #[doc(alias = "amdsmi_get_processor_handles_by_type")]
@@ -354,19 +377,21 @@ impl Socket {
             .access()
             .in_memory()
             .call(Function::amdsmi_get_processor_handles_by_type)?;
+        const PROCESSOR_HANDLES_CAPACITY: usize = 1024;
         let kind: u32 = call.encode(kind)?;
         let processor_handles: Vec<_> = call
             .list(
-                Some(1024),
+                Some(PROCESSOR_HANDLES_CAPACITY),
                 &[at(since(V7_13), 0, Kind::U64)],
-                |processor_handles, processor_count: *mut u32| {
-                    // SAFETY: the buffer has room for the length that is passed with it.
+                |processor_handles, processor_handles_count: *mut u32| {
+                    // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+                    // that of its buffer.
                     unsafe {
                         call.invoke((
                             self.handle,
                             kind,
                             processor_handles,
-                            processor_count,
+                            processor_handles_count,
                         ))
                     }
                 },

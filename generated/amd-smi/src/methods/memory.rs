@@ -19,7 +19,7 @@ impl Processor {
     pub fn bad_page_threshold(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_bad_page_threshold)?;
         let mut threshold: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut threshold))? };
         Ok(threshold)
     }
@@ -47,9 +47,10 @@ impl Processor {
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
-            |info, num_pages: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.handle, num_pages, info)) }
+            |bad_pages, bad_pages_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe { call.invoke((self.handle, bad_pages_count, bad_pages)) }
             },
         )
     }
@@ -64,10 +65,12 @@ impl Processor {
             .access()
             .reading(&["uma/carveout_options"])
             .call(Function::amdsmi_get_gpu_uma_carveout_info)?;
-        let mut info = Buffer::new(4168);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const CARVEOUTS_BYTES: usize = 4168;
+        let mut carveouts = Buffer::new(CARVEOUTS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, carveouts.as_mut_ptr()))? };
+        call.decode(&carveouts)
     }
 
     /// Wipes the registers and local memory of the compute units. It needs root.
@@ -77,13 +80,13 @@ impl Processor {
     #[inline]
     pub fn clean_local_data(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_clean_gpu_local_data)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
     /// Reads whether the GPU is cleaned between processes.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_process_isolation")]
@@ -94,14 +97,14 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_process_isolation)?;
         let mut pisolate: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut pisolate))? };
         call.decode(pisolate)
     }
 
     /// Reads the size of a pool of memory.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_total")]
@@ -114,14 +117,14 @@ impl Processor {
             .call(Function::amdsmi_get_gpu_memory_total)?;
         let memory: u32 = call.encode(memory)?;
         let mut total: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, memory, &raw mut total))? };
         call.decode(total)
     }
 
     /// Reads how much of a pool of memory is in use.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_usage")]
@@ -132,18 +135,18 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_memory_usage)?;
         let memory: u32 = call.encode(memory)?;
-        let mut used: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, memory, &raw mut used))? };
-        if used == 0 {
+        let mut memory_used: u64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, memory, &raw mut memory_used))? };
+        if memory_used == 0 {
             call.confirm(&["mem_info_*_used"])?;
         }
-        call.decode(used)
+        call.decode(memory_used)
     }
 
     /// Lists the pages of memory that have had errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_reserved_pages")]
@@ -157,9 +160,10 @@ impl Processor {
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
-            |records, num_pages: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.handle, num_pages, records)) }
+            |records, records_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe { call.invoke((self.handle, records_count, records)) }
             },
         )
     }
@@ -171,7 +175,7 @@ impl Processor {
     #[inline]
     pub fn set_carveout(&self, index: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_uma_carveout)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, index)) }
     }
 
@@ -183,7 +187,7 @@ impl Processor {
     pub fn set_process_isolation(&self, is_isolated: bool) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_process_isolation)?;
         let is_isolated: u32 = call.encode(is_isolated)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, is_isolated)) }
     }
 
@@ -195,7 +199,7 @@ impl Processor {
     pub fn set_sram_clearing(&self, is_cleared: bool) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_clear_sram_data)?;
         let is_cleared: u32 = call.encode(is_cleared)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, is_cleared)) }
     }
 
@@ -206,7 +210,7 @@ impl Processor {
     #[inline]
     pub fn validate_bad_page_record(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_gpu_validate_ras_eeprom)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
@@ -220,10 +224,12 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics", "mem_info_vram_total"])
             .call(Function::amdsmi_get_gpu_vram_info)?;
-        let mut info = Buffer::new(584);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const VRAM_INFO_BYTES: usize = 584;
+        let mut vram_info = Buffer::new(VRAM_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, vram_info.as_mut_ptr()))? };
+        call.decode(&vram_info)
     }
 
     /// Reads how full the memory is.
@@ -236,10 +242,12 @@ impl Processor {
             .access()
             .reading(&["mem_info_vram_total"])
             .call(Function::amdsmi_get_gpu_vram_usage)?;
-        let mut info = Buffer::new(16);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const VRAM_USAGE_BYTES: usize = 16;
+        let mut vram_usage = Buffer::new(VRAM_USAGE_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, vram_usage.as_mut_ptr()))? };
+        call.decode(&vram_usage)
     }
 
     /// Reads who made the memory. Later releases write it in capitals.
@@ -252,9 +260,10 @@ impl Processor {
             .access()
             .reading(&["mem_info_vram_vendor"])
             .call(Function::amdsmi_get_gpu_vram_vendor)?;
-        call.text(|brand, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, brand, len)) }
+        call.text(|brand, brand_len: u32| {
+            // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+            // that of its buffer.
+            unsafe { call.invoke((self.handle, brand, brand_len)) }
         })
     }
 }

@@ -37,15 +37,17 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_gpu_activity)?;
-        let mut info = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const ACTIVITY_BYTES: usize = 64;
+        let mut activity = Buffer::new(ACTIVITY_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, activity.as_mut_ptr()))? };
+        call.decode(&activity)
     }
 
     /// Reads how much of the time the GPU is at work.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.4.1 and later.
     #[doc(alias = "amdsmi_get_gpu_busy_percent")]
@@ -56,7 +58,7 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_busy_percent)?;
         let mut gpu_busy_percent: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut gpu_busy_percent))? };
         if gpu_busy_percent == 0 {
             call.confirm(&["gpu_busy_percent"])?;
@@ -87,10 +89,12 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_gpu_metrics_info)?;
-        let mut pgpu_metrics = Buffer::new(4736);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, pgpu_metrics.as_mut_ptr()))? };
-        call.decode(&pgpu_metrics)
+        const METRICS_BYTES: usize = 4736;
+        let mut metrics = Buffer::new(METRICS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, metrics.as_mut_ptr()))? };
+        call.decode(&metrics)
     }
 
     /// Reads which table of metrics the firmware has.
@@ -103,10 +107,12 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_gpu_metrics_header_info)?;
-        let mut header_value = Buffer::new(4);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, header_value.as_mut_ptr()))? };
-        call.decode(&header_value)
+        const METRICS_HEADER_BYTES: usize = 4;
+        let mut metrics_header = Buffer::new(METRICS_HEADER_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, metrics_header.as_mut_ptr()))? };
+        call.decode(&metrics_header)
     }
 
     /// Reads the table of metrics of this partition alone.
@@ -132,10 +138,12 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics", "xcp/xcp_metrics"])
             .call(Function::amdsmi_get_gpu_partition_metrics_info)?;
-        let mut pgpu_metrics = Buffer::new(4736);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, pgpu_metrics.as_mut_ptr()))? };
-        call.decode(&pgpu_metrics)
+        const METRICS_BYTES: usize = 4736;
+        let mut metrics = Buffer::new(METRICS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, metrics.as_mut_ptr()))? };
+        call.decode(&metrics)
     }
 
     /// Reads the firmware's table for its own power management.
@@ -146,14 +154,15 @@ impl Processor {
     pub fn power_management_table(&self) -> Result<Vec<NamedValue>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_pm_metrics_info)?;
         let mut pm_metrics = ptr::null_mut::<c_void>();
-        let mut num_of_metrics: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        let mut pm_metrics_count: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes the array's address to a local pointer;
+        // C writes the count to a local of its type.
         unsafe {
-            call.invoke((self.handle, &raw mut pm_metrics, &raw mut num_of_metrics))?
+            call.invoke((self.handle, &raw mut pm_metrics, &raw mut pm_metrics_count))?
         };
         // SAFETY: the call succeeded, so the array is ours.
         unsafe {
-            call.take_list(pm_metrics, &[at(ALL, 0, Kind::Struct(72))], num_of_metrics)
+            call.take_list(pm_metrics, &[at(ALL, 0, Kind::Struct(72))], pm_metrics_count)
         }
     }
 
@@ -169,19 +178,24 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_get_gpu_reg_table_info)?;
         let table: u32 = call.encode(table)?;
         let mut reg_metrics = ptr::null_mut::<c_void>();
-        let mut num_of_metrics: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        let mut reg_metrics_count: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes the array's address to a local pointer;
+        // C writes the count to a local of its type.
         unsafe {
             call.invoke((
                 self.handle,
                 table,
                 &raw mut reg_metrics,
-                &raw mut num_of_metrics,
+                &raw mut reg_metrics_count,
             ))?
         };
         // SAFETY: the call succeeded, so the array is ours.
         unsafe {
-            call.take_list(reg_metrics, &[at(ALL, 0, Kind::Struct(72))], num_of_metrics)
+            call.take_list(
+                reg_metrics,
+                &[at(ALL, 0, Kind::Struct(72))],
+                reg_metrics_count,
+            )
         }
     }
 
@@ -209,7 +223,7 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_utilization_count)?;
-        let count: u32 = call.encode(counters.len())?;
+        let counters_len: u32 = call.encode(counters.len())?;
         let mut counters = call
             .store_slice(
                 counters,
@@ -219,9 +233,15 @@ impl Processor {
                 ],
             )?;
         let mut timestamp: u64 = 0;
-        // SAFETY: the buffer has room for the length that is passed with it.
+        // SAFETY: `self` keeps its handle alive; each slice is a copy in the loaded release's
+        // layout; the length is that of its buffer; C writes each number to a local of its type.
         unsafe {
-            call.invoke((self.handle, counters.as_mut_ptr(), count, &raw mut timestamp))?
+            call.invoke((
+                self.handle,
+                counters.as_mut_ptr(),
+                counters_len,
+                &raw mut timestamp,
+            ))?
         };
         let counters = call
             .read_list(
@@ -230,7 +250,7 @@ impl Processor {
                     at(until(V6_2), 0, Kind::Struct(16)),
                     at(since(V6_3), 0, Kind::Struct(56)),
                 ],
-                count,
+                counters_len,
             )?;
         let timestamp = call
             .read(
@@ -242,7 +262,7 @@ impl Processor {
 
     /// Reads how much of the time the video engines are at work.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 10.0 and later.
     #[doc(alias = "amdsmi_get_vcn_busy_percent")]
@@ -253,7 +273,7 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_vcn_busy_percent)?;
         let mut vcn_busy_percent: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut vcn_busy_percent))? };
         call.read(
             &vcn_busy_percent.to_ne_bytes(),

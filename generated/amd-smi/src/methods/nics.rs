@@ -20,10 +20,12 @@ impl Processor {
     #[inline]
     pub fn nic_affinity(&self) -> Result<NicAffinity, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_numa_info)?;
-        let mut info = Buffer::new(257);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NIC_AFFINITY_BYTES: usize = 257;
+        let mut nic_affinity = Buffer::new(NIC_AFFINITY_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_affinity.as_mut_ptr()))? };
+        call.decode(&nic_affinity)
     }
 
     /// Reads what a network card is.
@@ -33,10 +35,12 @@ impl Processor {
     #[inline]
     pub fn nic_asic(&self) -> Result<NicAsic, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_asic_info)?;
-        let mut info = Buffer::new(1290);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NIC_ASIC_BYTES: usize = 1290;
+        let mut nic_asic = Buffer::new(NIC_ASIC_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_asic.as_mut_ptr()))? };
+        call.decode(&nic_asic)
     }
 
     /// Reads what a network card's PCIe link can do.
@@ -46,10 +50,12 @@ impl Processor {
     #[inline]
     pub fn nic_bus(&self) -> Result<NicBus, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_bus_info)?;
-        let mut info = Buffer::new(528);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NIC_BUS_BYTES: usize = 528;
+        let mut nic_bus = Buffer::new(NIC_BUS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_bus.as_mut_ptr()))? };
+        call.decode(&nic_bus)
     }
 
     /// Reads what a network card's driver is.
@@ -59,10 +65,12 @@ impl Processor {
     #[inline]
     pub fn nic_driver(&self) -> Result<NicDriver, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_driver_info)?;
-        let mut info = Buffer::new(512);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NIC_DRIVER_BYTES: usize = 512;
+        let mut nic_driver = Buffer::new(NIC_DRIVER_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_driver.as_mut_ptr()))? };
+        call.decode(&nic_driver)
     }
 
     /// Reads the versions of a network card's firmware.
@@ -72,10 +80,12 @@ impl Processor {
     #[inline]
     pub fn nic_firmware(&self) -> Result<NicFirmwareList, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_fw_info)?;
-        let mut info = Buffer::new(8196);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NIC_FIRMWARE_LIST_BYTES: usize = 8196;
+        let mut nic_firmware_list = Buffer::new(NIC_FIRMWARE_LIST_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_firmware_list.as_mut_ptr()))? };
+        call.decode(&nic_firmware_list)
     }
 
     /// Reads where a network card is on the PCI bus.
@@ -85,10 +95,12 @@ impl Processor {
     #[inline]
     pub fn nic_pci_address(&self) -> Result<PciAddress, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_device_bdf)?;
-        let mut bdf = Buffer::new(8);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, bdf.as_mut_ptr()))? };
-        call.read(bdf.bytes(), &[at(since(V7_14), 0, Kind::U64)])
+        const NIC_PCI_ADDRESS_BYTES: usize = 8;
+        let mut nic_pci_address = Buffer::new(NIC_PCI_ADDRESS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_pci_address.as_mut_ptr()))? };
+        call.read(nic_pci_address.bytes(), &[at(since(V7_14), 0, Kind::U64)])
     }
 
     /// Reads the standard counters of a port.
@@ -101,9 +113,10 @@ impl Processor {
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(264))],
-            |stats, num_stats: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.handle, port, num_stats, stats)) }
+            |stats, stats_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe { call.invoke((self.handle, port, stats_count, stats)) }
             },
         )
     }
@@ -116,10 +129,12 @@ impl Processor {
     #[inline]
     pub fn nic_ports(&self) -> Result<NicPorts, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_port_info)?;
-        let mut info = Buffer::new(74504);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const NIC_PORTS_BYTES: usize = 74504;
+        let mut nic_ports = Buffer::new(NIC_PORTS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, nic_ports.as_mut_ptr()))? };
+        call.decode(&nic_ports)
     }
 
     /// Reads the vendor's own counters of a port.
@@ -132,9 +147,10 @@ impl Processor {
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(264))],
-            |stats, num_stats: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.handle, port, num_stats, stats)) }
+            |stats, stats_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe { call.invoke((self.handle, port, stats_count, stats)) }
             },
         )
     }
@@ -146,10 +162,12 @@ impl Processor {
     #[inline]
     pub fn rdma_devices(&self) -> Result<RdmaDevices, Error> {
         let call = self.access().call(Function::amdsmi_get_nic_rdma_dev_info)?;
-        let mut info = Buffer::new(571458);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const RDMA_DEVICES_BYTES: usize = 571458;
+        let mut rdma_devices = Buffer::new(RDMA_DEVICES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, rdma_devices.as_mut_ptr()))? };
+        call.decode(&rdma_devices)
     }
 
     /// Reads the counters of an RDMA port.
@@ -162,9 +180,10 @@ impl Processor {
         call.list(
             None,
             &[at(since(V7_12), 0, Kind::Struct(264))],
-            |stats, num_stats: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.handle, port, num_stats, stats)) }
+            |stats, stats_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe { call.invoke((self.handle, port, stats_count, stats)) }
             },
         )
     }

@@ -12,7 +12,7 @@ use crate::{ClockType, Error, OverdriveInfo, OverdriveLimit, Processor, VoltageR
 impl Processor {
     /// Reads how far the memory clock may go above its normal limit.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_gpu_mem_overdrive_level")]
@@ -22,18 +22,18 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_mem_overdrive_level)?;
-        let mut od: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut od))? };
-        if od == 0 {
+        let mut memory_overdrive: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut memory_overdrive))? };
+        if memory_overdrive == 0 {
             call.confirm(&["pp_mclk_od"])?;
         }
-        call.decode(od)
+        call.decode(memory_overdrive)
     }
 
     /// Reads how far the system clock may go above its normal limit.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_overdrive_level")]
@@ -43,18 +43,18 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_overdrive_level)?;
-        let mut od: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut od))? };
-        if od == 0 {
+        let mut overdrive: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut overdrive))? };
+        if overdrive == 0 {
             call.confirm(&["pp_sclk_od"])?;
         }
-        call.decode(od)
+        call.decode(overdrive)
     }
 
     /// Reads the clock ranges that overdrive has set, and those that it allows.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_od_volt_info")]
@@ -64,10 +64,12 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_od_volt_info)?;
-        let mut odv = Buffer::new(248);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, odv.as_mut_ptr()))? };
-        call.decode(&odv)
+        const OVERDRIVE_INFO_BYTES: usize = 248;
+        let mut overdrive_info = Buffer::new(OVERDRIVE_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, overdrive_info.as_mut_ptr()))? };
+        call.decode(&overdrive_info)
     }
 
     /// Lets the system clock go up to 20% above its normal limit, which can damage the GPU. It
@@ -79,7 +81,7 @@ impl Processor {
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_overdrive_level)?;
         let overdrive: u32 = call.encode(overdrive)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, overdrive)) }
     }
 
@@ -105,7 +107,7 @@ impl Processor {
         let limit: u32 = call.encode(limit)?;
         let frequency: u64 = call.encode_scaled(frequency, &[(ALL, 1000000)])?;
         let clock: u32 = call.encode(clock)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, limit, frequency, clock)) }
     }
 
@@ -124,13 +126,13 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_set_gpu_od_volt_info)?;
         let frequency: u64 = call.encode_scaled(frequency, &[(ALL, 1000000)])?;
         let voltage: u64 = call.encode(voltage)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, point, frequency, voltage)) }
     }
 
     /// Lists where each point of the voltage curve may be set. 6.1 leaves the bounds empty.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_od_volt_curve_regions")]
@@ -140,12 +142,14 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_od_volt_curve_regions)?;
+        const BUFFER_CAPACITY: usize = 64;
         call.list(
-            Some(64),
+            Some(BUFFER_CAPACITY),
             &[at(ALL, 0, Kind::Struct(64))],
-            |buffer, num_regions: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.handle, num_regions, buffer)) }
+            |buffer, buffer_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer.
+                unsafe { call.invoke((self.handle, buffer_count, buffer)) }
             },
         )
     }

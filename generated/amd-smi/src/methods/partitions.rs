@@ -22,10 +22,10 @@ impl Processor {
         let call = self
             .access()
             .call(Function::amdsmi_get_gpu_accelerator_partition_mem_alloc_mode)?;
-        let mut mode: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut mode))? };
-        call.decode(mode)
+        let mut allocation_mode: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut allocation_mode))? };
+        call.decode(allocation_mode)
     }
 
     /// Does what `allocation_mode` does, under the name that the library deprecates.
@@ -37,15 +37,15 @@ impl Processor {
         let call = self
             .access()
             .call(Function::amdsmi_get_gpu_compute_partition_mem_alloc_mode)?;
-        let mut mode: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut mode))? };
-        call.decode(mode)
+        let mut compute_allocation_mode: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut compute_allocation_mode))? };
+        call.decode(compute_allocation_mode)
     }
 
     /// Reads how the GPU's compute dies are divided.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_compute_partition")]
@@ -55,15 +55,18 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_compute_partition)?;
-        call.text(|compute_partition, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, compute_partition, len)) }
+        call.text(|compute_partition, compute_partition_len: u32| {
+            // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+            // that of its buffer.
+            unsafe {
+                call.invoke((self.handle, compute_partition, compute_partition_len))
+            }
         })
     }
 
     /// Reads how the GPU's memory is divided.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_memory_partition")]
@@ -73,9 +76,10 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_memory_partition)?;
-        call.text(|memory_partition, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.handle, memory_partition, len)) }
+        call.text(|memory_partition, memory_partition_len: u32| {
+            // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+            // that of its buffer.
+            unsafe { call.invoke((self.handle, memory_partition, memory_partition_len)) }
         })
     }
 
@@ -89,10 +93,12 @@ impl Processor {
             .access()
             .reading(&["available_memory_partition"])
             .call(Function::amdsmi_get_gpu_memory_partition_config)?;
-        let mut config = Buffer::new(872);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, config.as_mut_ptr()))? };
-        call.decode(&config)
+        const MEMORY_PARTITION_CONFIG_BYTES: usize = 872;
+        let mut memory_partition_config = Buffer::new(MEMORY_PARTITION_CONFIG_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, memory_partition_config.as_mut_ptr()))? };
+        call.decode(&memory_partition_config)
     }
 
     /// Reads how the GPU is divided.
@@ -128,9 +134,12 @@ impl Processor {
                 ],
             )
             .call(Function::amdsmi_get_gpu_accelerator_partition_profile)?;
-        let mut profile = Buffer::new(1152);
-        let mut partition_ids = Buffer::new(32);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const PARTITION_IDS_BYTES: usize = 32;
+        const PROFILE_BYTES: usize = 1152;
+        let mut profile = Buffer::new(PROFILE_BYTES);
+        let mut partition_ids = Buffer::new(PARTITION_IDS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((self.handle, profile.as_mut_ptr(), partition_ids.as_mut_ptr()))?
         };
@@ -169,10 +178,12 @@ impl Processor {
                 ],
             )
             .call(Function::amdsmi_get_gpu_accelerator_partition_profile_config)?;
-        let mut profile_config = Buffer::new(39168);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, profile_config.as_mut_ptr()))? };
-        call.decode(&profile_config)
+        const PARTITION_PROFILES_BYTES: usize = 39168;
+        let mut partition_profiles = Buffer::new(PARTITION_PROFILES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, partition_profiles.as_mut_ptr()))? };
+        call.decode(&partition_profiles)
     }
 
     /// Divides the GPU's compute dies as they were at boot. It needs root.
@@ -182,7 +193,7 @@ impl Processor {
     #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_compute_partition)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
@@ -194,7 +205,7 @@ impl Processor {
     #[inline]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_memory_partition)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
@@ -208,7 +219,7 @@ impl Processor {
             .access()
             .call(Function::amdsmi_set_gpu_accelerator_partition_mem_alloc_mode)?;
         let mode: u32 = call.encode(mode)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, mode)) }
     }
 
@@ -225,7 +236,7 @@ impl Processor {
             .access()
             .call(Function::amdsmi_set_gpu_compute_partition_mem_alloc_mode)?;
         let mode: u32 = call.encode(mode)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, mode)) }
     }
 
@@ -241,7 +252,7 @@ impl Processor {
     ) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_compute_partition)?;
         let partition: u32 = call.encode(partition)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, partition)) }
     }
 
@@ -253,7 +264,7 @@ impl Processor {
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_memory_partition)?;
         let partition: u32 = call.encode(partition)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, partition)) }
     }
 
@@ -268,7 +279,7 @@ impl Processor {
     ) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_memory_partition_mode)?;
         let partition: u32 = call.encode(partition)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, partition)) }
     }
 
@@ -281,7 +292,7 @@ impl Processor {
         let call = self
             .access()
             .call(Function::amdsmi_set_gpu_accelerator_partition_profile)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, index)) }
     }
 }

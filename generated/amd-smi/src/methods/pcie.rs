@@ -30,10 +30,12 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics", "board_info"])
             .call(Function::amdsmi_get_pcie_info)?;
-        let mut info = Buffer::new(512);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const PCIE_INFO_BYTES: usize = 512;
+        let mut pcie_info = Buffer::new(PCIE_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, pcie_info.as_mut_ptr()))? };
+        call.decode(&pcie_info)
     }
 
     /// Reads the levels that the PCIe link can run at.
@@ -46,15 +48,17 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics", "pp_dpm_pcie"])
             .call(Function::amdsmi_get_gpu_pci_bandwidth)?;
-        let mut bandwidth = Buffer::new(416);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, bandwidth.as_mut_ptr()))? };
-        call.decode(&bandwidth)
+        const PCIE_LEVELS_BYTES: usize = 416;
+        let mut pcie_levels = Buffer::new(PCIE_LEVELS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, pcie_levels.as_mut_ptr()))? };
+        call.decode(&pcie_levels)
     }
 
     /// Counts the PCIe packets that had to be sent again.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_pci_replay_counter")]
@@ -65,14 +69,14 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_pci_replay_counter)?;
         let mut counter: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut counter))? };
         Ok(counter)
     }
 
     /// Counts PCIe packets for one second, which is how long the call takes.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_pci_throughput")]
@@ -85,7 +89,7 @@ impl Processor {
         let mut sent: u64 = 0;
         let mut received: u64 = 0;
         let mut max_packet_size: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.handle,
@@ -123,7 +127,7 @@ impl Processor {
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_set_gpu_pci_bandwidth)?;
         call.require(levels != 0, "`levels` must not be 0")?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, levels)) }
     }
 }

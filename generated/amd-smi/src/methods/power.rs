@@ -27,7 +27,7 @@ impl Processor {
         let mut count: u64 = 0;
         let mut resolution: f32 = 0.0;
         let mut timestamp: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.handle,
@@ -58,7 +58,7 @@ impl Processor {
     pub fn has_power_management(&self) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_is_gpu_power_management_enabled)?;
         let mut enabled: u8 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut enabled))? };
         call.decode(enabled)
     }
@@ -71,7 +71,7 @@ impl Processor {
     pub fn is_peak_limited(&self) -> Result<bool, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_ptl_state)?;
         let mut enabled: u8 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut enabled))? };
         call.decode(enabled)
     }
@@ -85,7 +85,7 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_get_gpu_ptl_formats)?;
         let mut first: u32 = 0;
         let mut second: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut first, &raw mut second))? };
         let first = call.decode(first)?;
         let second = call.decode(second)?;
@@ -94,7 +94,7 @@ impl Processor {
 
     /// Reads a power limit. Most GPUs have only sensor 0.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_power_cap_info")]
@@ -119,10 +119,12 @@ impl Processor {
             .overlapping()
             .reading(&["vendor", "hwmon/*/power1_cap*"])
             .call(Function::amdsmi_get_power_cap_info)?;
-        let mut info = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, sensor, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const POWER_CAP_BYTES: usize = 64;
+        let mut power_cap = Buffer::new(POWER_CAP_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, sensor, power_cap.as_mut_ptr()))? };
+        call.decode(&power_cap)
     }
 
     /// Lists the power limits that the GPU has.
@@ -132,30 +134,25 @@ impl Processor {
     #[inline]
     pub fn power_cap_sensors(&self) -> Result<PowerCapSensors, Error> {
         let call = self.access().call(Function::amdsmi_get_supported_power_cap)?;
-        let mut sensor_count: u32 = 0;
-        let mut sensors = Buffer::new(64);
-        let mut kinds = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const KINDS_BYTES: usize = 64;
+        const SENSORS_BYTES: usize = 64;
+        let mut count: u32 = 0;
+        let mut sensors = Buffer::new(SENSORS_BYTES);
+        let mut kinds = Buffer::new(KINDS_BYTES);
+        // SAFETY: `self` keeps its handle alive; C writes the count to a local of its type; each
+        // buffer has room for the largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.handle,
-                &raw mut sensor_count,
+                &raw mut count,
                 sensors.as_mut_ptr(),
                 kinds.as_mut_ptr(),
             ))?
         };
         let sensors = call
-            .read_list(
-                &sensors,
-                &[at(since(V7_2), 0, Kind::U32).array(16)],
-                sensor_count,
-            )?;
+            .read_list(&sensors, &[at(since(V7_2), 0, Kind::U32).array(16)], count)?;
         let kinds = call
-            .read_list(
-                &kinds,
-                &[at(since(V7_2), 0, Kind::U32).array(16)],
-                sensor_count,
-            )?;
+            .read_list(&kinds, &[at(since(V7_2), 0, Kind::U32).array(16)], count)?;
         Ok(PowerCapSensors { sensors, kinds })
     }
 
@@ -181,16 +178,18 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_power_info)?;
-        let mut info = Buffer::new(192);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const POWER_INFO_BYTES: usize = 192;
+        let mut power_info = Buffer::new(POWER_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, power_info.as_mut_ptr()))? };
+        call.decode(&power_info)
     }
 
     /// Reads the power profiles that the GPU has, and the one in use. A build of the library
     /// that keeps its assertions may abort if it has no name for that one.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_power_profile_presets")]
@@ -200,11 +199,15 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_power_profile_presets)?;
+        const POWER_PROFILE_STATUS_BYTES: usize = 24;
         let sensor_ind: u32 = 0;
-        let mut status = Buffer::new(24);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, sensor_ind, status.as_mut_ptr()))? };
-        call.decode(&status)
+        let mut power_profile_status = Buffer::new(POWER_PROFILE_STATUS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe {
+            call.invoke((self.handle, sensor_ind, power_profile_status.as_mut_ptr()))?
+        };
+        call.decode(&power_profile_status)
     }
 
     /// Chooses the two number formats that the peak limit spares. It needs root.
@@ -220,7 +223,7 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_set_gpu_ptl_formats)?;
         let first: u32 = call.encode(first)?;
         let second: u32 = call.encode(second)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, first, second)) }
     }
 
@@ -232,7 +235,7 @@ impl Processor {
     pub fn set_peak_limited(&self, is_limited: bool) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_ptl_state)?;
         let is_limited: u8 = call.encode(is_limited)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, is_limited)) }
     }
 
@@ -244,7 +247,7 @@ impl Processor {
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_power_cap)?;
         let cap: u64 = call.encode(cap)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, sensor, cap)) }
     }
 
@@ -257,7 +260,7 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_set_gpu_power_profile)?;
         let reserved: u32 = 0;
         let profile: u64 = call.encode(profile)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, reserved, profile)) }
     }
 
@@ -289,9 +292,11 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_violation_status)?;
-        let mut info = Buffer::new(6016);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const VIOLATIONS_BYTES: usize = 6016;
+        let mut violations = Buffer::new(VIOLATIONS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, violations.as_mut_ptr()))? };
+        call.decode(&violations)
     }
 }

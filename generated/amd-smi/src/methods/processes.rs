@@ -19,10 +19,11 @@ impl AmdSmi {
         let call = self
             .session
             .call(Function::amdsmi_get_gpu_compute_process_info_by_pid)?;
-        let mut proc = Buffer::new(32);
+        const COMPUTE_PROCESS_BYTES: usize = 32;
+        let mut compute_process = Buffer::new(COMPUTE_PROCESS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((pid, proc.as_mut_ptr()))? };
-        call.decode(&proc)
+        unsafe { call.invoke((pid, compute_process.as_mut_ptr()))? };
+        call.decode(&compute_process)
     }
 
     /// Lists the GPUs that a process uses, by their indices in ROCm SMI.
@@ -32,12 +33,13 @@ impl AmdSmi {
     #[inline]
     pub fn compute_process_gpu_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
         let call = self.session.call(Function::amdsmi_get_gpu_compute_process_gpus)?;
+        const DV_INDICES_CAPACITY: usize = 256;
         call.list(
-            Some(256),
+            Some(DV_INDICES_CAPACITY),
             &[at(ALL, 0, Kind::U32)],
-            |dv_indices, num_devices: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((pid, dv_indices, num_devices)) }
+            |dv_indices, dv_indices_count: *mut u32| {
+                // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+                unsafe { call.invoke((pid, dv_indices, dv_indices_count)) }
             },
         )
     }
@@ -52,9 +54,10 @@ impl AmdSmi {
         call.list(
             None,
             &[at(ALL, 0, Kind::U32).stride(32)],
-            |procs, num_items: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((procs, num_items)) }
+            |procs, procs_count: *mut u32| {
+                // SAFETY: the runtime provides the buffer, or null to ask for the count as the rules
+                // allow; the length is that of its buffer.
+                unsafe { call.invoke((procs, procs_count)) }
             },
         )
     }
@@ -75,25 +78,22 @@ impl AmdSmi {
         gpus: &[Processor],
     ) -> Result<Vec<ProcessOnGpus>, Error> {
         let call = self.session.call(Function::amdsmi_get_gpu_process_list_by_pid)?;
-        let num_processors: u32 = call.encode(gpus.len())?;
+        let gpus_len: u32 = call.encode(gpus.len())?;
         let mut gpus = call
             .store_slice(
-                &call.handles(gpus.iter().map(|it| (&it.session, it.handle)))?,
+                &call.handles(gpus.iter().map(|other| (&other.session, other.handle)))?,
                 &[at(since(V7_14), 0, Kind::U64)],
             )?;
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(6664))],
-            |procs, max_processes: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
+            |procs, procs_count: *mut u32| {
+                // SAFETY: each slice is a copy in the loaded release's layout; the length is that of its
+                // buffer; the runtime provides the buffer, or null to ask for the count as the rules
+                // allow.
                 unsafe {
                     call.after_pause(2)
-                        .invoke((
-                            gpus.as_mut_ptr(),
-                            num_processors,
-                            procs,
-                            max_processes,
-                        ))
+                        .invoke((gpus.as_mut_ptr(), gpus_len, procs, procs_count))
                 }
             },
         )
@@ -128,9 +128,12 @@ impl Processor {
                 at(until(V6_3), 0, Kind::Struct(224)),
                 at(since(V6_4_1), 0, Kind::Struct(704)),
             ],
-            |list, max_processes: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.after_pause(2).invoke((self.handle, max_processes, list)) }
+            |processes, processes_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe {
+                    call.after_pause(2).invoke((self.handle, processes_count, processes))
+                }
             },
         )
     }

@@ -14,7 +14,7 @@ use crate::{
 impl Processor {
     /// Reads how fast a fan turns. Fans count from 0.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_fan_rpms")]
@@ -22,14 +22,14 @@ impl Processor {
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_fan_rpms)?;
         let mut speed: i64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, fan, &raw mut speed))? };
         call.decode(speed)
     }
 
     /// Reads how hard a fan is driven, from 0 to `max_fan_speed`.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_fan_speed")]
@@ -37,14 +37,14 @@ impl Processor {
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_fan_speed)?;
         let mut speed: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, fan, &raw mut speed))? };
         Ok(speed)
     }
 
     /// Reads the `fan_speed` that stands for full speed.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_fan_speed_max")]
@@ -55,7 +55,7 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_fan_speed_max)?;
         let mut max_speed: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, fan, &raw mut max_speed))? };
         Ok(max_speed)
     }
@@ -67,7 +67,7 @@ impl Processor {
     #[inline]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_fan)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, fan)) }
     }
 
@@ -78,14 +78,14 @@ impl Processor {
     #[inline]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_set_gpu_fan_speed)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, fan, speed)) }
     }
 
     /// Reads one of a temperature sensor's values, in whole degrees.
     ///
-    /// It holds up no call for another device, unless `sensor` is `Hbm0` or `Hbm1` or `Hbm2` or
-    /// `Hbm3` or `Plx`.
+    /// It does not block calls for other devices, unless `sensor` is `Hbm0` or `Hbm1` or `Hbm2`
+    /// or `Hbm3` or `Plx`.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_temp_metric")]
@@ -123,7 +123,7 @@ impl Processor {
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;
         let mut temperature: i64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, sensor, metric, &raw mut temperature))? };
         call.read(
             &temperature.to_ne_bytes(),
@@ -137,7 +137,7 @@ impl Processor {
 
     /// Reads one of a voltage sensor's values.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_volt_metric")]
@@ -154,7 +154,7 @@ impl Processor {
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;
         let mut voltage: i64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, sensor, metric, &raw mut voltage))? };
         call.decode(voltage)
     }

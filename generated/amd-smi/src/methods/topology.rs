@@ -24,7 +24,7 @@ impl AmdSmi {
     pub fn fabric_counter_name(&self, id: u64) -> Result<String, Error> {
         let call = self.session.call(Function::amdsmi_fabric_telem_id_to_string)?;
         let mut telem_name = ptr::null::<c_char>();
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes the string's address to a local pointer.
         unsafe { call.invoke((id, &raw mut telem_name))? };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(telem_name) }
@@ -47,7 +47,8 @@ impl Processor {
         })?;
         call.require_same_library(&other.session)?;
         let mut accessible: u8 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, other.handle, &raw mut accessible))? };
         call.decode(accessible)
     }
@@ -69,10 +70,12 @@ impl Processor {
         scope: AffinityScope,
     ) -> Result<Vec<u64>, Error> {
         let call = self.access().call(Function::amdsmi_get_cpu_affinity_with_scope)?;
+        const CPU_SET_BYTES: usize = 512;
         let cpu_set_size: u32 = 64;
-        let mut cpu_set = Buffer::new(512);
+        let mut cpu_set = Buffer::new(CPU_SET_BYTES);
         let scope: u32 = call.encode(scope)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((self.handle, cpu_set_size, cpu_set.as_mut_ptr(), scope))?
         };
@@ -92,10 +95,12 @@ impl Processor {
     #[inline]
     pub(crate) fn uncorrected_fabric_info(&self) -> Result<FabricInfo, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_fabric_info)?;
-        let mut info = Buffer::new(320);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.decode(&info)
+        const FABRIC_INFO_BYTES: usize = 320;
+        let mut fabric_info = Buffer::new(FABRIC_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, fabric_info.as_mut_ptr()))? };
+        call.decode(&fabric_info)
     }
 
     /// Reads the bandwidth of the XGMI link to another GPU.
@@ -110,7 +115,8 @@ impl Processor {
         call.require_same_library(&other.session)?;
         let mut min: u64 = 0;
         let mut max: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, other.handle, &raw mut min, &raw mut max))? };
         Ok(LinkBandwidth { min, max })
     }
@@ -139,8 +145,10 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics", "xgmi_port_num"])
             .call(Function::amdsmi_get_link_metrics)?;
-        let mut link_metrics = Buffer::new(3648);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const LINK_METRICS_BYTES: usize = 3648;
+        let mut link_metrics = Buffer::new(LINK_METRICS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe { call.invoke((self.handle, link_metrics.as_mut_ptr()))? };
         call.decode(&link_metrics)
     }
@@ -163,7 +171,8 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_topo_get_link_weight)?;
         call.require_same_library(&other.session)?;
         let mut weight: u64 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, other.handle, &raw mut weight))? };
         Ok(weight)
     }
@@ -180,18 +189,18 @@ impl Processor {
             folder: "/sys/class/kfd/kfd/topology/nodes",
             entry: "*/p2p_links",
         })?;
+        const NEIGHBOURS_BYTES: usize = 2176;
         let link_type: u32 = call.encode(link_type)?;
-        let mut topology_nearest_info = Buffer::new(2176);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe {
-            call.invoke((self.handle, link_type, topology_nearest_info.as_mut_ptr()))?
-        };
-        call.decode(&topology_nearest_info)
+        let mut neighbours = Buffer::new(NEIGHBOURS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, link_type, neighbours.as_mut_ptr()))? };
+        call.decode(&neighbours)
     }
 
     /// Reads the NUMA node of the GPU's PCI slot.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_topo_numa_affinity")]
@@ -202,7 +211,7 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_topo_numa_affinity)?;
         let mut numa_node: i32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut numa_node))? };
         call.read(&numa_node.to_ne_bytes(), &[at(ALL, 0, Kind::I32).missing(-1)])
     }
@@ -215,7 +224,7 @@ impl Processor {
     pub fn numa_node(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::amdsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut numa_node))? };
         Ok(numa_node)
     }
@@ -233,10 +242,13 @@ impl Processor {
             folder: "/sys/class/kfd/kfd/topology/nodes",
             entry: "*/p2p_links",
         })?;
+        const CAPABILITIES_BYTES: usize = 5;
         call.require_same_library(&other.session)?;
         let mut kind: u32 = 0;
-        let mut capabilities = Buffer::new(5);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        let mut capabilities = Buffer::new(CAPABILITIES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library; C writes each number to a local of its type; each buffer has room for the
+        // largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.handle,
@@ -257,7 +269,7 @@ impl Processor {
     #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
         let call = self.access().call(Function::amdsmi_reset_gpu_xgmi_error)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
@@ -271,7 +283,8 @@ impl Processor {
         call.require_same_library(&other.session)?;
         let mut hops: u64 = 0;
         let mut kind: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library; C writes each number to a local of its type.
         unsafe {
             call.invoke((self.handle, other.handle, &raw mut hops, &raw mut kind))?
         };
@@ -286,10 +299,12 @@ impl Processor {
     #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_xgmi_info)?;
-        let mut info = Buffer::new(64);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
-        call.read(info.bytes(), &[at(ALL, 8, Kind::U64).stride(64)])
+        const XGMI_HIVE_ID_BYTES: usize = 64;
+        let mut xgmi_hive_id = Buffer::new(XGMI_HIVE_ID_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, xgmi_hive_id.as_mut_ptr()))? };
+        call.read(xgmi_hive_id.bytes(), &[at(ALL, 8, Kind::U64).stride(64)])
     }
 
     /// Reads the state of the GPU's XGMI links.
@@ -312,15 +327,17 @@ impl Processor {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::amdsmi_get_gpu_xgmi_link_status)?;
-        let mut link_status = Buffer::new(96);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, link_status.as_mut_ptr()))? };
-        call.decode(&link_status)
+        const XGMI_LINKS_BYTES: usize = 96;
+        let mut xgmi_links = Buffer::new(XGMI_LINKS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, xgmi_links.as_mut_ptr()))? };
+        call.decode(&xgmi_links)
     }
 
     /// Reads how many XGMI errors there have been since the last reading.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_gpu_xgmi_error_status")]
@@ -330,9 +347,9 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_gpu_xgmi_error_status)?;
-        let mut status: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut status))? };
-        call.decode(status)
+        let mut xgmi_status: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut xgmi_status))? };
+        call.decode(xgmi_status)
     }
 }

@@ -17,14 +17,14 @@ impl Counter {
     #[inline]
     pub(crate) fn destroy(&self) -> Result<(), Error> {
         let call = self.session.call(Function::amdsmi_gpu_destroy_counter)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 }
 
 impl Drop for Counter {
     fn drop(&mut self) {
-        // Nobody is left to act on a failure.
+        // `drop` has no way to report a failure.
         let _ = self.destroy();
     }
 }

@@ -50,56 +50,66 @@ impl GpuGroup {
             )?;
         match signature {
             Function::rdc_test_case_run => {
+                const TEST_RESULT_BYTES: usize = 73872;
                 call.require_unused(config.is_empty(), "config")?;
                 let test_case: u32 = call.encode(test_case)?;
-                let mut result_ = Buffer::new(73872);
-                // SAFETY: each buffer has room for the largest known layout, and slack.
+                let mut test_result = Buffer::new(TEST_RESULT_BYTES);
+                // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+                // layout, and slack.
                 unsafe {
                     call.invoke((
                         self.rdc_handle_t(),
                         self.rdc_gpu_group_t(),
                         test_case,
-                        result_.as_mut_ptr(),
+                        test_result.as_mut_ptr(),
                     ))?
                 };
-                call.decode(&result_)
+                call.decode(&test_result)
             }
             Function::rdc_test_case_run__2 => {
-                let config_size: usize = call.encode(config.len())?;
+                const ANY_LENGTH: usize = 0;
+                const TEST_RESULT_BYTES: usize = 73872;
+                let config_len: usize = call.encode(config.len())?;
                 let test_case: u32 = call.encode(test_case)?;
-                let mut config = call.store_text(config, 0)?;
-                let mut result_ = Buffer::new(73872);
-                // SAFETY: each buffer has room for the largest known layout, and slack.
+                let mut config = call.store_text(config, ANY_LENGTH)?;
+                let mut test_result = Buffer::new(TEST_RESULT_BYTES);
+                // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+                // where the rules allow that; the length is that of its buffer; each buffer has room for
+                // the largest known layout, and slack.
                 unsafe {
                     call.invoke((
                         self.rdc_handle_t(),
                         self.rdc_gpu_group_t(),
                         test_case,
                         config.as_mut_ptr(),
-                        config_size,
-                        result_.as_mut_ptr(),
+                        config_len,
+                        test_result.as_mut_ptr(),
                     ))?
                 };
-                call.decode(&result_)
+                call.decode(&test_result)
             }
             _ => {
-                let config_size: usize = call.encode(config.len())?;
+                const ANY_LENGTH: usize = 0;
+                const TEST_RESULT_BYTES: usize = 533520;
+                let config_len: usize = call.encode(config.len())?;
                 let test_case: u32 = call.encode(test_case)?;
-                let mut config = call.store_text(config, 0)?;
-                let mut result_ = Buffer::new(533520);
-                // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+                let mut config = call.store_text(config, ANY_LENGTH)?;
+                let mut test_result = Buffer::new(TEST_RESULT_BYTES);
+                // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+                // where the rules allow that; the length is that of its buffer; each buffer has room for
+                // the largest known layout, and slack; the caller vouches for each address.
                 unsafe {
                     call.invoke((
                         self.rdc_handle_t(),
                         self.rdc_gpu_group_t(),
                         test_case,
                         config.as_mut_ptr(),
-                        config_size,
-                        result_.as_mut_ptr(),
+                        config_len,
+                        test_result.as_mut_ptr(),
                         callback,
                     ))?
                 };
-                call.decode(&result_)
+                call.decode(&test_result)
             }
         }
     }
@@ -126,56 +136,66 @@ impl GpuGroup {
             )?;
         match signature {
             Function::rdc_diagnostic_run => {
+                const TEST_RESULTS_BYTES: usize = 369364;
                 call.require_unused(config.is_empty(), "config")?;
                 let level: u32 = call.encode(level)?;
-                let mut response = Buffer::new(369364);
-                // SAFETY: each buffer has room for the largest known layout, and slack.
+                let mut test_results = Buffer::new(TEST_RESULTS_BYTES);
+                // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+                // layout, and slack.
                 unsafe {
                     call.invoke((
                         self.rdc_handle_t(),
                         self.rdc_gpu_group_t(),
                         level,
-                        response.as_mut_ptr(),
+                        test_results.as_mut_ptr(),
                     ))?
                 };
-                call.decode(&response)
+                call.decode(&test_results)
             }
             Function::rdc_diagnostic_run__2 => {
-                let config_size: usize = call.encode(config.len())?;
+                const ANY_LENGTH: usize = 0;
+                const TEST_RESULTS_BYTES: usize = 443236;
+                let config_len: usize = call.encode(config.len())?;
                 let level: u32 = call.encode(level)?;
-                let mut config = call.store_text(config, 0)?;
-                let mut response = Buffer::new(443236);
-                // SAFETY: each buffer has room for the largest known layout, and slack.
+                let mut config = call.store_text(config, ANY_LENGTH)?;
+                let mut test_results = Buffer::new(TEST_RESULTS_BYTES);
+                // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+                // where the rules allow that; the length is that of its buffer; each buffer has room for
+                // the largest known layout, and slack.
                 unsafe {
                     call.invoke((
                         self.rdc_handle_t(),
                         self.rdc_gpu_group_t(),
                         level,
                         config.as_mut_ptr(),
-                        config_size,
-                        response.as_mut_ptr(),
+                        config_len,
+                        test_results.as_mut_ptr(),
                     ))?
                 };
-                call.decode(&response)
+                call.decode(&test_results)
             }
             _ => {
-                let config_size: usize = call.encode(config.len())?;
+                const ANY_LENGTH: usize = 0;
+                const TEST_RESULTS_BYTES: usize = 7469284;
+                let config_len: usize = call.encode(config.len())?;
                 let level: u32 = call.encode(level)?;
-                let mut config = call.store_text(config, 0)?;
-                let mut response = Buffer::new(7469284);
-                // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+                let mut config = call.store_text(config, ANY_LENGTH)?;
+                let mut test_results = Buffer::new(TEST_RESULTS_BYTES);
+                // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+                // where the rules allow that; the length is that of its buffer; each buffer has room for
+                // the largest known layout, and slack; the caller vouches for each address.
                 unsafe {
                     call.invoke((
                         self.rdc_handle_t(),
                         self.rdc_gpu_group_t(),
                         level,
                         config.as_mut_ptr(),
-                        config_size,
-                        response.as_mut_ptr(),
+                        config_len,
+                        test_results.as_mut_ptr(),
                         callback,
                     ))?
                 };
-                call.decode(&response)
+                call.decode(&test_results)
             }
         }
     }

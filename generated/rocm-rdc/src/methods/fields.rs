@@ -13,8 +13,9 @@ impl Rdc {
     #[inline]
     pub(crate) fn field_named(&self, name: &str) -> Result<Field, Error> {
         let call = self.session.call(Function::get_field_id_from_name)?;
-        let mut name = call.store_text(name, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        let mut name = call.store_text(name, ANY_LENGTH)?;
+        // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
         let result: u32 = unsafe { call.invoke_plain((name.as_mut_ptr(),)) };
         call.decode(result)
     }
@@ -38,14 +39,14 @@ impl RdcSession {
         field_group_id: u32,
     ) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_field_unwatch)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), group_id, field_group_id)) }
     }
 
     /// Reads the newest sample of a field. It is `ErrorKind::NotFound` if the field is not
     /// watched, has no sample yet, or is one that the GPU lacks.
     ///
-    /// It holds up no other call.
+    /// It does not block other calls.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_field_get_latest_value")]
@@ -55,11 +56,13 @@ impl RdcSession {
             .session()
             .overlapping()
             .call(Function::rdc_field_get_latest_value)?;
+        const SAMPLE_BYTES: usize = 280;
         let field: u32 = call.encode(field)?;
-        let mut value = Buffer::new(280);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.rdc_handle_t(), gpu, field, value.as_mut_ptr()))? };
-        call.decode(&value)
+        let mut sample = Buffer::new(SAMPLE_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.rdc_handle_t(), gpu, field, sample.as_mut_ptr()))? };
+        call.decode(&sample)
     }
 
     #[inline]
@@ -73,10 +76,12 @@ impl RdcSession {
             .session()
             .overlapping()
             .call(Function::rdc_field_get_value_since)?;
+        const SAMPLE_BYTES: usize = 280;
         let field: u32 = call.encode(field)?;
         let mut next: u64 = 0;
-        let mut sample = Buffer::new(280);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        let mut sample = Buffer::new(SAMPLE_BYTES);
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type; each
+        // buffer has room for the largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
@@ -101,7 +106,7 @@ impl RdcSession {
         max_keep_samples: u32,
     ) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_field_watch)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
@@ -116,7 +121,7 @@ impl RdcSession {
 
     /// Takes the samples that are due. A session in `Mode::Manual` has no others.
     ///
-    /// It holds up no other call.
+    /// It does not block other calls.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_field_update_all")]
@@ -124,7 +129,7 @@ impl RdcSession {
     pub fn update(&self) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_field_update_all)?;
         let wait_for_update: u32 = 1;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), wait_for_update)) }
     }
 }

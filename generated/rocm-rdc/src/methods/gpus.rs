@@ -17,8 +17,10 @@ impl RdcSession {
     #[inline]
     pub fn gpu_name(&self, gpu: u32) -> Result<String, Error> {
         let call = self.session().call(Function::rdc_device_get_attributes)?;
-        let mut attributes = Buffer::new(280);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ATTRIBUTES_BYTES: usize = 280;
+        let mut attributes = Buffer::new(ATTRIBUTES_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe { call.invoke((self.rdc_handle_t(), gpu, attributes.as_mut_ptr()))? };
         call.read(
             attributes.bytes(),
@@ -37,17 +39,23 @@ impl RdcSession {
     #[inline]
     pub fn gpus(&self) -> Result<Vec<u32>, Error> {
         let call = self.session().call(Function::rdc_device_get_all)?;
-        let mut gpu_index_list = Buffer::new(512);
-        let mut count: u32 = 0;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const GPU_INDEX_LIST_BYTES: usize = 512;
+        let mut gpu_index_list = Buffer::new(GPU_INDEX_LIST_BYTES);
+        let mut gpu_index_list_count: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack; C writes the count to a local of its type.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 gpu_index_list.as_mut_ptr(),
-                &raw mut count,
+                &raw mut gpu_index_list_count,
             ))?
         };
-        call.read_list(&gpu_index_list, &[at(ALL, 0, Kind::U32).array(128)], count)
+        call.read_list(
+            &gpu_index_list,
+            &[at(ALL, 0, Kind::U32).array(128)],
+            gpu_index_list_count,
+        )
     }
 
     /// Reads the state of all XGMI links.
@@ -57,10 +65,12 @@ impl RdcSession {
     #[inline]
     pub fn link_status(&self) -> Result<LinkStatus, Error> {
         let call = self.session().call(Function::rdc_link_status_get)?;
-        let mut results = Buffer::new(9732);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.rdc_handle_t(), results.as_mut_ptr()))? };
-        call.decode(&results)
+        const LINK_STATUS_BYTES: usize = 9732;
+        let mut link_status = Buffer::new(LINK_STATUS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.rdc_handle_t(), link_status.as_mut_ptr()))? };
+        call.decode(&link_status)
     }
 
     /// Reads the version of the AMD SMI library through which the samples are taken.
@@ -70,9 +80,11 @@ impl RdcSession {
     #[inline]
     pub fn smi_version(&self) -> Result<String, Error> {
         let call = self.session().call(Function::rdc_device_get_component_version)?;
+        const VERSION_BYTES: usize = 60;
         let component: u32 = 0;
-        let mut version = Buffer::new(60);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        let mut version = Buffer::new(VERSION_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe { call.invoke((self.rdc_handle_t(), component, version.as_mut_ptr()))? };
         call.read(
             version.bytes(),
@@ -87,9 +99,11 @@ impl RdcSession {
     #[inline]
     pub fn topology(&self, gpu: u32) -> Result<Topology, Error> {
         let call = self.session().call(Function::rdc_device_topology_get)?;
-        let mut results = Buffer::new(6160);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.rdc_handle_t(), gpu, results.as_mut_ptr()))? };
-        call.decode(&results)
+        const TOPOLOGY_BYTES: usize = 6160;
+        let mut topology = Buffer::new(TOPOLOGY_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.rdc_handle_t(), gpu, topology.as_mut_ptr()))? };
+        call.decode(&topology)
     }
 }

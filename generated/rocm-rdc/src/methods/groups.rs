@@ -13,7 +13,7 @@ use crate::{
 impl FieldGroup {
     /// Reads the group's name and members.
     ///
-    /// It holds up no other call.
+    /// It does not block other calls.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_group_field_get_info")]
@@ -23,8 +23,10 @@ impl FieldGroup {
             .session()
             .overlapping()
             .call(Function::rdc_group_field_get_info)?;
-        let mut field_group_info = Buffer::new(772);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const FIELD_GROUP_INFO_BYTES: usize = 772;
+        let mut field_group_info = Buffer::new(FIELD_GROUP_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
@@ -39,36 +41,38 @@ impl FieldGroup {
 impl GpuGroup {
     /// Adds a GPU. Watches and jobs that have started do not get it.
     ///
-    /// It holds up no other call.
+    /// It does not block other calls.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_group_gpu_add")]
     #[inline]
     pub fn add(&self, gpu: u32) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_add)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), gpu)) }
     }
 
     /// Reads the group's name and members.
     ///
-    /// It holds up no other call.
+    /// It does not block other calls.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_group_gpu_get_info")]
     #[inline]
     pub fn info(&self) -> Result<GpuGroupInfo, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_get_info)?;
-        let mut p_rdc_group_info = Buffer::new(516);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const GPU_GROUP_INFO_BYTES: usize = 516;
+        let mut gpu_group_info = Buffer::new(GPU_GROUP_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                p_rdc_group_info.as_mut_ptr(),
+                gpu_group_info.as_mut_ptr(),
             ))?
         };
-        call.decode(&p_rdc_group_info)
+        call.decode(&gpu_group_info)
     }
 }
 
@@ -79,14 +83,14 @@ impl RdcSession {
         rdc_field_group_id: u32,
     ) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_field_destroy)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), rdc_field_group_id)) }
     }
 
     #[inline]
     pub(crate) fn destroy_gpu_group(&self, p_rdc_group_id: u32) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_destroy)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), p_rdc_group_id)) }
     }
 
@@ -96,33 +100,45 @@ impl RdcSession {
             .session()
             .overlapping()
             .call(Function::rdc_group_field_get_all_ids)?;
-        let mut field_group_id_list = Buffer::new(256);
-        let mut count: u32 = 0;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const FIELD_GROUP_ID_LIST_BYTES: usize = 256;
+        let mut field_group_id_list = Buffer::new(FIELD_GROUP_ID_LIST_BYTES);
+        let mut field_group_id_list_count: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack; C writes the count to a local of its type.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 field_group_id_list.as_mut_ptr(),
-                &raw mut count,
+                &raw mut field_group_id_list_count,
             ))?
         };
-        call.read_list(&field_group_id_list, &[at(ALL, 0, Kind::U32).array(64)], count)
+        call.read_list(
+            &field_group_id_list,
+            &[at(ALL, 0, Kind::U32).array(64)],
+            field_group_id_list_count,
+        )
     }
 
     #[inline]
     pub(crate) fn gpu_group_ids(&self) -> Result<Vec<u32>, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_get_all_ids)?;
-        let mut group_id_list = Buffer::new(256);
-        let mut count: u32 = 0;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const GROUP_ID_LIST_BYTES: usize = 256;
+        let mut group_id_list = Buffer::new(GROUP_ID_LIST_BYTES);
+        let mut group_id_list_count: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack; C writes the count to a local of its type.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 group_id_list.as_mut_ptr(),
-                &raw mut count,
+                &raw mut group_id_list_count,
             ))?
         };
-        call.read_list(&group_id_list, &[at(ALL, 0, Kind::U32).array(64)], count)
+        call.read_list(
+            &group_id_list,
+            &[at(ALL, 0, Kind::U32).array(64)],
+            group_id_list_count,
+        )
     }
 
     #[inline]
@@ -132,15 +148,19 @@ impl RdcSession {
         field_group_name: &str,
     ) -> Result<u32, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_field_create)?;
-        let num_field_ids: u32 = call.encode(field_ids.len())?;
+        const FIELD_GROUP_NAME_BYTES: usize = 256;
+        let field_ids_len: u32 = call.encode(field_ids.len())?;
         let mut field_ids = call.store_slice(field_ids, &[at(ALL, 0, Kind::U32)])?;
-        let mut field_group_name = call.store_text(field_group_name, 256)?;
+        let mut field_group_name = call
+            .store_text(field_group_name, FIELD_GROUP_NAME_BYTES)?;
         let mut rdc_field_group_id: u32 = 0;
-        // SAFETY: the buffer has room for the length that is passed with it.
+        // SAFETY: `self` keeps its handle alive; the length is that of its buffer; each slice is a
+        // copy in the loaded release's layout; each string is a copy that ends in NUL, or null
+        // where the rules allow that; C writes the handle to a local of its size.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
-                num_field_ids,
+                field_ids_len,
                 field_ids.as_mut_ptr(),
                 field_group_name.as_mut_ptr(),
                 &raw mut rdc_field_group_id,
@@ -152,10 +172,12 @@ impl RdcSession {
     #[inline]
     pub(crate) fn new_gpu_group(&self, group_name: &str) -> Result<u32, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_create)?;
+        const GROUP_NAME_BYTES: usize = 256;
         let type_: u32 = 1;
-        let mut group_name = call.store_text(group_name, 256)?;
+        let mut group_name = call.store_text(group_name, GROUP_NAME_BYTES)?;
         let mut p_rdc_group_id: u32 = 0;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that; C writes the handle to a local of its size.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),

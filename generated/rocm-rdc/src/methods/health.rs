@@ -15,16 +15,18 @@ impl GpuGroup {
     #[inline]
     pub fn check_health(&self) -> Result<HealthReport, Error> {
         let call = self.session().call(Function::rdc_health_check)?;
-        let mut response = Buffer::new(263176);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const HEALTH_REPORT_BYTES: usize = 263176;
+        let mut health_report = Buffer::new(HEALTH_REPORT_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                response.as_mut_ptr(),
+                health_report.as_mut_ptr(),
             ))?
         };
-        call.decode(&response)
+        call.decode(&health_report)
     }
 
     /// Stops watching the group's health. It is `ErrorKind::NotFound` if that is not watched.
@@ -34,7 +36,7 @@ impl GpuGroup {
     #[inline]
     pub fn unwatch_health(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_health_clear)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
     }
 
@@ -47,7 +49,7 @@ impl GpuGroup {
     pub fn watch_health(&self, components: HealthComponents) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_health_set)?;
         let components: u32 = call.encode(components)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), components)) }
     }
 
@@ -58,15 +60,15 @@ impl GpuGroup {
     #[inline]
     pub fn watched_health(&self) -> Result<HealthComponents, Error> {
         let call = self.session().call(Function::rdc_health_get)?;
-        let mut components: u32 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        let mut health_components: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                &raw mut components,
+                &raw mut health_components,
             ))?
         };
-        call.decode(components)
+        call.decode(health_components)
     }
 }

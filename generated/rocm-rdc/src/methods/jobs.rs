@@ -11,8 +11,10 @@ impl GpuGroup {
     #[inline]
     pub(crate) fn begin_job(&self, job_id: &str, update_freq: u64) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_start_stats)?;
-        let mut job_id = call.store_text(job_id, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
@@ -28,39 +30,47 @@ impl RdcSession {
     #[inline]
     pub(crate) fn job_rows(&self, job_id: &str) -> Result<JobRows, Error> {
         let call = self.session().call(Function::rdc_job_get_stats)?;
-        let mut job_id = call.store_text(job_id, 0)?;
-        let mut p_job_info = Buffer::new(24056);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        const JOB_ROWS_BYTES: usize = 24056;
+        let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
+        let mut job_rows = Buffer::new(JOB_ROWS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that; each buffer has room for the largest known layout, and
+        // slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 job_id.as_mut_ptr(),
-                p_job_info.as_mut_ptr(),
+                job_rows.as_mut_ptr(),
             ))?
         };
-        call.decode(&p_job_info)
+        call.decode(&job_rows)
     }
 
     #[inline]
     pub(crate) fn remove_every_job(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_remove_all)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(),)) }
     }
 
     #[inline]
     pub(crate) fn remove_job(&self, job_id: &str) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_remove)?;
-        let mut job_id = call.store_text(job_id, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that.
         unsafe { call.invoke((self.rdc_handle_t(), job_id.as_mut_ptr())) }
     }
 
     #[inline]
     pub(crate) fn stop_job(&self, job_id: &str) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_stop_stats)?;
-        let mut job_id = call.store_text(job_id, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that.
         unsafe { call.invoke((self.rdc_handle_t(), job_id.as_mut_ptr())) }
     }
 }

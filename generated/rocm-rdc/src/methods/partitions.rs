@@ -13,8 +13,9 @@ impl Rdc {
     #[inline]
     pub(crate) fn is_partition_name(&self, s: &str) -> Result<bool, Error> {
         let call = self.session.call(Function::rdc_is_partition_string)?;
-        let mut s = call.store_text(s, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        let mut s = call.store_text(s, ANY_LENGTH)?;
+        // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
         let result: u8 = unsafe { call.invoke_plain((s.as_mut_ptr(),)) };
         call.decode(result)
     }
@@ -22,10 +23,12 @@ impl Rdc {
     #[inline]
     pub(crate) fn split_partition_name(&self, s: &str) -> Result<PartitionName, Error> {
         let call = self.session.call(Function::rdc_parse_partition_string)?;
-        let mut s = call.store_text(s, 0)?;
+        const ANY_LENGTH: usize = 0;
+        let mut s = call.store_text(s, ANY_LENGTH)?;
         let mut gpu: u32 = 0;
         let mut partition: u32 = 0;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that; C
+        // writes each number to a local of its type.
         let result: u8 = unsafe {
             call.invoke_plain((s.as_mut_ptr(), &raw mut gpu, &raw mut partition))
         };
@@ -48,7 +51,7 @@ impl RdcSession {
     pub fn partition_count(&self, gpu: u32) -> Result<u16, Error> {
         let call = self.session().call(Function::rdc_get_num_partition)?;
         let mut num_partition: u16 = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.rdc_handle_t(), gpu, &raw mut num_partition))? };
         call.read(
             &num_partition.to_ne_bytes(),
@@ -67,12 +70,19 @@ impl RdcSession {
         resource: Resource,
     ) -> Result<ResourceShare, Error> {
         let call = self.session().call(Function::rdc_instance_profile_get)?;
+        const RESOURCE_SHARE_BYTES: usize = 12;
         let resource: u32 = call.encode(resource)?;
-        let mut profile = Buffer::new(12);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        let mut resource_share = Buffer::new(RESOURCE_SHARE_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
-            call.invoke((self.rdc_handle_t(), gpu, resource, profile.as_mut_ptr()))?
+            call.invoke((
+                self.rdc_handle_t(),
+                gpu,
+                resource,
+                resource_share.as_mut_ptr(),
+            ))?
         };
-        call.decode(&profile)
+        call.decode(&resource_share)
     }
 }

@@ -13,44 +13,48 @@ impl GpuGroup {
     #[inline]
     pub(crate) fn clear_config(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_config_clear)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
     }
 
     #[inline]
     pub(crate) fn raw_policies(&self) -> Result<Vec<RawPolicy>, Error> {
         let call = self.session().call(Function::rdc_policy_get)?;
-        let mut count: u32 = 0;
-        let mut policies = Buffer::new(768);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const POLICIES_BYTES: usize = 768;
+        let mut policies_count: u32 = 0;
+        let mut policies = Buffer::new(POLICIES_BYTES);
+        // SAFETY: `self` keeps its handle alive; C writes the count to a local of its type; each
+        // buffer has room for the largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                &raw mut count,
+                &raw mut policies_count,
                 policies.as_mut_ptr(),
             ))?
         };
         call.read_list(
             &policies,
             &[at(since(V2024_12_20), 0, Kind::Struct(24)).array(32)],
-            count,
+            policies_count,
         )
     }
 
     #[inline]
     pub(crate) fn raw_settings(&self) -> Result<RawSettings, Error> {
         let call = self.session().call(Function::rdc_config_get)?;
-        let mut settings = Buffer::new(520);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const RAW_SETTINGS_BYTES: usize = 520;
+        let mut raw_settings = Buffer::new(RAW_SETTINGS_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                settings.as_mut_ptr(),
+                raw_settings.as_mut_ptr(),
             ))?
         };
-        call.decode(&settings)
+        call.decode(&raw_settings)
     }
 
     /// # Safety
@@ -59,7 +63,7 @@ impl GpuGroup {
     #[inline]
     pub(crate) unsafe fn register(&self, callback: usize) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_register)?;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; the caller vouches for each address.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), callback)) }
     }
 
@@ -71,14 +75,14 @@ impl GpuGroup {
     pub fn remove_policy(&self, kind: LimitKind) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_delete)?;
         let kind: u32 = call.encode(kind)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), kind)) }
     }
 
     #[inline]
     pub(crate) fn unregister(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_unregister)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
     }
 }

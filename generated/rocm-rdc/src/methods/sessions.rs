@@ -17,7 +17,7 @@ impl Rdc {
         p_rdc_handle: usize,
     ) -> Result<(), Error> {
         let call = self.session.call(Function::rdc_stop_embedded)?;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: the caller vouches for each address.
         unsafe { call.invoke((p_rdc_handle,)) }
     }
 
@@ -27,7 +27,7 @@ impl Rdc {
     #[inline]
     pub(crate) unsafe fn close_remote(&self, p_rdc_handle: usize) -> Result<(), Error> {
         let call = self.session.call(Function::rdc_disconnect)?;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: the caller vouches for each address.
         unsafe { call.invoke((p_rdc_handle,)) }
     }
 
@@ -36,7 +36,7 @@ impl Rdc {
         let call = self.session.call(Function::rdc_start_embedded)?;
         let mode: u32 = call.encode(mode)?;
         let mut p_rdc_handle: usize = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes the handle to a local of its size.
         unsafe { call.invoke((mode, &raw mut p_rdc_handle))? };
         Ok(p_rdc_handle)
     }
@@ -50,12 +50,14 @@ impl Rdc {
         client_key: Option<&str>,
     ) -> Result<usize, Error> {
         let call = self.session.call(Function::rdc_connect)?;
-        let mut ip_and_port = call.store_text(ip_and_port, 0)?;
+        const ANY_LENGTH: usize = 0;
+        let mut ip_and_port = call.store_text(ip_and_port, ANY_LENGTH)?;
         let mut p_rdc_handle: usize = 0;
-        let mut root_ca = call.store_text(root_ca, 0)?;
-        let mut client_cert = call.store_text(client_cert, 0)?;
-        let mut client_key = call.store_text(client_key, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        let mut root_ca = call.store_text(root_ca, ANY_LENGTH)?;
+        let mut client_cert = call.store_text(client_cert, ANY_LENGTH)?;
+        let mut client_key = call.store_text(client_key, ANY_LENGTH)?;
+        // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that; C
+        // writes the handle to a local of its size.
         unsafe {
             call.invoke((
                 ip_and_port.as_mut_ptr(),
@@ -75,8 +77,9 @@ impl Rdc {
     #[inline]
     pub fn rocm_path(&self, library: &str) -> Result<String, Error> {
         let call = self.session.call(Function::get_rocm_path)?;
-        let mut library = call.store_text(library, 0)?;
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const ANY_LENGTH: usize = 0;
+        let mut library = call.store_text(library, ANY_LENGTH)?;
+        // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
         let result: *const c_char = unsafe {
             call.invoke_plain((library.as_mut_ptr(),))
         };

@@ -2,12 +2,6 @@
 
 use std::time::SystemTime;
 
-use bindsmith_runtime::safe::{Decode, Kind, Value, at};
-use bindsmith_runtime::table::since;
-use rocm_rdc_sys::releases::V7_0;
-
-use crate::{Error, Release};
-
 /// A process that used a job's GPUs.
 #[doc(alias = "rdc_process_status_info_t")]
 #[derive(Clone, Debug, PartialEq)]
@@ -22,31 +16,4 @@ pub struct JobProcess {
     pub start_time: Option<SystemTime>,
     /// When it ended, if it has.
     pub stop_time: Option<SystemTime>,
-}
-
-impl Decode for JobProcess {
-    #[inline]
-    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
-        let record = value.record(release)?;
-        Ok(Self {
-            pid: record
-                .field("pid", const { &[at(since(V7_0), 0, Kind::U32)] })
-                .required()?,
-            name: record
-                .field("process_name", const { &[at(since(V7_0), 4, Kind::Text(256))] })
-                .required()?,
-            start_time: record
-                .field(
-                    "start_time",
-                    const { &[at(since(V7_0), 264, Kind::U64).times(1000).missing(0)] },
-                )
-                .optional()?,
-            stop_time: record
-                .field(
-                    "stop_time",
-                    const { &[at(since(V7_0), 272, Kind::U64).times(1000).missing(0)] },
-                )
-                .optional()?,
-        })
-    }
 }

@@ -2,10 +2,7 @@
 
 use std::time::SystemTime;
 
-use bindsmith_runtime::safe::{Decode, Kind, Value, at};
-use bindsmith_runtime::table::ALL;
-
-use crate::{Error, Field, FieldValue, Release};
+use crate::{Field, FieldValue};
 
 /// A field's value at one time.
 #[doc(alias = "rdc_field_value")]
@@ -19,20 +16,4 @@ pub struct Sample {
     pub time: SystemTime,
     /// What was read.
     pub value: FieldValue,
-}
-
-impl Decode for Sample {
-    #[inline]
-    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
-        let record = value.record(release)?;
-        Ok(Self {
-            field: record
-                .field("field_id", const { &[at(ALL, 0, Kind::U32)] })
-                .required()?,
-            time: record
-                .field("ts", const { &[at(ALL, 8, Kind::U64).times(1000000)] })
-                .required()?,
-            value: Decode::decode(value, release)?,
-        })
-    }
 }

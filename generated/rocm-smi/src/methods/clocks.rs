@@ -14,7 +14,7 @@ impl Device {
     /// Reads the levels that a clock can run at. Debian's 5.2.3 aborts if one is a deep-sleep
     /// level.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_get")]
@@ -24,16 +24,17 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_gpu_clk_freq_get)?;
+        const FREQUENCIES_BYTES: usize = 280;
         let clock: u32 = call.encode(clock)?;
-        let mut f = Buffer::new(280);
+        let mut frequencies = Buffer::new(FREQUENCIES_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, clock, f.as_mut_ptr()))? };
-        call.decode(&f)
+        unsafe { call.invoke((self.index, clock, frequencies.as_mut_ptr()))? };
+        call.decode(&frequencies)
     }
 
     /// Reads how the driver chooses clock levels.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_perf_level_get")]
@@ -44,10 +45,10 @@ impl Device {
             .overlapping()
             .reading(&["power_dpm_force_performance_level"])
             .call(Function::rsmi_dev_perf_level_get)?;
-        let mut perf: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut perf))? };
-        call.decode(perf)
+        let mut performance_level: u32 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut performance_level))? };
+        call.decode(performance_level)
     }
 
     /// Resets the device, which ends all work on it. It needs root.

@@ -27,7 +27,7 @@ impl Device {
         let mut available: u32 = 0;
         // SAFETY: the rules say that null results only ask about support.
         unsafe { call.ask_support((self.index, grp, ptr::null_mut::<c_void>()))? };
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, grp, &raw mut available))? };
         Ok(available)
     }
@@ -40,13 +40,13 @@ impl Device {
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
         let call = self.access().call(Function::rsmi_dev_counter_create)?;
         let event: u32 = call.encode(event)?;
-        let mut evnt_handle: usize = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, event, &raw mut evnt_handle))? };
-        call.require_handles(&[evnt_handle])?;
+        let mut counter: usize = 0;
+        // SAFETY: C writes the handle to a local of its size.
+        unsafe { call.invoke((self.index, event, &raw mut counter))? };
+        call.require_handles(&[counter])?;
         Ok(Counter {
             session: self.session.clone(),
-            handle: evnt_handle,
+            handle: counter,
         })
     }
 
@@ -69,7 +69,7 @@ impl Counter {
     pub(crate) fn control(&self, cmd: CounterCommand) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_counter_control)?;
         let cmd: u32 = call.encode(cmd)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive; the rules say that C accepts the null pointer.
         unsafe { call.invoke((self.handle, cmd, ptr::null_mut::<c_void>())) }
     }
 
@@ -80,9 +80,11 @@ impl Counter {
     #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
         let call = self.session.call(Function::rsmi_counter_read)?;
-        let mut value = Buffer::new(24);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.handle, value.as_mut_ptr()))? };
-        call.decode(&value)
+        const COUNTER_READING_BYTES: usize = 24;
+        let mut counter_reading = Buffer::new(COUNTER_READING_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, counter_reading.as_mut_ptr()))? };
+        call.decode(&counter_reading)
     }
 }

@@ -10,7 +10,7 @@ use crate::{Device, EccState, Error, ErrorCount, GpuBlock, GpuBlocks};
 impl Device {
     /// Reads which blocks look for memory errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_enabled_get")]
@@ -21,15 +21,15 @@ impl Device {
             .overlapping()
             .reading(&["ras/features"])
             .call(Function::rsmi_dev_ecc_enabled_get)?;
-        let mut enabled_blocks: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut enabled_blocks))? };
-        call.decode(enabled_blocks)
+        let mut gpu_blocks: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut gpu_blocks))? };
+        call.decode(gpu_blocks)
     }
 
     /// Counts a block's memory errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_count_get")]
@@ -40,16 +40,17 @@ impl Device {
             .overlapping()
             .reading(&["ras/*_err_count"])
             .call(Function::rsmi_dev_ecc_count_get)?;
+        const ERROR_COUNT_BYTES: usize = 16;
         let block: u64 = call.encode(block)?;
-        let mut ec = Buffer::new(16);
+        let mut error_count = Buffer::new(ERROR_COUNT_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, block, ec.as_mut_ptr()))? };
-        call.decode(&ec)
+        unsafe { call.invoke((self.index, block, error_count.as_mut_ptr()))? };
+        call.decode(&error_count)
     }
 
     /// Reads how a block treats memory errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_ecc_status_get")]
@@ -61,9 +62,9 @@ impl Device {
             .reading(&["ras/features"])
             .call(Function::rsmi_dev_ecc_status_get)?;
         let block: u64 = call.encode(block)?;
-        let mut state: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, block, &raw mut state))? };
-        call.decode(state)
+        let mut ecc_state: u32 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, block, &raw mut ecc_state))? };
+        call.decode(ecc_state)
     }
 }

@@ -16,15 +16,16 @@ impl RocmSmi {
             .session
             .overlapping()
             .call(Function::rsmi_event_notification_get)?;
+        const TAKE_EVENTS_CAPACITY: usize = 64;
         call.list(
-            Some(64),
+            Some(TAKE_EVENTS_CAPACITY),
             &[
                 at(until(V6_3), 0, Kind::Struct(72)),
                 at(since(V6_4), 0, Kind::Struct(104)),
             ],
-            |data, num_elem: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((timeout_ms, num_elem, data)) }
+            |take_events, take_events_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer.
+                unsafe { call.invoke((timeout_ms, take_events_count, take_events)) }
             },
         )
     }

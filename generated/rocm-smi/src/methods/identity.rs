@@ -19,15 +19,15 @@ impl Device {
             .access()
             .reading(&["vendor", "product_name"])
             .call(Function::rsmi_dev_brand_get)?;
-        call.text(|brand, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, brand, len)) }
+        call.text(|brand, brand_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, brand, brand_len)) }
         })
     }
 
     /// Reads the `N` of `/dev/dri/renderDN`.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_drm_render_minor_get")]
@@ -38,7 +38,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_drm_render_minor_get)?;
         let mut minor: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut minor))? };
         Ok(minor)
     }
@@ -48,14 +48,14 @@ impl Device {
         self.nodes_have_not_moved()?;
         let call = self.access().call(Function::rsmi_dev_target_graphics_version_get)?;
         let mut gfx_version: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut gfx_version))? };
         Ok(gfx_version)
     }
 
     /// Reads the version of one block's firmware.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_firmware_version_get")]
@@ -67,14 +67,14 @@ impl Device {
             .call(Function::rsmi_dev_firmware_version_get)?;
         let block: u32 = call.encode(block)?;
         let mut fw_version: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, block, &raw mut fw_version))? };
         Ok(fw_version)
     }
 
     /// Reads the PCI device identifier, which all GPUs of one model share.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_id_get")]
@@ -86,7 +86,7 @@ impl Device {
             .reading(&["device"])
             .call(Function::rsmi_dev_id_get)?;
         let mut id: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut id))? };
         Ok(id)
     }
@@ -98,15 +98,16 @@ impl Device {
     #[inline]
     pub fn identifiers(&self) -> Result<DeviceIdentifiers, Error> {
         let call = self.access().call(Function::rsmi_dev_device_identifiers_get)?;
-        let mut identifiers = Buffer::new(72);
+        const DEVICE_IDENTIFIERS_BYTES: usize = 72;
+        let mut device_identifiers = Buffer::new(DEVICE_IDENTIFIERS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, identifiers.as_mut_ptr()))? };
-        call.decode(&identifiers)
+        unsafe { call.invoke((self.index, device_identifiers.as_mut_ptr()))? };
+        call.decode(&device_identifiers)
     }
 
     /// Reads the identifier that the compute driver has for the device.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_guid_get")]
@@ -114,15 +115,15 @@ impl Device {
     pub fn kfd_gpu_id(&self) -> Result<u64, Error> {
         self.nodes_have_not_moved()?;
         let call = self.access().overlapping().call(Function::rsmi_dev_guid_get)?;
-        let mut guid: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut guid))? };
-        Ok(guid)
+        let mut kfd_gpu_id: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut kfd_gpu_id))? };
+        Ok(kfd_gpu_id)
     }
 
     /// Reads the device's node in the compute driver's topology.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.1 and later.
     #[doc(alias = "rsmi_dev_node_id_get")]
@@ -131,7 +132,7 @@ impl Device {
         self.nodes_have_not_moved()?;
         let call = self.access().overlapping().call(Function::rsmi_dev_node_id_get)?;
         let mut node_id: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut node_id))? };
         Ok(node_id)
     }
@@ -143,15 +144,15 @@ impl Device {
     #[inline]
     pub fn market_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_market_name_get)?;
-        call.text(|market_name, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, market_name, len)) }
+        call.text(|market_name, market_name_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, market_name, market_name_len)) }
         })
     }
 
     /// Reads the product's name.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_name_get")]
@@ -162,15 +163,15 @@ impl Device {
             .overlapping()
             .reading(&["vendor", "product_name"])
             .call(Function::rsmi_dev_name_get)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, name, len)) }
+        call.text(|name, name_len: usize| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, name, name_len)) }
         })
     }
 
     /// Reads the PCI revision.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_revision_get")]
@@ -178,7 +179,7 @@ impl Device {
     pub fn revision(&self) -> Result<u16, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_revision_get)?;
         let mut revision: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut revision))? };
         if revision == 0 {
             call.confirm(&["revision"])?;
@@ -188,7 +189,7 @@ impl Device {
 
     /// Reads the board's serial number.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_serial_number_get")]
@@ -199,15 +200,15 @@ impl Device {
             .overlapping()
             .reading(&["serial_number"])
             .call(Function::rsmi_dev_serial_number_get)?;
-        call.text(|serial_num, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, serial_num, len)) }
+        call.text(|serial_num, serial_num_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, serial_num, serial_num_len)) }
         })
     }
 
     /// Reads the leading hexadecimal digits of the product number.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_sku_get")]
@@ -215,7 +216,7 @@ impl Device {
     pub fn sku(&self) -> Result<u16, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_sku_get)?;
         let mut sku: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut sku))? };
         if sku == 0 {
             call.confirm(&["product_number"])?;
@@ -225,7 +226,7 @@ impl Device {
 
     /// Reads the board's PCI identifier.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_id_get")]
@@ -235,13 +236,13 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_subsystem_id_get)?;
-        let mut id: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut id))? };
-        if id == 0 {
+        let mut subsystem_id: u16 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut subsystem_id))? };
+        if subsystem_id == 0 {
             call.confirm(&["subsystem_device"])?;
         }
-        Ok(id)
+        Ok(subsystem_id)
     }
 
     /// Looks the board up in the system's list of PCI identifiers. If it is not there, this is
@@ -252,15 +253,15 @@ impl Device {
     #[inline]
     pub fn subsystem_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_subsystem_name_get)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, name, len)) }
+        call.text(|subsystem_name, subsystem_name_len: usize| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, subsystem_name, subsystem_name_len)) }
         })
     }
 
     /// Reads the PCI identifier of the board's vendor.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_subsystem_vendor_id_get")]
@@ -270,18 +271,18 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_subsystem_vendor_id_get)?;
-        let mut id: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut id))? };
-        if id == 0 {
+        let mut subsystem_vendor_id: u16 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut subsystem_vendor_id))? };
+        if subsystem_vendor_id == 0 {
             call.confirm(&["subsystem_vendor"])?;
         }
-        Ok(id)
+        Ok(subsystem_vendor_id)
     }
 
     /// Reads the number that is this GPU's alone.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_unique_id_get")]
@@ -289,15 +290,15 @@ impl Device {
     pub fn unique_id(&self) -> Result<u64, Error> {
         self.nodes_have_not_moved()?;
         let call = self.access().overlapping().call(Function::rsmi_dev_unique_id_get)?;
-        let mut id: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut id))? };
-        call.read(&id.to_ne_bytes(), &[at(ALL, 0, Kind::U64).missing(0)])
+        let mut unique_id: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut unique_id))? };
+        call.read(&unique_id.to_ne_bytes(), &[at(ALL, 0, Kind::U64).missing(0)])
     }
 
     /// Reads the video BIOS's version.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vbios_version_get")]
@@ -308,28 +309,28 @@ impl Device {
             .overlapping()
             .reading(&["vbios_version"])
             .call(Function::rsmi_dev_vbios_version_get)?;
-        call.text(|vbios, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, vbios, len)) }
+        call.text(|vbios, vbios_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, vbios, vbios_len)) }
         })
     }
 
     /// Reads the PCI vendor identifier.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vendor_id_get")]
     #[inline]
     pub fn vendor_id(&self) -> Result<u16, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_vendor_id_get)?;
-        let mut id: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut id))? };
-        if id == 0 {
+        let mut vendor_id: u16 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut vendor_id))? };
+        if vendor_id == 0 {
             call.confirm(&["vendor"])?;
         }
-        Ok(id)
+        Ok(vendor_id)
     }
 
     /// Looks the vendor up in the system's list of PCI identifiers. If it is not there, this is
@@ -340,9 +341,9 @@ impl Device {
     #[inline]
     pub fn vendor_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_vendor_name_get)?;
-        call.text(|name, len: usize| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, name, len)) }
+        call.text(|vendor_name, vendor_name_len: usize| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, vendor_name, vendor_name_len)) }
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::{Error, LibraryVersion, RocmSmi};
 impl RocmSmi {
     /// Counts the devices.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_num_monitor_devices")]
@@ -18,7 +18,7 @@ impl RocmSmi {
     pub fn device_count(&self) -> Result<u32, Error> {
         let call = self.session.in_memory().call(Function::rsmi_num_monitor_devices)?;
         let mut num_devices: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((&raw mut num_devices,))? };
         Ok(num_devices)
     }
@@ -31,24 +31,25 @@ impl RocmSmi {
     pub fn driver_version(&self) -> Result<String, Error> {
         let call = self.session.call(Function::rsmi_version_str_get)?;
         let component: u32 = 0;
-        call.text(|ver_str, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((component, ver_str, len)) }
+        call.text(|ver_str, ver_str_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((component, ver_str, ver_str_len)) }
         })
     }
 
     /// Reads the library's own version. `release` gives that of ROCm.
     ///
-    /// It waits for no device.
+    /// It does not wait for any device.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_version_get")]
     #[inline]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {
         let call = self.session.in_memory().call(Function::rsmi_version_get)?;
-        let mut version = Buffer::new(24);
+        const LIBRARY_VERSION_BYTES: usize = 24;
+        let mut library_version = Buffer::new(LIBRARY_VERSION_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((version.as_mut_ptr(),))? };
-        call.decode(&version)
+        unsafe { call.invoke((library_version.as_mut_ptr(),))? };
+        call.decode(&library_version)
     }
 }

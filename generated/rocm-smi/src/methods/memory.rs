@@ -12,7 +12,7 @@ use crate::{Device, Error, MemoryType, RetiredPage};
 impl Device {
     /// Reads how much of the time the memory is in use.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_busy_percent_get")]
@@ -23,14 +23,14 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_memory_busy_percent_get)?;
         let mut busy_percent: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut busy_percent))? };
         call.decode(busy_percent)
     }
 
     /// Reads the size of a pool of memory.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_total_get")]
@@ -43,14 +43,14 @@ impl Device {
             .call(Function::rsmi_dev_memory_total_get)?;
         let memory: u32 = call.encode(memory)?;
         let mut total: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, memory, &raw mut total))? };
         call.decode(total)
     }
 
     /// Reads how much of a pool of memory is in use.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_usage_get")]
@@ -61,18 +61,18 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_memory_usage_get)?;
         let memory: u32 = call.encode(memory)?;
-        let mut used: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, memory, &raw mut used))? };
-        if used == 0 {
+        let mut memory_used: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, memory, &raw mut memory_used))? };
+        if memory_used == 0 {
             call.confirm(&["mem_info_*_used"])?;
         }
-        call.decode(used)
+        call.decode(memory_used)
     }
 
     /// Lists the pages of memory that have had errors.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_memory_reserved_pages_get")]
@@ -86,16 +86,17 @@ impl Device {
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
-            |records, num_pages: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.index, num_pages, records)) }
+            |records, records_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
+                // ask for the count as the rules allow.
+                unsafe { call.invoke((self.index, records_count, records)) }
             },
         )
     }
 
     /// Reads who made the memory.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_vram_vendor_get")]
@@ -106,9 +107,9 @@ impl Device {
             .overlapping()
             .reading(&["mem_info_vram_vendor"])
             .call(Function::rsmi_dev_vram_vendor_get)?;
-        call.text(|brand, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, brand, len)) }
+        call.text(|brand, brand_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, brand, brand_len)) }
         })
     }
 }

@@ -23,22 +23,19 @@ impl Device {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::rsmi_dev_activity_metric_get)?;
+        const ACTIVITY_BYTES: usize = 6;
         let activity_metric_type: u32 = 7;
-        let mut activity_metric_counter = Buffer::new(6);
+        let mut activity = Buffer::new(ACTIVITY_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
         unsafe {
-            call.invoke((
-                self.index,
-                activity_metric_type,
-                activity_metric_counter.as_mut_ptr(),
-            ))?
+            call.invoke((self.index, activity_metric_type, activity.as_mut_ptr()))?
         };
-        call.decode(&activity_metric_counter)
+        call.decode(&activity)
     }
 
     /// Reads how much of the time the device is at work.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_busy_percent_get")]
@@ -49,7 +46,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_busy_percent_get)?;
         let mut busy_percent: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut busy_percent))? };
         if busy_percent == 0 {
             call.confirm(&["gpu_busy_percent"])?;
@@ -68,7 +65,7 @@ impl Device {
             .reading(&["gpu_metrics"])
             .call(Function::rsmi_dev_metrics_xcd_counter_get)?;
         let mut xcd_counter_value: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut xcd_counter_value))? };
         call.read(
             &xcd_counter_value.to_ne_bytes(),
@@ -100,10 +97,11 @@ impl Device {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::rsmi_dev_gpu_metrics_info_get)?;
-        let mut pgpu_metrics = Buffer::new(4544);
+        const METRICS_BYTES: usize = 4544;
+        let mut metrics = Buffer::new(METRICS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, pgpu_metrics.as_mut_ptr()))? };
-        call.decode(&pgpu_metrics)
+        unsafe { call.invoke((self.index, metrics.as_mut_ptr()))? };
+        call.decode(&metrics)
     }
 
     /// Reads which table of metrics the firmware has.
@@ -116,10 +114,11 @@ impl Device {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::rsmi_dev_metrics_header_info_get)?;
-        let mut header_value = Buffer::new(4);
+        const METRICS_HEADER_BYTES: usize = 4;
+        let mut metrics_header = Buffer::new(METRICS_HEADER_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, header_value.as_mut_ptr()))? };
-        call.decode(&header_value)
+        unsafe { call.invoke((self.index, metrics_header.as_mut_ptr()))? };
+        call.decode(&metrics_header)
     }
 
     /// Reads running totals of activity.
@@ -137,16 +136,22 @@ impl Device {
             .access()
             .reading(&["gpu_metrics"])
             .call(Function::rsmi_utilization_count_get)?;
-        let count: u32 = call.encode(counters.len())?;
+        let counters_len: u32 = call.encode(counters.len())?;
         let mut counters = call
             .store_slice(counters, &[at(ALL, 0, Kind::U32).stride(16)])?;
         let mut timestamp: u64 = 0;
-        // SAFETY: the buffer has room for the length that is passed with it.
+        // SAFETY: each slice is a copy in the loaded release's layout; the length is that of its
+        // buffer; C writes each number to a local of its type.
         unsafe {
-            call.invoke((self.index, counters.as_mut_ptr(), count, &raw mut timestamp))?
+            call.invoke((
+                self.index,
+                counters.as_mut_ptr(),
+                counters_len,
+                &raw mut timestamp,
+            ))?
         };
         let counters = call
-            .read_list(&counters, &[at(ALL, 0, Kind::Struct(16))], count)?;
+            .read_list(&counters, &[at(ALL, 0, Kind::Struct(16))], counters_len)?;
         let timestamp = call
             .read(
                 &timestamp.to_ne_bytes(),

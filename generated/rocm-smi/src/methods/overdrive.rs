@@ -12,7 +12,7 @@ use crate::{ClockLimit, ClockType, Device, Error, OverdriveInfo, VoltageRegion};
 impl Device {
     /// Reads how far the memory clock may go above its normal limit.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 5.3 and later.
     #[doc(alias = "rsmi_dev_mem_overdrive_level_get")]
@@ -22,18 +22,18 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_mem_overdrive_level_get)?;
-        let mut od: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut od))? };
-        if od == 0 {
+        let mut memory_overdrive: u32 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut memory_overdrive))? };
+        if memory_overdrive == 0 {
             call.confirm(&["pp_mclk_od"])?;
         }
-        call.decode(od)
+        call.decode(memory_overdrive)
     }
 
     /// Reads how far the system clock may go above its normal limit.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_overdrive_level_get")]
@@ -43,18 +43,18 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_overdrive_level_get)?;
-        let mut od: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut od))? };
-        if od == 0 {
+        let mut overdrive: u32 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut overdrive))? };
+        if overdrive == 0 {
             call.confirm(&["pp_sclk_od"])?;
         }
-        call.decode(od)
+        call.decode(overdrive)
     }
 
     /// Reads the clock ranges that overdrive has set, and those that it allows.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_info_get")]
@@ -64,10 +64,11 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_od_volt_info_get)?;
-        let mut odv = Buffer::new(120);
+        const OVERDRIVE_INFO_BYTES: usize = 120;
+        let mut overdrive_info = Buffer::new(OVERDRIVE_INFO_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, odv.as_mut_ptr()))? };
-        call.decode(&odv)
+        unsafe { call.invoke((self.index, overdrive_info.as_mut_ptr()))? };
+        call.decode(&overdrive_info)
     }
 
     /// Lets the system clock go up to 20% above its normal limit, which can damage the device.
@@ -131,7 +132,7 @@ impl Device {
 
     /// Lists where each point of the voltage curve may be set.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_od_volt_curve_regions_get")]
@@ -141,12 +142,13 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_od_volt_curve_regions_get)?;
+        const BUFFER_CAPACITY: usize = 64;
         call.list(
-            Some(64),
+            Some(BUFFER_CAPACITY),
             &[at(ALL, 0, Kind::Struct(32))],
-            |buffer, num_regions: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((self.index, num_regions, buffer)) }
+            |buffer, buffer_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer.
+                unsafe { call.invoke((self.index, buffer_count, buffer)) }
             },
         )
     }

@@ -8,7 +8,7 @@ use crate::{ComputePartition, Device, Error, MemoryPartition};
 impl Device {
     /// Reads how the GPU's compute dies are divided.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 5.5 and later.
     #[doc(alias = "rsmi_dev_compute_partition_get")]
@@ -18,15 +18,17 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_compute_partition_get)?;
-        call.text(|compute_partition, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, compute_partition, len)) }
+        call.text(|compute_partition, compute_partition_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe {
+                call.invoke((self.index, compute_partition, compute_partition_len))
+            }
         })
     }
 
     /// Reads how the GPU's memory is divided.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 5.6 and later.
     #[doc(alias = "rsmi_dev_memory_partition_get")]
@@ -37,15 +39,15 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_memory_partition_get)?;
-        call.text(|memory_partition, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, memory_partition, len)) }
+        call.text(|memory_partition, memory_partition_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe { call.invoke((self.index, memory_partition, memory_partition_len)) }
         })
     }
 
     /// Reads the driver's list of the ways in which the memory can be divided.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.3 and later.
     #[doc(alias = "rsmi_dev_memory_partition_capabilities_get")]
@@ -56,15 +58,21 @@ impl Device {
             .overlapping()
             .reading(&["available_memory_partition"])
             .call(Function::rsmi_dev_memory_partition_capabilities_get)?;
-        call.text(|memory_partition_caps, len: u32| {
-            // SAFETY: the buffer has room for the length that is passed with it.
-            unsafe { call.invoke((self.index, memory_partition_caps, len)) }
+        call.text(|memory_partition_caps, memory_partition_caps_len: u32| {
+            // SAFETY: the runtime provides the buffer; the length is that of its buffer.
+            unsafe {
+                call.invoke((
+                    self.index,
+                    memory_partition_caps,
+                    memory_partition_caps_len,
+                ))
+            }
         })
     }
 
     /// Reads which of its GPU's partitions the device is.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.2 and later.
     #[doc(alias = "rsmi_dev_partition_id_get")]
@@ -75,7 +83,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_partition_id_get)?;
         let mut partition_id: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut partition_id))? };
         Ok(partition_id)
     }

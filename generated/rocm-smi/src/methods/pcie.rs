@@ -12,7 +12,7 @@ impl Device {
     /// Reads the PCI address and the partition, packed into one number. `pci_address` unpacks
     /// it.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_id_get")]
@@ -20,7 +20,7 @@ impl Device {
     pub fn packed_pci_address(&self) -> Result<u64, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_pci_id_get)?;
         let mut bdfid: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut bdfid))? };
         Ok(bdfid)
     }
@@ -35,15 +35,16 @@ impl Device {
             .access()
             .reading(&["gpu_metrics", "pp_dpm_pcie"])
             .call(Function::rsmi_dev_pci_bandwidth_get)?;
-        let mut bandwidth = Buffer::new(416);
+        const PCIE_LEVELS_BYTES: usize = 416;
+        let mut pcie_levels = Buffer::new(PCIE_LEVELS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, bandwidth.as_mut_ptr()))? };
-        call.decode(&bandwidth)
+        unsafe { call.invoke((self.index, pcie_levels.as_mut_ptr()))? };
+        call.decode(&pcie_levels)
     }
 
     /// Counts the PCIe packets that had to be sent again.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_replay_counter_get")]
@@ -54,14 +55,14 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_pci_replay_counter_get)?;
         let mut counter: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut counter))? };
         Ok(counter)
     }
 
     /// Counts PCIe packets for one second, which is how long the call takes.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_pci_throughput_get")]
@@ -74,7 +75,7 @@ impl Device {
         let mut sent: u64 = 0;
         let mut received: u64 = 0;
         let mut max_packet_size: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.index,

@@ -14,7 +14,7 @@ use crate::{
 impl Device {
     /// Reads the power, averaged over a short time. Most devices have only sensor 0.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_ave_get")]
@@ -22,14 +22,14 @@ impl Device {
     pub fn average_power(&self, sensor: u32) -> Result<Microwatts, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_power_ave_get)?;
         let mut power: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, sensor, &raw mut power))? };
         call.decode(power)
     }
 
     /// Reads the power limit that the device starts with.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_default_get")]
@@ -40,7 +40,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_power_cap_default_get)?;
         let mut default_cap: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut default_cap))? };
         call.decode(default_cap)
     }
@@ -58,7 +58,7 @@ impl Device {
         let mut count: u64 = 0;
         let mut resolution: f32 = 0.0;
         let mut timestamp: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe {
             call.invoke((
                 self.index,
@@ -83,7 +83,7 @@ impl Device {
 
     /// Reads the power now, or its average where the device has only that.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_power_get")]
@@ -92,7 +92,7 @@ impl Device {
         let call = self.access().overlapping().call(Function::rsmi_dev_power_get)?;
         let mut value: u64 = 0;
         let mut kind: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut value, &raw mut kind))? };
         let value = call.decode(value)?;
         let kind = call.decode(kind)?;
@@ -101,22 +101,22 @@ impl Device {
 
     /// Reads the power limit. Most devices have only sensor 0.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_get")]
     #[inline]
     pub fn power_cap(&self, sensor: u32) -> Result<Microwatts, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_power_cap_get)?;
-        let mut cap: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, sensor, &raw mut cap))? };
-        call.decode(cap)
+        let mut power_cap: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, sensor, &raw mut power_cap))? };
+        call.decode(power_cap)
     }
 
     /// Reads what the power limit may be set to.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_cap_range_get")]
@@ -128,7 +128,7 @@ impl Device {
             .call(Function::rsmi_dev_power_cap_range_get)?;
         let mut max: u64 = 0;
         let mut min: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, sensor, &raw mut max, &raw mut min))? };
         let max = call.decode(max)?;
         let min = call.decode(min)?;
@@ -138,7 +138,7 @@ impl Device {
     /// Reads the power profiles that the device has, and the one in use. A build of the library
     /// that keeps its assertions aborts if it has no name for that one.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_power_profile_presets_get")]
@@ -148,11 +148,14 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_power_profile_presets_get)?;
+        const POWER_PROFILE_STATUS_BYTES: usize = 24;
         let sensor_ind: u32 = 0;
-        let mut status = Buffer::new(24);
+        let mut power_profile_status = Buffer::new(POWER_PROFILE_STATUS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((self.index, sensor_ind, status.as_mut_ptr()))? };
-        call.decode(&status)
+        unsafe {
+            call.invoke((self.index, sensor_ind, power_profile_status.as_mut_ptr()))?
+        };
+        call.decode(&power_profile_status)
     }
 
     /// Sets the power limit. It needs root.
@@ -182,7 +185,7 @@ impl Device {
 
     /// Reads the whole socket's power now.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_current_socket_power_get")]
@@ -193,7 +196,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_current_socket_power_get)?;
         let mut socket_power: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut socket_power))? };
         call.decode(socket_power)
     }

@@ -16,10 +16,11 @@ impl RocmSmi {
     #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
         let call = self.session.call(Function::rsmi_compute_process_info_by_pid_get)?;
-        let mut proc = Buffer::new(32);
+        const PROCESS_BYTES: usize = 32;
+        let mut process = Buffer::new(PROCESS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((pid, proc.as_mut_ptr()))? };
-        call.decode(&proc)
+        unsafe { call.invoke((pid, process.as_mut_ptr()))? };
+        call.decode(&process)
     }
 
     /// Lists the indices of the devices that a process uses, in no order.
@@ -32,9 +33,10 @@ impl RocmSmi {
         call.list(
             None,
             &[at(ALL, 0, Kind::U32)],
-            |dv_indices, num_devices: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((pid, dv_indices, num_devices)) }
+            |dv_indices, dv_indices_count: *mut u32| {
+                // SAFETY: the runtime provides the buffer, or null to ask for the count as the rules
+                // allow; the length is that of its buffer.
+                unsafe { call.invoke((pid, dv_indices, dv_indices_count)) }
             },
         )
     }
@@ -49,9 +51,10 @@ impl RocmSmi {
         call.list(
             None,
             &[at(ALL, 0, Kind::U32).stride(32)],
-            |procs, num_items: *mut u32| {
-                // SAFETY: the buffer has room for the length that is passed with it.
-                unsafe { call.invoke((procs, num_items)) }
+            |procs, procs_count: *mut u32| {
+                // SAFETY: the runtime provides the buffer, or null to ask for the count as the rules
+                // allow; the length is that of its buffer.
+                unsafe { call.invoke((procs, procs_count)) }
             },
         )
     }
@@ -68,9 +71,10 @@ impl Device {
         let call = self
             .access()
             .call(Function::rsmi_compute_process_info_by_device_get)?;
-        let mut proc = Buffer::new(32);
+        const PROCESS_BYTES: usize = 32;
+        let mut process = Buffer::new(PROCESS_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((pid, self.index, proc.as_mut_ptr()))? };
-        call.decode(&proc)
+        unsafe { call.invoke((pid, self.index, process.as_mut_ptr()))? };
+        call.decode(&process)
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 impl Device {
     /// Reads how fast a fan turns. Fans count from 0.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_rpms_get")]
@@ -19,14 +19,14 @@ impl Device {
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_fan_rpms_get)?;
         let mut speed: i64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, fan, &raw mut speed))? };
         call.decode(speed)
     }
 
     /// Reads how hard a fan is driven, from 0 to `max_fan_speed`.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_get")]
@@ -34,14 +34,14 @@ impl Device {
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
         let call = self.access().overlapping().call(Function::rsmi_dev_fan_speed_get)?;
         let mut speed: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, fan, &raw mut speed))? };
         Ok(speed)
     }
 
     /// Reads the `fan_speed` that stands for full speed.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_fan_speed_max_get")]
@@ -52,7 +52,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_fan_speed_max_get)?;
         let mut max_speed: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, fan, &raw mut max_speed))? };
         Ok(max_speed)
     }
@@ -81,8 +81,8 @@ impl Device {
 
     /// Reads one of a temperature sensor's values.
     ///
-    /// It holds up no call for another device, unless `sensor` is `Hbm0` or `Hbm1` or `Hbm2` or
-    /// `Hbm3`.
+    /// It does not block calls for other devices, unless `sensor` is `Hbm0` or `Hbm1` or `Hbm2`
+    /// or `Hbm3`.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_temp_metric_get")]
@@ -108,14 +108,14 @@ impl Device {
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;
         let mut temperature: i64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, sensor, metric, &raw mut temperature))? };
         call.decode(temperature)
     }
 
     /// Reads one of a voltage sensor's values.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_volt_metric_get")]
@@ -129,7 +129,7 @@ impl Device {
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;
         let mut voltage: i64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, sensor, metric, &raw mut voltage))? };
         call.decode(voltage)
     }

@@ -15,13 +15,13 @@ impl Device {
             .access()
             .reading(&["vendor", "hwmon/*/name"])
             .call(Function::rsmi_dev_supported_func_iterator_open)?;
-        let mut handle: usize = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut handle))? };
-        call.require_handles(&[handle])?;
+        let mut support_cursor: usize = 0;
+        // SAFETY: C writes the handle to a local of its size.
+        unsafe { call.invoke((self.index, &raw mut support_cursor))? };
+        call.require_handles(&[support_cursor])?;
         Ok(SupportCursor {
             session: self.session.clone(),
-            handle,
+            handle: support_cursor,
         })
     }
 }
@@ -30,7 +30,7 @@ impl SupportCursor {
     #[inline]
     pub(crate) fn advance(&self) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_func_iter_next)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
     }
 
@@ -39,21 +39,23 @@ impl SupportCursor {
         let call = self
             .session
             .call(Function::rsmi_dev_supported_variant_iterator_open)?;
-        let mut var_iter: usize = 0;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
-        unsafe { call.invoke((self.handle, &raw mut var_iter))? };
-        call.require_handles(&[var_iter])?;
+        let mut support_cursor: usize = 0;
+        // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
+        unsafe { call.invoke((self.handle, &raw mut support_cursor))? };
+        call.require_handles(&[support_cursor])?;
         Ok(SupportCursor {
             session: self.session.clone(),
-            handle: var_iter,
+            handle: support_cursor,
         })
     }
 
     #[inline]
     pub(crate) fn value(&self) -> Result<u64, Error> {
         let call = self.session.call(Function::rsmi_func_iter_value_get)?;
-        let mut value = Buffer::new(8);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
+        const VALUE_BYTES: usize = 8;
+        let mut value = Buffer::new(VALUE_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
         unsafe { call.invoke((self.handle, value.as_mut_ptr()))? };
         call.read(value.bytes(), &[at(ALL, 0, Kind::U64).stride(8)])
     }

@@ -24,7 +24,7 @@ impl Device {
         })?;
         call.require_same_library(&other.session)?;
         let mut accessible: u8 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, other.index, &raw mut accessible))? };
         call.decode(accessible)
     }
@@ -39,7 +39,7 @@ impl Device {
         call.require_same_library(&other.session)?;
         let mut hops: u64 = 0;
         let mut kind: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, other.index, &raw mut hops, &raw mut kind))? };
         let kind = call.decode(kind)?;
         Ok(Link { hops, kind })
@@ -55,7 +55,7 @@ impl Device {
         call.require_same_library(&other.session)?;
         let mut min: u64 = 0;
         let mut max: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, other.index, &raw mut min, &raw mut max))? };
         Ok(LinkBandwidth { min, max })
     }
@@ -69,14 +69,14 @@ impl Device {
         let call = self.access().call(Function::rsmi_topo_get_link_weight)?;
         call.require_same_library(&other.session)?;
         let mut weight: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, other.index, &raw mut weight))? };
         Ok(weight)
     }
 
     /// Reads the NUMA node of the device's PCI slot.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_topo_numa_affinity_get")]
@@ -87,7 +87,7 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_topo_numa_affinity_get)?;
         let mut numa_node: i32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut numa_node))? };
         call.read(&numa_node.to_ne_bytes(), &[at(ALL, 0, Kind::I32).missing(-1)])
     }
@@ -100,7 +100,7 @@ impl Device {
     pub fn numa_node(&self) -> Result<u32, Error> {
         let call = self.access().call(Function::rsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut numa_node))? };
         Ok(numa_node)
     }
@@ -125,14 +125,14 @@ impl Device {
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::rsmi_dev_xgmi_hive_id_get)?;
         let mut hive_id: u64 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((self.index, &raw mut hive_id))? };
         Ok(hive_id)
     }
 
     /// Reads the device's place among those joined by XGMI.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_xgmi_physical_id_get")]
@@ -142,18 +142,18 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_xgmi_physical_id_get)?;
-        let mut id: u16 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut id))? };
-        if id == 0 {
+        let mut xgmi_physical_id: u16 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut xgmi_physical_id))? };
+        if xgmi_physical_id == 0 {
             call.confirm(&["xgmi_physical_id"])?;
         }
-        Ok(id)
+        Ok(xgmi_physical_id)
     }
 
     /// Reads how many XGMI errors there have been since the last reading.
     ///
-    /// It holds up no call for another device.
+    /// It does not block calls for other devices.
     ///
     /// Releases: all.
     #[doc(alias = "rsmi_dev_xgmi_error_status")]
@@ -163,9 +163,9 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_xgmi_error_status)?;
-        let mut status: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
-        unsafe { call.invoke((self.index, &raw mut status))? };
-        call.decode(status)
+        let mut xgmi_status: u32 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut xgmi_status))? };
+        call.decode(xgmi_status)
     }
 }

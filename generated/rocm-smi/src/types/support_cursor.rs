@@ -19,14 +19,14 @@ impl SupportCursor {
     #[inline]
     pub(crate) fn destroy(&self) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_dev_supported_func_iterator_close)?;
-        // SAFETY: the handle is live until `self` is dropped, and the rest is as C declares it.
+        // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((ptr::from_mut(&mut { self.handle }),)) }
     }
 }
 
 impl Drop for SupportCursor {
     fn drop(&mut self) {
-        // Nobody is left to act on a failure.
+        // `drop` has no way to report a failure.
         let _ = self.destroy();
     }
 }

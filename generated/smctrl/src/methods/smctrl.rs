@@ -10,7 +10,7 @@ impl Smctrl {
     pub(crate) fn count_by_cuda(&self, cuda_dev: i32) -> Result<u32, Error> {
         let call = self.session.call(Function::libsmctrl_get_tpc_info_cuda)?;
         let mut num_tpcs: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((&raw mut num_tpcs, cuda_dev))? };
         Ok(num_tpcs)
     }
@@ -19,7 +19,7 @@ impl Smctrl {
     pub(crate) fn count_by_nvdebug(&self, dev: i32) -> Result<u32, Error> {
         let call = self.session.call(Function::libsmctrl_get_tpc_info)?;
         let mut num_tpcs: u32 = 0;
-        // SAFETY: each pointer is to a local of the type that C writes.
+        // SAFETY: C writes each number to a local of its type.
         unsafe { call.invoke((&raw mut num_tpcs, dev))? };
         Ok(num_tpcs)
     }
@@ -42,7 +42,7 @@ impl Smctrl {
         mask: u64,
     ) -> Result<(), Error> {
         let call = self.session.call(Function::libsmctrl_set_stream_mask)?;
-        // SAFETY: the caller vouches for the address, and the rest is as C declares it.
+        // SAFETY: the caller vouches for each address.
         unsafe { call.invoke_plain::<()>((stream, mask)) };
         Ok(())
     }

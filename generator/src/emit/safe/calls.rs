@@ -1,4 +1,4 @@
-//! The typed functions through which hand-written modules call C.
+//! Prints the typed functions through which hand-written modules call C.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};

@@ -1,46 +1,54 @@
-//! Enums and flag sets, each with the table of its numbers.
+//! Prints enums and flag sets, each with the table of its numbers.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::{Emitter, Head, doc_or, serializable};
 use crate::emit::source::Source;
 use crate::emit::tables;
 use crate::emit::tokens::{ident, number};
-use crate::plan::safe::{Flag, Variant};
+use crate::plan::safe::{Flag, SafeVariant};
 use crate::release::ReleaseSet;
 
 impl Emitter<'_> {
-    /// A table of `(what, releases, number)`.
-    pub(super) fn variants<'r>(
+    /// The rows of a `Variants` table which say that `label` is `value` in these releases.
+    pub(super) fn variant_rows(
         self,
-        rows: impl IntoIterator<Item = (TokenStream, &'r ReleaseSet, i128)>,
+        label: TokenStream,
+        releases: &ReleaseSet,
+        value: i128,
+    ) -> Vec<TokenStream> {
+        let value = number(value);
+        tables::spans(self.releases, releases)
+            .into_iter()
+            .map(|span| quote!((#label, #span, #value)))
+            .collect()
+    }
+
+    /// The table of these variants' numbers. `label` gives the expression for a variant's name.
+    fn numbers<'v>(
+        self,
+        variants: impl IntoIterator<Item = &'v SafeVariant>,
+        label: impl Fn(Ident) -> TokenStream,
     ) -> TokenStream {
-        let rows = rows.into_iter().flat_map(|(what, set, value)| {
-            let value = number(value);
-            tables::spans(self.releases, set)
-                .into_iter()
-                .map(move |span| quote!((#what, #span, #value)))
-        });
+        let mut rows = Vec::new();
+        for variant in variants {
+            for numbered in &variant.numbers {
+                rows.extend(self.variant_rows(
+                    label(ident(&variant.name)),
+                    &numbered.releases,
+                    numbered.number,
+                ));
+            }
+        }
         quote!(Variants(&[#(#rows),*]))
     }
 
-    fn numbers<'v>(
-        self,
-        variants: impl IntoIterator<Item = &'v Variant>,
-        what: impl Fn(proc_macro2::Ident) -> TokenStream,
-    ) -> TokenStream {
-        let what = &what;
-        self.variants(variants.into_iter().flat_map(|it| {
-            it.numbers.iter().map(|(set, value)| (what(ident(&it.name)), set, *value))
-        }))
-    }
-
-    pub(super) fn enumeration(self, source: &mut Source, head: &Head, variants: &[Variant]) {
+    pub(super) fn enumeration(self, source: &mut Source, head: &Head, variants: &[SafeVariant]) {
         let Head { attributes, visibility, name } = head;
         let members = variants.iter().map(|it| {
             let (doc, variant) =
-                (doc_or(it.doc.as_ref(), format!("C's `{}`.", it.c_name)), ident(&it.name));
+                (doc_or(it.doc.as_deref(), format!("C's `{}`.", it.c_name)), ident(&it.name));
             quote!(#doc #variant,)
         });
         let serde = serializable();
@@ -70,7 +78,7 @@ impl Emitter<'_> {
         let serde = serializable();
         source.item(quote!(#attributes #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)] #serde #visibility struct #name(u64);));
         let members = flags.iter().map(|Flag { variant: it, bit }| {
-            let doc = doc_or(it.doc.as_ref(), format!("C's `{}`.", it.c_name));
+            let doc = doc_or(it.doc.as_deref(), format!("C's `{}`.", it.c_name));
             let (flag, bit) = (ident(&it.name), number(*bit));
             (doc, format!("const {flag} = {bit};"))
         });
@@ -101,31 +109,14 @@ impl Emitter<'_> {
     }
 }
 
-pub(super) fn decode_function(body: TokenStream) -> TokenStream {
-    quote!(#[inline] fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #body })
-}
-
-pub(super) fn decoding(source: &mut Source, name: &proc_macro2::Ident, body: TokenStream) {
-    source.block(quote!(impl Decode for #name), [decode_function(body)]);
-}
-
-fn conversions(
-    source: &mut Source,
-    name: &proc_macro2::Ident,
-    decode: TokenStream,
-    encode: TokenStream,
-) {
-    decoding(source, name, decode);
+/// `Decode` and `Encode`, with these bodies.
+fn conversions(source: &mut Source, name: &Ident, decode: TokenStream, encode: TokenStream) {
+    source.item(quote!(impl Decode for #name { #[inline] fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #decode } }));
     source.item(quote!(impl Encode for #name { #[inline] fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
 }
 
 /// `all`, `Display` and `FromStr`.
-pub(super) fn text(
-    source: &mut Source,
-    name: &proc_macro2::Ident,
-    variants: &[Variant],
-    prefix: &str,
-) {
+pub(super) fn text(source: &mut Source, name: &Ident, variants: &[SafeVariant], prefix: &str) {
     let rows = variants.iter().map(|it| {
         let (variant, c_name, also) = (ident(&it.name), &it.c_name, &it.also);
         quote!((#name::#variant, &[#c_name #(, #also)*]))

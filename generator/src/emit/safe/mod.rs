@@ -1,9 +1,11 @@
-//! A safe crate: wrappers, types, and the library's hand-written modules.
+//! Prints a safe crate: wrappers, types, and the library's hand-written modules.
 
 mod arm;
 mod calls;
-mod checks;
+mod conditions;
 mod enums;
+mod layouts;
+mod locks;
 mod places;
 mod records;
 mod session;
@@ -20,9 +22,9 @@ use super::source::Source;
 use super::tokens::{self, ident};
 use super::{Crate, Package, markdown, tables};
 use crate::names::rust_name;
-use crate::plan::safe::{
-    Definition, PLUMBING, Receiver, SafeCrate, SafeType, SafeTypeDef, Wrapper,
-};
+use crate::plan::safe::definition::{Definition, SafeTypeDef};
+use crate::plan::safe::interface::Receiver;
+use crate::plan::safe::{RUNTIME_IMPORTS, SafeCrate, SafeType, Wrapper};
 use crate::project::HandWritten;
 use crate::release::Releases;
 use crate::surface::{self, Surface};
@@ -71,16 +73,16 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     }
     emitter.methods(&mut output);
     emitter.types(&mut output);
-    copy(package.library, hand_written, &mut output);
+    copy_hand_written(package.library, hand_written, &mut output);
     output
 }
 
 fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
     let holders =
         [&plan.api.session.name].into_iter().chain(plan.api.device.as_ref().map(|it| &it.name));
-    let results = plan.wrappers.iter().flat_map(|it| &it.result_struct);
+    let results = plan.wrappers.iter().flat_map(|it| &it.interface.result_struct);
     let generated = holders.chain(results).chain(plan.types.iter().map(|it| &it.name));
-    let handles = plan.wrappers.iter().filter_map(|it| match &it.receiver {
+    let handles = plan.wrappers.iter().filter_map(|it| match &it.interface.receiver {
         Receiver::Handle(handle) => Some(&*handle.rust),
         _ => None,
     });
@@ -93,7 +95,7 @@ fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
     generated.map(|it| &**it).chain(handles).chain(decoders).chain(runtime).collect()
 }
 
-fn copy(library: &str, hand_written: &HandWritten, output: &mut Crate) {
+fn copy_hand_written(library: &str, hand_written: &HandWritten, output: &mut Crate) {
     for (name, text) in &hand_written.modules {
         output.add_from(
             &format!("templates/{library}/{name}.rs"),
@@ -110,7 +112,7 @@ fn copy(library: &str, hand_written: &HandWritten, output: &mut Crate) {
     }
     if !hand_written.modules.is_empty() {
         let names: Vec<_> = hand_written.modules.keys().map(|name| ident(name)).collect();
-        let mut index = Source::new("What no shape expresses.");
+        let mut index = Source::new("The hand-written modules, for what no shape expresses.");
         index.item(quote!(#(mod #names;)*));
         index.item(quote! {
             #[allow(unused_imports, reason = "a module may only add methods")]
@@ -128,8 +130,8 @@ fn visibility(is_public: bool) -> TokenStream {
     if is_public { quote!(pub) } else { quote!(pub(crate)) }
 }
 
-/// The rule's text, or else a line that points to C.
-fn doc_or(text: Option<&String>, fallback: String) -> TokenStream {
+/// A doc comment with the rule's text, or else with `fallback`.
+fn doc_or(text: Option<&str>, fallback: String) -> TokenStream {
     text.map_or_else(|| tokens::doc([], &[fallback]), |text| tokens::doc(markdown::wrap(text), &[]))
 }
 
@@ -146,12 +148,18 @@ impl Emitter<'_> {
         type_tokens(&self.plan.spell(ty))
     }
 
-    /// Adds the imports of a file that itself defines `own`, if any.
+    /// Imports what the file uses of the runtime, with these `more` names, and of the raw crate.
+    fn import_plumbing(self, source: &mut Source, more: &[&str]) {
+        let names = RUNTIME_IMPORTS.split(' ').chain(more.iter().copied());
+        source.import(quote!(bindsmith_runtime::safe), names);
+        tables::import_spans(source, self.releases, Some(self.release_module.clone()));
+    }
+
+    /// The text of a file, with its imports. `own` is what the file itself defines.
     fn finish(self, mut source: Source, own: Option<&str>) -> String {
         source.import(quote!(std::ffi), ["c_char", "c_long", "c_ulong", "c_void"]);
         source.import(quote!(std), ["ptr"]);
-        source.import(quote!(bindsmith_runtime::safe), PLUMBING.split(' '));
-        tables::import_spans(&mut source, self.releases, Some(self.release_module.clone()));
+        self.import_plumbing(&mut source, &[]);
         source.import(quote!(crate::api), Some("BLANKS").filter(|it| Some(*it) != own));
         source.import(quote!(crate::signatures), ["Function", "SIGNATURES"]);
         source.import(quote!(std::time), ["SystemTime"]);
@@ -168,11 +176,15 @@ impl Emitter<'_> {
     fn methods(self, output: &mut Crate) {
         let mut modules: BTreeMap<String, BTreeMap<&Receiver, Vec<&Wrapper>>> = BTreeMap::new();
         for wrapper in &self.plan.wrappers {
-            let module = wrapper
-                .module
-                .clone()
-                .unwrap_or_else(|| file_name(&self.receiver(&wrapper.receiver).to_string()));
-            modules.entry(module).or_default().entry(&wrapper.receiver).or_default().push(wrapper);
+            let module = wrapper.module.clone().unwrap_or_else(|| {
+                file_name(&self.receiver(&wrapper.interface.receiver).to_string())
+            });
+            modules
+                .entry(module)
+                .or_default()
+                .entry(&wrapper.interface.receiver)
+                .or_default()
+                .push(wrapper);
         }
         let mut index = Source::new("The generated wrappers, by subject.");
         let names = modules.keys().map(|name| ident(name));
@@ -193,28 +205,38 @@ impl Emitter<'_> {
         }
     }
 
+    /// A file in `types/` for each type, and one of the same name in `layouts/` if it has fields.
     fn types(self, output: &mut Crate) {
-        let declared =
-            self.plan.types.iter().map(|it| (&*it.name, it.is_public, self.definition(it)));
-        let results = self.plan.wrappers.iter().filter_map(|it| {
-            Some((&**it.result_struct.as_ref()?, it.is_public, self.result_struct(it)))
-        });
-        let mut exports = BTreeMap::new();
-        let mut files = BTreeSet::new();
-        for (name, is_public, source) in declared.chain(results) {
+        let (mut exports, mut layouts) = (BTreeMap::new(), BTreeSet::new());
+        let mut add = |name: &str, is_public, source, layout: Option<String>| {
             let mut file = file_name(name);
-            while !files.insert(file.clone()) {
+            while exports.contains_key(&ident(&file)) {
                 file.push('_');
             }
             output.add(&format!("src/types/{file}.rs"), &self.finish(source, Some(name)));
             let (module, name, visibility) = (ident(&file), ident(name), visibility(is_public));
+            if let Some(layout) = layout {
+                output.add(&format!("src/layouts/{file}.rs"), &layout);
+                layouts.insert(module.clone());
+            }
             exports.insert(module.clone(), quote!(#visibility use #module::#name;));
+        };
+        for ty in &self.plan.types {
+            add(&ty.name, ty.is_public, self.definition(ty), self.layout(ty));
+        }
+        for wrapper in &self.plan.wrappers {
+            if let Some(name) = &wrapper.interface.result_struct {
+                add(name, wrapper.is_public, self.result_struct(wrapper, name), None);
+            }
         }
         let mut index = Source::new("One file for each type.");
         let modules = exports.keys();
         index.item(quote!(#(mod #modules;)*));
         index.item(exports.into_values().collect());
         output.add("src/types/mod.rs", &index.finish());
+        let mut index = Source::new("Where each release keeps the fields of each struct.");
+        index.item(quote!(#(mod #layouts;)*));
+        output.add("src/layouts/mod.rs", &index.finish());
     }
 
     fn definition(self, ty: &SafeTypeDef) -> Source {
@@ -223,25 +245,25 @@ impl Emitter<'_> {
             .c_name
             .as_ref()
             .map_or("A part of a C struct.".into(), |name| format!("C's `{name}`."));
-        let (doc, alias) =
-            (doc_or(ty.doc.as_ref(), origin), ty.c_name.iter().filter(|it| **it != ty.name.value));
+        let (doc, alias) = (
+            doc_or(ty.doc.as_deref(), origin),
+            ty.c_name.iter().filter(|it| **it != ty.name.value),
+        );
         let head = Head {
             attributes: quote!(#doc #(#[doc(alias = #alias)])*),
             visibility: visibility(ty.is_public),
             name: ident(&ty.name),
         };
         match &ty.definition {
-            Definition::Enum(variants) => {
+            Definition::Enum { variants, text_prefix } => {
                 self.enumeration(&mut source, &head, variants);
-                ty.text_prefix
-                    .iter()
-                    .for_each(|it| enums::text(&mut source, &head.name, variants, it));
+                if let Some(prefix) = text_prefix {
+                    enums::text(&mut source, &head.name, variants, prefix);
+                }
             }
             Definition::Flags(flags) => self.flags(&mut source, &head, flags),
             Definition::Struct(fields) => self.record(&mut source, &head, fields, ty.is_input),
-            Definition::Tagged { tag_name, tag_type, tag, cases } => {
-                self.tagged(&mut source, &head, (tag_name, tag_type, tag), cases)
-            }
+            Definition::Tagged(union) => source.item(self.tagged(&head, union)),
             Definition::Handle { holder, destructor } => {
                 self.handle(&mut source, &head, *holder, destructor.as_deref())
             }

@@ -1,68 +1,76 @@
-//! The tables that say where each release keeps a value.
+//! Prints the rows that say where each release keeps a value.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
 use crate::emit::tables;
-use crate::emit::tokens::{ident, int, number};
-use crate::plan::safe::{Argument, Kind, Places, Storage};
+use crate::emit::tokens::{ident, number};
+use crate::plan::safe::storage::{Place, Places, Scalar, Storage, StorageKind};
 
 impl Emitter<'_> {
-    pub(super) fn places(self, places: &Places) -> TokenStream {
-        let each = places.iter().flat_map(|(set, storage)| {
-            tables::spans(self.releases, set).into_iter().map(|span| place(span, storage))
-        });
-        quote!(&[#(#each),*])
+    /// One row for each run of releases.
+    fn rows(
+        self,
+        places: &Places,
+        row: impl Fn(TokenStream, &Storage) -> TokenStream,
+    ) -> Vec<TokenStream> {
+        let mut rows = Vec::new();
+        for Place { releases, storage } in places {
+            rows.extend(
+                tables::spans(self.releases, releases).into_iter().map(|span| row(span, storage)),
+            );
+        }
+        rows
     }
 
-    /// The statement that sets a struct's preset fields, if it has any.
-    pub(super) fn presets(self, Argument { name, presets, .. }: &Argument) -> Option<TokenStream> {
-        let each = presets.iter().flat_map(|(set, fields)| {
-            let fields =
-                fields.iter().map(|it| [it.offset.into(), it.size.into(), it.value].map(number));
-            let fields: Vec<_> = fields.map(|it| quote!((#(#it),*))).collect();
-            tables::spans(self.releases, set)
-                .into_iter()
-                .map(move |span| quote!((#span, &[#(#fields),*])))
-        });
-        let name = ident(name);
-        (!presets.is_empty()).then(|| quote!(call.preset(&mut #name, &[#(#each),*])?;))
+    /// Each is an expression for one of the runtime's `Place`s, made of names and numbers only.
+    pub(super) fn place_rows(self, places: &Places) -> Vec<TokenStream> {
+        self.rows(places, place)
+    }
+
+    pub(super) fn places(self, places: &Places) -> TokenStream {
+        let rows = self.place_rows(places);
+        quote!(&[#(#rows),*])
     }
 
     pub(super) fn factors(self, places: &Places) -> TokenStream {
-        let each = places.iter().flat_map(|(set, storage)| {
+        let rows = self.rows(places, |span, storage| {
             let factor = number(storage.factor);
-            tables::spans(self.releases, set).into_iter().map(move |span| quote!((#span, #factor)))
+            quote!((#span, #factor))
         });
-        quote!(&[#(#each),*])
+        quote!(&[#(#rows),*])
     }
 }
 
 fn place(span: TokenStream, storage: &Storage) -> TokenStream {
     let size = number(storage.element_size());
     let kind = match storage.kind {
-        Kind::Int(it) => {
-            let name = ident(&int(it.fixed()).to_string().to_uppercase());
+        StorageKind::Number(Scalar::Int(int)) => {
+            let name = ident(&int.fixed().rust_name().to_uppercase());
             quote!(#name)
         }
-        Kind::F32 => quote!(F32),
-        Kind::F64 => quote!(F64),
-        Kind::CString => quote!(CString),
-        Kind::Text(_) => quote!(Text(#size)),
-        Kind::Struct(_) => quote!(Struct(#size)),
+        StorageKind::Number(Scalar::F32) => quote!(F32),
+        StorageKind::Number(Scalar::F64) => quote!(F64),
+        StorageKind::CString => quote!(CString),
+        StorageKind::Text(_) => quote!(Text(#size)),
+        StorageKind::Struct(_) => quote!(Struct(#size)),
     };
-    let offset = number(storage.offset);
-    let (length, stride) =
-        (storage.length.map(number).into_iter(), storage.stride.map(number).into_iter());
-    let bits = storage
-        .bits
-        .map(|(first, width)| (number(first), number(width)))
-        .map(|(first, width)| quote!(.bits(#first, #width)));
-    let columns = storage.columns.map(number).into_iter();
-    let blank = storage.missing.blank.then(|| quote!(.blank(BLANKS)));
-    let factor = (storage.factor != 1).then(|| number(storage.factor)).into_iter();
-    let max = storage.missing.max.then(|| quote!(.max_is_missing()));
-    let missing = storage.missing.number.map(number).into_iter();
-    quote!(at(#span, #offset, Kind::#kind) #bits #(.array(#length))* #(.of_arrays(#columns))* #(.stride(#stride))* #(.times(#factor))* #max #(.missing(#missing))* #blank)
+    let (offset, missing) = (number(storage.offset), storage.missing);
+    let with = |method, value: Option<TokenStream>| {
+        let method = ident(method);
+        value.map(|value| quote!(.#method(#value)))
+    };
+    let bits = storage.bits.map(|bits| [number(bits.first), number(bits.width)]);
+    let details = [
+        with("bits", bits.map(|bits| quote!(#(#bits),*))),
+        with("array", storage.length.map(number)),
+        with("of_arrays", storage.columns.map(number)),
+        with("stride", storage.stride.map(number)),
+        with("times", (storage.factor != 1).then(|| number(storage.factor))),
+        with("max_is_missing", missing.max.then(TokenStream::new)),
+        with("missing", missing.number.map(number)),
+        with("blank", missing.blank.then(|| quote!(BLANKS))),
+    ];
+    quote!(at(#span, #offset, Kind::#kind) #(#details)*)
 }

@@ -1,192 +1,78 @@
-//! Structs, tagged unions and handles.
+//! Prints the declarations of structs, tagged unions and handles.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::enums::{decode_function, decoding};
 use super::{Emitter, Head, doc_or, serializable, visibility};
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int};
 use crate::model::Int;
-use crate::plan::safe::{
-    Case, Field, FieldSource, Places, SafeType, Variation, Wrapper, required_fields,
-};
-
-fn is_optional(ty: &SafeType) -> bool {
-    matches!(ty, SafeType::Optional(_))
-}
+use crate::plan::safe::definition::{SafeField, TaggedUnion, required_fields};
+use crate::plan::safe::{SafeType, Wrapper};
 
 impl Emitter<'_> {
-    fn structure(
+    fn field(self, doc: TokenStream, name: &str, ty: &SafeType) -> TokenStream {
+        let (name, ty) = (ident(name), self.rust_type(ty));
+        quote!(#doc pub #name: #ty,)
+    }
+
+    pub(super) fn record(
         self,
         source: &mut Source,
         head: &Head,
-        is_data: bool,
-        fields: Vec<(TokenStream, &str, &SafeType)>,
+        fields: &[SafeField],
+        is_input: bool,
     ) {
-        let Head { attributes, visibility, name } = head;
-        let fields = fields.into_iter().map(|(doc, name, ty)| {
-            let (name, ty) = (ident(name), self.rust_type(ty));
-            quote!(#doc pub #name: #ty,)
+        let declared = fields.iter().map(|field| {
+            self.field(
+                doc_or(field.doc.as_deref(), format!("C's `{}`.", field.c_name)),
+                &field.name,
+                &field.ty,
+            )
         });
-        let serde = serializable();
-        let derives = if is_data {
-            quote!(#[derive(Clone, Debug, PartialEq)] #serde)
-        } else {
-            quote!(#[derive(Debug)])
-        };
-        source.item(
-            quote!(#attributes #derives #[non_exhaustive] #visibility struct #name { #(#fields)* }),
-        );
-    }
-
-    fn read(self, c_name: &str, places: &Places) -> TokenStream {
-        let places = self.places(places);
-        // Without `const`, each read would build the table on the stack.
-        quote!(record.field(#c_name, const { #places }))
-    }
-
-    fn variation(self, variation: &Variation) -> TokenStream {
-        let sibling = self.read(&variation.sibling, &variation.sibling_places);
-        let end = |end: i64| match end {
-            i64::MIN => quote!(i128::MIN),
-            i64::MAX => quote!(i128::MAX),
-            _ => tokens::number(end),
-        };
-        let (from, to) = (end(*variation.range.start()), end(*variation.range.end()));
-        let places = self.places(&variation.places);
-        quote!(.when(#sibling, #from..=#to, const { #places }))
-    }
-
-    pub(super) fn record(self, source: &mut Source, head: &Head, fields: &[Field], is_input: bool) {
-        let declared = fields.iter().map(|it| {
-            (doc_or(it.doc.as_ref(), format!("C's `{}`.", it.c_name)), &*it.name, &it.ty)
-        });
-        self.structure(source, head, true, declared.collect());
-        let values = fields.iter().map(|field| {
-            let name = ident(&field.name);
-            let FieldSource::Places { places, count } = &field.source else {
-                return quote!(#name: Decode::decode(value, release)?);
-            };
-            let (read, count) = (
-                self.read(&field.c_name, places),
-                count.iter().map(|(name, places)| self.read(name, places)),
-            );
-            let presence = if is_optional(&field.ty) { quote!(optional) } else { quote!(required) };
-            let when = field.variation.as_ref().map(|it| self.variation(it));
-            quote!(#name: #read #when #(.counted_by(#count))*.#presence()?)
-        });
-        let reads_fields = fields.iter().any(|it| matches!(it.source, FieldSource::Places { .. }));
-        let record = if reads_fields {
-            quote!(let record = value.record(release)?;)
-        } else {
-            quote!(value.record(release)?;)
-        };
-        let vital =
-            fields.iter().filter(|it| it.is_vital).filter_map(|field| match &field.source {
-                FieldSource::Places { places, .. } => Some(self.read(&field.c_name, places)),
-                FieldSource::Tagged => None,
-            });
-        let is_missing = vital.map(|field| {
-            quote! {
-                fn is_missing(value: Value<'_>, release: &Release) -> bool {
-                    value.record(release).is_ok_and(|record| #field.is_missing())
-                }
-            }
-        });
-        let (name, decode) =
-            (&head.name, decode_function(quote!(#record Ok(Self { #(#values),* }))));
-        source.block(quote!(impl Decode for #name), [decode].into_iter().chain(is_missing));
+        source.item(structure(head, data_derives(), declared.collect()));
         if is_input {
-            self.constructor(source, head, fields);
-            self.storing(source, head, fields);
+            source.item(self.constructor(head, fields));
         }
     }
 
-    /// A struct that is `#[non_exhaustive]` cannot be written out by its users.
-    fn constructor(self, source: &mut Source, head: &Head, fields: &[Field]) {
+    /// Users cannot write out a struct that is `#[non_exhaustive]`, so an input needs this.
+    fn constructor(self, Head { name, .. }: &Head, fields: &[SafeField]) -> TokenStream {
         let required = required_fields(fields).into_iter().map(|field| {
             let (name, ty) = (ident(&field.name), self.rust_type(&field.ty));
             quote!(#name: #ty)
         });
         let values = fields.iter().map(|field| {
             let name = ident(&field.name);
-            if is_optional(&field.ty) { quote!(#name: None) } else { quote!(#name) }
+            if field.is_optional() { quote!(#name: None) } else { quote!(#name) }
         });
-        let name = &head.name;
-        source.item(quote! {
+        quote! {
             impl #name {
                 #[doc = " A value whose optional fields are `None`."]
                 #[allow(clippy::new_without_default)]
                 pub fn new(#(#required),*) -> Self { Self { #(#values),* } }
             }
-        });
+        }
     }
 
-    fn storing(self, source: &mut Source, head: &Head, fields: &[Field]) {
-        let statements = fields.iter().filter_map(|field| {
-            let FieldSource::Places { places, count } = &field.source else { return None };
-            let (name, c_name, places) = (ident(&field.name), &field.c_name, self.places(places));
-            let length = if is_optional(&field.ty) {
-                quote!(self.#name.as_ref().map(Vec::len))
-            } else {
-                quote!(self.#name.len())
-            };
-            let count = count.as_ref().map(|(c_name, places)| {
-                let places = self.places(places);
-                quote!(slot.put(release, #c_name, #places, &#length)?;)
-            });
-            Some(quote!(slot.put(release, #c_name, #places, &self.#name)?; #count))
-        });
-        let name = &head.name;
-        source.item(quote! {
-            impl Store for #name {
-                fn store(&self, mut slot: Slot<'_>, release: &Release) -> Result<(), Error> { #(#statements)* Ok(()) }
-            }
-        });
-    }
-
-    pub(super) fn tagged(
-        self,
-        source: &mut Source,
-        head: &Head,
-        tag: (&str, &SafeType, &Places),
-        cases: &[Case],
-    ) {
+    pub(super) fn tagged(self, head: &Head, union: &TaggedUnion) -> TokenStream {
         let Head { attributes, visibility, name } = head;
-        let (read_tag, tag_type) = (self.read(tag.0, tag.2), self.rust_type(tag.1));
-        let variants = cases.iter().map(|case| {
-            let (doc, variant, ty) = (
-                doc_or(None, format!("C's `{}`.", case.member)),
-                ident(&case.name),
-                self.rust_type(&case.ty),
-            );
+        let variants = union.cases.iter().map(|case| {
+            let doc = doc_or(None, format!("C's `{}`.", case.member.c_name));
+            let (variant, ty) = (ident(&case.name), self.rust_type(&case.ty));
             quote!(#doc #variant(#ty),)
         });
-        let serde = serializable();
-        source.item(quote! {
+        let (derives, tag_type) = (data_derives(), self.rust_type(&union.tag_type));
+        quote! {
             #attributes
-            #[derive(Clone, Debug, PartialEq)]
-            #serde
+            #derives
             #[non_exhaustive]
             #visibility enum #name {
                 #(#variants)*
                 #[doc = " A tag for which no member is known."]
                 Unrecognized(#tag_type),
             }
-        });
-        let arms = cases.iter().map(|case| {
-            let (variant, read) = (ident(&case.name), self.read(&case.member, &case.places));
-            quote!(#tag_type::#variant => #read.required().map(Self::#variant),)
-        });
-        decoding(
-            source,
-            name,
-            quote! {
-                let record = value.record(release)?;
-                match #read_tag.required()? { #(#arms)* other => Ok(Self::Unrecognized(other)), }
-            },
-        );
+        }
     }
 
     pub(super) fn handle(
@@ -216,38 +102,45 @@ impl Emitter<'_> {
         };
         source.block(quote!(impl #name), self.wrapper(destructor));
         let (destroy, reason) =
-            (ident(&destructor.name), tokens::comment("Nobody is left to act on a failure."));
+            (ident(&destructor.name), tokens::comment("`drop` has no way to report a failure."));
         source.item(
             quote!(impl Drop for #name { fn drop(&mut self) { #reason let _ = self.#destroy(); } }),
         );
     }
 
-    pub(super) fn result_struct(self, wrapper: &Wrapper) -> Source {
-        let mut source = Source::default();
-        let Some(name) = &wrapper.result_struct else { return source };
+    /// The struct `name`, which holds the wrapper's results.
+    pub(super) fn result_struct(self, wrapper: &Wrapper, name: &str) -> Source {
+        let (owner, method) = (self.receiver(&wrapper.interface.receiver), &*wrapper.name);
         let doc = tokens::doc(
             [],
-            &[format!(
-                "What [`{0}::{1}`](crate::{0}::{1}) gives.",
-                self.receiver(&wrapper.receiver),
-                &*wrapper.name
-            )],
+            &[format!("What [`{owner}::{method}`](crate::{owner}::{method}) gives.")],
         );
         let head =
             Head { attributes: doc, visibility: visibility(wrapper.is_public), name: ident(name) };
-        let fields = wrapper.outputs.iter().map(|it| {
-            (
-                doc_or(it.doc.as_ref(), format!("The {}.", it.name.replace('_', " "))),
-                &*it.name,
-                &it.ty,
+        let outputs = &wrapper.interface.outputs;
+        let fields = outputs.iter().map(|output| {
+            let fallback = format!("The {}.", output.name.replace('_', " "));
+            self.field(
+                doc_or(output.doc.peek().map(|doc| &**doc), fallback),
+                &output.name,
+                &output.ty,
             )
         });
-        self.structure(
-            &mut source,
-            &head,
-            !wrapper.outputs.iter().any(|it| it.ty.is_handle()),
-            fields.collect(),
-        );
+        let has_handle = outputs.iter().any(|output| output.ty.is_handle());
+        let derives = if has_handle { quote!(#[derive(Debug)]) } else { data_derives() };
+        let mut source = Source::default();
+        source.item(structure(&head, derives, fields.collect()));
         source
     }
+}
+
+/// What a type derives that holds plain data, and no handle.
+fn data_derives() -> TokenStream {
+    let serde = serializable();
+    quote!(#[derive(Clone, Debug, PartialEq)] #serde)
+}
+
+fn structure(head: &Head, derives: TokenStream, fields: TokenStream) -> TokenStream {
+    let Head { attributes, visibility, name } = head;
+    quote!(#attributes #derives #[non_exhaustive] #visibility struct #name { #fields })
 }

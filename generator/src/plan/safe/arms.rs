@@ -1,94 +1,68 @@
-//! Groups the releases and symbols that a wrapper serves by how they are called.
+//! Groups the callees of a wrapper by how they are called. Each group becomes an arm.
 
-use std::collections::BTreeMap;
-
-use super::Context;
-use super::shape::Part;
-use super::value::Value;
-use super::wrapper::{Argument, Arm, Instance};
+use super::arm;
+use super::call::Arm;
+use super::callee::{Callee, CalleeId};
+use super::result_checks::ResultCheck;
+use super::served::Served;
+use super::storage::Storage;
 use crate::names::rust_name;
 use crate::plan::symbols::{Candidate, Reach, Signature};
-use crate::release::group;
+use crate::problem::Problem;
 
-pub(super) fn arms(
-    context: Context,
-    function: &str,
-    candidates: &[Candidate],
-    served: &[Instance],
-) -> Vec<Arm> {
-    let mut groups: Vec<Vec<&Instance>> = Vec::new();
-    for instance in served {
-        // Joining an arm from before the previous candidate's last would jump the queue.
-        let open = groups.iter().rposition(|it| it[0].candidate != instance.candidate).unwrap_or(0);
-        match groups[open..]
-            .iter_mut()
-            .find(|it| it[0].is_called_like(instance) && !conflicts(it, instance))
-        {
-            Some(group) => group.push(instance),
-            None => groups.push(vec![instance]),
+/// In the order in which they are tried. `method` is the wrapper's name.
+pub fn plan(served: &Served, checks: &[ResultCheck], method: &str) -> Result<Vec<Arm>, Problem> {
+    let arm = |(index, callees): (usize, Vec<&Callee>)| {
+        arm::plan(served, &callees, signature(served, &callees, index), checks, method)
+    };
+    groups(&served.callees).into_iter().enumerate().map(arm).collect()
+}
+
+fn groups<'c>(callees: &'c [Callee<'c>]) -> Vec<Vec<&'c Callee<'c>>> {
+    let mut groups: Vec<Vec<&Callee>> = Vec::new();
+    for callee in callees {
+        // Arms are tried in order. If this symbol joined one before the last arm of the previous
+        // symbol, it would be tried ahead of a symbol that the rules prefer.
+        let of_other_symbol = |group: &Vec<&Callee>| group[0].id.candidate != callee.id.candidate;
+        let first_open = groups.iter().rposition(of_other_symbol).unwrap_or(0);
+        let fits = |group: &&mut Vec<&Callee>| {
+            group[0].is_called_like(callee)
+                && !group.iter().any(|member| layouts_conflict(member, callee))
+        };
+        match groups[first_open..].iter_mut().find(fits) {
+            Some(group) => group.push(callee),
+            None => groups.push(vec![callee]),
         }
     }
-    let arm = |(index, instances): (usize, &Vec<&Instance>)| {
-        let first = instances[0];
-        let export = |(index, candidate): (usize, &Candidate)| {
-            let export = candidate.export(|release| {
-                instances.iter().any(|it| (it.candidate, it.release) == (index, release))
-            });
-            (!export.fits.is_empty()).then_some(export)
-        };
-        let declarations: Vec<_> = instances.iter().map(|it| it.declaration).collect();
-        let signature = Signature {
-            key: if index == 0 {
-                rust_name(function)
-            } else {
-                format!("{}__{}", rust_name(function), index + 1)
-            },
-            function: function.into(),
-            reach: Reach::of(context.history, context.rules, function, &declarations),
-            exports: candidates.iter().enumerate().filter_map(export).collect(),
-        };
-        let argument = |(index, part): (usize, &Part)| {
-            let places = |side: fn(&Part) -> &Option<Value>| {
-                let each = instances.iter().filter_map(|it| {
-                    Some((it.release, side(&it.shape.parts[index]).as_ref()?.storage))
-                });
-                group(each.collect::<BTreeMap<_, _>>())
-            };
-            let (role, name) = (part.role.clone(), first.names[index].clone());
-            let each = instances.iter().map(|it| (it.release, it.shape.presets[index].clone()));
-            let mut presets = group(each.collect::<BTreeMap<_, _>>());
-            presets.retain(|it| !it.1.is_empty());
-            Argument {
-                presets,
-                role,
-                name,
-                is_indirect: part.is_indirect,
-                input: places(|it| &it.input),
-                output: places(|it| &it.output),
-            }
-        };
-        Arm {
-            signature,
-            arguments: first.shape.parts.iter().enumerate().map(argument).collect(),
-            returns: first.shape.returns,
-        }
-    };
-    groups.iter().enumerate().map(arm).collect()
+    groups
 }
 
 /// An arm has one layout for each release, so two symbols with different ones cannot share it.
-fn conflicts(group: &[&Instance], new: &Instance) -> bool {
-    let storage = |it: &Instance| -> Vec<_> {
-        it.shape
-            .parts
-            .iter()
-            .flat_map(|it| [&it.input, &it.output])
-            .flatten()
-            .map(|it| it.storage)
-            .collect()
+fn layouts_conflict(a: &Callee, b: &Callee) -> bool {
+    let storage = |callee: &Callee| -> Vec<Storage> {
+        let values =
+            callee.params.iter().flat_map(|param| [&param.found.input, &param.found.output]);
+        values.flatten().map(|value| value.storage).collect()
     };
-    group.iter().any(|it| {
-        it.release == new.release
-            && (storage(it) != storage(new) || it.shape.presets != new.shape.presets)
-    })
+    let presets_differ = || a.params.iter().zip(&b.params).any(|(a, b)| a.presets != b.presets);
+    a.id.release == b.id.release && (storage(a) != storage(b) || presets_differ())
+}
+
+/// The row of the crate's table of signatures for the arm at `index`.
+fn signature(served: &Served, callees: &[&Callee], index: usize) -> Signature {
+    let (context, function) = (served.context, &*served.function);
+    let export = |(candidate, symbol): (usize, &Candidate)| {
+        let export = symbol.export(|release| {
+            callees.iter().any(|callee| callee.id == CalleeId { candidate, release })
+        });
+        (!export.fits.is_empty()).then_some(export)
+    };
+    let declarations: Vec<_> = callees.iter().map(|callee| callee.declaration).collect();
+    let suffix = if index == 0 { String::new() } else { format!("__{}", index + 1) };
+    Signature {
+        key: rust_name(function) + &suffix,
+        function: function.into(),
+        reach: Reach::of(context.history, context.rules, function, &declarations),
+        exports: served.candidates.iter().enumerate().filter_map(export).collect(),
+    }
 }

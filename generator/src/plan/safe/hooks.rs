@@ -1,22 +1,37 @@
-//! The functions and statuses that the runtime uses itself.
+//! The C functions that a safe crate calls by itself: to start and end the library, to count its
+//! devices, to describe a status and to free a handle.
 
-use super::Context;
-use super::shape::Receiver;
-use super::value::SafeType;
-use super::wrapper::{self, Item, Wrapper};
-use crate::model::{Header, Int, Type};
+use std::collections::BTreeSet;
+
+use super::arms;
+use super::call::Arm;
+use super::context::Context;
+use super::interface::{ApiValue, Interface, RETURNED, Receiver};
+use super::safe_type::{Named, SafeType};
+use super::served::Served;
+use super::shapes::constant::{FLAGS, VALUE};
+use super::wrapper::{self, Wrapper};
+use crate::model::Type;
 use crate::plan::symbols::{self, Signature};
 use crate::problem::{Problem, Problems};
-use crate::release::{ReleaseSet, group};
-use crate::rules::{Meaning, PLAIN_STATUS, Text};
+use crate::release::ReleaseSet;
+use crate::rules::Text;
 
 pub struct Hooks {
-    pub init: Option<Wrapper>,
+    pub init: Option<SessionHook>,
     pub flags: Option<InitFlags>,
-    pub shutdown: Option<Wrapper>,
+    pub shutdown: Option<SessionHook>,
     pub describe: Option<Describe>,
     /// The name of the wrapper that counts the devices.
     pub device_count: Option<String>,
+}
+
+/// The call that starts or ends the library. The runtime takes the locks for it.
+pub struct SessionHook {
+    pub name: &'static str,
+    pub c_names: BTreeSet<String>,
+    pub interface: Interface,
+    pub arm: Arm,
 }
 
 /// What a session can pass to `init`.
@@ -30,49 +45,44 @@ pub struct InitFlags {
 /// The function that gives a status's text.
 pub struct Describe {
     pub signature: Signature,
-    /// Otherwise it fills a pointer, and returns a status.
+    /// Whether it returns the text. If not, it writes the text's address and returns a status.
     pub returns_text: bool,
-}
-
-pub struct Statuses {
-    pub is_signed: bool,
-    pub meanings: Vec<(Meaning, ReleaseSet, i128)>,
-    pub names: Vec<(String, ReleaseSet, i128)>,
 }
 
 pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Hooks, Problems> {
     let (api, mut problems) = (context.api, Problems::default());
     let mut hook = |function: &Option<Text>, name| {
-        problems.take(hook(context, function.as_ref()?, name, &Receiver::Session))
+        problems.take(session_hook(context, function.as_ref()?, name))
     };
     let (init, shutdown) =
         (hook(&api.session.init, "init"), hook(&api.session.shutdown, "shutdown"));
-    let describe = api.status.describe.as_ref().and_then(|it| problems.take(describe(context, it)));
-    let device_count = api
-        .device
+    let describe = api
+        .status
+        .describe
         .as_ref()
-        .and_then(|it| problems.take(device_count(it.count.as_ref()?, wrappers)));
+        .and_then(|function| problems.take(describe(context, function)));
+    let counter = api.device.as_ref().and_then(|device| device.count.as_ref());
+    let device_count = counter.and_then(|function| problems.take(device_count(function, wrappers)));
     let flags = problems.take(init_flags(context)).flatten();
     problems.or(Hooks { init, flags, shutdown, describe, device_count })
 }
 
 fn init_flags(context: Context) -> Result<Option<InitFlags>, Problem> {
     let mut found = None;
-    for rule in context.rules.functions.values() {
-        for (_, facts) in rule.params.0.values().flat_map(|member| &member.entries) {
-            let Some(name) = &facts.flags else { continue };
-            let is_init = context.api.session.init.as_deref() == Some(&*rule.key);
-            let usual = facts.value.as_ref().and_then(|it| u64::try_from(it.value).ok());
+    for function in context.rules.functions.values() {
+        for settings in function.params.entries().map(|entry| &entry.rule.of_shapes) {
+            let flags = settings.get(&FLAGS);
+            let Some(name) = flags.peek() else { continue };
+            let is_init = context.api.session.init.as_deref() == Some(&*function.key);
+            let usual = settings.get(&VALUE).peek().and_then(|value| u64::try_from(*value).ok());
             let usual = usual.filter(|_| is_init && found.is_none()).ok_or_else(|| {
                 name.problem("`flags` is for one parameter of the session's `init`, beside a `value` of 0 or more")
             })?;
-            let is_enum = context
-                .versions(name)
-                .iter()
-                .any(|(_, header, name)| header.enum_named(name).is_some());
-            let rule = context.rules.for_type(name).filter(|it| is_enum && !it.is_internal);
-            let ty = rule.and_then(|it| it.name.as_ref());
-            let ty = ty.ok_or_else(|| {
+            let rule = context
+                .rules
+                .for_type(name)
+                .filter(|rule| context.is_enum(name) && !rule.internal.is_set());
+            let ty = rule.and_then(|rule| rule.name.peek()).ok_or_else(|| {
                 name.problem("`flags` must name an enum that has a `name` under [types]")
             })?;
             found = Some(InitFlags { ty: ty.value.clone(), usual });
@@ -81,41 +91,61 @@ fn init_flags(context: Context) -> Result<Option<InitFlags>, Problem> {
     Ok(found)
 }
 
-/// A wrapper that the crate calls unasked, so that it can neither take nor give anything.
-pub fn hook(
+fn session_hook(
     context: Context,
     function: &Text,
-    name: &str,
-    receiver: &Receiver,
-) -> Result<Wrapper, Problem> {
-    if let Some(name) = context.rules.functions.get(&function.value).and_then(|it| it.name.as_ref())
-    {
-        let message = format!(
-            "`{}` is called by the crate itself, and a second call would be unsound",
-            &**function
-        );
-        return Err(name.problem(message).help("remove its `name`"));
+    name: &'static str,
+) -> Result<SessionHook, Problem> {
+    refuse_wrapper(context, function)?;
+    let served = Served::of(context, function)?;
+    let Interface { receiver, inputs, outputs, asks_support, .. } = &served.interface;
+    let is_bare =
+        *receiver == Receiver::Session && inputs.is_empty() && outputs.is_empty() && !asks_support;
+    match <[Arm; 1]>::try_from(arms::plan(&served, &[], name)?) {
+        Ok([arm]) if is_bare => {
+            Ok(SessionHook { name, c_names: served.c_names(), interface: served.interface, arm })
+        }
+        _ => Err(needs_arguments(function)),
     }
-    let wrapper = wrapper::plan(context, function, &Text { value: name.into(), at: function.at })?;
-    // What a destructor returns can be dropped.
-    let is_ignorable = |it: &Item| {
-        it.key == wrapper::RETURNED && *receiver != Receiver::Session && !it.ty.is_handle()
+}
+
+/// The private wrapper that a handle's `Drop` calls.
+pub fn destructor(context: Context, function: &Text, handle: &Named) -> Result<Wrapper, Problem> {
+    refuse_wrapper(context, function)?;
+    let wrapper =
+        wrapper::plan(context, function, &Text { value: "destroy".into(), at: function.at })?;
+    let Interface { receiver, inputs, outputs, .. } = &wrapper.interface;
+    let can_be_dropped = |output: &ApiValue| output.key == RETURNED && !output.ty.is_handle();
+    let is_bare = *receiver == Receiver::Handle(handle.clone())
+        && inputs.is_empty()
+        && outputs.iter().all(can_be_dropped)
+        && wrapper.arms.len() == 1;
+    is_bare.then_some(wrapper).ok_or_else(|| needs_arguments(function))
+}
+
+/// Fails if the rules also give the function a wrapper that programs could call.
+fn refuse_wrapper(context: Context, function: &Text) -> Result<(), Problem> {
+    let Some(name) = context.rules.functions.get(&function.value).and_then(|rule| rule.name())
+    else {
+        return Ok(());
     };
-    if wrapper.inputs.is_empty()
-        && wrapper.outputs.iter().all(is_ignorable)
-        && wrapper.arms.len() == 1
-        && wrapper.receiver == *receiver
-    {
-        return Ok(wrapper);
-    }
-    let problem = function
-        .problem(format!("`{}` cannot be called without arguments in every release", &**function));
-    Err(problem
-        .help("give each parameter a `value`, and a pointer to a handle `direction = \"in\"`"))
+    let message = format!(
+        "`{}` is called by the crate itself, and a second call would be unsound",
+        &**function
+    );
+    Err(name.problem(message).help("remove its `name`"))
+}
+
+fn needs_arguments(function: &Text) -> Problem {
+    let message = format!("`{}` cannot be called without arguments in every release", &**function);
+    function
+        .problem(message)
+        .help("give each parameter a `value`, and a pointer to a handle `direction = \"in\"`")
 }
 
 fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
     let history = context.history;
+    // Whether a release's declaration returns the text, if it has either form.
     let form = |release: usize| {
         let it = symbols::declaration(history, function, release)?;
         let is_status = |ty| context.rules.is_status(it.header, ty);
@@ -153,47 +183,13 @@ fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
 fn device_count(function: &Text, wrappers: &[Wrapper]) -> Result<String, Problem> {
     let counts = |it: &&Wrapper| {
         it.function == function.value
-            && it.receiver == Receiver::Session
-            && it.inputs.is_empty()
-            && matches!(&it.outputs[..], [output] if matches!(output.ty, SafeType::Int(_)))
+            && it.interface.receiver == Receiver::Session
+            && it.interface.inputs.is_empty()
+            && matches!(&it.interface.outputs[..], [output] if matches!(output.ty, SafeType::Int(_)))
     };
     wrappers.iter().find(counts).map(|it| it.name.value.clone()).ok_or_else(|| {
         let message =
             format!("`{}` needs a wrapper that takes nothing and gives an integer", &**function);
         function.problem(message).help("give it a `name` under [functions]")
     })
-}
-
-pub fn statuses(context: Context) -> Result<Statuses, Problem> {
-    let status = context.rules.library.status.as_ref();
-    let named = status.filter(|it| it.value != PLAIN_STATUS);
-    let integer = |header: &Header| {
-        let Some(name) = named else { return Ok(Int::new(true, 32)) };
-        let int = header.integer(&Type::Named(name.value.clone())).filter(|it| it.bits() == 32);
-        int.ok_or_else(|| {
-            name.problem(
-                "a safe crate needs `status` to be an enum or integer of 32 bits in every release",
-            )
-        })
-    };
-    let integers: Vec<_> = context.history.headers.iter().map(integer).collect::<Result<_, _>>()?;
-    let is_signed = integers[context.api.reviewed.newest()].is_signed;
-    // The runtime reads all 32 bits with one sign, whichever a release declares.
-    let number =
-        |value: i128| if is_signed { i128::from(value as i32) } else { i128::from(value as u32) };
-    let each = context.history.headers.iter().enumerate().flat_map(|(release, header)| {
-        let statuses = context.rules.statuses(header).into_iter();
-        statuses.map(move |(name, value)| (release, (name, number(value))))
-    });
-    let names: Vec<_> = group(each)
-        .into_iter()
-        .map(|(releases, (name, number))| (name.to_owned(), releases, number))
-        .collect();
-    let meanings = context.api.status.meanings.iter().flat_map(|(meaning, wanted)| {
-        let named =
-            names.iter().filter(|row| row.0 == wanted.value).map(|row| (row.1.clone(), row.2));
-        let numbered = wanted.parse().ok().map(|it| (context.history.releases.all(), number(it)));
-        named.chain(numbered).map(|(releases, number)| (*meaning, releases, number))
-    });
-    Ok(Statuses { is_signed, meanings: meanings.collect(), names })
 }

@@ -1,6 +1,8 @@
-//! What hand-written modules call. They are admitted only on the ABIs that they were written for.
+//! The C calls that hand-written modules make. Each is allowed only on the ABIs that its module
+//! was written for.
 
-use super::Context;
+use super::context::Context;
+use super::hand_written::HandWrittenNames;
 use crate::history::abi::{Declaration, can_use};
 use crate::model::{Int, Param};
 use crate::names::rust_name;
@@ -20,10 +22,11 @@ pub struct TypedCall<'a> {
     pub returns_status: bool,
 }
 
-/// The releases whose declarations the hand-written code was checked against. It uses the first's types.
+/// The releases whose declarations the hand-written code was checked against. The code uses the
+/// types of the first.
 fn written_for(context: Context, rule: &FunctionRule) -> Vec<ReleaseId> {
-    if !rule.written_for.is_empty() {
-        return rule.written_for.iter().map(|release| release.value).collect();
+    if let Some(code) = rule.hand_written().filter(|code| !code.written_for.is_empty()) {
+        return code.written_for.iter().map(|release| release.value).collect();
     }
     // `reviewed` plays no part, since raising it changes no hand-written line.
     let (declaring, root) =
@@ -31,26 +34,37 @@ fn written_for(context: Context, rule: &FunctionRule) -> Vec<ReleaseId> {
     declaring.range(root..).next().or(declaring.last()).into_iter().copied().collect()
 }
 
-/// `None` unless the rule is `manual`, and has no private wrapper or says what it was written for.
+/// Whether the function is `manual`, and a hand-written module names it or its private wrapper.
+pub(super) fn is_implemented(rule: &FunctionRule, modules: &HandWrittenNames) -> bool {
+    let Some(code) = rule.hand_written() else { return false };
+    let is_named = modules.mentions(&rule.key)
+        || modules.mentions(&rust_name(&rule.key))
+        || code.wrapper.as_ref().is_some_and(|name| modules.mentions(name));
+    code.reason.explain("no module in the library's folder of templates/ calls this function: write one, or use `skip`");
+    code.reason.apply_if(|_| is_named).is_some()
+}
+
+/// A `manual` function has one if it has no private wrapper, or if it has `written_for`.
 pub(super) fn typed_call<'a>(
     context: Context<'a>,
     rule: &'a FunctionRule,
 ) -> Option<TypedCall<'a>> {
-    rule.manual.as_ref().filter(|_| rule.name.is_none() || !rule.written_for.is_empty())?;
+    rule.hand_written().filter(|code| code.wrapper.is_none() || !code.written_for.is_empty())?;
     let (Context { history, rules, .. }, releases) = (context, written_for(context, rule));
     let release = *releases.first()?;
     let declaration = symbols::declaration(history, &rule.key, release)?;
     let Declaration { header, function } = declaration;
     // A private wrapper has the plain key, and serves other releases.
-    let key = rust_name(&rule.key) + if rule.name.is_some() { "__typed" } else { "" };
-    let holder = |param: &Param| Some(context.handle(header, &param.ty)?.1);
+    let key = rust_name(&rule.key) + if rule.name().is_some() { "__typed" } else { "" };
+    let holder = |param: &Param| Some(context.handle(header, &param.ty)?.holder);
     Some(TypedCall {
         function: &rule.key,
         signature: symbols::signature_for_any(history, rules, &rule.key, &releases, key),
         release,
         declaration,
         handles: function.params.iter().map(holder).collect(),
-        returns_status: rules.is_status(header, &function.returns) && !rule.returns_value,
+        returns_status: rules.is_status(header, &function.returns)
+            && !rule.returns_value.apply_switch(),
     })
 }
 

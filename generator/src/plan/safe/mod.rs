@@ -1,43 +1,69 @@
-//! What a safe crate holds.
+//! Plans a safe crate: its wrappers, its types, and the calls that it makes by itself.
 //!
 //! Its names and types come from the reviewed releases alone, so that a new header cannot change
 //! them. Where things are in memory comes from every release.
+//!
+//! A wrapper is planned in this order. `classify` gives each parameter of one declaration one of
+//! the `shapes`. `served` finds the signature that fits the most releases. `arms` groups those
+//! releases by how they are called, and `arm` turns each group into the steps of `call`.
+//! `wrapper` adds the locks and guards.
 
+mod arm;
 mod arms;
-mod buffers;
-mod checks;
+pub mod call;
+mod callee;
+mod classify;
+mod conditions;
+mod context;
+pub mod definition;
 mod enums;
 mod guards;
+mod hand_written;
 mod hooks;
+pub mod interface;
+mod locals;
+pub mod locking;
 mod manual;
 mod names;
 mod presets;
-mod reading;
-mod records;
+mod references;
 mod renames;
-mod shape;
+mod result_checks;
+mod returned;
+mod safe_type;
+mod served;
+mod shapes;
+mod statuses;
+pub mod storage;
+mod struct_history;
+mod structs;
 mod types;
-mod value;
+mod unions;
+mod values;
 mod wrapper;
+
+use std::collections::BTreeSet;
 
 use super::symbols::Signature;
 use crate::history::History;
 use crate::problem::Problems;
 use crate::project::HandWritten;
-use crate::release::ReleaseId;
-use crate::rules::{Api, Rules};
-pub use checks::{Checks, Locking, OneOf};
-pub use enums::{Flag, Variant};
+use crate::rules::{Api, FunctionRule, Rules};
+pub use conditions::OneOf;
+use context::Context;
+pub use context::default_name;
+use definition::SafeTypeDef;
+pub use enums::{Flag, SafeVariant};
 pub use guards::Guard;
-pub use hooks::{Hooks, Statuses};
+use hand_written::HandWrittenNames;
+pub use hooks::Hooks;
+use interface::{Interface, Receiver};
 pub use manual::TypedCall;
-pub use names::{Declared, PLUMBING, check_method_names, reserved_methods, reserved_types};
-pub use presets::Preset;
-pub use records::{Case, Field, FieldSource, Variation, required_fields};
-pub use shape::{Receiver, Returns, Role, Scalar};
-pub use types::{Definition, SafeTypeDef, default_name};
-pub use value::{Class, Kind, Named, Places, SafeType, Storage};
-pub use wrapper::{Argument, Arm, Item, Wrapper};
+pub use names::{RUNTIME_IMPORTS, reserved_methods, reserved_types};
+pub use safe_type::SafeType;
+pub use shapes::keys as shape_keys;
+pub use statuses::{StatusRow, Statuses};
+pub use wrapper::Wrapper;
 
 pub struct SafeCrate<'a> {
     pub api: &'a Api,
@@ -47,7 +73,13 @@ pub struct SafeCrate<'a> {
     pub statuses: Statuses,
     pub types: Vec<SafeTypeDef>,
     pub signatures: Vec<Signature>,
-    pub declared: Vec<Declared>,
+    /// The texts that mean "no value", if any text is compared with them.
+    pub blanks: Option<&'a [String]>,
+    pub hand_written: HandWrittenNames,
+    /// The `manual` functions that a hand-written module does wrap.
+    pub implemented_by_hand: BTreeSet<&'a str>,
+    /// The handles that the rules declare and no wrapper uses yet.
+    pub idle_handles: Vec<String>,
 }
 
 impl SafeCrate<'_> {
@@ -60,57 +92,27 @@ impl SafeCrate<'_> {
         names::of_receiver(self.api, receiver)
     }
 
-    /// What a wrapper gives when it succeeds.
-    pub fn spell_result(&self, wrapper: &Wrapper) -> String {
-        match (&wrapper.result_struct, &wrapper.outputs[..]) {
+    /// The type that a wrapper gives when it succeeds.
+    pub fn spell_result(&self, interface: &Interface) -> String {
+        match (&interface.result_struct, &interface.outputs[..]) {
             (Some(name), _) => name.value.clone(),
             (None, [only]) => self.spell(&only.ty),
-            _ => if wrapper.asks_support { "bool" } else { "()" }.into(),
+            _ => if interface.asks_support { "bool" } else { "()" }.into(),
         }
     }
 
     /// The name of the session's builder.
     pub fn builder(&self) -> String {
-        names::of_builder(self.api, &self.wrappers, &self.types, &self.declared)
+        names::of_builder(self.api, &self.wrappers, &self.types, &self.hand_written.declared)
     }
 
     /// Whether a rule or a hand-written module gives the session this method.
     pub fn session_has_method(&self, name: &str) -> bool {
-        self.wrappers.iter().any(|it| it.receiver == Receiver::Session && it.name.value == name)
-            || self.declared.iter().any(|it| it.is_method(&self.api.session.name, name))
-    }
-
-    /// Whether any text is held against the rules' `blanks`.
-    pub fn has_blanks(&self) -> bool {
-        let arguments = self.wrappers.iter().flat_map(|it| &it.arms).flat_map(|it| &it.arguments);
-        let places = self.types.iter().flat_map(SafeTypeDef::places);
-        places.chain(arguments.map(|it| &it.output)).flatten().any(|(_, it)| it.missing.blank)
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    history: &'a History,
-    rules: &'a Rules,
-    api: &'a Api,
-    /// A release that counts as reviewed for the item at hand.
-    also_reviewed: Option<ReleaseId>,
-}
-
-impl<'a> Context<'a> {
-    fn new(history: &'a History, rules: &'a Rules, api: &'a Api) -> Self {
-        Self { history, rules, api, also_reviewed: None }
-    }
-
-    fn is_reviewed(self, release: ReleaseId) -> bool {
-        self.api.reviewed.releases.contains(&release) || self.also_reviewed == Some(release)
-    }
-
-    /// For an item that these releases have. If none is reviewed, the entry that asks for it is
-    /// the review of the first.
-    fn reviewing(self, releases: impl Iterator<Item = ReleaseId> + Clone) -> Self {
-        let is_known = releases.clone().any(|it| self.api.reviewed.releases.contains(&it));
-        Self { also_reviewed: releases.min().filter(|_| !is_known), ..self }
+        let is_it = |wrapper: &Wrapper| {
+            wrapper.interface.receiver == Receiver::Session && wrapper.name.value == name
+        };
+        self.wrappers.iter().any(is_it)
+            || self.hand_written.has_method(&self.api.session.name, name)
     }
 }
 
@@ -122,45 +124,69 @@ pub fn plan<'a>(
 ) -> Result<SafeCrate<'a>, Problems> {
     let context = Context::new(history, rules, api);
     let mut problems = Problems::default();
-    let statuses = problems.take(hooks::statuses(context));
-
-    let mut wrappers = Vec::new();
-    let mut typed_calls = Vec::new();
-    for rule in rules.functions.values() {
-        if let Some(name) = &rule.name {
-            wrappers.extend(problems.take(wrapper::plan(context, &rule.key, name)));
-        }
-        typed_calls.extend(manual::typed_call(context, rule));
-    }
+    let statuses = problems.take(statuses::plan(context));
+    let wrappers = wrappers(context, &mut problems);
     let hooks = problems.take(hooks::plan(context, &wrappers));
     let types = problems.take(types::plan(context, &wrappers));
     let (Some(statuses), Some(hooks), Some(types)) = (statuses, hooks, types) else {
         return Err(problems);
     };
+    let hand_written = HandWrittenNames::of(hand_written);
+    names::check(api, &wrappers, &types, &hand_written.declared, &mut problems);
+    references::check(context, &wrappers, &hand_written, &mut problems);
 
-    let destructors = types.iter().filter_map(SafeTypeDef::destructor);
-    let called = wrappers.iter().chain(&hooks.init).chain(&hooks.shutdown).chain(destructors);
-    let mut signatures: Vec<_> = typed_calls.iter().map(|call| call.signature.clone()).collect();
-    signatures.extend(
-        called
-            .flat_map(|it| &it.arms)
-            .map(|arm| arm.signature.clone())
-            .chain(hooks.describe.iter().map(|it| it.signature.clone())),
-    );
-    signatures.sort_by(|a, b| a.key.cmp(&b.key));
-    signatures.dedup_by(|a, b| a.key == b.key);
-
-    let declared = names::declared_in(hand_written);
-    names::check(api, &wrappers, &types, &declared, &mut problems);
-    checks::check_across(context, &wrappers, &declared, &mut problems);
+    let functions = || rules.functions.values();
+    let typed_calls: Vec<_> =
+        functions().filter_map(|rule| manual::typed_call(context, rule)).collect();
+    let implemented = functions().filter(|rule| manual::is_implemented(rule, &hand_written));
+    let mut places = types.iter().flat_map(SafeTypeDef::places).flatten();
+    let has_blanks = places.any(|place| place.storage.missing.blank)
+        || wrappers.iter().any(|wrapper| wrapper.has_blank_result);
     problems.or(SafeCrate {
         api,
+        signatures: signatures(&wrappers, &types, &hooks, &typed_calls),
+        blanks: has_blanks.then(|| api.blanks.apply().map_or(&[][..], Vec::as_slice)),
+        implemented_by_hand: implemented.map(|rule| &*rule.key).collect(),
+        idle_handles: types::idle_handles(context, &types),
         wrappers,
         typed_calls,
         hooks,
         statuses,
         types,
-        signatures,
-        declared,
+        hand_written,
     })
+}
+
+/// The one check of [`plan`] that is still meaningful while the rules have other problems.
+pub fn check_method_names(history: &History, rules: &Rules, api: &Api) -> Result<(), Problems> {
+    let wrappers = wrappers(Context::new(history, rules, api), &mut Problems::default());
+    let mut problems = Problems::default();
+    names::check(api, &wrappers, &[], &[], &mut problems);
+    problems.or(())
+}
+
+fn wrappers(context: Context, problems: &mut Problems) -> Vec<Wrapper> {
+    let wrapper =
+        |rule: &FunctionRule| problems.take(wrapper::plan(context, &rule.key, rule.name()?));
+    context.rules.functions.values().filter_map(wrapper).collect()
+}
+
+/// The crate's table of signatures, with a row for each way in which it calls a C function.
+fn signatures(
+    wrappers: &[Wrapper],
+    types: &[SafeTypeDef],
+    hooks: &Hooks,
+    typed_calls: &[TypedCall],
+) -> Vec<Signature> {
+    let methods = wrappers.iter().chain(types.iter().filter_map(SafeTypeDef::destructor));
+    let of_session = hooks.init.iter().chain(&hooks.shutdown).map(|hook| &hook.arm);
+    let arms = methods.flat_map(|wrapper| &wrapper.arms).chain(of_session);
+    let mut all: Vec<_> = (typed_calls.iter().map(|call| &call.signature))
+        .chain(arms.map(|arm| &arm.signature))
+        .chain(hooks.describe.iter().map(|describe| &describe.signature))
+        .cloned()
+        .collect();
+    all.sort_by(|a, b| a.key.cmp(&b.key));
+    all.dedup_by(|a, b| a.key == b.key);
+    all
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use syn::{ImplItem, Item, Visibility};
-
-use super::{Context, Receiver, SafeTypeDef, Wrapper, wrapper};
-use crate::history::History;
+use super::definition::SafeTypeDef;
+use super::hand_written::Declared;
+use super::interface::Receiver;
+use super::wrapper::Wrapper;
 use crate::problem::Problems;
-use crate::project::HandWritten;
-use crate::rules::{Api, FunctionRule, Rules, Text};
+use crate::rules::{Api, Text};
 
 /// What a safe crate takes from the runtime's `safe` module.
-pub const PLUMBING: &str = "Access Api Buffer Call Decode Describe Encode Kind Meaning Names Needs Session Slot \
+pub const RUNTIME_IMPORTS: &str = "Access Api Buffer Call Decode Describe Encode Kind Meaning Names Needs Session Slot \
     Statuses Store Value Variants at decode_flags encode_flags";
 const OTHER_NAMES: &str = "Clone Copy Debug Default Drop Eq Err Error ErrorKind From Function Hash None Ok Option \
     PartialEq Release Report Result Some String Vec";
@@ -29,32 +28,20 @@ pub fn reserved_methods<'a>() -> impl Iterator<Item = &'a str> {
 /// Names that a safe crate uses or re-exports itself.
 pub fn reserved_types() -> impl Iterator<Item = &'static str> {
     let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
-    PLUMBING.split(' ').chain(OTHER_NAMES.split(' ')).chain(units)
+    RUNTIME_IMPORTS.split(' ').chain(OTHER_NAMES.split(' ')).chain(units)
 }
 
-/// A method or a public type of a hand-written module.
-pub struct Declared {
-    module: String,
-    /// The type whose method it is.
-    owner: Option<String>,
-    pub name: String,
-}
-
-impl Declared {
-    pub(super) fn is_method(&self, owner: &str, name: &str) -> bool {
-        self.owner.as_deref() == Some(owner) && self.name == name
-    }
-}
-
-/// It gives way to a type that a rule or a module has called so.
+/// The name of the session's builder. It gets a trailing `_` if another type has that name.
 pub(super) fn of_builder(
     api: &Api,
     wrappers: &[Wrapper],
     types: &[SafeTypeDef],
     declared: &[Declared],
 ) -> String {
-    let generated =
-        wrappers.iter().flat_map(|it| &it.result_struct).chain(types.iter().map(|it| &it.name));
+    let generated = wrappers
+        .iter()
+        .flat_map(|it| &it.interface.result_struct)
+        .chain(types.iter().map(|it| &it.name));
     let hand_written = declared.iter().filter(|it| it.owner.is_none()).map(|it| &*it.name);
     let taken: Vec<&str> = generated
         .chain(api.device.iter().map(|it| &it.name))
@@ -68,37 +55,6 @@ pub(super) fn of_builder(
     name
 }
 
-/// A module that is no Rust has none: rustc says better what is wrong with it.
-pub(super) fn declared_in(hand_written: &HandWritten) -> Vec<Declared> {
-    let mut all = Vec::new();
-    for (module, text) in &hand_written.modules {
-        let mut add = |owner: Option<&syn::Ident>, name: &syn::Ident| {
-            let owner = owner.map(ToString::to_string);
-            all.push(Declared { module: module.clone(), owner, name: name.to_string() });
-        };
-        for item in syn::parse_file(text).map(|it| it.items).unwrap_or_default() {
-            match &item {
-                Item::Struct(syn::ItemStruct { vis: Visibility::Public(_), ident, .. })
-                | Item::Enum(syn::ItemEnum { vis: Visibility::Public(_), ident, .. }) => {
-                    add(None, ident)
-                }
-                Item::Impl(block) if block.trait_.is_none() => {
-                    let syn::Type::Path(owner) = &*block.self_ty else { continue };
-                    for member in &block.items {
-                        if let (ImplItem::Fn(method), Some(owner)) =
-                            (member, owner.path.segments.last())
-                        {
-                            add(Some(&owner.ident), &method.sig.ident);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-    all
-}
-
 pub(super) fn of_receiver<'a>(api: &'a Api, receiver: &'a Receiver) -> &'a str {
     match (receiver, &api.device) {
         (Receiver::Handle(handle), _) => &handle.rust,
@@ -107,21 +63,7 @@ pub(super) fn of_receiver<'a>(api: &'a Api, receiver: &'a Receiver) -> &'a str {
     }
 }
 
-/// The one check of [`super::plan`] that means something while the rules have other problems.
-pub fn check_method_names(history: &History, rules: &Rules, api: &Api) -> Result<(), Problems> {
-    let context = Context::new(history, rules, api);
-    let wrapper = |rule: &FunctionRule| wrapper::plan(context, &rule.key, rule.name.as_ref()?).ok();
-    let mut problems = Problems::default();
-    check(
-        api,
-        &rules.functions.values().filter_map(wrapper).collect::<Vec<_>>(),
-        &[],
-        &[],
-        &mut problems,
-    );
-    problems.or(())
-}
-
+/// Reports each name of a type or method that is used twice.
 pub(super) fn check(
     api: &Api,
     wrappers: &[Wrapper],
@@ -138,7 +80,8 @@ pub(super) fn check(
     for device in device.iter() {
         taken.extend(DEVICE_METHODS.map(|name| ((Some(&*device.value), name), own())));
     }
-    let methods = wrappers.iter().map(|it| (Some(of_receiver(api, &it.receiver)), &it.name));
+    let methods =
+        wrappers.iter().map(|it| (Some(of_receiver(api, &it.interface.receiver)), &it.name));
     for (owner, _) in methods.clone() {
         taken.extend(METHODS_OF_ALL.map(|name| ((owner, name), own())));
     }
@@ -147,7 +90,7 @@ pub(super) fn check(
     }
 
     let type_names = ([&api.session.name].into_iter().chain(device))
-        .chain(wrappers.iter().flat_map(|it| &it.result_struct))
+        .chain(wrappers.iter().flat_map(|it| &it.interface.result_struct))
         .chain(types.iter().map(|it| &it.name));
     for (owner, name) in type_names.map(|name: &Text| (None, name)).chain(methods) {
         if let Some(user) =

@@ -1,7 +1,9 @@
 //! The fields, such as a version, that a caller must set in a struct before C reads or fills it.
 
-use super::Context;
-use crate::model::{Header, Literal, Type};
+use std::collections::BTreeMap;
+
+use super::context::Context;
+use crate::model::{Header, Literal, Record, Type};
 use crate::release::ReleaseId;
 use crate::rules::OWN_SIZE;
 
@@ -12,6 +14,7 @@ pub struct Preset {
     pub value: i128,
 }
 
+/// The value of a constant or enum value.
 fn number(header: &Header, name: &str) -> Option<i128> {
     if let Some(Literal::Int(value)) = header.constants.get(name).map(|it| &it.value) {
         return Some(*value);
@@ -20,33 +23,60 @@ fn number(header: &Header, name: &str) -> Option<i128> {
     enums.flat_map(|it| &it.variants).find(|it| it.name == name).map(|it| it.value)
 }
 
-impl Context<'_> {
-    /// Those of `ty`, and of the structs within it.
-    pub(super) fn presets(self, release: ReleaseId, ty: &Type) -> Result<Vec<Preset>, String> {
-        let (header, mut all) = (&self.history.headers[release], Vec::new());
-        let (owner, record) = match (header.resolve(ty), header.record(ty)) {
-            (Type::Named(owner), Some(record)) if !record.is_union => (owner, record),
-            (Type::Array { of, .. }, _) if !self.presets(release, of)?.is_empty() => {
-                return Err("an array of structs that have a `preset` has no shape".into());
+/// The presets of `ty`, and of the structs within it.
+pub fn of_type(context: Context, release: ReleaseId, ty: &Type) -> Result<Vec<Preset>, String> {
+    Search { context, release, known: BTreeMap::new() }.within(ty)
+}
+
+struct Search<'a> {
+    context: Context<'a>,
+    release: ReleaseId,
+    /// By struct. Without this, a struct would be searched once for each path that leads to it.
+    known: BTreeMap<String, Vec<Preset>>,
+}
+
+impl Search<'_> {
+    fn within(&mut self, ty: &Type) -> Result<Vec<Preset>, String> {
+        let header = &self.context.history.headers[self.release];
+        match (header.resolve(ty), header.record(ty)) {
+            (Type::Named(owner), Some(record)) if !record.is_union => {
+                if !self.known.contains_key(owner) {
+                    let presets = self.of_struct(header, owner, record)?;
+                    self.known.insert(owner.clone(), presets);
+                }
+                Ok(self.known[owner].clone())
             }
-            _ => return Ok(all),
-        };
+            (Type::Array { of, .. }, _) if !self.within(of)?.is_empty() => {
+                Err("an array of structs that have a `preset` has no shape".into())
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn of_struct(
+        &mut self,
+        header: &Header,
+        owner: &str,
+        record: &Record,
+    ) -> Result<Vec<Preset>, String> {
+        let mut all = Vec::new();
         for field in &record.fields {
-            let (offset, facts) = (field.offset(), self.field_facts(release, owner, &field.name));
-            let Some(name) = facts.preset else {
-                let inner = self.presets(release, &field.ty)?;
-                all.extend(inner.into_iter().map(|it| Preset { offset: offset + it.offset, ..it }));
+            let (offset, rule) =
+                (field.offset(), self.context.field_rule(self.release, owner, &field.name));
+            let Some(name) = rule.preset.apply() else {
+                let nested = self.within(&field.ty)?.into_iter();
+                all.extend(
+                    nested.map(|preset| Preset { offset: offset + preset.offset, ..preset }),
+                );
                 continue;
             };
-            let value = if name.value == OWN_SIZE {
-                Some(record.layout.size.into())
-            } else {
-                number(header, &name)
-            };
-            let holder = header.integer(&field.ty).filter(|_| field.bit_width.is_none());
-            let value = value.filter(|value| holder.is_some_and(|it| it.holds(*value)));
+            let is_size = name.value == OWN_SIZE;
             let value =
-                value.ok_or(format!("`{}` of `{owner}` cannot hold its `preset`", field.name))?;
+                if is_size { Some(record.layout.size.into()) } else { number(header, name) };
+            let holder = header.integer(&field.ty).filter(|_| field.bit_width.is_none());
+            let value = value.filter(|value| holder.is_some_and(|int| int.holds(*value)));
+            let value = value
+                .ok_or_else(|| format!("`{}` of `{owner}` cannot hold its `preset`", field.name))?;
             all.push(Preset { offset, size: field.layout.size, value });
         }
         Ok(all)

@@ -1,11 +1,12 @@
-//! Parameters that a release renames. Rules know them by name, and must not fall off unnoticed.
+//! Finds parameters that a release has renamed. Rules name their parameters, so a rename would
+//! otherwise detach a rule unnoticed.
 
-use super::Context;
+use super::context::Context;
 use crate::history::abi::params_moved;
 use crate::model::{Function, Param};
 use crate::problem::Problem;
 use crate::release::ReleaseId;
-use crate::rules::{FunctionRule, Member, Text};
+use crate::rules::{FunctionRule, Member, ParamRule, Text};
 
 /// Whether each parameter is the one at its position in the other, whatever it is called.
 /// Parameters get renamed far more often than they get moved.
@@ -24,12 +25,13 @@ fn successor<'f>(old: &Function, index: usize, new: &'f Function) -> Option<&'f 
 }
 
 /// Fails if the rules know a parameter of `old` only by a name that it has lost in `release`.
-/// They are not carried over unasked, since a new name may come with a new unit.
+/// A rule is not carried over automatically, since a new name may come with a new unit.
 pub fn check(
     Context { history, api, .. }: Context,
     rule: &FunctionRule,
     old: &Function,
-    (release, new): (ReleaseId, &Function),
+    release: ReleaseId,
+    new: &Function,
 ) -> Result<(), Problem> {
     for (index, param) in old.params.iter().enumerate() {
         let Some(successor) = successor(old, index, new) else { continue };
@@ -39,10 +41,12 @@ pub fn check(
         }
         let has = |list: &[Text], name: &str| list.iter().any(|it| it.value == name);
         let is_lost = |list: &[Text]| has(list, was) && !has(list, is);
-        let has_rule = |it: &Member| it.entries.iter().any(|it| it.0.contains(&release));
+        let has_rule = |member: &Member<ParamRule>| {
+            member.entries.iter().any(|entry| entry.releases.contains(&release))
+        };
         let is_referred_to = rule.params.0.values().any(|member| {
-            let facts = member.facts(release);
-            facts.count.iter().chain(&facts.below).any(|it| it.value == was)
+            let sibling = member.rule(release);
+            sibling.count.peek().into_iter().chain(sibling.below.peek()).any(|it| it.value == was)
         });
         let (function, key) = (&*rule.key, rule.params.canonical(was));
         let remedy = if rule.params.find(was).is_some_and(has_rule) || is_referred_to {

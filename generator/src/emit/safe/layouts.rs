@@ -1,0 +1,212 @@
+//! Prints the file in `layouts/` that says where each release keeps a struct's fields, and reads and
+//! writes them. It is laid out as text, since prettyplease would give each field a dozen lines.
+
+use std::collections::BTreeSet;
+
+use heck::ToShoutySnakeCase;
+use quote::quote;
+
+use super::Emitter;
+use crate::emit::source::Source;
+use crate::emit::tables;
+use crate::names::rust_name;
+use crate::plan::safe::definition::{
+    Definition, PlacedField, SafeField, SafeTypeDef, StoredField, TaggedUnion,
+};
+use crate::plan::safe::storage::Places;
+
+const LINE_WIDTH: usize = 100;
+const INDENT: &str = "    ";
+
+impl Emitter<'_> {
+    /// `None` for a type that has no fields.
+    pub(super) fn layout(self, ty: &SafeTypeDef) -> Option<String> {
+        let releases = self
+            .releases
+            .all()
+            .into_iter()
+            .map(|release| tables::release(self.releases, release).to_string());
+        let imported = releases.chain(["ALL", "BLANKS", "SIGNATURES"].map(String::from));
+        let mut printer =
+            LayoutPrinter { emitter: self, tables: Vec::new(), taken: imported.collect() };
+        let name = &*ty.name;
+        let impls = match &ty.definition {
+            Definition::Struct(fields) => {
+                let decode = printer.decode_struct(name, fields);
+                [decode]
+                    .into_iter()
+                    .chain(ty.is_input.then(|| printer.store_struct(name, fields)))
+                    .collect()
+            }
+            Definition::Tagged(union) => vec![printer.decode_union(name, union)],
+            Definition::Enum { .. } | Definition::Flags(_) | Definition::Handle { .. } => {
+                return None;
+            }
+        };
+        let mut source = Source::new(&format!("Where each release keeps the parts of `{name}`."));
+        source.text(printer.tables.iter().map(PlaceTable::text).collect());
+        impls.into_iter().for_each(|text| source.text(text));
+        self.import_plumbing(&mut source, &["Place"]);
+        source.import(quote!(crate::api), ["BLANKS"]);
+        source.import(quote!(crate), ["Error", "Release"]);
+        Some(source.finish())
+    }
+}
+
+/// A constant with the places of one C field.
+struct PlaceTable {
+    name: String,
+    c_name: String,
+    rows: Vec<String>,
+}
+
+impl PlaceTable {
+    fn text(&self) -> String {
+        let start = format!("const {}: &[Place] = &[", self.name);
+        match &self.rows[..] {
+            [] => format!("{start}];\n"),
+            [only] if start.len() + only.len() + "];".len() <= LINE_WIDTH => {
+                format!("{start}{only}];\n")
+            }
+            rows => format!(
+                "{start}\n{}];\n",
+                String::from_iter(rows.iter().map(|row| format!("{INDENT}{row},\n")))
+            ),
+        }
+    }
+}
+
+struct LayoutPrinter<'a> {
+    emitter: Emitter<'a>,
+    tables: Vec<PlaceTable>,
+    /// The names that a new table cannot have.
+    taken: BTreeSet<String>,
+}
+
+impl LayoutPrinter<'_> {
+    /// The name of the table with these places. A new one is named after `label`.
+    fn table(&mut self, label: &str, c_name: &str, places: &Places) -> String {
+        let rows = self.emitter.place_rows(places).into_iter();
+        let rows: Vec<_> =
+            rows.map(|row| row.to_string().replace(' ', "").replace(',', ", ")).collect();
+        if let Some(known) =
+            self.tables.iter().find(|known| known.c_name == c_name && known.rows == rows)
+        {
+            return known.name.clone();
+        }
+        let mut name = rust_name(&label.to_shouty_snake_case());
+        while !self.taken.insert(name.clone()) {
+            name.push('_');
+        }
+        self.tables.push(PlaceTable { name: name.clone(), c_name: c_name.into(), rows });
+        name
+    }
+
+    /// The arguments that name a field to the runtime: its C name, and its table.
+    fn named(&mut self, field: &PlacedField) -> String {
+        format!("{:?}, {}", field.c_name, self.table(&field.c_name, &field.c_name, &field.places))
+    }
+
+    fn named_own(&mut self, field: &SafeField, stored: &StoredField) -> String {
+        format!("{:?}, {}", field.c_name, self.table(&field.name, &field.c_name, &stored.places))
+    }
+
+    /// The line or lines that give one field its value.
+    fn initializer(&mut self, field: &SafeField) -> String {
+        let (indent, name) = (INDENT.repeat(3), &field.name);
+        let Some(stored) = field.stored() else {
+            return format!("{indent}{name}: Decode::decode(value, release)?,\n");
+        };
+        let mut calls = vec![format!(".field({})", self.named_own(field, stored))];
+        if let Some(variation) = &stored.variation {
+            let end = |end: i64| match end {
+                i64::MIN => "i128::MIN".into(),
+                i64::MAX => "i128::MAX".into(),
+                _ => end.to_string(),
+            };
+            let range =
+                format!("{}..={}", end(*variation.range.start()), end(*variation.range.end()));
+            let special = self.table(&format!("{name}_special"), &field.c_name, &variation.places);
+            calls.push(format!(
+                ".when(record.field({}), {range}, {special})",
+                self.named(&variation.sibling)
+            ));
+        }
+        calls.extend(
+            stored
+                .count
+                .as_ref()
+                .map(|count| format!(".counted_by(record.field({}))", self.named(count))),
+        );
+        calls.push(if field.is_optional() { ".optional()?" } else { ".required()?" }.into());
+        let line = format!("{indent}{name}: record{},\n", calls.concat());
+        // A plain field keeps its one line, however long its names are.
+        if calls.len() == 2 || line.len() <= LINE_WIDTH {
+            return line;
+        }
+        let broken = calls.iter().map(|call| format!("\n{indent}{INDENT}{call}"));
+        format!("{indent}{name}: record{},\n", String::from_iter(broken))
+    }
+
+    fn decode_struct(&mut self, name: &str, fields: &[SafeField]) -> String {
+        let initializers: String = fields.iter().map(|field| self.initializer(field)).collect();
+        let binding =
+            if fields.iter().any(|field| field.stored().is_some()) { "let record = " } else { "" };
+        let body = format!(
+            "        {binding}value.record(release)?;\n        Ok(Self {{\n{initializers}        }})\n"
+        );
+        let vital = fields
+            .iter()
+            .find_map(|field| Some((field, field.stored().filter(|stored| stored.is_vital)?)));
+        let is_missing = vital.map(|(field, stored)| {
+            format!(
+                "\n    fn is_missing(value: Value<'_>, release: &Release) -> bool {{\n        \
+                 value.record(release).is_ok_and(|record| record.field({}).is_missing())\n    }}\n",
+                self.named_own(field, stored)
+            )
+        });
+        decode_impl(name, &body, &is_missing.unwrap_or_default())
+    }
+
+    fn store_struct(&mut self, name: &str, fields: &[SafeField]) -> String {
+        let put = |field: String, value: String| {
+            format!("        slot.put(release, {field}, &{value})?;\n")
+        };
+        let mut statements = String::new();
+        for field in fields {
+            let Some(stored) = field.stored() else { continue };
+            statements += &put(self.named_own(field, stored), format!("self.{}", field.name));
+            if let Some(count) = &stored.count {
+                let length = if field.is_optional() { "as_ref().map(Vec::len)" } else { "len()" };
+                statements += &put(self.named(count), format!("self.{}.{length}", field.name));
+            }
+        }
+        format!(
+            "impl Store for crate::{name} {{\n    \
+             fn store(&self, mut slot: Slot<'_>, release: &Release) -> Result<(), Error> {{\n\
+             {statements}        Ok(())\n    }}\n}}\n"
+        )
+    }
+
+    fn decode_union(&mut self, name: &str, union: &TaggedUnion) -> String {
+        let (indent, tag_type) = (INDENT.repeat(2), self.emitter.plan.spell(&union.tag_type));
+        let mut body = format!("{indent}let record = value.record(release)?;\n");
+        body += &format!("{indent}match record.field({}).required()? {{\n", self.named(&union.tag));
+        for case in &union.cases {
+            let (variant, member) = (&case.name, self.named(&case.member));
+            body += &format!(
+                "{indent}{INDENT}crate::{tag_type}::{variant} => record.field({member}).required().map(Self::{variant}),\n"
+            );
+        }
+        body += &format!("{indent}{INDENT}other => Ok(Self::Unrecognized(other)),\n{indent}}}\n");
+        decode_impl(name, &body, "")
+    }
+}
+
+fn decode_impl(name: &str, body: &str, other_methods: &str) -> String {
+    format!(
+        "impl Decode for crate::{name} {{\n    #[inline]\n    \
+         fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {{\n\
+         {body}    }}\n{other_methods}}}\n"
+    )
+}

@@ -1,0 +1,227 @@
+//! The plan of one C call: how each argument is made, and how each result is read. The shapes
+//! choose these steps, and the emitter only prints them.
+
+use super::conditions::OneOf;
+use super::interface::InputIndex;
+use super::presets::Preset;
+use super::safe_type::SafeType;
+use super::storage::{Places, Scalar};
+use crate::model::Int;
+use crate::plan::symbols::Signature;
+use crate::release::ReleaseSet;
+use crate::rules::Confirm;
+
+/// A position among the C function's parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ArgumentIndex(pub usize);
+
+/// How a wrapper calls one C signature. A wrapper has several if releases differ in theirs.
+pub struct Arm {
+    pub signature: Signature,
+    /// One for each C parameter.
+    pub arguments: Vec<Argument>,
+    pub before: Vec<Step>,
+    pub invocation: Invocation,
+    /// Why the invocation is sound.
+    pub safety: String,
+    pub after: Vec<Step>,
+    pub completion: Completion,
+}
+
+pub struct Argument {
+    /// The name of its local, if its conversion makes one.
+    pub local: String,
+    pub conversion: Conversion,
+    /// C takes the address of a copy of what the conversion gives.
+    pub is_indirect: bool,
+}
+
+/// How one argument is made.
+pub enum Conversion {
+    /// This is passed as it is.
+    Unchanged(Operand),
+    Constant {
+        ty: Int,
+        value: i128,
+    },
+    /// The runtime turns an input into a number of C's type.
+    Encoded {
+        ty: Scalar,
+        by: RuntimeCall,
+    },
+    /// The runtime writes an input into a buffer, whose address is passed.
+    Stored(RuntimeCall),
+    /// The address of a zero, which C overwrites.
+    ZeroedNumber(Scalar),
+    /// The address of a null pointer, which C overwrites.
+    NullPointer(PointerTo),
+    /// The address of a zeroed buffer, which C fills.
+    ZeroedBuffer(Size),
+    /// A buffer that the runtime provides anew for each attempt, until one is long enough.
+    RetryBuffer(Retry),
+    /// The length that the runtime provides with that buffer.
+    RetryLength,
+}
+
+#[derive(Clone, Copy)]
+pub enum PointerTo {
+    Text,
+    Anything,
+}
+
+#[derive(Clone)]
+pub struct Retry {
+    /// Its last operand is the closure that makes one attempt, which the emitter adds.
+    pub driver: RuntimeCall,
+    pub length: ArgumentIndex,
+    pub length_type: Int,
+    /// C overwrites the length, so the closure gets its address.
+    pub is_length_written: bool,
+    /// The driver gives a list of C's own numbers, and not yet the wrapper's result.
+    pub gives_numbers: bool,
+}
+
+/// A fallible method of the runtime's `Call`.
+#[derive(Clone)]
+pub struct RuntimeCall {
+    pub method: &'static str,
+    pub operands: Vec<Operand>,
+}
+
+pub fn runtime(method: &'static str, operands: impl Into<Vec<Operand>>) -> RuntimeCall {
+    RuntimeCall { method, operands: operands.into() }
+}
+
+/// A number that the wrapper declares as a constant, so that it has a name.
+#[derive(Clone)]
+pub struct Size {
+    pub name: String,
+    pub value: u64,
+}
+
+/// An expression in a wrapper's body.
+#[derive(Clone)]
+pub enum Operand {
+    /// `self`.
+    Receiver,
+    Input(InputIndex),
+    /// The local of an argument.
+    Local(ArgumentIndex),
+    /// What the C function returned.
+    Returned,
+    /// The flags with which a session is started.
+    InitFlags,
+    Null,
+    Field(Box<Operand>, &'static str),
+    /// A call of a method that takes nothing.
+    Method(Box<Operand>, String),
+    Reference(Box<Operand>),
+    /// An array of this one element.
+    Singleton(Box<Operand>),
+    /// The numbers of the handles in this input, once each is known to be of the same library.
+    HandlesIn(InputIndex),
+    Text(String),
+    Size(Size),
+    OptionalSize(Option<Size>),
+    Places(Places),
+    /// `special` if the [`Step::Condition`] of this argument held.
+    PlacesIf {
+        argument: ArgumentIndex,
+        special: Places,
+        usual: Places,
+    },
+    /// The factor of each of these places.
+    Factors(Places),
+}
+
+impl Operand {
+    pub fn field(self, name: &'static str) -> Self {
+        Self::Field(Box::new(self), name)
+    }
+
+    pub fn method(self, name: &str) -> Self {
+        Self::Method(Box::new(self), name.into())
+    }
+
+    pub fn reference(self) -> Self {
+        Self::Reference(Box::new(self))
+    }
+}
+
+/// A statement before or after the invocation.
+pub enum Step {
+    /// Fails the wrapper if this does.
+    Check(RuntimeCall),
+    /// Notes whether the `when` of this argument holds, while the input is still Rust's enum.
+    Condition(ArgumentIndex, OneOf),
+    /// Runs this argument's conversion.
+    Convert(ArgumentIndex),
+    /// Sets fields in this argument's buffer.
+    Preset(ArgumentIndex, Vec<Presets>),
+    /// Makes the call with null for these arguments, and fails if that says "not supported".
+    AskSupport(Vec<ArgumentIndex>),
+    /// If this argument's number is the doubtful one, fails unless the files can be read.
+    Confirm(ArgumentIndex, Confirm),
+}
+
+/// The fields that some releases want set in a struct.
+pub struct Presets {
+    pub releases: ReleaseSet,
+    pub fields: Vec<Preset>,
+}
+
+/// The call itself.
+pub enum Invocation {
+    /// It returns a status, after a pause of this many milliseconds.
+    Status {
+        pause: Option<u64>,
+    },
+    /// Likewise, and it is repeated until this argument's buffer is long enough.
+    Retried {
+        pause: Option<u64>,
+        buffer: ArgumentIndex,
+        retry: Retry,
+    },
+    /// It returns a status, which is turned into "supported or not".
+    Support {
+        pause: Option<u64>,
+    },
+    Void,
+    Number(Scalar),
+    /// It returns a `const char *`.
+    Text,
+}
+
+/// How the wrapper's result is made.
+pub enum Completion {
+    /// It is the invocation's own, and no step follows that.
+    Forwarded,
+    Nothing,
+    One(Retrieval),
+    /// The wrapper's result struct, with one of these for each output.
+    Struct {
+        name: String,
+        fields: Vec<Retrieval>,
+    },
+}
+
+/// How one result is made from what C left.
+pub enum Retrieval {
+    Unchanged(Operand),
+    Converted(RuntimeCall),
+    /// By an `unsafe` method, for this reason.
+    ConvertedUnsafely {
+        by: RuntimeCall,
+        safety: &'static str,
+    },
+    /// A number becomes a handle of this type.
+    Handle {
+        ty: SafeType,
+        number: Operand,
+    },
+    /// A list of numbers becomes a list of handles of this type.
+    Handles {
+        ty: SafeType,
+        numbers: Operand,
+    },
+}

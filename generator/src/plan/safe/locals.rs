@@ -1,0 +1,60 @@
+//! Names the locals of a wrapper's body for what they hold.
+
+use heck::ToSnakeCase;
+
+use super::callee::{Callee, CalleeParam, RESERVED_LOCALS};
+use super::interface::Interface;
+use super::safe_type::{Class, SafeType};
+use super::shapes::view::LengthUse;
+use crate::names::rust_name;
+
+/// A C name as short as `f` or `pct` says less than the wrapper's own.
+const SHORTEST_TELLING_NAME: usize = 5;
+
+/// One name for each parameter. Where a better name is taken, the parameter keeps its own.
+pub fn of(callee: &Callee, interface: &Interface, method: &str) -> Vec<String> {
+    let mut names: Vec<_> = callee.params.iter().map(|param| param.name.clone()).collect();
+    let rename = |names: &mut [String], index: usize, better: &str| {
+        let better = rust_name(better);
+        let is_taken = names.contains(&better)
+            || RESERVED_LOCALS.contains(&&*better)
+            || interface.inputs.iter().any(|input| input.name == better);
+        if !is_taken {
+            names[index] = better;
+        }
+    };
+    for (index, param) in callee.params.iter().enumerate() {
+        if let Some(better) = of_only_result(param, interface, method) {
+            rename(&mut names, index, &better);
+        }
+        if let Some(length) = param.length {
+            let suffix = match param.found.length {
+                Some(LengthUse::Written(_) | LengthUse::RetriedCount) => "count",
+                Some(LengthUse::OfInput(..) | LengthUse::RetriedSize) | None => "len",
+            };
+            let is_shared =
+                callee.params.iter().filter(|other| other.length == Some(length)).count() > 1;
+            let better = if is_shared {
+                suffix.into()
+            } else {
+                format!("{}_{suffix}", names[index].trim_end_matches('_'))
+            };
+            rename(&mut names, length.0, &better);
+        }
+    }
+    names
+}
+
+/// The name of a wrapper's only result is no part of its API, and so is free to choose.
+fn of_only_result(param: &CalleeParam, interface: &Interface, method: &str) -> Option<String> {
+    let [result] = &interface.outputs[..] else { return None };
+    if result.name != param.name || param.found.input.is_some() || param.rule.name.is_set() {
+        return None;
+    }
+    match &result.ty {
+        SafeType::Named(named) if named.class != Class::HandWritten => {
+            Some(named.rust.to_snake_case())
+        }
+        _ => (param.name.len() < SHORTEST_TELLING_NAME).then(|| method.into()),
+    }
+}

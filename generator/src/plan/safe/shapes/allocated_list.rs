@@ -1,0 +1,57 @@
+//! A `T **` through which C gives an array from `malloc`, and a pointer to its count. The wrapper
+//! returns a copy, and frees the array.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::view::no_handles;
+use super::view::{LengthUse, ParamView};
+use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, PointerTo, Retrieval, runtime};
+use crate::rules::{KeySpec, ShapeKey};
+
+const ALLOCATED: ShapeKey<()> = ShapeKey::switch(
+    "allocated",
+    "The library allocates the array with malloc.",
+    "a `T **` whose `count` is a pointer",
+);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AllocatedList {
+    count: ArgumentIndex,
+}
+
+impl Stages for AllocatedList {
+    const KEYS: &[KeySpec] = &[ALLOCATED.spec];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        let Some(array) = param.counted().filter(|array| array.is_length_written) else {
+            return Ok(None);
+        };
+        if !param.setting(&ALLOCATED).apply_switch() {
+            return Ok(None);
+        }
+        let (element, _) =
+            param.header().pointee(array.element).ok_or("`allocated` is for a `T **`")?;
+        let list = no_handles(param.element(element)?)?.list(None);
+        let found = Found::output(Self { count: array.length }, list);
+        Ok(Some(found.with_length(LengthUse::Written(array.length_type))))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Other
+    }
+
+    fn pass(&self, _: &Site) -> Passing {
+        Conversion::NullPointer(PointerTo::Anything).into()
+    }
+
+    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
+        let places = Operand::Places(site.output_places.clone());
+        let by = runtime("take_list", [site.local(), places, Operand::Local(self.count)]);
+        let safety = "the call succeeded, so the array is ours";
+        Some(Retrieval::ConvertedUnsafely { by, safety }.into())
+    }
+
+    fn safety(&self) -> Safety {
+        Safety::Because("C writes the array's address to a local pointer")
+    }
+}

@@ -1,0 +1,64 @@
+//! A result of a fixed size that no narrower shape takes: an array with a bound, with or without a
+//! count of the elements that C filled, or a union that is read as one member.
+
+use super::field_out::output_field;
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::struct_out::ROOMY_BUFFER;
+use super::view::no_handles;
+use super::view::{Flow, LengthUse, ParamView};
+use crate::model::Type;
+use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, runtime};
+use crate::rules::KeySpec;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArrayOut {
+    count: Option<ArgumentIndex>,
+}
+
+impl Stages for ArrayOut {
+    const KEYS: &[KeySpec] = &[];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        if let Some(Flow::Out(to)) = param.flow()? {
+            let array =
+                param.bound().map(|length| Type::Array { of: Box::new(to.clone()), length });
+            return Ok(Some(Found::output(
+                Self { count: None },
+                param.value(array.as_ref().unwrap_or(to))?,
+            )));
+        }
+        let Some(array) = param.counted().filter(|array| !array.is_const) else { return Ok(None) };
+        let Some(bound) = param.bound() else { return Ok(None) };
+        let element =
+            output_field(param, array.element)?.map_or_else(|| param.element(array.element), Ok)?;
+        let found = Found::output(
+            Self { count: Some(array.length) },
+            no_handles(element)?.list(Some(bound)),
+        );
+        Ok(Some(found.with_length(LengthUse::Written(array.length_type))))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Other
+    }
+
+    fn pass(&self, site: &Site) -> Passing {
+        Conversion::ZeroedBuffer(site.largest(&site.output_places)).into()
+    }
+
+    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
+        let places = Operand::Places(site.output_places.clone());
+        let by = match self.count {
+            None => runtime("read", [site.local().method("bytes"), places]),
+            Some(count) => {
+                runtime("read_list", [site.local().reference(), places, Operand::Local(count)])
+            }
+        };
+        Some(Retrieval::Converted(by).into())
+    }
+
+    fn safety(&self) -> Safety {
+        ROOMY_BUFFER
+    }
+}

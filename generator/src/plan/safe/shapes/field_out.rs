@@ -1,0 +1,68 @@
+//! A struct that C fills, of which the wrapper returns only the `output_field`.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::struct_out::ROOMY_BUFFER;
+use super::view::{ParamView, no_array};
+use crate::model::Type;
+use crate::plan::safe::call::{Conversion, Operand, Retrieval, runtime};
+use crate::plan::safe::storage::StoredValue;
+use crate::rules::{KeySpec, ShapeKey, Text, ValueRule};
+
+const OUTPUT_FIELD: ShapeKey<Text> = ShapeKey::name(
+    "output_field",
+    "The one field that is wanted.",
+    "a result that is one struct, or a list of structs with a `count` and no `allocated`",
+);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldOut;
+
+impl Stages for FieldOut {
+    const KEYS: &[KeySpec] = &[OUTPUT_FIELD.spec];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        let Some(to) = param.single_result()? else { return Ok(None) };
+        Ok(output_field(param, to)?.map(|field| Found::output(Self, field)))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Struct
+    }
+
+    fn pass(&self, site: &Site) -> Passing {
+        Conversion::ZeroedBuffer(site.largest(&site.output_places)).into()
+    }
+
+    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
+        let operands = [site.local().method("bytes"), Operand::Places(site.output_places.clone())];
+        Some(Retrieval::Converted(runtime("read", operands)).into())
+    }
+
+    fn safety(&self) -> Safety {
+        ROOMY_BUFFER
+    }
+}
+
+/// The `output_field` of the struct `ty`, if the rule names one. The parameter's `unit` and the
+/// like are then about that field.
+pub fn output_field(param: &ParamView, ty: &Type) -> Result<Option<StoredValue>, String> {
+    let name = param.setting(&OUTPUT_FIELD);
+    name.apply()
+        .map(|name| one_field(param, ty, name, &param.rule.value.unless_format_1()))
+        .transpose()
+}
+
+/// One field of the struct `ty`, stored with the whole struct's size as its stride.
+pub fn one_field(
+    param: &ParamView,
+    ty: &Type,
+    name: &str,
+    outer: &ValueRule,
+) -> Result<StoredValue, String> {
+    let mut field = no_array(param.typer.named_field(ty, name, outer)?)?;
+    let c_name = param.header().resolve(ty).names().pop();
+    let stated = c_name.and_then(|c_name| param.context().stride(param.typer.release, c_name));
+    field.storage.stride = stated.or(param.header().record(ty).map(|record| record.layout.size));
+    Ok(field)
+}

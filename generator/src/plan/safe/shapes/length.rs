@@ -1,0 +1,55 @@
+//! The parameter that holds the length of an array. That array's shape says how it is used.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::view::{LengthUse, ParamView, Role};
+use crate::plan::safe::call::{Conversion, Operand, runtime};
+use crate::plan::safe::storage::Scalar;
+use crate::rules::KeySpec;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Length(LengthUse);
+
+impl Stages for Length {
+    const KEYS: &[KeySpec] = &[];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        let Role::Length(usage) = param.role else { return Ok(None) };
+        // A length that C only reads may still be passed by its address.
+        let is_pointer = param.header().pointee(&param.declared.ty).is_some();
+        let is_indirect = match usage {
+            LengthUse::OfInput(..) | LengthUse::RetriedSize => is_pointer,
+            LengthUse::Written(_) | LengthUse::RetriedCount => false,
+        };
+        Ok(Some(Found::hidden(Self(usage)).indirect(is_indirect)))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::None
+    }
+
+    fn pass(&self, site: &Site) -> Passing {
+        match self.0 {
+            LengthUse::OfInput(int, array) => {
+                let length = Operand::Input(site.input_of(array)).method("len");
+                Conversion::Encoded { ty: Scalar::Int(int), by: runtime("encode", [length]) }
+            }
+            LengthUse::Written(int) => Conversion::ZeroedNumber(Scalar::Int(int)),
+            LengthUse::RetriedSize | LengthUse::RetriedCount => Conversion::RetryLength,
+        }
+        .into()
+    }
+
+    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+        None
+    }
+
+    fn safety(&self) -> Safety {
+        match self.0 {
+            LengthUse::Written(_) => Safety::Because("C writes the count to a local of its type"),
+            LengthUse::OfInput(..) | LengthUse::RetriedSize | LengthUse::RetriedCount => {
+                Safety::Because("the length is that of its buffer")
+            }
+        }
+    }
+}

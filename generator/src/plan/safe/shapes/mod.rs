@@ -1,0 +1,103 @@
+//! Shapes: the ways in which a wrapper can treat a parameter of a C function.
+//!
+//! Each shape is one file, which implements [`Stages`]: its keys, how it is recognized, how it is
+//! passed and read, and why that is sound. `docs/architecture.md` shows how to add one.
+
+pub mod site;
+pub mod stages;
+pub mod view;
+
+use site::Site;
+use stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use view::ParamView;
+
+use crate::rules::KeySpec;
+
+mod address;
+mod allocated_list;
+mod array_out;
+pub mod constant;
+mod device;
+mod field_out;
+mod handle;
+mod length;
+mod list;
+mod new_handle;
+mod number_in;
+mod number_out;
+mod path;
+mod receiver;
+mod slice;
+mod struct_in;
+mod struct_out;
+mod text_buffer;
+mod text_in;
+mod text_out;
+
+pub use new_handle::retrieve_handle;
+pub use text_out::retrieve_text;
+
+/// Makes the enum of all shapes, and hands each stage to the shape's own file.
+macro_rules! shapes {
+    ($($module:ident::$name:ident,)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Shape {
+            $($name($module::$name),)*
+        }
+
+        /// The keys that shapes add to a parameter's rule.
+        pub fn keys() -> Vec<KeySpec> {
+            [$($module::$name::KEYS),*].concat()
+        }
+
+        impl Shape {
+            /// The first shape that takes the parameter.
+            pub fn recognize(param: &ParamView) -> Recognition<Self> {
+                $(if let Some(found) = $module::$name::recognize(param)? {
+                    return Ok(Some(Found::map(found, Self::$name)));
+                })*
+                Ok(None)
+            }
+
+            pub fn memory(&self) -> Memory {
+                match self { $(Self::$name(shape) => shape.memory(),)* }
+            }
+
+            pub fn pass(&self, site: &Site) -> Passing {
+                match self { $(Self::$name(shape) => shape.pass(site),)* }
+            }
+
+            pub fn retrieve(&self, site: &Site) -> Option<Retrieving> {
+                match self { $(Self::$name(shape) => shape.retrieve(site),)* }
+            }
+
+            pub fn safety(&self) -> Safety {
+                match self { $(Self::$name(shape) => shape.safety(),)* }
+            }
+        }
+    };
+}
+
+// They are tried in this order, so a special case comes before the general one.
+shapes! {
+    receiver::OfReceiver,
+    length::Length,
+    constant::FixedValue,
+    device::OtherDevice,
+    address::Address,
+    handle::OtherHandle,
+    path::PathIn,
+    text_in::TextIn,
+    struct_in::StructIn,
+    number_in::NumberIn,
+    new_handle::NewHandle,
+    field_out::FieldOut,
+    text_buffer::TextBuffer,
+    number_out::NumberOut,
+    text_out::TextOut,
+    struct_out::StructOut,
+    slice::Slice,
+    allocated_list::AllocatedList,
+    array_out::ArrayOut,
+    list::List,
+}

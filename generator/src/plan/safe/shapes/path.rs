@@ -1,0 +1,49 @@
+//! A `const char *` that names a file. The wrapper takes any `AsRef<Path>`.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::text_in::room_for_text;
+use super::view::{Flow, ParamView};
+use crate::plan::safe::call::{Conversion, runtime};
+use crate::plan::safe::safe_type::SafeType;
+use crate::plan::safe::storage::{StorageKind, StoredValue};
+use crate::rules::{KeySpec, ShapeKey};
+
+const PATH: ShapeKey<()> = ShapeKey::switch(
+    "path",
+    "The string is the path of a file.",
+    "a string that goes in, with no `count`",
+);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PathIn;
+
+impl Stages for PathIn {
+    const KEYS: &[KeySpec] = &[PATH.spec];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        let Some(Flow::In(to)) = param.flow()? else { return Ok(None) };
+        if !(param.is_char(to) && param.setting(&PATH).apply_switch()) {
+            return Ok(None);
+        }
+        let ty = SafeType::Generic { bound: "AsRef<std::path::Path>" };
+        let room = StorageKind::Text(param.bound().unwrap_or(0));
+        Ok(Some(Found::input(Self, StoredValue::new(ty, room))))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Other
+    }
+
+    fn pass(&self, site: &Site) -> Passing {
+        Conversion::Stored(runtime("store_path", [site.input(), room_for_text(site)])).into()
+    }
+
+    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+        None
+    }
+
+    fn safety(&self) -> Safety {
+        Safety::Because("each path is a copy that ends in NUL")
+    }
+}

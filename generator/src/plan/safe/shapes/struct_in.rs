@@ -1,0 +1,39 @@
+//! A pointer to one struct that C reads. The wrapper takes a reference to the safe struct.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::view::{Flow, ParamView};
+use crate::plan::safe::call::{Conversion, Operand, runtime};
+use crate::rules::KeySpec;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StructIn;
+
+impl Stages for StructIn {
+    const KEYS: &[KeySpec] = &[];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        let Some(Flow::In(to)) = param.flow()? else { return Ok(None) };
+        if param.header().record(to).is_none() || param.bound().is_some() {
+            return Ok(None);
+        }
+        Ok(Some(Found::input(Self, param.value(to)?.borrowed())))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Struct
+    }
+
+    fn pass(&self, site: &Site) -> Passing {
+        let places = Operand::Places(site.input_places.clone());
+        Conversion::Stored(runtime("store", [site.input(), places])).into()
+    }
+
+    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+        None
+    }
+
+    fn safety(&self) -> Safety {
+        Safety::Because("each struct that C reads has the loaded release's layout")
+    }
+}

@@ -1,0 +1,43 @@
+//! A pointer to one struct that C fills. The wrapper returns the safe struct.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::view::ParamView;
+use crate::plan::safe::call::{Conversion, Retrieval, runtime};
+use crate::plan::safe::storage::{Storage, StorageKind};
+use crate::rules::KeySpec;
+
+/// The reason of each shape that passes a [`Conversion::ZeroedBuffer`].
+pub const ROOMY_BUFFER: Safety =
+    Safety::Because("each buffer has room for the largest known layout, and slack");
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StructOut;
+
+impl Stages for StructOut {
+    const KEYS: &[KeySpec] = &[];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        let Some(to) = param.single_result()? else { return Ok(None) };
+        let value = param.value(to)?;
+        let is_struct =
+            matches!(value.storage, Storage { kind: StorageKind::Struct(_), length: None, .. });
+        Ok(is_struct.then(|| Found::output(Self, value)))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Struct
+    }
+
+    fn pass(&self, site: &Site) -> Passing {
+        Conversion::ZeroedBuffer(site.largest(&site.output_places)).into()
+    }
+
+    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
+        Some(Retrieval::Converted(runtime("decode", [site.local().reference()])).into())
+    }
+
+    fn safety(&self) -> Safety {
+        ROOMY_BUFFER
+    }
+}

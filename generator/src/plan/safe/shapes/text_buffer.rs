@@ -1,0 +1,70 @@
+//! A `char *` and its length, which C fills. The buffer grows until the string fits.
+
+use super::site::Site;
+use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::view::{LengthUse, ParamView};
+use crate::model::Int;
+use crate::plan::safe::call::{ArgumentIndex, Conversion, Retrieval, Retry, runtime};
+use crate::plan::safe::safe_type::{Class, SafeType};
+use crate::plan::safe::storage::{StorageKind, StoredValue};
+use crate::rules::{KeySpec, ShapeKey, Text};
+
+const SPELLS: ShapeKey<Text> = ShapeKey::name(
+    "spells",
+    "The enum of which the string names a value.",
+    "a `char *` that C fills, with its length",
+);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextBuffer {
+    length: ArgumentIndex,
+    length_type: Int,
+}
+
+impl Stages for TextBuffer {
+    const KEYS: &[KeySpec] = &[SPELLS.spec];
+
+    fn recognize(param: &ParamView) -> Recognition<Self> {
+        if param.single_result()?.is_some_and(|to| param.is_char(to)) {
+            return Err("a `char *` needs the `count` of its buffer".into());
+        }
+        let buffer =
+            param.counted().filter(|array| !array.is_const && param.is_char(array.element));
+        let Some(buffer) = buffer else { return Ok(None) };
+        let ty = match param.setting(&SPELLS).apply() {
+            None => SafeType::Text,
+            Some(name) if param.context().is_enum(name) => {
+                SafeType::Named(param.context().named(name, Class::Enum)?)
+            }
+            Some(name) => return Err(format!("`spells` names `{}`, which is no enum", name.value)),
+        };
+        let shape = Self { length: buffer.length, length_type: buffer.length_type };
+        let text = StoredValue::new(ty, StorageKind::CString);
+        Ok(Some(Found::output(shape, text).with_length(LengthUse::RetriedSize)))
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::Growing
+    }
+
+    fn pass(&self, _: &Site) -> Passing {
+        let Self { length, length_type } = *self;
+        let driver = runtime("text", []);
+        Conversion::RetryBuffer(Retry {
+            driver,
+            length,
+            length_type,
+            is_length_written: false,
+            gives_numbers: false,
+        })
+        .into()
+    }
+
+    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
+        Some(Retrieval::Unchanged(site.local()).into())
+    }
+
+    fn safety(&self) -> Safety {
+        Safety::Because("the runtime provides the buffer")
+    }
+}

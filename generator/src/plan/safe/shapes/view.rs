@@ -1,0 +1,165 @@
+//! What a shape sees of a parameter when it decides whether the parameter is its own.
+
+use crate::model::{Header, Int, Param, Type};
+use crate::plan::safe::call::ArgumentIndex;
+use crate::plan::safe::context::{Context, HandleType};
+use crate::plan::safe::storage::StoredValue;
+use crate::plan::safe::values::ValueTyper;
+use crate::rules::{Direction, ParamRule, Setting, ShapeKey};
+
+/// One parameter of one declaration, with its rule.
+pub struct ParamView<'a> {
+    pub typer: ValueTyper<'a>,
+    pub index: ArgumentIndex,
+    pub declared: &'a Param,
+    pub rule: &'a ParamRule,
+    /// Its integer, if `[api.device]` lists it as a device's index.
+    pub device_index: Option<Int>,
+    pub role: Role<'a>,
+}
+
+/// What a parameter is to the others of its function.
+#[derive(Clone)]
+pub enum Role<'a> {
+    /// It is taken from the wrapper's `self`.
+    Receiver(FromReceiver),
+    /// It points to an array whose length is another parameter.
+    Counted(Counted<'a>),
+    /// It is that other parameter.
+    Length(LengthUse),
+    Alone,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FromReceiver {
+    DeviceIndex(Int),
+    Handle {
+        is_indirect: bool,
+    },
+    /// A hand-written type gives it through this method.
+    Method {
+        name: String,
+        is_indirect: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Counted<'a> {
+    pub element: &'a Type,
+    pub is_const: bool,
+    pub length: ArgumentIndex,
+    pub length_type: Int,
+    /// C overwrites the length. Otherwise it only reads it.
+    pub is_length_written: bool,
+}
+
+/// How the shape of an array uses the parameter that holds its length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LengthUse {
+    /// It is the length of the input that this argument is made from.
+    OfInput(Int, ArgumentIndex),
+    /// C writes to it how many elements it gave. Several arrays may share one.
+    Written(Int),
+    /// The runtime passes the size of its buffer to each attempt at the call.
+    RetriedSize,
+    /// Likewise, and C overwrites it with the number of elements that it gave.
+    RetriedCount,
+}
+
+/// Which way the data of a lone parameter goes.
+pub enum Flow<'a> {
+    ByValue,
+    /// C reads a value of this type through a pointer.
+    In(&'a Type),
+    /// C writes one.
+    Out(&'a Type),
+}
+
+impl<'a> ParamView<'a> {
+    pub fn context(&self) -> Context<'a> {
+        self.typer.context
+    }
+
+    pub fn header(&self) -> &'a Header {
+        self.typer.header()
+    }
+
+    /// The value that its rule gives to a shape's key.
+    pub fn setting<T>(&self, key: &ShapeKey<T>) -> Setting<T> {
+        self.rule.of_shapes.get(key)
+    }
+
+    /// The safe type that a `ty` has under this parameter's rule.
+    pub fn value(&self, ty: &Type) -> Result<StoredValue, String> {
+        self.typer.value(ty, &self.rule.value)
+    }
+
+    /// Like [`Self::value`], for an element of an array.
+    pub fn element(&self, ty: &Type) -> Result<StoredValue, String> {
+        no_array(self.value(ty)?)
+    }
+
+    pub fn handle(&self, ty: &Type) -> Option<HandleType> {
+        self.context().handle(self.header(), ty)
+    }
+
+    pub fn is_char(&self, ty: &Type) -> bool {
+        *self.header().resolve(ty) == Type::Char
+    }
+
+    /// How many elements it has, if that is fixed.
+    pub fn bound(&self) -> Option<u64> {
+        self.rule.bound.apply().copied().or(self.declared.bound).filter(|bound| *bound > 0)
+    }
+
+    pub fn is_alone(&self) -> bool {
+        matches!(self.role, Role::Alone)
+    }
+
+    pub fn counted(&self) -> Option<Counted<'a>> {
+        if let Role::Counted(counted) = self.role { Some(counted) } else { None }
+    }
+
+    /// `None` unless it is alone.
+    pub fn flow(&self) -> Result<Option<Flow<'a>>, String> {
+        if !self.is_alone() {
+            return Ok(None);
+        }
+        let (header, ty) = (self.header(), &self.declared.ty);
+        let is_text = header.pointee(ty) == Some((&Type::Char, true));
+        if self.declared.is_open_array && !is_text && self.bound().is_none() {
+            return Err("an array of no fixed length needs a `count` or a `bound`".into());
+        }
+        let Type::Pointer { to, is_const } = header.resolve(ty) else {
+            return Ok(Some(Flow::ByValue));
+        };
+        match (is_const, self.rule.direction.peek()) {
+            (true, _) | (false, Some(Direction::In)) => Ok(Some(Flow::In(to))),
+            (false, Some(Direction::Out) | None) => Ok(Some(Flow::Out(to))),
+            (false, Some(Direction::InOut)) => {
+                Err("only an array with a `count` can be \"inout\"".into())
+            }
+        }
+    }
+
+    /// What it points to, if it is alone and C writes one value there.
+    pub fn single_result(&self) -> Result<Option<&'a Type>, String> {
+        let Some(Flow::Out(to)) = self.flow()? else { return Ok(None) };
+        Ok(self.bound().is_none().then_some(to))
+    }
+}
+
+pub fn no_array(element: StoredValue) -> Result<StoredValue, String> {
+    match element.storage.length {
+        None => Ok(element),
+        Some(_) => Err("an array of arrays has no shape".into()),
+    }
+}
+
+/// Each handle of a result must be made into its safe type, which only the shape `List` does.
+pub fn no_handles(element: StoredValue) -> Result<StoredValue, String> {
+    if element.ty.is_handle() {
+        return Err("only a list that grows can hold handles".into());
+    }
+    Ok(element)
+}

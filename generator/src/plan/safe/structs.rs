@@ -1,0 +1,155 @@
+//! The fields of a safe struct.
+
+use std::collections::BTreeSet;
+
+use heck::ToSnakeCase;
+
+use super::definition::{FieldSource, PlacedField, SafeField, StoredField, Variation};
+use super::safe_type::SafeType;
+use super::storage::{Place, Places, Scalar, StorageKind};
+use super::struct_history::{FieldMeaning, MergedField, StructHistory};
+use super::{conditions, unions};
+use crate::names::{matches, rust_name};
+use crate::problem::{Problem, Problems};
+use crate::rules::Text;
+
+pub fn fields(history: &StructHistory) -> Result<Vec<SafeField>, Problems> {
+    let mut problems = Problems::default();
+    let names = shown_names(history);
+    let each = names.iter().flat_map(|name| {
+        [Some(field(history, name, FieldMeaning::Original)), successor(history, name)]
+    });
+    let fields: Vec<_> = each.flatten().filter_map(|field| problems.take(field)).collect();
+    let mut taken = BTreeSet::new();
+    for field in fields.iter().filter(|field| !taken.insert(&field.name)) {
+        problems.add(
+            history.problem(&field.c_name, &format!("another field is called `{}`", field.name)),
+        );
+    }
+    problems.or(fields)
+}
+
+/// The C fields that the safe struct shows, in the newest release's order and by the rules' names.
+fn shown_names<'a>(history: &StructHistory<'a>) -> Vec<&'a str> {
+    let (context, mut names) = (history.context, Vec::new());
+    for version in history.reviewed() {
+        for field in &version.record.fields {
+            let rule = history.rule_in(version.release, &field.name);
+            let is_hidden = rule.preset.apply().is_some()
+                || rule.skip.apply().is_some()
+                || context.api.unused.iter().any(|pattern| matches(pattern, &field.name));
+            let name = context.field_key(history.key, &field.name);
+            if !is_hidden && !names.contains(&name) {
+                names.push(name);
+            }
+        }
+    }
+    // A count or a tag shows in the field that it describes.
+    let rules: Vec<_> = names.iter().map(|name| history.rule(name)).collect();
+    let describing = rules.iter().flat_map(|rule| [rule.count.peek(), rule.tag.peek()]).flatten();
+    let absorbed: BTreeSet<_> =
+        describing.map(|name| context.field_key(history.key, name)).collect();
+    names.retain(|name| !absorbed.contains(name));
+    names
+}
+
+fn field(
+    history: &StructHistory,
+    c_name: &str,
+    meaning: FieldMeaning,
+) -> Result<SafeField, Problem> {
+    let rule = history.rule(c_name);
+    let chosen = rule.name.apply().or(rule.rename.peek());
+    let name = chosen.map_or_else(|| rust_name(&c_name.to_snake_case()), |name| name.value.clone());
+    let doc = rule.doc.apply().map(|doc| doc.value.clone());
+    if rule.tag.is_set() {
+        let ty = SafeType::Named(unions::named(history, c_name, &name)?);
+        return Ok(SafeField { name, c_name: c_name.into(), doc, ty, source: FieldSource::Tagged });
+    }
+    let MergedField { ty, places, is_everywhere } = history.field(c_name, meaning)?;
+    let count = rule.count.apply().map(|count| {
+        let counter = history.field(count, meaning)?;
+        let fits = matches!((&ty, counter.ty.required()), (SafeType::List(_), SafeType::Int(_)));
+        let placed = PlacedField { c_name: count.value.clone(), places: counter.places };
+        fits.then_some(placed)
+            .ok_or_else(|| history.problem(c_name, "`count` is for an array, and names an integer"))
+    });
+    let of_struct = history.context.rules.types.get(history.key);
+    let is_vital = of_struct
+        .and_then(|rule| rule.missing_with.apply_if(|vital| vital.value == c_name))
+        .is_some();
+    let is_telemetry = of_struct.is_some_and(|rule| rule.telemetry.apply_switch());
+    let ty = if is_vital {
+        ty.required().clone()
+    } else if is_everywhere && !is_telemetry {
+        ty
+    } else {
+        ty.optional()
+    };
+    let ty = ty.kept(&rule.keep)?;
+    let variation = variation(history, c_name, &ty, &places)?;
+    let source =
+        FieldSource::Stored(StoredField { places, count: count.transpose()?, variation, is_vital });
+    Ok(SafeField { name, c_name: c_name.into(), doc, ty, source })
+}
+
+/// What the field's `when` rule says, if it has one.
+fn variation(
+    history: &StructHistory,
+    c_name: &str,
+    ty: &SafeType,
+    usual: &Places,
+) -> Result<Option<Variation>, Problem> {
+    let when = |release| history.rule_in(release, c_name).when.apply().cloned();
+    let mut tests = history.versions.iter().filter_map(|version| Some(when(version.release)?.test));
+    let Some(test) = tests.next() else { return Ok(None) };
+    if let Some(other) =
+        tests.find(|other| (&*other.field, &other.range) != (&*test.field, &test.range))
+    {
+        return Err(other.field.problem("each `when` of one field must make the same test"));
+    }
+    let sibling = history.field(&test.field, FieldMeaning::Original)?;
+    let is_integer =
+        |place: &Place| matches!(place.storage.kind, StorageKind::Number(Scalar::Int(_)));
+    if !usual.iter().all(is_integer) || !matches!(sibling.ty.required(), SafeType::Int(_)) {
+        return Err(test
+            .field
+            .problem("`when` is for integers, and its `field` must name one that has no `unit`"));
+    }
+    Ok(Some(Variation {
+        sibling: PlacedField { c_name: test.field.value, places: sibling.places },
+        range: test.range,
+        places: conditions::places_when(usual, ty, when)?,
+    }))
+}
+
+/// The field that `c_name` becomes in the releases where it has a new meaning.
+fn successor(history: &StructHistory, c_name: &str) -> Option<Result<SafeField, Problem>> {
+    let successor = history
+        .reviewed()
+        .find_map(|version| history.rule_in(version.release, c_name).successor.apply().cloned())?;
+    let (name, doc) = (successor.name.value, successor.doc.map(|doc| doc.value));
+    Some(field(history, c_name, FieldMeaning::Successor).map(|field| SafeField {
+        name,
+        doc,
+        ..field
+    }))
+}
+
+/// A struct that is passed to C can hold nothing that points elsewhere or depends on another field.
+pub fn check_input(name: &Text, fields: &[SafeField]) -> Result<(), Problem> {
+    if fields.is_empty() {
+        let message = format!("`{}` is passed to C, and has no field", &**name);
+        return Err(name.problem(message).help("make the function `manual`"));
+    }
+    let is_writable = |stored: &StoredField| {
+        stored.variation.is_none()
+            && stored.places.iter().all(|place| place.storage.kind != StorageKind::CString)
+    };
+    let Some(field) = fields.iter().find(|field| !field.stored().is_some_and(is_writable)) else {
+        return Ok(());
+    };
+    let message =
+        format!("`{}` is passed to C, and its field `{}` cannot be written", &**name, field.c_name);
+    Err(name.problem(message).help("`skip` the field, or make the function `manual`"))
+}

@@ -1,0 +1,98 @@
+//! The keys of a parameter, other than those that belong to one shape.
+
+use super::member::{MemberRule, keys};
+use super::quirks::{self, ArgumentTest, Confirm, When};
+use super::reader::{Table, Text, Value};
+use super::setting::{Setting, Switch};
+use super::shape_key::{KeySpec, ShapeSettings};
+use super::value::ValueRule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+/// What becomes of an input in a release whose signature has no such parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IfAbsent {
+    Ignore,
+    MustBeEmpty,
+}
+
+keys! {
+    pub struct ParamRule {
+        pub ty: Setting<Text>,
+        /// Its name in the safe crate.
+        pub name: Setting<Text>,
+        pub doc: Setting<Text>,
+        /// The Rust type that it keeps, whatever later releases make of it.
+        pub keep: Setting<Text>,
+        pub value: ValueRule,
+        /// The parameter that holds its length.
+        pub count: Setting<Text>,
+        /// How many elements the array really has, or 0 for no limit.
+        pub bound: Setting<u64>,
+        pub direction: Setting<Direction>,
+        pub if_absent: Setting<IfAbsent>,
+        /// It comes before the wrapper's other parameters.
+        pub first: Switch,
+        /// The only values of its enum that may be passed. The list is never empty.
+        pub allowed: Setting<Vec<Text>>,
+        pub nonzero: Switch,
+        /// The parameter that it must be less than.
+        pub below: Setting<Text>,
+        pub when: Setting<When<ArgumentTest>>,
+        pub confirm: Setting<Confirm>,
+        pub of_shapes: ShapeSettings,
+    }
+}
+
+impl ParamRule {
+    pub(super) fn read(table: &Table, shape_keys: &[KeySpec]) -> Self {
+        const DIRECTIONS: [(&str, Direction); 3] =
+            [("in", Direction::In), ("out", Direction::Out), ("inout", Direction::InOut)];
+        const IF_ABSENT: [(&str, IfAbsent); 2] =
+            [("ignore", IfAbsent::Ignore), ("must_be_empty", IfAbsent::MustBeEmpty)];
+        let shown = "an input or result of the wrapper, in the newest reviewed release";
+        let (input, result) = ("an input of the wrapper", "a result that is one integer");
+        let one_way = "a pointer whose data can go that way";
+        let sometimes_absent = "an input that some release's signature lacks";
+        Self {
+            ty: table.setting("type", "an integer or enum", Value::text),
+            name: table.setting("name", shown, Value::identifier),
+            doc: table.setting("doc", shown, Value::prose),
+            keep: table.setting("keep", shown, Value::text),
+            value: ValueRule::read(table),
+            count: table.setting("count", "a pointer to an array", Value::text),
+            bound: table.setting("bound", "an array result, or a string that goes in", Value::size),
+            direction: table.setting("direction", one_way, |value| value.keyword(&DIRECTIONS)),
+            if_absent: table
+                .setting("if_absent", sometimes_absent, |value| value.keyword(&IF_ABSENT)),
+            first: table.switch("first", "an input that another input precedes"),
+            allowed: table.setting("allowed", "an enum input, and must list a value", |list| {
+                let values: Vec<_> = list.items().into_iter().filter_map(Value::text).collect();
+                (!values.is_empty()).then_some(values)
+            }),
+            nonzero: table.switch("nonzero", input),
+            below: table.setting("below", input, Value::text),
+            when: table.setting("when", result, |value| {
+                Some(quirks::when(&value.table(), quirks::argument_test))
+            }),
+            confirm: table.setting("confirm", result, |value| quirks::confirm(&value.table())),
+            of_shapes: ShapeSettings::read(table, shape_keys),
+        }
+    }
+}
+
+impl MemberRule for ParamRule {
+    fn or(self, fallback: &Self) -> Self {
+        self.merged(fallback)
+    }
+
+    fn siblings(&self) -> Vec<&Text> {
+        let tested = self.when.peek().map(|when| &when.test.param);
+        [self.count.peek(), self.below.peek(), tested].into_iter().flatten().collect()
+    }
+}
