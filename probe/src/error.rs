@@ -1,38 +1,39 @@
-//! Why no GPU, or no one GPU, was found.
+//! The errors of finding and selecting GPUs.
 
 use std::fmt;
 
 use crate::{PciAddress, PciPattern, Source};
 
-/// Why no GPU, or no one GPU, was found.
+/// Why no GPU was found, or why one could not be selected.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// No library lists a GPU.
     #[non_exhaustive]
     NoGpu {
-        /// Each library that was tried, with its failure, or with `None` if it works.
+        /// Each library that was tried, with its error, or with `None` if it works but lists no
+        /// GPU.
         tried: Vec<(Source, Option<rocm_smi::Error>)>,
     },
-    /// No GPU fits a pattern.
+    /// No GPU matches a pattern.
     #[non_exhaustive]
     NoMatch {
         /// What was asked for.
         pattern: PciPattern,
-        /// The GPUs that there are.
+        /// The addresses of the GPUs that are present.
         present: Vec<PciAddress>,
     },
-    /// Several GPUs fit a pattern.
+    /// Several GPUs match a pattern.
     #[non_exhaustive]
     Ambiguous {
         /// What was asked for.
         pattern: PciPattern,
-        /// The GPUs that fit.
+        /// The addresses of the GPUs that match.
         fitting: Vec<PciAddress>,
     },
-    /// This text is no [`PciPattern`].
+    /// This text is not a valid [`PciPattern`].
     BadAddress(String),
-    /// This text is no [`Source`].
+    /// This text is not the name of a [`Source`].
     BadSource(String),
 }
 

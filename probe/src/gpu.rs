@@ -14,19 +14,20 @@ pub struct Gpu {
     address: PciAddress,
     identity: Identity,
     readers: Arc<Readers>,
-    /// A sample that missed its deadline. While it lasts no other is begun, so a hang costs one thread.
+    /// A sample that missed its deadline. No other is started until it ends, so a hang blocks only
+    /// one thread.
     overdue: Mutex<Option<Task<Sample>>>,
 }
 
-/// The ways to one GPU.
+/// The readers of one GPU.
 pub(crate) struct Readers {
-    /// Its partitions in one library. The first stands for the whole.
+    /// One reader for each partition, in the main library. The first also reads for the whole GPU.
     pub(crate) main: Vec<Box<dyn Reader>>,
-    /// The same in another, for what the first lacks. It may be empty.
+    /// The same in a second library, for values that the first lacks. It may be empty.
     pub(crate) spare: Vec<Box<dyn Reader>>,
 }
 
-/// Those of all partitions, each once.
+/// The processes on all these partitions, each listed once.
 fn processes(partitions: &[Box<dyn Reader>]) -> Option<Vec<Process>> {
     let mut all: Vec<Process> = Vec::new();
     for partition in partitions {
@@ -59,7 +60,7 @@ impl Readers {
             sample = sample.or(spare.sample().checked());
         }
         sample.processes = processes(&self.main).or_else(|| processes(&self.spare));
-        // Asked last, so that a loss during the sample shows.
+        // The status is read last, to catch a GPU that was removed during the sample.
         match main.status() {
             Status::Ok => sample,
             status => Sample { status, ..Sample::default() },
@@ -101,17 +102,19 @@ impl Gpu {
         self.identity.driver.as_deref()
     }
 
-    /// `GPU-` and its serial number in 16 hexadecimal digits, which is the same in every library and release.
+    /// `GPU-` and the serial number in 16 hexadecimal digits. It is the same in every library and
+    /// release.
     pub fn uuid(&self) -> Option<&str> {
         self.identity.uuid.as_deref()
     }
 
-    /// Reads what it is doing now. On a GPU that hangs, so does this.
+    /// Reads the GPU's current metrics. This blocks if the GPU hangs.
     pub fn sample(&self) -> Sample {
         self.readers.sample()
     }
 
-    /// Samples these side by side, and gives [`Status::Hung`] for each that takes longer than `deadline`.
+    /// Samples these GPUs in parallel, and gives [`Status::Hung`] for each that takes longer than
+    /// `deadline`.
     pub fn sample_all(gpus: &[Self], deadline: Duration) -> Vec<Sample> {
         let start = Instant::now();
         let tasks: Vec<_> = gpus.iter().map(Self::begin).collect();

@@ -23,7 +23,7 @@ use sources::Found;
 pub use sources::Source;
 use task::Task;
 
-/// A GPU that takes longer than this to say what it is stays without a name.
+/// A GPU that takes longer than this to identify itself is listed without a name.
 const TIME_TO_IDENTIFY: Duration = Duration::from_secs(2);
 
 /// The GPUs of this machine.
@@ -35,8 +35,8 @@ pub struct Probe {
 impl Probe {
     /// Finds the GPUs through the first library that has any, in the order of [`Source::ALL`].
     ///
-    /// What AMD SMI lacks is taken from ROCm SMI, where that works too.
-    /// A release so new that most of its calls are refused is taken only if no other library works.
+    /// Values that AMD SMI lacks are read from ROCm SMI, if that works too. A release so new that
+    /// most of its calls are refused is used only if no other library works.
     pub fn discover() -> Result<Self, Error> {
         Self::through_any(Source::ALL)
     }
@@ -89,7 +89,7 @@ impl Probe {
         &self.gpus
     }
 
-    /// The one GPU whose address fits.
+    /// Finds the one GPU whose address matches.
     pub fn find(&self, pattern: PciPattern) -> Result<&Gpu, Error> {
         let fitting: Vec<_> =
             self.gpus.iter().filter(|gpu| pattern.fits(gpu.pci_address())).collect();
@@ -107,7 +107,7 @@ impl Probe {
     }
 }
 
-/// The partitions of one GPU are listed one by one, and differ at most in their function.
+/// Groups partitions by their GPU. Their addresses differ at most in the function number.
 fn by_gpu(mut all: Vec<Found>) -> BTreeMap<PciAddress, Vec<Found>> {
     all.sort_by_key(|it| it.address);
     let mut gpus = BTreeMap::<_, Vec<_>>::new();

@@ -15,7 +15,7 @@ pub struct PciPattern {
 }
 
 impl PciPattern {
-    /// Whether `address` has every part that this has.
+    /// Whether `address` matches every part that this pattern has.
     pub fn fits(self, address: PciAddress) -> bool {
         (self.bus, self.device) == (address.bus, address.device)
             && self.domain.is_none_or(|it| it == address.domain)

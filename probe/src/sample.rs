@@ -4,25 +4,25 @@ use std::fmt;
 
 use crate::units::{Bytes, Hertz, Microwatts, Millicelsius, Percent};
 
-/// What a GPU is doing. What it or its library cannot say is `None`.
+/// One reading of a GPU's metrics. A value that the GPU or its library cannot report is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Sample {
-    /// Whether it answered. If not, all else is `None`.
+    /// Whether the GPU answered. If not, every other field is `None`.
     pub status: Status,
-    /// How much of the time it is at work.
+    /// The share of time in which it is busy.
     pub utilization: Option<Percent>,
     /// At the edge of the die, or at its hottest spot on a GPU with no such sensor.
     pub temperature: Option<Millicelsius>,
-    /// What it draws.
+    /// The power that it draws.
     pub power: Option<Power>,
-    /// What it may draw.
+    /// The most power that it may draw.
     pub power_limit: Option<Microwatts>,
     /// The graphics clock.
     pub graphics_clock: Option<Hertz>,
     /// The memory clock.
     pub memory_clock: Option<Hertz>,
-    /// How hard its first fan is driven.
+    /// The speed setting of its first fan.
     pub fan: Option<Percent>,
     /// The PCIe lanes in use.
     pub pcie_width: Option<u32>,
@@ -42,7 +42,7 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// It does.
+    /// The GPU answers.
     #[default]
     Ok,
     /// A call to it has not returned.
@@ -55,9 +55,9 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct EccCounts {
-    /// Those that were corrected.
+    /// The number of errors that were corrected.
     pub correctable: u64,
-    /// Those that were not.
+    /// The number of errors that could not be corrected.
     pub uncorrectable: u64,
 }
 
@@ -65,14 +65,14 @@ pub struct EccCounts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Process {
-    /// Its identifier.
+    /// The process identifier.
     pub pid: u32,
     /// How much of the GPU's own memory it holds.
     pub memory: Option<Bytes>,
 }
 
 impl Process {
-    /// Adds what it holds of another partition.
+    /// Adds the memory that the same process holds on another partition.
     pub(crate) fn add(&mut self, other: Self) {
         self.memory =
             self.memory.zip(other.memory).map(|(a, b)| Bytes::new(a.get().saturating_add(b.get())));
@@ -131,7 +131,7 @@ impl fmt::Display for PowerKind {
 }
 
 impl Sample {
-    /// With `other`'s values for those that it lacks.
+    /// Fills in missing values from `other`.
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
             status: self.status,
@@ -151,7 +151,7 @@ impl Sample {
         }
     }
 
-    /// Without the values by which libraries say that they have none.
+    /// Removes the placeholder values with which libraries say "no value".
     pub(crate) fn checked(self) -> Self {
         let is_share = |it: &Percent| it.get() <= 100;
         Self {
@@ -165,7 +165,7 @@ impl Sample {
     }
 }
 
-/// To the nearest percent.
+/// `part` as a percentage of `whole`, rounded to the nearest percent.
 pub(crate) fn share(part: Option<u64>, whole: Option<u64>) -> Option<Percent> {
     let (part, whole) = (part?.checked_mul(100)?, whole?);
     part.checked_add(whole / 2)?.checked_div(whole).map(Percent::new)

@@ -1,4 +1,4 @@
-//! Work that may never end.
+//! Work on a thread of its own, which may never finish.
 
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -9,12 +9,12 @@ pub(crate) struct Task<T>(Receiver<T>);
 impl<T: Send + 'static> Task<T> {
     pub(crate) fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
-        // Nobody may be waiting any more.
+        // The receiver may have stopped waiting.
         thread::spawn(move || _ = sender.send(work()));
         Self(receiver)
     }
 
-    /// Its result, or itself if it has none by then.
+    /// Waits for the result. After `timeout` it returns the task, which can be waited for again.
     pub(crate) fn wait(self, most: Duration) -> Result<T, Self> {
         self.0.recv_timeout(most).map_err(|_| self)
     }

@@ -1,7 +1,8 @@
 //! What the crates that bindsmith generates have in common.
 //!
-//! Programs meet this crate through re-exports: [`Error`], [`Release`], [`Report`], the [`units`],
-//! [`PciAddress`] and [`Unaligned`]. Everything else is plumbing for generated code, and changes with the generator.
+//! Programs use this crate through re-exports: [`Error`], [`Release`], [`Report`], the [`units`],
+//! [`PciAddress`] and [`Unaligned`]. Everything else is internal to generated code, and changes
+//! with the generator.
 
 mod error;
 mod load;

@@ -25,7 +25,7 @@ impl fmt::Display for PciAddress {
     }
 }
 
-/// From the bus's own 16 bits, with the domain above them.
+/// The low 16 bits hold the bus, device and function, and the bits above them the domain.
 impl Decode for PciAddress {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         let packed = u64::decode(value, release)?;
@@ -45,7 +45,7 @@ impl Encode for PciAddress {
     }
 }
 
-/// As its `Display` text.
+/// Serialises as the `Display` text.
 #[cfg(feature = "serde")]
 impl serde::Serialize for PciAddress {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

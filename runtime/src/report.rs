@@ -1,4 +1,4 @@
-//! An account of loading a library, for a bug report.
+//! A report on loading a library, to paste into a bug report.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,15 +6,17 @@ use std::fmt;
 use crate::safe::{Api, Session};
 use crate::{Error, ErrorKind, Shim, detect, load, table};
 
-/// Where a library was looked for, what was loaded, which release that is and on what evidence, and
-/// which calls are unavailable and why. It displays as text for people, whose wording may change.
+/// Where a library was looked for, which file was loaded, which release it is and on what evidence,
+/// and which calls are unavailable and why.
+///
+/// Its `Display` text is meant for people, and the wording may change.
 #[derive(Clone, Debug)]
 pub struct Report {
     library: &'static str,
     lines: Vec<(&'static str, String)>,
 }
 
-/// Loads the library, and starts and ends a session.
+/// Loads the library, starts and ends a session, and reports what happened.
 ///
 /// # Safety
 ///
@@ -22,7 +24,7 @@ pub struct Report {
 #[inline] // So that only a program which asks for a report compiles this.
 pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Report {
     let mut attempts = Vec::new();
-    // SAFETY: the caller vouches for the file.
+    // SAFETY: the caller guarantees that the file is a build of this library.
     let loaded = unsafe {
         load::find(library, &mut attempts)
             .and_then(|found| Shim::identify(library, api.signatures, found))
@@ -37,7 +39,7 @@ pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Rep
         Ok(loaded) => {
             let file = loaded.handle.file().unwrap_or(loaded.path().into());
             lines.push(("loaded", file.display().to_string()));
-            // SAFETY: the caller vouches for the tables.
+            // SAFETY: the caller guarantees that `api` describes this library.
             let session = unsafe { Session::start(&loaded, api, None, &[0_u64; 0]) };
             // Some libraries give their version only in a session.
             let shim = session.as_ref().map_or(&loaded, Session::shim);
@@ -60,7 +62,7 @@ pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Rep
     Report { library: library.name, lines }
 }
 
-/// A line for each reason, with the functions that none of their signatures can call.
+/// Lists the functions that have no callable signature, with one line for each reason.
 #[inline]
 fn unavailable(shim: &Shim, api: &Api) -> Vec<String> {
     let mut functions: BTreeMap<&str, Vec<Result<_, Error>>> = BTreeMap::new();

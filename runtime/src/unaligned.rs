@@ -1,4 +1,4 @@
-//! A field that C has put at less than its type's alignment.
+//! A field that C stores at less than its type's alignment.
 
 use std::fmt;
 

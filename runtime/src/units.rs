@@ -1,7 +1,7 @@
 //! Quantities that carry their unit.
 //!
-//! Each is a 64-bit integer in a unit fine enough for every vendor's readings. `get()` is that
-//! integer, which is also what serde sees, and `Display` prints it with the unit's symbol.
+//! Each is a 64-bit integer in a unit fine enough for every vendor's readings. `get()` returns that
+//! integer, serde serialises it, and `Display` prints it with the unit's symbol.
 
 use std::fmt;
 
@@ -16,12 +16,12 @@ macro_rules! unit {
         pub struct $name($integer);
 
         impl $name {
-            /// This many of the unit.
+            /// Creates a quantity from a number in this unit.
             pub const fn new(value: $integer) -> Self {
                 Self(value)
             }
 
-            /// The integer in the unit.
+            /// The number in this unit.
             pub const fn get(self) -> $integer {
                 self.0
             }
@@ -97,7 +97,7 @@ unit! {
     seconds = 1e9
 }
 unit! {
-    /// A share, in hundredths.
+    /// A percentage.
     Percent(u64), "%"
 }
 unit! {
@@ -106,21 +106,21 @@ unit! {
 }
 
 impl Hertz {
-    /// This many megahertz.
+    /// Converts from megahertz.
     pub const fn from_megahertz(megahertz: u32) -> Self {
         Self(megahertz as u64 * 1_000_000)
     }
 }
 
 impl Microwatts {
-    /// This many watts.
+    /// Converts from watts.
     pub const fn from_watts(watts: u32) -> Self {
         Self(watts as u64 * 1_000_000)
     }
 }
 
 impl Millicelsius {
-    /// This many degrees Celsius.
+    /// Converts from degrees Celsius.
     pub const fn from_celsius(degrees: i32) -> Self {
         Self(degrees as i64 * 1000)
     }

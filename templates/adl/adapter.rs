@@ -6,13 +6,13 @@ use crate::signatures::Function;
 use crate::sys::AdapterInfo;
 use crate::{Context, Error, ErrorKind, PciAddress, calls};
 
-/// AMD's PCI identifier, written as if its digits were decimal. Its negative marks a GPU whose driver
-/// is not this library's.
+/// AMD's PCI vendor identifier, 0x1002, which the library reports as the decimal number 1002. It
+/// reports -1002 for a GPU that uses another driver.
 const AMD: i32 = 1002;
 /// A count above this is garbage.
 const MOST_ADAPTERS: u32 = 4096;
 
-/// A logical adapter: one of a GPU's outputs. It keeps its context.
+/// A logical adapter: one of a GPU's display outputs. It keeps its context alive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "AdapterInfo")]
 pub struct Adapter {
@@ -24,7 +24,7 @@ pub struct Adapter {
     is_amd: bool,
 }
 
-/// A physical GPU of AMD's.
+/// A physical AMD GPU.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gpu {
     address: PciAddress,
@@ -33,7 +33,7 @@ pub struct Gpu {
 }
 
 impl Context {
-    /// Lists every logical adapter, other vendors' too.
+    /// Lists every logical adapter, including those of other vendors.
     #[doc(alias = "ADL2_Adapter_AdapterInfo_Get")]
     pub fn adapters(&self) -> Result<Vec<Adapter>, Error> {
         let count = match self.adapter_count()? {
@@ -51,7 +51,8 @@ impl Context {
         let call = self.session().call(Function::ADL2_Adapter_AdapterInfo_Get)?;
         let size = count * size_of::<AdapterInfo>();
         let mut buffer = Buffer::new(size);
-        // SAFETY: the buffer has that many bytes, aligned for any struct, and all bytes are valid in this one.
+        // SAFETY: the buffer has `size` bytes and is aligned for any struct, and any bytes are a
+        // valid `AdapterInfo`.
         let entries: &[AdapterInfo] = unsafe {
             let (context, first) = (self.ADL_CONTEXT_HANDLE(), buffer.as_mut_ptr().cast());
             calls::ADL2_Adapter_AdapterInfo_Get(&call, context, first, size as i32)?;
@@ -92,7 +93,7 @@ fn address(info: &AdapterInfo) -> Option<PciAddress> {
 }
 
 impl Adapter {
-    /// The number by which the library knows it.
+    /// The adapter's index in the library.
     pub fn index(&self) -> i32 {
         self.index
     }
@@ -107,12 +108,13 @@ impl Adapter {
         &self.display_name
     }
 
-    /// Where it is on the PCI bus, if it is. The library knows no domain, so that is 0.
+    /// Its address on the PCI bus, if it has one. The library does not report the domain, so that
+    /// is 0.
     pub fn pci_address(&self) -> Option<PciAddress> {
         self.address
     }
 
-    /// Whether it is AMD's, and has this library's driver.
+    /// Whether it is an AMD adapter that uses this library's driver.
     pub fn is_amd(&self) -> bool {
         self.is_amd
     }
@@ -133,12 +135,12 @@ impl Adapter {
 }
 
 impl Gpu {
-    /// Where it is on the PCI bus. The library knows no domain, so that is 0.
+    /// Its address on the PCI bus. The library does not report the domain, so that is 0.
     pub fn pci_address(&self) -> PciAddress {
         self.address
     }
 
-    /// The first of its adapters, which answers for the GPU.
+    /// The GPU's first adapter. Use it to read values of the whole GPU.
     pub fn adapter(&self) -> &Adapter {
         &self.adapters[0]
     }

@@ -6,7 +6,8 @@ use bindsmith_runtime::safe::{Session, error};
 
 use crate::{Adl, Error, ErrorKind, Gpu};
 
-/// One client's view of the adapters. It ends when it has been dropped, with all that came from it.
+/// One client's view of the adapters. It is destroyed once it and everything that came from it have
+/// been dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "ADL_CONTEXT_HANDLE", alias = "ADL2_Main_Control_Destroy")]
 pub struct Context(Arc<Owner>);
@@ -17,7 +18,7 @@ struct Owner {
     handle: usize,
 }
 
-/// The wrappers give what this allocates to `free`.
+/// The library's allocation callback. The wrappers release its memory with `free`.
 unsafe extern "system" fn allocate(size: c_int) -> *mut c_void {
     unsafe extern "C" {
         safe fn calloc(count: usize, size: usize) -> *mut c_void;
@@ -26,7 +27,7 @@ unsafe extern "system" fn allocate(size: c_int) -> *mut c_void {
 }
 
 impl Adl {
-    /// Makes a context, with the adapters that are present and enabled.
+    /// Creates a context with the adapters that are present and enabled.
     #[doc(alias = "ADL2_Main_Control_Create", alias = "ADL2_Main_ControlX2_Create")]
     pub fn context(&self) -> Result<Context, Error> {
         let callback = allocate as *const () as usize;
@@ -46,7 +47,7 @@ impl Adl {
         Ok(Context(Arc::new(Owner { adl: self.clone(), handle })))
     }
 
-    /// Lists AMD's GPUs, in a context of their own.
+    /// Lists AMD's GPUs in a new context.
     pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
         self.context()?.gpus()
     }
@@ -65,7 +66,8 @@ impl Context {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        // SAFETY: the handle is live, and nothing uses it after this. Nobody can act on a failure.
+        // SAFETY: the handle is live, and nothing uses it after this. A drop cannot report a
+        // failure.
         let _ = unsafe { self.adl.destroy_context(self.handle) };
     }
 }

@@ -4,7 +4,8 @@ use crate::RawSensors;
 use crate::sys::*;
 use crate::units::{Hertz, Microwatts, Millicelsius, Millivolts, Percent, Rpm};
 
-/// One reading of an adapter's sensors. One that it lacks, or whose value cannot be right, is `None`.
+/// One reading of an adapter's sensors. A sensor that is absent, or has an impossible value, is
+/// `None`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -20,7 +21,7 @@ pub struct Sensors {
     pub hotspot_temperature: Option<Millicelsius>,
     /// How fast the fan turns.
     pub fan_rpm: Option<Rpm>,
-    /// That, as a share of its most.
+    /// The fan's speed as a percentage of its maximum.
     pub fan_percent: Option<Percent>,
     /// How busy the graphics engines are.
     pub graphics_activity: Option<Percent>,
@@ -30,12 +31,12 @@ pub struct Sensors {
     pub graphics_voltage: Option<Millivolts>,
     /// The power of the chip alone.
     pub asic_power: Option<Microwatts>,
-    /// The power of the whole board, which newer GPUs have in place of the chip's.
+    /// The power of the whole board, which newer GPUs report in place of `asic_power`.
     pub board_power: Option<Microwatts>,
     /// The PCIe lanes in use.
     pub pcie_width: Option<u32>,
-    /// Every sensor that it has, by its number in `sys::ADL_PMLOG_SENSORS`. Those above are the ones
-    /// with a known unit, and what 52 to 72 mean depends on the driver.
+    /// Every sensor of the adapter, by its number in `sys::ADL_PMLOG_SENSORS`. The fields above are
+    /// the sensors with a known unit. The meaning of sensors 52 to 72 depends on the driver.
     pub raw: BTreeMap<u32, i32>,
 }
 

@@ -8,12 +8,12 @@ use crate::sys::{self, amdsmi_cper_hdr_t as Header};
 use crate::{AmdSmi, Error, ErrorKind, Processor, Severity, calls};
 
 const NAME: &str = "amdsmi_get_gpu_cper_entries";
-/// No release gives the other's number another meaning.
+/// The two numbers that this status has had. No release uses either for another status.
 const MORE_DATA: [i64; 2] =
     [sys::v6_4::AMDSMI_STATUS_MORE_DATA.0 as i64, sys::AMDSMI_STATUS_MORE_DATA.0 as i64];
 const PAGE_BYTES: usize = 4 << 20;
 const PAGE_RECORDS: usize = 256;
-/// The driver's ring holds far fewer.
+/// Bounds the paging loop. The driver's ring buffer holds far fewer pages.
 const MOST_PAGES: usize = 64;
 
 /// A hardware error, as a Common Platform Error Record of the UEFI specification.
@@ -25,12 +25,12 @@ pub struct ErrorRecord {
 }
 
 impl ErrorRecord {
-    /// How bad it is.
+    /// How severe the error is.
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
-    /// The whole record, from its header on.
+    /// The whole record, including its header.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -83,7 +83,7 @@ impl Processor {
     }
 }
 
-/// The record that `bytes` starts with.
+/// Parses the record at the start of `bytes`.
 fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
     let word = |offset| Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?));
     let length = word(offset_of!(Header, record_length)).map(|it| it as usize);

@@ -5,18 +5,18 @@ use bindsmith_runtime::safe::{Encode, error, lock};
 
 use crate::{AmdSmi, Error, ErrorKind, EventKind, Processor, sys};
 
-/// The libraries that have a watch, since each has one queue.
+/// The libraries that have a watch. Each has only one event queue, and so only one watch.
 static WATCHED: Mutex<Vec<AmdSmi>> = Mutex::new(Vec::new());
 
 /// Something that the driver reported.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The GPU that it is about, unless the library names none of those that are watched.
+    /// The GPU that the event is about, or `None` if the library names none of the watched GPUs.
     pub gpu: Option<Processor>,
     /// What happened.
     pub kind: EventKind,
-    /// The details, in the driver's or the library's words.
+    /// The details, as the driver or the library describes them.
     pub message: String,
 }
 
@@ -54,7 +54,7 @@ impl AmdSmi {
             all => all.push(self.clone()),
         }
 
-        // If a GPU fails, dropping this closes those before it.
+        // If a GPU fails, dropping `watch` closes the GPUs that were opened before it.
         let mut watch = EventWatch { smi: self.clone(), gpus: Vec::new() };
         for gpu in gpus {
             if !watch.gpus.contains(gpu) {
@@ -92,7 +92,7 @@ impl EventWatch {
 
 impl Drop for EventWatch {
     fn drop(&mut self) {
-        // Nobody is left to act on a failure.
+        // A drop cannot report a failure.
         self.gpus.iter().for_each(|gpu| _ = gpu.close_events());
         lock(&WATCHED).retain(|library| *library != self.smi);
     }

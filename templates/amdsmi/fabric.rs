@@ -14,13 +14,13 @@ const MOST_ENTRIES: u32 = 1 << 16;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct FabricCounter {
-    /// The part of the fabric that has it.
+    /// The part of the fabric that the counter belongs to.
     pub category: FabricCategory,
-    /// The name of the port or other unit there.
+    /// The name of the port or other unit within that part.
     pub instance: String,
     /// What it counts. [`AmdSmi::fabric_counter_name`](crate::AmdSmi::fabric_counter_name) names it.
     pub id: u64,
-    /// Its number.
+    /// The counter's value.
     pub value: u64,
 }
 
@@ -34,8 +34,8 @@ impl Processor {
         let call = |function| self.access().call(function);
         let mask = AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN.0;
         let mut tree = ptr::null_mut::<amdsmi_fabric_telemetry_t>();
-        // SAFETY: the tree is the library's own from the first call to the last, and has the layout
-        // that is declared here, or the calls were refused.
+        // SAFETY: the library keeps the tree valid from the first call to the last. It has the
+        // layout that is declared here, since the calls are refused on any other ABI.
         unsafe {
             call(Function::amdsmi_alloc_fabric_telemetry).and_then(|call| {
                 calls::amdsmi_alloc_fabric_telemetry(&call, self.handle, mask, &raw mut tree)?;
@@ -54,13 +54,13 @@ impl Processor {
 
 /// # Safety
 ///
-/// Each pointer in the tree must be null, or to as many entries as the count beside it says.
+/// Each pointer in the tree must be null, or point to as many entries as the count beside it says.
 unsafe fn copy(
     call: &Call<'_>,
     tree: *const amdsmi_fabric_telemetry_t,
 ) -> Result<Vec<FabricCounter>, Error> {
     let mut counters = Vec::new();
-    // SAFETY: the caller vouches for every pointer and count.
+    // SAFETY: the caller guarantees every pointer and count.
     unsafe {
         for dataset in
             entries(tree, 1)?.iter().flat_map(|it| it.datasets).filter_map(|it| it.as_ref())
@@ -85,12 +85,12 @@ unsafe fn copy(
 
 /// # Safety
 ///
-/// `first` must be null, or start `count` entries that live for `'a`.
+/// `first` must be null, or point to `count` entries that live for `'a`.
 unsafe fn entries<'a, T>(first: *const T, count: u32) -> Result<&'a [T], Error> {
     if count > MOST_ENTRIES {
         let message = format!("the library gave a count of {count}");
         return Err(error(ErrorKind::InvalidData, "amdsmi_get_fabric_telemetry_data", message));
     }
-    // SAFETY: the caller vouches for a pointer that is not null.
+    // SAFETY: the pointer is not null here, so the caller guarantees the entries.
     Ok(if first.is_null() { &[] } else { unsafe { slice::from_raw_parts(first, count as usize) } })
 }

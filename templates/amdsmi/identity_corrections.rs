@@ -1,10 +1,10 @@
-//! Where the library names a GPU wrongly, mostly for want of its render node.
+//! Corrections for wrong GPU identifiers, most of which come from a missing render node.
 
 use bindsmith_runtime::safe::{error, explained};
 
 use crate::{AmdSmi, AsicInfo, Error, ErrorKind, PciAddress, Processor, sys};
 
-/// Releases differ in what they leave there.
+/// The values that different releases leave in an unwritten vendor identifier.
 const UNWRITTEN_VENDOR: [u32; 2] = [0, u32::MAX];
 
 impl Processor {
@@ -14,7 +14,8 @@ impl Processor {
         Ok(PciAddress { domain: (id >> 32) as u32, bus, device: low >> 3, function: low & 0b111 })
     }
 
-    /// The library gives uninitialised memory if it cannot open the render node.
+    /// Reads the address through another call, since the library returns uninitialised memory if it
+    /// cannot open the render node.
     pub(crate) fn address_without_render_node(
         &self,
         _: Result<PciAddress, Error>,
@@ -22,6 +23,7 @@ impl Processor {
         self.unpacked_pci_address()
     }
 
+    /// Fills in the identifiers that the library leaves unwritten.
     pub(crate) fn unwritten_identifiers(
         &self,
         info: Result<AsicInfo, Error>,
@@ -33,7 +35,7 @@ impl Processor {
             info.revision = self.revision().ok().map(u32::from);
             info.serial_number = None;
         }
-        // A later partition has no files of its own, and is on the board of the first.
+        // A partition other than the first has no sysfs files of its own, but is on the same board.
         if UNWRITTEN_VENDOR.contains(&info.subsystem_vendor_id) && self.pci_address()?.function > 0
         {
             let first = PciAddress { function: 0, ..self.pci_address()? };
@@ -47,7 +49,7 @@ impl Processor {
         Ok(info)
     }
 
-    /// Without one, all GPUs of a model would get the same UUID.
+    /// Rejects a UUID that has no serial number in it, since all GPUs of a model would share it.
     pub(crate) fn uuid_needs_serial_number(
         &self,
         uuid: Result<String, Error>,
@@ -62,7 +64,8 @@ impl Processor {
 }
 
 impl AmdSmi {
-    /// The library has no status for an address that it lacks, and older ones compare with garbage.
+    /// Searches the GPUs here if the library's search fails. The library has no status for "not
+    /// found", and older releases compare with uninitialised addresses.
     pub(crate) fn search_by_address(
         &self,
         address: PciAddress,
@@ -83,7 +86,7 @@ impl AmdSmi {
             match gpu.pci_address() {
                 Ok(own) if own == address => return Ok(gpu),
                 Ok(_) => {}
-                // It may be the one that does not answer.
+                // This GPU does not answer, and may be the wanted one.
                 Err(unknown) => failure = unknown,
             }
         }

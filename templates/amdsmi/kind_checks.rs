@@ -1,11 +1,11 @@
-//! Where the library takes one kind of processor for another.
+//! Checks for calls in which the library mistakes one kind of processor for another.
 
 use bindsmith_runtime::safe::error;
 
 use crate::{Error, ErrorKind, Processor, ProcessorKind, Socket};
 
 impl Processor {
-    /// The library would take any other processor's number for that of a CPU.
+    /// Fails unless this is a CPU, since the library would use any processor's number as a CPU's.
     pub(crate) fn is_a_cpu(&self) -> Result<(), Error> {
         self.is_of_kind(ProcessorKind::Cpu)
     }
@@ -24,7 +24,7 @@ impl Processor {
 }
 
 impl Socket {
-    /// The library lists Broadcom's alone.
+    /// Adds AMD's network cards, since the library lists only Broadcom's.
     pub(crate) fn with_amds_own_cards(
         &self,
         cards: Result<Vec<Processor>, Error>,

@@ -1,4 +1,4 @@
-//! Where the library describes a link wrongly.
+//! Corrections for wrong descriptions of links.
 
 use bindsmith_runtime::safe::error;
 
@@ -7,11 +7,13 @@ use crate::{
     XgmiLinkState, XgmiLinks,
 };
 
-/// No link has more lanes, and none has so few gigabits a second.
+/// Tells a lane count from a bandwidth: no link has more lanes, and none has so few gigabits a
+/// second.
 const MOST_LANES: u32 = 16;
 
 impl Processor {
-    /// Until some build of 6.4, the library gives the number of lanes.
+    /// Converts a lane count to a bandwidth. Up to some build of 6.4, the library reports the
+    /// lanes.
     pub(crate) fn lanes_as_bandwidth(
         &self,
         metrics: Result<LinkMetrics, Error>,
@@ -25,7 +27,7 @@ impl Processor {
         Ok(metrics)
     }
 
-    /// The library lists eight links even for a GPU that has none.
+    /// Drops the empty entries. The library lists eight links even for a GPU that has none.
     pub(crate) fn without_absent_links(
         &self,
         metrics: Result<LinkMetrics, Error>,
@@ -40,7 +42,8 @@ impl Processor {
         Ok(metrics)
     }
 
-    /// The library lists only as many links as it has sockets, which hides the rest even if they are down.
+    /// Reads all links from the metrics table. The library lists only as many links as it has
+    /// sockets, which hides the rest even if they are down.
     pub(crate) fn all_links(&self, links: Result<XgmiLinks, Error>) -> Result<XgmiLinks, Error> {
         if links.as_ref().is_err_and(|it| it.kind() != ErrorKind::NotSupported) {
             return links;
@@ -56,7 +59,7 @@ impl Processor {
         Ok(XgmiLinks { states: all.into_iter().map(state).collect() })
     }
 
-    /// The library fills each list of numbers up with all ones.
+    /// Drops the all-ones entries with which the library pads each list.
     pub(crate) fn without_padding(
         &self,
         info: Result<FabricInfo, Error>,
@@ -67,7 +70,7 @@ impl Processor {
         Ok(info)
     }
 
-    /// That is what the library gives if it cannot read the list.
+    /// Rejects an empty CPU mask, which the library returns if it cannot read the list.
     pub(crate) fn no_cpu_at_all(
         &self,
         _: AffinityScope,
@@ -84,13 +87,14 @@ impl Processor {
         cpus
     }
 
+    /// Rejects a weight of 0 between two GPUs, which means that the library did not write one.
     pub(crate) fn unwritten_weight(
         &self,
         other: &Self,
         weight: Result<u64, Error>,
     ) -> Result<u64, Error> {
         if weight == Ok(0) && self != other {
-            // It gives the same for a GPU that is gone.
+            // The library also reports 0 for a GPU that is gone.
             self.nodes_have_not_moved()?;
             let message = "the library has no weight for this link";
             return Err(error(ErrorKind::NotSupported, "amdsmi_topo_get_link_weight", message));

@@ -1,4 +1,4 @@
-//! Where the library reports less memory, or fewer errors or bad pages, than there are.
+//! Corrections for amounts of memory, errors and bad pages that the library reports too low.
 
 use crate::units::Bytes;
 use crate::{
@@ -6,8 +6,9 @@ use crate::{
     Processor, RetiredPage,
 };
 
-/// The library takes the kernel's kibibytes for 1000 bytes each. Of a process that it may not look
-/// into, and so cannot name, it has the VRAM alone, and in bytes.
+/// Corrects sizes that the library converted at 1000 bytes to a kibibyte. The exception is a
+/// process that it may not inspect: that has no name and only a VRAM size, which is already in
+/// bytes.
 fn to_true_bytes(has_name: bool, pools @ [gtt, cpu, _]: [Bytes; 3]) -> [Bytes; 3] {
     let is_from_kibibytes =
         (has_name || gtt.max(cpu).get() > 0) && pools.iter().all(|it| it.get() % 1000 == 0);
@@ -21,7 +22,7 @@ fn sum(pools: [Bytes; 3]) -> Bytes {
 }
 
 impl AmdSmi {
-    /// As for `Processor::processes`.
+    /// Applies the corrections of `Processor::processes` to each GPU's share of a process.
     pub(crate) fn memory_of_shares(
         &self,
         _: &[Processor],
@@ -42,7 +43,7 @@ impl AmdSmi {
 }
 
 impl Processor {
-    /// The library lists none if it cannot open the render node.
+    /// Falls back to the retired pages, since the library lists no bad pages without a render node.
     pub(crate) fn bad_pages_without_render_node(
         &self,
         pages: Result<Vec<RetiredPage>, Error>,
@@ -50,7 +51,8 @@ impl Processor {
         pages.and_then(|pages| if pages.is_empty() { self.retired_pages() } else { Ok(pages) })
     }
 
-    /// The library skips each block whose state it cannot read, as 6.4 does all with no render node.
+    /// Accepts a total of zero only if block states can be read. The library skips each block whose
+    /// state it cannot read, and without a render node 6.4 skips them all.
     pub(crate) fn no_errors_need_block_states(
         &self,
         total: Result<ErrorCount, Error>,
@@ -62,6 +64,7 @@ impl Processor {
         Ok(total)
     }
 
+    /// Applies `to_true_bytes` to each process's memory pools.
     pub(crate) fn pools_in_thousands(
         &self,
         all: Result<Vec<Process>, Error>,
@@ -75,7 +78,8 @@ impl Processor {
         Ok(all)
     }
 
-    /// Of a process that it may not look into, the library knows the VRAM alone.
+    /// Raises a process's total to the sum of its pools. For a process that it may not inspect, the
+    /// library knows only the VRAM.
     pub(crate) fn memory_of_hidden_processes(
         &self,
         all: Result<Vec<Process>, Error>,

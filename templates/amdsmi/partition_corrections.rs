@@ -1,4 +1,4 @@
-//! Where the library leaves a partition profile unwritten, or counts its parts wrongly.
+//! Corrections for partition profiles that the library leaves unwritten or miscounts.
 
 use crate::{
     AcceleratorPartition, ComputePartition, CurrentPartitionProfile, Error, PartitionProfiles,
@@ -6,6 +6,7 @@ use crate::{
 };
 
 impl Processor {
+    /// Fills in the profile's kind, which the library leaves unwritten, from the compute partition.
     pub(crate) fn unwritten_partition_kind(
         &self,
         current: Result<CurrentPartitionProfile, Error>,
@@ -22,7 +23,8 @@ impl Processor {
         Ok(current)
     }
 
-    /// The library writes one identifier, and no row.
+    /// Drops the unwritten entries. The library writes only one partition identifier, and no
+    /// resources.
     pub(crate) fn own_partition_alone(
         &self,
         current: Result<CurrentPartitionProfile, Error>,
@@ -34,7 +36,8 @@ impl Processor {
         Ok(current)
     }
 
-    /// The library writes each profile's shares, stops counting them at 4, and writes no row.
+    /// Counts each profile's resources here. The library writes them all, but stops counting at 4
+    /// and leaves each profile's table of them unwritten.
     pub(crate) fn uncounted_shares(
         &self,
         all: Result<PartitionProfiles, Error>,

@@ -1,4 +1,4 @@
-//! Where the library gives a wrong clock, temperature, power or activity.
+//! Corrections for wrong clocks, temperatures, power and activity.
 
 use bindsmith_runtime::safe::{error, explained};
 
@@ -8,11 +8,12 @@ use crate::{
     TemperatureMetric, TemperatureType, Utilization, UtilizationKind, Violations,
 };
 
-/// What the metrics table has for no value, in a field of 16 bits.
+/// The metrics table's "no value" marker for a 16-bit field.
 const NO_VALUE: u16 = u16::MAX;
 
 impl Processor {
-    /// The library gives the reading now, whichever value is asked for.
+    /// Rejects the PLX sensor's limits, since the library returns the current reading for every
+    /// metric.
     pub(crate) fn reject_limits_of_plx(
         &self,
         sensor: TemperatureType,
@@ -27,7 +28,8 @@ impl Processor {
         Ok(heat)
     }
 
-    /// For a video clock the library puts the present megahertz in place of the index.
+    /// Builds a list of one level for a video clock. The library reports its current megahertz in
+    /// place of the level's index.
     pub(crate) fn one_video_level(
         &self,
         clock: ClockType,
@@ -48,7 +50,7 @@ impl Processor {
         })
     }
 
-    /// Some releases give an absent clock an index, and no level.
+    /// Rejects an absent clock, for which some releases report an index but no levels.
     pub(crate) fn no_levels(
         &self,
         _: ClockType,
@@ -64,7 +66,7 @@ impl Processor {
         levels
     }
 
-    /// Some releases succeed for a GPU that has no limit.
+    /// Rejects an all-zero result, which some releases give for a GPU that has no power limit.
     pub(crate) fn unwritten_cap(
         &self,
         _sensor: u32,
@@ -80,7 +82,8 @@ impl Processor {
         cap
     }
 
-    /// As the rule for `Metrics::average_gfx_activity`, from which the library copies it.
+    /// Drops the activity of older APUs, as the rule for `Metrics::average_gfx_activity` does. The
+    /// library copies it from that field.
     pub(crate) fn activity_of_older_apus(
         &self,
         activity: Result<Activity, Error>,
@@ -92,7 +95,7 @@ impl Processor {
         })
     }
 
-    /// The library takes a clock that it cannot read for a bad argument.
+    /// Reports an unreadable clock as not supported. The library calls it a bad argument.
     pub(crate) fn absent_clock(
         &self,
         clock: ClockType,
@@ -108,7 +111,8 @@ impl Processor {
         })
     }
 
-    /// Some builds leave the level in use out of the range.
+    /// Recomputes the range from the levels if it excludes the current clock, as it does in some
+    /// builds.
     pub(crate) fn range_with_level_in_use(
         &self,
         clock: ClockType,
@@ -125,7 +129,8 @@ impl Processor {
         Ok(ClockInfo { min: awake.clone().min().copied(), max: awake.max().copied(), ..info })
     }
 
-    /// The library reads nine digits of the limit in force, so that 1000 W is 100 W.
+    /// Rejects a limit that may be 1000 W or more. The library reads only nine digits of the
+    /// microwatts, so 1000 W comes back as 100 W.
     pub(crate) fn cap_of_ten_digits(
         &self,
         _sensor: u32,
@@ -139,6 +144,7 @@ impl Processor {
         Ok(cap)
     }
 
+    /// Drops the power limit wherever `power_cap` fails, as it does for `cap_of_ten_digits`.
     pub(crate) fn limit_of_ten_digits(
         &self,
         info: Result<PowerInfo, Error>,
@@ -149,7 +155,7 @@ impl Processor {
         })
     }
 
-    /// Some releases mark the missing limit as they do a field of 16 bits.
+    /// Drops a missing limit, which some releases report with the 16-bit "no value" marker.
     pub(crate) fn narrow_limit_marker(
         &self,
         info: Result<PowerInfo, Error>,
@@ -160,7 +166,8 @@ impl Processor {
         })
     }
 
-    /// As the rule for `Metrics::firmware_timestamp`, from which the library copies it.
+    /// Scales the firmware's time, as the rule for `Metrics::firmware_timestamp` does. The library
+    /// copies it from that field.
     pub(crate) fn unscaled_firmware_time(
         &self,
         sample: Result<Violations, Error>,
@@ -175,7 +182,8 @@ impl Processor {
         Ok(Violations { firmware_time: scaled.map(Nanoseconds::new), ..sample })
     }
 
-    /// The library writes each engine one place too far, and loses the last.
+    /// Reads the decoder counters from the metrics table. The library writes each engine one slot
+    /// too far, and loses the last.
     pub(crate) fn decoder_counters(
         &self,
         _: &[UtilizationKind],

@@ -1,5 +1,6 @@
-//! From 7.13 the library reads metrics table 1.8 as if each partition's entry ended in temperatures.
-//! So all that follows the first partition's real entry is from the wrong place.
+//! Corrections for metrics table 1.8. From 7.13 the library reads it as if each partition's entry
+//! ended in temperatures, so everything after the first partition's real entry comes from the wrong
+//! offset.
 
 use crate::{Error, Metrics, PartitionMetrics, PcieInfo, Processor, Violations};
 

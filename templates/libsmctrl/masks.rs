@@ -13,8 +13,9 @@ const STREAM: &str = "libsmctrl_set_stream_mask";
 impl Smctrl {
     /// Confines every kernel of this process to `tpcs`, which must be among the first 64.
     ///
-    /// A stream's mask and the next launch's come before it. With Hopper's launches, libsmctrl from
-    /// December 2024 on also disables TPCs 64 to 127 from the first global or next mask onwards.
+    /// A stream's mask and the next launch's mask override it. For launches on Hopper, libsmctrl
+    /// from December 2024 on also disables TPCs 64 to 127 once any global or next mask has been
+    /// set.
     ///
     /// Releases: all.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
@@ -29,7 +30,8 @@ impl Smctrl {
 
     /// Confines the next kernel that **this thread** launches to `tpcs`, which must be among the first 64.
     ///
-    /// The library takes a set of all 64 for no mask, so that the stream's or the global one applies.
+    /// The library treats a set of all 64 TPCs as no mask, so the stream's or the global mask
+    /// applies.
     ///
     /// Releases: all.
     #[doc(alias = "libsmctrl_set_next_mask")]
@@ -45,8 +47,8 @@ impl Smctrl {
     /// Confines a stream's kernels to `tpcs`.
     ///
     /// TPCs from 64 on need CUDA 12.0 and libsmctrl from November 2023. The default streams cannot
-    /// have a mask. For a driver that the library's exports do not vouch for, it is first tried in a
-    /// forked child, since the library ends the process on one that it does not know.
+    /// have a mask. The library ends the process on a driver that it does not know, so unless its
+    /// exports prove that it supports this driver, the call is first tried in a forked child.
     ///
     /// Releases: all.
     ///
@@ -56,7 +58,7 @@ impl Smctrl {
     /// other thread may be using it.
     #[doc(alias = "libsmctrl_set_stream_mask", alias = "libsmctrl_set_stream_mask_ext")]
     pub unsafe fn set_stream_mask(&self, stream: *mut c_void, tpcs: TpcSet) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the stream.
+        // SAFETY: the caller guarantees a valid stream.
         unsafe { self.write_stream_mask(stream, Some(tpcs)) }
     }
 
@@ -66,11 +68,12 @@ impl Smctrl {
     ///
     /// As for [`set_stream_mask`](Self::set_stream_mask).
     pub unsafe fn clear_stream_mask(&self, stream: *mut c_void) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the stream.
+        // SAFETY: the caller guarantees a valid stream.
         unsafe { self.write_stream_mask(stream, None) }
     }
 
-    /// The mask for one of the two setters that hook into each launch.
+    /// Checks the driver and the GPUs for a global or next mask, which work through a hook on each
+    /// launch. It returns the mask to pass.
     fn hooked_mask(&self, function: &'static str, tpcs: Option<TpcSet>) -> Result<u64, Error> {
         let oldest = match (self.generation(), function) {
             (Generation::Of2025, _) => Driver(6, 5),
@@ -83,7 +86,7 @@ impl Smctrl {
                 format!("this libsmctrl needs {oldest} for it, and the driver is {driver}");
             return Err(error(ErrorKind::NotSupported, function, message));
         }
-        // The hook ends the process at a launch on a GPU that is too old.
+        // The hook would end the process at a launch on a GPU that is too old.
         if let Some(too_old) =
             counts.iter().filter_map(|it| it.as_ref().err()).find(|it| it.is_not_supported())
         {
@@ -109,7 +112,7 @@ impl Smctrl {
         let width = if is_wide && driver >= Driver(12, 0) { 128 } else { 64 };
         let mask = inverted(STREAM, tpcs, width, &self.tpc_counts())?;
         if !is_wide {
-            // SAFETY: the caller vouches for the stream, and the library knows this driver.
+            // SAFETY: the caller guarantees a valid stream, and the library knows this driver.
             return unsafe {
                 self.write_narrow_stream_mask(stream.expose_provenance(), mask as u64)
             };
@@ -121,7 +124,7 @@ impl Smctrl {
     }
 }
 
-/// The library's mask, in which a bit disables a TPC and zero is no mask at all.
+/// Converts a set to the library's mask, in which a set bit disables a TPC and zero means no mask.
 fn inverted(
     function: &'static str,
     tpcs: Option<TpcSet>,

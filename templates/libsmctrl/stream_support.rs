@@ -6,8 +6,9 @@ use super::driver::{Driver, Generation};
 use crate::{Error, ErrorKind, Smctrl};
 
 impl Smctrl {
-    /// The stream setters write into the driver's memory, at an offset that they know for some
-    /// versions. On any other they end the process, or in the first generation do nothing.
+    /// Fails unless the library can mask this driver's streams. Its setters write into the driver's
+    /// memory, at an offset that they know only for some versions. On any other version they end
+    /// the process, or in the first generation do nothing.
     pub(super) fn check_stream_support(
         &self,
         function: &'static str,
@@ -26,7 +27,7 @@ impl Smctrl {
         };
         let exists = matches!(driver, Driver(9 | 10, 0..=2) | Driver(11 | 12, 0..=8));
         let is_listed = cfg!(target_arch = "x86_64") && exists && driver <= newest;
-        // 8.0 is accepted, and gets the offset of 9.0.
+        // The library accepts CUDA 8.0 but wrongly uses the offset of 9.0, so 8.0 gets no trial.
         if is_listed || driver >= Driver(9, 0) && trial::is_accepted(self) {
             return Ok(());
         }
@@ -34,7 +35,7 @@ impl Smctrl {
     }
 }
 
-/// Tries the setter in a child process, on a stand-in for a stream.
+/// Tries the setter on a dummy stream in a child process, where it can exit without harm.
 #[cfg(unix)]
 mod trial {
     use std::ffi::c_int;
@@ -77,8 +78,8 @@ mod trial {
         let (mut answer, mut reply) = UnixStream::pair().ok()?;
         let mut memory = vec![0_u64; 4096];
         let mut stream = memory.as_mut_ptr();
-        // SAFETY: the child only calls the setter, on memory of its own, writes a byte and ends. Should
-        // it wait for a lock that another thread held at the fork, the alarm ends it.
+        // SAFETY: the child only calls the setter on its own memory, writes a byte and exits. If it
+        // blocks on a lock that another thread held at the fork, the alarm ends it.
         unsafe {
             let child = fork();
             if child == 0 {

@@ -4,14 +4,14 @@ use std::sync::{Arc, Weak};
 
 use crate::{Error, RdcSession};
 
-/// What a session has to remember, because the library does not check it.
+/// What a session tracks in order to make the checks that the library does not.
 #[derive(Default)]
 pub(super) struct Books {
-    /// So that all values for one group share one fate.
+    /// All handles to one group share one entry, so the group is destroyed only once.
     groups: BTreeMap<(Kind, u32), Weak<Group>>,
     /// The GPU groups that may have a setting in force.
     pub(super) configured: BTreeSet<u32>,
-    /// The GPU groups that have a callback, each with its slot.
+    /// The GPU groups that have a policy callback, each with the index of its callback slot.
     pub(super) callbacks: BTreeMap<u32, usize>,
     /// The jobs that were started here, by identifier.
     pub(super) jobs: BTreeMap<String, super::job::Entry>,
@@ -24,19 +24,20 @@ pub(super) enum Kind {
     Fields,
 }
 
-/// A group of either kind. If it is owned, it is destroyed when the last value for it goes.
+/// The state that all handles to one group share. An owned group is destroyed when its last handle
+/// is dropped.
 #[derive(Debug)]
 pub(super) struct Group {
     pub(super) rdc: RdcSession,
     pub(super) id: u32,
     kind: Kind,
     is_owned: AtomicBool,
-    /// A view for a drop to call through, which undoes nothing itself.
+    /// Marks a temporary handle for use inside a drop. Dropping it cleans up nothing.
     is_borrowed: bool,
 }
 
 impl Group {
-    /// The one value for a group. A new one owns the group if `is_owned`.
+    /// The group's shared state, which is created if it has none yet. `is_owned` applies only then.
     pub(super) fn shared(rdc: &RdcSession, kind: Kind, id: u32, is_owned: bool) -> Arc<Self> {
         let mut books = rdc.books();
         books.groups.retain(|_, group| group.strong_count() > 0);
@@ -56,12 +57,13 @@ impl Group {
         self.is_owned.store(false, Ordering::Relaxed);
     }
 
-    /// The library never gives a number out again, so other values for the group stay harmless.
+    /// Other handles to the group stay harmless, since the library never reuses a group's number.
     pub(super) fn destroy(&self) -> Result<(), Error> {
         self.undo().inspect(|()| self.detach())
     }
 
-    /// A watch that outlives either of its groups runs for ever, and breaks all unwatching.
+    /// Ends the group's watches first: a watch that outlives either of its groups runs forever, and
+    /// after that no watch can be ended.
     fn undo(&self) -> Result<(), Error> {
         let Self { rdc, id, .. } = self;
         match self.kind {
@@ -86,7 +88,7 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         if *self.is_owned.get_mut() {
-            // Nobody is left to act on a failure.
+            // A drop cannot report a failure.
             let _ = self.undo();
         } else if self.kind == Kind::Gpus && !self.is_borrowed {
             self.rdc.view_gpu_group(self.id).end_callback();

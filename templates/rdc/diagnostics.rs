@@ -9,9 +9,10 @@ use crate::{DiagnosticLevel, Error, ErrorKind, GpuGroup, TestCase, TestResult, s
 impl GpuGroup {
     /// Runs the tests of a level on the group's GPUs, and waits for them.
     ///
-    /// `progress` gets a line of text now and then, from an embedded 6.4 or later. If it panics it is
-    /// not called again, and the panic goes on once the tests are over. Tests whose plugin is missing are
-    /// skipped or left out. A session runs one diagnosis at a time, and other calls go on meanwhile.
+    /// With an embedded engine of 6.4 or later, `progress` is called with lines of text as the
+    /// tests run. If it panics it is not called again, and the panic resumes once the tests are
+    /// over. Tests whose plugin is missing are skipped or left out. A session runs one diagnosis at
+    /// a time, and other calls are not blocked meanwhile.
     ///
     /// Releases: all, but refused where the ABI is uncertain: up to 6.1 unless the release is stated,
     /// on 6.3, on 6.4 from 6.4.1, and after 7.13.
@@ -22,7 +23,7 @@ impl GpuGroup {
         progress: impl FnMut(&str),
     ) -> Result<Vec<TestResult>, Error> {
         self.diagnosing("rdc_diagnostic_run", progress, |callback| {
-            // SAFETY: `diagnosing` keeps the callback valid during this call.
+            // SAFETY: `with_progress` keeps the callback valid during this call.
             let results = unsafe { self.run_level(level, "", callback) }?.diag_info;
             let is_written = !results.is_empty();
             Ok((results, is_written))
@@ -31,7 +32,7 @@ impl GpuGroup {
 
     /// Runs one test, as [`diagnose`](Self::diagnose) does.
     ///
-    /// `config` is the text of a validation suite's configuration, or empty for the usual one.
+    /// `config` is the text of a validation suite's configuration, or empty for the default.
     #[doc(alias = "rdc_test_case_run")]
     pub fn run_test(
         &self,
@@ -40,9 +41,9 @@ impl GpuGroup {
         progress: impl FnMut(&str),
     ) -> Result<TestResult, Error> {
         self.diagnosing("rdc_test_case_run", progress, |callback| {
-            // SAFETY: `diagnosing` keeps the callback valid during this call.
+            // SAFETY: `with_progress` keeps the callback valid during this call.
             let result = unsafe { self.run_case(test, config, callback) }?;
-            // Untouched, it reads as the first test, passed and with nothing to say.
+            // An unwritten result reads as the first test case, passed and with no messages.
             let says_nothing = result.info.is_empty() && result.detail.message.is_empty();
             let is_written =
                 result.test_case == test && !(says_nothing && test == TestCase::ComputeProcess);
@@ -50,7 +51,7 @@ impl GpuGroup {
         })
     }
 
-    /// `run` gets the callback's address, and says whether the library wrote its result.
+    /// Runs a diagnosis. `run` gets the address of a callback that forwards to `progress`.
     fn diagnosing<T>(
         &self,
         function: &'static str,

@@ -9,43 +9,44 @@ use crate::{Error, Field, RdcSession};
 
 /// A group of GPUs.
 ///
-/// One that was created here is destroyed when it has been dropped, with its clones, watches and
-/// jobs. One that was found is left as it is.
+/// A group that was created here is destroyed once it, its clones, its watches and its jobs have
+/// all been dropped. A group that was only looked up is left as it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "rdc_gpu_group_t")]
 pub struct GpuGroup(pub(super) Arc<Group>);
 
-/// A group of fields. It is owned as a [`GpuGroup`] is.
+/// A group of fields. It is destroyed under the same conditions as a [`GpuGroup`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "rdc_field_grp_t")]
 pub struct FieldGroup(pub(super) Arc<Group>);
 
-/// A group that was asked for by name.
+/// A group that was found by its name, or else created.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ensured<G> {
     /// The group.
     pub group: G,
-    /// Whether it is new, and so will be destroyed unless it is detached.
+    /// Whether the group was created, in which case it is destroyed on drop unless it is detached.
     pub created: bool,
 }
 
 macro_rules! group {
     ($name:ident, $accessor:ident, $destructor:literal) => {
         impl $name {
-            /// The number by which the library knows it.
+            /// The group's number in the library.
             pub fn id(&self) -> u32 {
                 self.0.id
             }
 
-            /// Leaves the group in the daemon, or in an embedded engine until that ends.
+            /// Keeps the group after this handle is dropped: in the daemon, or in an embedded
+            /// engine until that ends.
             pub fn detach(&self) {
                 self.0.detach();
             }
 
             /// Destroys the group now, whoever created it, after ending what depends on it.
             ///
-            /// Its other values then give `ErrorKind::NotFound`.
+            /// Other handles to the group then fail with `ErrorKind::NotFound`.
             #[doc(alias = $destructor)]
             pub fn destroy(self) -> Result<(), Error> {
                 self.0.destroy()
@@ -86,7 +87,7 @@ impl RdcSession {
         Ok(FieldGroup(Group::shared(self, Kind::Fields, id, true)))
     }
 
-    /// Lists the GPU groups, whoever created them. A daemon fails to list all 64.
+    /// Lists the GPU groups, whoever created them. With a daemon, this fails if all 64 exist.
     #[doc(alias = "rdc_group_get_all_ids")]
     pub fn gpu_groups(&self) -> Result<Vec<GpuGroup>, Error> {
         let group = |id| GpuGroup(Group::shared(self, Kind::Gpus, id, false));
@@ -100,8 +101,8 @@ impl RdcSession {
         Ok(self.field_group_ids()?.into_iter().map(group).collect())
     }
 
-    /// Finds the group that has this name and these GPUs, in any order, or else creates it, in place
-    /// of any that has the name and other members.
+    /// Finds the group that has this name and these GPUs, in any order, or else creates it. A new
+    /// group replaces any that has the same name but other members.
     pub fn ensure_gpu_group(&self, name: &str, gpus: &[u32]) -> Result<Ensured<GpuGroup>, Error> {
         let members = |it: &GpuGroup| it.info().ok().filter(|it| it.name == name).map(|it| it.gpus);
         let create = || self.create_gpu_group(name, gpus);
@@ -125,7 +126,8 @@ impl RdcSession {
     }
 }
 
-/// `members` is `None` for a group that has another name, or that cannot be read.
+/// Finds or creates a group. `members` returns `None` for a group that has another name or cannot
+/// be read.
 fn ensure<G, M: Eq + Hash>(
     groups: Vec<G>,
     wanted: &[M],
@@ -141,14 +143,15 @@ fn ensure<G, M: Eq + Hash>(
         }
         outdated.push(group);
     }
-    // In this order, a bad request costs no group.
+    // Create first, so that a request that fails destroys no group.
     let group = create()?;
     outdated.into_iter().try_for_each(destroy)?;
     Ok(Ensured { group, created: true })
 }
 
 impl GpuGroup {
-    /// The library's threads would go on reading a destroyed group for these.
+    /// Ends the group's callback, jobs, policies, health watch and settings. The library's threads
+    /// would otherwise keep reading the destroyed group.
     pub(super) fn undo_dependants(&self) -> Result<(), Error> {
         self.end_callback();
         self.stop_jobs();

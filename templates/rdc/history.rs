@@ -4,7 +4,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::{Error, ErrorKind, Field, RdcSession, Sample, SampleAndCursor};
 
-/// The samples of one field, oldest first. It ends with the one that was newest when it was made.
+/// The samples of one field, oldest first. It ends at the sample that was newest when it was
+/// created.
 ///
 /// Of several samples in one millisecond, the library gives only the first.
 #[derive(Clone, Debug)]
@@ -12,11 +13,12 @@ pub struct History {
     rdc: RdcSession,
     gpu: u32,
     field: Field,
-    /// The milliseconds since 1970 that are still to be read. Every step shortens it.
+    /// The time range that is still to be read, in milliseconds since 1970. Every step shortens it.
     left: Option<RangeInclusive<u64>>,
 }
 
-/// Rounded up, so that no sample before `time` is at or after it.
+/// Milliseconds since 1970, rounded up so that a range which starts here has no sample before
+/// `time`.
 fn milliseconds(time: SystemTime) -> u64 {
     let since = time.duration_since(UNIX_EPOCH).unwrap_or_default();
     since.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)

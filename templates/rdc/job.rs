@@ -8,10 +8,10 @@ use super::watch::microseconds;
 use crate::sys::releases::V7_11;
 use crate::{Error, ErrorKind, GpuGroup, JobProcess, RdcSession, Usage};
 
-/// The statistics have a row for each GPU number below this, and a higher one overruns them.
+/// The statistics have one row for each GPU number below this, and a higher number overruns them.
 const ROWS: u32 = 16;
 
-/// The accounting of a job on some GPUs. It keeps its group, and is removed when it is dropped.
+/// Collects the GPU usage of a job. It keeps its group alive, and is removed when it is dropped.
 #[derive(Debug)]
 #[doc(alias = "rdc_job_remove")]
 #[must_use = "the job is removed when it is dropped"]
@@ -27,18 +27,19 @@ pub struct Job {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct JobStatistics {
-    /// On all of its GPUs together.
+    /// The usage of all its GPUs together.
     pub summary: Usage,
-    /// On each GPU. A daemon sends only those whose number is below the number of the job's GPUs.
+    /// The usage of each GPU. A daemon sends only the GPUs whose number is less than the job's GPU
+    /// count.
     pub gpus: BTreeMap<u32, Usage>,
-    /// The processes that used them, in releases that keep these.
+    /// The processes that used the GPUs, in releases that record them.
     pub processes: Option<Vec<JobProcess>>,
 }
 
-/// A job in a session's books.
+/// What a session remembers about one job.
 pub(super) struct Entry {
     group: u32,
-    /// Empty once it has stopped.
+    /// The GPUs that the job samples. It is empty once the job has stopped.
     busy_gpus: Vec<u32>,
     has_owner: bool,
 }
@@ -46,9 +47,10 @@ pub(super) struct Entry {
 impl GpuGroup {
     /// Starts accounting for a job on the group's GPUs, with a sample once a `period`.
     ///
-    /// It fails for a GPU numbered 16 or more, and for one that is in a running job of this session,
-    /// since only one of the two would get its samples. If another client of a daemon has a job on
-    /// this group it fails too, but the daemon keeps `id`: removing that would end the other job.
+    /// It fails for a GPU numbered 16 or more, and for a GPU that is in a running job of this
+    /// session, since only one of the two jobs would get its samples. It also fails if another
+    /// client of the daemon has a job on this group. The daemon then keeps `id`, since removing it
+    /// would end the other job.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_job_start_stats")]
@@ -139,7 +141,7 @@ impl Job {
         Ok(())
     }
 
-    /// Leaves the job, and its group, in the daemon. [`GpuGroup::attach_job`] finds it again.
+    /// Leaves the job and its group in the daemon. [`GpuGroup::attach_job`] finds the job again.
     pub fn detach(mut self) {
         self.is_owned = false;
         self.group.detach();
@@ -151,7 +153,7 @@ impl Drop for Job {
         let rdc = &self.group.0.rdc;
         let mut books = rdc.books();
         if self.is_owned {
-            // Nobody is left to act on a failure.
+            // A drop cannot report a failure.
             let _ = rdc.remove_job(&self.id);
             books.jobs.remove(&self.id);
         } else if let Some(job) = books.jobs.get_mut(&self.id) {

@@ -7,17 +7,18 @@ use bindsmith_runtime::safe::{Session, error, explained, lock, pin, without_sess
 use super::books::Books;
 use crate::{Error, ErrorKind, Mode, Rdc, Release, Security};
 
-/// What RDC takes its samples through, and shuts down and starts again when it is first loaded.
+/// The libraries through which RDC takes its samples. It restarts them when it is first loaded.
 const SMI_LIBRARIES: &[&str] = &["rocm_smi", "amdsmi"];
-/// Without either of these, starting aborts.
+/// The library aborts at startup if either of these is missing.
 const DRIVER_FILES: [&str; 2] = ["/sys/module/amdgpu", "/sys/class/kfd/kfd/topology/nodes"];
 
-/// Each start closes the back ends of the sessions before it, which must be pinned by then.
+/// Serialises starts. Each start closes the back-end libraries of earlier sessions, so those must
+/// have been pinned in memory by then.
 static STARTING: Mutex<()> = Mutex::new(());
 
-/// An engine in this process, or a connection to a daemon's.
+/// An embedded engine in this process, or a connection to a daemon.
 ///
-/// It ends when it has been dropped, with its clones and everything that came from it.
+/// It ends once it, its clones and everything that came from it have been dropped.
 #[derive(Clone)]
 #[doc(alias = "rdc_handle_t", alias = "rdc_stop_embedded", alias = "rdc_disconnect")]
 pub struct RdcSession(Arc<Engine>);
@@ -27,7 +28,7 @@ struct Engine {
     handle: usize,
     is_remote: bool,
     books: Mutex<Books>,
-    /// A second view of the handle, through which the first one's drop can still call it.
+    /// Marks a temporary copy through which `drop` calls the library. Dropping it closes nothing.
     is_borrowed: bool,
 }
 
@@ -120,7 +121,7 @@ impl Drop for Engine {
         }
         let (rdc, books) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.books))));
         let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, books, is_borrowed: true }));
-        // Nobody is left to act on a failure.
+        // A drop cannot report a failure.
         if is_remote {
             // SAFETY: the handle is live, and nothing uses it after this.
             let _ = unsafe { self.rdc.close_remote(handle) };
@@ -128,7 +129,7 @@ impl Drop for Engine {
             // SAFETY: as above, and no setting is in force.
             let _ = unsafe { self.rdc.close_embedded(handle) };
         } else {
-            // Stopping would abort, so the engine runs on, and the library must not shut down.
+            // Stopping would abort, so leak the session to keep the engine and the library running.
             std::mem::forget(view);
         }
     }

@@ -6,10 +6,10 @@ use crate::signatures::Function;
 use crate::units::{Hertz, Microwatts};
 use crate::{Error, ErrorKind, GpuGroup, RawSetting, RdcSession, SettingKind, calls, sys};
 
-/// The library takes megahertz and watts.
+/// The library takes megahertz and watts, which are a million times the units here.
 const STEP: u64 = 1_000_000;
 
-/// A limit that the library writes to the hardware, and again each minute.
+/// A limit that the library writes to the hardware, and rewrites each minute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -18,7 +18,7 @@ pub enum Setting {
     GraphicsClockLimit(Hertz),
     /// The highest memory clock, in whole megahertz.
     MemoryClockLimit(Hertz),
-    /// The most power, in whole watts.
+    /// The highest power, in whole watts.
     PowerLimit(Microwatts),
 }
 
@@ -81,7 +81,7 @@ impl GpuGroup {
 }
 
 impl RdcSession {
-    /// Whether none is left.
+    /// Clears every group's settings, and returns whether all were cleared.
     pub(super) fn clear_all_settings(&self) -> bool {
         let groups = self.books().configured.clone();
         groups.into_iter().filter(|id| self.view_gpu_group(*id).clear_settings().is_err()).count()

@@ -9,7 +9,7 @@ const MOST_SAMPLES: u32 = i32::MAX as u32;
 /// The library adds ages and periods to its clock, which must not overflow.
 const LONGEST: Duration = Duration::from_secs(u32::MAX as u64);
 
-/// The sampling of some fields on some GPUs. It keeps both groups, and ends when it is dropped.
+/// Samples some fields on some GPUs. It keeps both groups alive, and ends when it is dropped.
 #[derive(Debug)]
 #[doc(alias = "rdc_field_unwatch")]
 #[must_use = "sampling ends when the watch is dropped"]
@@ -65,7 +65,7 @@ impl Watch {
 impl Drop for Watch {
     fn drop(&mut self) {
         if self.is_owned {
-            // Nobody is left to act on a failure.
+            // A drop cannot report a failure.
             let _ = self.gpus.0.rdc.end_watch(self.gpus.id(), self.fields.id());
         }
     }

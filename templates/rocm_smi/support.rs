@@ -16,15 +16,15 @@ const MOST_STEPS: usize = 100_000;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Capability {
-    /// The C function. Searching these pages for it finds its method.
+    /// The name of the C function. Search this documentation for it to find its method.
     pub function: String,
-    /// What it is asked for, if it has a choice.
+    /// The supported argument, if the function takes a choice such as a clock or a memory pool.
     pub variant: Option<Variant>,
     /// Which sensor it reads, if there can be several.
     pub sensor: Option<Sensor>,
 }
 
-/// What a call in the support table is asked for.
+/// The argument with which a call in the support table is supported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -61,7 +61,7 @@ pub enum Sensor {
 }
 
 impl Device {
-    /// Lists the calls that the library finds the device's files for.
+    /// Lists the calls for which the library finds the device's sysfs files.
     ///
     /// The library leaves some functions out of its table, such as the topology calls and most that
     /// came after 6.0, so a call that is not listed may still work.
@@ -97,7 +97,8 @@ impl Device {
         Ok(table)
     }
 
-    /// Whether [`supported`](Self::supported) lists a C function. `None` fits any variant or sensor.
+    /// Whether [`supported`](Self::supported) lists a C function. `None` matches any variant or
+    /// sensor.
     ///
     /// A call that is not listed may still work. A name that no release has is an error.
     ///
@@ -127,7 +128,7 @@ impl Device {
     }
 }
 
-/// Visits each item of an iterator that was just opened, and says whether it had any.
+/// Visits each item of a newly opened iterator, and returns whether it had any.
 fn each(
     opened: Result<SupportCursor, Error>,
     steps: &mut usize,
@@ -151,15 +152,15 @@ fn unless_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
     }
 }
 
-/// `cursor` is an iterator over functions.
+/// The name at `cursor`, which must be an iterator over functions.
 fn function_name(cursor: &SupportCursor) -> Result<String, Error> {
     let name: *const c_char = std::ptr::with_exposed_provenance(cursor.value()? as usize);
     if name.is_null() {
         let message = "a function in the support table has no name";
         return Err(error(ErrorKind::InvalidData, "rsmi_func_iter_value_get", message));
     }
-    // SAFETY: the iterator is before its end, where its value is a string that lives until the
-    // shutdown, and it keeps the session open.
+    // SAFETY: the iterator is not at its end, so its value is a string that lives until the library
+    // shuts down. The iterator keeps the session open.
     Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
 }
 

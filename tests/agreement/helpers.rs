@@ -1,4 +1,4 @@
-// The Rust half of the questions in facts.rs; see helpers.h.
+// Helpers for the Rust expressions that facts.rs generates; helpers.h has those for C.
 
 fn show(number: impl std::fmt::Display) {
     println!("{number}")
@@ -18,7 +18,7 @@ fn digest<R>(record: *mut R) -> u64 {
     bytes.iter().fold(0, |sum, it| sum.wrapping_mul(31).wrapping_add(*it as u64))
 }
 
-/// The record may be a member of a packed one.
+/// Runs `action` on an aligned copy, since the record may be a member of a packed one.
 fn with<R, T>(record: *mut R, action: impl FnOnce(&mut R) -> T) -> T {
     let mut copy = std::mem::MaybeUninit::<R>::uninit();
     let (there, here) = (record.cast::<u8>(), copy.as_mut_ptr().cast::<u8>());

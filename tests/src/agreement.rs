@@ -1,4 +1,5 @@
-//! Asks gcc and rustc the same questions about a header and its raw crate.
+//! Checks that gcc and rustc agree on the sizes, offsets and constants of a header and its raw
+//! crate.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -20,9 +21,9 @@ pub struct Subject {
     pub model: Header,
     /// Such as `acme_sys::v1_0`.
     pub module: String,
-    /// No rule has changed a constant's type, so that is compared too.
+    /// Whether no rule has changed a constant's type, so that the types are compared too.
     pub has_compilers_types: bool,
-    /// For gcc.
+    /// Extra flags for gcc.
     pub flags: Vec<String>,
 }
 
@@ -38,7 +39,7 @@ impl Subject {
         }
     }
 
-    /// Runs gcc on `source`, which follows the header, in `folder`.
+    /// Runs gcc in `folder` on `source`, with the header included before it.
     pub(crate) fn gcc(&self, folder: &Path, source: &str, flags: &[&str]) -> crate::Ran {
         write(folder.join("facts.c"), source);
         let mut gcc = Command::new("gcc");
@@ -54,13 +55,13 @@ impl Subject {
     }
 }
 
-/// Asserts that both give the same answers, and gives each question in C with its answer.
+/// Asserts that gcc and rustc give the same values, and returns each C expression with its value.
 pub fn assert_agreement(program: Downstream, subjects: &[Subject]) -> Vec<(String, String)> {
     let mut main = format!("#![allow(unused, deprecated)]\n{RUST_HELPERS}fn main() {{\n");
     let mut expected = Vec::new();
     for subject in subjects {
         let (facts, module) = (facts::of(subject), &subject.module);
-        // The time that rustc takes grows faster than a function does.
+        // rustc's compile time grows faster than a function's length, so keep the functions short.
         for some in facts.chunks(50) {
             let shown: String = some.iter().map(|it| format!("show({});\n", it.rust)).collect();
             writeln!(main, "{{ fn some() {{ use {module} as c; unsafe {{ {shown} }} }} some() }}")

@@ -14,12 +14,12 @@ pub struct Downstream {
 }
 
 impl Downstream {
-    /// `name` must be no other test's, since all share a target folder.
+    /// `name` must be unique among the tests, since all share a target folder.
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), dependencies: String::new(), build_script: None }
     }
 
-    /// It depends on the crate in `folder`.
+    /// Adds a dependency on the crate in `folder`.
     pub fn on(mut self, folder: &Path, features: &[&str]) -> Self {
         let name = folder.file_name().unwrap().display();
         self.dependencies +=
@@ -27,7 +27,7 @@ impl Downstream {
         self
     }
 
-    /// The linker also looks in `folder`.
+    /// Adds `folder` to the linker's search path.
     pub fn linking_from(self, folder: &Path) -> Self {
         let line = format!("cargo::rustc-link-search={}", folder.display());
         Self { build_script: Some(format!("fn main() {{ println!({line:?}); }}")), ..self }
@@ -36,7 +36,7 @@ impl Downstream {
     /// Builds it with no warning, and gives its path.
     pub fn build(self, main: &str) -> PathBuf {
         let Self { name, dependencies, build_script } = self;
-        // With its sources kept as they were, a program whose crates have not changed is not built again.
+        // Unchanged sources are not rewritten, so that cargo does not rebuild an unchanged program.
         let folder = target().join("sources").join(&name);
         let update = |path: &str, text: &str| {
             if !fs::read_to_string(folder.join(path)).is_ok_and(|old| old == text) {
@@ -72,12 +72,13 @@ pub fn cargo_allowing_warnings(folder: &Path, arguments: &str) -> Ran {
         .args(["--offline", "--quiet"])
         .args(arguments.split(' '))
         .env("CARGO_TARGET_DIR", target());
-    // Each is built once and run once, so neither of these would pay.
+    // Each program is built once and run once, so debug information and incremental builds only
+    // cost time.
     cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
     run(cargo.env_remove("LIBCLANG_PATH").current_dir(folder)).exits(0)
 }
 
-/// Asserts that clippy and rustdoc have nothing to say of the crates in a project's `generated/`.
+/// Asserts that clippy and rustdoc give no warning for the crates in a project's `generated/`.
 pub fn assert_lints_pass(project: &Path) {
     write(
         project.join("Cargo.toml"),

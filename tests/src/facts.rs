@@ -1,4 +1,5 @@
-//! What can be asked about a header in both C and Rust: sizes, offsets, bit-fields and constants.
+//! Expressions that must have the same value in C and Rust: sizes, offsets, bit-fields and
+//! constants.
 
 use std::collections::HashMap;
 
@@ -7,7 +8,7 @@ use bindsmith::testing::{is_unaligned, names};
 
 use crate::{Subject, scratch};
 
-/// A number, as an expression of each language. In Rust, the generated module is `c`.
+/// One number, as an expression in each language. In Rust, the generated module is called `c`.
 pub struct Fact {
     pub c: String,
     pub rust: String,
@@ -46,7 +47,8 @@ pub fn of(subject: &Subject) -> Vec<Fact> {
     facts.list
 }
 
-/// How C writes each type that has a name and a size. The model does not say which are tags.
+/// The C spelling of each type that has a name and a size. The model does not say which names are
+/// tags, so gcc tries each spelling.
 fn spellings(subject: &Subject) -> HashMap<&str, String> {
     let model = &subject.model;
     let has_size = |name: &&String| {
@@ -74,7 +76,7 @@ fn spellings(subject: &Subject) -> HashMap<&str, String> {
         .collect();
     let good = tried.into_iter().zip(1..).filter(|it| !failed.contains(&it.1)).map(|it| it.0);
     let mut spellings: HashMap<_, _> = Vec::from_iter(good).into_iter().rev().collect();
-    // The compiler's own has no name that a program can use.
+    // The compiler's built-in `__va_list_tag` has no name that a program can use.
     let nameless: Vec<_> = names
         .iter()
         .filter(|it| !spellings.contains_key(&****it) && **it != "__va_list_tag")
@@ -94,7 +96,7 @@ impl Facts<'_> {
         self.list.push(Fact { c, rust });
     }
 
-    /// What follows a value of `ty` to make it a number.
+    /// The Rust suffix that converts a value of `ty` to a number.
     fn number(&self, ty: &Type) -> &'static str {
         match self.model.resolve(ty) {
             Type::Named(_) => ".0",
@@ -173,7 +175,8 @@ impl Facts<'_> {
         }
     }
 
-    /// Its value in two opposite patterns, and the bytes of a zeroed record that is given that.
+    /// Adds a bit-field's value under two opposite bit patterns, and the bytes of a zeroed record
+    /// after that value is stored in it.
     fn bit_field(
         &mut self,
         (c_owner, rust_owner): Names,

@@ -7,12 +7,12 @@ use serde_json::Value;
 
 /// One run of `survey`.
 pub struct Transcript {
-    /// Each wrapper call, with the C calls that a double printed during it, and its result.
+    /// Each wrapper call, in order.
     calls: Vec<(String, Vec<String>, Value)>,
 }
 
 impl Transcript {
-    /// Reads its standard output, on which a vendor's library may chatter too.
+    /// Parses its standard output, skipping anything that a vendor's library printed there.
     pub fn parse(output: &str) -> Self {
         let mut calls: Vec<(String, _, _)> = Vec::new();
         let mut traced = Vec::new();

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use crate::generator::{bindsmith, copy_library, edit};
 
-/// The working tree as the one commit of a repository elsewhere.
+/// Copies the working tree into a new repository with a single commit.
 fn snapshot() -> TempDir {
     let copy = scratch();
     let is_source = |it: &walkdir::DirEntry| {
@@ -148,7 +148,7 @@ fn simulated_rocm_smi_7_0_2_runs_a_program_that_depends_on_a_git_url() {
     let at = readme.iter().position(|it| it.0 == "rust").unwrap();
     write(program.join("src/main.rs"), &readme[at].1);
 
-    // rustc links through `cc`. This one does nothing else.
+    // rustc links through `cc`, so this `cc` can link but refuses to compile.
     let real = unpack::installed("cc").unwrap();
     let script = format!(
         "#!/bin/sh\nfor it; do case $it in -c|-E|*.c|*.cpp) exit 1; esac; done\nexec {real:?} \"$@\"\n"

@@ -14,7 +14,8 @@ fn released_commits() -> Vec<PathBuf> {
     folders
 }
 
-/// A package that depends on all that the released programs may, as it is today.
+/// The manifest of a package that depends on today's version of every crate that released programs
+/// may use.
 fn manifest(name: &str) -> String {
     let own = |name: &str, folder: &str, features: &[&str]| {
         let path = repository().join(folder);

@@ -17,7 +17,7 @@ pub(super) fn gpus() -> Result<Vec<Found>, Error> {
     AmdSmi::builder().time_limit(TIME_LIMIT).init()?.gpus()?.into_iter().map(found).collect()
 }
 
-/// The address as a plain number, which even an unknown release may be asked for.
+/// Unpacks an address from a plain integer, which can be read even on an unknown release.
 fn unpacked(id: u64) -> PciAddress {
     let [low, bus, ..] = id.to_le_bytes();
     PciAddress { domain: (id >> 32) as u32, bus, device: low >> 3, function: low & 0b111 }

@@ -18,13 +18,13 @@ use crate::{Error, PciAddress, Process, Sample, Status};
 pub enum Source {
     /// AMD SMI.
     AmdSmi,
-    /// ROCm SMI, which that replaces.
+    /// ROCm SMI, the predecessor of AMD SMI.
     RocmSmi,
     /// The AMD Display Library, on Windows.
     Adl,
 }
 
-/// How long a call waits behind another thread's, which may be stuck on a hung GPU.
+/// How long a call waits for another thread's call, which may be stuck on a hung GPU.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// A GPU or a partition, as a library lists it.
@@ -33,20 +33,20 @@ pub(crate) struct Found {
     pub(crate) reader: Box<dyn Reader>,
 }
 
-/// What does not change.
+/// The properties of a GPU that do not change.
 #[derive(Default)]
 pub(crate) struct Identity {
     pub(crate) name: Option<String>,
     pub(crate) driver: Option<String>,
     pub(crate) uuid: Option<String>,
-    /// Whether the library's release is one whose structs are refused.
+    /// Whether the library's release is unknown, so that calls with structs are refused.
     pub(crate) is_limited: bool,
 }
 
 pub(crate) trait Reader: Send + Sync {
     fn identity(&self) -> Identity;
 
-    /// All but the status and the processes.
+    /// Reads everything except the status and the processes.
     fn sample(&self) -> Sample;
 
     fn status(&self) -> Status;
@@ -63,7 +63,7 @@ impl Identity {
     }
 }
 
-/// From the outcome of a call that waits for no other GPU.
+/// Derives a GPU's status from the result of a call that needs no lock shared with other GPUs.
 fn status_by<T>(outcome: Result<T, ::rocm_smi::Error>) -> Status {
     match outcome.map_err(|error| error.kind()) {
         Err(ErrorKind::DeviceLost) => Status::Lost,
@@ -72,7 +72,7 @@ fn status_by<T>(outcome: Result<T, ::rocm_smi::Error>) -> Status {
     }
 }
 
-/// As ROCm's runtime writes it.
+/// Formats a serial number as ROCm's runtime does.
 fn uuid(serial_number: u64) -> Option<String> {
     (serial_number != 0).then(|| format!("GPU-{serial_number:016x}"))
 }
@@ -82,7 +82,7 @@ fn microjoules(joules: f64) -> u64 {
 }
 
 impl Source {
-    /// In the order in which they are tried.
+    /// All libraries, in the order in which they are tried.
     pub const ALL: &[Self] = &[Self::AmdSmi, Self::RocmSmi, Self::Adl];
 
     pub(crate) fn gpus(self) -> Result<Vec<Found>, ::rocm_smi::Error> {
@@ -94,7 +94,7 @@ impl Source {
     }
 }
 
-/// Where a library has no name it may give nothing, or a PCI identifier.
+/// Filters out what a library returns when it has no name: an empty string or a PCI identifier.
 fn if_telling(text: Option<String>) -> Option<String> {
     text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty() && !it.starts_with("0x"))
 }

@@ -35,7 +35,8 @@ pub(super) fn gpus() -> Result<Vec<Found>, Error> {
 }
 
 impl RocmGpu {
-    /// `None` if no block counts its errors, or if one that does cannot be read.
+    /// The total over all blocks. `None` if no block counts its errors, or if one that does cannot
+    /// be read.
     fn ecc(&self) -> Option<EccCounts> {
         let is_absent = |error: &Error| {
             [ErrorKind::NotSupported, ErrorKind::NotInRelease].contains(&error.kind())
@@ -110,7 +111,7 @@ impl Reader for RocmGpu {
                     });
                 }
                 Ok(_) => {}
-                // It has just ended.
+                // The process has just ended.
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(_) => return None,
             }

@@ -1,18 +1,18 @@
-//! The outcome of detection, and how it reads.
+//! The result of detection, and its description in words.
 
 use super::{Position, Positions, Version};
 use crate::table::{Fingerprints, ReleaseIndex, Span, Trust, covers};
 
-/// The known releases that a library may be, and the gaps beside them in which it may lie.
+/// The known releases that a library may be, and the gaps between them in which it may lie.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidates {
     positions: Positions,
-    /// The ends of [`Self::held_to`].
+    /// The first and the last release of [`Self::held_to`].
     first: ReleaseIndex,
     last: ReleaseIndex,
-    /// What the library reported, if that says anything.
+    /// The version that the library reported, unless the rules ignore it.
     pub(crate) version: Option<Version>,
-    /// It reported a version, though perhaps one that says nothing.
+    /// Whether the library reported a version, even an ignored one.
     pub(crate) has_answered: bool,
 }
 
@@ -35,7 +35,7 @@ impl Candidates {
         Self { positions, first: release, last: release, ..self }
     }
 
-    /// Whether the library may be just this release.
+    /// Whether the library may be exactly this release.
     pub fn may_be(&self, release: ReleaseIndex) -> bool {
         self.positions.contains(&Position::At(release))
     }
@@ -49,7 +49,8 @@ impl Candidates {
         self.positions.contains(&Position::Before(0))
     }
 
-    /// The releases whose ABIs it is held to: those that it may be, and those beside its gaps.
+    /// The releases whose ABIs must agree for a call to be made: each candidate release, and the
+    /// releases on both sides of each candidate gap.
     pub fn held_to(&self) -> impl DoubleEndedIterator<Item = ReleaseIndex> + Clone {
         (self.first..=self.last).filter(|release| {
             self.positions.contains(&Position::Before(*release))
@@ -58,25 +59,27 @@ impl Candidates {
         })
     }
 
-    /// The release that it is held to, if there is only one.
+    /// The release of [`Self::held_to`], if there is only one.
     #[inline]
     pub(crate) fn only(&self) -> Option<ReleaseIndex> {
         (self.first == self.last).then_some(self.first)
     }
 
-    /// The release that it is proven to be. A development state is none.
+    /// The release that the library is proven to be. A development state does not count.
     pub fn exact(&self, known: &Fingerprints<'_>) -> Option<ReleaseIndex> {
         let has_gap = self.positions.iter().any(Position::is_gap);
         self.only().filter(|release| !has_gap && !covers(known.development, *release))
     }
 
-    /// Whether the evidence fits nothing.
+    /// Whether the evidence rules out no release and no gap.
     pub fn is_unknown(&self, known: &Fingerprints<'_>) -> bool {
         self.positions == known.everywhere()
     }
 
+    /// Whether a signature with this level of trust may be called.
     pub(crate) fn trusts(&self, known: &Fingerprints<'_>, trust: Trust) -> bool {
-        // Where nothing could show a later release, doubting the newest would refuse it for ever.
+        // If a later release cannot be detected, the newest can never be proven either. It is
+        // trusted then, or its calls would always be refused.
         let is_doubted = self.may_follow(known.count() - 1) && !known.trusts_later();
         match trust {
             Trust::Plain => true,
@@ -105,9 +108,9 @@ impl Candidates {
         self.version.filter(|version| known.listing(version).is_empty())
     }
 
-    /// In words, such as `6.0 to 6.1`.
+    /// Describes the candidates in words, such as `6.0 to 6.1`.
     pub fn describe(&self, known: &Fingerprints<'_>) -> String {
-        // A development state is shown as what it is: somewhere between the releases around it.
+        // A development state is shown as the range of the releases around it.
         let is_named = |position: &Position| match *position {
             Position::At(release) => !covers(known.development, release),
             Position::Before(_) => false,
@@ -132,7 +135,8 @@ impl Candidates {
                 (None, None, _) => String::from("unknown"),
             }
         };
-        // A release between two candidate gaps belongs to their run, as the library is held to it.
+        // A release between two candidate gaps is shown as part of their range, since its ABI
+        // limits the calls too.
         let is_enclosed = |position: &Position| match *position {
             Position::At(release) => {
                 self.positions.contains(&Position::Before(release)) && self.may_follow(release)
@@ -146,7 +150,7 @@ impl Candidates {
     }
 }
 
-/// By what the library may be, whichever version showed it.
+/// Compares the candidates only, and not the reported version.
 impl PartialEq for Candidates {
     fn eq(&self, other: &Self) -> bool {
         self.positions == other.positions

@@ -1,9 +1,9 @@
-//! What a library says about its release, in words.
+//! Describes the evidence for a library's release, for a report.
 
 use super::{Version, Witness, weigh};
 use crate::table::Library;
 
-/// A library that answers no call.
+/// A library with its probes hidden, to see what its exports prove by themselves.
 struct ExportsOf<'a, W>(&'a W);
 
 impl<W: Witness> Witness for ExportsOf<'_, W> {

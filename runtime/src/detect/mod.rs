@@ -1,4 +1,5 @@
-//! Holds a library's fingerprint (its version, exports and names) against those of the known releases.
+//! Compares a library's fingerprint (its version, exports and names) with those of the known
+//! releases.
 //!
 //! The generator runs this too, on a file's exports and on each release's own fingerprint.
 
@@ -18,21 +19,21 @@ use crate::table::Fingerprints;
 use positions::{Position, Positions};
 use signs::Signs;
 
-/// What a library can be asked.
+/// A source of evidence about a library: the loaded library itself, or a list of its exports.
 pub trait Witness {
     /// Whether it exports this symbol.
     fn exports(&self, symbol: &str) -> bool;
-    /// `None` if it cannot say.
+    /// The version that it reports, or `None` if it cannot be asked.
     fn version(&self) -> Option<Version>;
-    /// `None` if it cannot say.
+    /// Whether its name probe recognises this name, or `None` if it cannot be asked.
     fn knows_name(&self, name: &str) -> Option<bool>;
 }
 
-/// All that the library may be. Evidence that contradicts itself widens the result, so that a doubt
-/// costs calls and never gives a wrong value.
+/// Finds every release and gap that the library may be. Contradictory evidence adds candidates, so
+/// uncertainty makes more calls fail and never gives a wrong value.
 pub fn weigh(known: &Fingerprints<'_>, witness: &impl Witness) -> Candidates {
     let signs = Signs::observe(known, witness);
-    // With no version to compare it with, the library is not asked.
+    // The version probe is not called if no release lists a version to compare with.
     let version = if known.versions.is_empty() { None } else { witness.version() };
     let positions = match version.filter(|version| !known.is_ignored(version)) {
         Some(version) => by_version_and_signs(known, &version, &signs),
@@ -41,7 +42,7 @@ pub fn weigh(known: &Fingerprints<'_>, witness: &impl Witness) -> Candidates {
     Candidates::new(known, positions.unwrap_or_else(|| known.everywhere()), version)
 }
 
-/// `None` if the evidence fits nothing.
+/// Combines the reported version with the exports and names. `None` if they match nothing.
 fn by_version_and_signs(
     known: &Fingerprints<'_>,
     version: &Version,
@@ -56,7 +57,8 @@ fn by_version_and_signs(
             Position::Before(next) if *next == known.count() => {
                 !listing.contains(&Position::At(next - 1))
             }
-            // What it has kept from the release before is no evidence, unless that has this version too.
+            // A symbol that is kept from the previous release leaves the gap open only if that
+            // release may report this version too.
             Position::Before(next) | Position::At(next) => near.contains(&Position::At(next - 1)),
         });
         return Some(releases.union(&doubts));

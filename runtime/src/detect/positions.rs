@@ -1,17 +1,18 @@
-//! Places in a library's history, and sets of them.
+//! Positions in a library's release history, and sets of them.
 
 use crate::table::{Fingerprints, MOST_RELEASES, ReleaseIndex};
 
-/// A known release, or the gap that holds whatever else was released next to it.
+/// A known release, or a gap: the unknown releases between two known ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Position {
-    /// The gap before this release. One past the newest release is the gap after that.
+    /// The gap before this release. The index one past the newest release is the gap after the
+    /// newest.
     Before(ReleaseIndex),
     At(ReleaseIndex),
 }
 
 impl Position {
-    /// Rises along the history.
+    /// The position's index in the history, with gaps and releases alternating.
     pub(super) fn rank(self) -> usize {
         match self {
             Self::Before(release) => 2 * usize::from(release),
@@ -31,12 +32,12 @@ impl Position {
 
 const WORDS: usize = (2 * MOST_RELEASES + 1).div_ceil(64);
 
-/// A bit for each position, since a `Release` must be `Copy`.
+/// A set with one bit for each position. It has a fixed size, since a `Release` must be `Copy`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Positions([u64; WORDS]);
 
 impl Positions {
-    /// Both ends are included.
+    /// The positions from `first` to `last`, both included.
     pub(super) fn between(first: Position, last: Position) -> Self {
         (first.rank()..=last.rank()).map(Position::from_rank).collect()
     }
@@ -66,7 +67,7 @@ impl Positions {
         self.iter().chain(other.iter()).collect()
     }
 
-    /// With everything between its first and its last.
+    /// This set, plus every position between its first and its last.
     pub(super) fn filled(&self) -> Self {
         let ends = self.iter().next().zip(self.iter().next_back());
         ends.map_or(*self, |(first, last)| Self::between(first, last))

@@ -1,4 +1,4 @@
-//! Puts questions to a loaded library.
+//! Calls a loaded library's version and name probes.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{self, NonNull};
@@ -9,7 +9,7 @@ use crate::safe::Buffer;
 use crate::table::{Answer, Library, VersionProbe};
 use crate::{Arguments, bits};
 
-/// More than any version's text has.
+/// The buffer's size for a version string, which is far more than any needs.
 const TEXT_SIZE: u16 = 1024;
 
 pub(crate) struct Probes {
@@ -22,7 +22,7 @@ impl Probes {
     /// # Safety
     ///
     /// The probe functions, where `handle` exports them, must have the signatures in `library`. If
-    /// `is_started`, the library must stay so while this lives.
+    /// `is_started`, the library must stay initialised while this value lives.
     pub(crate) unsafe fn new(library: &'static Library, handle: Handle, is_started: bool) -> Self {
         Self { library, handle, is_started }
     }
@@ -36,14 +36,15 @@ impl Witness for Probes {
     fn version(&self) -> Option<Version> {
         let probe = self.library.version_probe.as_ref();
         let probe = probe.filter(|probe| self.is_started || !probe.needs_start)?;
-        // SAFETY: `new` was promised this signature, and a library that is started if it must be.
+        // SAFETY: the caller of `new` guaranteed this signature, and that the library is
+        // initialised if the probe needs that.
         unsafe { ask(probe, self.handle.symbol(probe.function)?) }
     }
 
     fn knows_name(&self, name: &str) -> Option<bool> {
         let function = self.handle.symbol(self.library.name_probe?)?;
         let name = CString::new(name).ok()?;
-        // SAFETY: `new` was promised this signature, and the name ends in NUL.
+        // SAFETY: the caller of `new` guaranteed this signature, and the name ends in NUL.
         let id: u32 = unsafe { (name.as_ptr(),).pass_to(function) };
         Some(id != 0)
     }
@@ -103,7 +104,7 @@ unsafe fn succeeds(
     function: NonNull<c_void>,
     arguments: impl Arguments,
 ) -> bool {
-    // SAFETY: the caller vouches for the signature.
+    // SAFETY: the caller guarantees the signature.
     unsafe {
         if !probe.returns_status {
             arguments.pass_to::<()>(function);
@@ -117,7 +118,7 @@ unsafe fn succeeds(
 ///
 /// `text` must be null, or end in NUL.
 unsafe fn in_text(text: *const c_char) -> Option<Version> {
-    // SAFETY: the caller vouches for a pointer that is not null.
+    // SAFETY: the pointer is not null here, so the caller guarantees that it ends in NUL.
     let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) })?;
     Version::in_text(&text.to_string_lossy())
 }

@@ -3,12 +3,14 @@
 use super::{Position, Positions, Witness};
 use crate::table::{Fingerprints, ReleaseIndex, Sign, covers};
 
-/// The known signs, as one library shows them.
+/// Which known signs a library has, and which it lacks. A sign is an exported symbol, or a name
+/// that the name probe recognises.
 pub(super) struct Signs<'a> {
     known: &'a Fingerprints<'a>,
     present: Vec<&'a Sign<'a>>,
     missing: Vec<&'a Sign<'a>>,
-    /// The first release that has all that is present. One past the newest means a later one.
+    /// The first release that is new enough for every present sign. One past the newest release
+    /// means an unknown later one.
     earliest: ReleaseIndex,
 }
 
@@ -30,17 +32,18 @@ impl<'a> Signs<'a> {
         Self { known, present, missing, earliest }
     }
 
-    /// Nothing is too new for this position, and nothing that it must have is missing.
+    /// Whether no present sign is too new for this position, and no required sign is missing.
     pub(super) fn fit(&self, position: &Position) -> bool {
         self.are_old_enough_for(position) && !self.lack_for(position)
     }
 
-    /// Nothing that is present came after this position.
+    /// Whether no present sign was added after this position.
     pub(super) fn are_old_enough_for(&self, position: &Position) -> bool {
         position.rank() >= Position::Before(self.earliest).rank()
     }
 
-    /// In a gap, a library has what the releases on both sides must have.
+    /// Whether a sign that this position requires is missing. A gap requires what the releases on
+    /// both sides of it do.
     fn lack_for(&self, position: &Position) -> bool {
         let (older, newer) = match *position {
             Position::At(release) => (release, release),
@@ -49,7 +52,7 @@ impl<'a> Signs<'a> {
         self.missing.iter().any(|sign| sign.is_required_in(older) && sign.is_required_in(newer))
     }
 
-    /// Whether `release` is the first to need something that is missing.
+    /// Whether a sign that `release` was the first to require is missing.
     fn lack_news_of(&self, release: ReleaseIndex) -> bool {
         let is_new = |sign: &&Sign<'_>| {
             sign.is_required_in(release) && !(0..release).any(|older| sign.is_required_in(older))
@@ -57,7 +60,8 @@ impl<'a> Signs<'a> {
         release > 0 && self.missing.iter().any(is_new)
     }
 
-    /// From the newest sign that is present up to the next that is missing.
+    /// The positions from the newest present sign up to the next release whose additions are
+    /// missing.
     pub(super) fn reach(&self) -> Positions {
         let mut later = self.earliest + 1..self.known.count();
         let end = later.find(|release| self.lack_news_of(*release)).unwrap_or(self.known.count());
@@ -68,12 +72,13 @@ impl<'a> Signs<'a> {
         Positions::between(start, Position::Before(end))
     }
 
-    /// What they say with no version beside them. `None` if they fit nothing.
+    /// The candidates by the signs alone, for a library with no useful version. `None` if the signs
+    /// match nothing.
     pub(super) fn alone(&self) -> Option<Positions> {
         self.best_fit().or_else(|| self.widest_reading())
     }
 
-    /// The releases that fit, or else the gaps that do.
+    /// The releases that fit, or the gaps that fit if no release does.
     fn best_fit(&self) -> Option<Positions> {
         let fitting = self.known.everywhere().filter(|position| self.fit(position));
         let releases = fitting.filter(|position| !position.is_gap());
@@ -84,9 +89,10 @@ impl<'a> Signs<'a> {
         Some(best).filter(|positions| !positions.is_empty())
     }
 
-    /// The gaps that the signs leave open beside these releases, though they fit.
+    /// The gaps next to these matching releases that the signs do not rule out.
     pub(super) fn doubts_about(&self, releases: &Positions) -> Positions {
-        // A build from just before a release may have all its additions, and still have what it drops.
+        // A build from just before a release may have all its additions, and still have a symbol
+        // that the release drops.
         let has_kept_something = |release: &ReleaseIndex| {
             let is_dropped = |sign: &&Sign<'_>| {
                 covers(sign.releases, release - 1) && !covers(sign.releases, *release)
@@ -101,7 +107,8 @@ impl<'a> Signs<'a> {
         gaps.map(Position::Before).collect()
     }
 
-    /// For a library that has newer signs and lacks older ones: all that either may point to.
+    /// For a library that has newer signs but lacks older ones: the range that covers both
+    /// explanations.
     fn widest_reading(&self) -> Option<Positions> {
         if self.earliest == self.known.count() {
             return Some(self.reach());

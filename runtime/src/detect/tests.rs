@@ -30,7 +30,8 @@ const VERSIONED: Fingerprints = Fingerprints {
 const NAMED: Fingerprints =
     Fingerprints { names: &[Sign::new("FOUR", &[since(3)]), Sign::new("SIX", &[])], ..UNPROBED };
 
-/// A build that exports, and knows as names, the given words, and reports this version unless it is empty.
+/// A fake library. The words of `symbols` are both its exports and the names that it knows, and it
+/// reports `version` unless that is empty.
 struct Build(&'static str, &'static str);
 
 impl Witness for Build {

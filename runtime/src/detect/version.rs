@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Position, Positions};
 use crate::table::{Fingerprints, ReleaseIndex};
 
-/// How many of a version's numbers count.
+/// How many of a version's numbers are compared.
 pub const MOST_NUMBERS: usize = 6;
 
 /// The numbers that a library reports, most significant first.
@@ -17,7 +17,7 @@ pub struct Version {
 }
 
 impl Version {
-    /// Of the first six numbers. `None` if there is none.
+    /// A version made of the first six numbers. `None` if there are no numbers.
     pub fn new(numbers: impl IntoIterator<Item = u64>) -> Option<Self> {
         let mut version = Self { numbers: [0; MOST_NUMBERS], length: 0 };
         for number in numbers.into_iter().take(MOST_NUMBERS) {
@@ -27,30 +27,30 @@ impl Version {
         (version.length > 0).then_some(version)
     }
 
-    /// Each run of digits in `text` is a number.
+    /// Parses a version in which each run of digits is a number.
     pub fn in_text(text: &str) -> Option<Self> {
         let runs = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
         Self::new(runs.map(|run| run.parse().unwrap_or(u64::MAX)))
     }
 
-    /// Its numbers.
+    /// The numbers, most significant first.
     pub fn numbers(&self) -> &[u64] {
         &self.numbers[..self.length]
     }
 
-    /// A listed version stands for all that start with its numbers.
+    /// A listed version equals every version that starts with its numbers.
     fn compare_with(&self, listed: &[u64]) -> Ordering {
         compare(&self.numbers, listed)
     }
 }
 
-/// By as many numbers as both have.
+/// Compares only as many numbers as both versions have.
 fn compare(a: &[u64], b: &[u64]) -> Ordering {
     let shared = a.len().min(b.len());
     a[..shared].cmp(&b[..shared])
 }
 
-/// Zeros at the end make no difference.
+/// Trailing zeros make no difference.
 impl PartialEq for Version {
     fn eq(&self, other: &Self) -> bool {
         self.numbers == other.numbers
@@ -73,7 +73,7 @@ impl Fingerprints<'_> {
         self.versions.iter().any(|(lister, _)| *lister == release)
     }
 
-    /// The releases that list a version to which `version` stands in this `order`, each with that version.
+    /// Each listed version for which `version.compare_with(listed)` is `order`, with its release.
     fn listed(
         &self,
         version: &Version,
@@ -90,13 +90,15 @@ impl Fingerprints<'_> {
         self.listed(version, Ordering::Equal).map(|(release, _)| Position::At(release)).collect()
     }
 
+    /// Whether no release lists a lower version than an earlier release does.
     fn versions_rise(&self) -> bool {
         self.versions.iter().all(|(older, low)| {
             self.versions.iter().all(|(newer, high)| older >= newer || compare(low, high).is_le())
         })
     }
 
-    /// Wherever a library that reports `version` may be: in no release that lists only others.
+    /// The positions at which a library that reports `version` may be. This excludes every release
+    /// that lists only other versions.
     pub(super) fn vicinity(&self, version: &Version) -> Positions {
         let listing = self.listing(version);
         let range = match self.versions_rise() {
@@ -111,10 +113,11 @@ impl Fingerprints<'_> {
         })
     }
 
+    /// The range between the nearest lower and higher listed versions, where versions rise.
     fn range_by_order(&self, version: &Version, listing: &Positions) -> Positions {
         let lower = self.listed(version, Ordering::Greater);
         let older = match listing.is_empty() {
-            // It may be a patch of any release that has the version before.
+            // It may be a patch of any release that lists the next lower version.
             true => (lower.clone())
                 .filter(|(_, own)| lower.clone().all(|(_, other)| compare(own, other).is_ge()))
                 .map(|(release, _)| release)

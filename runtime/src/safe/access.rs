@@ -9,20 +9,20 @@ use super::session::Shared;
 use super::{Call, DeviceKey, process};
 use crate::{Error, ErrorKind};
 
-/// How long a call keeps one lock while it waits for its other one, whose holder may be stuck.
+/// How long a call holds one lock while it waits for the other, whose holder may be stuck.
 const HOLD_WHILE_WAITING: Duration = Duration::from_millis(50);
 
-/// A way into a session's library.
+/// Says which locks and file checks a call needs. [`Self::call`] then takes them.
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
     session: &'a Shared,
     device: Option<DeviceKey>,
-    /// A lock besides the device's.
+    /// The library-wide lock that the call needs, in addition to its device's lock.
     wider: Option<&'a CallLock>,
     files: &'static [&'static str],
 }
 
-/// The right to make a call, and what its result is checked against.
+/// The locks that a call holds, and the device files to check when it returns.
 #[derive(Default)]
 pub(super) struct Permit<'a> {
     _device: Option<Held<'a>>,
@@ -37,26 +37,28 @@ impl<'a> Access<'a> {
         Self { session, device, wider: Some(&session.library.shared), files: &[] }
     }
 
-    /// The call waits for those of its own device alone.
+    /// The call takes only its own device's lock, so it can overlap with calls to other devices.
     #[inline]
     pub fn overlapping(self) -> Self {
         Self { wider: None, ..self }
     }
 
-    /// The call waits for no device.
+    /// The call answers from the library's memory, so it waits only for other such calls.
     #[inline]
     pub fn in_memory(self) -> Self {
         Self { device: None, wider: Some(&self.session.library.in_memory), ..self }
     }
 
-    /// The device's files that fit these patterns must be readable before the call and after it.
+    /// The device's files that match these patterns must be readable before and after the call.
     ///
-    /// Each pattern must be in some rule's `reads`, or else its files were not looked for.
+    /// Each pattern must appear in some rule's `reads`, since only those files are looked up when
+    /// the library starts.
     #[inline]
     pub fn reading(self, files: &'static [&'static str]) -> Self {
         Self { files, ..self }
     }
 
+    /// Looks the function up, and takes the locks.
     #[inline]
     pub fn call(self, function: impl Into<usize>) -> Result<Call<'a>, Error> {
         let call = Call::new(&self.session.shim, self.session.api, function.into())?;
@@ -83,6 +85,8 @@ impl<'a> Access<'a> {
         Ok(permit)
     }
 
+    /// Takes the device's lock and the library's. To keep a stuck holder of one from blocking the
+    /// other too, it holds neither for long while it waits.
     #[inline]
     fn permit_on(self, device: &'a Device, patience: &mut Patience) -> Result<Permit<'a>, Error> {
         let folder = device.folder.get();
@@ -93,7 +97,8 @@ impl<'a> Access<'a> {
             folder.map_or(Ok(()), Folder::check_presence_if_due)?;
             let own =
                 device.lock.acquire(patience).ok_or_else(|| unless_lost(timeout("this device")))?;
-            // A device that hangs on these files then does so before it holds up the others.
+            // The files are read first, so that a hung device blocks before it has the library's
+            // lock.
             if let (Some(folder), [_, ..]) = (folder, self.files) {
                 folder.check_files(self.files).map_err(unless_lost)?;
             }
@@ -110,6 +115,7 @@ impl<'a> Access<'a> {
         }
     }
 
+    /// Like [`Self::call`], for the first of several signatures that the library has.
     pub fn call_first<F: Into<usize> + Copy>(
         self,
         functions: &[F],
@@ -122,7 +128,8 @@ impl<'a> Access<'a> {
                 Err(error) if error.kind() == ErrorKind::NotInRelease => {
                     failure.get_or_insert(error);
                 }
-                // That one signature does not fit says less than that none is certain.
+                // With several candidate releases, report the uncertainty and not one signature's
+                // mismatch.
                 Err(error) if !release.is_settled() => {
                     failure =
                         Some(error.explained(ErrorKind::UnknownAbi, release.doubt("its ABI")));

@@ -8,7 +8,7 @@ use super::{Call, DeviceKey, Session, Variants};
 use crate::table::{Signature, Span, covers};
 use crate::{Error, ErrorKind, Release};
 
-/// Functions are indices into `signatures`.
+/// A safe crate's description of its library. Functions are given as indices into `signatures`.
 pub struct Api {
     pub signatures: &'static [Signature],
     pub statuses: Statuses,
@@ -18,7 +18,7 @@ pub struct Api {
     pub needs: Option<Needs>,
     /// The function that initialises the library, and a wrapper that calls it.
     pub init: Option<(usize, Init)>,
-    /// What `init` gets as its flags when a session asks for none.
+    /// The flags that `init` always gets. A session can add to them.
     pub flags: u64,
     pub shutdown: Option<(usize, Shutdown)>,
     pub keep_running: Option<KeepRunning>,
@@ -28,19 +28,19 @@ pub struct Api {
 type Init = fn(&Call<'_>, u64) -> Result<(), Error>;
 type Shutdown = fn(&Call<'_>) -> Result<(), Error>;
 
-/// These releases leak at each start, so they are started again only when `folder` has changed.
+/// These releases leak at each start, so they are restarted only when `folder` has changed.
 pub struct KeepRunning {
     pub releases: &'static [Span],
     pub folder: &'static str,
 }
 
-/// Where the devices show in the file system.
+/// Where the devices appear in the file system.
 pub struct Folders {
     pub locate: fn(Session) -> Vec<(DeviceKey, PathBuf)>,
     /// Patterns for all the files that calls are checked against.
     pub files: &'static [&'static str],
     pub may_be_empty: &'static [&'static str],
-    /// What the driver fails a read with while the device is being reset, or sleeps.
+    /// The `errno` values of a read while the device is being reset or is asleep.
     pub busy_errno: &'static [i32],
 }
 
@@ -53,7 +53,8 @@ pub enum Describe {
     Returns(usize),
 }
 
-/// Some releases crash or hang if `folder` exists, and has nothing that fits `entry`.
+/// A precondition: these releases crash or hang if `folder` exists but has nothing that matches
+/// `entry`.
 pub struct Needs {
     pub releases: &'static [Span],
     pub folder: &'static str,
@@ -90,7 +91,7 @@ impl Api {
 }
 
 impl Needs {
-    /// Fails with what is missing.
+    /// Fails with a message that names the missing entry.
     pub(super) fn check(&self, release: &Release) -> Result<(), String> {
         let Self { releases, folder, entry } = self;
         let (start, rest) = entry.split_once('*').unwrap_or((entry, ""));

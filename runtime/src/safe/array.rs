@@ -9,12 +9,12 @@ pub struct Array<'a> {
     bytes: &'a [u8],
     place: &'a Place,
     length: usize,
-    /// It is itself an element of the array that `place` describes.
+    /// Whether this array is one row of the two-dimensional array that `place` describes.
     is_row: bool,
 }
 
 impl<'a> Array<'a> {
-    /// `place` counts its offset from the start of `bytes`.
+    /// The offset of `place` is relative to the start of `bytes`.
     pub(super) fn new(bytes: &'a [u8], place: &'a Place, length: usize) -> Self {
         Self { bytes: bytes.get(place.offset..).unwrap_or_default(), place, length, is_row: false }
     }
@@ -27,9 +27,9 @@ impl<'a> Array<'a> {
         let Self { bytes, place, length, is_row } = self;
         let step = if is_row { place.kind.size() } else { place.step() };
         let start = |index: usize| bytes.get(index * step..).unwrap_or_default();
-        // A table of metrics has a thousand integers, so how to read one is worked out once.
+        // A metrics table has about a thousand integers, so their format is worked out only once.
         let integers = place.integers().filter(|_| is_row || place.columns.is_none());
-        // Most of that table is for parts that a device does not have.
+        // Fast path: most of that table is "no value" markers, for parts that the device lacks.
         let blank =
             integers.zip(bytes.get(..length * step)).filter(|it| it.0.are_all_missing(it.1));
         if let Some(all) = blank.and_then(|_| T::all_missing(length)) {
@@ -42,7 +42,8 @@ impl<'a> Array<'a> {
                 words.map(|it| integers.in_word(*it).map_or(Value::Missing, Value::Integer));
             all.extend(values.map_while(|it| T::decode(it, release).ok()));
         }
-        // This also takes the integers that end `bytes`, and reports one that failed.
+        // The slow path reads all other elements: those that are not integers, integers in the last
+        // 8 bytes, and an integer that failed to decode, whose error it returns.
         for index in all.len()..length {
             let value =
                 if is_row { place.single(start(index)) } else { place.element(start(index)) };

@@ -2,12 +2,13 @@
 
 use std::ffi::c_void;
 
+/// Extra bytes after each buffer, in case C writes a larger struct than its header declares.
 /// Structs have grown by over 5 KiB between releases, and sometimes grow in a patch release.
 const SLACK: usize = 16 * 1024;
-/// Keeps the slack of a long array to 16 MiB, none of which is touched unless C writes to it.
+/// Limits the slack of a long array to 16 MiB, none of which is touched unless C writes to it.
 const MOST_SLACKS: usize = 1024;
 
-/// Zeroed heap memory, aligned for any C scalar, with slack behind what was asked for.
+/// Zeroed heap memory, aligned for any C scalar, with slack after the requested size.
 ///
 /// It is read as bytes and never as a C type, so nothing that C writes into it is an invalid value.
 pub struct Buffer(Vec<u128>);
@@ -19,7 +20,7 @@ impl Buffer {
         Self(vec![0; (size + SLACK).div_ceil(size_of::<u128>())])
     }
 
-    /// With slack for each element, since an element that has grown moves all those after it.
+    /// A buffer with slack for each element, since an element that has grown moves all later ones.
     pub(super) fn array(length: usize, element_size: usize) -> Self {
         Self::new(length * element_size + length.min(MOST_SLACKS) * SLACK)
     }

@@ -7,7 +7,7 @@ use super::access::Permit;
 use super::{Api, Describe, Meaning};
 use crate::{Arguments, Error, ErrorKind, Release, Shim};
 
-/// A function that has been found, and the right to call it.
+/// A resolved function, together with the locks that are needed to call it.
 pub struct Call<'a> {
     pub(super) shim: &'a Shim,
     api: &'static Api,
@@ -37,7 +37,7 @@ impl<'a> Call<'a> {
         self.shim.release()
     }
 
-    /// Fails unless this is a call of `function`, for whose signature the caller has the arguments.
+    /// Fails unless this is a call of `function`, whose signature the caller's arguments have.
     #[inline]
     pub fn require_function(&self, function: impl Into<usize>) -> Result<(), Error> {
         let function = function.into();
@@ -51,7 +51,7 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// Names this function in an error, which is `DeviceLost` if the device is gone.
+    /// Adds this function's name to an error, and changes it to `DeviceLost` if the device is gone.
     #[inline]
     pub(super) fn own<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
         outcome.map_err(|error| self.blame(error))
@@ -66,12 +66,13 @@ impl<'a> Call<'a> {
         error.in_function(self.shim.function_name(self.function))
     }
 
-    /// Fails unless the device's files that fit these patterns can be read.
+    /// Fails unless the device's files that match these patterns can be read.
     pub fn confirm(&self, files: &[&str]) -> Result<(), Error> {
         self.own(self.permit.folder.map_or(Ok(()), |folder| folder.check_files(files)))
     }
 
-    /// Waits, with the locks held, so that what the library has cached of an earlier call is stale.
+    /// Sleeps with the locks held, until the library's cached result of an earlier call has
+    /// expired.
     pub fn after_pause(&self, milliseconds: u64) -> &Self {
         std::thread::sleep(std::time::Duration::from_millis(milliseconds));
         self
@@ -84,7 +85,7 @@ impl<'a> Call<'a> {
     /// The arguments must have the types of the signature, and meet the function's contract.
     #[inline]
     pub unsafe fn invoke(&self, arguments: impl Arguments) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the arguments, and a status is 32 bits wide.
+        // SAFETY: the caller guarantees the arguments, and a status is 32 bits wide.
         let status = self.status(unsafe { self.invoke_plain(arguments) });
         match self.meaning(status) {
             Meaning::Success if self.permit.files.is_empty() => Ok(()),
@@ -102,17 +103,19 @@ impl<'a> Call<'a> {
     #[inline]
     pub unsafe fn invoke_plain<R>(&self, arguments: impl Arguments) -> R {
         clear_errno();
-        // SAFETY: the caller vouches for the signature and the arguments.
+        // SAFETY: the caller guarantees the signature and the arguments.
         unsafe { arguments.pass_to(self.address) }
     }
 
-    /// Calls a function with null for its results, and fails only if it is not supported, or the device is gone.
+    /// Asks whether a function is supported, by calling it with null output pointers. It fails only
+    /// with `NotSupported` or `DeviceLost`.
     ///
     /// # Safety
     ///
-    /// As for [`Self::invoke`]. The function must take null results as that question.
+    /// As for [`Self::invoke`]. The function must accept null output pointers as a query for
+    /// support.
     pub unsafe fn ask_support(&self, arguments: impl Arguments) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the arguments.
+        // SAFETY: the caller guarantees the arguments.
         match unsafe { self.invoke(arguments) } {
             Err(error)
                 if [ErrorKind::NotSupported, ErrorKind::DeviceLost].contains(&error.kind()) =>
@@ -123,7 +126,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// For a function whose status is its answer.
+    /// Turns success into `true` and "not supported" into `false`.
     pub fn is_supported(&self, outcome: Result<(), Error>) -> Result<bool, Error> {
         match outcome {
             Err(error) if error.is_not_supported() => Ok(false),
@@ -149,14 +152,15 @@ impl<'a> Call<'a> {
 
     #[cold]
     fn fail(&self, kind: ErrorKind, status: i64) -> Result<(), Error> {
-        // Libraries report a read that the driver put off as anything, even as "not supported".
+        // Libraries report a busy driver with any status, even "not supported", so check `errno`.
         let errno = std::io::Error::last_os_error().raw_os_error();
         let is_busy =
             self.permit.folder.zip(errno).is_some_and(|(folder, errno)| folder.means_busy(errno));
         let kind = if is_busy && kind != ErrorKind::Permission { ErrorKind::Busy } else { kind };
         let name = self.api.statuses.names.find(status.into(), self.release());
         let name = name.map_or_else(|| format!("status {status}"), str::to_owned);
-        // Once a session has started the driver is there, whatever a later call's status says.
+        // Only `init` can mean that the driver is missing: once it has succeeded, the driver is
+        // there.
         let is_init = self.api.init.is_none_or(|(init, _)| init == self.function);
         // Some libraries start their text with the status's name.
         let text = self.describe(status);

@@ -1,7 +1,8 @@
-//! Keeps a second copy of this crate, in a plugin or of another version, from a running library.
+//! Stops a second copy of this crate, in a plugin or of another version, from starting a library
+//! that is already running.
 //!
-//! The copies share no variable, so each marks its claim where all can see it: in the name of a
-//! memory mapping. Where the system cannot show that, no copy is kept out.
+//! The copies share no variable, so each publishes its claim as the name of a memory mapping, which
+//! the others can read in `/proc/self/maps`. On a system without that, there is no protection.
 
 use crate::load::Handle;
 use crate::{Error, ErrorKind};
@@ -12,7 +13,7 @@ impl Claim {
     pub(super) fn new(library: Handle) -> Result<Self, Error> {
         // Other versions look for this name, so it never changes.
         let name = format!("bindsmith-runs-{:x}.", library.number());
-        // Marking comes first, so that of two copies which start at once neither goes unseen.
+        // Publish before checking, so that two copies which start at once cannot miss each other.
         let claim = Self(Mark::new(&name));
         let mappings = std::fs::read("/proc/self/maps").unwrap_or_default();
         if String::from_utf8_lossy(&mappings).matches(&name).count()
@@ -34,7 +35,7 @@ mod linux {
     use std::ffi::{CString, c_int, c_long};
     use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
-    /// By its number, since glibc before 2.27 has no function for it.
+    /// Called by its syscall number, since glibc before 2.27 has no wrapper for it.
     const MEMFD_CREATE: c_long = if cfg!(target_arch = "x86_64") { 319 } else { 279 };
     const MFD_CLOEXEC: c_long = 1;
     const PROT_NONE: c_int = 0;
@@ -53,7 +54,7 @@ mod linux {
         fn munmap(at: usize, size: usize) -> c_int;
     }
 
-    /// The address of the mapping.
+    /// A memory mapping with a name. The field is its address.
     pub(super) struct Mark(usize);
 
     impl Mark {

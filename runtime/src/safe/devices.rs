@@ -1,11 +1,11 @@
-//! What is kept for each device while its library runs.
+//! The lock and the folder that are kept for each device while its library runs.
 
 use std::sync::OnceLock;
 
 use super::folder::Folder;
 use super::lock::CallLock;
 
-/// How a library's calls name a device.
+/// How a library's calls identify a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeviceKey {
     Index(u32),
@@ -16,11 +16,11 @@ pub(super) struct Device {
     key: DeviceKey,
     pub(super) lock: CallLock,
     pub(super) folder: OnceLock<Folder>,
-    /// The next in its bucket.
+    /// The next device in the same hash bucket.
     next: OnceLock<Box<Device>>,
 }
 
-/// A hash table that only grows, so that a call finds its device without taking a lock that others share.
+/// An insert-only hash table, so that a call finds its device without taking a shared lock.
 #[derive(Default)]
 pub(super) struct Devices([OnceLock<Box<Device>>; 32]);
 
@@ -29,7 +29,7 @@ impl Devices {
     pub(super) fn get(&self, key: DeviceKey) -> &Device {
         let bucket = match key {
             DeviceKey::Index(index) => index as usize,
-            // Addresses share their low bits, so the high bits of a product tell them apart.
+            // Aligned addresses share their low bits, so use a multiplicative hash.
             DeviceKey::Handle(handle) => {
                 (handle.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize
             }

@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Release};
 pub struct Variants<T: 'static>(pub &'static [(T, Span, i128)]);
 
 impl<T: Copy + PartialEq + Debug> Variants<T> {
-    /// The number on which every candidate release agrees.
+    /// The variant's number in C, if every candidate release agrees on it.
     pub fn encode(&self, variant: T, release: &Release) -> Result<i128, Error> {
         let rows = self.0.iter().filter(|row| row.0 == variant).map(|row| (row.1, row.2));
         match verdict(release, rows, if_equal) {
@@ -51,7 +51,8 @@ impl<T: Copy + PartialEq + Debug> Variants<T> {
         })
     }
 
-    /// A candidate that lacks the number cannot have sent it, so only the others must agree.
+    /// The variant that has this number. A candidate release that lacks the number cannot have sent
+    /// it, so only the other candidates must agree.
     pub(super) fn find(&self, number: i128, release: &Release) -> Option<T> {
         let mut meanings = release.indices().filter_map(|index| {
             self.0.iter().find(|row| row.2 == number && row.1.contains(index)).map(|row| row.0)
@@ -71,13 +72,13 @@ pub fn decode_flags(
     let bits = value.integer()? as u64;
     each_bit(bits).try_fold(0, |all, bit| match flags.find(bit.into(), release) {
         Some(flag) => Ok(all | flag),
-        // Keeping this bit would claim a flag that the library may not mean.
+        // The Rust type has a flag at this bit, which the library may not mean.
         None if named & bit != 0 => Err(release.refusal(format_args!("the flag {bit:#x}"))),
         None => Ok(all | bit),
     })
 }
 
-/// The loaded release's bits for these flags, each of which it must have.
+/// Converts flags to the loaded release's bits. It fails if the release lacks one of them.
 pub fn encode_flags(flags: &Variants<u64>, bits: u64, release: &Release) -> Result<i128, Error> {
     each_bit(bits).try_fold(0, |all, bit| Ok(all | flags.encode(bit, release)?))
 }

@@ -1,4 +1,4 @@
-//! A device's folder in the file system, by which a library's word on the device is checked.
+//! A device's folder in sysfs, which is used to check what a library reports about the device.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use super::Folders;
 use crate::{Error, ErrorKind};
 
-/// A driver takes longer than this to give a lost device's number to another.
+/// How often calls check that the device is still present. A driver takes longer than this to reuse
+/// a lost device's number.
 const RECHECK_AFTER: Duration = Duration::from_millis(100);
 /// Linux's `ENODEV`.
 const NO_SUCH_DEVICE: i32 = 19;
@@ -18,13 +19,13 @@ const NO_SUCH_DEVICE: i32 = 19;
 pub(super) struct Folder {
     rules: &'static Folders,
     path: PathBuf,
-    /// A device that is bound again has the same path, and another identity.
+    /// A device that is bound to its driver again has the same path, but a new inode.
     identity: u64,
-    /// The files that fitted each pattern at the start, so that one which goes away is missed.
+    /// The files that matched each pattern at startup, so that a file which disappears is noticed.
     files: BTreeMap<&'static str, Vec<DeviceFile>>,
     is_lost: AtomicBool,
     found_at: Instant,
-    /// In milliseconds from `found_at`.
+    /// When the next presence check is due, in milliseconds since `found_at`.
     next_check: AtomicU64,
 }
 
@@ -44,13 +45,13 @@ fn identity(_: &Metadata) -> u64 {
     0
 }
 
-/// The names and identities of what a folder holds, to compare with a later listing.
+/// The path and inode of each entry of a folder, to compare with a later listing.
 pub(super) fn listing(folder: &str) -> Option<BTreeMap<PathBuf, u64>> {
     let entries = fs::read_dir(folder).ok()?.flatten();
     entries.map(|entry| Some((entry.path(), identity(&entry.metadata().ok()?)))).collect()
 }
 
-/// Each part of `pattern` may have one `*`.
+/// The files under `folder` that match `pattern`, each part of which may have one `*`.
 fn fitting(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let step = |parent: PathBuf, part: &str| -> Vec<PathBuf> {
         let Some((start, end)) = part.split_once('*') else { return vec![parent.join(part)] };
@@ -83,7 +84,7 @@ impl Folder {
         })
     }
 
-    /// Fails for good once the device has been gone.
+    /// Fails if the device is gone, and keeps failing even if it comes back.
     pub(super) fn check_presence(&self) -> Result<(), Error> {
         let is_same = |entry: Metadata| identity(&entry) == self.identity && self.path.exists();
         if !self.is_lost.load(Ordering::Relaxed) && self.path.symlink_metadata().is_ok_and(is_same)
@@ -96,7 +97,7 @@ impl Folder {
         Err(Error::new(ErrorKind::DeviceLost, message))
     }
 
-    /// Like [`Self::check_presence`], and cheap enough for every call.
+    /// Like [`Self::check_presence`], but rate-limited, so it is cheap enough for every call.
     #[inline]
     pub(super) fn check_presence_if_due(&self) -> Result<(), Error> {
         let now = self.found_at.elapsed();
@@ -107,7 +108,7 @@ impl Folder {
         self.check_presence()
     }
 
-    /// Fails unless each file that fitted one of `patterns` at the start can be read now.
+    /// Fails unless each file that matched one of `patterns` at startup can be read now.
     pub(super) fn check_files(&self, patterns: &[&str]) -> Result<(), Error> {
         let mut files = patterns.iter().filter_map(|pattern| self.files.get(pattern)).flatten();
         files.try_for_each(|file| {
@@ -130,9 +131,9 @@ impl Folder {
 impl DeviceFile {
     fn read(&self) -> io::Result<()> {
         use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-        /// Linux's `EPERM`, which is a driver's answer, and not a matter of the file's mode.
+        /// Linux's `EPERM`, which comes from the driver and not from the file's permissions.
         const NOT_PERMITTED: i32 = 1;
-        // A driver makes its whole answer at the first read.
+        // A driver produces its whole answer at the first read, so a short read is enough.
         match File::open(&self.path).and_then(|mut file| file.read(&mut [0; 64])) {
             Ok(0) if self.may_be_empty && !self.has_answered.load(Ordering::Relaxed) => Ok(()),
             Ok(0) => Err(io::Error::other("it is empty")),
@@ -140,7 +141,7 @@ impl DeviceFile {
                 self.has_answered.store(true, Ordering::Relaxed);
                 Ok(())
             }
-            // Drivers list some files that a model or a user never gets to read.
+            // Drivers list some files that are never readable on this GPU model or for this user.
             Err(failure)
                 if matches!(failure.kind(), Unsupported | InvalidInput | PermissionDenied)
                     && failure.raw_os_error() != Some(NOT_PERMITTED)

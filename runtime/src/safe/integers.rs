@@ -1,13 +1,14 @@
 //! Reads whole integers of any width with the same few instructions, on a little-endian target.
 
-/// How the integers of one place are stored.
+/// How the integers of one field or array are stored.
 #[derive(Clone, Copy)]
 pub(super) struct Integers {
-    /// The bits of a 64-bit word that are not the integer's.
+    /// How many bits of a 64-bit word the integer does not use.
     spare: u32,
     is_signed: bool,
     factor: u64,
-    /// What means "no value", in a word's high bits. One marker stands twice.
+    /// The values that mean "no value", shifted into a word's high bits. A single marker is stored
+    /// twice.
     markers: Option<[u64; 2]>,
 }
 
@@ -25,7 +26,7 @@ impl Integers {
         Self { spare, is_signed, factor, markers }
     }
 
-    /// Whether a value of all ones is a marker, and `bytes` have nothing else.
+    /// Whether all ones means "no value", and every byte of `bytes` is all ones.
     #[inline]
     pub(super) fn are_all_missing(self, bytes: &[u8]) -> bool {
         let (mut words, ones) = (bytes.chunks_exact(8), [u8::MAX; 8]);
@@ -34,7 +35,8 @@ impl Integers {
             && words.remainder().iter().all(|it| *it == u8::MAX)
     }
 
-    /// The one at the start of `bytes` in the Rust type's unit, if it has a value.
+    /// Reads the integer at the start of `bytes`, scaled to the Rust type's unit. `None` if it is a
+    /// marker, or if `bytes` is too short.
     pub(super) fn read(self, bytes: &[u8]) -> Option<i128> {
         let (mut word, size) = ([0; 8], 8 - self.spare as usize / 8);
         match bytes.first_chunk() {
@@ -44,7 +46,7 @@ impl Integers {
         self.in_word(word)
     }
 
-    /// Like [`Self::read`], where other bytes follow it.
+    /// Like [`Self::read`], from a whole word whose first bytes are the integer.
     #[inline]
     pub(super) fn in_word(self, word: [u8; 8]) -> Option<i128> {
         let high = u64::from_le_bytes(word) << self.spare;

@@ -1,4 +1,5 @@
-//! What all sessions of one loaded library share: its locks, and the count that starts and ends it.
+//! What all sessions of one loaded library share: its locks, and the session count that decides
+//! when it is initialised and shut down.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,21 +13,22 @@ use super::{Api, Call, is_held_to, process};
 use crate::load::Handle;
 use crate::{Error, ErrorKind, Release, Shim};
 
-/// One for each file, however often it is opened. Libraries are never unloaded.
+/// One entry for each library file, however often it is opened. Libraries are never unloaded.
 static ALL: Mutex<Vec<&'static Loaded>> = Mutex::new(Vec::new());
 
 pub(super) struct Loaded {
     handle: Handle,
-    /// For the calls that share state in the library.
+    /// Serialises the calls that share state in the library.
     pub(super) shared: CallLock,
-    /// For the calls that answer from its memory, and so cannot hang.
+    /// Serialises the calls that answer from the library's memory, and so cannot hang.
     pub(super) in_memory: CallLock,
-    /// For starting and ending it. No call takes this.
+    /// Serialises initialisation and shutdown. No ordinary call takes it.
     lifecycle: CallLock,
-    /// One file can hold two APIs, each with its own start.
+    /// One file can hold two APIs, each of which is initialised separately.
     runs: Mutex<Vec<Counted>>,
-    /// Held while it has a run.
+    /// Present while any API of the library is running.
     claim: Mutex<Option<Claim>>,
+    /// Installs the exit and fork handlers after the first initialisation.
     guarded: Once,
 }
 
@@ -35,25 +37,26 @@ struct Counted {
     sessions: usize,
 }
 
-/// An API from its start to its shutdown.
+/// The state of an API between its initialisation and its shutdown.
 pub(super) struct Run {
     shim: Shim,
     api: &'static Api,
     flags: u64,
     pub(super) devices: Devices,
-    /// The release by what the library says once it is started.
+    /// The release as detected again after initialisation, when the version is available.
     pub(super) detected: OnceLock<Release>,
-    /// If it is kept running with no session: what shows that the machine has not changed since.
+    /// For a release that is kept running without sessions: a listing of the devices at startup, to
+    /// tell whether they have changed since.
     machine: Option<BTreeMap<PathBuf, u64>>,
 }
 
-/// The right to start or end a library.
+/// Holds the lock that is needed to initialise or shut down a library.
 pub(super) struct Lifecycle {
     library: &'static Loaded,
     _held: Held<'static>,
 }
 
-/// Whether no thread is in any library. It never blocks.
+/// Whether no thread is inside any library. It never blocks.
 #[cfg(target_os = "linux")]
 pub(super) fn are_all_idle() -> bool {
     let is_idle = |library: &&Loaded| {
@@ -65,7 +68,8 @@ pub(super) fn are_all_idle() -> bool {
     ALL.try_lock().is_ok_and(|all| all.iter().all(is_idle))
 }
 
-/// Runs `work` while none of these libraries is running, or else names one that has a session.
+/// Runs `work` while none of these libraries is running. If one has a session, it returns that
+/// library's name instead.
 pub fn without_sessions<T>(names: &[&str], work: impl FnOnce() -> T) -> Result<T, &'static str> {
     let all = lock(&ALL).clone();
     let each = all.into_iter().filter(|_| !names.is_empty());
@@ -112,7 +116,8 @@ impl Run {
         self.shim.release().library.name
     }
 
-    /// Whether a library that was kept running still shows the machine as it is.
+    /// Whether the machine still has the devices that a library which was kept running found at
+    /// startup.
     fn is_current(&self) -> bool {
         let mut folders = self.devices.iter().filter_map(|device| device.folder.get());
         self.api.keep_running.as_ref().is_some_and(|rule| listing(rule.folder) == self.machine)
@@ -121,7 +126,7 @@ impl Run {
 }
 
 impl Lifecycle {
-    /// Counts a session, and says whether the library was started for it.
+    /// Adds a session, and initialises the library if it is not running.
     pub(super) fn join(
         &self,
         shim: &Shim,
@@ -145,6 +150,7 @@ impl Lifecycle {
         Ok((run, true))
     }
 
+    /// Removes a session. The last one shuts the library down, unless it is kept running.
     pub(super) fn leave(&self, run: &Run) {
         match self.find(run.name()) {
             Some((_, 1)) if run.machine.is_none() => self.shut_down(run),
@@ -153,7 +159,7 @@ impl Lifecycle {
         }
     }
 
-    /// With the number of its sessions.
+    /// The running API with this name, and its session count.
     fn find(&self, name: &str) -> Option<(Arc<Run>, usize)> {
         let runs = lock(&self.library.runs);
         runs.iter().find(|it| it.run.name() == name).map(|it| (it.run.clone(), it.sessions))
@@ -190,9 +196,9 @@ impl Lifecycle {
     }
 
     fn shut_down(&self, run: &Run) {
-        // At the exit its destructors may have run.
+        // While the process exits, the library's destructors may already have run.
         if let (Some((function, shut_down)), false) = (run.api.shutdown, process::is_exiting()) {
-            // Nobody is left to act on a failure.
+            // There is no caller to report a failure to.
             _ = Call::new(&run.shim, run.api, function).and_then(|call| shut_down(&call));
         }
         let mut runs = lock(&self.library.runs);

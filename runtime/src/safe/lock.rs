@@ -1,10 +1,11 @@
-//! The lock behind which calls wait. Unlike `std`'s, it is fair, and a wait for it can end.
+//! The lock that serialises calls. Unlike `std`'s mutex, it is fair and waiting can time out.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// For a count or a list that a panic cannot leave half changed, so that poison means nothing.
+/// Locks a mutex and ignores poisoning. Use it only for data that a panic cannot leave half
+/// changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -20,9 +21,9 @@ pub(super) struct CallLock {
 #[derive(Default)]
 struct State {
     is_held: bool,
-    /// How often it has been released, which tells one holder from the next.
+    /// How often the lock has been released, which tells one holder from the next.
     releases: u64,
-    /// The longest that a caller has waited in vain for the present holder.
+    /// The longest wait for the current holder that has timed out.
     waited_in_vain: Duration,
     /// The tickets of the callers that wait, oldest first.
     queue: VecDeque<u64>,
@@ -31,7 +32,7 @@ struct State {
 
 pub(super) struct Held<'a>(&'a CallLock);
 
-/// What is left of the time that one call may wait, over all the locks that it needs.
+/// How long one call may wait in total, over all the locks that it needs.
 #[derive(Clone, Copy)]
 pub(super) struct Patience {
     limit: Option<Duration>,
@@ -49,13 +50,13 @@ impl Patience {
 }
 
 impl CallLock {
-    /// `None` if the patience ran out.
+    /// Waits for the lock. `None` if the budget ran out.
     #[inline]
     pub(super) fn acquire(&self, patience: &mut Patience) -> Option<Held<'_>> {
         self.acquire_within(Duration::MAX, patience)
     }
 
-    /// Like [`Self::acquire`], and also `None` after `most`.
+    /// Like [`Self::acquire`], but also gives up after `timeout`.
     #[inline]
     pub(super) fn acquire_within(
         &self,
@@ -77,7 +78,8 @@ impl CallLock {
         most: Duration,
         patience: &mut Patience,
     ) -> Option<Held<'_>> {
-        // A holder that has outlasted the whole limit is stuck, so twenty calls do not wait twenty times.
+        // A holder that has already outlasted the whole limit is stuck, so later callers fail at
+        // once.
         if state.is_held && patience.limit.is_some_and(|limit| state.waited_in_vain >= limit) {
             return None;
         }
@@ -99,7 +101,8 @@ impl CallLock {
         None
     }
 
-    /// Never blocks, so that a forked child can ask.
+    /// Whether nobody holds the lock or waits for it. It never blocks, so a forked child can call
+    /// it.
     #[cfg(any(test, target_os = "linux"))]
     pub(super) fn is_idle(&self) -> bool {
         self.state.try_lock().is_ok_and(|state| !state.is_held && state.queue.is_empty())

@@ -1,4 +1,5 @@
-//! The two events of a process after which no call is safe: its exit, and a fork during a call.
+//! Guards against the two events after which no call is safe: process exit, and a fork during a
+//! call.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -9,7 +10,7 @@ use crate::{Error, ErrorKind};
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 static WAS_FORKED_IN_A_CALL: AtomicBool = AtomicBool::new(false);
 
-/// For before a lock is taken, since the thread that holds it may not exist.
+/// Call this before taking a lock, since the thread that holds it does not exist in a forked child.
 #[inline]
 pub(super) fn check_not_forked() -> Result<(), Error> {
     if !WAS_FORKED_IN_A_CALL.load(Ordering::Relaxed) {
@@ -19,21 +20,23 @@ pub(super) fn check_not_forked() -> Result<(), Error> {
     Err(Error::new(ErrorKind::Conflict, message))
 }
 
-/// For after a lock is taken: the exit then either sees the lock held, or is seen here.
+/// Call this after taking a lock. Then either the exit handler sees that the lock is held, or the
+/// caller sees that the process is exiting.
 #[inline]
 pub(super) fn is_exiting() -> bool {
     IS_EXITING.load(Ordering::SeqCst)
 }
 
-/// The process usually ends during the pause, so a polling thread reports no failure.
+/// Sleeps before it returns the error. The process usually ends meanwhile, so a polling thread
+/// reports no failure.
 #[cold]
 pub(super) fn refusal_at_exit() -> Error {
     thread::sleep(Duration::from_secs(1));
     Error::new(ErrorKind::Conflict, "the process is exiting")
 }
 
-/// Call this after a library's first start. Exit handlers run newest first, so this one then comes
-/// before the library's destructors.
+/// Call this after a library's first initialisation. Exit handlers run newest first, so this one
+/// then runs before the library's destructors.
 #[cfg(target_os = "linux")]
 pub(super) fn guard_exit_and_fork() {
     use std::ffi::c_int;
@@ -42,7 +45,8 @@ pub(super) fn guard_exit_and_fork() {
 
     use super::loaded::are_all_idle;
 
-    /// The slowest healthy call takes a second, and a hung one must not keep the process.
+    /// The slowest healthy call takes a second, and a hung call must not stop the process from
+    /// exiting.
     const LONGEST_CALL: Duration = Duration::from_millis(1500);
     static FORK: Once = Once::new();
 

@@ -10,17 +10,18 @@ use super::value::before_nul;
 use super::{Buffer, Call, Decode, Place, Record, Value, Verdict};
 use crate::{Error, ErrorKind};
 
-/// Some functions report success with another string when the right one does not fit, so the first
-/// buffer holds the most that a sysfs file can.
+/// Some functions report success with a different string when the right one does not fit, so the
+/// first buffer is as large as a sysfs file can be.
 const FIRST_TEXT_SIZE: usize = 4096;
 const LARGEST_TEXT_SIZE: usize = 1 << 20;
 /// A count above this is garbage, and must not be allocated for.
 pub(super) const LARGEST_COUNT: usize = 1 << 20;
-/// Room for a list to grow between the two calls. It also shows whether the list was cut.
+/// Room for a list to grow between the two calls. Unused room also proves that it was not
+/// truncated.
 const SPARE_ELEMENTS: usize = 8;
 const LIST_ATTEMPTS: usize = 8;
 
-/// The integer in which C takes a capacity and gives a count.
+/// The integer type through which C takes a capacity and returns a count.
 pub trait Count: Copy + Default + TryFrom<i128> + Into<Value<'static>> {}
 impl<T: Copy + Default + TryFrom<i128> + Into<Value<'static>>> Count for T {}
 
@@ -32,7 +33,7 @@ pub(super) fn plausible(count: impl Count) -> Result<usize, Error> {
 }
 
 impl Call<'_> {
-    /// A result as its Rust type.
+    /// Converts a result to its Rust type.
     #[inline]
     pub fn decode<'v, T: Decode>(&self, result: impl Into<Value<'v>>) -> Result<T, Error> {
         self.own(T::decode(result.into(), self.release()))
@@ -44,13 +45,13 @@ impl Call<'_> {
         self.own(if handles.contains(&0) { Err(null()) } else { Ok(()) })
     }
 
-    /// A result whose unit, marker or bound is in `places`.
+    /// Converts a result whose unit, marker or bound is given in `places`.
     pub fn read<T: Decode>(&self, bytes: &[u8], places: &[Place]) -> Result<T, Error> {
         let record = Record { bytes, release: self.release() };
         self.own(record.field("the result", places).required())
     }
 
-    /// The first `count` elements of an array, within its bound if it has one.
+    /// Converts the first `count` elements of an array, limited to its bound if it has one.
     pub fn read_list<T: Decode>(
         &self,
         buffer: &Buffer,
@@ -84,7 +85,7 @@ impl Call<'_> {
                 return self.own(Err(Error::new(ErrorKind::InvalidData, message)));
             }
             let start = NonNull::new(array.cast::<u8>()).unwrap_or(NonNull::dangling());
-            // SAFETY: the caller vouches for the length, and the releases agree on the stride.
+            // SAFETY: the caller guarantees the length, and the releases agree on the stride.
             let bytes = unsafe { slice::from_raw_parts(start.as_ptr(), length * place.step()) };
             self.decode(Value::Array(Array::new(bytes, &place, length)))
         });
@@ -99,12 +100,13 @@ impl Call<'_> {
     ///
     /// `text` must be null, or end in NUL.
     pub unsafe fn copy_text<T: Decode>(&self, text: *const c_char) -> Result<T, Error> {
-        // SAFETY: the caller vouches for a pointer that is not null.
+        // SAFETY: the pointer is not null here, so the caller guarantees that it ends in NUL.
         let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) });
         self.decode(text.map_or(Value::Missing, Value::from))
     }
 
-    /// Has `fill` write a string into a buffer of the length given, and grows it while too short.
+    /// Reads a string. `fill` gets a buffer and its length, and is called again with a larger
+    /// buffer while the string does not fit.
     pub fn text<T: Decode, L: TryFrom<i128>>(
         &self,
         mut fill: impl FnMut(*mut c_char, L) -> Result<(), Error>,
@@ -115,7 +117,7 @@ impl Call<'_> {
             let outcome = fill(buffer.as_mut_ptr().cast(), self.encode(size)?);
             let text = before_nul(&buffer.bytes()[..size]);
             let may_be_cut = match &outcome {
-                // Some functions cut the string and report success.
+                // Some functions truncate the string and report success.
                 Ok(()) => text.len() + 1 >= size,
                 Err(error) => self.is_too_short(error),
             };
@@ -126,9 +128,10 @@ impl Call<'_> {
         }
     }
 
-    /// Has `fill` write a list, given a buffer and its capacity, which it replaces by the count.
+    /// Reads a list. `fill` gets a buffer and a pointer to its capacity, which it overwrites with
+    /// the count.
     ///
-    /// Without a first `capacity`, a null buffer asks for the count.
+    /// If `capacity` is `None`, `fill` is first called with a null buffer to get the count.
     pub fn list<T: Decode, C: Count>(
         &self,
         capacity: Option<usize>,
@@ -152,7 +155,8 @@ impl Call<'_> {
             let length = match fill(buffer.as_mut_ptr(), &raw mut count) {
                 Ok(()) => match (clamped(self.own(C::into(count).integer())?, room), announced) {
                     (length, Some(_)) if length < room => Some(length),
-                    // A full buffer may be a cut list, unless the list has kept its length.
+                    // A full buffer may hold a truncated list, so accept it only if two attempts in
+                    // a row announced the same count.
                     (_, Some(_)) => announced.filter(|_| announced == earlier),
                     (length, None) => Some(length),
                 },
@@ -175,7 +179,7 @@ impl Call<'_> {
         }
     }
 
-    /// Like [`Self::place`], where the candidates must agree on the size too.
+    /// Like [`Self::place`], but the candidate releases must also agree on the size.
     pub(super) fn element_place(&self, places: &[Place]) -> Result<Place, Error> {
         self.place(&places.iter().map(|place| place.array(0)).collect::<Vec<_>>())
     }

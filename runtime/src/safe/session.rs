@@ -1,4 +1,4 @@
-//! A session: one user's share in a running library.
+//! A session: one user's reference to an initialised library.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -29,7 +29,8 @@ pub(super) struct Shared {
 }
 
 impl Session {
-    /// Initialises the library, unless another session has. That must have asked for all these `flags`.
+    /// Initialises the library, or joins it if it is running. Joining fails unless the library was
+    /// initialised with all these `flags`.
     ///
     /// # Safety
     ///
@@ -61,7 +62,7 @@ impl Session {
             return Err(process::refusal_at_exit());
         }
         let (run, is_new) = lifecycle.join(&shim, api, flags)?;
-        // SAFETY: the library is started, and this session keeps it so.
+        // SAFETY: the library is initialised, and this session keeps it so.
         let detect = || unsafe { shim.detect_started() };
         let refined =
             shim.awaits_version().then(|| shim.detected_as(*run.detected.get_or_init(detect)));
@@ -74,7 +75,8 @@ impl Session {
         Ok(session)
     }
 
-    /// This is done at once, since a device that is gone can no longer be asked where it was.
+    /// Locates each device's folder at startup, since a removed device can no longer be asked for
+    /// it.
     fn find_folders(&self) {
         let Some(rules) = &self.0.api.folders else { return };
         for (key, path) in (rules.locate)(self.clone()) {
@@ -92,7 +94,8 @@ impl Session {
         *self.0.shim.release()
     }
 
-    /// Whether the library is one of these releases, whose results of `function` need correcting.
+    /// Whether the library is one of these releases, for which the results of `function` need
+    /// correcting. It fails if the candidate releases disagree.
     pub fn is_among(&self, releases: &[Span], function: &'static str) -> Result<bool, Error> {
         let release = self.0.shim.release();
         let mut answers = release.indices().map(|index| covers(releases, index));
@@ -107,7 +110,8 @@ impl Session {
         self.0.shim.handle == library.handle
     }
 
-    /// A function of the library, or of one that it links to, that no header here declares.
+    /// Looks up a function that no vendored header declares, in the library or in one that it links
+    /// to.
     pub fn foreign_function(&self, symbol: &str) -> Option<NonNull<c_void>> {
         self.0.shim.handle.symbol(symbol)
     }
@@ -118,7 +122,7 @@ impl Session {
         Access::new(&self.0, None)
     }
 
-    /// Looks a function up, and waits for the library to be free.
+    /// Looks a function up, and takes the library's lock.
     #[inline]
     pub fn call(&self, function: impl Into<usize>) -> Result<Call<'_>, Error> {
         self.access().call(function)
@@ -132,7 +136,7 @@ impl Session {
         self.access().call_first(functions)
     }
 
-    /// For a function that is safe beside any other, and so neither waits nor holds others up.
+    /// For a function that is safe to run concurrently with any other, and so takes no lock.
     pub fn overlapping(&self) -> Access<'_> {
         self.access().overlapping()
     }
@@ -154,7 +158,8 @@ impl Session {
         Access::new(&self.0, Some(DeviceKey::Handle(handle)))
     }
 
-    /// For a call on `own` that goes wrong once any device has been removed.
+    /// Fails if any device has been removed. It guards calls on `device` that then give wrong
+    /// results.
     pub fn check_none_is_lost(&self, own: DeviceKey) -> Result<(), Error> {
         let devices = &self.0.run.devices;
         devices.get(own).folder.get().map_or(Ok(()), Folder::check_presence)?;
@@ -170,7 +175,7 @@ impl Session {
         Ok(0..plausible(count)? as u32)
     }
 
-    /// Some functions crash on an index that is out of range.
+    /// Fails if `index` is out of range, since some functions would crash on it.
     pub fn check_device(&self, index: u32, count: impl Count) -> Result<(), Error> {
         let indices = self.device_indices(count)?;
         indices.contains(&index).then_some(()).ok_or_else(|| {

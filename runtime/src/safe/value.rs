@@ -22,7 +22,8 @@ pub enum Value<'a> {
     Missing,
 }
 
-/// The bytes of a struct. Only this crate makes one, since a pointer in it may be followed.
+/// The bytes of a struct that C filled. Only this crate can create one, since decoding may follow
+/// pointers in it.
 #[derive(Clone, Copy)]
 pub struct Filled<'a>(pub(super) &'a [u8]);
 
@@ -30,12 +31,13 @@ pub struct Filled<'a>(pub(super) &'a [u8]);
 pub trait Decode: Sized {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error>;
 
-    /// Whether it is no value, though it is not the marker: a struct may say so in a field.
+    /// Whether this means "no value" without being the marker, as a struct may through one of its
+    /// fields.
     fn is_missing(_value: Value<'_>, _release: &Release) -> bool {
         false
     }
 
-    /// What this many "no value" markers are read as, unless that is an error.
+    /// The result for an array of this many "no value" markers, or `None` if there is no shortcut.
     fn all_missing(_length: usize) -> Option<Vec<Self>> {
         None
     }
@@ -148,7 +150,7 @@ impl Encode for bool {
     }
 }
 
-/// From nanoseconds since 1970.
+/// Decodes nanoseconds since 1970.
 impl Decode for SystemTime {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         const BILLION: i128 = 1_000_000_000;
@@ -160,7 +162,8 @@ impl Decode for SystemTime {
             .ok_or_else(|| out_of_range(number, "a time"))
     }
 
-    /// So that garbage in a row that nobody asked for costs no other row.
+    /// An invalid time counts as missing, so that garbage in an unused row does not fail the other
+    /// rows.
     fn is_missing(value: Value<'_>, release: &Release) -> bool {
         Self::decode(value, release).is_err()
     }

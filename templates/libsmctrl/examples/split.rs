@@ -28,7 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// A real program has its streams from a CUDA crate. This one asks the driver, so as to need none.
+/// A real program gets its streams from a CUDA crate. This one calls the driver, to avoid the
+/// dependency.
 fn create_streams() -> Result<[*mut c_void; 2], Box<dyn Error>> {
     type Create = unsafe extern "C" fn(*mut *mut c_void, c_int) -> c_int;
     type Enter = unsafe extern "C" fn(*mut c_void) -> c_int;

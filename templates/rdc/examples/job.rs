@@ -1,4 +1,4 @@
-//! Runs a command, and prints what the GPUs did meanwhile: `job COMMAND [ARGUMENT...]`.
+//! Runs a command, and prints its GPU usage: `job COMMAND [ARGUMENT...]`.
 
 use std::env;
 use std::error::Error;

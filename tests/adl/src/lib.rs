@@ -9,10 +9,10 @@ use amd_adl::{Adl, sys};
 
 /// A driver with all 25 functions.
 pub const NEW_DRIVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/new.dll"));
-/// One with no sensors, and only the first form of each other function.
+/// A driver with no sensors, and only the oldest form of each other function.
 pub const OLD_DRIVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/old.dll"));
 
-/// A copy of a driver, with a state of its own.
+/// A loaded copy of a driver, with its own state.
 pub struct Double {
     file: PathBuf,
     controls: libloading::Library,
@@ -35,7 +35,7 @@ impl Double {
         Adl::from_library(&unsafe { sys::Library::open(&self.file) }.unwrap()).unwrap()
     }
 
-    /// Makes it misbehave in the way that `double.c` has for this name, or behave for "".
+    /// Selects one of the misbehaviours that `double.c` has by name. The empty name selects none.
     pub fn set_mood(&self, mood: &str) {
         let mood = CString::new(mood).unwrap();
         // SAFETY: this is its signature, and it copies the text.
@@ -54,7 +54,7 @@ impl Double {
 
 impl Drop for Double {
     fn drop(&mut self) {
-        // Windows keeps a library that is loaded.
+        // Windows cannot remove a library that is loaded.
         _ = fs::remove_file(&self.file);
         assert!(std::thread::panicking() || self.open_things() == 0, "something was left open");
     }

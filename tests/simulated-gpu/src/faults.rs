@@ -1,4 +1,4 @@
-//! Faults that a test gives a simulated GPU while a program watches it.
+//! Faults that a test injects into a simulated GPU while a program reads it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -35,11 +35,11 @@ pub struct SimulatedGpu {
     folder: PathBuf,
 }
 
-/// A fault in force. Dropping it ends the fault.
+/// An active fault. Dropping it ends the fault.
 #[must_use]
 pub struct Injected {
     path: PathBuf,
-    /// Where the real file or folder is meanwhile.
+    /// Where the real file or folder is kept during the fault.
     aside: PathBuf,
 }
 
@@ -60,7 +60,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Those since the last time of asking, as paths from the GPU's folder.
+    /// The files that were opened since the last call, as paths relative to the GPU's folder.
     pub fn opened(&self) -> BTreeSet<String> {
         let mut buffer = [MaybeUninit::uninit(); 4096];
         let (mut reader, mut files) =
@@ -75,7 +75,7 @@ impl Watch {
 }
 
 impl SimulatedGpu {
-    /// Those of the machine whose `/sys` is at `sys`, in the order of their addresses.
+    /// The GPUs of the machine whose `/sys` is at `sys`, in the order of their addresses.
     pub fn all(sys: impl AsRef<Path>) -> Result<Vec<Self>> {
         let sys = sys.as_ref();
         let mut links = entries(&sys.join("bus/pci/drivers/amdgpu"));
@@ -86,7 +86,7 @@ impl SimulatedGpu {
             .collect()
     }
 
-    /// As Linux writes it.
+    /// Its PCI address, as Linux writes it.
     pub fn address(&self) -> String {
         self.folder.file_name().unwrap_or_default().to_string_lossy().into()
     }
@@ -116,7 +116,8 @@ impl SimulatedGpu {
         }
     }
 
-    /// Gives a fault to a file that is named as for [`read`](Self::read). `Gone` also takes a folder.
+    /// Injects a fault into a file, which is named as for [`read`](Self::read). `Gone` also works
+    /// on a folder.
     pub fn inject(&self, file: &str, fault: Fault) -> Result<Injected> {
         let injected = self.put_aside(self.path(file))?;
         match fault {
@@ -129,8 +130,8 @@ impl SimulatedGpu {
         Ok(injected)
     }
 
-    /// Takes the whole GPU away, with the links to it and its compute nodes. As in the kernel, the
-    /// later nodes move up.
+    /// Removes the whole GPU, with the links to it and its compute nodes. As in the kernel, the
+    /// later nodes are renumbered.
     pub fn remove(&self) -> Result<Removed> {
         let mut removed = Removed(Vec::new());
         let lists = ["class/drm", "class/hwmon", "bus/pci/devices", "bus/pci/drivers/amdgpu"];
@@ -166,7 +167,8 @@ impl SimulatedGpu {
 }
 
 impl Injected {
-    /// Waits until a thread is blocked on the file and holds it there, or until `is_over`.
+    /// Waits until a thread opens the file, and keeps it blocked until the result is dropped. It
+    /// gives up once `is_over` is true.
     pub fn hold_reader_unless(&self, is_over: impl Fn() -> bool) -> Option<File> {
         loop {
             match writer(&self.path) {
@@ -177,7 +179,8 @@ impl Injected {
     }
 }
 
-/// It opens only if a thread is blocked on the pipe, which then reads nothing once it is dropped.
+/// Opens the pipe for writing, which succeeds only if a reader is waiting. That reader gets
+/// end-of-file once the result is dropped.
 fn writer(pipe: &Path) -> Option<File> {
     open(pipe, OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())
         .ok()
@@ -186,7 +189,7 @@ fn writer(pipe: &Path) -> Option<File> {
 
 impl Drop for Injected {
     fn drop(&mut self) {
-        // A second name keeps the pipe within reach, for a thread that has just come to it.
+        // A hard link keeps the pipe reachable, to release a thread that has just opened it.
         let pipe = self.aside.with_extension("pipe");
         let is_pipe = self.path.metadata().is_ok_and(|it| it.file_type().is_fifo());
         _ = is_pipe.then(|| fs::hard_link(&self.path, &pipe));

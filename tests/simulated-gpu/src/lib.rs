@@ -26,6 +26,6 @@ pub const TWO_GPUS: &str = include_str!("../node.toml");
 /// What each real library returned on [`TWO_GPUS`] to C compiled against its own header.
 pub const EXPECTED: &str = include_str!("../expected.tsv");
 
-/// What makes AMD's `rocm-smi` print the metrics that `gpu-probe --json` does.
+/// The options that make AMD's `rocm-smi` print the same metrics as `gpu-probe --json`.
 pub const VENDOR_OPTIONS: &str =
     "--showbus --showdriverversion -u -t -P -M -c -f --showmeminfo vram --json";

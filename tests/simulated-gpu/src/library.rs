@@ -22,7 +22,7 @@ pub struct Library {
 #[derive(Debug)]
 enum Source {
     CondaForge,
-    /// A suite, and packages of which the first has the library.
+    /// A suite and its packages, of which the first contains the library.
     Debian(&'static str, &'static [&'static str]),
 }
 
@@ -60,11 +60,11 @@ pub struct Unpacked {
     pub file: PathBuf,
     /// The vendor's headers.
     pub include: PathBuf,
-    /// The variable by which the generated crates are told of `file`.
+    /// The environment variable that points the generated crates at `file`.
     pub(crate) variable: &'static str,
     /// The C runtime that it was built for, if that came with it.
     pub(crate) c_runtime: Option<PathBuf>,
-    /// That runtime is then the newest.
+    /// Whether it comes from sid or experimental, in which case its C runtime is the newest.
     pub(crate) is_unstable: bool,
 }
 
@@ -75,12 +75,14 @@ impl Library {
         found.with_context(|| format!("there is no real library called {name}"))
     }
 
-    /// Whether it comes from Debian's unstable or experimental suite, which will one day have another release.
+    /// Whether it comes from Debian's unstable or experimental suite, which will eventually replace
+    /// this release.
     pub fn is_unstable(&self) -> bool {
         matches!(self.source, Source::Debian("sid" | "experimental", _))
     }
 
-    /// It changes with the stand-in for libdrm, so that no stale build of that is used.
+    /// The name of its cache folder. It includes a hash of the fake libdrm, so that no stale build
+    /// is used.
     fn folder_name(&self, packages: &[&str]) -> String {
         let hash = BuildHasherDefault::<DefaultHasher>::default()
             .hash_one(include_str!("../fake-libdrm.c"));
@@ -90,7 +92,7 @@ impl Library {
         }
     }
 
-    /// Unpacks it, the first time.
+    /// Unpacks it, unless it is cached.
     pub fn unpack(&self) -> Result<Unpacked> {
         let is_supported = cfg!(all(target_os = "linux", target_arch = "x86_64"));
         ensure!(is_supported, "the real libraries are built for x86-64 Linux");

@@ -24,7 +24,7 @@ impl Machine {
     pub fn new(node: &str) -> Result<Self> {
         let root = tempfile::Builder::new().prefix("simulated-gpu-").tempdir()?;
         sysfs::write(root.path(), &node.parse()?)?;
-        // Newer releases refuse most setters in a virtual machine, which they know by this flag.
+        // Newer releases refuse most setters in a virtual machine, which they detect by this flag.
         let cpuinfo = fs::read_to_string("/proc/cpuinfo")?.replace(" hypervisor", "");
         fs::write(root.path().join("cpuinfo"), cpuinfo)?;
         Ok(Self { root, uid: 0 })
@@ -35,7 +35,7 @@ impl Machine {
         self.root.path().join("sys")
     }
 
-    /// Programs see this user. The libraries' setters want 0, which is the default.
+    /// Sets the user that programs run as. The libraries' setters need 0, which is the default.
     pub fn with_uid(self, uid: u32) -> Self {
         Self { uid, ..self }
     }

@@ -4,7 +4,7 @@
 struct Member {
     size: usize,
     values: Vec<u64>,
-    /// What table 1.9, which describes itself, calls it.
+    /// The member's identifier in table 1.9, which is self-describing.
     id: u64,
 }
 
@@ -18,7 +18,7 @@ impl Members {
         self
     }
 
-    /// A member for each number.
+    /// Adds one scalar member for each value.
     fn each(&mut self, size: usize, values: &[u64]) -> &mut Self {
         values.iter().fold(self, |members, value| members.add(size, [*value]))
     }

@@ -5,12 +5,12 @@ use toml::{Table, Value, toml};
 
 use crate::{TWO_GPUS, metrics_table};
 
-/// A machine of like GPUs. All its values are invented.
+/// A machine of identical GPUs. All its values are invented.
 #[derive(Clone, Copy, Debug)]
 pub struct Model {
-    /// How many there are.
+    /// The number of GPUs.
     pub gpus: u32,
-    /// 1, 2, 4 or 8 for each.
+    /// The partitions of each GPU: 1, 2, 4 or 8.
     pub partitions: u32,
     /// The revision of their metrics table: 1.5 to 1.9 for MI300s, and 2.4 or 3.0 for APUs.
     pub table: (u8, u8),

@@ -45,7 +45,7 @@ fn hex(digits: &str) -> Result<u64> {
         .with_context(|| format!("{digits:?} is no hexadecimal number"))
 }
 
-/// A table is a folder, and anything else a file.
+/// Writes a TOML table as a folder, and any other value as a file.
 fn put(path: &Path, value: &Value) -> Result<()> {
     let lines: Vec<String> = match value {
         Value::Table(table) if path.ends_with("properties") => {
@@ -66,7 +66,7 @@ fn put(path: &Path, value: &Value) -> Result<()> {
     Ok(fs::write(path, lines.iter().map(|line| format!("{line}\n")).collect::<String>())?)
 }
 
-/// Relative, as the kernel's are. Both paths are under `sys`.
+/// Creates a relative symbolic link, as the kernel does. Both paths are under `sys`.
 fn link(sys: &Path, path: impl AsRef<Path>, target: impl AsRef<Path>) -> Result<()> {
     let folder = path.as_ref().parent().context("a link has no folder")?;
     let shared = folder.iter().zip(target.as_ref()).take_while(|(a, b)| a == b).count();
@@ -110,7 +110,7 @@ fn add_gpu(root: &Path, index: usize, gpu: &Value, next: &mut Numbers) -> Result
     let first_minor = 128 + next.drm_device;
     for slot in 0..gpu.get("drm_devices").and_then(Value::as_integer).unwrap_or(1).clamp(1, 8) {
         let number = next.drm_device;
-        // All but the first are bare devices of the platform.
+        // All but the first are platform devices with no files of their own.
         let parent = if slot == 0 {
             device.clone()
         } else {

@@ -10,7 +10,7 @@ use smctrl::{CudaDevice, Error, ErrorKind, NvdebugDevice, Smctrl, TpcSet};
 
 const GENERATIONS: [&str; 4] = ["2023.3", "2023.11", "2024.12", "2025.0"];
 
-/// The variables of the double, and of the driver's double under it.
+/// Gives access to the variables of the double, and of the CUDA double that it links to.
 struct Double(libloading::Library);
 
 impl Double {
@@ -145,7 +145,8 @@ fn stream_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
     }
     double.driver(11, 8);
     fails(written(Some(high)), ErrorKind::InvalidArgument, "does not fit");
-    // A process has one driver, and the crate keeps an acceptance. So those come last.
+    // The crate caches a successful trial, since a process has one driver. So the cases that must
+    // fail come first.
     let newest = [1, 2, 6, 8][generation];
     for (major, minor) in [(8, 0), (9, 5), (13, 0), (12, newest + 1)] {
         double.driver(major, minor);

@@ -34,8 +34,8 @@ pub struct Built {
     _folder: TempDir,
 }
 
-/// What the C files know a release by: 62 for 6.2, and 202311 for 2023.11. A development state of RDC
-/// has the number of the release that it is nearest to.
+/// The number by which the C files identify a release: 62 for 6.2, and 202311 for 2023.11. A
+/// development state of RDC has the number of the nearest release.
 fn number(release: &str) -> String {
     match release {
         "dev-2024-12-20" => "63".into(),
@@ -47,7 +47,7 @@ fn number(release: &str) -> String {
 }
 
 impl Double {
-    /// With every function that the release declares.
+    /// A double that exports every function which the release declares.
     pub fn new(library: &'static str, release: &str) -> Self {
         let header = Declared::new(library, release);
         let flags = vec![format!("-DRELEASE={}", number(release))];
@@ -59,7 +59,7 @@ impl Double {
         Self { library, header, flags, hidden: Vec::new(), extra: String::new(), companions }
     }
 
-    /// As AMD builds this release of rocm_smi.
+    /// A double that matches AMD's build of this release of rocm_smi.
     pub fn rocm_smi(release: &str) -> Self {
         let version = match release {
             "5.7" => "5.0",
@@ -74,20 +74,21 @@ impl Double {
         if release < "6.1" { double.with_mangled_sku() } else { double }
     }
 
-    /// As AMD builds this release of AMD SMI, with CPU support. It reports its header's version.
+    /// A double that matches AMD's build of this release of AMD SMI, with CPU support. It reports
+    /// its header's version.
     pub fn amdsmi(release: &str) -> Self {
         let has_sign = ["7.11", "7.12"].contains(&release);
         Self::new("amdsmi", release).with_undeclared(has_sign.then_some("amdsmi_get_dfc_ctrl"))
     }
 
-    /// What its version call reports.
+    /// Sets the version that it reports.
     pub fn version(mut self, version: &str) -> Self {
         self.flags.retain(|flag| !flag.starts_with("-DVERSION="));
         self.flags.push(format!("-DVERSION={}", version.replace('.', ",")));
         self
     }
 
-    /// It exports just what a real build of its release does, if there is a record of one.
+    /// Makes it export exactly what a real build of its release does, if that was recorded.
     pub fn with_recorded_exports(mut self) -> Self {
         let Ok(record) = fs::read_to_string(self.header.path.with_file_name("exports.txt")) else {
             return self;
@@ -99,25 +100,25 @@ impl Double {
             .with_undeclared(recorded.iter().filter(|name| !declared.iter().any(|it| it == *name)))
     }
 
-    /// As in rocm_smi up to 6.1.1.
+    /// Exports `rsmi_dev_sku_get` only under its mangled name, as rocm_smi up to 6.1.1 does.
     pub fn with_mangled_sku(mut self) -> Self {
         self.flags.push("-DMANGLED_SKU".into());
         self.without(["rsmi_dev_sku_get"])
     }
 
-    /// Its C file sees this macro, as `NAME` or `NAME=VALUE`.
+    /// Defines a macro for its C files, as `NAME` or `NAME=VALUE`.
     pub fn defining(mut self, definition: &str) -> Self {
         self.flags.push(format!("-D{definition}"));
         self
     }
 
-    /// It does not export these.
+    /// Hides these functions from its exports.
     pub fn without(mut self, functions: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.hidden.extend(functions.into_iter().map(Into::into));
         self
     }
 
-    /// It also exports these, which abort.
+    /// Also exports these functions, which abort if they are called.
     pub fn with_undeclared(mut self, functions: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         for name in functions {
             writeln!(self.extra, "void {}(void) {{ abort(); }}", name.as_ref()).unwrap();
@@ -141,7 +142,8 @@ impl Double {
         let file = folder.path().join("libdouble.so");
         let compiler = |output: &Path| {
             let mut cc = Command::new("cc");
-            // Valgrind faults the loader's own reading of `$ORIGIN`.
+            // An absolute path, since valgrind reports errors in the loader's own handling of
+            // `$ORIGIN`.
             cc.arg(format!("-Wl,-rpath,{}", folder.path().display()));
             cc.args(["-shared", "-fPIC", "-Wall", "-Werror", "-I.", "-L.", "-I"]);
             cc.arg(&doubles).args(&self.flags).arg("-o").arg(output).current_dir(&folder);
@@ -163,7 +165,7 @@ impl Double {
 }
 
 impl Built {
-    /// The variable by which the generated crates are told of it.
+    /// The environment variable that points the generated crates at it.
     pub fn variable(&self) -> String {
         format!("BINDSMITH_{}_LIBRARY", self.library.to_uppercase())
     }

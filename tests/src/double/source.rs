@@ -6,7 +6,7 @@ use bindsmith::model::{Function, Header, Param, Record, Type, TypeKind};
 
 use crate::Declared;
 
-/// `release.h` and `generated.c`.
+/// The contents of `release.h` and `generated.c`.
 pub fn of(header: &Declared) -> (String, String) {
     let model = &header.model;
     let mut head = format!("#include {:?}\n#include \"common.h\"\n", header.path);

@@ -13,7 +13,8 @@ fn open(double: &Built, stated: Option<&str>) -> Result<AmdSmi, Error> {
     AmdSmi::from_library(&library)
 }
 
-/// The release that is shown, and the first GPU. The double lives as long as the last of these.
+/// Returns the detected release, the first GPU, and the double, whose file exists until it is
+/// dropped.
 fn start(double: Double) -> (String, Processor, Built) {
     let double = double.defining("KNOWN_VALUES").build();
     let smi = open(&double, None).unwrap();
@@ -55,7 +56,7 @@ fn one_binary_reads_links_heat_and_power_on_every_release() {
     let all = releases("amdsmi");
     assert_eq!(all.len(), 15);
     for release in all {
-        // The recorded 7.11 lacks its CPU part, and has the next test.
+        // The recorded build of 7.11 has no CPU support, which the next test covers.
         let double = Double::amdsmi(&release);
         let (shown, gpu, _double) =
             start(if release == "7.11" { double } else { double.with_recorded_exports() });
@@ -131,7 +132,7 @@ fn a_function_that_has_wavered_is_not_called_between_releases() {
     assert_refused(cpu.cpu_power());
     cpu.cpu_rail_power().unwrap();
 
-    // Its signature changes in 7.13, far from this gap.
+    // This function's signature changes in 7.13, far from this gap, and it is still refused.
     let (shown, _, double) = start(Double::amdsmi("7.1").version("26.1.5"));
     let cpu = cpu_of(&double);
     assert_eq!(shown, "7.9 to 7.1");

@@ -1,4 +1,5 @@
-//! Detection on invented histories, of which it knows only some releases. `BINDSMITH_TEST_SEED` picks others.
+//! Detection on invented histories, of which it knows only some releases. `BINDSMITH_TEST_SEED`
+//! sets another seed.
 
 use std::collections::BTreeSet;
 use std::env;
@@ -9,7 +10,7 @@ use fastrand::Rng;
 
 const HISTORIES: usize = 400;
 
-/// One release as it truly is, or one build of that.
+/// The real exports and version of one release, or of one build of it.
 #[derive(Clone, Debug)]
 struct Library {
     exports: BTreeSet<String>,
@@ -34,14 +35,14 @@ impl Witness for Library {
 enum Versions {
     Rising,
     Shuffled,
-    /// They rise, and some neighbours have the same.
+    /// Versions rise, and some neighbouring releases share one.
     Shared,
     Absent,
 }
 
 struct History {
     releases: Vec<Library>,
-    /// The indices of those that have a header.
+    /// The indices of the releases that have a header.
     known: Vec<usize>,
     versions: Versions,
 }

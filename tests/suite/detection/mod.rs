@@ -1,4 +1,4 @@
-//! Which release a library is taken for, and what follows from that.
+//! Which release a library is detected as, and which calls that allows.
 
 mod amd_smi;
 mod invented;

@@ -35,7 +35,8 @@ fn each_of_the_nvml_stubs_is_its_own_release() {
         )
         .exits(0);
     }
-    // Without a record, only the rule about `_v2` keeps the old symbols from counting.
+    // Without recorded exports, only the special case for `_v2` keeps the old symbols from
+    // counting.
     fs::remove_file(root.join("headers/nvml").join(new).join("exports.txt")).unwrap();
     for release in [old, new] {
         bindsmith(root, &["verify", "nvml", "--library", &file(release, stub)])

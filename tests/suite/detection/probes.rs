@@ -18,7 +18,7 @@ const VERSIONS: &str = "\
     long lib_number(void);
     int lib_start(void);";
 
-/// Release 2 of it. Its buffer is filled only once it has been started, and it aborts before.
+/// The library's C source. `lib_buffer` aborts unless `lib_start` has been called.
 const SOURCE: &str = "#include \"lib.h\"\n#include <stdio.h>\n#include <stdlib.h>
     static int is_started;
     int lib_struct(struct version *it) { *it = (struct version){\"x\", LIB_MAJOR, 4, 77}; return 0; }
@@ -183,7 +183,7 @@ fn regen_warns_of_a_release_whose_own_fingerprint_is_taken_for_another() {
     append(library.join("rules.toml"), "[releases]\n2.symbols = \"sign\"\n");
     assert!(!bindsmith(root, &["regen"]).exits(0).out.contains("warning"));
 
-    // The real build does not bear the rule out.
+    // The recorded exports lack the symbol that the rule names.
     write(library.join("2/exports.txt"), "\u{feff}f\r\n\r\nversion@@LIB_1\r\n");
     bindsmith(root, &["regen"]).exits(0).says("2, by its own fingerprint, is taken for \"1\"");
     write(library.join("2/exports.txt"), "f\n0000000000001139 T version\n");

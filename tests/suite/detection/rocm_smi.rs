@@ -16,7 +16,7 @@ fn example(double: &Built, stated: &str) -> Ran {
         .env("BINDSMITH_ROCM_SMI_RELEASE", stated))
 }
 
-/// The example names it `release`, and reads from it what it reads from a plain 7.0.
+/// Asserts that the example reports `release`, and reads the same values as from a plain 7.0.
 #[track_caller]
 fn assert_example(double: &Built, release: &str) {
     let plain = example(&Double::rocm_smi("7.0").build(), "").exits(0).out;

@@ -1,4 +1,5 @@
-//! The faults of AMD SMI releases that are tested on no real library, as `doubles/amdsmi/quirks.c` has them.
+//! Faults of the AMD SMI releases that no test has a real library for. `doubles/amdsmi/quirks.c`
+//! reproduces them.
 
 use amd_smi::units::{Hertz, Nanoseconds};
 use amd_smi::{AcceleratorPartition, AmdSmi, ClockType, ErrorKind, LinkType, Processor, sys};

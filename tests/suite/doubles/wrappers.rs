@@ -6,14 +6,15 @@ use serde_json::Value;
 use super::survey;
 use crate::generator::bindsmith;
 
-/// Their `_v1` twins are called in their place.
+/// The wrappers call the `_v1` versions of these functions instead.
 const SUPERSEDED: [&str; 2] = ["rsmi_dev_perf_level_set", "rsmi_dev_overdrive_level_set"];
 /// The first never writes its result. The second describes failures, and there are none.
 const UNUSED: [&str; 2] = ["rsmi_dev_activity_avg_mm_get", "rsmi_status_string"];
-/// It returns its text there, and a status later.
+/// In this release the function returns its text, and in later ones a status, so it is refused.
 const REFUSED: (&str, &str) = ("7.14", "amdsmi_fabric_telem_id_to_string");
 
-/// Shows that each release's wrappers reach all of its functions but `unused`, and gives the results.
+/// Asserts that each release's wrappers call all its functions except `unused`. It returns the
+/// number of releases, and the results.
 fn survey_all(
     library: &str,
     double: fn(&str) -> Double,

@@ -10,13 +10,13 @@ use super::Case;
 use super::rocm::example::LISTING;
 use crate::generator::{bindsmith, copy_library, edit};
 
-/// The rules that only 7.0 needs, each with what stood there before.
+/// The rules that only 7.0 needs, each with its value from before the bump.
 const OF_7_0: [(&str, &str); 3] = [
     ("root = \"7.0\"", "root = \"6.4\""),
     ("after = \"7.0\"", "after = \"6.4\""),
     ("reviewed = \"7.0\"", "reviewed = \"6.4\""),
 ];
-/// And the lines that have these.
+/// The lines that contain any of these are also only for 7.0.
 const LINES_OF_7_0: [&str; 6] = [
     "\"7.0\".versions",
     "VDDBOARD",

@@ -1,4 +1,4 @@
-//! The driver's end of the second GPU's events, through `doubles/fake-kfd.c`.
+//! Plays the driver's side of the second GPU's event stream, through `doubles/fake-kfd.c`.
 
 use std::fs;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! A sick GPU beside a healthy one, through either crate.
+//! A failing GPU must not affect a healthy one, through either crate.
 
 use std::sync::Barrier;
 use std::time::Duration;
@@ -88,7 +88,7 @@ pub fn a_lost_gpu_is_found_again_by_a_new_session(case: Case) {
     });
 }
 
-/// The sweep has the faults that come during a session. These are there from its start.
+/// The sweep injects faults during a session. These faults are present from its start.
 pub fn no_gpu_gets_the_metrics_of_another(case: Case) {
     case.on(TWO_GPUS, || {
         for fault in [Fault::Empty, Fault::Unreadable, Fault::Gone] {

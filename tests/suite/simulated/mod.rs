@@ -80,7 +80,7 @@ impl Case {
         self.prepared(|| Machine::new(node).unwrap(), preload, body);
     }
 
-    /// The command that runs this test again on a machine.
+    /// The command that runs this test again inside a simulated machine.
     fn again(self, machine: &Machine) -> Command {
         let mut command = self.command(machine, env::current_exe().unwrap());
         let test = self.test.split_once("::").unwrap().1;
@@ -111,7 +111,7 @@ fn well_equipped() -> String {
     TWO_GPUS.replacen(anchor, &format!("{anchor}{}", include_str!("more-files.toml")), 1)
 }
 
-/// The two GPUs, of which the first has the driver's markers in place of some values.
+/// The two GPUs, of which the first has "no value" markers in place of some values.
 fn lacking() -> String {
     let changes = [
         ("[9876543210123,", "[-1,"),
@@ -132,7 +132,8 @@ fn with_peer_links() -> String {
         .replace("gpu_id = 22222", "gpu_id = 22222\np2p_links = {}")
 }
 
-/// A module of tests for each library. Its name has those of all the libraries that it needs.
+/// Defines a module of tests for each library. The module's name must contain the names of all the
+/// libraries that it needs.
 macro_rules! cases {
     ([$($name:ident: $library:literal, $release:literal, $beside:expr;)*] $tests:tt) => {
         $(cases!($name, $library, $release, $beside, $tests);)*

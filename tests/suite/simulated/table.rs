@@ -5,7 +5,7 @@ use std::fmt::Display;
 use rocm_smi::{Error, ErrorKind};
 use simulated_gpu::EXPECTED;
 
-/// Each call that this library survived, with what C read.
+/// Each call that does not abort this library, with the value that a C program read.
 pub fn rows(library: &str) -> Vec<(&'static str, &'static str)> {
     let mut rows = EXPECTED.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let column = rows.next().unwrap().iter().position(|it| *it == library).unwrap();

@@ -25,7 +25,7 @@ fn read_rocm_smi(smi: &RocmSmi) {
     assert_eq!(Vec::from_iter(smi.devices().unwrap().iter().map(read)), READINGS);
 }
 
-/// They read at the same time, and each goes on when the other has shut down.
+/// Both read at the same time, and each keeps working after the other has shut down.
 fn read_both(amd: AmdSmi, rocm: RocmSmi) {
     thread::scope(|scope| {
         scope.spawn(|| (0..50).for_each(|_| read_amd_smi(&amd)));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use bindsmith_probe::{Error, Gpu, PciPattern, Probe, Source};
 use clap::Parser;
 
-/// What finding the GPUs may take, besides the deadline.
+/// How long finding the GPUs may take, in addition to the deadline.
 const TIME_TO_START: Duration = Duration::from_secs(5);
 
 /// Prints what this machine's AMD GPUs are doing.
@@ -64,12 +64,13 @@ fn main() -> ExitCode {
         }
         Ok(Err(error)) => (2, error.to_string()),
     };
-    // There is nowhere else to say that this failed.
+    // If standard error cannot be written, there is nowhere to report that.
     let _ = writeln!(io::stderr(), "error: {message}");
     ExitCode::from(code)
 }
 
-/// Standard output. What the libraries print there goes to standard error from now on.
+/// Returns the real standard output, and redirects what the libraries print there to standard
+/// error.
 #[cfg(unix)]
 fn own_output() -> io::Result<impl Write> {
     let own = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
@@ -82,7 +83,8 @@ fn own_output() -> io::Result<impl Write> {
     Ok(io::stdout())
 }
 
-/// A library reads every GPU at its start, and so can hang there.
+/// Finds the GPUs on a thread with a timeout, since a library reads every GPU at startup and can
+/// hang.
 fn find(options: &Options) -> io::Result<Result<Probe, Error>> {
     let ((sender, receiver), source) = (mpsc::channel(), options.source);
     thread::spawn(move || sender.send(source.map_or_else(Probe::discover, Probe::through)).is_ok());
@@ -124,6 +126,7 @@ fn doctor(out: &mut impl Write) -> io::Result<()> {
         rocm_rdc::Rdc::report,
         smctrl::Smctrl::report,
     ];
-    // One by one, so that a library which crashes leaves the others' reports.
+    // Each report is printed at once, so that a library which crashes does not lose the earlier
+    // ones.
     reports.into_iter().try_for_each(|report| writeln!(out, "\n{}", report()))
 }

@@ -6,7 +6,7 @@ use rocm_rdc::{DiagnosticLevel, ErrorKind, Mode, Rdc, TestCase, Verdict, sys};
 use crate::{Outcome, embedded, fails, is, is_refused, is_since, remote};
 
 const SHORT: DiagnosticLevel = DiagnosticLevel::Short;
-/// The releases that are held to one ABI, and not to a gap between two.
+/// The releases that have one candidate ABI, and are not in a gap between two.
 const SETTLED: &[&str] = &["6.2", "6.4", "7.0", "7.1", "7.11", "7.12"];
 
 pub fn tests_run_or_are_refused() -> Outcome {
@@ -26,7 +26,7 @@ pub fn tests_run_or_are_refused() -> Outcome {
     let results = group.diagnose(SHORT, |line| lines.push(line.to_owned()))?;
     let expected = if is_since("6.4") { 2 + results.len() } else { 0 };
     assert_eq!(lines.len(), expected);
-    // Its number is another in 6.1 and 6.2.
+    // Its number differs between 6.1 and 6.2.
     let parameters = group.run_test(TestCase::GpuParameters, "", |_| ())?;
     assert_eq!(
         (parameters.test_case, parameters.verdict),

@@ -1,4 +1,4 @@
-//! The nearest that the safe API comes to each way in which the library dies or goes wrong.
+//! For each way in which the library crashes or misbehaves, the safe calls that come closest to it.
 
 use std::time::Duration;
 
@@ -85,7 +85,7 @@ pub fn keep_samples() -> Outcome {
     Ok(())
 }
 
-/// A program gets a field with an unknown number only from the library, as that of no name.
+/// A program cannot make a field with an unknown number itself, so parsing one must fail.
 pub fn field_name() -> Outcome {
     let rdc = Rdc::init()?;
     let labels: Vec<_> = Field::all().map(|it| rdc.label(it)).collect::<Result<_, _>>()?;

@@ -77,12 +77,12 @@ fn main() -> Outcome {
     Ok(())
 }
 
-/// Whether the double stands for one of these releases.
+/// Whether the double simulates one of these releases.
 fn is(releases: &[&str]) -> bool {
     releases.contains(&&*env::args().nth(1).unwrap())
 }
 
-/// Whether it stands for this release or a later one.
+/// Whether the double simulates this release or a later one.
 fn is_since(release: &str) -> bool {
     let all = ["6.3", "6.4", "6.4.1", "7.0", "7.1", "7.11", "7.12", "later"];
     is(&all[all.iter().position(|name| *name == release).unwrap()..])

@@ -1,4 +1,4 @@
-//! What came after 6.2.
+//! Health, topology, settings and policies, which were added after 6.2.
 
 use std::fmt::Debug;
 use std::sync::mpsc;
@@ -96,7 +96,8 @@ pub fn violations_reach_their_own_closure() -> Outcome {
         }
         groups[1].set_policy(heat(30), Action::None)?;
         assert_eq!(groups[1].policies()?[0].limit, heat(30));
-        // A daemon allows a group one registration, ever.
+        // A daemon allows only one registration for a group, so the second watch must reuse the
+        // first's.
         for _ in 0..2 {
             let listen = |group: &GpuGroup| {
                 let (sender, heard) = mpsc::channel();

@@ -64,7 +64,7 @@ pub fn history_ends_even_where_the_cursor_stalls() -> Outcome {
         thread::sleep(2 * MILLISECOND);
     }
     let newest = rdc.latest(0, Field::GpuCount)?.time;
-    // Samples that come meanwhile do not keep it going.
+    // Samples that arrive during the iteration must not extend it.
     let history = rdc.history(0, Field::GpuCount, UNIX_EPOCH)?;
     let times = history.map(|sample| rdc.update().and(sample).map(|it| it.time));
     let times: Vec<_> = times.collect::<Result<_, _>>()?;

@@ -7,7 +7,7 @@ use crate::{Outcome, embedded, fails, remote};
 
 const PEM: &str = "-----BEGIN TEST-----\nAAAA\n-----END TEST-----\n";
 
-/// Each start closes the back end of the one before, and the double dies if that unloads it.
+/// Each start closes the previous session's back end, and the double aborts if that unloads it.
 pub fn embedded_and_remote_sessions_live_side_by_side() -> Outcome {
     let sessions = [embedded()?, remote()?, embedded()?, remote()?];
     for session in &sessions {

@@ -50,7 +50,7 @@ fn bad_values(plain: &Transcript, survey: impl Fn(&str) -> Transcript) {
     assert!(plain.results().eq(truth.results()));
 
     let (numbers, release) = (survey("numbers"), plain.result("release").as_str().unwrap());
-    // Up to 7.9 it comes from the next number, in which any bits are an address.
+    // Up to 7.9 the address is unpacked from the integer form, in which any bits are valid.
     let address = numbers.result("gpu.pci_address()");
     let is_packed = ["6.", "7.0", "7.9"].iter().any(|it| release.starts_with(it));
     assert_eq!(address, if is_packed { "ffffffff:ff:1f.6" } else { "error: InvalidData" });

@@ -21,7 +21,7 @@ pub fn every_expected_row_is_reproduced(case: Case) {
     });
 }
 
-/// What the API makes of a cell, where releases say one thing in several ways.
+/// Converts a cell to what the safe API returns, where releases report one thing in several ways.
 fn one_answer(call: &str, cell: &str) -> String {
     // With no serial number in it, every GPU of a model would have this UUID.
     if cell.ends_with("-000000000000\"") {

@@ -6,7 +6,7 @@ use bindsmith_tests::{Transcript, side_by_side};
 use crate::SURVEY;
 use crate::simulated::{Case, well_equipped, with_peer_links};
 
-/// What depends on the host: its clock, its list of PCI vendors, its CPUs, its order of folders.
+/// Results that depend on the host's clock, list of PCI vendors, CPUs or order of folders.
 const UNSTEADY: [&str; 6] = [
     "violations()",
     ".processes",

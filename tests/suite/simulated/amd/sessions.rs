@@ -1,4 +1,4 @@
-//! Starting and ending, which 6.1 does not count and neither release locks.
+//! Initialisation and shutdown. 6.1 does not count them, and neither release locks them.
 
 use std::sync::Barrier;
 use std::thread;
@@ -28,7 +28,7 @@ pub fn a_processor_stays_itself_while_other_sessions_end(case: Case) {
     });
 }
 
-/// Statuses and many enum values have other names in 6.1, which makes no other ABI.
+/// Statuses and many enum values have other names in 6.1, but that does not change the ABI.
 pub fn the_newest_raw_declarations_work_where_they_fit(case: Case) {
     case.on(TWO_GPUS, || {
         let _session = AmdSmi::init().unwrap();

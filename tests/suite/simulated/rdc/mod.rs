@@ -13,7 +13,8 @@ const WORKFLOWS: &str = env!("CARGO_BIN_EXE_rdc-workflows");
 const EVERYDAY: [&str; 6] =
     ["sessions", "groups", "monitoring", "jobs", "diagnostics", "management"];
 
-/// Those that have no header get the fingerprint of their release, on the nearest header.
+/// A release that has no header is simulated by the nearest header, with that release's
+/// fingerprint.
 fn double(release: &str) -> Built {
     let on = |header| Double::new("rdc", header);
     let double = match release {

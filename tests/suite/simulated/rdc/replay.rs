@@ -8,7 +8,7 @@ use bindsmith_tests::{Declared, repository, run};
 use super::{double, machine, on};
 
 pub const OBSERVED: &str = include_str!("../../../doubles/rdc-observed.tsv");
-/// Each column's header, and whether it went through a daemon.
+/// The columns of `OBSERVED`.
 pub const COLUMNS: [(&str, bool); 3] = [("5.5", false), ("7.0", false), ("7.0", true)];
 
 pub struct Row {
@@ -30,7 +30,7 @@ pub fn observed() -> Vec<(&'static str, Vec<Row>)> {
     scenarios
 }
 
-/// Numbers that depend on timing are left out.
+/// Removes the numbers that depend on timing, which follow a `~`.
 fn settled(text: &str) -> String {
     let is_number = |it: char| it.is_ascii_digit() || it == '.';
     let mut parts = text.split('~');

@@ -1,4 +1,4 @@
-//! Where the library misleads, and the crate must not.
+//! Cases in which the library returns wrong values, and the crate must correct them.
 
 use std::fs;
 

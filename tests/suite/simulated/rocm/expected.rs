@@ -25,7 +25,7 @@ pub fn every_expected_row_is_reproduced(case: Case) {
     });
 }
 
-/// What the API makes of a cell, where releases say one thing in several ways.
+/// Converts a cell to what the safe API returns, where releases report one thing in several ways.
 fn one_answer(call: &str, cell: &str) -> String {
     match (call, cell) {
         ("rsmi_dev_unique_id_get(1)", "0x0") => "NOT_SUPPORTED".into(),

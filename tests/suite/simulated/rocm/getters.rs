@@ -8,7 +8,7 @@ use simulated_gpu::TWO_GPUS;
 use crate::SURVEY;
 use crate::simulated::{Case, well_equipped, with_peer_links};
 
-/// What releases really read differently, each with the reason.
+/// The values that really differ between releases, each with the reason.
 const DIFFERENCES: &[(&str, &str)] = &[
     ("release", "it is the release"),
     ("smi.library_version()", "it is the release"),
@@ -18,7 +18,7 @@ const DIFFERENCES: &[(&str, &str)] = &[
     ("gpu.compute_die_count()", "6.1 counts none in a table older than revision 1.4"),
 ];
 
-/// Values agree, unless a release lacks one.
+/// Asserts that two values agree, unless a release lacks one.
 #[track_caller]
 fn assert_agree(key: &str, a: &Value, b: &Value) {
     match (a, b) {

@@ -1,4 +1,4 @@
-//! Unlocked, the real libraries mix up the metrics of different GPUs.
+//! Without a lock, the real libraries mix up the metrics of different GPUs.
 
 use std::sync::Barrier;
 use std::thread;

@@ -1,4 +1,4 @@
-//! Gives the first GPU each fault, in each file that each getter opens.
+//! Injects each fault into each of the first GPU's files that each getter opens.
 
 use std::collections::BTreeSet;
 use std::thread;
@@ -14,10 +14,10 @@ use crate::simulated::Case;
 
 /// No call here has to wait, unless a lock is wrong.
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
-/// Every simulated GPU answers it, and it needs no lock but its device's.
+/// A getter that every simulated GPU answers, and that needs only its device's lock.
 pub const WITNESS: &str = "gpu.memory_used(MemoryType::Gtt)";
 
-/// What is wrong with an outcome under a fault, given that without.
+/// Says what is wrong with an outcome under a fault, compared with the healthy outcome.
 fn judge(outcome: &Outcome, healthy: &Outcome) -> Option<String> {
     match (outcome, healthy) {
         (Err(_), _) => None,
@@ -40,7 +40,7 @@ pub fn in_files(case: Case, log: &Log) {
         };
         watch.opened();
         let healthy = smi.get(getter, 0);
-        // The metrics are kept for a moment, so that a call may not open the file.
+        // The library caches the metrics briefly, so this call may not have opened their file.
         let files: BTreeSet<_> = watch.opened().into_iter().chain(["gpu_metrics".into()]).collect();
         for file in &files {
             for fault in [Fault::Empty, Fault::Unreadable, Fault::Gone, Fault::Blocking] {
@@ -69,7 +69,7 @@ fn with_fault(
     fault: Fault,
 ) -> Outcome {
     let other = smi.opposite(0);
-    // What the library has left over is then another GPU's.
+    // Read the other GPU first, so that any stale data in the library is that GPU's.
     if file == "gpu_metrics" {
         _ = smi.get("gpu.metrics_header()", other);
         _ = smi.get("gpu.energy()", other);
@@ -90,8 +90,8 @@ fn with_fault(
     })
 }
 
-/// A loss that was seen once is remembered. So on a small machine, where a start is quick, each
-/// getter also has a session in which it is the first call after the removal.
+/// Removes the whole GPU. A session remembers a loss once it has seen it, so on a small machine,
+/// where sessions start quickly, each getter also runs as the first call after the removal.
 pub fn of_the_whole_gpu(case: Case, log: &Log) {
     let (smi, gpu) = (Smi::start(case, TIME_LIMIT), &SimulatedGpu::all("/sys").unwrap()[0]);
     let healthy = Vec::from_iter(smi.getters().into_iter().map(|it| (it, smi.get(it, 0))));

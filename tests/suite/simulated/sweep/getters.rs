@@ -23,7 +23,7 @@ mod rocm;
 
 pub type Outcome = Result<Value, Error>;
 
-/// What one pass over the getters is to call, and what it has met.
+/// The getter that one pass over the list should call, its outcome, and the names seen so far.
 #[derive(Default)]
 struct Pass {
     wanted: &'static str,
@@ -44,7 +44,7 @@ fn offer<T: Serialize>(name: &'static str, call: impl FnOnce() -> Result<T, Erro
     });
 }
 
-/// An address without its function, which tells a GPU's partitions apart.
+/// A PCI address without its function number, so that all partitions of a GPU give the same result.
 pub fn gpu_of(address: &str) -> &str {
     address.split('.').next().unwrap()
 }
@@ -94,7 +94,8 @@ impl Smi {
         }
     }
 
-    /// With nothing around the call, so that the thread is nearly always in the library.
+    /// Calls `metrics` with no overhead around it, so that the thread is nearly always in the
+    /// library.
     pub fn poll_metrics(&self) {
         match self {
             Self::Amd(_, gpus) => _ = gpus[0].1.metrics(),
@@ -139,7 +140,7 @@ impl Smi {
     }
 }
 
-/// The arguments that take another way through the library.
+/// Extra getters whose arguments take other paths through the library.
 fn more_of_amd_smi(gpu: &Processor) {
     use amd_smi::*;
     show! {

@@ -9,7 +9,7 @@ use super::values::{is_marker, leaves};
 use super::{Log, Trial};
 use crate::simulated::Case;
 
-/// How a getter starts, a path in its result, and the file that has the same number.
+/// Each row is a getter's call, a path in its result, and the file that has the same number.
 const TRUTHS: &[(&str, &str, &str)] = &[
     ("gpu.id()", "", "device"),
     ("gpu.asic_info()", "/device_id", "device"),
@@ -109,7 +109,7 @@ fn may_be_zero(getter: &str, path: &str) -> bool {
 pub fn check(case: Case, log: &Log) {
     let (smi, gpus) = (Smi::start(case, TIME_LIMIT), SimulatedGpu::all("/sys").unwrap());
     let mut compared = 0;
-    // The first two partitions of each GPU stand for the others.
+    // Only the first two partitions of each GPU are checked.
     let devices =
         smi.addresses().into_iter().enumerate().filter(|(_, it)| it.ends_with(['0', '1']));
     for (device, address) in devices {

@@ -1,4 +1,5 @@
-//! Every getter, on every machine, under every fault: each gives an error, `None` or the truth.
+//! Every getter, on every machine, under every fault, must give an error, `None` or the right
+//! value.
 
 pub mod faults;
 pub mod getters;
@@ -12,7 +13,7 @@ use simulated_gpu::{MACHINES, Machine, node_named};
 
 use super::{Case, INSIDE};
 
-/// The trials that have ended the process, a line each, for the next one to leave out.
+/// Lists the trials that have crashed the process, one on each line, for the next run to skip.
 const FATAL: &str = "BINDSMITH_TEST_FATAL";
 
 /// One call under one fault.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-/// They hold the time of the call.
+/// The paths that hold the time of the call, and so never compare equal.
 const CLOCKS: [&str; 3] = ["/system_clock_counter", "/timestamp", "/time/"];
 
 /// Each number and text by its path, and the length of each list under the path with `#`.
@@ -27,7 +27,8 @@ pub fn leaves(value: &Value) -> BTreeMap<String, Value> {
     leaves
 }
 
-/// The first thing that `value` says and `truth` does not. It may leave things out.
+/// Describes the first part of `value` that differs from `truth`. Parts may be missing from
+/// `value`.
 pub fn untruth(value: &Value, truth: &Value) -> Option<String> {
     if value == truth {
         return None;
@@ -37,7 +38,7 @@ pub fn untruth(value: &Value, truth: &Value) -> Option<String> {
     Some(format!("{path} is {wrong}, not {}", truth.get(&path).unwrap_or(&Value::Null)))
 }
 
-/// Whether it is all ones of some width, perhaps in another unit, or a word for "none".
+/// Whether it looks like a "no value" marker: all ones of some width, perhaps scaled, or `N/A`.
 pub fn is_marker(leaf: &Value) -> bool {
     let all_ones = [u16::MAX.into(), i32::MAX as u64, u32::MAX.into(), i64::MAX as u64, u64::MAX];
     let fits = |number| {
