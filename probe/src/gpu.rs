@@ -22,9 +22,9 @@ pub struct Gpu {
 /// The readers of one GPU.
 pub(crate) struct Readers {
     /// One reader for each partition, in the main library. The first also reads for the whole GPU.
-    pub(crate) main: Vec<Box<dyn Reader>>,
+    pub(crate) primary: Vec<Box<dyn Reader>>,
     /// The same in a second library, for values that the first lacks. It may be empty.
-    pub(crate) spare: Vec<Box<dyn Reader>>,
+    pub(crate) fallback: Vec<Box<dyn Reader>>,
 }
 
 /// The processes on all these partitions, each listed once.
@@ -32,36 +32,40 @@ fn processes(partitions: &[Box<dyn Reader>]) -> Option<Vec<Process>> {
     let mut all: Vec<Process> = Vec::new();
     for partition in partitions {
         for process in partition.processes()? {
-            match all.iter_mut().find(|it| it.pid == process.pid) {
+            match all.iter_mut().find(|known| known.pid == process.pid) {
                 Some(known) => known.add(process),
                 None => all.push(process),
             }
         }
     }
-    all.sort_by_key(|it| it.pid);
+    all.sort_by_key(|process| process.pid);
     (!partitions.is_empty()).then_some(all)
 }
 
 impl Readers {
     pub(crate) fn identity(&self) -> Identity {
-        let own = self.main[0].identity();
-        match self.spare.first() {
-            Some(spare) if own.name.is_none() || own.driver.is_none() || own.uuid.is_none() => {
-                own.or(spare.identity())
+        let identity = self.primary[0].identity();
+        match self.fallback.first() {
+            Some(fallback)
+                if identity.name.is_none()
+                    || identity.driver.is_none()
+                    || identity.uuid.is_none() =>
+            {
+                identity.or(fallback.identity())
             }
-            _ => own,
+            _ => identity,
         }
     }
 
     fn sample(&self) -> Sample {
-        let main = &self.main[0];
-        let mut sample = main.sample().checked();
-        if let (Some(spare), Status::Ok) = (self.spare.first(), main.status()) {
-            sample = sample.or(spare.sample().checked());
+        let primary = &self.primary[0];
+        let mut sample = primary.sample().without_placeholders();
+        if let (Some(fallback), Status::Ok) = (self.fallback.first(), primary.status()) {
+            sample = sample.or(fallback.sample().without_placeholders());
         }
-        sample.processes = processes(&self.main).or_else(|| processes(&self.spare));
+        sample.processes = processes(&self.primary).or_else(|| processes(&self.fallback));
         // The status is read last, to catch a GPU that was removed during the sample.
-        match main.status() {
+        match primary.status() {
             Status::Ok => sample,
             status => Sample { status, ..Sample::default() },
         }
@@ -117,7 +121,7 @@ impl Gpu {
     /// `deadline`.
     pub fn sample_all(gpus: &[Self], deadline: Duration) -> Vec<Sample> {
         let start = Instant::now();
-        let tasks: Vec<_> = gpus.iter().map(Self::begin).collect();
+        let tasks: Vec<_> = gpus.iter().map(Self::start_sample).collect();
         let finish = |(gpu, task): (&Self, Option<Task<Sample>>)| {
             let outcome = task?.wait(deadline.saturating_sub(start.elapsed()));
             outcome
@@ -130,7 +134,7 @@ impl Gpu {
         gpus.iter().zip(tasks).map(finish).map(|sample| sample.unwrap_or_else(hung)).collect()
     }
 
-    fn begin(&self) -> Option<Task<Sample>> {
+    fn start_sample(&self) -> Option<Task<Sample>> {
         let mut overdue = self.overdue.lock().unwrap_or_else(PoisonError::into_inner);
         *overdue = overdue.take().and_then(|task| task.wait(Duration::ZERO).err());
         let readers = self.readers.clone();

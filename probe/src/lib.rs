@@ -19,12 +19,12 @@ pub use gpu::Gpu;
 use gpu::Readers;
 pub use pattern::PciPattern;
 pub use sample::{EccCounts, Power, PowerKind, Process, Sample, Status};
-use sources::Found;
+use sources::FoundDevice;
 pub use sources::Source;
 use task::Task;
 
 /// A GPU that takes longer than this to identify itself is listed without a name.
-const TIME_TO_IDENTIFY: Duration = Duration::from_secs(2);
+const IDENTIFY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The GPUs of this machine.
 #[derive(Debug)]
@@ -49,12 +49,12 @@ impl Probe {
     fn through_any(sources: &[Source]) -> Result<Self, Error> {
         let (mut failures, mut last_resort) = (Vec::new(), None);
         for &source in sources {
-            let has_spare = source == Source::AmdSmi && sources.contains(&Source::RocmSmi);
-            let spare =
-                || has_spare.then(|| Source::RocmSmi.gpus().ok()).flatten().unwrap_or_default();
+            let has_fallback = source == Source::AmdSmi && sources.contains(&Source::RocmSmi);
+            let fallback =
+                || has_fallback.then(|| Source::RocmSmi.gpus().ok()).flatten().unwrap_or_default();
             match source.gpus() {
                 Ok(found) if found.is_empty() => failures.push((source, None)),
-                Ok(found) => match Self::new(source, found, spare()) {
+                Ok(found) => match Self::new(source, found, fallback()) {
                     probe if probe.gpus.iter().any(Gpu::is_limited) => {
                         _ = last_resort.get_or_insert(probe)
                     }
@@ -66,19 +66,20 @@ impl Probe {
         last_resort.ok_or(Error::NoGpu { tried: failures })
     }
 
-    fn new(source: Source, main: Vec<Found>, spare: Vec<Found>) -> Self {
-        let (start, mut spare) = (Instant::now(), by_gpu(spare));
-        let begin = |(whole, partitions): (PciAddress, Vec<Found>)| {
-            let readers = |all: Vec<Found>| all.into_iter().map(|it| it.reader).collect();
+    fn new(source: Source, primary: Vec<FoundDevice>, fallback: Vec<FoundDevice>) -> Self {
+        let (start, mut fallback) = (Instant::now(), group_by_gpu(fallback));
+        let start_identifying = |(whole, partitions): (PciAddress, Vec<FoundDevice>)| {
+            let readers =
+                |all: Vec<FoundDevice>| all.into_iter().map(|device| device.reader).collect();
             let address = partitions[0].address;
-            let spare = readers(spare.remove(&whole).unwrap_or_default());
-            let readers = Arc::new(Readers { main: readers(partitions), spare });
-            let asked = readers.clone();
-            (address, readers, Task::start(move || asked.identity()))
+            let fallback = readers(fallback.remove(&whole).unwrap_or_default());
+            let readers = Arc::new(Readers { primary: readers(partitions), fallback });
+            let for_task = readers.clone();
+            (address, readers, Task::start(move || for_task.identity()))
         };
-        let begun: Vec<_> = by_gpu(main).into_iter().map(begin).collect();
-        let gpus = begun.into_iter().map(|(address, readers, task)| {
-            let identity = task.wait(TIME_TO_IDENTIFY.saturating_sub(start.elapsed()));
+        let pending: Vec<_> = group_by_gpu(primary).into_iter().map(start_identifying).collect();
+        let gpus = pending.into_iter().map(|(address, readers, task)| {
+            let identity = task.wait(IDENTIFY_TIMEOUT.saturating_sub(start.elapsed()));
             Gpu::new(source, address, identity.unwrap_or_default(), readers)
         });
         Self { gpus: gpus.collect() }
@@ -108,8 +109,8 @@ impl Probe {
 }
 
 /// Groups partitions by their GPU. Their addresses differ at most in the function number.
-fn by_gpu(mut all: Vec<Found>) -> BTreeMap<PciAddress, Vec<Found>> {
-    all.sort_by_key(|it| it.address);
+fn group_by_gpu(mut all: Vec<FoundDevice>) -> BTreeMap<PciAddress, Vec<FoundDevice>> {
+    all.sort_by_key(|device| device.address);
     let mut gpus = BTreeMap::<_, Vec<_>>::new();
     for found in all {
         gpus.entry(PciAddress { function: 0, ..found.address }).or_default().push(found);

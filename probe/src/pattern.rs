@@ -18,15 +18,16 @@ impl PciPattern {
     /// Whether `address` matches every part that this pattern has.
     pub fn fits(self, address: PciAddress) -> bool {
         (self.bus, self.device) == (address.bus, address.device)
-            && self.domain.is_none_or(|it| it == address.domain)
-            && self.function.is_none_or(|it| it == address.function)
+            && self.domain.is_none_or(|domain| domain == address.domain)
+            && self.function.is_none_or(|function| function == address.function)
     }
 
     fn parse(text: &str) -> Option<Self> {
         let number = |digits: &str| {
             u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
         };
-        let below = |limit, digits| number(digits).filter(|it| *it < limit).map(|it| it as u8);
+        let below =
+            |limit, digits| number(digits).filter(|value| *value < limit).map(|value| value as u8);
         let (rest, function) = match text.split_once('.') {
             Some((rest, function)) => (rest, Some(below(8, function)?)),
             None => (text, None),
@@ -56,8 +57,8 @@ impl FromStr for PciPattern {
 
 impl fmt::Display for PciPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let domain = self.domain.map(|it| format!("{it:04x}:")).unwrap_or_default();
-        let function = self.function.map(|it| format!(".{it}")).unwrap_or_default();
+        let domain = self.domain.map(|domain| format!("{domain:04x}:")).unwrap_or_default();
+        let function = self.function.map(|function| format!(".{function}")).unwrap_or_default();
         f.pad(&format!("{domain}{:02x}:{:02x}{function}", self.bus, self.device))
     }
 }
@@ -68,7 +69,7 @@ mod tests {
 
     #[test]
     fn addresses_are_read_as_tools_write_them() {
-        let read = |text: &str| text.parse::<PciPattern>().map(|it| it.to_string()).ok();
+        let read = |text: &str| text.parse::<PciPattern>().map(|pattern| pattern.to_string()).ok();
         assert_eq!(read("00000001:C4:00.0").as_deref(), Some("0001:c4:00.0"));
         assert_eq!(read("3:0").as_deref(), Some("03:00"));
         for bad in ["", "03", "100:00", "03:20", "03:00.8", "03:00.", "0:0:0:0", "+3:00", "g:0"] {

@@ -152,21 +152,21 @@ impl Sample {
     }
 
     /// Removes the placeholder values with which libraries say "no value".
-    pub(crate) fn checked(self) -> Self {
-        let is_share = |it: &Percent| it.get() <= 100;
+    pub(crate) fn without_placeholders(self) -> Self {
+        let is_percentage = |percent: &Percent| percent.get() <= 100;
         Self {
-            utilization: self.utilization.filter(is_share),
-            fan: self.fan.filter(is_share),
-            power_limit: self.power_limit.filter(|it| it.get() > 0),
-            pcie_width: self.pcie_width.filter(|it| *it > 0),
-            memory_total: self.memory_total.filter(|it| it.get() > 0),
+            utilization: self.utilization.filter(is_percentage),
+            fan: self.fan.filter(is_percentage),
+            power_limit: self.power_limit.filter(|limit| limit.get() > 0),
+            pcie_width: self.pcie_width.filter(|lanes| *lanes > 0),
+            memory_total: self.memory_total.filter(|size| size.get() > 0),
             ..self
         }
     }
 }
 
 /// `part` as a percentage of `whole`, rounded to the nearest percent.
-pub(crate) fn share(part: Option<u64>, whole: Option<u64>) -> Option<Percent> {
+pub(crate) fn percent_of(part: Option<u64>, whole: Option<u64>) -> Option<Percent> {
     let (part, whole) = (part?.checked_mul(100)?, whole?);
     part.checked_add(whole / 2)?.checked_div(whole).map(Percent::new)
 }

@@ -15,7 +15,7 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// Waits for the result. After `timeout` it returns the task, which can be waited for again.
-    pub(crate) fn wait(self, most: Duration) -> Result<T, Self> {
-        self.0.recv_timeout(most).map_err(|_| self)
+    pub(crate) fn wait(self, timeout: Duration) -> Result<T, Self> {
+        self.0.recv_timeout(timeout).map_err(|_| self)
     }
 }

@@ -13,7 +13,13 @@ use crate::{Error, ErrorKind, Shim, detect, load, table};
 #[derive(Clone, Debug)]
 pub struct Report {
     library: &'static str,
-    lines: Vec<(&'static str, String)>,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    label: &'static str,
+    text: String,
 }
 
 /// Loads the library, starts and ends a session, and reports what happened.
@@ -29,34 +35,39 @@ pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Rep
         load::find(library, &mut attempts)
             .and_then(|found| Shim::identify(library, api.signatures, found))
     };
-    let mut lines: Vec<_> = attempts.into_iter().map(|attempt| ("tried", attempt)).collect();
+    let mut lines = Vec::new();
+    let mut add = |label, text| lines.push(Line { label, text });
+    attempts.into_iter().for_each(|attempt| add("tried", attempt));
     match loaded {
         Err(error) => {
             let text = error.to_string();
             let reason = text.lines().filter(|line| !line.starts_with(' ')).collect::<Vec<_>>();
-            lines.push(("not loaded", reason.join(" ").replace(" Tried:", "")));
+            add("not loaded", reason.join(" ").replace(" Tried:", ""));
         }
         Ok(loaded) => {
             let file = loaded.handle.file().unwrap_or(loaded.path().into());
-            lines.push(("loaded", file.display().to_string()));
+            add("loaded", file.display().to_string());
             // SAFETY: the caller guarantees that `api` describes this library.
             let session = unsafe { Session::start(&loaded, api, None, &[0_u64; 0]) };
             // Some libraries give their version only in a session.
             let shim = session.as_ref().map_or(&loaded, Session::shim);
-            lines.push(("release", shim.release().to_string()));
+            add("release", shim.release().to_string());
             // SAFETY: the session, if there is one, outlives the witness.
             let witness = unsafe { shim.witness(session.is_ok()) };
-            lines
-                .extend(detect::describe(library, &witness).into_iter().map(|it| ("evidence", it)));
+            for line in detect::describe(library, &witness) {
+                add("evidence", line);
+            }
             let detected = detect::weigh(&library.fingerprints, &witness);
             if detected != shim.release().candidates {
                 let (variable, detected) =
                     (library.variable_stem, detected.describe(&library.fingerprints));
-                lines.push(("evidence", format!("{variable}_RELEASE narrows it from {detected}")));
+                add("evidence", format!("{variable}_RELEASE narrows it from {detected}"));
             }
             let outcome = session.as_ref().map_or_else(Error::to_string, |_| "starts".into());
-            lines.push(("session", outcome));
-            lines.extend(unavailable(shim, api).into_iter().map(|line| ("unavailable", line)));
+            add("session", outcome);
+            for line in unavailable(shim, api) {
+                add("unavailable", line);
+            }
         }
     }
     Report { library: library.name, lines }
@@ -72,20 +83,22 @@ fn unavailable(shim: &Shim, api: &Api) -> Vec<String> {
     let mut reasons: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for (function, outcomes) in functions {
         let errors: Option<Vec<Error>> = outcomes.into_iter().map(Result::err).collect();
-        let telling =
-            errors.into_iter().flatten().max_by_key(|it| it.kind() != ErrorKind::NotInRelease);
-        if let Some(error) = telling {
+        let most_specific = errors
+            .into_iter()
+            .flatten()
+            .max_by_key(|error| error.kind() != ErrorKind::NotInRelease);
+        if let Some(error) = most_specific {
             reasons.entry(error.message().into()).or_default().push(function);
         }
     }
     let lines =
         reasons.into_iter().map(|(reason, names)| format!("{reason}: {}", names.join(", ")));
-    Some(lines.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec!["none".into()])
+    Some(lines.collect::<Vec<_>>()).filter(|lines| !lines.is_empty()).unwrap_or(vec!["none".into()])
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.library)?;
-        self.lines.iter().try_for_each(|(label, text)| write!(f, "\n  {label:<12} {text}"))
+        self.lines.iter().try_for_each(|Line { label, text }| write!(f, "\n  {label:<12} {text}"))
     }
 }

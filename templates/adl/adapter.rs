@@ -8,9 +8,9 @@ use crate::{Context, Error, ErrorKind, PciAddress, calls};
 
 /// AMD's PCI vendor identifier, 0x1002, which the library reports as the decimal number 1002. It
 /// reports -1002 for a GPU that uses another driver.
-const AMD: i32 = 1002;
+const AMD_VENDOR_ID: i32 = 1002;
 /// A count above this is garbage.
-const MOST_ADAPTERS: u32 = 4096;
+const MAX_ADAPTERS: u32 = 4096;
 
 /// A logical adapter: one of a GPU's display outputs. It keeps its context alive.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Context {
     pub fn adapters(&self) -> Result<Vec<Adapter>, Error> {
         let count = match self.adapter_count()? {
             0 => return Ok(Vec::new()),
-            count @ ..=MOST_ADAPTERS => count as usize,
+            count @ ..=MAX_ADAPTERS => count as usize,
             count => {
                 let message = format!("the library gave a count of {count}");
                 return Err(error(
@@ -58,15 +58,15 @@ impl Context {
             calls::ADL2_Adapter_AdapterInfo_Get(&call, context, first, size as i32)?;
             std::slice::from_raw_parts(first, count)
         };
-        let text = |text: &[c_char; 256]| call.decode(Value::Text(&text.map(|it| it as u8)));
-        let adapter = |it: &AdapterInfo| {
+        let text = |text: &[c_char; 256]| call.decode(Value::Text(&text.map(|byte| byte as u8)));
+        let adapter = |info: &AdapterInfo| {
             Ok(Adapter {
                 context: self.clone(),
-                index: it.iAdapterIndex,
-                name: text(&it.strAdapterName)?,
-                display_name: text(&it.strDisplayName)?,
-                address: address(it),
-                is_amd: it.iVendorID == AMD,
+                index: info.iAdapterIndex,
+                name: text(&info.strAdapterName)?,
+                display_name: text(&info.strDisplayName)?,
+                address: address(info),
+                is_amd: info.iVendorID == AMD_VENDOR_ID,
             })
         };
         entries.iter().map(adapter).collect()
@@ -88,7 +88,7 @@ impl Context {
 
 fn address(info: &AdapterInfo) -> Option<PciAddress> {
     let numbers = [info.iBusNumber, info.iDeviceNumber, info.iFunctionNumber];
-    let [bus, device, function] = numbers.map(|it| u8::try_from(it).ok());
+    let [bus, device, function] = numbers.map(|number| u8::try_from(number).ok());
     Some(PciAddress { domain: 0, bus: bus?, device: device?, function: function? })
 }
 

@@ -10,10 +10,10 @@ use crate::{Adl, Error, ErrorKind, Gpu};
 /// been dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "ADL_CONTEXT_HANDLE", alias = "ADL2_Main_Control_Destroy")]
-pub struct Context(Arc<Owner>);
+pub struct Context(Arc<OwnedHandle>);
 
 #[derive(Debug, PartialEq, Eq)]
-struct Owner {
+struct OwnedHandle {
     adl: Adl,
     handle: usize,
 }
@@ -44,7 +44,7 @@ impl Adl {
             let message = "the library gave a null handle";
             return Err(error(ErrorKind::InvalidData, "ADL2_Main_Control_Create", message));
         }
-        Ok(Context(Arc::new(Owner { adl: self.clone(), handle })))
+        Ok(Context(Arc::new(OwnedHandle { adl: self.clone(), handle })))
     }
 
     /// Lists AMD's GPUs in a new context.
@@ -64,7 +64,7 @@ impl Context {
     }
 }
 
-impl Drop for Owner {
+impl Drop for OwnedHandle {
     fn drop(&mut self) {
         // SAFETY: the handle is live, and nothing uses it after this. A drop cannot report a
         // failure.

@@ -42,24 +42,26 @@ pub struct Sensors {
 
 impl Sensors {
     pub(super) fn new(table: RawSensors) -> Self {
-        let supported = (0..).zip(table.sensors).filter(|(_, it)| it.supported);
-        let raw: BTreeMap<u32, i32> = supported.map(|(id, it)| (id, it.value)).collect();
+        let supported = (0..).zip(table.sensors).filter(|(_, sensor)| sensor.supported);
+        let raw: BTreeMap<u32, i32> = supported.map(|(id, sensor)| (id, sensor.value)).collect();
         let signed = |sensor: ADL_PMLOG_SENSORS| raw.get(&sensor.0).copied();
         let unsigned = |sensor| u32::try_from(signed(sensor)?).ok();
         // Some drivers report an activity of 65535.
-        let percent =
-            |sensor| unsigned(sensor).filter(|it| *it <= 100).map(|it| Percent::new(it.into()));
+        let percent = |sensor| {
+            unsigned(sensor).filter(|value| *value <= 100).map(|value| Percent::new(value.into()))
+        };
         Self {
             graphics_clock: unsigned(ADL_PMLOG_CLK_GFXCLK).map(Hertz::from_megahertz),
             memory_clock: unsigned(ADL_PMLOG_CLK_MEMCLK).map(Hertz::from_megahertz),
             edge_temperature: signed(ADL_PMLOG_TEMPERATURE_EDGE).map(Millicelsius::from_celsius),
             hotspot_temperature: signed(ADL_PMLOG_TEMPERATURE_HOTSPOT)
                 .map(Millicelsius::from_celsius),
-            fan_rpm: unsigned(ADL_PMLOG_FAN_RPM).map(|it| Rpm::new(it.into())),
+            fan_rpm: unsigned(ADL_PMLOG_FAN_RPM).map(|speed| Rpm::new(speed.into())),
             fan_percent: percent(ADL_PMLOG_FAN_PERCENTAGE),
             graphics_activity: percent(ADL_PMLOG_INFO_ACTIVITY_GFX),
             memory_activity: percent(ADL_PMLOG_INFO_ACTIVITY_MEM),
-            graphics_voltage: signed(ADL_PMLOG_GFX_VOLTAGE).map(|it| Millivolts::new(it.into())),
+            graphics_voltage: signed(ADL_PMLOG_GFX_VOLTAGE)
+                .map(|voltage| Millivolts::new(voltage.into())),
             asic_power: unsigned(ADL_PMLOG_ASIC_POWER).map(Microwatts::from_watts),
             board_power: unsigned(ADL_PMLOG_BOARD_POWER).map(Microwatts::from_watts),
             pcie_width: unsigned(ADL_PMLOG_BUS_LANES).filter(|lanes| *lanes > 0),

@@ -14,7 +14,7 @@ const MORE_DATA: [i64; 2] =
 const PAGE_BYTES: usize = 4 << 20;
 const PAGE_RECORDS: usize = 256;
 /// Bounds the paging loop. The driver's ring buffer holds far fewer pages.
-const MOST_PAGES: usize = 64;
+const MAX_PAGES: usize = 64;
 
 /// A hardware error, as a Common Platform Error Record of the UEFI specification.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Processor {
         for severity in severities {
             mask |= 1 << call.encode::<u32>(*severity)?;
         }
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let (mut page, mut starts) = (Buffer::new(PAGE_BYTES), [ptr::null_mut(); PAGE_RECORDS]);
             let (mut size, mut count) = (PAGE_BYTES as u64, PAGE_RECORDS as u64);
             let (data, headers) = (page.as_mut_ptr().cast(), starts.as_mut_ptr());
@@ -68,7 +68,9 @@ impl Processor {
                 )
             };
             let has_more = match outcome {
-                Err(error) if error.status().is_some_and(|it| MORE_DATA.contains(&it)) => true,
+                Err(error) if error.status().is_some_and(|status| MORE_DATA.contains(&status)) => {
+                    true
+                }
                 outcome => outcome.map(|()| false)?,
             };
             for start in starts.iter().take(count.try_into().unwrap_or(usize::MAX)) {
@@ -86,8 +88,10 @@ impl Processor {
 /// Parses the record at the start of `bytes`.
 fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
     let word = |offset| Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?));
-    let length = word(offset_of!(Header, record_length)).map(|it| it as usize);
-    let whole = length.filter(|it| *it >= size_of::<Header>()).and_then(|it| bytes.get(..it));
+    let length = word(offset_of!(Header, record_length)).map(|length| length as usize);
+    let whole = length
+        .filter(|length| *length >= size_of::<Header>())
+        .and_then(|length| bytes.get(..length));
     let (whole, severity) = whole
         .zip(word(offset_of!(Header, error_severity)))
         .ok_or_else(|| error(ErrorKind::InvalidData, NAME, "a record lies outside its buffer"))?;

@@ -40,7 +40,8 @@ impl AmdSmi {
         kinds: &[EventKind],
     ) -> Result<EventWatch, Error> {
         let refuse = |kind, reason| Err(error(kind, "amdsmi_init_gpu_event_notification", reason));
-        if gpus.is_empty() || kinds.is_empty() || gpus.iter().any(|it| it.session != self.session) {
+        if gpus.is_empty() || kinds.is_empty() || gpus.iter().any(|gpu| gpu.session != self.session)
+        {
             let reason = "a watch needs a kind of event, and GPUs of this library";
             return refuse(ErrorKind::InvalidArgument, reason);
         }
@@ -76,10 +77,10 @@ impl EventWatch {
     #[doc(alias = "amdsmi_get_gpu_event_notification")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Option<Event>, Error> {
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
-        let quiet =
-            [sys::AMDSMI_STATUS_NO_DATA, sys::AMDSMI_STATUS_INTERRUPT].map(|it| it.0.into());
+        let no_event = [sys::AMDSMI_STATUS_NO_DATA, sys::AMDSMI_STATUS_INTERRUPT]
+            .map(|status| status.0.into());
         let raw = match self.smi.take_event(milliseconds) {
-            Err(error) if error.status().is_some_and(|it| quiet.contains(&it)) => None,
+            Err(error) if error.status().is_some_and(|status| no_event.contains(&status)) => None,
             outcome => outcome?.pop(),
         };
         Ok(raw.map(|raw| Event {

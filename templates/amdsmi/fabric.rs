@@ -7,7 +7,7 @@ use crate::sys::{AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN, amdsmi_fabric_
 use crate::{Error, ErrorKind, FabricCategory, Processor, calls};
 
 /// A count above this is garbage.
-const MOST_ENTRIES: u32 = 1 << 16;
+const MAX_ENTRIES: u32 = 1 << 16;
 
 /// One counter of a fabric of accelerators.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Processor {
             })?;
             let counters = call(Function::amdsmi_get_fabric_telemetry_data).and_then(|call| {
                 calls::amdsmi_get_fabric_telemetry_data(&call, self.handle, tree)?;
-                copy(&call, tree)
+                copy_counters(&call, tree)
             });
             let free = call(Function::amdsmi_free_fabric_telemetry)?;
             calls::amdsmi_free_fabric_telemetry(&free, self.handle, tree)?;
@@ -55,20 +55,22 @@ impl Processor {
 /// # Safety
 ///
 /// Each pointer in the tree must be null, or point to as many entries as the count beside it says.
-unsafe fn copy(
+unsafe fn copy_counters(
     call: &Call<'_>,
     tree: *const amdsmi_fabric_telemetry_t,
 ) -> Result<Vec<FabricCounter>, Error> {
     let mut counters = Vec::new();
     // SAFETY: the caller guarantees every pointer and count.
     unsafe {
-        for dataset in
-            entries(tree, 1)?.iter().flat_map(|it| it.datasets).filter_map(|it| it.as_ref())
+        for dataset in entries(tree, 1)?
+            .iter()
+            .flat_map(|root| root.datasets)
+            .filter_map(|dataset| dataset.as_ref())
         {
             let category = call.decode(dataset.category.0)?;
             for unit in entries(dataset.instances, dataset.instance_count)? {
                 let instance: String =
-                    call.decode(Value::Text(&unit.name.text.map(|it| it as u8)))?;
+                    call.decode(Value::Text(&unit.name.text.map(|byte| byte as u8)))?;
                 counters.extend(entries(unit.items, unit.item_count)?.iter().map(|item| {
                     FabricCounter {
                         category,
@@ -87,7 +89,7 @@ unsafe fn copy(
 ///
 /// `first` must be null, or point to `count` entries that live for `'a`.
 unsafe fn entries<'a, T>(first: *const T, count: u32) -> Result<&'a [T], Error> {
-    if count > MOST_ENTRIES {
+    if count > MAX_ENTRIES {
         let message = format!("the library gave a count of {count}");
         return Err(error(ErrorKind::InvalidData, "amdsmi_get_fabric_telemetry_data", message));
     }

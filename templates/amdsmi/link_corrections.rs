@@ -9,7 +9,7 @@ use crate::{
 
 /// Tells a lane count from a bandwidth: no link has more lanes, and none has so few gigabits a
 /// second.
-const MOST_LANES: u32 = 16;
+const MAX_LANES: u32 = 16;
 
 impl Processor {
     /// Converts a lane count to a bandwidth. Up to some build of 6.4, the library reports the
@@ -20,7 +20,7 @@ impl Processor {
     ) -> Result<LinkMetrics, Error> {
         let mut metrics = metrics?;
         for link in &mut metrics.links {
-            if let Some(lanes @ ..=MOST_LANES) = link.max_bandwidth {
+            if let Some(lanes @ ..=MAX_LANES) = link.max_bandwidth {
                 link.max_bandwidth = link.bit_rate.and_then(|rate| rate.checked_mul(lanes));
             }
         }
@@ -45,7 +45,7 @@ impl Processor {
     /// Reads all links from the metrics table. The library lists only as many links as it has
     /// sockets, which hides the rest even if they are down.
     pub(crate) fn all_links(&self, links: Result<XgmiLinks, Error>) -> Result<XgmiLinks, Error> {
-        if links.as_ref().is_err_and(|it| it.kind() != ErrorKind::NotSupported) {
+        if links.as_ref().is_err_and(|error| error.kind() != ErrorKind::NotSupported) {
             return links;
         }
         let all = self.metrics()?.xgmi_link_status.filter(|all| all.iter().any(Option::is_some));
@@ -65,8 +65,8 @@ impl Processor {
         info: Result<FabricInfo, Error>,
     ) -> Result<FabricInfo, Error> {
         let mut info = info?;
-        info.pod.active_accelerators.retain(|it| *it != u32::MAX);
-        info.pod.local_accelerators.retain(|it| *it != u32::MAX);
+        info.pod.active_accelerators.retain(|id| *id != u32::MAX);
+        info.pod.local_accelerators.retain(|id| *id != u32::MAX);
         Ok(info)
     }
 

@@ -11,9 +11,9 @@ use crate::{
 /// bytes.
 fn to_true_bytes(has_name: bool, pools @ [gtt, cpu, _]: [Bytes; 3]) -> [Bytes; 3] {
     let is_from_kibibytes =
-        (has_name || gtt.max(cpu).get() > 0) && pools.iter().all(|it| it.get() % 1000 == 0);
-    pools.map(|it| {
-        if is_from_kibibytes { Bytes::new((it.get() / 1000).saturating_mul(1024)) } else { it }
+        (has_name || gtt.max(cpu).get() > 0) && pools.iter().all(|size| size.get() % 1000 == 0);
+    pools.map(|size| {
+        if is_from_kibibytes { Bytes::new((size.get() / 1000).saturating_mul(1024)) } else { size }
     })
 }
 

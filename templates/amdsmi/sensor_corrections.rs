@@ -42,7 +42,8 @@ impl Processor {
         }
         let absent =
             || error(ErrorKind::NotSupported, "amdsmi_get_clk_freq", "the GPU has no such clock");
-        let megahertz = levels.current.filter(|it| *it != NO_VALUE.into()).ok_or_else(absent)?;
+        let megahertz =
+            levels.current.filter(|current| *current != NO_VALUE.into()).ok_or_else(absent)?;
         Ok(Frequencies {
             current: Some(0),
             frequency: vec![Hertz::from_megahertz(megahertz)],
@@ -56,7 +57,7 @@ impl Processor {
         _: ClockType,
         levels: Result<Frequencies, Error>,
     ) -> Result<Frequencies, Error> {
-        if levels.as_ref().is_ok_and(|it| it.frequency.is_empty()) {
+        if levels.as_ref().is_ok_and(|levels| levels.frequency.is_empty()) {
             return Err(error(
                 ErrorKind::NotSupported,
                 "amdsmi_get_clk_freq",
@@ -72,7 +73,7 @@ impl Processor {
         _sensor: u32,
         cap: Result<PowerCap, Error>,
     ) -> Result<PowerCap, Error> {
-        if cap.as_ref().is_ok_and(|it| it.current.max(it.max).get() == 0) {
+        if cap.as_ref().is_ok_and(|cap| cap.current.max(cap.max).get() == 0) {
             return Err(error(
                 ErrorKind::NotSupported,
                 "amdsmi_get_power_cap_info",
@@ -124,8 +125,9 @@ impl Processor {
             return Ok(info);
         }
         let levels = self.clock_levels(clock).ok();
-        let awake =
-            levels.iter().flat_map(|it| it.frequency.iter().skip(usize::from(it.has_deep_sleep)));
+        let awake = levels
+            .iter()
+            .flat_map(|levels| levels.frequency.iter().skip(usize::from(levels.has_deep_sleep)));
         Ok(ClockInfo { min: awake.clone().min().copied(), max: awake.max().copied(), ..info })
     }
 
@@ -161,7 +163,7 @@ impl Processor {
         info: Result<PowerInfo, Error>,
     ) -> Result<PowerInfo, Error> {
         info.map(|info| PowerInfo {
-            power_limit: info.power_limit.filter(|it| it.get() != NO_VALUE.into()),
+            power_limit: info.power_limit.filter(|limit| limit.get() != NO_VALUE.into()),
             ..info
         })
     }
@@ -178,7 +180,7 @@ impl Processor {
         }
         let is_certain = !self.session.release().candidates().contains(&"7.0");
         let scaled =
-            sample.firmware_time.filter(|_| is_certain).and_then(|it| it.get().checked_mul(10));
+            sample.firmware_time.filter(|_| is_certain).and_then(|time| time.get().checked_mul(10));
         Ok(Violations { firmware_time: scaled.map(Nanoseconds::new), ..sample })
     }
 

@@ -33,13 +33,22 @@ impl Processor {
     ) -> Result<Metrics, Error> {
         let mut metrics = metrics?;
         let header = metrics.header.as_ref();
-        let revision = header.map(|it| (it.format_revision, it.content_revision));
+        let revision = header.map(|header| (header.format_revision, header.content_revision));
         // A partition's own table 1.0 has no temperatures either.
         if let Some((1, 0 | 8)) = revision {
-            metrics.partitions.iter_mut().flatten().for_each(|it| it.temperature_xcd = None);
+            metrics
+                .partitions
+                .iter_mut()
+                .flatten()
+                .for_each(|partition| partition.temperature_xcd = None);
         }
         if revision == Some((1, 8)) {
-            metrics.partitions.iter_mut().flatten().skip(1).for_each(|it| *it = UNKNOWN);
+            metrics
+                .partitions
+                .iter_mut()
+                .flatten()
+                .skip(1)
+                .for_each(|partition| *partition = UNKNOWN);
             metrics.pcie_lc_perf_other_end_recovery = None;
         }
         Ok(metrics)

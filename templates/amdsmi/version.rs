@@ -30,7 +30,8 @@ impl AmdSmi {
         let RawVersion { year, major, minor, release, .. } = self.raw_version()?;
         // 6.4 repeats its first number as the year.
         let year = year.filter(|year| *year != major);
-        let [major, minor, patch] = year.map_or([major, minor, release], |it| [it, major, minor]);
+        let [major, minor, patch] =
+            year.map_or([major, minor, release], |year| [year, major, minor]);
         Ok(LibraryVersion { major, minor, patch })
     }
 }

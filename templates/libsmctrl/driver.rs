@@ -17,11 +17,20 @@ pub(super) enum Generation {
 
 /// A CUDA driver's major and minor version.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Driver(pub(super) u32, pub(super) u32);
+pub(super) struct CudaVersion {
+    pub(super) major: u32,
+    pub(super) minor: u32,
+}
 
-impl fmt::Display for Driver {
+impl CudaVersion {
+    pub(super) const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor }
+    }
+}
+
+impl fmt::Display for CudaVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "CUDA {}.{}", self.0, self.1)
+        write!(f, "CUDA {}.{}", self.major, self.minor)
     }
 }
 
@@ -44,18 +53,18 @@ impl Smctrl {
     /// # Safety
     ///
     /// `function` must take only an `int *`.
-    unsafe fn ask_cuda(&self, function: &str) -> Option<u32> {
+    unsafe fn query_cuda(&self, function: &str) -> Option<u32> {
         let (address, mut number) = (self.session.foreign_function(function)?, 0_i32);
         // SAFETY: the caller guarantees the signature.
         let status: u32 = unsafe { (&raw mut number,).pass_to(address) };
         number.try_into().ok().filter(|_| status == 0)
     }
 
-    pub(super) fn driver(&self, function: &'static str) -> Result<Driver, Error> {
+    pub(super) fn driver(&self, function: &'static str) -> Result<CudaVersion, Error> {
         // SAFETY: `cuDriverGetVersion` takes only an `int *`.
-        let version = unsafe { self.ask_cuda("cuDriverGetVersion") }.filter(|it| *it > 0);
+        let version = unsafe { self.query_cuda("cuDriverGetVersion") }.filter(|number| *number > 0);
         let none = || error(ErrorKind::NoDriver, function, "there is no CUDA driver");
-        version.map(|it| Driver(it / 1000, it % 1000 / 10)).ok_or_else(none)
+        version.map(|number| CudaVersion::new(number / 1000, number % 1000 / 10)).ok_or_else(none)
     }
 
     /// The result of [`Self::tpc_count_cuda`] for each device.
@@ -63,10 +72,10 @@ impl Smctrl {
         // This also initialises CUDA, which must happen before its devices are counted.
         let first = self.tpc_count_cuda(CudaDevice(0));
         // SAFETY: `cuDeviceGetCount` takes only an `int *`.
-        let devices = unsafe { self.ask_cuda("cuDeviceGetCount") }.unwrap_or(1).min(1024);
+        let devices = unsafe { self.query_cuda("cuDeviceGetCount") }.unwrap_or(1).min(1024);
         [first]
             .into_iter()
-            .chain((1..devices).map(|it| self.tpc_count_cuda(CudaDevice(it))))
+            .chain((1..devices).map(|index| self.tpc_count_cuda(CudaDevice(index))))
             .collect()
     }
 }

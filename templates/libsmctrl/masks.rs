@@ -2,7 +2,7 @@ use std::ffi::c_void;
 
 use bindsmith_runtime::safe::error;
 
-use super::driver::{Driver, Generation};
+use super::driver::{CudaVersion, Generation};
 use crate::signatures::Function;
 use crate::{Error, ErrorKind, Smctrl, TpcSet, calls};
 
@@ -20,12 +20,12 @@ impl Smctrl {
     /// Releases: all.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
     pub fn set_global_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
-        self.write_global_mask(self.hooked_mask(GLOBAL, Some(tpcs))?)
+        self.write_global_mask(self.launch_hook_mask(GLOBAL, Some(tpcs))?)
     }
 
     /// Lets kernels use every TPC again, unless another mask confines them.
     pub fn clear_global_mask(&self) -> Result<(), Error> {
-        self.write_global_mask(self.hooked_mask(GLOBAL, None)?)
+        self.write_global_mask(self.launch_hook_mask(GLOBAL, None)?)
     }
 
     /// Confines the next kernel that **this thread** launches to `tpcs`, which must be among the first 64.
@@ -36,12 +36,12 @@ impl Smctrl {
     /// Releases: all.
     #[doc(alias = "libsmctrl_set_next_mask")]
     pub fn set_next_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
-        self.write_next_mask(self.hooked_mask(NEXT, Some(tpcs))?)
+        self.write_next_mask(self.launch_hook_mask(NEXT, Some(tpcs))?)
     }
 
     /// Cancels this thread's mask for its next launch.
     pub fn clear_next_mask(&self) -> Result<(), Error> {
-        self.write_next_mask(self.hooked_mask(NEXT, None)?)
+        self.write_next_mask(self.launch_hook_mask(NEXT, None)?)
     }
 
     /// Confines a stream's kernels to `tpcs`.
@@ -74,11 +74,11 @@ impl Smctrl {
 
     /// Checks the driver and the GPUs for a global or next mask, which work through a hook on each
     /// launch. It returns the mask to pass.
-    fn hooked_mask(&self, function: &'static str, tpcs: Option<TpcSet>) -> Result<u64, Error> {
+    fn launch_hook_mask(&self, function: &'static str, tpcs: Option<TpcSet>) -> Result<u64, Error> {
         let oldest = match (self.generation(), function) {
-            (Generation::Of2025, _) => Driver(6, 5),
-            (Generation::November2023, GLOBAL) => Driver(10, 2),
-            _ => Driver(11, 0),
+            (Generation::Of2025, _) => CudaVersion::new(6, 5),
+            (Generation::November2023, GLOBAL) => CudaVersion::new(10, 2),
+            _ => CudaVersion::new(11, 0),
         };
         let (driver, counts) = (self.driver(function)?, self.tpc_counts());
         if driver < oldest {
@@ -87,12 +87,14 @@ impl Smctrl {
             return Err(error(ErrorKind::NotSupported, function, message));
         }
         // The hook would end the process at a launch on a GPU that is too old.
-        if let Some(too_old) =
-            counts.iter().filter_map(|it| it.as_ref().err()).find(|it| it.is_not_supported())
+        if let Some(too_old) = counts
+            .iter()
+            .filter_map(|count| count.as_ref().err())
+            .find(|error| error.is_not_supported())
         {
             return Err(too_old.clone());
         }
-        Ok(inverted(function, tpcs, 64, &counts)? as u64)
+        Ok(disable_mask(function, tpcs, 64, &counts)? as u64)
     }
 
     /// # Safety
@@ -109,8 +111,8 @@ impl Smctrl {
         }
         let (driver, is_wide) = (self.driver(STREAM)?, self.generation() > Generation::March2023);
         self.check_stream_support(STREAM, driver)?;
-        let width = if is_wide && driver >= Driver(12, 0) { 128 } else { 64 };
-        let mask = inverted(STREAM, tpcs, width, &self.tpc_counts())?;
+        let width = if is_wide && driver >= CudaVersion::new(12, 0) { 128 } else { 64 };
+        let mask = disable_mask(STREAM, tpcs, width, &self.tpc_counts())?;
         if !is_wide {
             // SAFETY: the caller guarantees a valid stream, and the library knows this driver.
             return unsafe {
@@ -125,7 +127,7 @@ impl Smctrl {
 }
 
 /// Converts a set to the library's mask, in which a set bit disables a TPC and zero means no mask.
-fn inverted(
+fn disable_mask(
     function: &'static str,
     tpcs: Option<TpcSet>,
     width: u32,

@@ -10,8 +10,8 @@ const ENOENT: i64 = 2;
 const EIO: i64 = 5;
 const ERANGE: i64 = 34;
 /// The library's array has room for this many devices, and one more overruns it.
-const DEVICES: u32 = 16;
-const MOST_GPCS: usize = 12;
+const MAX_DEVICES: u32 = 16;
+const MAX_GPCS: usize = 12;
 
 /// A GPU as the nvdebug kernel module numbers it: the `N` of `/proc/gpuN`, from 0 to 15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +25,7 @@ pub struct CudaDevice(pub u32);
 impl NvdebugDevice {
     fn number(self, function: &'static str) -> Result<i32, Error> {
         let message = || format!("there is no device {}: the library has room for 0 to 15", self.0);
-        (self.0 < DEVICES)
+        (self.0 < MAX_DEVICES)
             .then_some(self.0 as i32)
             .ok_or_else(|| error(ErrorKind::InvalidArgument, function, message()))
     }
@@ -108,7 +108,7 @@ impl Smctrl {
         }
         // SAFETY: the library's array has this many entries, and `call` holds the lock, so no other
         // call rewrites it.
-        let masks = unsafe { slice::from_raw_parts(masks, MOST_GPCS.min(count as usize)) };
+        let masks = unsafe { slice::from_raw_parts(masks, MAX_GPCS.min(count as usize)) };
         Ok(masks.iter().map(|mask| TpcSet((*mask).into())).collect())
     }
 

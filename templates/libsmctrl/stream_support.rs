@@ -2,7 +2,7 @@ use std::env;
 
 use bindsmith_runtime::safe::error;
 
-use super::driver::{Driver, Generation};
+use super::driver::{CudaVersion, Generation};
 use crate::{Error, ErrorKind, Smctrl};
 
 impl Smctrl {
@@ -12,7 +12,7 @@ impl Smctrl {
     pub(super) fn check_stream_support(
         &self,
         function: &'static str,
-        driver: Driver,
+        driver: CudaVersion,
     ) -> Result<(), Error> {
         let refuse = |message| Err(error(ErrorKind::NotSupported, function, message));
         if env::var_os("MASK_OFF").is_some() {
@@ -21,14 +21,14 @@ impl Smctrl {
             );
         }
         let newest = match self.generation() {
-            Generation::March2023 => Driver(12, 1),
-            Generation::November2023 => Driver(12, 2),
-            Generation::Of2025 => Driver(12, 8),
+            Generation::March2023 => CudaVersion::new(12, 1),
+            Generation::November2023 => CudaVersion::new(12, 2),
+            Generation::Of2025 => CudaVersion::new(12, 8),
         };
-        let exists = matches!(driver, Driver(9 | 10, 0..=2) | Driver(11 | 12, 0..=8));
+        let exists = matches!((driver.major, driver.minor), (9 | 10, 0..=2) | (11 | 12, 0..=8));
         let is_listed = cfg!(target_arch = "x86_64") && exists && driver <= newest;
         // The library accepts CUDA 8.0 but wrongly uses the offset of 9.0, so 8.0 gets no trial.
-        if is_listed || driver >= Driver(9, 0) && trial::is_accepted(self) {
+        if is_listed || driver >= CudaVersion::new(9, 0) && trial::is_accepted(self) {
             return Ok(());
         }
         refuse(format!("this libsmctrl cannot mask the streams of {driver}: build a newer one"))
@@ -48,7 +48,7 @@ mod trial {
     use crate::signatures::Function;
     use crate::{Smctrl, calls};
 
-    const PATIENCE_SECONDS: u32 = 10;
+    const TIMEOUT_SECONDS: u32 = 10;
 
     unsafe extern "C" {
         fn fork() -> c_int;
@@ -59,7 +59,7 @@ mod trial {
         fn _exit(status: c_int) -> !;
     }
 
-    extern "C" fn leave() {
+    extern "C" fn exit_child() {
         // SAFETY: it only ends the child, before any of the parent's exit handlers can run in it.
         unsafe { _exit(0) }
     }
@@ -83,14 +83,14 @@ mod trial {
         unsafe {
             let child = fork();
             if child == 0 {
-                alarm(PATIENCE_SECONDS);
+                alarm(TIMEOUT_SECONDS);
                 close(2);
-                atexit(leave);
+                atexit(exit_child);
                 let _ = calls::libsmctrl_set_stream_mask(&call, (&raw mut stream).cast(), u64::MAX);
                 if memory.iter().any(|word| *word != 0) {
                     let _ = reply.write_all(b"!");
                 }
-                leave();
+                exit_child();
             }
             if child > 0 {
                 waitpid(child, std::ptr::null_mut(), 0);

@@ -22,11 +22,11 @@ impl GpuGroup {
         level: DiagnosticLevel,
         progress: impl FnMut(&str),
     ) -> Result<Vec<TestResult>, Error> {
-        self.diagnosing("rdc_diagnostic_run", progress, |callback| {
+        self.with_progress("rdc_diagnostic_run", progress, |callback| {
             // SAFETY: `with_progress` keeps the callback valid during this call.
             let results = unsafe { self.run_level(level, "", callback) }?.diag_info;
             let is_written = !results.is_empty();
-            Ok((results, is_written))
+            Ok(Diagnosis { result: results, is_written })
         })
     }
 
@@ -40,44 +40,50 @@ impl GpuGroup {
         config: &str,
         progress: impl FnMut(&str),
     ) -> Result<TestResult, Error> {
-        self.diagnosing("rdc_test_case_run", progress, |callback| {
+        self.with_progress("rdc_test_case_run", progress, |callback| {
             // SAFETY: `with_progress` keeps the callback valid during this call.
             let result = unsafe { self.run_case(test, config, callback) }?;
             // An unwritten result reads as the first test case, passed and with no messages.
-            let says_nothing = result.info.is_empty() && result.detail.message.is_empty();
+            let has_no_message = result.info.is_empty() && result.detail.message.is_empty();
             let is_written =
-                result.test_case == test && !(says_nothing && test == TestCase::ComputeProcess);
-            Ok((result, is_written))
+                result.test_case == test && !(has_no_message && test == TestCase::ComputeProcess);
+            Ok(Diagnosis { result, is_written })
         })
     }
 
     /// Runs a diagnosis. `run` gets the address of a callback that forwards to `progress`.
-    fn diagnosing<T>(
+    fn with_progress<T>(
         &self,
         function: &'static str,
         mut progress: impl FnMut(&str),
-        run: impl FnOnce(usize) -> Result<(T, bool), Error>,
+        run: impl FnOnce(usize) -> Result<Diagnosis<T>, Error>,
     ) -> Result<T, Error> {
         let rdc = &self.0.rdc;
-        if std::mem::replace(&mut rdc.books().is_diagnosing, true) {
+        if std::mem::replace(&mut rdc.state().is_diagnosing, true) {
             return Err(error(ErrorKind::Conflict, function, "the session is running a diagnosis"));
         }
         let mut listener = Listener { progress: &mut progress, panic: None };
         let cookie = (&raw mut listener).cast();
-        let mut callback = sys::rdc_diag_callback_t { callback: Some(report), cookie };
+        let mut callback = sys::rdc_diag_callback_t { callback: Some(report_progress), cookie };
         let outcome = run((&raw mut callback).expose_provenance());
-        rdc.books().is_diagnosing = false;
+        rdc.state().is_diagnosing = false;
         if let Some(payload) = listener.panic {
             panic::resume_unwind(payload);
         }
         match outcome? {
-            (_, false) if rdc.is_remote() => {
+            Diagnosis { is_written: false, .. } if rdc.is_remote() => {
                 let message = "the daemon gave no result, and the library does not say why";
                 Err(error(ErrorKind::Connection, function, message))
             }
-            (result, _) => Ok(result),
+            Diagnosis { result, .. } => Ok(result),
         }
     }
+}
+
+struct Diagnosis<T> {
+    result: T,
+    /// Whether the library wrote `result`. A daemon's failure leaves it zeroed, and reports success.
+    is_written: bool,
 }
 
 struct Listener<'a> {
@@ -85,7 +91,7 @@ struct Listener<'a> {
     panic: Option<Box<dyn Any + Send>>,
 }
 
-unsafe extern "C" fn report(cookie: *mut c_void, text: *mut c_void) {
+unsafe extern "C" fn report_progress(cookie: *mut c_void, text: *mut c_void) {
     // SAFETY: the library passes the cookie back on the calling thread, during the call.
     let listener = unsafe { &mut *cookie.cast::<Listener>() };
     if listener.panic.is_none() && !text.is_null() {

@@ -14,7 +14,7 @@ pub struct History {
     gpu: u32,
     field: Field,
     /// The time range that is still to be read, in milliseconds since 1970. Every step shortens it.
-    left: Option<RangeInclusive<u64>>,
+    remaining: Option<RangeInclusive<u64>>,
 }
 
 /// Milliseconds since 1970, rounded up so that a range which starts here has no sample before
@@ -24,7 +24,7 @@ fn milliseconds(time: SystemTime) -> u64 {
     since.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
 }
 
-pub(super) fn unless_not_found<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+pub(super) fn none_if_not_found<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         outcome => outcome.map(Some),
@@ -37,9 +37,9 @@ impl RdcSession {
     /// Releases: all.
     #[doc(alias = "rdc_field_get_value_since")]
     pub fn history(&self, gpu: u32, field: Field, since: SystemTime) -> Result<History, Error> {
-        let newest = unless_not_found(self.latest(gpu, field))?;
-        let left = newest.map(|newest| milliseconds(since)..=milliseconds(newest.time));
-        Ok(History { rdc: self.clone(), gpu, field, left })
+        let newest = none_if_not_found(self.latest(gpu, field))?;
+        let remaining = newest.map(|newest| milliseconds(since)..=milliseconds(newest.time));
+        Ok(History { rdc: self.clone(), gpu, field, remaining })
     }
 }
 
@@ -47,14 +47,15 @@ impl Iterator for History {
     type Item = Result<Sample, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let left = self.left.take().filter(|left| !left.is_empty())?;
-        let found = unless_not_found(self.rdc.sample_since(self.gpu, self.field, *left.start()));
+        let remaining = self.remaining.take().filter(|remaining| !remaining.is_empty())?;
+        let found =
+            none_if_not_found(self.rdc.sample_since(self.gpu, self.field, *remaining.start()));
         let SampleAndCursor { next, sample } = match found.transpose()? {
             Ok(found) => found,
             Err(error) => return Some(Err(error)),
         };
-        let time = Some(milliseconds(sample.time)).filter(|time| left.contains(time))?;
-        self.left = time.checked_add(1).map(|after| after.max(next)..=*left.end());
+        let time = Some(milliseconds(sample.time)).filter(|time| remaining.contains(time))?;
+        self.remaining = time.checked_add(1).map(|after| after.max(next)..=*remaining.end());
         Some(Ok(sample))
     }
 }

@@ -9,7 +9,7 @@ use crate::sys::releases::V7_11;
 use crate::{Error, ErrorKind, GpuGroup, JobProcess, RdcSession, Usage};
 
 /// The statistics have one row for each GPU number below this, and a higher number overruns them.
-const ROWS: u32 = 16;
+const MAX_GPUS: u32 = 16;
 
 /// Collects the GPU usage of a job. It keeps its group alive, and is removed when it is dropped.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub struct JobStatistics {
 }
 
 /// What a session remembers about one job.
-pub(super) struct Entry {
+pub(super) struct JobRecord {
     group: u32,
     /// The GPUs that the job samples. It is empty once the job has stopped.
     busy_gpus: Vec<u32>,
@@ -55,24 +55,24 @@ impl GpuGroup {
     /// Releases: all.
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
-        self.own_job(id, true, || self.begin_job(id, microseconds(period)))
+        self.register_job(id, true, || self.begin_job(id, microseconds(period)))
     }
 
     /// Takes over a job that was started on this group and detached, perhaps by another process.
     pub fn attach_job(&self, id: &str) -> Result<Job, Error> {
-        self.own_job(id, false, || self.0.rdc.job_rows(id).map(drop))
+        self.register_job(id, false, || self.0.rdc.job_rows(id).map(drop))
     }
 
     pub(super) fn stop_jobs(&self) {
-        let mut books = self.0.rdc.books();
-        for (id, job) in books.jobs.iter_mut().filter(|(_, job)| job.group == self.id()) {
+        let mut state = self.0.rdc.state();
+        for (id, job) in state.jobs.iter_mut().filter(|(_, job)| job.group == self.id()) {
             job.busy_gpus.clear();
             // It may have stopped already.
             let _ = self.0.rdc.stop_job(id);
         }
     }
 
-    fn own_job(
+    fn register_job(
         &self,
         id: &str,
         is_new: bool,
@@ -80,12 +80,12 @@ impl GpuGroup {
     ) -> Result<Job, Error> {
         let refuse = |kind, message| Err(error(kind, "rdc_job_start_stats", message));
         let gpus = self.info()?.gpus;
-        if let Some(gpu) = gpus.iter().find(|gpu| **gpu >= ROWS) {
+        if let Some(gpu) = gpus.iter().find(|gpu| **gpu >= MAX_GPUS) {
             let message = format!("GPU {gpu} cannot be in a job: the library has room for 0 to 15");
             return refuse(ErrorKind::InvalidArgument, message);
         }
-        let mut books = self.0.rdc.books();
-        for (other, job) in &books.jobs {
+        let mut state = self.0.rdc.state();
+        for (other, job) in &state.jobs {
             if other == id && job.has_owner {
                 return refuse(ErrorKind::Conflict, format!("there is a job {id:?} already"));
             }
@@ -97,9 +97,9 @@ impl GpuGroup {
             }
         }
         open()?;
-        let has_stopped = !is_new && books.jobs.get(id).is_some_and(|it| it.busy_gpus.is_empty());
+        let has_stopped = !is_new && state.jobs.get(id).is_some_and(|job| job.busy_gpus.is_empty());
         let busy_gpus = if has_stopped { Vec::new() } else { gpus.clone() };
-        books.jobs.insert(id.into(), Entry { group: self.id(), busy_gpus, has_owner: true });
+        state.jobs.insert(id.into(), JobRecord { group: self.id(), busy_gpus, has_owner: true });
         Ok(Job { group: self.clone(), id: id.into(), gpus, is_owned: true })
     }
 }
@@ -125,7 +125,7 @@ impl Job {
             return Err(error(ErrorKind::NotSupported, "rdc_job_get_stats", message));
         }
         let rows = rdc.job_rows(&self.id)?;
-        let sent = if rdc.is_remote() { rows.num_gpus } else { ROWS };
+        let sent = if rdc.is_remote() { rows.num_gpus } else { MAX_GPUS };
         let gpus = (0..sent).zip(rows.gpus).filter(|(gpu, _)| self.gpus.contains(gpu)).collect();
         Ok(JobStatistics { summary: rows.summary, gpus, processes: rows.processes })
     }
@@ -137,7 +137,7 @@ impl Job {
     pub fn stop(&self) -> Result<(), Error> {
         let rdc = &self.group.0.rdc;
         rdc.stop_job(&self.id)?;
-        rdc.books().jobs.entry(self.id.clone()).and_modify(|job| job.busy_gpus.clear());
+        rdc.state().jobs.entry(self.id.clone()).and_modify(|job| job.busy_gpus.clear());
         Ok(())
     }
 
@@ -151,12 +151,12 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         let rdc = &self.group.0.rdc;
-        let mut books = rdc.books();
+        let mut state = rdc.state();
         if self.is_owned {
             // A drop cannot report a failure.
             let _ = rdc.remove_job(&self.id);
-            books.jobs.remove(&self.id);
-        } else if let Some(job) = books.jobs.get_mut(&self.id) {
+            state.jobs.remove(&self.id);
+        } else if let Some(job) = state.jobs.get_mut(&self.id) {
             job.has_owner = false;
         }
     }
@@ -168,10 +168,10 @@ impl RdcSession {
     /// Releases: all.
     #[doc(alias = "rdc_job_remove_all")]
     pub fn remove_all_jobs(&self) -> Result<(), Error> {
-        let mut books = self.books();
+        let mut state = self.state();
         self.remove_every_job()?;
-        books.jobs.retain(|_, job| job.has_owner);
-        books.jobs.values_mut().for_each(|job| job.busy_gpus.clear());
+        state.jobs.retain(|_, job| job.has_owner);
+        state.jobs.values_mut().for_each(|job| job.busy_gpus.clear());
         Ok(())
     }
 }

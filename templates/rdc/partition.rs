@@ -4,7 +4,7 @@ use crate::signatures::Function;
 use crate::{Error, PartitionName, Rdc, calls, sys};
 
 /// The library packs each number of a [`Partition`] into ten bits.
-const PLACES: u32 = 1 << 10;
+const NUMBER_LIMIT: u32 = 1 << 10;
 
 /// One partition of a GPU. It displays as the library names it: `g1.2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,7 +29,7 @@ impl Rdc {
     #[doc(alias = "rdc_get_entity_index_from_info")]
     pub fn partition_number(&self, partition: Partition) -> Result<u32, Error> {
         let call = self.session.call(Function::rdc_get_entity_index_from_info)?;
-        call.require(partition.gpu.max(partition.index) < PLACES, "a number is above 1023")?;
+        call.require(partition.gpu.max(partition.index) < NUMBER_LIMIT, "a number is above 1023")?;
         let info = sys::rdc_entity_info_t {
             device_index: partition.gpu,
             instance_index: partition.index,

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use bindsmith_runtime::safe::{Session, error, explained, lock, pin, without_sessions};
 
-use super::books::Books;
+use super::session_state::SessionState;
 use crate::{Error, ErrorKind, Mode, Rdc, Release, Security};
 
 /// The libraries through which RDC takes its samples. It restarts them when it is first loaded.
@@ -21,13 +21,13 @@ static STARTING: Mutex<()> = Mutex::new(());
 /// It ends once it, its clones and everything that came from it have been dropped.
 #[derive(Clone)]
 #[doc(alias = "rdc_handle_t", alias = "rdc_stop_embedded", alias = "rdc_disconnect")]
-pub struct RdcSession(Arc<Engine>);
+pub struct RdcSession(Arc<SessionInner>);
 
-struct Engine {
+struct SessionInner {
     rdc: Rdc,
     handle: usize,
     is_remote: bool,
-    books: Mutex<Books>,
+    state: Mutex<SessionState>,
     /// Marks a temporary copy through which `drop` calls the library. Dropping it closes nothing.
     is_borrowed: bool,
 }
@@ -47,15 +47,15 @@ impl Rdc {
             return Err(refuse(ErrorKind::NoDriver, message));
         }
         let _starting = lock(&STARTING);
-        let disturbed = if pin("librdc.so") { &[] } else { SMI_LIBRARIES };
+        let would_restart = if pin("librdc.so") { &[] } else { SMI_LIBRARIES };
         let handle =
-            without_sessions(disturbed, || self.open_embedded(mode)).map_err(|library| {
+            without_sessions(would_restart, || self.open_embedded(mode)).map_err(|library| {
                 let message =
                     format!("it would restart {library} under a session: start RDC first");
                 refuse(ErrorKind::Conflict, message)
             })??;
         pin("librdc.so");
-        Ok(self.own(handle, false))
+        Ok(self.wrap_handle(handle, false))
     }
 
     /// Connects to the `rdcd` at `host:port`, and checks that it answers. Its usual port is 50051.
@@ -71,7 +71,7 @@ impl Rdc {
             Security::Plaintext => [None; 3],
         };
         let starting = lock(&STARTING);
-        let session = self.own(self.open_remote(address, root, certificate, key)?, true);
+        let session = self.wrap_handle(self.open_remote(address, root, certificate, key)?, true);
         pin("librdc_client.so");
         drop(starting);
         match session.gpus() {
@@ -83,9 +83,9 @@ impl Rdc {
         }
     }
 
-    fn own(&self, handle: usize, is_remote: bool) -> RdcSession {
-        let (rdc, books) = (self.clone(), Mutex::default());
-        RdcSession(Arc::new(Engine { rdc, handle, is_remote, books, is_borrowed: false }))
+    fn wrap_handle(&self, handle: usize, is_remote: bool) -> RdcSession {
+        let (rdc, state) = (self.clone(), Mutex::default());
+        RdcSession(Arc::new(SessionInner { rdc, handle, is_remote, state, is_borrowed: false }))
     }
 }
 
@@ -108,19 +108,19 @@ impl RdcSession {
         self.0.handle
     }
 
-    pub(super) fn books(&self) -> MutexGuard<'_, Books> {
-        lock(&self.0.books)
+    pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
+        lock(&self.0.state)
     }
 }
 
-impl Drop for Engine {
+impl Drop for SessionInner {
     fn drop(&mut self) {
         let Self { handle, is_remote, is_borrowed, .. } = *self;
         if is_borrowed {
             return;
         }
-        let (rdc, books) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.books))));
-        let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, books, is_borrowed: true }));
+        let (rdc, state) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.state))));
+        let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, state, is_borrowed: true }));
         // A drop cannot report a failure.
         if is_remote {
             // SAFETY: the handle is live, and nothing uses it after this.

@@ -13,7 +13,7 @@ type Callback = unsafe extern "C" fn(*mut Response) -> c_int;
 
 /// The library reports a violation a thousand times a second, so reports that overflow the queue
 /// are dropped.
-const QUEUE: usize = 8;
+const QUEUE_CAPACITY: usize = 8;
 
 /// The library passes no user data to a callback, so each group gets a callback function of its
 /// own.
@@ -87,7 +87,7 @@ impl GpuGroup {
         self.policies()?;
         LimitKind::Power.encode(&release)?;
         let (slot, (sender, responses)) =
-            (self.registered_slot()?, mpsc::sync_channel::<Response>(QUEUE));
+            (self.registered_slot()?, mpsc::sync_channel::<Response>(QUEUE_CAPACITY));
         match &mut *lock(&SLOTS[slot]) {
             Some(Slot { listener: listener @ None, .. }) => *listener = Some(sender),
             _ => return Err(refuse(ErrorKind::Conflict, "the group has a watch already")),
@@ -104,35 +104,36 @@ impl GpuGroup {
             let responses = responses.iter().take_while(|_| !has_ended.load(Ordering::Relaxed));
             responses.filter_map(violation).for_each(&mut closure);
         });
-        watch.worker = Some(worker.map_err(|it| refuse(ErrorKind::Vendor, &it.to_string()))?);
+        watch.worker =
+            Some(worker.map_err(|failure| refuse(ErrorKind::Vendor, &failure.to_string()))?);
         Ok(watch)
     }
 
     /// The group's callback slot. A group stays registered after its first watch, since a daemon
     /// allows only one registration.
     fn registered_slot(&self) -> Result<usize, Error> {
-        let mut books = self.0.rdc.books();
-        if let Some(slot) = books.callbacks.get(&self.id()) {
+        let mut state = self.0.rdc.state();
+        if let Some(slot) = state.callbacks.get(&self.id()) {
             return Ok(*slot);
         }
         let claim = |slot: &usize| {
             let mut entry = lock(&SLOTS[*slot]);
             entry.is_none() && entry.replace(Slot { group: self.id(), listener: None }).is_none()
         };
-        let mut turns =
+        let mut next_slots =
             SLOTS.iter().map(|_| NEXT_SLOT.fetch_add(1, Ordering::Relaxed) % SLOTS.len());
-        let slot = turns.find(claim).ok_or_else(|| {
+        let slot = next_slots.find(claim).ok_or_else(|| {
             error(ErrorKind::Conflict, "rdc_policy_register", "64 groups have a callback already")
         })?;
         // SAFETY: this is a function of the declared type, which may be called at any time.
         unsafe { self.register(CALLBACKS[slot] as usize) }
             .inspect_err(|_| *lock(&SLOTS[slot]) = None)?;
-        books.callbacks.insert(self.id(), slot);
+        state.callbacks.insert(self.id(), slot);
         Ok(slot)
     }
 
     pub(super) fn end_callback(&self) {
-        let Some(slot) = self.0.rdc.books().callbacks.remove(&self.id()) else { return };
+        let Some(slot) = self.0.rdc.state().callbacks.remove(&self.id()) else { return };
         // If this fails, the callback is still harmless.
         let _ = self.unregister();
         *lock(&SLOTS[slot]) = None;
@@ -143,12 +144,12 @@ impl Drop for ViolationWatch {
     fn drop(&mut self) {
         self.has_ended.store(true, Ordering::Relaxed);
         // If the group was destroyed, the slot is free or belongs to another group.
-        if self.group.0.rdc.books().callbacks.get(&self.group.id()) == Some(&self.slot) {
+        if self.group.0.rdc.state().callbacks.get(&self.group.id()) == Some(&self.slot) {
             lock(&SLOTS[self.slot]).iter_mut().for_each(|slot| slot.listener = None);
         }
         // The closure itself may be dropping this watch, and a thread cannot join itself.
         if let Some(worker) =
-            self.worker.take().filter(|it| it.thread().id() != thread::current().id())
+            self.worker.take().filter(|worker| worker.thread().id() != thread::current().id())
         {
             // A panic in the closure has already been reported on its own thread.
             let _ = worker.join();

@@ -81,9 +81,11 @@ impl EventWatch {
     }
 
     fn take(&self, milliseconds: i32) -> Result<Vec<Event>, Error> {
-        let quiet = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
+        let no_event = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
         match self.smi.take_events(milliseconds) {
-            Err(error) if quiet.iter().any(|it| error.status() == Some(it.0.into())) => Ok(vec![]),
+            Err(error) if no_event.iter().any(|status| error.status() == Some(status.0.into())) => {
+                Ok(vec![])
+            }
             outcome => outcome,
         }
     }

@@ -5,18 +5,21 @@ use bindsmith_runtime::safe::DeviceKey;
 use crate::{Device, Error, PciAddress, RocmSmi};
 
 /// This folder has a link for each GPU that the driver is bound to.
-const DRIVER: &str = "/sys/bus/pci/drivers/amdgpu";
+const DRIVER_FOLDER: &str = "/sys/bus/pci/drivers/amdgpu";
 
 /// Finds a device's sysfs folder. Some kernels report a partition's number as its PCI function; its
 /// folder is then that of the whole GPU.
 fn folder(address: PciAddress) -> Option<PathBuf> {
-    let each = [address, PciAddress { function: 0, ..address }];
-    each.into_iter().map(|it| Path::new(DRIVER).join(it.to_string())).find(|path| path.exists())
+    let candidates = [address, PciAddress { function: 0, ..address }];
+    candidates
+        .into_iter()
+        .map(|address| Path::new(DRIVER_FOLDER).join(address.to_string()))
+        .find(|path| path.exists())
 }
 
 impl RocmSmi {
     pub(crate) fn device_folders(&self) -> Vec<(DeviceKey, PathBuf)> {
-        let gpus = Path::new(DRIVER).exists().then(|| self.devices().ok()).flatten();
+        let gpus = Path::new(DRIVER_FOLDER).exists().then(|| self.devices().ok()).flatten();
         let located =
             |gpu: Device| Some((DeviceKey::Index(gpu.index), folder(gpu.pci_address().ok()?)?));
         gpus.into_iter().flatten().filter_map(located).collect()

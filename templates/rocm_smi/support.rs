@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A real table has a few hundred entries; an iterator that never ends must not fill the memory.
-const MOST_STEPS: usize = 100_000;
+const MAX_STEPS: usize = 100_000;
 
 /// One call that a device supports.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,15 +74,16 @@ impl Device {
     #[doc(alias = "rsmi_func_iter_value_get")]
     pub fn supported(&self) -> Result<Vec<Capability>, Error> {
         let (release, mut table, mut steps) = (&self.session.release(), Vec::new(), 0);
-        each(self.open_support(), &mut steps, |cursor, steps| {
+        for_each_entry(self.open_support(), &mut steps, |cursor, steps| {
             let function = function_name(cursor)?;
             let mut add = |variant, sensor| {
                 table.push(Capability { function: function.clone(), variant, sensor });
             };
-            let has_variants = each(cursor.open_children(), steps, |cursor, steps| {
+            let has_variants = for_each_entry(cursor.open_children(), steps, |cursor, steps| {
                 let variant = variant(&function, cursor.value()?, release)?;
-                let has_sensors = each(cursor.open_children(), steps, |cursor, _| {
-                    sensor(variant, cursor.value()?, release).map(|it| add(variant, Some(it)))
+                let has_sensors = for_each_entry(cursor.open_children(), steps, |cursor, _| {
+                    sensor(variant, cursor.value()?, release)
+                        .map(|sensor| add(variant, Some(sensor)))
                 })?;
                 if !has_sensors {
                     add(variant, None);
@@ -116,36 +117,36 @@ impl Device {
         variant: Option<Variant>,
         sensor: Option<Sensor>,
     ) -> Result<bool, Error> {
-        if !SIGNATURES.iter().any(|it| it.is_named(function)) {
+        if !SIGNATURES.iter().any(|signature| signature.is_named(function)) {
             let message = format!("{function:?} is no C function of the library");
             return Err(error(ErrorKind::InvalidArgument, "rsmi_func_iter_value_get", message));
         }
-        Ok(self.supported()?.iter().any(|it| {
-            it.function == function
-                && (variant.is_none() || it.variant == variant)
-                && (sensor.is_none() || it.sensor == sensor)
+        Ok(self.supported()?.iter().any(|capability| {
+            capability.function == function
+                && (variant.is_none() || capability.variant == variant)
+                && (sensor.is_none() || capability.sensor == sensor)
         }))
     }
 }
 
 /// Visits each item of a newly opened iterator, and returns whether it had any.
-fn each(
+fn for_each_entry(
     opened: Result<SupportCursor, Error>,
     steps: &mut usize,
     mut visit: impl FnMut(&SupportCursor, &mut usize) -> Result<(), Error>,
 ) -> Result<bool, Error> {
-    let Some(cursor) = unless_ended(opened)? else { return Ok(false) };
-    while *steps < MOST_STEPS {
+    let Some(cursor) = none_if_ended(opened)? else { return Ok(false) };
+    while *steps < MAX_STEPS {
         *steps += 1;
         visit(&cursor, steps)?;
-        if unless_ended(cursor.advance())?.is_none() {
+        if none_if_ended(cursor.advance())?.is_none() {
             return Ok(true);
         }
     }
     Err(error(ErrorKind::InvalidData, "rsmi_func_iter_next", "the support table has no end"))
 }
 
-fn unless_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+fn none_if_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
     match outcome {
         Err(error) if error.status() == Some(sys::RSMI_STATUS_NO_DATA.0.into()) => Ok(None),
         outcome => outcome.map(Some),

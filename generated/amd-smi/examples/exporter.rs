@@ -10,15 +10,15 @@ use std::{io, thread};
 use amd_smi::TemperatureMetric::Current;
 use amd_smi::{AmdSmi, Error, ErrorKind, PciAddress, Processor, TemperatureType};
 
-/// How long a call waits behind one that is stuck.
+/// How long a call waits for another call that is stuck.
 const TIME_LIMIT: Duration = Duration::from_millis(250);
 const DEADLINE: Duration = Duration::from_secs(2);
 
-/// Every GPU that was ever seen. One that is not there now has no handle.
+/// Every GPU that was ever seen. A GPU that is absent now has no handle.
 type Gpus = BTreeMap<PciAddress, Option<Processor>>;
 
 fn find(gpus: &mut Gpus) -> Result<(), Error> {
-    // The library looks for GPUs again only once nothing is left of its old session.
+    // The library enumerates GPUs again only after every handle of its old session is dropped.
     gpus.values_mut().for_each(|gpu| *gpu = None);
     for gpu in AmdSmi::builder().time_limit(TIME_LIMIT).init()?.gpus()? {
         if let Ok(address) = gpu.pci_address() {
@@ -28,7 +28,7 @@ fn find(gpus: &mut Gpus) -> Result<(), Error> {
     Ok(())
 }
 
-/// Each GPU has a thread, so that one which hangs is missing here and holds up no other.
+/// Reads each GPU on its own thread. A hung GPU is missing from the result, and blocks no other.
 fn read(gpus: &Gpus) -> BTreeMap<PciAddress, Result<f64, ErrorKind>> {
     let (end, (sender, receiver)) = (Instant::now() + DEADLINE, mpsc::channel());
     for (&address, gpu) in gpus {
@@ -37,7 +37,7 @@ fn read(gpus: &Gpus) -> BTreeMap<PciAddress, Result<f64, ErrorKind>> {
             let heat = gpu.ok_or(ErrorKind::DeviceLost).and_then(|gpu| {
                 gpu.temperature(TemperatureType::Junction, Current).map_err(|error| error.kind())
             });
-            _ = sender.send((address, heat.map(|it| it.celsius())));
+            _ = sender.send((address, heat.map(|heat| heat.celsius())));
         });
     }
     let next = |_| receiver.recv_timeout(end.saturating_duration_since(Instant::now())).ok();
@@ -68,7 +68,7 @@ fn main() {
             println!("gpu_state{{pci=\"{address}\",state=\"{state}\"}} 1");
         }
         println!("# EOF");
-        must_find =
-            gpus.is_empty() || readings.values().any(|it| *it == Err(ErrorKind::DeviceLost));
+        must_find = gpus.is_empty()
+            || readings.values().any(|reading| *reading == Err(ErrorKind::DeviceLost));
     }
 }

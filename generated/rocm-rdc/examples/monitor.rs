@@ -14,7 +14,7 @@ const SECOND: Duration = Duration::from_secs(1);
 
 fn main() -> Result<(), Error> {
     let mut fields: Vec<Field> =
-        env::args().skip(1).map(|it| it.parse()).collect::<Result<_, _>>()?;
+        env::args().skip(1).map(|name| name.parse()).collect::<Result<_, _>>()?;
     if fields.is_empty() {
         fields = vec![Field::GpuUtil, Field::GpuTemp, Field::PowerUsage];
     }

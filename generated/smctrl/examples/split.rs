@@ -30,7 +30,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// A real program has its streams from a CUDA crate. This one asks the driver, so as to need none.
+/// A real program gets its streams from a CUDA crate. This one calls the driver, to avoid the
+/// dependency.
 fn create_streams() -> Result<[*mut c_void; 2], Box<dyn Error>> {
     type Create = unsafe extern "C" fn(*mut *mut c_void, c_int) -> c_int;
     type Enter = unsafe extern "C" fn(*mut c_void) -> c_int;
@@ -49,7 +50,7 @@ fn create_streams() -> Result<[*mut c_void; 2], Box<dyn Error>> {
         let create: Create = mem::transmute(find(c"cuStreamCreate")?);
         retain(&mut context, 0) != 0
             || enter(context) != 0
-            || streams.iter_mut().any(|it| create(it, 0) != 0)
+            || streams.iter_mut().any(|stream| create(stream, 0) != 0)
     };
     if has_failed { Err("CUDA could not create the streams".into()) } else { Ok(streams) }
 }

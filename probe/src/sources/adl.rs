@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use amd_adl::{Adapter, Adl, Error, SensorReader};
 
-use super::{Found, Identity, Reader, TIME_LIMIT, if_telling, status_by};
+use super::{FoundDevice, Identity, Reader, TIME_LIMIT, if_meaningful, status_from};
 use crate::{PowerKind, Sample, Status};
 
 struct AdlGpu {
@@ -12,11 +12,11 @@ struct AdlGpu {
     sensors: Mutex<SensorReader>,
 }
 
-pub(super) fn gpus() -> Result<Vec<Found>, Error> {
+pub(super) fn gpus() -> Result<Vec<FoundDevice>, Error> {
     let found = |gpu: amd_adl::Gpu| {
         let adapter = gpu.adapter().clone();
         let reader = Box::new(AdlGpu { sensors: adapter.sensor_reader().into(), adapter });
-        Found { address: gpu.pci_address(), reader }
+        FoundDevice { address: gpu.pci_address(), reader }
     };
     Ok(Adl::builder().time_limit(TIME_LIMIT).init()?.gpus()?.into_iter().map(found).collect())
 }
@@ -25,37 +25,42 @@ impl Reader for AdlGpu {
     fn identity(&self) -> Identity {
         let adapter = &self.adapter;
         let versions = adapter.versions().or_else(|_| adapter.context().versions());
-        let oldest_way = || adapter.context().basic_versions().ok()?.driver;
+        let from_oldest_function = || adapter.context().basic_versions().ok()?.driver;
         Identity {
-            name: if_telling(Some(adapter.name().into())),
-            driver: versions.ok().and_then(|it| it.driver).or_else(oldest_way),
+            name: if_meaningful(Some(adapter.name().into())),
+            driver: versions
+                .ok()
+                .and_then(|versions| versions.driver)
+                .or_else(from_oldest_function),
             ..Identity::default()
         }
     }
 
     fn status(&self) -> Status {
-        status_by(self.adapter.basic_memory_info())
+        status_from(self.adapter.basic_memory_info())
     }
 
     fn sample(&self) -> Sample {
         let adapter = &self.adapter;
-        let size = adapter.memory_info().map(|it| it.size);
+        let size = adapter.memory_info().map(|info| info.size);
         let memory = Sample {
             memory_used: adapter.dedicated_memory_used().or_else(|_| adapter.memory_used()).ok(),
-            memory_total: size.or_else(|_| adapter.basic_memory_info().map(|it| it.size)).ok(),
+            memory_total: size.or_else(|_| adapter.basic_memory_info().map(|info| info.size)).ok(),
             ..Sample::default()
         };
-        let Ok(it) = self.sensors.lock().unwrap_or_else(PoisonError::into_inner).read() else {
+        let Ok(sensors) = self.sensors.lock().unwrap_or_else(PoisonError::into_inner).read() else {
             return memory;
         };
         Sample {
-            utilization: it.graphics_activity,
-            temperature: it.edge_temperature.or(it.hotspot_temperature),
-            power: PowerKind::Board.of(it.board_power).or(PowerKind::Asic.of(it.asic_power)),
-            graphics_clock: it.graphics_clock,
-            memory_clock: it.memory_clock,
-            fan: it.fan_percent,
-            pcie_width: it.pcie_width,
+            utilization: sensors.graphics_activity,
+            temperature: sensors.edge_temperature.or(sensors.hotspot_temperature),
+            power: PowerKind::Board
+                .of(sensors.board_power)
+                .or(PowerKind::Asic.of(sensors.asic_power)),
+            graphics_clock: sensors.graphics_clock,
+            memory_clock: sensors.memory_clock,
+            fan: sensors.fan_percent,
+            pcie_width: sensors.pcie_width,
             ..memory
         }
     }

@@ -5,14 +5,17 @@ use amd_smi::{
     TemperatureType,
 };
 
-use super::{Found, Identity, Reader, TIME_LIMIT, if_telling, microjoules, status_by, uuid};
-use crate::sample::share;
+use super::{
+    FoundDevice, Identity, Reader, TIME_LIMIT, if_meaningful, microjoules, status_from, uuid,
+};
+use crate::sample::percent_of;
 use crate::{EccCounts, PowerKind, Process, Sample, Status};
 
-pub(super) fn gpus() -> Result<Vec<Found>, Error> {
-    let found = |it: Processor| {
-        let address = it.packed_pci_address().map(unpacked).or_else(|_| it.pci_address())?;
-        Ok(Found { address, reader: Box::new(it) })
+pub(super) fn gpus() -> Result<Vec<FoundDevice>, Error> {
+    let found = |processor: Processor| {
+        let address =
+            processor.packed_pci_address().map(unpacked).or_else(|_| processor.pci_address())?;
+        Ok(FoundDevice { address, reader: Box::new(processor) })
     };
     AmdSmi::builder().time_limit(TIME_LIMIT).init()?.gpus()?.into_iter().map(found).collect()
 }
@@ -25,15 +28,16 @@ fn unpacked(id: u64) -> PciAddress {
 
 impl Reader for Processor {
     fn identity(&self) -> Identity {
-        let product = if_telling(self.board_info().ok().and_then(|it| it.product_name));
+        let product = if_meaningful(self.board_info().ok().and_then(|board| board.product_name));
         let (market_name, serial) =
-            self.asic_info().map(|it| (it.market_name, it.serial_number)).unwrap_or_default();
+            self.asic_info().map(|asic| (asic.market_name, asic.serial_number)).unwrap_or_default();
         Identity {
-            name: product.or_else(|| if_telling(market_name)),
-            driver: self.driver_info().ok().and_then(|it| it.version),
-            uuid: serial
-                .and_then(|it| uuid(u64::from_str_radix(it.trim_start_matches("0x"), 16).ok()?)),
-            is_limited: self.metrics().is_err_and(|it| it.kind() == ErrorKind::UnknownAbi),
+            name: product.or_else(|| if_meaningful(market_name)),
+            driver: self.driver_info().ok().and_then(|driver| driver.version),
+            uuid: serial.and_then(|serial| {
+                uuid(u64::from_str_radix(serial.trim_start_matches("0x"), 16).ok()?)
+            }),
+            is_limited: self.metrics().is_err_and(|error| error.kind() == ErrorKind::UnknownAbi),
         }
     }
 
@@ -45,42 +49,52 @@ impl Reader for Processor {
             let levels = self.clock_levels(clock).ok()?;
             levels.frequency.get(levels.current? as usize).copied()
         };
-        let power = self.power_info().ok().and_then(|it| {
-            let current = it.current_socket_power.filter(|it| it.get() > 0);
-            PowerKind::Socket.of(current).or(PowerKind::Average.of(it.average_socket_power))
+        let power = self.power_info().ok().and_then(|info| {
+            let current = info.current_socket_power.filter(|power| power.get() > 0);
+            PowerKind::Socket.of(current).or(PowerKind::Average.of(info.average_socket_power))
         });
         Sample {
             utilization: self.busy_percent().ok().or_else(|| metrics?.average_gfx_activity),
             temperature: temperature(TemperatureType::Edge)
                 .or_else(|| temperature(TemperatureType::Junction)),
             power,
-            power_limit: self.power_cap(0).ok().map(|it| it.current),
+            power_limit: self.power_cap(0).ok().map(|cap| cap.current),
             graphics_clock: metrics
-                .and_then(|it| it.current_gfxclk)
+                .and_then(|metrics| metrics.current_gfxclk)
                 .or_else(|| level(ClockType::Sys)),
-            memory_clock: metrics.and_then(|it| it.current_uclk).or_else(|| level(ClockType::Mem)),
-            fan: share(self.fan_speed(0).ok(), self.max_fan_speed(0).ok()),
-            pcie_width: metrics.and_then(|it| it.pcie_link_width).map(u32::from).or_else(|| {
-                let levels = self.pcie_levels().ok()?;
-                levels.lanes.get(levels.transfer_rate.current? as usize).copied()
-            }),
+            memory_clock: metrics
+                .and_then(|metrics| metrics.current_uclk)
+                .or_else(|| level(ClockType::Mem)),
+            fan: percent_of(self.fan_speed(0).ok(), self.max_fan_speed(0).ok()),
+            pcie_width: metrics.and_then(|metrics| metrics.pcie_link_width).map(u32::from).or_else(
+                || {
+                    let levels = self.pcie_levels().ok()?;
+                    levels.lanes.get(levels.transfer_rate.current? as usize).copied()
+                },
+            ),
             memory_used: self.memory_used(MemoryType::Vram).ok(),
             memory_total: self.memory_total(MemoryType::Vram).ok(),
-            energy_microjoules: self.energy().ok().map(|it| microjoules(it.joules())),
-            ecc: self.total_ecc_count().ok().map(|it| EccCounts {
-                correctable: it.correctable,
-                uncorrectable: it.uncorrectable,
+            energy_microjoules: self.energy().ok().map(|energy| microjoules(energy.joules())),
+            ecc: self.total_ecc_count().ok().map(|count| EccCounts {
+                correctable: count.correctable,
+                uncorrectable: count.uncorrectable,
             }),
             ..Sample::default()
         }
     }
 
     fn status(&self) -> Status {
-        status_by(self.id())
+        status_from(self.id())
     }
 
     fn processes(&self) -> Option<Vec<Process>> {
         let all = Processor::processes(self).ok()?.into_iter();
-        Some(all.map(|it| Process { pid: it.pid, memory: Some(it.memory_by_pool.vram) }).collect())
+        Some(
+            all.map(|process| Process {
+                pid: process.pid,
+                memory: Some(process.memory_by_pool.vram),
+            })
+            .collect(),
+        )
     }
 }

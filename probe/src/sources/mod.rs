@@ -28,7 +28,7 @@ pub enum Source {
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// A GPU or a partition, as a library lists it.
-pub(crate) struct Found {
+pub(crate) struct FoundDevice {
     pub(crate) address: PciAddress,
     pub(crate) reader: Box<dyn Reader>,
 }
@@ -64,7 +64,7 @@ impl Identity {
 }
 
 /// Derives a GPU's status from the result of a call that needs no lock shared with other GPUs.
-fn status_by<T>(outcome: Result<T, ::rocm_smi::Error>) -> Status {
+fn status_from<T>(outcome: Result<T, ::rocm_smi::Error>) -> Status {
     match outcome.map_err(|error| error.kind()) {
         Err(ErrorKind::DeviceLost) => Status::Lost,
         Err(ErrorKind::Timeout) => Status::Hung,
@@ -85,7 +85,7 @@ impl Source {
     /// All libraries, in the order in which they are tried.
     pub const ALL: &[Self] = &[Self::AmdSmi, Self::RocmSmi, Self::Adl];
 
-    pub(crate) fn gpus(self) -> Result<Vec<Found>, ::rocm_smi::Error> {
+    pub(crate) fn gpus(self) -> Result<Vec<FoundDevice>, ::rocm_smi::Error> {
         match self {
             Self::AmdSmi => amd_smi::gpus(),
             Self::RocmSmi => rocm_smi::gpus(),
@@ -95,8 +95,9 @@ impl Source {
 }
 
 /// Filters out what a library returns when it has no name: an empty string or a PCI identifier.
-fn if_telling(text: Option<String>) -> Option<String> {
-    text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty() && !it.starts_with("0x"))
+fn if_meaningful(text: Option<String>) -> Option<String> {
+    text.map(|text| text.trim().to_owned())
+        .filter(|text| !text.is_empty() && !text.starts_with("0x"))
 }
 
 impl fmt::Display for Source {
@@ -113,7 +114,7 @@ impl FromStr for Source {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|it| it.to_string() == text);
+        let found = Self::ALL.iter().find(|source| source.to_string() == text);
         found.copied().ok_or_else(|| Error::BadSource(text.into()))
     }
 }

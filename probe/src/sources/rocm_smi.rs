@@ -5,8 +5,10 @@ use rocm_smi::{
     TemperatureType,
 };
 
-use super::{Found, Identity, Reader, TIME_LIMIT, if_telling, microjoules, status_by, uuid};
-use crate::sample::share;
+use super::{
+    FoundDevice, Identity, Reader, TIME_LIMIT, if_meaningful, microjoules, status_from, uuid,
+};
+use crate::sample::percent_of;
 use crate::{EccCounts, PowerKind, Process, Sample, Status};
 
 const BLOCKS: &[GpuBlock] = {
@@ -21,12 +23,12 @@ struct RocmGpu {
     can_list_levels: bool,
 }
 
-pub(super) fn gpus() -> Result<Vec<Found>, Error> {
+pub(super) fn gpus() -> Result<Vec<FoundDevice>, Error> {
     let smi = RocmSmi::builder().time_limit(TIME_LIMIT).init()?;
     let can_list_levels = !smi.release().candidates().contains(&"5.2");
     let found = |device: Device| {
         let address = device.pci_address()?;
-        Ok(Found {
+        Ok(FoundDevice {
             address,
             reader: Box::new(RocmGpu { smi: smi.clone(), device, can_list_levels }),
         })
@@ -43,11 +45,15 @@ impl RocmGpu {
         };
         let counts = BLOCKS.iter().map(|block| self.device.ecc_count(*block));
         let counts: Result<Vec<_>, _> =
-            counts.filter(|it| !it.as_ref().is_err_and(is_absent)).collect();
-        let each = counts.ok()?.into_iter().map(|it| (it.correctable, it.uncorrectable));
-        let (correctable, uncorrectable) =
-            each.reduce(|a, b| (a.0.saturating_add(b.0), a.1.saturating_add(b.1)))?;
-        Some(EccCounts { correctable, uncorrectable })
+            counts.filter(|count| !count.as_ref().is_err_and(is_absent)).collect();
+        let by_block = counts.ok()?.into_iter().map(|count| EccCounts {
+            correctable: count.correctable,
+            uncorrectable: count.uncorrectable,
+        });
+        by_block.reduce(|total, block| EccCounts {
+            correctable: total.correctable.saturating_add(block.correctable),
+            uncorrectable: total.uncorrectable.saturating_add(block.uncorrectable),
+        })
     }
 }
 
@@ -55,12 +61,13 @@ impl Reader for RocmGpu {
     fn identity(&self) -> Identity {
         let device = &self.device;
         Identity {
-            name: if_telling(device.name().ok()).or_else(|| if_telling(device.market_name().ok())),
-            driver: if_telling(self.smi.driver_version().ok()),
+            name: if_meaningful(device.name().ok())
+                .or_else(|| if_meaningful(device.market_name().ok())),
+            driver: if_meaningful(self.smi.driver_version().ok()),
             uuid: device.unique_id().ok().and_then(uuid),
             is_limited: device
                 .memory_total(MemoryType::Vram)
-                .is_err_and(|it| it.kind() == ErrorKind::UnknownAbi),
+                .is_err_and(|error| error.kind() == ErrorKind::UnknownAbi),
         }
     }
 
@@ -83,21 +90,26 @@ impl Reader for RocmGpu {
             power: PowerKind::Socket.of(device.socket_power().ok()).or_else(average),
             power_limit: device.power_cap(0).ok(),
             graphics_clock: metrics
-                .and_then(|it| it.current_gfxclk)
+                .and_then(|metrics| metrics.current_gfxclk)
                 .or_else(|| level(ClockType::Sys)),
-            memory_clock: metrics.and_then(|it| it.current_uclk).or_else(|| level(ClockType::Mem)),
-            fan: share(device.fan_speed(0).ok(), device.max_fan_speed(0).ok()),
-            pcie_width: metrics.and_then(|it| it.pcie_link_width).map(u32::from).or_else(lanes),
+            memory_clock: metrics
+                .and_then(|metrics| metrics.current_uclk)
+                .or_else(|| level(ClockType::Mem)),
+            fan: percent_of(device.fan_speed(0).ok(), device.max_fan_speed(0).ok()),
+            pcie_width: metrics
+                .and_then(|metrics| metrics.pcie_link_width)
+                .map(u32::from)
+                .or_else(lanes),
             memory_used: device.memory_used(MemoryType::Vram).ok(),
             memory_total: device.memory_total(MemoryType::Vram).ok(),
-            energy_microjoules: device.energy().ok().map(|it| microjoules(it.joules())),
+            energy_microjoules: device.energy().ok().map(|energy| microjoules(energy.joules())),
             ecc: self.ecc(),
             ..Sample::default()
         }
     }
 
     fn status(&self) -> Status {
-        status_by(self.device.id())
+        status_from(self.device.id())
     }
 
     fn processes(&self) -> Option<Vec<Process>> {
@@ -107,7 +119,7 @@ impl Reader for RocmGpu {
                 Ok(devices) if devices.contains(&self.device.index()) => {
                     here.push(Process {
                         pid,
-                        memory: self.device.process(pid).ok().map(|it| it.vram),
+                        memory: self.device.process(pid).ok().map(|process| process.vram),
                     });
                 }
                 Ok(_) => {}

@@ -23,7 +23,7 @@ impl Candidates {
         reported: Option<Version>,
     ) -> Self {
         let (version, has_answered) =
-            (reported.filter(|it| !known.is_ignored(it)), reported.is_some());
+            (reported.filter(|version| !known.is_ignored(version)), reported.is_some());
         let all = Self { positions, first: 0, last: known.count() - 1, version, has_answered };
         let (first, last) = (all.held_to().next(), all.held_to().next_back());
         Self { first: first.unwrap_or(all.first), last: last.unwrap_or(all.last), ..all }

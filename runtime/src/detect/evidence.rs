@@ -4,9 +4,9 @@ use super::{Version, Witness, weigh};
 use crate::table::Library;
 
 /// A library with its probes hidden, to see what its exports prove by themselves.
-struct ExportsOf<'a, W>(&'a W);
+struct ExportsOnly<'a, W>(&'a W);
 
-impl<W: Witness> Witness for ExportsOf<'_, W> {
+impl<W: Witness> Witness for ExportsOnly<'_, W> {
     fn exports(&self, symbol: &str) -> bool {
         self.0.exports(symbol)
     }
@@ -23,7 +23,7 @@ impl<W: Witness> Witness for ExportsOf<'_, W> {
 pub(crate) fn describe(library: &Library, witness: &impl Witness) -> Vec<String> {
     let known = &library.fingerprints;
     let exported = known.exports.iter().filter(|sign| witness.exports(sign.text));
-    let fit = weigh(known, &ExportsOf(witness));
+    let fit = weigh(known, &ExportsOnly(witness));
     let fit = if fit.is_unknown(known) { "no release".into() } else { fit.describe(known) };
     let (count, all) = (exported.clone().count(), known.exports.len());
     let mut lines = vec![format!("it exports {count} of {all} known functions, which fits {fit}")];

@@ -37,7 +37,7 @@ pub fn weigh(known: &Fingerprints<'_>, witness: &impl Witness) -> Candidates {
     let version = if known.versions.is_empty() { None } else { witness.version() };
     let positions = match version.filter(|version| !known.is_ignored(version)) {
         Some(version) => by_version_and_signs(known, &version, &signs),
-        None => signs.alone(),
+        None => signs.candidates(),
     };
     Candidates::new(known, positions.unwrap_or_else(|| known.everywhere()), version)
 }
@@ -48,12 +48,12 @@ fn by_version_and_signs(
     version: &Version,
     signs: &Signs<'_>,
 ) -> Option<Positions> {
-    let (listing, near) = (known.listing(version), known.vicinity(version));
+    let (listing, near) = (known.listing(version), known.possible_positions(version));
     let fitting = near.filter(|position| signs.fit(position));
     if fitting.iter().any(|position| listing.contains(&position)) {
         // A release that lists no version may share this one, so it stays a candidate.
         let releases = fitting.filter(|position| matches!(position, Position::At(_)));
-        let doubts = signs.doubts_about(&releases).filter(|gap| match gap {
+        let open_gaps = signs.open_gaps_beside(&releases).filter(|gap| match gap {
             Position::Before(next) if *next == known.count() => {
                 !listing.contains(&Position::At(next - 1))
             }
@@ -61,19 +61,19 @@ fn by_version_and_signs(
             // release may report this version too.
             Position::Before(next) | Position::At(next) => near.contains(&Position::At(next - 1)),
         });
-        return Some(releases.union(&doubts));
+        return Some(releases.union(&open_gaps));
     }
     // From here on the version proves no release, so the result always has a gap in it.
     let has_gap = |positions: &Positions| positions.iter().any(Position::is_gap);
     // A build may also have dropped older functions.
-    let reach = signs.reach();
-    let reachable = near.filter(|position| reach.contains(position));
+    let possible_range = signs.possible_range();
+    let reachable = near.filter(|position| possible_range.contains(position));
     // It may be a release that lists the version, with functions left out of the build.
     let trimmed = listing.filter(|position| signs.are_old_enough_for(position));
     let nearby = [fitting, reachable].into_iter().find(has_gap);
     nearby.map(|positions| positions.union(&trimmed)).or_else(|| {
         let by_version = if listing.is_empty() { near } else { listing };
-        let by_signs = signs.alone().or((!listing.is_empty()).then_some(reach))?;
+        let by_signs = signs.candidates().or((!listing.is_empty()).then_some(possible_range))?;
         Some(by_signs.union(&by_version).filled())
     })
 }

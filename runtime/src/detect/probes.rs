@@ -38,7 +38,7 @@ impl Witness for Probes {
         let probe = probe.filter(|probe| self.is_started || !probe.needs_start)?;
         // SAFETY: the caller of `new` guaranteed this signature, and that the library is
         // initialised if the probe needs that.
-        unsafe { ask(probe, self.handle.symbol(probe.function)?) }
+        unsafe { call_version_probe(probe, self.handle.symbol(probe.function)?) }
     }
 
     fn knows_name(&self, name: &str) -> Option<bool> {
@@ -53,7 +53,7 @@ impl Witness for Probes {
 /// # Safety
 ///
 /// `function` must have the signature that `probe` describes.
-unsafe fn ask(probe: &VersionProbe, function: NonNull<c_void>) -> Option<Version> {
+unsafe fn call_version_probe(probe: &VersionProbe, function: NonNull<c_void>) -> Option<Version> {
     // SAFETY: each arm passes what that signature takes, and each buffer has slack behind its size.
     // The library's own text is null or ends in NUL.
     unsafe {

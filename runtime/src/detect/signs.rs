@@ -34,7 +34,7 @@ impl<'a> Signs<'a> {
 
     /// Whether no present sign is too new for this position, and no required sign is missing.
     pub(super) fn fit(&self, position: &Position) -> bool {
-        self.are_old_enough_for(position) && !self.lack_for(position)
+        self.are_old_enough_for(position) && !self.miss_any_required_at(position)
     }
 
     /// Whether no present sign was added after this position.
@@ -44,7 +44,7 @@ impl<'a> Signs<'a> {
 
     /// Whether a sign that this position requires is missing. A gap requires what the releases on
     /// both sides of it do.
-    fn lack_for(&self, position: &Position) -> bool {
+    fn miss_any_required_at(&self, position: &Position) -> bool {
         let (older, newer) = match *position {
             Position::At(release) => (release, release),
             Position::Before(next) => (next.saturating_sub(1), next.min(self.known.count() - 1)),
@@ -53,7 +53,7 @@ impl<'a> Signs<'a> {
     }
 
     /// Whether a sign that `release` was the first to require is missing.
-    fn lack_news_of(&self, release: ReleaseIndex) -> bool {
+    fn miss_additions_of(&self, release: ReleaseIndex) -> bool {
         let is_new = |sign: &&Sign<'_>| {
             sign.is_required_in(release) && !(0..release).any(|older| sign.is_required_in(older))
         };
@@ -62,20 +62,22 @@ impl<'a> Signs<'a> {
 
     /// The positions from the newest present sign up to the next release whose additions are
     /// missing.
-    pub(super) fn reach(&self) -> Positions {
+    pub(super) fn possible_range(&self) -> Positions {
         let mut later = self.earliest + 1..self.known.count();
-        let end = later.find(|release| self.lack_news_of(*release)).unwrap_or(self.known.count());
-        let start = match self.earliest == self.known.count() || self.lack_news_of(self.earliest) {
-            true => Position::Before(self.earliest),
-            false => Position::At(self.earliest),
-        };
+        let end =
+            later.find(|release| self.miss_additions_of(*release)).unwrap_or(self.known.count());
+        let start =
+            match self.earliest == self.known.count() || self.miss_additions_of(self.earliest) {
+                true => Position::Before(self.earliest),
+                false => Position::At(self.earliest),
+            };
         Positions::between(start, Position::Before(end))
     }
 
     /// The candidates by the signs alone, for a library with no useful version. `None` if the signs
     /// match nothing.
-    pub(super) fn alone(&self) -> Option<Positions> {
-        self.best_fit().or_else(|| self.widest_reading())
+    pub(super) fn candidates(&self) -> Option<Positions> {
+        self.best_fit().or_else(|| self.widest_range())
     }
 
     /// The releases that fit, or the gaps that fit if no release does.
@@ -84,13 +86,13 @@ impl<'a> Signs<'a> {
         let releases = fitting.filter(|position| !position.is_gap());
         let best = match releases.is_empty() {
             true => fitting,
-            false => releases.union(&self.doubts_about(&releases)),
+            false => releases.union(&self.open_gaps_beside(&releases)),
         };
         Some(best).filter(|positions| !positions.is_empty())
     }
 
     /// The gaps next to these matching releases that the signs do not rule out.
-    pub(super) fn doubts_about(&self, releases: &Positions) -> Positions {
+    pub(super) fn open_gaps_beside(&self, releases: &Positions) -> Positions {
         // A build from just before a release may have all its additions, and still have a symbol
         // that the release drops.
         let has_kept_something = |release: &ReleaseIndex| {
@@ -109,12 +111,12 @@ impl<'a> Signs<'a> {
 
     /// For a library that has newer signs but lacks older ones: the range that covers both
     /// explanations.
-    fn widest_reading(&self) -> Option<Positions> {
+    fn widest_range(&self) -> Option<Positions> {
         if self.earliest == self.known.count() {
-            return Some(self.reach());
+            return Some(self.possible_range());
         }
         let mut older = (0..self.earliest).map(Position::At);
-        let complete = older.rfind(|position| !self.lack_for(position))?;
-        Some(self.reach().union(&[complete].into_iter().collect()).filled())
+        let complete = older.rfind(|position| !self.miss_any_required_at(position))?;
+        Some(self.possible_range().union(&[complete].into_iter().collect()).filled())
     }
 }

@@ -32,15 +32,22 @@ const NAMED: Fingerprints =
 
 /// A fake library. The words of `symbols` are both its exports and the names that it knows, and it
 /// reports `version` unless that is empty.
-struct Build(&'static str, &'static str);
+struct Build {
+    symbols: &'static str,
+    version: &'static str,
+}
+
+const fn build(symbols: &'static str, version: &'static str) -> Build {
+    Build { symbols, version }
+}
 
 impl Witness for Build {
     fn exports(&self, symbol: &str) -> bool {
-        self.0.split(' ').any(|word| word == symbol)
+        self.symbols.split(' ').any(|word| word == symbol)
     }
 
     fn version(&self) -> Option<Version> {
-        Version::in_text(self.1)
+        Version::in_text(self.version)
     }
 
     fn knows_name(&self, name: &str) -> Option<bool> {
@@ -86,40 +93,40 @@ fn trusted(release: Release) -> [bool; 3] {
 
 #[test]
 fn exports_pick_the_releases_that_they_fit() {
-    assert_release(UNPROBED, Build("init undeclared", ""), "1.0");
-    assert_release(UNPROBED, Build("init dropped_a dropped_b", ""), "2.0");
-    assert_release(UNPROBED, Build("init added new_a", ""), "3.0 to 4.0");
-    assert_release(UNPROBED, Build(NEWEST, ""), "4.0 or later");
+    assert_release(UNPROBED, build("init undeclared", ""), "1.0");
+    assert_release(UNPROBED, build("init dropped_a dropped_b", ""), "2.0");
+    assert_release(UNPROBED, build("init added new_a", ""), "3.0 to 4.0");
+    assert_release(UNPROBED, build(NEWEST, ""), "4.0 or later");
 }
 
 #[test]
 fn a_kept_symbol_is_a_doubt_only_where_the_version_is_no_proof() {
     const KEPT: &str = "init dropped_a dropped_b added";
-    assert_release(UNPROBED, Build(KEPT, ""), "2.0 to 3.0");
-    assert_release(VERSIONED, Build(KEPT, "7.0"), "2.0 to 3.0");
-    assert_release(VERSIONED, Build(KEPT, "7.2"), "3.0");
-    assert_release(VERSIONED, Build("init added new_a new_b patched_in dropped_a", "7.8"), "5.0");
+    assert_release(UNPROBED, build(KEPT, ""), "2.0 to 3.0");
+    assert_release(VERSIONED, build(KEPT, "7.0"), "2.0 to 3.0");
+    assert_release(VERSIONED, build(KEPT, "7.2"), "3.0");
+    assert_release(VERSIONED, build("init added new_a new_b patched_in dropped_a", "7.8"), "5.0");
 }
 
 #[test]
 fn a_missing_function_does_not_make_a_library_look_old() {
-    assert_release(UNPROBED, Build("init new_a new_b", ""), "1.0 or later");
-    assert_release(VERSIONED, Build("init new_a new_b", "7.8"), "4.0 or later");
-    assert_release(VERSIONED, Build("added new_a new_b", "9.0"), "later than 5.0");
+    assert_release(UNPROBED, build("init new_a new_b", ""), "1.0 or later");
+    assert_release(VERSIONED, build("init new_a new_b", "7.8"), "4.0 or later");
+    assert_release(VERSIONED, build("added new_a new_b", "9.0"), "later than 5.0");
 }
 
 #[test]
 fn only_a_listed_version_gives_an_exact_release() {
-    assert_release(VERSIONED, Build(NEWEST, "7.6.3"), "4.0");
-    assert_release(VERSIONED, Build(NEWEST, "7.8"), "5.0");
-    assert_release(VERSIONED, Build(NEWEST, "7.5"), "3.0 to 4.0");
-    assert_release(VERSIONED, Build(NEWEST, "7.7"), "4.0 to 5.0");
-    assert_release(VERSIONED, Build(NEWEST, "7.10"), "later than 5.0");
-    assert_release(VERSIONED, Build(NEWEST, "1.0"), "4.0 or later");
-    assert_release(VERSIONED, Build("init", "1.0"), "1.0");
-    assert_release(VERSIONED, Build("init", "7.0"), "1.0 to 3.0");
+    assert_release(VERSIONED, build(NEWEST, "7.6.3"), "4.0");
+    assert_release(VERSIONED, build(NEWEST, "7.8"), "5.0");
+    assert_release(VERSIONED, build(NEWEST, "7.5"), "3.0 to 4.0");
+    assert_release(VERSIONED, build(NEWEST, "7.7"), "4.0 to 5.0");
+    assert_release(VERSIONED, build(NEWEST, "7.10"), "later than 5.0");
+    assert_release(VERSIONED, build(NEWEST, "1.0"), "4.0 or later");
+    assert_release(VERSIONED, build("init", "1.0"), "1.0");
+    assert_release(VERSIONED, build("init", "7.0"), "1.0 to 3.0");
     let all_listed = Fingerprints { versions: &[(0, &[3]), (4, &[9])], ..UNPROBED };
-    assert_release(all_listed, Build("init", "2"), "earlier than 1.0");
+    assert_release(all_listed, build("init", "2"), "earlier than 1.0");
 }
 
 #[test]
@@ -129,10 +136,10 @@ fn versions_need_not_rise_and_candidates_need_not_be_neighbours() {
         exports: &[Sign::new("init", &[ALL]), Sign::new("new", &[since(4)])],
         ..UNPROBED
     };
-    assert_release(SHUFFLED, Build("init", "2"), "4.0");
-    assert_release(SHUFFLED, Build("init", "5"), "1.0 or 3.0");
-    assert_eq!(release(SHUFFLED, Build("init", "5")).candidates(), ["1.0", "3.0"]);
-    assert_release(SHUFFLED, Build("init new", "8"), "4.0 or later");
+    assert_release(SHUFFLED, build("init", "2"), "4.0");
+    assert_release(SHUFFLED, build("init", "5"), "1.0 or 3.0");
+    assert_eq!(release(SHUFFLED, build("init", "5")).candidates(), ["1.0", "3.0"]);
+    assert_release(SHUFFLED, build("init new", "8"), "4.0 or later");
 }
 
 #[test]
@@ -142,59 +149,59 @@ fn releases_that_share_a_version_are_told_apart_only_by_a_sign() {
         exports: &[Sign::new("init", &[ALL]), Sign::new("part", &[since(2)]).only_beside("whole")],
         ..UNPROBED
     };
-    assert_release(SHARED, Build("init whole", "2.1"), "2.0");
-    assert_release(SHARED, Build("init whole part", "2.1"), "3.0");
-    assert_release(SHARED, Build("init", "2.1"), "2.0 to 3.0");
+    assert_release(SHARED, build("init whole", "2.1"), "2.0");
+    assert_release(SHARED, build("init whole part", "2.1"), "3.0");
+    assert_release(SHARED, build("init", "2.1"), "2.0 to 3.0");
     // It may be a patch of either.
-    assert_release(SHARED, Build("init", "2.2"), "2.0 to 4.0");
+    assert_release(SHARED, build("init", "2.2"), "2.0 to 4.0");
 }
 
 #[test]
 fn contradicting_evidence_widens_the_candidates() {
-    assert_release(VERSIONED, Build("init added", "7.8"), "3.0 to 5.0");
-    assert_release(VERSIONED, Build("init added", "9.0"), "3.0 or later");
-    assert_release(VERSIONED, Build(NEWEST, "7.0"), "3.0 to 4.0");
+    assert_release(VERSIONED, build("init added", "7.8"), "3.0 to 5.0");
+    assert_release(VERSIONED, build("init added", "9.0"), "3.0 or later");
+    assert_release(VERSIONED, build(NEWEST, "7.0"), "3.0 to 4.0");
 }
 
 #[test]
 fn names_place_a_library_between_or_after_known_releases() {
-    assert_release(NAMED, Build(NEWEST, ""), "3.0 to 4.0");
-    assert_release(NAMED, Build("init added new_a new_b FOUR", ""), "4.0 to 5.0");
-    assert_release(NAMED, Build("init added new_a new_b FOUR SIX", ""), "later than 5.0");
+    assert_release(NAMED, build(NEWEST, ""), "3.0 to 4.0");
+    assert_release(NAMED, build("init added new_a new_b FOUR", ""), "4.0 to 5.0");
+    assert_release(NAMED, build("init added new_a new_b FOUR SIX", ""), "later than 5.0");
 }
 
 #[test]
 fn a_development_state_shows_as_the_releases_around_it() {
     const DEVELOPED: Fingerprints = Fingerprints { development: &[only(1)], ..UNPROBED };
-    const STATE: Build = Build("init dropped_a dropped_b", "");
+    const STATE: Build = build("init dropped_a dropped_b", "");
     assert_release(DEVELOPED, STATE, "1.0 to 3.0");
     assert_eq!(release(DEVELOPED, STATE).candidates(), ["2.0"]);
     const UNRELEASED: Fingerprints = Fingerprints { development: &[since(3)], ..UNPROBED };
-    let newest = release(UNRELEASED, Build(NEWEST, ""));
+    let newest = release(UNRELEASED, build(NEWEST, ""));
     assert_eq!((&*newest.to_string(), trusted(newest)), ("later than 3.0", [true, true, false]));
 }
 
 #[test]
 fn trust_falls_with_the_distance_from_what_is_known() {
-    assert_eq!(trusted(release(VERSIONED, Build(NEWEST, "7.7"))), [true, true, true]);
-    assert_eq!(trusted(release(VERSIONED, Build(NEWEST, "9"))), [true, true, false]);
-    assert_release(VERSIONED, Build("added", "9.0"), "unknown");
-    assert_eq!(trusted(release(VERSIONED, Build("added", "9.0"))), [true, false, false]);
+    assert_eq!(trusted(release(VERSIONED, build(NEWEST, "7.7"))), [true, true, true]);
+    assert_eq!(trusted(release(VERSIONED, build(NEWEST, "9"))), [true, true, false]);
+    assert_release(VERSIONED, build("added", "9.0"), "unknown");
+    assert_eq!(trusted(release(VERSIONED, build("added", "9.0"))), [true, false, false]);
     // Nothing could show a later release here.
-    assert_eq!(trusted(release(UNPROBED, Build(NEWEST, ""))), [true, true, true]);
+    assert_eq!(trusted(release(UNPROBED, build(NEWEST, ""))), [true, true, true]);
 }
 
 #[test]
 fn an_unstable_signature_is_refused_in_its_gaps_alone() {
     const UNSTABLE: Signature =
         Signature::new("f", Trust::Plain, &[ALL]).unstable_after(&[only(3)]);
-    let is_called = |version| release(VERSIONED, Build(NEWEST, version)).trusts(&UNSTABLE);
+    let is_called = |version| release(VERSIONED, build(NEWEST, version)).trusts(&UNSTABLE);
     assert_eq!(["7.5", "7.6", "7.7", "7.8"].map(is_called), [true, true, false, true]);
 }
 
 #[test]
 fn a_stated_release_must_be_a_candidate() {
-    let release = release(VERSIONED, Build(NEWEST, "1.0"));
+    let release = release(VERSIONED, build(NEWEST, "1.0"));
     assert_eq!(release.narrowed_to("5.0").unwrap().name(), Some("5.0"));
     assert_eq!(release.narrowed_to("4.0.2").unwrap().name(), Some("4.0"));
     assert_eq!(release.narrowed_to("3.0").unwrap_err().kind(), ErrorKind::UnknownAbi);
@@ -205,7 +212,7 @@ fn a_stated_release_must_be_a_candidate() {
 
 #[test]
 fn a_stated_release_must_not_contradict_the_version() {
-    let release = release(VERSIONED, Build(NEWEST, "7.7.1.0"));
+    let release = release(VERSIONED, build(NEWEST, "7.7.1.0"));
     for stated in ["4.0", "5.0", "5.0@7.7", "5.0@7.8"] {
         let message = release.narrowed_to(stated).unwrap_err().to_string();
         assert!(message.contains("reports version 7.7.1") && message.contains("diff acme"));

@@ -70,7 +70,7 @@ impl Fingerprints<'_> {
     }
 
     pub(super) fn lists_versions(&self, release: ReleaseIndex) -> bool {
-        self.versions.iter().any(|(lister, _)| *lister == release)
+        self.versions.iter().any(|(listed_release, _)| *listed_release == release)
     }
 
     /// Each listed version for which `version.compare_with(listed)` is `order`, with its release.
@@ -99,7 +99,7 @@ impl Fingerprints<'_> {
 
     /// The positions at which a library that reports `version` may be. This excludes every release
     /// that lists only other versions.
-    pub(super) fn vicinity(&self, version: &Version) -> Positions {
+    pub(super) fn possible_positions(&self, version: &Version) -> Positions {
         let listing = self.listing(version);
         let range = match self.versions_rise() {
             true => self.range_by_order(version, &listing),

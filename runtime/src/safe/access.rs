@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::devices::Device;
-use super::folder::Folder;
-use super::lock::{CallLock, Held, Patience};
-use super::session::Shared;
+use super::folder::DeviceFolder;
+use super::lock::{CallLock, CallLockGuard, WaitBudget};
+use super::session::SessionState;
 use super::{Call, DeviceKey, process};
 use crate::{Error, ErrorKind};
 
@@ -15,38 +15,38 @@ const HOLD_WHILE_WAITING: Duration = Duration::from_millis(50);
 /// Says which locks and file checks a call needs. [`Self::call`] then takes them.
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
-    session: &'a Shared,
+    session: &'a SessionState,
     device: Option<DeviceKey>,
     /// The library-wide lock that the call needs, in addition to its device's lock.
-    wider: Option<&'a CallLock>,
+    library_lock: Option<&'a CallLock>,
     files: &'static [&'static str],
 }
 
 /// The locks that a call holds, and the device files to check when it returns.
 #[derive(Default)]
 pub(super) struct Permit<'a> {
-    _device: Option<Held<'a>>,
-    _wider: Option<Held<'a>>,
-    pub(super) folder: Option<&'a Folder>,
+    _device_lock: Option<CallLockGuard<'a>>,
+    _library_lock: Option<CallLockGuard<'a>>,
+    pub(super) folder: Option<&'a DeviceFolder>,
     pub(super) files: &'static [&'static str],
 }
 
 impl<'a> Access<'a> {
     #[inline]
-    pub(super) fn new(session: &'a Shared, device: Option<DeviceKey>) -> Self {
-        Self { session, device, wider: Some(&session.library.shared), files: &[] }
+    pub(super) fn new(session: &'a SessionState, device: Option<DeviceKey>) -> Self {
+        Self { session, device, library_lock: Some(&session.library.shared_state), files: &[] }
     }
 
     /// The call takes only its own device's lock, so it can overlap with calls to other devices.
     #[inline]
     pub fn overlapping(self) -> Self {
-        Self { wider: None, ..self }
+        Self { library_lock: None, ..self }
     }
 
     /// The call answers from the library's memory, so it waits only for other such calls.
     #[inline]
     pub fn in_memory(self) -> Self {
-        Self { device: None, wider: Some(&self.session.library.in_memory), ..self }
+        Self { device: None, library_lock: Some(&self.session.library.in_memory), ..self }
     }
 
     /// The device's files that match these patterns must be readable before and after the call.
@@ -69,12 +69,13 @@ impl<'a> Access<'a> {
     #[inline]
     fn permit(self) -> Result<Permit<'a>, Error> {
         process::check_not_forked()?;
-        let patience = &mut Patience::new(self.session.time_limit);
-        let permit = match (self.device, self.wider) {
-            (Some(key), _) => self.permit_on(self.session.run.devices.get(key), patience)?,
-            (None, Some(wider)) => {
-                let held = wider.acquire(patience).ok_or_else(|| timeout("the library"))?;
-                Permit { _wider: Some(held), ..Permit::default() }
+        let budget = &mut WaitBudget::new(self.session.time_limit);
+        let permit = match (self.device, self.library_lock) {
+            (Some(key), _) => self.permit_on(self.session.run.devices.get(key), budget)?,
+            (None, Some(library_lock)) => {
+                let library_guard =
+                    library_lock.acquire(budget).ok_or_else(|| timeout("the library"))?;
+                Permit { _library_lock: Some(library_guard), ..Permit::default() }
             }
             (None, None) => Permit::default(),
         };
@@ -88,29 +89,39 @@ impl<'a> Access<'a> {
     /// Takes the device's lock and the library's. To keep a stuck holder of one from blocking the
     /// other too, it holds neither for long while it waits.
     #[inline]
-    fn permit_on(self, device: &'a Device, patience: &mut Patience) -> Result<Permit<'a>, Error> {
+    fn permit_on(self, device: &'a Device, budget: &mut WaitBudget) -> Result<Permit<'a>, Error> {
         let folder = device.folder.get();
-        let permit =
-            |own, wider| Permit { _device: Some(own), _wider: wider, folder, files: self.files };
-        let unless_lost = |error| folder.and_then(|it| it.check_presence().err()).unwrap_or(error);
+        let permit = |device_guard, library_guard| Permit {
+            _device_lock: Some(device_guard),
+            _library_lock: library_guard,
+            folder,
+            files: self.files,
+        };
+        let or_device_lost =
+            |error| folder.and_then(|folder| folder.check_presence().err()).unwrap_or(error);
         loop {
-            folder.map_or(Ok(()), Folder::check_presence_if_due)?;
-            let own =
-                device.lock.acquire(patience).ok_or_else(|| unless_lost(timeout("this device")))?;
+            folder.map_or(Ok(()), DeviceFolder::check_presence_if_due)?;
+            let device_guard = device
+                .lock
+                .acquire(budget)
+                .ok_or_else(|| or_device_lost(timeout("this device")))?;
             // The files are read first, so that a hung device blocks before it has the library's
             // lock.
             if let (Some(folder), [_, ..]) = (folder, self.files) {
-                folder.check_files(self.files).map_err(unless_lost)?;
+                folder.check_files(self.files).map_err(or_device_lost)?;
             }
-            let Some(wider) = self.wider else { return Ok(permit(own, None)) };
-            if let Some(held) = wider.acquire_within(HOLD_WHILE_WAITING, patience) {
-                return Ok(permit(own, Some(held)));
+            let Some(library_lock) = self.library_lock else {
+                return Ok(permit(device_guard, None));
+            };
+            if let Some(library_guard) = library_lock.acquire_within(HOLD_WHILE_WAITING, budget) {
+                return Ok(permit(device_guard, Some(library_guard)));
             }
-            drop(own);
-            let held =
-                wider.acquire(patience).ok_or_else(|| unless_lost(timeout("the library")))?;
-            if let Some(own) = device.lock.acquire_within(HOLD_WHILE_WAITING, patience) {
-                return Ok(permit(own, Some(held)));
+            drop(device_guard);
+            let library_guard = library_lock
+                .acquire(budget)
+                .ok_or_else(|| or_device_lost(timeout("the library")))?;
+            if let Some(device_guard) = device.lock.acquire_within(HOLD_WHILE_WAITING, budget) {
+                return Ok(permit(device_guard, Some(library_guard)));
             }
         }
     }
@@ -142,9 +153,9 @@ impl<'a> Access<'a> {
 }
 
 #[cold]
-fn timeout(holder: &str) -> Error {
+fn timeout(resource: &str) -> Error {
     Error::new(
         ErrorKind::Timeout,
-        format!("another call has held {holder} for longer than the time limit"),
+        format!("another call has held {resource} for longer than the time limit"),
     )
 }

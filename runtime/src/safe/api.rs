@@ -37,7 +37,7 @@ pub struct KeepRunning {
 /// Where the devices appear in the file system.
 pub struct Folders {
     pub locate: fn(Session) -> Vec<(DeviceKey, PathBuf)>,
-    /// Patterns for all the files that calls are checked against.
+    /// Patterns for all the device files that any call checks.
     pub files: &'static [&'static str],
     pub may_be_empty: &'static [&'static str],
     /// The `errno` values of a read while the device is being reset or is asleep.
@@ -95,9 +95,9 @@ impl Needs {
     pub(super) fn check(&self, release: &Release) -> Result<(), String> {
         let Self { releases, folder, entry } = self;
         let (start, rest) = entry.split_once('*').unwrap_or((entry, ""));
-        let fits = |it: DirEntry| {
-            it.file_name().to_string_lossy().starts_with(start)
-                && it.path().join(rest.trim_start_matches('/')).exists()
+        let fits = |child: DirEntry| {
+            child.file_name().to_string_lossy().starts_with(start)
+                && child.path().join(rest.trim_start_matches('/')).exists()
         };
         let is_unmet = release.indices().any(|index| covers(releases, index))
             && fs::read_dir(folder).is_ok_and(|entries| !entries.flatten().any(fits));

@@ -30,8 +30,9 @@ impl<'a> Array<'a> {
         // A metrics table has about a thousand integers, so their format is worked out only once.
         let integers = place.integers().filter(|_| is_row || place.columns.is_none());
         // Fast path: most of that table is "no value" markers, for parts that the device lacks.
-        let blank =
-            integers.zip(bytes.get(..length * step)).filter(|it| it.0.are_all_missing(it.1));
+        let blank = integers
+            .zip(bytes.get(..length * step))
+            .filter(|(integers, bytes)| integers.are_all_missing(bytes));
         if let Some(all) = blank.and_then(|_| T::all_missing(length)) {
             return Ok(all);
         }
@@ -39,8 +40,8 @@ impl<'a> Array<'a> {
         if let Some(integers) = integers {
             let words = (0..length).map_while(|index| bytes.get(index * step..)?.first_chunk());
             let values =
-                words.map(|it| integers.in_word(*it).map_or(Value::Missing, Value::Integer));
-            all.extend(values.map_while(|it| T::decode(it, release).ok()));
+                words.map(|word| integers.in_word(*word).map_or(Value::Missing, Value::Integer));
+            all.extend(values.map_while(|value| T::decode(value, release).ok()));
         }
         // The slow path reads all other elements: those that are not integers, integers in the last
         // 8 bytes, and an integer that failed to decode, whose error it returns.

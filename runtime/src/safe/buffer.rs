@@ -6,7 +6,7 @@ use std::ffi::c_void;
 /// Structs have grown by over 5 KiB between releases, and sometimes grow in a patch release.
 const SLACK: usize = 16 * 1024;
 /// Limits the slack of a long array to 16 MiB, none of which is touched unless C writes to it.
-const MOST_SLACKS: usize = 1024;
+const MAX_PADDED_ELEMENTS: usize = 1024;
 
 /// Zeroed heap memory, aligned for any C scalar, with slack after the requested size.
 ///
@@ -22,7 +22,7 @@ impl Buffer {
 
     /// A buffer with slack for each element, since an element that has grown moves all later ones.
     pub(super) fn array(length: usize, element_size: usize) -> Self {
-        Self::new(length * element_size + length.min(MOST_SLACKS) * SLACK)
+        Self::new(length * element_size + length.min(MAX_PADDED_ELEMENTS) * SLACK)
     }
 
     pub fn as_mut_ptr(&mut self) -> *mut c_void {

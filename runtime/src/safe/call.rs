@@ -42,11 +42,11 @@ impl<'a> Call<'a> {
     pub fn require_function(&self, function: impl Into<usize>) -> Result<(), Error> {
         let function = function.into();
         (self.function == function).then_some(()).ok_or_else(|| {
-            let (own, other) =
+            let (actual, other) =
                 (self.shim.function_name(self.function), self.shim.function_name(function));
             Error::new(
                 ErrorKind::InvalidArgument,
-                format!("{own} was given the arguments of {other}"),
+                format!("{actual} was given the arguments of {other}"),
             )
         })
     }
@@ -54,11 +54,11 @@ impl<'a> Call<'a> {
     /// Adds this function's name to an error, and changes it to `DeviceLost` if the device is gone.
     #[inline]
     pub(super) fn own<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
-        outcome.map_err(|error| self.blame(error))
+        outcome.map_err(|error| self.annotate_error(error))
     }
 
     #[cold]
-    fn blame(&self, error: Error) -> Error {
+    fn annotate_error(&self, error: Error) -> Error {
         let error = match self.permit.folder.map(|folder| folder.check_presence()) {
             Some(Err(lost)) => error.explained(lost.kind(), lost.message().into()),
             _ => error,
@@ -164,7 +164,8 @@ impl<'a> Call<'a> {
         let is_init = self.api.init.is_none_or(|(init, _)| init == self.function);
         // Some libraries start their text with the status's name.
         let text = self.describe(status);
-        let text = text.map(|it| it.strip_prefix(&format!("{name}: ")).unwrap_or(&it).to_owned());
+        let text =
+            text.map(|text| text.strip_prefix(&format!("{name}: ")).unwrap_or(&text).to_owned());
         let error = match kind {
             ErrorKind::NoDriver if is_init => self.api.no_driver(name),
             ErrorKind::NoDriver => Error::new(ErrorKind::Vendor, format!("failed with {name}")),

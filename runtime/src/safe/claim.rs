@@ -7,14 +7,16 @@
 use crate::load::Handle;
 use crate::{Error, ErrorKind};
 
-pub(super) struct Claim(#[allow(dead_code, reason = "it is kept for its drop")] Option<Mark>);
+pub(super) struct Claim(
+    #[allow(dead_code, reason = "it is kept for its drop")] Option<NamedMapping>,
+);
 
 impl Claim {
     pub(super) fn new(library: Handle) -> Result<Self, Error> {
         // Other versions look for this name, so it never changes.
         let name = format!("bindsmith-runs-{:x}.", library.number());
         // Publish before checking, so that two copies which start at once cannot miss each other.
-        let claim = Self(Mark::new(&name));
+        let claim = Self(NamedMapping::new(&name));
         let mappings = std::fs::read("/proc/self/maps").unwrap_or_default();
         if String::from_utf8_lossy(&mappings).matches(&name).count()
             > usize::from(claim.0.is_some())
@@ -28,7 +30,7 @@ impl Claim {
 }
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-use linux::Mark;
+use linux::NamedMapping;
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux {
@@ -55,9 +57,9 @@ mod linux {
     }
 
     /// A memory mapping with a name. The field is its address.
-    pub(super) struct Mark(usize);
+    pub(super) struct NamedMapping(usize);
 
-    impl Mark {
+    impl NamedMapping {
         pub(super) fn new(name: &str) -> Option<Self> {
             let name = CString::new(name).ok()?;
             // SAFETY: the name ends in NUL, the descriptor is new, and the system picks a free address.
@@ -70,7 +72,7 @@ mod linux {
         }
     }
 
-    impl Drop for Mark {
+    impl Drop for NamedMapping {
         fn drop(&mut self) {
             // SAFETY: the mapping is this value's own, and nothing points into it.
             unsafe { munmap(self.0, 1) };
@@ -79,10 +81,10 @@ mod linux {
 }
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-struct Mark;
+struct NamedMapping;
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-impl Mark {
+impl NamedMapping {
     fn new(_name: &str) -> Option<Self> {
         None
     }

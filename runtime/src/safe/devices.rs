@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::folder::Folder;
+use super::folder::DeviceFolder;
 use super::lock::CallLock;
 
 /// How a library's calls identify a device.
@@ -15,7 +15,7 @@ pub enum DeviceKey {
 pub(super) struct Device {
     key: DeviceKey,
     pub(super) lock: CallLock,
-    pub(super) folder: OnceLock<Folder>,
+    pub(super) folder: OnceLock<DeviceFolder>,
     /// The next device in the same hash bucket.
     next: OnceLock<Box<Device>>,
 }
@@ -48,8 +48,10 @@ impl Devices {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Device> {
-        let buckets =
-            self.0.iter().map(|first| std::iter::successors(first.get(), |it| it.next.get()));
+        let buckets = self
+            .0
+            .iter()
+            .map(|first| std::iter::successors(first.get(), |device| device.next.get()));
         buckets.flatten().map(|device| &**device)
     }
 }

@@ -12,13 +12,16 @@ pub struct Variants<T: 'static>(pub &'static [(T, Span, i128)]);
 impl<T: Copy + PartialEq + Debug> Variants<T> {
     /// The variant's number in C, if every candidate release agrees on it.
     pub fn encode(&self, variant: T, release: &Release) -> Result<i128, Error> {
-        let rows = self.0.iter().filter(|row| row.0 == variant).map(|row| (row.1, row.2));
-        match verdict(release, rows, if_equal) {
+        let rows = self.0.iter().filter(|(listed, ..)| *listed == variant);
+        let numbers = rows.map(|&(_, releases, number)| (releases, number));
+        match verdict(release, numbers, if_equal) {
             Verdict::Agreed(number) => Ok(number),
-            Verdict::Absent if self.0.iter().all(|row| row.0 != variant) => Err(Error::new(
-                ErrorKind::InvalidArgument,
-                format!("{variant:?} is never sent to the library"),
-            )),
+            Verdict::Absent if self.0.iter().all(|(listed, ..)| *listed != variant) => {
+                Err(Error::new(
+                    ErrorKind::InvalidArgument,
+                    format!("{variant:?} is never sent to the library"),
+                ))
+            }
             Verdict::Absent => Err(release.lacks(format_args!("the value {variant:?}"))),
             Verdict::Disputed => Err(release.refusal(format_args!("the number of {variant:?}"))),
         }
@@ -32,7 +35,7 @@ impl<T: Copy + PartialEq + Debug> Variants<T> {
         unrecognized: fn(i64) -> T,
     ) -> Result<T, Error> {
         if let Value::Text(_) = value {
-            return self.spelled(&String::decode(value, release)?);
+            return self.variant_named(&String::decode(value, release)?);
         }
         let number = value.integer()?;
         // The cast keeps all 64 bits of an unsigned enum.
@@ -40,22 +43,27 @@ impl<T: Copy + PartialEq + Debug> Variants<T> {
     }
 
     /// The variant whose name the library gave as text.
-    fn spelled(&self, text: &str) -> Result<T, Error> {
-        let mut variants = self.0.iter().map(|row| row.0);
-        variants.find(|it| format!("{it:?}").eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let text: String = text.chars().take(64).collect();
-            Error::new(
-                ErrorKind::InvalidData,
-                format!("the library gave the unknown name {text:?}"),
-            )
-        })
+    fn variant_named(&self, text: &str) -> Result<T, Error> {
+        let mut variants = self.0.iter().map(|&(variant, ..)| variant);
+        variants
+            .find(|variant| format!("{variant:?}").eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| {
+                let text: String = text.chars().take(64).collect();
+                Error::new(
+                    ErrorKind::InvalidData,
+                    format!("the library gave the unknown name {text:?}"),
+                )
+            })
     }
 
     /// The variant that has this number. A candidate release that lacks the number cannot have sent
     /// it, so only the other candidates must agree.
     pub(super) fn find(&self, number: i128, release: &Release) -> Option<T> {
         let mut meanings = release.indices().filter_map(|index| {
-            self.0.iter().find(|row| row.2 == number && row.1.contains(index)).map(|row| row.0)
+            self.0
+                .iter()
+                .find(|&&(_, releases, listed)| listed == number && releases.contains(index))
+                .map(|&(variant, ..)| variant)
         });
         let first = meanings.next()?;
         meanings.all(|other| other == first).then_some(first)
@@ -68,7 +76,7 @@ pub fn decode_flags(
     value: Value<'_>,
     release: &Release,
 ) -> Result<u64, Error> {
-    let named = flags.0.iter().fold(0, |all, row| all | row.0);
+    let named = flags.0.iter().fold(0, |all, (flag, ..)| all | flag);
     let bits = value.integer()? as u64;
     each_bit(bits).try_fold(0, |all, bit| match flags.find(bit.into(), release) {
         Some(flag) => Ok(all | flag),

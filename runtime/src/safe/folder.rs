@@ -16,48 +16,51 @@ const RECHECK_AFTER: Duration = Duration::from_millis(100);
 /// Linux's `ENODEV`.
 const NO_SUCH_DEVICE: i32 = 19;
 
-pub(super) struct Folder {
+pub(super) struct DeviceFolder {
     rules: &'static Folders,
     path: PathBuf,
     /// A device that is bound to its driver again has the same path, but a new inode.
-    identity: u64,
+    inode: u64,
     /// The files that matched each pattern at startup, so that a file which disappears is noticed.
     files: BTreeMap<&'static str, Vec<DeviceFile>>,
     is_lost: AtomicBool,
-    found_at: Instant,
-    /// When the next presence check is due, in milliseconds since `found_at`.
+    opened_at: Instant,
+    /// When the next presence check is due, in milliseconds since `opened_at`.
     next_check: AtomicU64,
 }
 
 struct DeviceFile {
     path: PathBuf,
     may_be_empty: bool,
-    has_answered: AtomicBool,
+    has_been_read: AtomicBool,
 }
 
 #[cfg(unix)]
-fn identity(entry: &Metadata) -> u64 {
+fn inode(entry: &Metadata) -> u64 {
     std::os::unix::fs::MetadataExt::ino(entry)
 }
 
 #[cfg(not(unix))]
-fn identity(_: &Metadata) -> u64 {
+fn inode(_: &Metadata) -> u64 {
     0
 }
 
 /// The path and inode of each entry of a folder, to compare with a later listing.
 pub(super) fn listing(folder: &str) -> Option<BTreeMap<PathBuf, u64>> {
     let entries = fs::read_dir(folder).ok()?.flatten();
-    entries.map(|entry| Some((entry.path(), identity(&entry.metadata().ok()?)))).collect()
+    entries.map(|entry| Some((entry.path(), inode(&entry.metadata().ok()?)))).collect()
 }
 
 /// The files under `folder` that match `pattern`, each part of which may have one `*`.
-fn fitting(folder: &Path, pattern: &str) -> Vec<PathBuf> {
+fn matching_files(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let step = |parent: PathBuf, part: &str| -> Vec<PathBuf> {
         let Some((start, end)) = part.split_once('*') else { return vec![parent.join(part)] };
         let fits = |name: &str| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end));
         let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-        entries.filter(|it| fits(&it.file_name().to_string_lossy())).map(|it| it.path()).collect()
+        entries
+            .filter(|entry| fits(&entry.file_name().to_string_lossy()))
+            .map(|entry| entry.path())
+            .collect()
     };
     let mut paths = pattern.split('/').fold(vec![folder.to_owned()], |parents, part| {
         parents.into_iter().flat_map(|parent| step(parent, part)).collect()
@@ -66,27 +69,27 @@ fn fitting(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     paths
 }
 
-impl Folder {
+impl DeviceFolder {
     pub(super) fn open(path: PathBuf, rules: &'static Folders) -> Option<Self> {
         let files = |pattern: &'static str| {
             let may_be_empty = rules.may_be_empty.contains(&pattern);
-            let file = |path| DeviceFile { path, may_be_empty, has_answered: false.into() };
-            (pattern, fitting(&path, pattern).into_iter().map(file).collect())
+            let file = |path| DeviceFile { path, may_be_empty, has_been_read: false.into() };
+            (pattern, matching_files(&path, pattern).into_iter().map(file).collect())
         };
         Some(Self {
             rules,
-            identity: identity(&path.symlink_metadata().ok()?),
+            inode: inode(&path.symlink_metadata().ok()?),
             files: rules.files.iter().copied().map(files).collect(),
             path,
             is_lost: false.into(),
-            found_at: Instant::now(),
+            opened_at: Instant::now(),
             next_check: 0.into(),
         })
     }
 
     /// Fails if the device is gone, and keeps failing even if it comes back.
     pub(super) fn check_presence(&self) -> Result<(), Error> {
-        let is_same = |entry: Metadata| identity(&entry) == self.identity && self.path.exists();
+        let is_same = |entry: Metadata| inode(&entry) == self.inode && self.path.exists();
         if !self.is_lost.load(Ordering::Relaxed) && self.path.symlink_metadata().is_ok_and(is_same)
         {
             return Ok(());
@@ -100,7 +103,7 @@ impl Folder {
     /// Like [`Self::check_presence`], but rate-limited, so it is cheap enough for every call.
     #[inline]
     pub(super) fn check_presence_if_due(&self) -> Result<(), Error> {
-        let now = self.found_at.elapsed();
+        let now = self.opened_at.elapsed();
         if (now.as_millis() as u64) < self.next_check.load(Ordering::Relaxed) {
             return Ok(());
         }
@@ -135,17 +138,17 @@ impl DeviceFile {
         const NOT_PERMITTED: i32 = 1;
         // A driver produces its whole answer at the first read, so a short read is enough.
         match File::open(&self.path).and_then(|mut file| file.read(&mut [0; 64])) {
-            Ok(0) if self.may_be_empty && !self.has_answered.load(Ordering::Relaxed) => Ok(()),
+            Ok(0) if self.may_be_empty && !self.has_been_read.load(Ordering::Relaxed) => Ok(()),
             Ok(0) => Err(io::Error::other("it is empty")),
             Ok(_) => {
-                self.has_answered.store(true, Ordering::Relaxed);
+                self.has_been_read.store(true, Ordering::Relaxed);
                 Ok(())
             }
             // Drivers list some files that are never readable on this GPU model or for this user.
             Err(failure)
                 if matches!(failure.kind(), Unsupported | InvalidInput | PermissionDenied)
                     && failure.raw_os_error() != Some(NOT_PERMITTED)
-                    && !self.has_answered.load(Ordering::Relaxed) =>
+                    && !self.has_been_read.load(Ordering::Relaxed) =>
             {
                 Ok(())
             }

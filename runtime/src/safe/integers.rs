@@ -4,7 +4,7 @@
 #[derive(Clone, Copy)]
 pub(super) struct Integers {
     /// How many bits of a 64-bit word the integer does not use.
-    spare: u32,
+    unused_bits: u32,
     is_signed: bool,
     factor: u64,
     /// The values that mean "no value", shifted into a word's high bits. A single marker is stored
@@ -20,10 +20,13 @@ impl Integers {
         factor: u64,
         markers: [Option<i128>; 2],
     ) -> Self {
-        let spare = 64 - 8 * size as u32;
+        let unused_bits = 64 - 8 * size as u32;
         let [a, b] = markers;
-        let markers = a.or(b).zip(b.or(a)).map(|(a, b)| [(a as u64) << spare, (b as u64) << spare]);
-        Self { spare, is_signed, factor, markers }
+        let markers = a
+            .or(b)
+            .zip(b.or(a))
+            .map(|(a, b)| [(a as u64) << unused_bits, (b as u64) << unused_bits]);
+        Self { unused_bits, is_signed, factor, markers }
     }
 
     /// Whether all ones means "no value", and every byte of `bytes` is all ones.
@@ -31,14 +34,14 @@ impl Integers {
     pub(super) fn are_all_missing(self, bytes: &[u8]) -> bool {
         let (mut words, ones) = (bytes.chunks_exact(8), [u8::MAX; 8]);
         self.in_word(ones).is_none()
-            && words.all(|it| it == ones)
-            && words.remainder().iter().all(|it| *it == u8::MAX)
+            && words.all(|word| word == ones)
+            && words.remainder().iter().all(|byte| *byte == u8::MAX)
     }
 
     /// Reads the integer at the start of `bytes`, scaled to the Rust type's unit. `None` if it is a
     /// marker, or if `bytes` is too short.
     pub(super) fn read(self, bytes: &[u8]) -> Option<i128> {
-        let (mut word, size) = ([0; 8], 8 - self.spare as usize / 8);
+        let (mut word, size) = ([0; 8], 8 - self.unused_bits as usize / 8);
         match bytes.first_chunk() {
             Some(whole) => word = *whole,
             None => word[..size].copy_from_slice(bytes.get(..size)?),
@@ -49,12 +52,14 @@ impl Integers {
     /// Like [`Self::read`], from a whole word whose first bytes are the integer.
     #[inline]
     pub(super) fn in_word(self, word: [u8; 8]) -> Option<i128> {
-        let high = u64::from_le_bytes(word) << self.spare;
+        let high = u64::from_le_bytes(word) << self.unused_bits;
         // A unit's factor is far below 2^63, so neither product overflows.
         match (self.markers, self.is_signed) {
             (Some([a, b]), _) if high == a || high == b => None,
-            (_, true) => Some(i128::from(high as i64 >> self.spare) * i128::from(self.factor)),
-            (_, false) => Some(i128::from(high >> self.spare) * i128::from(self.factor)),
+            (_, true) => {
+                Some(i128::from(high as i64 >> self.unused_bits) * i128::from(self.factor))
+            }
+            (_, false) => Some(i128::from(high >> self.unused_bits) * i128::from(self.factor)),
         }
     }
 }

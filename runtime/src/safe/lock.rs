@@ -22,29 +22,29 @@ pub(super) struct CallLock {
 struct State {
     is_held: bool,
     /// How often the lock has been released, which tells one holder from the next.
-    releases: u64,
+    release_count: u64,
     /// The longest wait for the current holder that has timed out.
-    waited_in_vain: Duration,
+    longest_failed_wait: Duration,
     /// The tickets of the callers that wait, oldest first.
     queue: VecDeque<u64>,
     next_ticket: u64,
 }
 
-pub(super) struct Held<'a>(&'a CallLock);
+pub(super) struct CallLockGuard<'a>(&'a CallLock);
 
 /// How long one call may wait in total, over all the locks that it needs.
 #[derive(Clone, Copy)]
-pub(super) struct Patience {
+pub(super) struct WaitBudget {
     limit: Option<Duration>,
     spent: Duration,
 }
 
-impl Patience {
+impl WaitBudget {
     pub(super) const fn new(limit: Option<Duration>) -> Self {
         Self { limit, spent: Duration::ZERO }
     }
 
-    fn left(self) -> Duration {
+    fn remaining(self) -> Duration {
         self.limit.map_or(Duration::MAX, |limit| limit.saturating_sub(self.spent))
     }
 }
@@ -52,51 +52,52 @@ impl Patience {
 impl CallLock {
     /// Waits for the lock. `None` if the budget ran out.
     #[inline]
-    pub(super) fn acquire(&self, patience: &mut Patience) -> Option<Held<'_>> {
-        self.acquire_within(Duration::MAX, patience)
+    pub(super) fn acquire(&self, budget: &mut WaitBudget) -> Option<CallLockGuard<'_>> {
+        self.acquire_within(Duration::MAX, budget)
     }
 
     /// Like [`Self::acquire`], but also gives up after `timeout`.
     #[inline]
     pub(super) fn acquire_within(
         &self,
-        most: Duration,
-        patience: &mut Patience,
-    ) -> Option<Held<'_>> {
+        timeout: Duration,
+        budget: &mut WaitBudget,
+    ) -> Option<CallLockGuard<'_>> {
         let mut state = lock(&self.state);
         if state.is_held || !state.queue.is_empty() {
-            return self.wait(state, most, patience);
+            return self.wait(state, timeout, budget);
         }
         state.is_held = true;
-        Some(Held(self))
+        Some(CallLockGuard(self))
     }
 
     #[cold]
     fn wait(
         &self,
         mut state: MutexGuard<'_, State>,
-        most: Duration,
-        patience: &mut Patience,
-    ) -> Option<Held<'_>> {
+        timeout: Duration,
+        budget: &mut WaitBudget,
+    ) -> Option<CallLockGuard<'_>> {
         // A holder that has already outlasted the whole limit is stuck, so later callers fail at
         // once.
-        if state.is_held && patience.limit.is_some_and(|limit| state.waited_in_vain >= limit) {
+        if state.is_held && budget.limit.is_some_and(|limit| state.longest_failed_wait >= limit) {
             return None;
         }
-        let (ticket, holder, start) = (state.next_ticket, state.releases, Instant::now());
+        let (ticket, holder, start) = (state.next_ticket, state.release_count, Instant::now());
         state.next_ticket += 1;
         state.queue.push_back(ticket);
         let must_wait = |state: &mut State| state.is_held || state.queue.front() != Some(&ticket);
-        let waited = self.changed.wait_timeout_while(state, most.min(patience.left()), must_wait);
+        let waited =
+            self.changed.wait_timeout_while(state, timeout.min(budget.remaining()), must_wait);
         let (mut state, outcome) = waited.unwrap_or_else(PoisonError::into_inner);
         state.queue.retain(|queued| *queued != ticket);
-        patience.spent += start.elapsed();
+        budget.spent += start.elapsed();
         if !outcome.timed_out() {
             state.is_held = true;
-            return Some(Held(self));
+            return Some(CallLockGuard(self));
         }
-        if state.is_held && state.releases == holder {
-            state.waited_in_vain = state.waited_in_vain.max(start.elapsed());
+        if state.is_held && state.release_count == holder {
+            state.longest_failed_wait = state.longest_failed_wait.max(start.elapsed());
         }
         None
     }
@@ -109,12 +110,12 @@ impl CallLock {
     }
 }
 
-impl Drop for Held<'_> {
+impl Drop for CallLockGuard<'_> {
     #[inline]
     fn drop(&mut self) {
         let mut state = lock(&self.0.state);
-        (state.is_held, state.waited_in_vain) = (false, Duration::ZERO);
-        state.releases += 1;
+        (state.is_held, state.longest_failed_wait) = (false, Duration::ZERO);
+        state.release_count += 1;
         if !state.queue.is_empty() {
             self.0.changed.notify_all();
         }
@@ -132,10 +133,10 @@ mod tests {
     #[test]
     fn only_the_first_caller_waits_for_a_stuck_holder() {
         let lock = CallLock::default();
-        let held = lock.acquire(&mut Patience::new(None));
-        let (mut first, mut second) = (Patience::new(Some(SHORT)), Patience::new(Some(SHORT)));
+        let held = lock.acquire(&mut WaitBudget::new(None));
+        let (mut first, mut second) = (WaitBudget::new(Some(SHORT)), WaitBudget::new(Some(SHORT)));
         assert!(lock.acquire(&mut first).is_none() && lock.acquire(&mut second).is_none());
-        assert_eq!((first.left(), second.left()), (Duration::ZERO, SHORT));
+        assert_eq!((first.remaining(), second.remaining()), (Duration::ZERO, SHORT));
         drop(held);
         assert!(lock.is_idle() && lock.acquire(&mut second).is_some());
     }
@@ -143,11 +144,11 @@ mod tests {
     #[test]
     fn callers_are_served_in_the_order_in_which_they_came() {
         let (calls, order) = (&CallLock::default(), &Mutex::new(Vec::new()));
-        let held = calls.acquire(&mut Patience::new(None));
+        let held = calls.acquire(&mut WaitBudget::new(None));
         thread::scope(|scope| {
             for caller in 0..4 {
                 scope.spawn(move || {
-                    let _held = calls.acquire(&mut Patience::new(None));
+                    let _held = calls.acquire(&mut WaitBudget::new(None));
                     lock(order).push(caller);
                 });
                 while lock(&calls.state).queue.len() <= caller {

@@ -55,7 +55,7 @@ pub(super) fn guard_exit_and_fork() {
         fn atexit(handler: Handler) -> c_int;
         fn pthread_atfork(before: Handler, in_parent: Handler, in_child: Handler) -> c_int;
     }
-    extern "C" fn end_calls() {
+    extern "C" fn wait_for_calls_at_exit() {
         if check_not_forked().is_err() || IS_EXITING.swap(true, Ordering::SeqCst) {
             return;
         }
@@ -69,7 +69,7 @@ pub(super) fn guard_exit_and_fork() {
     }
     // SAFETY: neither handler unwinds, and the child's neither blocks nor allocates.
     unsafe {
-        atexit(Some(end_calls));
+        atexit(Some(wait_for_calls_at_exit));
         FORK.call_once(|| _ = pthread_atfork(None, None, Some(note_fork)));
     }
 }

@@ -25,7 +25,7 @@ const LIST_ATTEMPTS: usize = 8;
 pub trait Count: Copy + Default + TryFrom<i128> + Into<Value<'static>> {}
 impl<T: Copy + Default + TryFrom<i128> + Into<Value<'static>>> Count for T {}
 
-pub(super) fn plausible(count: impl Count) -> Result<usize, Error> {
+pub(super) fn checked_count(count: impl Count) -> Result<usize, Error> {
     let count = count.into().integer()?;
     usize::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| {
         Error::new(ErrorKind::InvalidData, format!("the library gave a count of {count}"))
@@ -79,7 +79,7 @@ impl Call<'_> {
             fn free(_: *mut c_void);
         }
         let list = self.element_place(places).and_then(|place| {
-            let length = self.own(plausible(count))?;
+            let length = self.own(checked_count(count))?;
             if array.is_null() && length > 0 {
                 let message = format!("the library gave no array for its {length} entries");
                 return self.own(Err(Error::new(ErrorKind::InvalidData, message)));
@@ -116,12 +116,12 @@ impl Call<'_> {
             let mut buffer = Buffer::new(size);
             let outcome = fill(buffer.as_mut_ptr().cast(), self.encode(size)?);
             let text = before_nul(&buffer.bytes()[..size]);
-            let may_be_cut = match &outcome {
+            let may_be_truncated = match &outcome {
                 // Some functions truncate the string and report success.
                 Ok(()) => text.len() + 1 >= size,
                 Err(error) => self.is_too_short(error),
             };
-            if !may_be_cut || size >= LARGEST_TEXT_SIZE {
+            if !may_be_truncated || size >= LARGEST_TEXT_SIZE {
                 return outcome.and_then(|()| self.decode(Value::Text(text)));
             }
             size *= 16;
@@ -139,34 +139,38 @@ impl Call<'_> {
         mut fill: impl FnMut(*mut c_void, *mut C) -> Result<(), Error>,
     ) -> Result<T, Error> {
         let place = self.element_place(places)?;
-        let (mut room, mut announced) = (capacity.unwrap_or(0), None);
+        let (mut buffer_length, mut announced) = (capacity.unwrap_or(0), None);
         for _ in 0..LIST_ATTEMPTS {
-            let earlier = announced;
+            let previously_announced = announced;
             if capacity.is_none() {
                 let mut count = C::default();
                 fill(ptr::null_mut(), &raw mut count)?;
-                let count = self.own(plausible(count))?;
+                let count = self.own(checked_count(count))?;
                 if count == 0 {
                     return self.decode(Value::Array(Array::new(&[], &place, 0)));
                 }
-                (room, announced) = (room.max(count + SPARE_ELEMENTS), Some(count));
+                (buffer_length, announced) =
+                    (buffer_length.max(count + SPARE_ELEMENTS), Some(count));
             }
-            let (mut buffer, mut count) = (Buffer::array(room, place.step()), self.encode(room)?);
+            let (mut buffer, mut count) =
+                (Buffer::array(buffer_length, place.step()), self.encode(buffer_length)?);
             let length = match fill(buffer.as_mut_ptr(), &raw mut count) {
-                Ok(()) => match (clamped(self.own(C::into(count).integer())?, room), announced) {
-                    (length, Some(_)) if length < room => Some(length),
-                    // A full buffer may hold a truncated list, so accept it only if two attempts in
-                    // a row announced the same count.
-                    (_, Some(_)) => announced.filter(|_| announced == earlier),
-                    (length, None) => Some(length),
-                },
+                Ok(()) => {
+                    match (clamped(self.own(C::into(count).integer())?, buffer_length), announced) {
+                        (length, Some(_)) if length < buffer_length => Some(length),
+                        // A full buffer may hold a truncated list, so accept it only if two attempts in
+                        // a row announced the same count.
+                        (_, Some(_)) => announced.filter(|_| announced == previously_announced),
+                        (length, None) => Some(length),
+                    }
+                }
                 Err(error) if self.is_too_short(&error) => None,
                 Err(error) => return Err(error),
             };
             if let Some(length) = length {
                 return self.decode(Value::Array(Array::new(buffer.bytes(), &place, length)));
             }
-            room = LARGEST_COUNT.min(room * 4);
+            buffer_length = LARGEST_COUNT.min(buffer_length * 4);
         }
         let message = format!("the list still did not fit after {LIST_ATTEMPTS} attempts");
         self.own(Err(Error::new(ErrorKind::InvalidData, message)))

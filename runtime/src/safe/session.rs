@@ -7,24 +7,24 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::folder::Folder;
-use super::loaded::{Loaded, Run};
-use super::lock::Patience;
-use super::results::{Count, plausible};
+use super::folder::DeviceFolder;
+use super::loaded::{Joined, LoadedLibrary, RunningApi};
+use super::lock::WaitBudget;
+use super::results::{Count, checked_count};
 use super::{Access, Api, Call, DeviceKey, Encode, process};
 use crate::table::{Span, covers};
 use crate::{Error, ErrorKind, Release, Shim};
 
 /// An initialised library. It is shut down when the last clone of its last session is dropped.
 #[derive(Clone)]
-pub struct Session(Arc<Shared>);
+pub struct Session(Arc<SessionState>);
 
 /// What the clones of one session share.
-pub(super) struct Shared {
+pub(super) struct SessionState {
     pub(super) shim: Shim,
     pub(super) api: &'static Api,
-    pub(super) library: &'static Loaded,
-    pub(super) run: Arc<Run>,
+    pub(super) library: &'static LoadedLibrary,
+    pub(super) run: Arc<RunningApi>,
     pub(super) time_limit: Option<Duration>,
 }
 
@@ -53,22 +53,22 @@ impl Session {
         flags: u64,
     ) -> Result<Self, Error> {
         process::check_not_forked()?;
-        let library = Loaded::of(&shim);
-        let lifecycle = library.lifecycle(&mut Patience::new(time_limit)).ok_or_else(|| {
+        let library = LoadedLibrary::of(&shim);
+        let lifecycle = library.lifecycle(&mut WaitBudget::new(time_limit)).ok_or_else(|| {
             Error::new(ErrorKind::Timeout, "another thread is still starting or ending the library")
         })?;
         if process::is_exiting() {
             drop(lifecycle);
             return Err(process::refusal_at_exit());
         }
-        let (run, is_new) = lifecycle.join(&shim, api, flags)?;
+        let Joined { run, is_new } = lifecycle.join(&shim, api, flags)?;
         // SAFETY: the library is initialised, and this session keeps it so.
         let detect = || unsafe { shim.detect_started() };
         let refined =
             shim.awaits_version().then(|| shim.detected_as(*run.detected.get_or_init(detect)));
         // The version may contradict a stated release.
         let shim = refined.unwrap_or(Ok(shim)).inspect_err(|_| lifecycle.leave(&run))?;
-        let session = Self(Arc::new(Shared { shim, api, library, run, time_limit }));
+        let session = Self(Arc::new(SessionState { shim, api, library, run, time_limit }));
         if is_new {
             session.find_folders();
         }
@@ -80,7 +80,7 @@ impl Session {
     fn find_folders(&self) {
         let Some(rules) = &self.0.api.folders else { return };
         for (key, path) in (rules.locate)(self.clone()) {
-            if let Some(folder) = Folder::open(path, rules) {
+            if let Some(folder) = DeviceFolder::open(path, rules) {
                 _ = self.0.run.devices.get(key).folder.set(folder);
             }
         }
@@ -160,11 +160,11 @@ impl Session {
 
     /// Fails if any device has been removed. It guards calls on `device` that then give wrong
     /// results.
-    pub fn check_none_is_lost(&self, own: DeviceKey) -> Result<(), Error> {
+    pub fn check_none_is_lost(&self, device: DeviceKey) -> Result<(), Error> {
         let devices = &self.0.run.devices;
-        devices.get(own).folder.get().map_or(Ok(()), Folder::check_presence)?;
+        devices.get(device).folder.get().map_or(Ok(()), DeviceFolder::check_presence)?;
         let mut folders = devices.iter().filter_map(|device| device.folder.get());
-        folders.try_for_each(Folder::check_presence).map_err(|lost| {
+        folders.try_for_each(DeviceFolder::check_presence).map_err(|lost| {
             let message = "the library must start again to tell its devices apart";
             Error::new(ErrorKind::InvalidData, format!("{message}: {}", lost.message()))
         })
@@ -172,7 +172,7 @@ impl Session {
 
     /// The indices of `count` devices.
     pub fn device_indices(&self, count: impl Count) -> Result<Range<u32>, Error> {
-        Ok(0..plausible(count)? as u32)
+        Ok(0..checked_count(count)? as u32)
     }
 
     /// Fails if `index` is out of range, since some functions would crash on it.
@@ -185,9 +185,9 @@ impl Session {
     }
 }
 
-impl Drop for Shared {
+impl Drop for SessionState {
     fn drop(&mut self) {
-        let lifecycle = || self.library.lifecycle(&mut Patience::new(None));
+        let lifecycle = || self.library.lifecycle(&mut WaitBudget::new(None));
         if let Some(lifecycle) = process::check_not_forked().ok().and_then(|()| lifecycle()) {
             lifecycle.leave(&self.run);
         }

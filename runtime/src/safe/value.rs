@@ -53,19 +53,19 @@ impl<'a> Value<'a> {
     pub(crate) fn integer(self) -> Result<i128, Error> {
         match self {
             Self::Integer(number) => Ok(number),
-            _ => Err(self.is_no("number")),
+            _ => Err(self.type_mismatch("number")),
         }
     }
 
     pub fn record(self, release: &'a Release) -> Result<Record<'a>, Error> {
         match self {
             Self::Struct(Filled(bytes)) => Ok(Record { bytes, release }),
-            _ => Err(self.is_no("struct")),
+            _ => Err(self.type_mismatch("struct")),
         }
     }
 
     #[cold]
-    fn is_no(self, expected: &str) -> Error {
+    fn type_mismatch(self, expected: &str) -> Error {
         match self {
             Self::Missing => Error::new(ErrorKind::NotSupported, "the library has no value for it"),
             _ => Error::new(ErrorKind::InvalidData, format!("the library gave no {expected}")),
@@ -129,7 +129,7 @@ macro_rules! floats {
             fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
                 match value {
                     Value::Float(number) => Ok(number as $float),
-                    _ => Err(value.is_no("floating-point number")),
+                    _ => Err(value.type_mismatch("floating-point number")),
                 }
             }
         }
@@ -156,9 +156,10 @@ impl Decode for SystemTime {
         const BILLION: i128 = 1_000_000_000;
         let number = value.integer()?;
         let seconds = u64::try_from(number.div_euclid(BILLION)).ok();
-        let since = seconds.map(|it| Duration::new(it, number.rem_euclid(BILLION) as u32));
+        let since =
+            seconds.map(|seconds| Duration::new(seconds, number.rem_euclid(BILLION) as u32));
         since
-            .and_then(|it| UNIX_EPOCH.checked_add(it))
+            .and_then(|since| UNIX_EPOCH.checked_add(since))
             .ok_or_else(|| out_of_range(number, "a time"))
     }
 
@@ -173,7 +174,7 @@ impl Decode for String {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         match value {
             Value::Text(bytes) => Ok(String::from_utf8_lossy(before_nul(bytes)).into_owned()),
-            _ => Err(value.is_no("text")),
+            _ => Err(value.type_mismatch("text")),
         }
     }
 }
@@ -202,7 +203,7 @@ impl<T: Decode> Decode for Vec<T> {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         match value {
             Value::Array(array) => array.decode(release),
-            _ => Err(value.is_no("array")),
+            _ => Err(value.type_mismatch("array")),
         }
     }
 }

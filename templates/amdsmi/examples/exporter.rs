@@ -35,7 +35,7 @@ fn read(gpus: &Gpus) -> BTreeMap<PciAddress, Result<f64, ErrorKind>> {
             let heat = gpu.ok_or(ErrorKind::DeviceLost).and_then(|gpu| {
                 gpu.temperature(TemperatureType::Junction, Current).map_err(|error| error.kind())
             });
-            _ = sender.send((address, heat.map(|it| it.celsius())));
+            _ = sender.send((address, heat.map(|heat| heat.celsius())));
         });
     }
     let next = |_| receiver.recv_timeout(end.saturating_duration_since(Instant::now())).ok();
@@ -66,7 +66,7 @@ fn main() {
             println!("gpu_state{{pci=\"{address}\",state=\"{state}\"}} 1");
         }
         println!("# EOF");
-        must_find =
-            gpus.is_empty() || readings.values().any(|it| *it == Err(ErrorKind::DeviceLost));
+        must_find = gpus.is_empty()
+            || readings.values().any(|reading| *reading == Err(ErrorKind::DeviceLost));
     }
 }

@@ -48,7 +48,7 @@ fn create_streams() -> Result<[*mut c_void; 2], Box<dyn Error>> {
         let create: Create = mem::transmute(find(c"cuStreamCreate")?);
         retain(&mut context, 0) != 0
             || enter(context) != 0
-            || streams.iter_mut().any(|it| create(it, 0) != 0)
+            || streams.iter_mut().any(|stream| create(stream, 0) != 0)
     };
     if has_failed { Err("CUDA could not create the streams".into()) } else { Ok(streams) }
 }

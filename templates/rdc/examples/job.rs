@@ -25,8 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn print(label: &str, usage: &Usage) {
-    let average =
-        |it: &Option<Statistics>| it.as_ref().map_or("-".into(), |it| it.average.to_string());
+    let average = |statistics: &Option<Statistics>| {
+        statistics.as_ref().map_or("-".into(), |values| values.average.to_string())
+    };
     let (busy, power) = (average(&usage.gpu_busy_percent), average(&usage.power_watts));
     let energy = usage.energy_joules.map_or("-".into(), |joules| joules.to_string());
     println!("{label}: {busy} % busy, {power} W, {energy} J, at most {}", usage.max_memory_used);

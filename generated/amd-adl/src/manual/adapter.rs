@@ -8,13 +8,13 @@ use crate::signatures::Function;
 use crate::sys::AdapterInfo;
 use crate::{Context, Error, ErrorKind, PciAddress, calls};
 
-/// AMD's PCI identifier, written as if its digits were decimal. Its negative marks a GPU whose driver
-/// is not this library's.
-const AMD: i32 = 1002;
+/// AMD's PCI vendor identifier, 0x1002, which the library reports as the decimal number 1002. It
+/// reports -1002 for a GPU that uses another driver.
+const AMD_VENDOR_ID: i32 = 1002;
 /// A count above this is garbage.
-const MOST_ADAPTERS: u32 = 4096;
+const MAX_ADAPTERS: u32 = 4096;
 
-/// A logical adapter: one of a GPU's outputs. It keeps its context.
+/// A logical adapter: one of a GPU's display outputs. It keeps its context alive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "AdapterInfo")]
 pub struct Adapter {
@@ -26,7 +26,7 @@ pub struct Adapter {
     is_amd: bool,
 }
 
-/// A physical GPU of AMD's.
+/// A physical AMD GPU.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gpu {
     address: PciAddress,
@@ -35,12 +35,12 @@ pub struct Gpu {
 }
 
 impl Context {
-    /// Lists every logical adapter, other vendors' too.
+    /// Lists every logical adapter, including those of other vendors.
     #[doc(alias = "ADL2_Adapter_AdapterInfo_Get")]
     pub fn adapters(&self) -> Result<Vec<Adapter>, Error> {
         let count = match self.adapter_count()? {
             0 => return Ok(Vec::new()),
-            count @ ..=MOST_ADAPTERS => count as usize,
+            count @ ..=MAX_ADAPTERS => count as usize,
             count => {
                 let message = format!("the library gave a count of {count}");
                 return Err(error(
@@ -53,21 +53,22 @@ impl Context {
         let call = self.session().call(Function::ADL2_Adapter_AdapterInfo_Get)?;
         let size = count * size_of::<AdapterInfo>();
         let mut buffer = Buffer::new(size);
-        // SAFETY: the buffer has that many bytes, aligned for any struct, and all bytes are valid in this one.
+        // SAFETY: the buffer has `size` bytes and is aligned for any struct, and any bytes are a
+        // valid `AdapterInfo`.
         let entries: &[AdapterInfo] = unsafe {
             let (context, first) = (self.ADL_CONTEXT_HANDLE(), buffer.as_mut_ptr().cast());
             calls::ADL2_Adapter_AdapterInfo_Get(&call, context, first, size as i32)?;
             std::slice::from_raw_parts(first, count)
         };
-        let text = |text: &[c_char; 256]| call.decode(Value::Text(&text.map(|it| it as u8)));
-        let adapter = |it: &AdapterInfo| {
+        let text = |text: &[c_char; 256]| call.decode(Value::Text(&text.map(|byte| byte as u8)));
+        let adapter = |info: &AdapterInfo| {
             Ok(Adapter {
                 context: self.clone(),
-                index: it.iAdapterIndex,
-                name: text(&it.strAdapterName)?,
-                display_name: text(&it.strDisplayName)?,
-                address: address(it),
-                is_amd: it.iVendorID == AMD,
+                index: info.iAdapterIndex,
+                name: text(&info.strAdapterName)?,
+                display_name: text(&info.strDisplayName)?,
+                address: address(info),
+                is_amd: info.iVendorID == AMD_VENDOR_ID,
             })
         };
         entries.iter().map(adapter).collect()
@@ -89,12 +90,12 @@ impl Context {
 
 fn address(info: &AdapterInfo) -> Option<PciAddress> {
     let numbers = [info.iBusNumber, info.iDeviceNumber, info.iFunctionNumber];
-    let [bus, device, function] = numbers.map(|it| u8::try_from(it).ok());
+    let [bus, device, function] = numbers.map(|number| u8::try_from(number).ok());
     Some(PciAddress { domain: 0, bus: bus?, device: device?, function: function? })
 }
 
 impl Adapter {
-    /// The number by which the library knows it.
+    /// The adapter's index in the library.
     pub fn index(&self) -> i32 {
         self.index
     }
@@ -109,12 +110,13 @@ impl Adapter {
         &self.display_name
     }
 
-    /// Where it is on the PCI bus, if it is. The library knows no domain, so that is 0.
+    /// Its address on the PCI bus, if it has one. The library does not report the domain, so that
+    /// is 0.
     pub fn pci_address(&self) -> Option<PciAddress> {
         self.address
     }
 
-    /// Whether it is AMD's, and has this library's driver.
+    /// Whether it is an AMD adapter that uses this library's driver.
     pub fn is_amd(&self) -> bool {
         self.is_amd
     }
@@ -135,12 +137,12 @@ impl Adapter {
 }
 
 impl Gpu {
-    /// Where it is on the PCI bus. The library knows no domain, so that is 0.
+    /// Its address on the PCI bus. The library does not report the domain, so that is 0.
     pub fn pci_address(&self) -> PciAddress {
         self.address
     }
 
-    /// The first of its adapters, which answers for the GPU.
+    /// The GPU's first adapter. Use it to read values of the whole GPU.
     pub fn adapter(&self) -> &Adapter {
         &self.adapters[0]
     }

@@ -8,18 +8,19 @@ use bindsmith_runtime::safe::{Session, error};
 
 use crate::{Adl, Error, ErrorKind, Gpu};
 
-/// One client's view of the adapters. It ends when it has been dropped, with all that came from it.
+/// One client's view of the adapters. It is destroyed once it and everything that came from it have
+/// been dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "ADL_CONTEXT_HANDLE", alias = "ADL2_Main_Control_Destroy")]
-pub struct Context(Arc<Owner>);
+pub struct Context(Arc<OwnedHandle>);
 
 #[derive(Debug, PartialEq, Eq)]
-struct Owner {
+struct OwnedHandle {
     adl: Adl,
     handle: usize,
 }
 
-/// The wrappers give what this allocates to `free`.
+/// The library's allocation callback. The wrappers release its memory with `free`.
 unsafe extern "system" fn allocate(size: c_int) -> *mut c_void {
     unsafe extern "C" {
         safe fn calloc(count: usize, size: usize) -> *mut c_void;
@@ -28,7 +29,7 @@ unsafe extern "system" fn allocate(size: c_int) -> *mut c_void {
 }
 
 impl Adl {
-    /// Makes a context, with the adapters that are present and enabled.
+    /// Creates a context with the adapters that are present and enabled.
     #[doc(alias = "ADL2_Main_Control_Create", alias = "ADL2_Main_ControlX2_Create")]
     pub fn context(&self) -> Result<Context, Error> {
         let callback = allocate as *const () as usize;
@@ -45,10 +46,10 @@ impl Adl {
             let message = "the library gave a null handle";
             return Err(error(ErrorKind::InvalidData, "ADL2_Main_Control_Create", message));
         }
-        Ok(Context(Arc::new(Owner { adl: self.clone(), handle })))
+        Ok(Context(Arc::new(OwnedHandle { adl: self.clone(), handle })))
     }
 
-    /// Lists AMD's GPUs, in a context of their own.
+    /// Lists AMD's GPUs in a new context.
     pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
         self.context()?.gpus()
     }
@@ -65,9 +66,10 @@ impl Context {
     }
 }
 
-impl Drop for Owner {
+impl Drop for OwnedHandle {
     fn drop(&mut self) {
-        // SAFETY: the handle is live, and nothing uses it after this. Nobody can act on a failure.
+        // SAFETY: the handle is live, and nothing uses it after this. A drop cannot report a
+        // failure.
         let _ = unsafe { self.adl.destroy_context(self.handle) };
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::{Adapter, Error, Sensors};
 
-/// Reads an adapter's sensors, again and again. It keeps its context.
+/// Reads an adapter's sensors repeatedly. It keeps its context alive.
 ///
-/// It uses memory that the driver refreshes each second, and the older query where there is none.
+/// It uses shared memory that the driver refreshes each second, or the older query function if the
+/// driver has no shared memory.
 #[derive(Debug)]
 #[doc(
     alias = "ADL2_Overdrive8_PMLog_ShareMemory_Start",
@@ -20,12 +21,12 @@ struct SharedMemory {
     adapter: Adapter,
     log: u32,
     ids: Vec<i32>,
-    /// Its address, once the driver has begun to fill it.
+    /// The address of the shared memory, once the driver has begun to fill it.
     memory: Option<usize>,
 }
 
 impl Adapter {
-    /// Prepares to read the sensors. An adapter that has none fails when it is read.
+    /// Prepares to read the sensors. For an adapter without sensors, the error comes from `read`.
     #[doc(alias = "ADL2_Overdrive8_PMLog_ShareMemory_Support")]
     #[doc(alias = "ADL2_Overdrive8_PMLogSenorType_Support_Get")]
     #[doc(alias = "ADL2_Device_PMLog_Device_Create", alias = "ADL2_Device_PMLog_Device_Destroy")]
@@ -38,7 +39,7 @@ impl SharedMemory {
     fn start(adapter: &Adapter) -> Option<Self> {
         adapter.can_share_memory().ok()?.then_some(())?;
         let log = adapter.create_log().ok()?;
-        // From here on, dropping this undoes what has been done.
+        // From here on, dropping `shared` undoes the steps that have succeeded.
         let mut shared = Self { adapter: adapter.clone(), log, ids: Vec::new(), memory: None };
         shared.ids = adapter.sensor_ids().ok().filter(|ids| !ids.is_empty())?;
         let mut memory = 0;
@@ -60,7 +61,7 @@ impl SensorReader {
         let Some(SharedMemory { ids, memory: Some(memory), .. }) = &mut self.shared else {
             return self.adapter.query_sensors().map(Sensors::new);
         };
-        // SAFETY: this is the address of the pointer that starting gave.
+        // SAFETY: this is the address of the pointer that `start_sharing` returned.
         let shared = unsafe { self.adapter.read_shared(ids, address(memory)) };
         shared.or_else(|error| self.adapter.query_sensors().map_err(|_| error)).map(Sensors::new)
     }
@@ -73,7 +74,7 @@ impl SensorReader {
 
 impl Drop for SharedMemory {
     fn drop(&mut self) {
-        // Nobody is left to act on a failure.
+        // A drop cannot report a failure.
         if self.memory.is_some() {
             // SAFETY: this is the address of the log's handle.
             let _ = unsafe { self.adapter.stop_sharing(address(&mut self.log)) };

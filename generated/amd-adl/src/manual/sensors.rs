@@ -6,7 +6,8 @@ use crate::RawSensors;
 use crate::sys::*;
 use crate::units::{Hertz, Microwatts, Millicelsius, Millivolts, Percent, Rpm};
 
-/// One reading of an adapter's sensors. One that it lacks, or whose value cannot be right, is `None`.
+/// One reading of an adapter's sensors. A sensor that is absent, or has an impossible value, is
+/// `None`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -22,7 +23,7 @@ pub struct Sensors {
     pub hotspot_temperature: Option<Millicelsius>,
     /// How fast the fan turns.
     pub fan_rpm: Option<Rpm>,
-    /// That, as a share of its most.
+    /// The fan's speed as a percentage of its maximum.
     pub fan_percent: Option<Percent>,
     /// How busy the graphics engines are.
     pub graphics_activity: Option<Percent>,
@@ -32,35 +33,37 @@ pub struct Sensors {
     pub graphics_voltage: Option<Millivolts>,
     /// The power of the chip alone.
     pub asic_power: Option<Microwatts>,
-    /// The power of the whole board, which newer GPUs have in place of the chip's.
+    /// The power of the whole board, which newer GPUs report in place of `asic_power`.
     pub board_power: Option<Microwatts>,
     /// The PCIe lanes in use.
     pub pcie_width: Option<u32>,
-    /// Every sensor that it has, by its number in `sys::ADL_PMLOG_SENSORS`. Those above are the ones
-    /// with a known unit, and what 52 to 72 mean depends on the driver.
+    /// Every sensor of the adapter, by its number in `sys::ADL_PMLOG_SENSORS`. The fields above are
+    /// the sensors with a known unit. The meaning of sensors 52 to 72 depends on the driver.
     pub raw: BTreeMap<u32, i32>,
 }
 
 impl Sensors {
     pub(super) fn new(table: RawSensors) -> Self {
-        let supported = (0..).zip(table.sensors).filter(|(_, it)| it.supported);
-        let raw: BTreeMap<u32, i32> = supported.map(|(id, it)| (id, it.value)).collect();
+        let supported = (0..).zip(table.sensors).filter(|(_, sensor)| sensor.supported);
+        let raw: BTreeMap<u32, i32> = supported.map(|(id, sensor)| (id, sensor.value)).collect();
         let signed = |sensor: ADL_PMLOG_SENSORS| raw.get(&sensor.0).copied();
         let unsigned = |sensor| u32::try_from(signed(sensor)?).ok();
         // Some drivers report an activity of 65535.
-        let percent =
-            |sensor| unsigned(sensor).filter(|it| *it <= 100).map(|it| Percent::new(it.into()));
+        let percent = |sensor| {
+            unsigned(sensor).filter(|value| *value <= 100).map(|value| Percent::new(value.into()))
+        };
         Self {
             graphics_clock: unsigned(ADL_PMLOG_CLK_GFXCLK).map(Hertz::from_megahertz),
             memory_clock: unsigned(ADL_PMLOG_CLK_MEMCLK).map(Hertz::from_megahertz),
             edge_temperature: signed(ADL_PMLOG_TEMPERATURE_EDGE).map(Millicelsius::from_celsius),
             hotspot_temperature: signed(ADL_PMLOG_TEMPERATURE_HOTSPOT)
                 .map(Millicelsius::from_celsius),
-            fan_rpm: unsigned(ADL_PMLOG_FAN_RPM).map(|it| Rpm::new(it.into())),
+            fan_rpm: unsigned(ADL_PMLOG_FAN_RPM).map(|speed| Rpm::new(speed.into())),
             fan_percent: percent(ADL_PMLOG_FAN_PERCENTAGE),
             graphics_activity: percent(ADL_PMLOG_INFO_ACTIVITY_GFX),
             memory_activity: percent(ADL_PMLOG_INFO_ACTIVITY_MEM),
-            graphics_voltage: signed(ADL_PMLOG_GFX_VOLTAGE).map(|it| Millivolts::new(it.into())),
+            graphics_voltage: signed(ADL_PMLOG_GFX_VOLTAGE)
+                .map(|voltage| Millivolts::new(voltage.into())),
             asic_power: unsigned(ADL_PMLOG_ASIC_POWER).map(Microwatts::from_watts),
             board_power: unsigned(ADL_PMLOG_BOARD_POWER).map(Microwatts::from_watts),
             pcie_width: unsigned(ADL_PMLOG_BUS_LANES).filter(|lanes| *lanes > 0),

@@ -10,13 +10,13 @@ use crate::sys::{self, amdsmi_cper_hdr_t as Header};
 use crate::{AmdSmi, Error, ErrorKind, Processor, Severity, calls};
 
 const NAME: &str = "amdsmi_get_gpu_cper_entries";
-/// No release gives the other's number another meaning.
+/// The two numbers that this status has had. No release uses either for another status.
 const MORE_DATA: [i64; 2] =
     [sys::v6_4::AMDSMI_STATUS_MORE_DATA.0 as i64, sys::AMDSMI_STATUS_MORE_DATA.0 as i64];
 const PAGE_BYTES: usize = 4 << 20;
 const PAGE_RECORDS: usize = 256;
-/// The driver's ring holds far fewer.
-const MOST_PAGES: usize = 64;
+/// Bounds the paging loop. The driver's ring buffer holds far fewer pages.
+const MAX_PAGES: usize = 64;
 
 /// A hardware error, as a Common Platform Error Record of the UEFI specification.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,12 +27,12 @@ pub struct ErrorRecord {
 }
 
 impl ErrorRecord {
-    /// How bad it is.
+    /// How severe the error is.
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
-    /// The whole record, from its header on.
+    /// The whole record, including its header.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -51,7 +51,7 @@ impl Processor {
         for severity in severities {
             mask |= 1 << call.encode::<u32>(*severity)?;
         }
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let (mut page, mut starts) = (Buffer::new(PAGE_BYTES), [ptr::null_mut(); PAGE_RECORDS]);
             let (mut size, mut count) = (PAGE_BYTES as u64, PAGE_RECORDS as u64);
             let (data, headers) = (page.as_mut_ptr().cast(), starts.as_mut_ptr());
@@ -70,7 +70,9 @@ impl Processor {
                 )
             };
             let has_more = match outcome {
-                Err(error) if error.status().is_some_and(|it| MORE_DATA.contains(&it)) => true,
+                Err(error) if error.status().is_some_and(|status| MORE_DATA.contains(&status)) => {
+                    true
+                }
                 outcome => outcome.map(|()| false)?,
             };
             for start in starts.iter().take(count.try_into().unwrap_or(usize::MAX)) {
@@ -85,11 +87,13 @@ impl Processor {
     }
 }
 
-/// The record that `bytes` starts with.
+/// Parses the record at the start of `bytes`.
 fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
     let word = |offset| Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?));
-    let length = word(offset_of!(Header, record_length)).map(|it| it as usize);
-    let whole = length.filter(|it| *it >= size_of::<Header>()).and_then(|it| bytes.get(..it));
+    let length = word(offset_of!(Header, record_length)).map(|length| length as usize);
+    let whole = length
+        .filter(|length| *length >= size_of::<Header>())
+        .and_then(|length| bytes.get(..length));
     let (whole, severity) = whole
         .zip(word(offset_of!(Header, error_severity)))
         .ok_or_else(|| error(ErrorKind::InvalidData, NAME, "a record lies outside its buffer"))?;

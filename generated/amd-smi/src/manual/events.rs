@@ -7,18 +7,18 @@ use bindsmith_runtime::safe::{Encode, error, lock};
 
 use crate::{AmdSmi, Error, ErrorKind, EventKind, Processor, sys};
 
-/// The libraries that have a watch, since each has one queue.
+/// The libraries that have a watch. Each has only one event queue, and so only one watch.
 static WATCHED: Mutex<Vec<AmdSmi>> = Mutex::new(Vec::new());
 
 /// Something that the driver reported.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The GPU that it is about, unless the library names none of those that are watched.
+    /// The GPU that the event is about, or `None` if the library names none of the watched GPUs.
     pub gpu: Option<Processor>,
     /// What happened.
     pub kind: EventKind,
-    /// The details, in the driver's or the library's words.
+    /// The details, as the driver or the library describes them.
     pub message: String,
 }
 
@@ -42,7 +42,8 @@ impl AmdSmi {
         kinds: &[EventKind],
     ) -> Result<EventWatch, Error> {
         let refuse = |kind, reason| Err(error(kind, "amdsmi_init_gpu_event_notification", reason));
-        if gpus.is_empty() || kinds.is_empty() || gpus.iter().any(|it| it.session != self.session) {
+        if gpus.is_empty() || kinds.is_empty() || gpus.iter().any(|gpu| gpu.session != self.session)
+        {
             let reason = "a watch needs a kind of event, and GPUs of this library";
             return refuse(ErrorKind::InvalidArgument, reason);
         }
@@ -56,7 +57,7 @@ impl AmdSmi {
             all => all.push(self.clone()),
         }
 
-        // If a GPU fails, dropping this closes those before it.
+        // If a GPU fails, dropping `watch` closes the GPUs that were opened before it.
         let mut watch = EventWatch { smi: self.clone(), gpus: Vec::new() };
         for gpu in gpus {
             if !watch.gpus.contains(gpu) {
@@ -78,10 +79,10 @@ impl EventWatch {
     #[doc(alias = "amdsmi_get_gpu_event_notification")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Option<Event>, Error> {
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
-        let quiet =
-            [sys::AMDSMI_STATUS_NO_DATA, sys::AMDSMI_STATUS_INTERRUPT].map(|it| it.0.into());
+        let no_event = [sys::AMDSMI_STATUS_NO_DATA, sys::AMDSMI_STATUS_INTERRUPT]
+            .map(|status| status.0.into());
         let raw = match self.smi.take_event(milliseconds) {
-            Err(error) if error.status().is_some_and(|it| quiet.contains(&it)) => None,
+            Err(error) if error.status().is_some_and(|status| no_event.contains(&status)) => None,
             outcome => outcome?.pop(),
         };
         Ok(raw.map(|raw| Event {
@@ -94,7 +95,7 @@ impl EventWatch {
 
 impl Drop for EventWatch {
     fn drop(&mut self) {
-        // Nobody is left to act on a failure.
+        // A drop cannot report a failure.
         self.gpus.iter().for_each(|gpu| _ = gpu.close_events());
         lock(&WATCHED).retain(|library| *library != self.smi);
     }

@@ -9,20 +9,20 @@ use crate::sys::{AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN, amdsmi_fabric_
 use crate::{Error, ErrorKind, FabricCategory, Processor, calls};
 
 /// A count above this is garbage.
-const MOST_ENTRIES: u32 = 1 << 16;
+const MAX_ENTRIES: u32 = 1 << 16;
 
 /// One counter of a fabric of accelerators.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct FabricCounter {
-    /// The part of the fabric that has it.
+    /// The part of the fabric that the counter belongs to.
     pub category: FabricCategory,
-    /// The name of the port or other unit there.
+    /// The name of the port or other unit within that part.
     pub instance: String,
     /// What it counts. [`AmdSmi::fabric_counter_name`](crate::AmdSmi::fabric_counter_name) names it.
     pub id: u64,
-    /// Its number.
+    /// The counter's value.
     pub value: u64,
 }
 
@@ -36,8 +36,8 @@ impl Processor {
         let call = |function| self.access().call(function);
         let mask = AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN.0;
         let mut tree = ptr::null_mut::<amdsmi_fabric_telemetry_t>();
-        // SAFETY: the tree is the library's own from the first call to the last, and has the layout
-        // that is declared here, or the calls were refused.
+        // SAFETY: the library keeps the tree valid from the first call to the last. It has the
+        // layout that is declared here, since the calls are refused on any other ABI.
         unsafe {
             call(Function::amdsmi_alloc_fabric_telemetry).and_then(|call| {
                 calls::amdsmi_alloc_fabric_telemetry(&call, self.handle, mask, &raw mut tree)?;
@@ -45,7 +45,7 @@ impl Processor {
             })?;
             let counters = call(Function::amdsmi_get_fabric_telemetry_data).and_then(|call| {
                 calls::amdsmi_get_fabric_telemetry_data(&call, self.handle, tree)?;
-                copy(&call, tree)
+                copy_counters(&call, tree)
             });
             let free = call(Function::amdsmi_free_fabric_telemetry)?;
             calls::amdsmi_free_fabric_telemetry(&free, self.handle, tree)?;
@@ -56,21 +56,23 @@ impl Processor {
 
 /// # Safety
 ///
-/// Each pointer in the tree must be null, or to as many entries as the count beside it says.
-unsafe fn copy(
+/// Each pointer in the tree must be null, or point to as many entries as the count beside it says.
+unsafe fn copy_counters(
     call: &Call<'_>,
     tree: *const amdsmi_fabric_telemetry_t,
 ) -> Result<Vec<FabricCounter>, Error> {
     let mut counters = Vec::new();
-    // SAFETY: the caller vouches for every pointer and count.
+    // SAFETY: the caller guarantees every pointer and count.
     unsafe {
-        for dataset in
-            entries(tree, 1)?.iter().flat_map(|it| it.datasets).filter_map(|it| it.as_ref())
+        for dataset in entries(tree, 1)?
+            .iter()
+            .flat_map(|root| root.datasets)
+            .filter_map(|dataset| dataset.as_ref())
         {
             let category = call.decode(dataset.category.0)?;
             for unit in entries(dataset.instances, dataset.instance_count)? {
                 let instance: String =
-                    call.decode(Value::Text(&unit.name.text.map(|it| it as u8)))?;
+                    call.decode(Value::Text(&unit.name.text.map(|byte| byte as u8)))?;
                 counters.extend(entries(unit.items, unit.item_count)?.iter().map(|item| {
                     FabricCounter {
                         category,
@@ -87,12 +89,12 @@ unsafe fn copy(
 
 /// # Safety
 ///
-/// `first` must be null, or start `count` entries that live for `'a`.
+/// `first` must be null, or point to `count` entries that live for `'a`.
 unsafe fn entries<'a, T>(first: *const T, count: u32) -> Result<&'a [T], Error> {
-    if count > MOST_ENTRIES {
+    if count > MAX_ENTRIES {
         let message = format!("the library gave a count of {count}");
         return Err(error(ErrorKind::InvalidData, "amdsmi_get_fabric_telemetry_data", message));
     }
-    // SAFETY: the caller vouches for a pointer that is not null.
+    // SAFETY: the pointer is not null here, so the caller guarantees the entries.
     Ok(if first.is_null() { &[] } else { unsafe { slice::from_raw_parts(first, count as usize) } })
 }

@@ -6,18 +6,22 @@ use bindsmith_runtime::safe::DeviceKey;
 
 use crate::{AmdSmi, Error, PciAddress, Processor};
 
-/// It has a link for each GPU that the driver is bound to.
-const DRIVER: &str = "/sys/bus/pci/drivers/amdgpu";
+/// This folder has a link for each GPU that the driver is bound to.
+const DRIVER_FOLDER: &str = "/sys/bus/pci/drivers/amdgpu";
 
-/// Some kernels give a partition's number as its function, and its folder is that of the whole GPU.
+/// Finds a device's sysfs folder. Some kernels report a partition's number as its PCI function; its
+/// folder is then that of the whole GPU.
 fn folder(address: PciAddress) -> Option<PathBuf> {
-    let each = [address, PciAddress { function: 0, ..address }];
-    each.into_iter().map(|it| Path::new(DRIVER).join(it.to_string())).find(|path| path.exists())
+    let candidates = [address, PciAddress { function: 0, ..address }];
+    candidates
+        .into_iter()
+        .map(|address| Path::new(DRIVER_FOLDER).join(address.to_string()))
+        .find(|path| path.exists())
 }
 
 impl AmdSmi {
     pub(crate) fn device_folders(&self) -> Vec<(DeviceKey, PathBuf)> {
-        let gpus = Path::new(DRIVER).exists().then(|| self.gpus().ok()).flatten();
+        let gpus = Path::new(DRIVER_FOLDER).exists().then(|| self.gpus().ok()).flatten();
         let located = |gpu: Processor| {
             Some((DeviceKey::Handle(gpu.handle as u64), folder(gpu.unpacked_pci_address().ok()?)?))
         };
@@ -26,7 +30,8 @@ impl AmdSmi {
 }
 
 impl Processor {
-    /// The kernel numbers its compute nodes anew when a GPU goes, and the library keeps the old numbers.
+    /// Fails once any GPU has been removed. The kernel then renumbers its compute nodes, but the
+    /// library keeps the old numbers.
     pub(crate) fn nodes_have_not_moved(&self) -> Result<(), Error> {
         self.session.check_none_is_lost(DeviceKey::Handle(self.handle as u64))
     }

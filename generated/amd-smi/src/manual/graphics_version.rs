@@ -32,15 +32,17 @@ impl Decode for GraphicsVersion {
         decode(u32::decode(value, release)?).ok_or_else(invalid)
     }
 
-    /// So that a GPU too new for `decode` keeps the rest of its description.
+    /// An unknown version counts as missing, so that the rest of a new GPU's description can be
+    /// read.
     fn is_missing(value: Value<'_>, release: &Release) -> bool {
         Self::decode(value, release).is_err()
     }
 }
 
-/// Later releases read the name's digits as hexadecimal. Earlier ones add its parts up in decimal,
-/// with one more digit where the minor version is 0. For majors 7 to 16 the three do not overlap,
-/// so the number says which it is, even where the release is uncertain.
+/// Decodes any of the three encodings. Later releases read the name's digits as hexadecimal.
+/// Earlier ones add its parts up in decimal, with one more digit if the minor version is 0. For
+/// major versions 7 to 16 the three ranges do not overlap, so this works even if the release is
+/// uncertain.
 fn decode(number: u32) -> Option<GraphicsVersion> {
     let (major, minor, stepping) = match number {
         0x700..=0x9ff | 0x1000..=0x16ff => {

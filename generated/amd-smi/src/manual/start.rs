@@ -4,7 +4,7 @@ use bindsmith_runtime::safe::Encode;
 
 use crate::{AmdSmi, AmdSmiBuilder, Error, ErrorKind, InitFlag, Processor, ProcessorKind, sys};
 
-/// GPUs need none.
+/// The flag that makes the library find this kind of processor. GPUs need none.
 fn flag_for(kind: &ProcessorKind) -> Option<InitFlag> {
     match kind {
         ProcessorKind::Cpu | ProcessorKind::CpuCore => Some(InitFlag::Cpus),
@@ -16,10 +16,11 @@ fn flag_for(kind: &ProcessorKind) -> Option<InitFlag> {
 }
 
 impl AmdSmiBuilder {
-    /// Makes the session find `Cpu`s or `Nic`s besides GPUs, as their [`flags`](Self::flags) do.
+    /// Makes the session find `Cpu`s or `Nic`s as well as GPUs, by setting their
+    /// [`flags`](Self::flags).
     ///
-    /// Starting can then fail where their drivers are missing, and is `ErrorKind::NotInRelease` on
-    /// a release that knows no such kind.
+    /// Starting can then fail if their drivers are missing. It fails with `ErrorKind::NotInRelease`
+    /// on a release that does not know the kind.
     pub fn kinds(self, kinds: &[ProcessorKind]) -> Self {
         self.flags(&Vec::from_iter(kinds.iter().filter_map(flag_for)))
     }
@@ -43,7 +44,7 @@ impl AmdSmi {
             for processor in socket.processors()? {
                 match processor.kind() {
                     Ok(ProcessorKind::Gpu | ProcessorKind::Apu) => gpus.push(processor),
-                    // The numbers are uncertain in an unknown release, whose list is of GPUs too.
+                    // An unknown release's numbers for kinds are uncertain, so assume a GPU.
                     Err(error) if error.kind() == ErrorKind::UnknownAbi => gpus.push(processor),
                     other => _ = other?,
                 }

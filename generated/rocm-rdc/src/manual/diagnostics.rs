@@ -11,9 +11,10 @@ use crate::{DiagnosticLevel, Error, ErrorKind, GpuGroup, TestCase, TestResult, s
 impl GpuGroup {
     /// Runs the tests of a level on the group's GPUs, and waits for them.
     ///
-    /// `progress` gets a line of text now and then, from an embedded 6.4 or later. If it panics it is
-    /// not called again, and the panic goes on once the tests are over. Tests whose plugin is missing are
-    /// skipped or left out. A session runs one diagnosis at a time, and other calls go on meanwhile.
+    /// With an embedded engine of 6.4 or later, `progress` is called with lines of text as the
+    /// tests run. If it panics it is not called again, and the panic resumes once the tests are
+    /// over. Tests whose plugin is missing are skipped or left out. A session runs one diagnosis at
+    /// a time, and other calls are not blocked meanwhile.
     ///
     /// Releases: all, but refused where the ABI is uncertain: up to 6.1 unless the release is stated,
     /// on 6.3, on 6.4 from 6.4.1, and after 7.13.
@@ -23,17 +24,17 @@ impl GpuGroup {
         level: DiagnosticLevel,
         progress: impl FnMut(&str),
     ) -> Result<Vec<TestResult>, Error> {
-        self.diagnosing("rdc_diagnostic_run", progress, |callback| {
-            // SAFETY: `diagnosing` keeps the callback valid during this call.
+        self.with_progress("rdc_diagnostic_run", progress, |callback| {
+            // SAFETY: `with_progress` keeps the callback valid during this call.
             let results = unsafe { self.run_level(level, "", callback) }?.diag_info;
             let is_written = !results.is_empty();
-            Ok((results, is_written))
+            Ok(Diagnosis { result: results, is_written })
         })
     }
 
     /// Runs one test, as [`diagnose`](Self::diagnose) does.
     ///
-    /// `config` is the text of a validation suite's configuration, or empty for the usual one.
+    /// `config` is the text of a validation suite's configuration, or empty for the default.
     #[doc(alias = "rdc_test_case_run")]
     pub fn run_test(
         &self,
@@ -41,44 +42,50 @@ impl GpuGroup {
         config: &str,
         progress: impl FnMut(&str),
     ) -> Result<TestResult, Error> {
-        self.diagnosing("rdc_test_case_run", progress, |callback| {
-            // SAFETY: `diagnosing` keeps the callback valid during this call.
+        self.with_progress("rdc_test_case_run", progress, |callback| {
+            // SAFETY: `with_progress` keeps the callback valid during this call.
             let result = unsafe { self.run_case(test, config, callback) }?;
-            // Untouched, it reads as the first test, passed and with nothing to say.
-            let says_nothing = result.info.is_empty() && result.detail.message.is_empty();
+            // An unwritten result reads as the first test case, passed and with no messages.
+            let has_no_message = result.info.is_empty() && result.detail.message.is_empty();
             let is_written =
-                result.test_case == test && !(says_nothing && test == TestCase::ComputeProcess);
-            Ok((result, is_written))
+                result.test_case == test && !(has_no_message && test == TestCase::ComputeProcess);
+            Ok(Diagnosis { result, is_written })
         })
     }
 
-    /// `run` gets the callback's address, and says whether the library wrote its result.
-    fn diagnosing<T>(
+    /// Runs a diagnosis. `run` gets the address of a callback that forwards to `progress`.
+    fn with_progress<T>(
         &self,
         function: &'static str,
         mut progress: impl FnMut(&str),
-        run: impl FnOnce(usize) -> Result<(T, bool), Error>,
+        run: impl FnOnce(usize) -> Result<Diagnosis<T>, Error>,
     ) -> Result<T, Error> {
         let rdc = &self.0.rdc;
-        if std::mem::replace(&mut rdc.books().is_diagnosing, true) {
+        if std::mem::replace(&mut rdc.state().is_diagnosing, true) {
             return Err(error(ErrorKind::Conflict, function, "the session is running a diagnosis"));
         }
         let mut listener = Listener { progress: &mut progress, panic: None };
         let cookie = (&raw mut listener).cast();
-        let mut callback = sys::rdc_diag_callback_t { callback: Some(report), cookie };
+        let mut callback = sys::rdc_diag_callback_t { callback: Some(report_progress), cookie };
         let outcome = run((&raw mut callback).expose_provenance());
-        rdc.books().is_diagnosing = false;
+        rdc.state().is_diagnosing = false;
         if let Some(payload) = listener.panic {
             panic::resume_unwind(payload);
         }
         match outcome? {
-            (_, false) if rdc.is_remote() => {
+            Diagnosis { is_written: false, .. } if rdc.is_remote() => {
                 let message = "the daemon gave no result, and the library does not say why";
                 Err(error(ErrorKind::Connection, function, message))
             }
-            (result, _) => Ok(result),
+            Diagnosis { result, .. } => Ok(result),
         }
     }
+}
+
+struct Diagnosis<T> {
+    result: T,
+    /// Whether the library wrote `result`. A daemon's failure leaves it zeroed, and reports success.
+    is_written: bool,
 }
 
 struct Listener<'a> {
@@ -86,7 +93,7 @@ struct Listener<'a> {
     panic: Option<Box<dyn Any + Send>>,
 }
 
-unsafe extern "C" fn report(cookie: *mut c_void, text: *mut c_void) {
+unsafe extern "C" fn report_progress(cookie: *mut c_void, text: *mut c_void) {
     // SAFETY: the library passes the cookie back on the calling thread, during the call.
     let listener = unsafe { &mut *cookie.cast::<Listener>() };
     if listener.panic.is_none() && !text.is_null() {

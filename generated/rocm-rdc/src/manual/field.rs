@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{Error, Field, FieldValue, Rdc};
 
-/// What a field's numbers mean. It displays as its symbol.
+/// The unit of a field's values. It displays as its symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -19,14 +19,15 @@ pub enum Unit {
     Millicelsius,
     /// Power.
     Microwatts,
-    /// A share, in hundredths.
+    /// A percentage.
     Percent,
     /// A number of things or events.
     Count,
 }
 
 impl Field {
-    /// `None` for text, identifiers, and what releases give no certain unit.
+    /// The field's unit. It is `None` for strings, identifiers and fields whose unit is not
+    /// certain.
     pub fn unit(self) -> Option<Unit> {
         let name = self.c_names().first()?;
         Some(match self {

@@ -6,48 +6,49 @@ use std::sync::Arc;
 
 use bindsmith_runtime::safe::Session;
 
-use super::books::{Group, Kind};
+use super::session_state::{GroupKind, SharedGroup};
 use crate::{Error, Field, RdcSession};
 
 /// A group of GPUs.
 ///
-/// One that was created here is destroyed when it has been dropped, with its clones, watches and
-/// jobs. One that was found is left as it is.
+/// A group that was created here is destroyed once it, its clones, its watches and its jobs have
+/// all been dropped. A group that was only looked up is left as it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "rdc_gpu_group_t")]
-pub struct GpuGroup(pub(super) Arc<Group>);
+pub struct GpuGroup(pub(super) Arc<SharedGroup>);
 
-/// A group of fields. It is owned as a [`GpuGroup`] is.
+/// A group of fields. It is destroyed under the same conditions as a [`GpuGroup`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "rdc_field_grp_t")]
-pub struct FieldGroup(pub(super) Arc<Group>);
+pub struct FieldGroup(pub(super) Arc<SharedGroup>);
 
-/// A group that was asked for by name.
+/// A group that was found by its name, or else created.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ensured<G> {
     /// The group.
     pub group: G,
-    /// Whether it is new, and so will be destroyed unless it is detached.
+    /// Whether the group was created, in which case it is destroyed on drop unless it is detached.
     pub created: bool,
 }
 
 macro_rules! group {
     ($name:ident, $accessor:ident, $destructor:literal) => {
         impl $name {
-            /// The number by which the library knows it.
+            /// The group's number in the library.
             pub fn id(&self) -> u32 {
                 self.0.id
             }
 
-            /// Leaves the group in the daemon, or in an embedded engine until that ends.
+            /// Keeps the group after this handle is dropped: in the daemon, or in an embedded
+            /// engine until that ends.
             pub fn detach(&self) {
                 self.0.detach();
             }
 
             /// Destroys the group now, whoever created it, after ending what depends on it.
             ///
-            /// Its other values then give `ErrorKind::NotFound`.
+            /// Other handles to the group then fail with `ErrorKind::NotFound`.
             #[doc(alias = $destructor)]
             pub fn destroy(self) -> Result<(), Error> {
                 self.0.destroy()
@@ -75,7 +76,8 @@ impl RdcSession {
     /// Creates a group of these GPUs. A name has up to 255 bytes, and there can be 64 groups.
     #[doc(alias = "rdc_group_gpu_create")]
     pub fn create_gpu_group(&self, name: &str, gpus: &[u32]) -> Result<GpuGroup, Error> {
-        let group = GpuGroup(Group::shared(self, Kind::Gpus, self.new_gpu_group(name)?, true));
+        let group =
+            GpuGroup(SharedGroup::shared(self, GroupKind::Gpus, self.new_gpu_group(name)?, true));
         let mut added = HashSet::new();
         gpus.iter().filter(|gpu| added.insert(**gpu)).try_for_each(|gpu| group.add(*gpu))?;
         Ok(group)
@@ -85,27 +87,29 @@ impl RdcSession {
     #[doc(alias = "rdc_group_field_create")]
     pub fn create_field_group(&self, name: &str, fields: &[Field]) -> Result<FieldGroup, Error> {
         let id = self.new_field_group(fields, name)?;
-        Ok(FieldGroup(Group::shared(self, Kind::Fields, id, true)))
+        Ok(FieldGroup(SharedGroup::shared(self, GroupKind::Fields, id, true)))
     }
 
-    /// Lists the GPU groups, whoever created them. A daemon fails to list all 64.
+    /// Lists the GPU groups, whoever created them. With a daemon, this fails if all 64 exist.
     #[doc(alias = "rdc_group_get_all_ids")]
     pub fn gpu_groups(&self) -> Result<Vec<GpuGroup>, Error> {
-        let group = |id| GpuGroup(Group::shared(self, Kind::Gpus, id, false));
+        let group = |id| GpuGroup(SharedGroup::shared(self, GroupKind::Gpus, id, false));
         Ok(self.gpu_group_ids()?.into_iter().map(group).collect())
     }
 
     /// Lists the field groups, whoever created them.
     #[doc(alias = "rdc_group_field_get_all_ids")]
     pub fn field_groups(&self) -> Result<Vec<FieldGroup>, Error> {
-        let group = |id| FieldGroup(Group::shared(self, Kind::Fields, id, false));
+        let group = |id| FieldGroup(SharedGroup::shared(self, GroupKind::Fields, id, false));
         Ok(self.field_group_ids()?.into_iter().map(group).collect())
     }
 
-    /// Finds the group that has this name and these GPUs, in any order, or else creates it, in place
-    /// of any that has the name and other members.
+    /// Finds the group that has this name and these GPUs, in any order, or else creates it. A new
+    /// group replaces any that has the same name but other members.
     pub fn ensure_gpu_group(&self, name: &str, gpus: &[u32]) -> Result<Ensured<GpuGroup>, Error> {
-        let members = |it: &GpuGroup| it.info().ok().filter(|it| it.name == name).map(|it| it.gpus);
+        let members = |group: &GpuGroup| {
+            group.info().ok().filter(|info| info.name == name).map(|info| info.gpus)
+        };
         let create = || self.create_gpu_group(name, gpus);
         ensure(self.gpu_groups()?, gpus, members, create, GpuGroup::destroy)
     }
@@ -116,18 +120,20 @@ impl RdcSession {
         name: &str,
         fields: &[Field],
     ) -> Result<Ensured<FieldGroup>, Error> {
-        let members =
-            |it: &FieldGroup| it.info().ok().filter(|it| it.name == name).map(|it| it.fields);
+        let members = |group: &FieldGroup| {
+            group.info().ok().filter(|info| info.name == name).map(|info| info.fields)
+        };
         let create = || self.create_field_group(name, fields);
         ensure(self.field_groups()?, fields, members, create, FieldGroup::destroy)
     }
 
-    pub(super) fn view_gpu_group(&self, id: u32) -> GpuGroup {
-        GpuGroup(Group::borrowed(self, Kind::Gpus, id))
+    pub(super) fn borrow_gpu_group(&self, id: u32) -> GpuGroup {
+        GpuGroup(SharedGroup::borrowed(self, GroupKind::Gpus, id))
     }
 }
 
-/// `members` is `None` for a group that has another name, or that cannot be read.
+/// Finds or creates a group. `members` returns `None` for a group that has another name or cannot
+/// be read.
 fn ensure<G, M: Eq + Hash>(
     groups: Vec<G>,
     wanted: &[M],
@@ -143,22 +149,23 @@ fn ensure<G, M: Eq + Hash>(
         }
         outdated.push(group);
     }
-    // In this order, a bad request costs no group.
+    // Create first, so that a request that fails destroys no group.
     let group = create()?;
     outdated.into_iter().try_for_each(destroy)?;
     Ok(Ensured { group, created: true })
 }
 
 impl GpuGroup {
-    /// The library's threads would go on reading a destroyed group for these.
-    pub(super) fn undo_dependants(&self) -> Result<(), Error> {
+    /// Ends the group's callback, jobs, policies, health watch and settings. The library's threads
+    /// would otherwise keep reading the destroyed group.
+    pub(super) fn end_dependants(&self) -> Result<(), Error> {
         self.end_callback();
         self.stop_jobs();
         for policy in self.raw_policies().unwrap_or_default() {
             self.remove_policy(policy.condition.kind)?;
         }
         let _ = self.unwatch_health();
-        let is_configured = self.0.rdc.books().configured.contains(&self.id());
+        let is_configured = self.0.rdc.state().configured.contains(&self.id());
         if is_configured || self.settings().is_ok_and(|settings| !settings.is_empty()) {
             self.clear_settings()?;
         }

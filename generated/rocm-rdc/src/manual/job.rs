@@ -10,10 +10,10 @@ use super::watch::microseconds;
 use crate::sys::releases::V7_11;
 use crate::{Error, ErrorKind, GpuGroup, JobProcess, RdcSession, Usage};
 
-/// The statistics have a row for each GPU number below this, and a higher one overruns them.
-const ROWS: u32 = 16;
+/// The statistics have one row for each GPU number below this, and a higher number overruns them.
+const MAX_GPUS: u32 = 16;
 
-/// The accounting of a job on some GPUs. It keeps its group, and is removed when it is dropped.
+/// Collects the GPU usage of a job. It keeps its group alive, and is removed when it is dropped.
 #[derive(Debug)]
 #[doc(alias = "rdc_job_remove")]
 #[must_use = "the job is removed when it is dropped"]
@@ -29,18 +29,19 @@ pub struct Job {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct JobStatistics {
-    /// On all of its GPUs together.
+    /// The usage of all its GPUs together.
     pub summary: Usage,
-    /// On each GPU. A daemon sends only those whose number is below the number of the job's GPUs.
+    /// The usage of each GPU. A daemon sends only the GPUs whose number is less than the job's GPU
+    /// count.
     pub gpus: BTreeMap<u32, Usage>,
-    /// The processes that used them, in releases that keep these.
+    /// The processes that used the GPUs, in releases that record them.
     pub processes: Option<Vec<JobProcess>>,
 }
 
-/// A job in a session's books.
-pub(super) struct Entry {
+/// What a session remembers about one job.
+pub(super) struct JobRecord {
     group: u32,
-    /// Empty once it has stopped.
+    /// The GPUs that the job samples. It is empty once the job has stopped.
     busy_gpus: Vec<u32>,
     has_owner: bool,
 }
@@ -48,31 +49,32 @@ pub(super) struct Entry {
 impl GpuGroup {
     /// Starts accounting for a job on the group's GPUs, with a sample once a `period`.
     ///
-    /// It fails for a GPU numbered 16 or more, and for one that is in a running job of this session,
-    /// since only one of the two would get its samples. If another client of a daemon has a job on
-    /// this group it fails too, but the daemon keeps `id`: removing that would end the other job.
+    /// It fails for a GPU numbered 16 or more, and for a GPU that is in a running job of this
+    /// session, since only one of the two jobs would get its samples. It also fails if another
+    /// client of the daemon has a job on this group. The daemon then keeps `id`, since removing it
+    /// would end the other job.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
-        self.own_job(id, true, || self.begin_job(id, microseconds(period)))
+        self.register_job(id, true, || self.begin_job(id, microseconds(period)))
     }
 
     /// Takes over a job that was started on this group and detached, perhaps by another process.
     pub fn attach_job(&self, id: &str) -> Result<Job, Error> {
-        self.own_job(id, false, || self.0.rdc.job_rows(id).map(drop))
+        self.register_job(id, false, || self.0.rdc.job_rows(id).map(drop))
     }
 
     pub(super) fn stop_jobs(&self) {
-        let mut books = self.0.rdc.books();
-        for (id, job) in books.jobs.iter_mut().filter(|(_, job)| job.group == self.id()) {
+        let mut state = self.0.rdc.state();
+        for (id, job) in state.jobs.iter_mut().filter(|(_, job)| job.group == self.id()) {
             job.busy_gpus.clear();
             // It may have stopped already.
             let _ = self.0.rdc.stop_job(id);
         }
     }
 
-    fn own_job(
+    fn register_job(
         &self,
         id: &str,
         is_new: bool,
@@ -80,12 +82,12 @@ impl GpuGroup {
     ) -> Result<Job, Error> {
         let refuse = |kind, message| Err(error(kind, "rdc_job_start_stats", message));
         let gpus = self.info()?.gpus;
-        if let Some(gpu) = gpus.iter().find(|gpu| **gpu >= ROWS) {
+        if let Some(gpu) = gpus.iter().find(|gpu| **gpu >= MAX_GPUS) {
             let message = format!("GPU {gpu} cannot be in a job: the library has room for 0 to 15");
             return refuse(ErrorKind::InvalidArgument, message);
         }
-        let mut books = self.0.rdc.books();
-        for (other, job) in &books.jobs {
+        let mut state = self.0.rdc.state();
+        for (other, job) in &state.jobs {
             if other == id && job.has_owner {
                 return refuse(ErrorKind::Conflict, format!("there is a job {id:?} already"));
             }
@@ -97,9 +99,9 @@ impl GpuGroup {
             }
         }
         open()?;
-        let has_stopped = !is_new && books.jobs.get(id).is_some_and(|it| it.busy_gpus.is_empty());
+        let has_stopped = !is_new && state.jobs.get(id).is_some_and(|job| job.busy_gpus.is_empty());
         let busy_gpus = if has_stopped { Vec::new() } else { gpus.clone() };
-        books.jobs.insert(id.into(), Entry { group: self.id(), busy_gpus, has_owner: true });
+        state.jobs.insert(id.into(), JobRecord { group: self.id(), busy_gpus, has_owner: true });
         Ok(Job { group: self.clone(), id: id.into(), gpus, is_owned: true })
     }
 }
@@ -125,7 +127,7 @@ impl Job {
             return Err(error(ErrorKind::NotSupported, "rdc_job_get_stats", message));
         }
         let rows = rdc.job_rows(&self.id)?;
-        let sent = if rdc.is_remote() { rows.num_gpus } else { ROWS };
+        let sent = if rdc.is_remote() { rows.num_gpus } else { MAX_GPUS };
         let gpus = (0..sent).zip(rows.gpus).filter(|(gpu, _)| self.gpus.contains(gpu)).collect();
         Ok(JobStatistics { summary: rows.summary, gpus, processes: rows.processes })
     }
@@ -137,11 +139,11 @@ impl Job {
     pub fn stop(&self) -> Result<(), Error> {
         let rdc = &self.group.0.rdc;
         rdc.stop_job(&self.id)?;
-        rdc.books().jobs.entry(self.id.clone()).and_modify(|job| job.busy_gpus.clear());
+        rdc.state().jobs.entry(self.id.clone()).and_modify(|job| job.busy_gpus.clear());
         Ok(())
     }
 
-    /// Leaves the job, and its group, in the daemon. [`GpuGroup::attach_job`] finds it again.
+    /// Leaves the job and its group in the daemon. [`GpuGroup::attach_job`] finds the job again.
     pub fn detach(mut self) {
         self.is_owned = false;
         self.group.detach();
@@ -151,12 +153,12 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         let rdc = &self.group.0.rdc;
-        let mut books = rdc.books();
+        let mut state = rdc.state();
         if self.is_owned {
-            // Nobody is left to act on a failure.
+            // A drop cannot report a failure.
             let _ = rdc.remove_job(&self.id);
-            books.jobs.remove(&self.id);
-        } else if let Some(job) = books.jobs.get_mut(&self.id) {
+            state.jobs.remove(&self.id);
+        } else if let Some(job) = state.jobs.get_mut(&self.id) {
             job.has_owner = false;
         }
     }
@@ -168,10 +170,10 @@ impl RdcSession {
     /// Releases: all.
     #[doc(alias = "rdc_job_remove_all")]
     pub fn remove_all_jobs(&self) -> Result<(), Error> {
-        let mut books = self.books();
+        let mut state = self.state();
         self.remove_every_job()?;
-        books.jobs.retain(|_, job| job.has_owner);
-        books.jobs.values_mut().for_each(|job| job.busy_gpus.clear());
+        state.jobs.retain(|_, job| job.has_owner);
+        state.jobs.values_mut().for_each(|job| job.busy_gpus.clear());
         Ok(())
     }
 }

@@ -2,7 +2,6 @@
 
 //! What no shape expresses.
 
-mod books;
 mod diagnostics;
 mod field;
 mod groups;
@@ -12,12 +11,13 @@ mod partition;
 mod policy;
 mod security;
 mod session;
+mod session_state;
 mod settings;
 mod violations;
 mod watch;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
-    books::*, diagnostics::*, field::*, groups::*, history::*, job::*, partition::*,
-    policy::*, security::*, session::*, settings::*, violations::*, watch::*,
+    diagnostics::*, field::*, groups::*, history::*, job::*, partition::*, policy::*,
+    security::*, session::*, session_state::*, settings::*, violations::*, watch::*,
 };

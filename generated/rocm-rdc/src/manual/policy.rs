@@ -77,7 +77,7 @@ impl GpuGroup {
     /// Releases: 6.4 and later.
     #[doc(alias = "rdc_policy_get")]
     pub fn policies(&self) -> Result<Vec<Policy>, Error> {
-        let listed = super::history::unless_not_found(self.raw_policies())?.unwrap_or_default();
+        let listed = super::history::none_if_not_found(self.raw_policies())?.unwrap_or_default();
         let policy = |raw: crate::RawPolicy| {
             let limit = Limit::new(raw.condition.kind, raw.condition.value).ok_or_else(|| {
                 let message = format!("the library gave the policy {:?}", raw.condition);

@@ -11,13 +11,13 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Security {
-    /// By mutual TLS, which is what a daemon wants unless it is told otherwise.
+    /// Mutual TLS, which a daemon requires by default.
     Tls(TlsIdentity),
-    /// Not at all.
+    /// No encryption and no authentication.
     Plaintext,
 }
 
-/// A client's certificate and key, and the authority that vouches for the daemon.
+/// A client's certificate and key, and the root certificate that verifies the daemon.
 #[derive(Clone, PartialEq, Eq)]
 pub struct TlsIdentity([String; 3]);
 
@@ -28,7 +28,7 @@ fn invalid(message: String) -> Error {
 }
 
 impl TlsIdentity {
-    /// From three texts in PEM form.
+    /// Creates an identity from three strings in PEM format.
     pub fn from_pem(root: &str, certificate: &str, key: &str) -> Result<Self, Error> {
         let texts = [root, certificate, key];
         let is_pem = |text: &str| text.contains("-----BEGIN ") && text.contains("-----END ");
@@ -38,7 +38,7 @@ impl TlsIdentity {
         }
     }
 
-    /// From three files in PEM form.
+    /// Reads an identity from three files in PEM format.
     pub fn from_files(
         root: impl AsRef<Path>,
         certificate: impl AsRef<Path>,
@@ -61,7 +61,7 @@ impl TlsIdentity {
     }
 }
 
-/// Without its texts, since one is a private key.
+/// Omits the contents, since they include a private key.
 impl fmt::Debug for TlsIdentity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TlsIdentity").finish_non_exhaustive()

@@ -6,30 +6,31 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use bindsmith_runtime::safe::{Session, error, explained, lock, pin, without_sessions};
 
-use super::books::Books;
+use super::session_state::SessionState;
 use crate::{Error, ErrorKind, Mode, Rdc, Release, Security};
 
-/// What RDC takes its samples through, and shuts down and starts again when it is first loaded.
+/// The libraries through which RDC takes its samples. It restarts them when it is first loaded.
 const SMI_LIBRARIES: &[&str] = &["rocm_smi", "amdsmi"];
-/// Without either of these, starting aborts.
+/// The library aborts at startup if either of these is missing.
 const DRIVER_FILES: [&str; 2] = ["/sys/module/amdgpu", "/sys/class/kfd/kfd/topology/nodes"];
 
-/// Each start closes the back ends of the sessions before it, which must be pinned by then.
+/// Serialises starts. Each start closes the back-end libraries of earlier sessions, so those must
+/// have been pinned in memory by then.
 static STARTING: Mutex<()> = Mutex::new(());
 
-/// An engine in this process, or a connection to a daemon's.
+/// An embedded engine in this process, or a connection to a daemon.
 ///
-/// It ends when it has been dropped, with its clones and everything that came from it.
+/// It ends once it, its clones and everything that came from it have been dropped.
 #[derive(Clone)]
 #[doc(alias = "rdc_handle_t", alias = "rdc_stop_embedded", alias = "rdc_disconnect")]
-pub struct RdcSession(Arc<Engine>);
+pub struct RdcSession(Arc<SessionInner>);
 
-struct Engine {
+struct SessionInner {
     rdc: Rdc,
     handle: usize,
     is_remote: bool,
-    books: Mutex<Books>,
-    /// A second view of the handle, through which the first one's drop can still call it.
+    state: Mutex<SessionState>,
+    /// Marks a temporary copy through which `drop` calls the library. Dropping it closes nothing.
     is_borrowed: bool,
 }
 
@@ -48,15 +49,15 @@ impl Rdc {
             return Err(refuse(ErrorKind::NoDriver, message));
         }
         let _starting = lock(&STARTING);
-        let disturbed = if pin("librdc.so") { &[] } else { SMI_LIBRARIES };
+        let would_restart = if pin("librdc.so") { &[] } else { SMI_LIBRARIES };
         let handle =
-            without_sessions(disturbed, || self.open_embedded(mode)).map_err(|library| {
+            without_sessions(would_restart, || self.open_embedded(mode)).map_err(|library| {
                 let message =
                     format!("it would restart {library} under a session: start RDC first");
                 refuse(ErrorKind::Conflict, message)
             })??;
         pin("librdc.so");
-        Ok(self.own(handle, false))
+        Ok(self.wrap_handle(handle, false))
     }
 
     /// Connects to the `rdcd` at `host:port`, and checks that it answers. Its usual port is 50051.
@@ -72,7 +73,7 @@ impl Rdc {
             Security::Plaintext => [None; 3],
         };
         let starting = lock(&STARTING);
-        let session = self.own(self.open_remote(address, root, certificate, key)?, true);
+        let session = self.wrap_handle(self.open_remote(address, root, certificate, key)?, true);
         pin("librdc_client.so");
         drop(starting);
         match session.gpus() {
@@ -84,9 +85,9 @@ impl Rdc {
         }
     }
 
-    fn own(&self, handle: usize, is_remote: bool) -> RdcSession {
-        let (rdc, books) = (self.clone(), Mutex::default());
-        RdcSession(Arc::new(Engine { rdc, handle, is_remote, books, is_borrowed: false }))
+    fn wrap_handle(&self, handle: usize, is_remote: bool) -> RdcSession {
+        let (rdc, state) = (self.clone(), Mutex::default());
+        RdcSession(Arc::new(SessionInner { rdc, handle, is_remote, state, is_borrowed: false }))
     }
 }
 
@@ -109,20 +110,20 @@ impl RdcSession {
         self.0.handle
     }
 
-    pub(super) fn books(&self) -> MutexGuard<'_, Books> {
-        lock(&self.0.books)
+    pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
+        lock(&self.0.state)
     }
 }
 
-impl Drop for Engine {
+impl Drop for SessionInner {
     fn drop(&mut self) {
         let Self { handle, is_remote, is_borrowed, .. } = *self;
         if is_borrowed {
             return;
         }
-        let (rdc, books) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.books))));
-        let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, books, is_borrowed: true }));
-        // Nobody is left to act on a failure.
+        let (rdc, state) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.state))));
+        let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, state, is_borrowed: true }));
+        // A drop cannot report a failure.
         if is_remote {
             // SAFETY: the handle is live, and nothing uses it after this.
             let _ = unsafe { self.rdc.close_remote(handle) };
@@ -130,7 +131,7 @@ impl Drop for Engine {
             // SAFETY: as above, and no setting is in force.
             let _ = unsafe { self.rdc.close_embedded(handle) };
         } else {
-            // Stopping would abort, so the engine runs on, and the library must not shut down.
+            // Stopping would abort, so leak the session to keep the engine and the library running.
             std::mem::forget(view);
         }
     }

@@ -3,15 +3,15 @@
 use bindsmith_runtime::safe::error;
 use bindsmith_runtime::table::ALL;
 
-use super::history::unless_not_found;
+use super::history::none_if_not_found;
 use crate::signatures::Function;
 use crate::units::{Hertz, Microwatts};
 use crate::{Error, ErrorKind, GpuGroup, RawSetting, RdcSession, SettingKind, calls, sys};
 
-/// The library takes megahertz and watts.
-const STEP: u64 = 1_000_000;
+/// The library takes megahertz and watts, which are a million times the units here.
+const UNIT_SCALE: u64 = 1_000_000;
 
-/// A limit that the library writes to the hardware, and again each minute.
+/// A limit that the library writes to the hardware, and rewrites each minute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -20,7 +20,7 @@ pub enum Setting {
     GraphicsClockLimit(Hertz),
     /// The highest memory clock, in whole megahertz.
     MemoryClockLimit(Hertz),
-    /// The most power, in whole watts.
+    /// The highest power, in whole watts.
     PowerLimit(Microwatts),
 }
 
@@ -33,19 +33,19 @@ impl GpuGroup {
     #[doc(alias = "rdc_config_set")]
     pub fn set(&self, setting: Setting) -> Result<(), Error> {
         let (kind, number) = match setting {
-            Setting::GraphicsClockLimit(it) => (SettingKind::GfxClockLimit, it.get()),
-            Setting::MemoryClockLimit(it) => (SettingKind::MemoryClockLimit, it.get()),
-            Setting::PowerLimit(it) => (SettingKind::PowerLimit, it.get()),
+            Setting::GraphicsClockLimit(clock) => (SettingKind::GfxClockLimit, clock.get()),
+            Setting::MemoryClockLimit(clock) => (SettingKind::MemoryClockLimit, clock.get()),
+            Setting::PowerLimit(power) => (SettingKind::PowerLimit, power.get()),
         };
-        let mut books = self.0.rdc.books();
+        let mut state = self.0.rdc.state();
         let call = self.session().call(Function::rdc_config_set)?;
         let setting = sys::rdc_config_setting_t {
             type_: sys::rdc_config_type_t(call.encode(kind)?),
-            target_value: call.encode_scaled(number, &[(ALL, STEP)])?,
+            target_value: call.encode_scaled(number, &[(ALL, UNIT_SCALE)])?,
         };
         // SAFETY: the handle is live.
         unsafe { calls::rdc_config_set(&call, self.rdc_handle_t(), self.id(), setting) }?;
-        books.configured.insert(self.id());
+        state.configured.insert(self.id());
         Ok(())
     }
 
@@ -54,22 +54,24 @@ impl GpuGroup {
     /// Releases: 6.4 and later.
     #[doc(alias = "rdc_config_get")]
     pub fn settings(&self) -> Result<Vec<Setting>, Error> {
-        let setting = |raw: RawSetting| match (raw.kind, raw.target_value.checked_mul(STEP)) {
-            (SettingKind::GfxClockLimit, Some(it)) => {
-                Ok(Setting::GraphicsClockLimit(Hertz::new(it)))
+        let setting = |raw: RawSetting| match (raw.kind, raw.target_value.checked_mul(UNIT_SCALE)) {
+            (SettingKind::GfxClockLimit, Some(hertz)) => {
+                Ok(Setting::GraphicsClockLimit(Hertz::new(hertz)))
             }
-            (SettingKind::MemoryClockLimit, Some(it)) => {
-                Ok(Setting::MemoryClockLimit(Hertz::new(it)))
+            (SettingKind::MemoryClockLimit, Some(hertz)) => {
+                Ok(Setting::MemoryClockLimit(Hertz::new(hertz)))
             }
-            (SettingKind::PowerLimit, Some(it)) => Ok(Setting::PowerLimit(Microwatts::new(it))),
+            (SettingKind::PowerLimit, Some(microwatts)) => {
+                Ok(Setting::PowerLimit(Microwatts::new(microwatts)))
+            }
             _ => Err(error(
                 ErrorKind::InvalidData,
                 "rdc_config_get",
                 format!("the library gave {raw:?}"),
             )),
         };
-        let listed = unless_not_found(self.raw_settings())?;
-        listed.into_iter().flat_map(|it| it.settings).map(setting).collect()
+        let listed = none_if_not_found(self.raw_settings())?;
+        listed.into_iter().flat_map(|list| list.settings).map(setting).collect()
     }
 
     /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had before.
@@ -77,16 +79,16 @@ impl GpuGroup {
     /// Releases: 6.4 and later.
     #[doc(alias = "rdc_config_clear")]
     pub fn clear_settings(&self) -> Result<(), Error> {
-        let mut books = self.0.rdc.books();
-        self.clear_config().map(|()| _ = books.configured.remove(&self.id()))
+        let mut state = self.0.rdc.state();
+        self.clear_config().map(|()| _ = state.configured.remove(&self.id()))
     }
 }
 
 impl RdcSession {
-    /// Whether none is left.
+    /// Clears every group's settings, and returns whether all were cleared.
     pub(super) fn clear_all_settings(&self) -> bool {
-        let groups = self.books().configured.clone();
-        groups.into_iter().filter(|id| self.view_gpu_group(*id).clear_settings().is_err()).count()
+        let groups = self.state().configured.clone();
+        groups.into_iter().filter(|id| self.borrow_gpu_group(*id).clear_settings().is_err()).count()
             == 0
     }
 }

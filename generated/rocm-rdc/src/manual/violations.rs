@@ -13,10 +13,12 @@ use crate::{Error, ErrorKind, GpuGroup, Limit, LimitKind, sys};
 type Response = sys::rdc_policy_callback_response_t;
 type Callback = unsafe extern "C" fn(*mut Response) -> c_int;
 
-/// The library reports a violation a thousand times a second, so those that find no room are dropped.
-const QUEUE: usize = 8;
+/// The library reports a violation a thousand times a second, so reports that overflow the queue
+/// are dropped.
+const QUEUE_CAPACITY: usize = 8;
 
-/// C gives a callback no user data, so each group that has one gets a function of its own.
+/// The library passes no user data to a callback, so each group gets a callback function of its
+/// own.
 macro_rules! callbacks {
     ($($slot:literal)*) => { &[$(callback::<$slot>),*] };
 }
@@ -26,7 +28,7 @@ const CALLBACKS: &[Callback] = callbacks! {
 };
 static SLOTS: [Mutex<Option<Slot>>; CALLBACKS.len()] =
     [const { Mutex::new(None) }; CALLBACKS.len()];
-/// Slots are taken in turn, since a callback can still come after it was unregistered.
+/// Slots are assigned round-robin, since a callback can still be called after it was unregistered.
 static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
 
 struct Slot {
@@ -34,7 +36,7 @@ struct Slot {
     listener: Option<SyncSender<Response>>,
 }
 
-/// Only queues the response, so that no Rust of the user's runs on the library's thread.
+/// Only queues the response, so that no user code runs on the library's thread.
 unsafe extern "C" fn callback<const SLOT: usize>(response: *mut Response) -> c_int {
     // SAFETY: the response is null, or valid during this call.
     let Some(response) = (unsafe { response.as_ref() }) else { return 0 };
@@ -53,11 +55,11 @@ unsafe extern "C" fn callback<const SLOT: usize>(response: *mut Response) -> c_i
 pub struct Violation {
     /// The policy's limit.
     pub limit: Limit,
-    /// What was read, which is of the same kind.
+    /// The measured value, which is of the same kind as the limit.
     pub value: Limit,
 }
 
-/// Calls a closure for a group's violations. Dropping it waits for a call that is under way.
+/// Calls a closure for a group's violations. Dropping it waits for a running call of the closure.
 #[derive(Debug)]
 #[doc(alias = "rdc_policy_unregister")]
 #[must_use = "the closure is no longer called once this is dropped"]
@@ -69,7 +71,7 @@ pub struct ViolationWatch {
 }
 
 impl GpuGroup {
-    /// Calls `closure`, on a thread of its own, again and again while a GPU is above a limit.
+    /// Calls `closure` repeatedly, on a thread of its own, while a GPU is above a limit.
     ///
     /// A group has one such watch at a time. The closure may call the library; if it panics, it is
     /// not called again.
@@ -82,11 +84,12 @@ impl GpuGroup {
     ) -> Result<ViolationWatch, Error> {
         let refuse = |kind, message: &str| error(kind, "rdc_policy_register", message);
         let release = self.0.rdc.release();
-        // The closure would never be called without policies, or with uncertain numbers for their kinds.
+        // Fail now if the closure could never be called: the release has no policies, or the
+        // numbers of their kinds are uncertain.
         self.policies()?;
         LimitKind::Power.encode(&release)?;
         let (slot, (sender, responses)) =
-            (self.registered_slot()?, mpsc::sync_channel::<Response>(QUEUE));
+            (self.registered_slot()?, mpsc::sync_channel::<Response>(QUEUE_CAPACITY));
         match &mut *lock(&SLOTS[slot]) {
             Some(Slot { listener: listener @ None, .. }) => *listener = Some(sender),
             _ => return Err(refuse(ErrorKind::Conflict, "the group has a watch already")),
@@ -103,35 +106,37 @@ impl GpuGroup {
             let responses = responses.iter().take_while(|_| !has_ended.load(Ordering::Relaxed));
             responses.filter_map(violation).for_each(&mut closure);
         });
-        watch.worker = Some(worker.map_err(|it| refuse(ErrorKind::Vendor, &it.to_string()))?);
+        watch.worker =
+            Some(worker.map_err(|failure| refuse(ErrorKind::Vendor, &failure.to_string()))?);
         Ok(watch)
     }
 
-    /// The group stays registered from its first watch on, since a daemon allows no second time.
+    /// The group's callback slot. A group stays registered after its first watch, since a daemon
+    /// allows only one registration.
     fn registered_slot(&self) -> Result<usize, Error> {
-        let mut books = self.0.rdc.books();
-        if let Some(slot) = books.callbacks.get(&self.id()) {
+        let mut state = self.0.rdc.state();
+        if let Some(slot) = state.callbacks.get(&self.id()) {
             return Ok(*slot);
         }
         let claim = |slot: &usize| {
             let mut entry = lock(&SLOTS[*slot]);
             entry.is_none() && entry.replace(Slot { group: self.id(), listener: None }).is_none()
         };
-        let mut turns =
+        let mut next_slots =
             SLOTS.iter().map(|_| NEXT_SLOT.fetch_add(1, Ordering::Relaxed) % SLOTS.len());
-        let slot = turns.find(claim).ok_or_else(|| {
+        let slot = next_slots.find(claim).ok_or_else(|| {
             error(ErrorKind::Conflict, "rdc_policy_register", "64 groups have a callback already")
         })?;
         // SAFETY: this is a function of the declared type, which may be called at any time.
         unsafe { self.register(CALLBACKS[slot] as usize) }
             .inspect_err(|_| *lock(&SLOTS[slot]) = None)?;
-        books.callbacks.insert(self.id(), slot);
+        state.callbacks.insert(self.id(), slot);
         Ok(slot)
     }
 
     pub(super) fn end_callback(&self) {
-        let Some(slot) = self.0.rdc.books().callbacks.remove(&self.id()) else { return };
-        // The function stays harmless if this fails.
+        let Some(slot) = self.0.rdc.state().callbacks.remove(&self.id()) else { return };
+        // If this fails, the callback is still harmless.
         let _ = self.unregister();
         *lock(&SLOTS[slot]) = None;
     }
@@ -140,15 +145,15 @@ impl GpuGroup {
 impl Drop for ViolationWatch {
     fn drop(&mut self) {
         self.has_ended.store(true, Ordering::Relaxed);
-        // If the group was destroyed, the slot is free or another's.
-        if self.group.0.rdc.books().callbacks.get(&self.group.id()) == Some(&self.slot) {
+        // If the group was destroyed, the slot is free or belongs to another group.
+        if self.group.0.rdc.state().callbacks.get(&self.group.id()) == Some(&self.slot) {
             lock(&SLOTS[self.slot]).iter_mut().for_each(|slot| slot.listener = None);
         }
-        // The closure itself may be what drops this.
+        // The closure itself may be dropping this watch, and a thread cannot join itself.
         if let Some(worker) =
-            self.worker.take().filter(|it| it.thread().id() != thread::current().id())
+            self.worker.take().filter(|worker| worker.thread().id() != thread::current().id())
         {
-            // Its panic has been reported where it happened.
+            // A panic in the closure has already been reported on its own thread.
             let _ = worker.join();
         }
     }

@@ -7,11 +7,11 @@ use bindsmith_runtime::safe::error;
 use crate::{Error, ErrorKind, FieldGroup, GpuGroup};
 
 /// The library counts the samples in a signed integer, and corrupts memory beyond it.
-const MOST_SAMPLES: u32 = i32::MAX as u32;
+const MAX_SAMPLES: u32 = i32::MAX as u32;
 /// The library adds ages and periods to its clock, which must not overflow.
-const LONGEST: Duration = Duration::from_secs(u32::MAX as u64);
+const MAX_DURATION: Duration = Duration::from_secs(u32::MAX as u64);
 
-/// The sampling of some fields on some GPUs. It keeps both groups, and ends when it is dropped.
+/// Samples some fields on some GPUs. It keeps both groups alive, and ends when it is dropped.
 #[derive(Debug)]
 #[doc(alias = "rdc_field_unwatch")]
 #[must_use = "sampling ends when the watch is dropped"]
@@ -22,7 +22,7 @@ pub struct Watch {
 }
 
 pub(super) fn microseconds(period: Duration) -> u64 {
-    period.min(LONGEST).as_micros() as u64
+    period.min(MAX_DURATION).as_micros() as u64
 }
 
 impl GpuGroup {
@@ -49,7 +49,7 @@ impl GpuGroup {
             return refuse("a limit of zero would keep no sample");
         }
         let (seconds, samples) =
-            (keep_for.min(LONGEST).as_secs_f64(), keep_samples.min(MOST_SAMPLES));
+            (keep_for.min(MAX_DURATION).as_secs_f64(), keep_samples.min(MAX_SAMPLES));
         self.0.rdc.start_watch(self.id(), fields.id(), microseconds(period), seconds, samples)?;
         Ok(Watch { gpus: self.clone(), fields: fields.clone(), is_owned: true })
     }
@@ -67,7 +67,7 @@ impl Watch {
 impl Drop for Watch {
     fn drop(&mut self) {
         if self.is_owned {
-            // Nobody is left to act on a failure.
+            // A drop cannot report a failure.
             let _ = self.gpus.0.rdc.end_watch(self.gpus.id(), self.fields.id());
         }
     }

@@ -7,8 +7,8 @@ use bindsmith_runtime::safe::{Encode, error, lock};
 
 use crate::{Device, Error, ErrorKind, Event, EventKind, RocmSmi, sys};
 
-/// The libraries that have a watch. Waiting drains every device's events, and would race with
-/// another watch's start or end.
+/// The libraries that have a watch. Each can have only one, since waiting drains every device's
+/// events and would race with another watch's start or end.
 static WATCHED: Mutex<Vec<RocmSmi>> = Mutex::new(Vec::new());
 
 /// A subscription to the driver's events. It keeps its session open, and ends when it is dropped.
@@ -53,7 +53,7 @@ impl RocmSmi {
             libraries => libraries.push(self.clone()),
         }
 
-        // If a device fails, dropping this closes those before it.
+        // If a device fails, dropping `watch` closes the devices that were opened before it.
         let mut watch = EventWatch { smi: self.clone(), devices: Vec::new() };
         for device in devices {
             if !watch.devices.contains(device) {
@@ -75,7 +75,7 @@ impl EventWatch {
     #[doc(alias = "rsmi_event_notification_get")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Vec<Event>, Error> {
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
-        // The library sits out the timeout even when it has events in hand.
+        // The library waits for the whole timeout even if it already has events, so poll first.
         match self.take(0)? {
             events if events.is_empty() && milliseconds > 0 => self.take(milliseconds),
             events => Ok(events),
@@ -83,9 +83,11 @@ impl EventWatch {
     }
 
     fn take(&self, milliseconds: i32) -> Result<Vec<Event>, Error> {
-        let quiet = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
+        let no_event = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
         match self.smi.take_events(milliseconds) {
-            Err(error) if quiet.iter().any(|it| error.status() == Some(it.0.into())) => Ok(vec![]),
+            Err(error) if no_event.iter().any(|status| error.status() == Some(status.0.into())) => {
+                Ok(vec![])
+            }
             outcome => outcome,
         }
     }
@@ -94,7 +96,7 @@ impl EventWatch {
 impl Drop for EventWatch {
     fn drop(&mut self) {
         for device in &self.devices {
-            // Nobody is left to act on a failure.
+            // A drop cannot report a failure.
             let _ = device.close_events();
         }
         lock(&WATCHED).retain(|library| *library != self.smi);

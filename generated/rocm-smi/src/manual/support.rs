@@ -11,22 +11,22 @@ use crate::{
 };
 
 /// A real table has a few hundred entries; an iterator that never ends must not fill the memory.
-const MOST_STEPS: usize = 100_000;
+const MAX_STEPS: usize = 100_000;
 
 /// One call that a device supports.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Capability {
-    /// The C function. Searching these pages for it finds its method.
+    /// The name of the C function. Search this documentation for it to find its method.
     pub function: String,
-    /// What it is asked for, if it has a choice.
+    /// The supported argument, if the function takes a choice such as a clock or a memory pool.
     pub variant: Option<Variant>,
     /// Which sensor it reads, if there can be several.
     pub sensor: Option<Sensor>,
 }
 
-/// What a call in the support table is asked for.
+/// The argument with which a call in the support table is supported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -63,7 +63,7 @@ pub enum Sensor {
 }
 
 impl Device {
-    /// Lists the calls that the library finds the device's files for.
+    /// Lists the calls for which the library finds the device's sysfs files.
     ///
     /// The library leaves some functions out of its table, such as the topology calls and most that
     /// came after 6.0, so a call that is not listed may still work.
@@ -76,15 +76,16 @@ impl Device {
     #[doc(alias = "rsmi_func_iter_value_get")]
     pub fn supported(&self) -> Result<Vec<Capability>, Error> {
         let (release, mut table, mut steps) = (&self.session.release(), Vec::new(), 0);
-        each(self.open_support(), &mut steps, |cursor, steps| {
+        for_each_entry(self.open_support(), &mut steps, |cursor, steps| {
             let function = function_name(cursor)?;
             let mut add = |variant, sensor| {
                 table.push(Capability { function: function.clone(), variant, sensor });
             };
-            let has_variants = each(cursor.open_children(), steps, |cursor, steps| {
+            let has_variants = for_each_entry(cursor.open_children(), steps, |cursor, steps| {
                 let variant = variant(&function, cursor.value()?, release)?;
-                let has_sensors = each(cursor.open_children(), steps, |cursor, _| {
-                    sensor(variant, cursor.value()?, release).map(|it| add(variant, Some(it)))
+                let has_sensors = for_each_entry(cursor.open_children(), steps, |cursor, _| {
+                    sensor(variant, cursor.value()?, release)
+                        .map(|sensor| add(variant, Some(sensor)))
                 })?;
                 if !has_sensors {
                     add(variant, None);
@@ -99,7 +100,8 @@ impl Device {
         Ok(table)
     }
 
-    /// Whether [`supported`](Self::supported) lists a C function. `None` fits any variant or sensor.
+    /// Whether [`supported`](Self::supported) lists a C function. `None` matches any variant or
+    /// sensor.
     ///
     /// A call that is not listed may still work. A name that no release has is an error.
     ///
@@ -117,51 +119,51 @@ impl Device {
         variant: Option<Variant>,
         sensor: Option<Sensor>,
     ) -> Result<bool, Error> {
-        if !SIGNATURES.iter().any(|it| it.is_named(function)) {
+        if !SIGNATURES.iter().any(|signature| signature.is_named(function)) {
             let message = format!("{function:?} is no C function of the library");
             return Err(error(ErrorKind::InvalidArgument, "rsmi_func_iter_value_get", message));
         }
-        Ok(self.supported()?.iter().any(|it| {
-            it.function == function
-                && (variant.is_none() || it.variant == variant)
-                && (sensor.is_none() || it.sensor == sensor)
+        Ok(self.supported()?.iter().any(|capability| {
+            capability.function == function
+                && (variant.is_none() || capability.variant == variant)
+                && (sensor.is_none() || capability.sensor == sensor)
         }))
     }
 }
 
-/// Visits each item of an iterator that was just opened, and says whether it had any.
-fn each(
+/// Visits each item of a newly opened iterator, and returns whether it had any.
+fn for_each_entry(
     opened: Result<SupportCursor, Error>,
     steps: &mut usize,
     mut visit: impl FnMut(&SupportCursor, &mut usize) -> Result<(), Error>,
 ) -> Result<bool, Error> {
-    let Some(cursor) = unless_ended(opened)? else { return Ok(false) };
-    while *steps < MOST_STEPS {
+    let Some(cursor) = none_if_ended(opened)? else { return Ok(false) };
+    while *steps < MAX_STEPS {
         *steps += 1;
         visit(&cursor, steps)?;
-        if unless_ended(cursor.advance())?.is_none() {
+        if none_if_ended(cursor.advance())?.is_none() {
             return Ok(true);
         }
     }
     Err(error(ErrorKind::InvalidData, "rsmi_func_iter_next", "the support table has no end"))
 }
 
-fn unless_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+fn none_if_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
     match outcome {
         Err(error) if error.status() == Some(sys::RSMI_STATUS_NO_DATA.0.into()) => Ok(None),
         outcome => outcome.map(Some),
     }
 }
 
-/// `cursor` is an iterator over functions.
+/// The name at `cursor`, which must be an iterator over functions.
 fn function_name(cursor: &SupportCursor) -> Result<String, Error> {
     let name: *const c_char = std::ptr::with_exposed_provenance(cursor.value()? as usize);
     if name.is_null() {
         let message = "a function in the support table has no name";
         return Err(error(ErrorKind::InvalidData, "rsmi_func_iter_value_get", message));
     }
-    // SAFETY: the iterator is before its end, where its value is a string that lives until the
-    // shutdown, and it keeps the session open.
+    // SAFETY: the iterator is not at its end, so its value is a string that lives until the library
+    // shuts down. The iterator keeps the session open.
     Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
 }
 

@@ -8,22 +8,31 @@ use bindsmith_runtime::safe::error;
 use crate::signatures::Function;
 use crate::{CudaDevice, Error, ErrorKind, Smctrl};
 
-/// Which code the library has, as far as its exports say.
+/// The generation of the library's code, as far as its exports show it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Generation {
     March2023,
-    /// Or December 2024, which accepts more and has the same exports.
+    /// Also December 2024, which accepts more drivers but has the same exports.
     November2023,
     Of2025,
 }
 
 /// A CUDA driver's major and minor version.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Driver(pub(super) u32, pub(super) u32);
+pub(super) struct CudaVersion {
+    pub(super) major: u32,
+    pub(super) minor: u32,
+}
 
-impl fmt::Display for Driver {
+impl CudaVersion {
+    pub(super) const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor }
+    }
+}
+
+impl fmt::Display for CudaVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "CUDA {}.{}", self.0, self.1)
+        write!(f, "CUDA {}.{}", self.major, self.minor)
     }
 }
 
@@ -40,34 +49,35 @@ impl Smctrl {
         }
     }
 
-    /// Asks the libcuda that the library links to.
+    /// Calls a function of the libcuda that the library links to, and returns the number that it
+    /// writes.
     ///
     /// # Safety
     ///
     /// `function` must take only an `int *`.
-    unsafe fn ask_cuda(&self, function: &str) -> Option<u32> {
+    unsafe fn query_cuda(&self, function: &str) -> Option<u32> {
         let (address, mut number) = (self.session.foreign_function(function)?, 0_i32);
-        // SAFETY: the caller vouches for the signature.
+        // SAFETY: the caller guarantees the signature.
         let status: u32 = unsafe { (&raw mut number,).pass_to(address) };
         number.try_into().ok().filter(|_| status == 0)
     }
 
-    pub(super) fn driver(&self, function: &'static str) -> Result<Driver, Error> {
-        // SAFETY: that is its signature.
-        let version = unsafe { self.ask_cuda("cuDriverGetVersion") }.filter(|it| *it > 0);
+    pub(super) fn driver(&self, function: &'static str) -> Result<CudaVersion, Error> {
+        // SAFETY: `cuDriverGetVersion` takes only an `int *`.
+        let version = unsafe { self.query_cuda("cuDriverGetVersion") }.filter(|number| *number > 0);
         let none = || error(ErrorKind::NoDriver, function, "there is no CUDA driver");
-        version.map(|it| Driver(it / 1000, it % 1000 / 10)).ok_or_else(none)
+        version.map(|number| CudaVersion::new(number / 1000, number % 1000 / 10)).ok_or_else(none)
     }
 
-    /// What [`Self::tpc_count_cuda`] says of each device.
+    /// The result of [`Self::tpc_count_cuda`] for each device.
     pub(super) fn tpc_counts(&self) -> Vec<Result<u32, Error>> {
-        // This also initialises CUDA, which counting its devices needs.
+        // This also initialises CUDA, which must happen before its devices are counted.
         let first = self.tpc_count_cuda(CudaDevice(0));
-        // SAFETY: that is its signature.
-        let devices = unsafe { self.ask_cuda("cuDeviceGetCount") }.unwrap_or(1).min(1024);
+        // SAFETY: `cuDeviceGetCount` takes only an `int *`.
+        let devices = unsafe { self.query_cuda("cuDeviceGetCount") }.unwrap_or(1).min(1024);
         [first]
             .into_iter()
-            .chain((1..devices).map(|it| self.tpc_count_cuda(CudaDevice(it))))
+            .chain((1..devices).map(|index| self.tpc_count_cuda(CudaDevice(index))))
             .collect()
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use bindsmith_runtime::safe::error;
 
-use super::driver::{Driver, Generation};
+use super::driver::{CudaVersion, Generation};
 use crate::signatures::Function;
 use crate::{Error, ErrorKind, Smctrl, TpcSet, calls};
 
@@ -15,40 +15,42 @@ const STREAM: &str = "libsmctrl_set_stream_mask";
 impl Smctrl {
     /// Confines every kernel of this process to `tpcs`, which must be among the first 64.
     ///
-    /// A stream's mask and the next launch's come before it. With Hopper's launches, libsmctrl from
-    /// December 2024 on also disables TPCs 64 to 127 from the first global or next mask onwards.
+    /// A stream's mask and the next launch's mask override it. For launches on Hopper, libsmctrl
+    /// from December 2024 on also disables TPCs 64 to 127 once any global or next mask has been
+    /// set.
     ///
     /// Releases: all.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
     pub fn set_global_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
-        self.write_global_mask(self.hooked_mask(GLOBAL, Some(tpcs))?)
+        self.write_global_mask(self.launch_hook_mask(GLOBAL, Some(tpcs))?)
     }
 
     /// Lets kernels use every TPC again, unless another mask confines them.
     pub fn clear_global_mask(&self) -> Result<(), Error> {
-        self.write_global_mask(self.hooked_mask(GLOBAL, None)?)
+        self.write_global_mask(self.launch_hook_mask(GLOBAL, None)?)
     }
 
     /// Confines the next kernel that **this thread** launches to `tpcs`, which must be among the first 64.
     ///
-    /// The library takes a set of all 64 for no mask, so that the stream's or the global one applies.
+    /// The library treats a set of all 64 TPCs as no mask, so the stream's or the global mask
+    /// applies.
     ///
     /// Releases: all.
     #[doc(alias = "libsmctrl_set_next_mask")]
     pub fn set_next_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
-        self.write_next_mask(self.hooked_mask(NEXT, Some(tpcs))?)
+        self.write_next_mask(self.launch_hook_mask(NEXT, Some(tpcs))?)
     }
 
     /// Cancels this thread's mask for its next launch.
     pub fn clear_next_mask(&self) -> Result<(), Error> {
-        self.write_next_mask(self.hooked_mask(NEXT, None)?)
+        self.write_next_mask(self.launch_hook_mask(NEXT, None)?)
     }
 
     /// Confines a stream's kernels to `tpcs`.
     ///
     /// TPCs from 64 on need CUDA 12.0 and libsmctrl from November 2023. The default streams cannot
-    /// have a mask. For a driver that the library's exports do not vouch for, it is first tried in a
-    /// forked child, since the library ends the process on one that it does not know.
+    /// have a mask. The library ends the process on a driver that it does not know, so unless its
+    /// exports prove that it supports this driver, the call is first tried in a forked child.
     ///
     /// Releases: all.
     ///
@@ -58,7 +60,7 @@ impl Smctrl {
     /// other thread may be using it.
     #[doc(alias = "libsmctrl_set_stream_mask", alias = "libsmctrl_set_stream_mask_ext")]
     pub unsafe fn set_stream_mask(&self, stream: *mut c_void, tpcs: TpcSet) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the stream.
+        // SAFETY: the caller guarantees a valid stream.
         unsafe { self.write_stream_mask(stream, Some(tpcs)) }
     }
 
@@ -68,16 +70,17 @@ impl Smctrl {
     ///
     /// As for [`set_stream_mask`](Self::set_stream_mask).
     pub unsafe fn clear_stream_mask(&self, stream: *mut c_void) -> Result<(), Error> {
-        // SAFETY: the caller vouches for the stream.
+        // SAFETY: the caller guarantees a valid stream.
         unsafe { self.write_stream_mask(stream, None) }
     }
 
-    /// The mask for one of the two setters that hook into each launch.
-    fn hooked_mask(&self, function: &'static str, tpcs: Option<TpcSet>) -> Result<u64, Error> {
+    /// Checks the driver and the GPUs for a global or next mask, which work through a hook on each
+    /// launch. It returns the mask to pass.
+    fn launch_hook_mask(&self, function: &'static str, tpcs: Option<TpcSet>) -> Result<u64, Error> {
         let oldest = match (self.generation(), function) {
-            (Generation::Of2025, _) => Driver(6, 5),
-            (Generation::November2023, GLOBAL) => Driver(10, 2),
-            _ => Driver(11, 0),
+            (Generation::Of2025, _) => CudaVersion::new(6, 5),
+            (Generation::November2023, GLOBAL) => CudaVersion::new(10, 2),
+            _ => CudaVersion::new(11, 0),
         };
         let (driver, counts) = (self.driver(function)?, self.tpc_counts());
         if driver < oldest {
@@ -85,13 +88,15 @@ impl Smctrl {
                 format!("this libsmctrl needs {oldest} for it, and the driver is {driver}");
             return Err(error(ErrorKind::NotSupported, function, message));
         }
-        // The hook ends the process at a launch on a GPU that is too old.
-        if let Some(too_old) =
-            counts.iter().filter_map(|it| it.as_ref().err()).find(|it| it.is_not_supported())
+        // The hook would end the process at a launch on a GPU that is too old.
+        if let Some(too_old) = counts
+            .iter()
+            .filter_map(|count| count.as_ref().err())
+            .find(|error| error.is_not_supported())
         {
             return Err(too_old.clone());
         }
-        Ok(inverted(function, tpcs, 64, &counts)? as u64)
+        Ok(disable_mask(function, tpcs, 64, &counts)? as u64)
     }
 
     /// # Safety
@@ -108,10 +113,10 @@ impl Smctrl {
         }
         let (driver, is_wide) = (self.driver(STREAM)?, self.generation() > Generation::March2023);
         self.check_stream_support(STREAM, driver)?;
-        let width = if is_wide && driver >= Driver(12, 0) { 128 } else { 64 };
-        let mask = inverted(STREAM, tpcs, width, &self.tpc_counts())?;
+        let width = if is_wide && driver >= CudaVersion::new(12, 0) { 128 } else { 64 };
+        let mask = disable_mask(STREAM, tpcs, width, &self.tpc_counts())?;
         if !is_wide {
-            // SAFETY: the caller vouches for the stream, and the library knows this driver.
+            // SAFETY: the caller guarantees a valid stream, and the library knows this driver.
             return unsafe {
                 self.write_narrow_stream_mask(stream.expose_provenance(), mask as u64)
             };
@@ -123,8 +128,8 @@ impl Smctrl {
     }
 }
 
-/// The library's mask, in which a bit disables a TPC and zero is no mask at all.
-fn inverted(
+/// Converts a set to the library's mask, in which a set bit disables a TPC and zero means no mask.
+fn disable_mask(
     function: &'static str,
     tpcs: Option<TpcSet>,
     width: u32,

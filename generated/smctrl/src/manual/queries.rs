@@ -11,23 +11,23 @@ use crate::{Error, ErrorKind, Smctrl, calls};
 const ENOENT: i64 = 2;
 const EIO: i64 = 5;
 const ERANGE: i64 = 34;
-/// The library has room for these, and writes past its array for one more.
-const DEVICES: u32 = 16;
-const MOST_GPCS: usize = 12;
+/// The library's array has room for this many devices, and one more overruns it.
+const MAX_DEVICES: u32 = 16;
+const MAX_GPCS: usize = 12;
 
 /// A GPU as the nvdebug kernel module numbers it: the `N` of `/proc/gpuN`, from 0 to 15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NvdebugDevice(pub u32);
 
-/// A GPU as CUDA numbers it. That is nvdebug's number only under `CUDA_DEVICE_ORDER=PCI_BUS_ID`, with
-/// all devices visible.
+/// A GPU as CUDA numbers it. This equals nvdebug's number only under
+/// `CUDA_DEVICE_ORDER=PCI_BUS_ID`, with all devices visible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CudaDevice(pub u32);
 
 impl NvdebugDevice {
     fn number(self, function: &'static str) -> Result<i32, Error> {
         let message = || format!("there is no device {}: the library has room for 0 to 15", self.0);
-        (self.0 < DEVICES)
+        (self.0 < MAX_DEVICES)
             .then_some(self.0 as i32)
             .ok_or_else(|| error(ErrorKind::InvalidArgument, function, message()))
     }
@@ -63,7 +63,8 @@ impl Smctrl {
     pub fn gpc_info(&self, device: NvdebugDevice) -> Result<Vec<TpcSet>, Error> {
         const NAME: &str = "libsmctrl_get_gpc_info";
         let number = device.number(NAME)?;
-        // SAFETY: both lend an array, and the device's number has been checked.
+        // SAFETY: both functions return a pointer to the library's array of masks, and the device's
+        // number has been checked.
         let gpcs = unsafe {
             match self.read_gpcs(
                 Function::libsmctrl_get_gpc_info_ext,
@@ -92,7 +93,8 @@ impl Smctrl {
 
     /// # Safety
     ///
-    /// `invoke` must be the typed call of `function`, which must lend an array of masks.
+    /// `invoke` must be the typed call of `function`, which must return a pointer to the library's
+    /// array of masks.
     unsafe fn read_gpcs<Mask: Copy + Into<u128>>(
         &self,
         function: Function,
@@ -106,8 +108,9 @@ impl Smctrl {
         if masks.is_null() {
             return Ok(Vec::new());
         }
-        // SAFETY: the array is the library's and this long, and `call` keeps others from rewriting it.
-        let masks = unsafe { slice::from_raw_parts(masks, MOST_GPCS.min(count as usize)) };
+        // SAFETY: the library's array has this many entries, and `call` holds the lock, so no other
+        // call rewrites it.
+        let masks = unsafe { slice::from_raw_parts(masks, MAX_GPCS.min(count as usize)) };
         Ok(masks.iter().map(|mask| TpcSet((*mask).into())).collect())
     }
 

@@ -7,7 +7,7 @@ use bindsmith_runtime::safe::rejection;
 
 use crate::Error;
 
-/// Some of a GPU's first 128 TPCs: those on which kernels **may** run.
+/// A set of a GPU's first 128 TPCs: those on which kernels **may** run.
 ///
 /// `|`, `&` and `-` give the union, the intersection and the difference. It displays as `0-3,8`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -15,9 +15,9 @@ use crate::Error;
 pub struct TpcSet(pub(super) u128);
 
 impl TpcSet {
-    /// How many TPCs a set can tell apart.
+    /// The most TPCs that a set can hold.
     pub const CAPACITY: u32 = u128::BITS;
-    /// No TPC. It cannot be a mask.
+    /// The empty set, which is not valid as a mask.
     pub const EMPTY: Self = Self(0);
 
     /// The TPCs with these numbers.
@@ -28,7 +28,7 @@ impl TpcSet {
         })
     }
 
-    /// The TPCs in a range, such as `0..8`. One with no end goes up to 127.
+    /// The TPCs in a range, such as `0..8`. An open-ended range goes up to 127.
     pub fn range(range: impl RangeBounds<u32>) -> Result<Self, Error> {
         let last = match range.end_bound() {
             Bound::Included(last) => Some(*last),
@@ -38,22 +38,22 @@ impl TpcSet {
         Self::new((0..Self::CAPACITY).chain(last).filter(|tpc| range.contains(tpc)))
     }
 
-    /// How many TPCs it has.
+    /// The number of TPCs in the set.
     pub fn len(self) -> u32 {
         self.0.count_ones()
     }
 
-    /// Whether it has none.
+    /// Whether the set is empty.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Whether it has this TPC.
+    /// Whether the set contains this TPC.
     pub fn contains(self, tpc: u32) -> bool {
         self.0.checked_shr(tpc).is_some_and(|rest| rest & 1 == 1)
     }
 
-    /// Its TPCs, from the lowest.
+    /// The TPCs in ascending order.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = u32> {
         (0..Self::CAPACITY).filter(move |tpc| self.contains(*tpc))
     }
@@ -93,7 +93,7 @@ impl Sub for TpcSet {
     }
 }
 
-/// The union, as of some of a GPU's GPCs.
+/// Collects the union of the sets, for example of several GPCs.
 impl FromIterator<Self> for TpcSet {
     fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
         sets.into_iter().fold(Self::EMPTY, BitOr::bitor)

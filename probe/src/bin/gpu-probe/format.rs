@@ -5,35 +5,34 @@ use bindsmith_probe::{Gpu, Process, Sample, Status};
 use serde_json::{Value, json};
 
 fn megahertz(clock: Option<Hertz>) -> Option<u64> {
-    clock.map(|it| it.megahertz().round() as u64)
+    clock.map(|clock| clock.megahertz().round() as u64)
 }
 
 pub fn json(gpus: &[Gpu], samples: &[Sample]) -> String {
-    let process =
-        |it: &Process| json!({ "pid": it.pid, "memory_bytes": it.memory.map(Bytes::get) });
-    let entry = |(gpu, it): (&Gpu, &Sample)| {
+    let process = |process: &Process| json!({ "pid": process.pid, "memory_bytes": process.memory.map(Bytes::get) });
+    let entry = |(gpu, sample): (&Gpu, &Sample)| {
         json!({
-            "status": it.status.to_string(),
+            "status": sample.status.to_string(),
             "source": gpu.source().to_string(),
             "pci_address": gpu.pci_address().to_string(),
             "name": gpu.name(),
             "driver": gpu.driver(),
             "uuid": gpu.uuid(),
-            "utilization_percent": it.utilization.map(|it| it.get()),
-            "temperature_celsius": it.temperature.map(|it| it.celsius()),
-            "power_watts": it.power.map(|it| it.value.watts()),
-            "power_kind": it.power.map(|it| it.kind.to_string()),
-            "power_limit_watts": it.power_limit.map(|it| it.watts()),
-            "graphics_clock_mhz": megahertz(it.graphics_clock),
-            "memory_clock_mhz": megahertz(it.memory_clock),
-            "fan_percent": it.fan.map(|it| it.get()),
-            "pcie_width": it.pcie_width,
-            "memory_used_bytes": it.memory_used.map(Bytes::get),
-            "memory_total_bytes": it.memory_total.map(Bytes::get),
-            "energy_joules": it.energy_microjoules.map(|it| it as f64 / 1e6),
-            "ecc_correctable": it.ecc.map(|it| it.correctable),
-            "ecc_uncorrectable": it.ecc.map(|it| it.uncorrectable),
-            "processes": it.processes.as_ref().map(|all| all.iter().map(process).collect::<Value>()),
+            "utilization_percent": sample.utilization.map(|busy| busy.get()),
+            "temperature_celsius": sample.temperature.map(|temperature| temperature.celsius()),
+            "power_watts": sample.power.map(|power| power.value.watts()),
+            "power_kind": sample.power.map(|power| power.kind.to_string()),
+            "power_limit_watts": sample.power_limit.map(|limit| limit.watts()),
+            "graphics_clock_mhz": megahertz(sample.graphics_clock),
+            "memory_clock_mhz": megahertz(sample.memory_clock),
+            "fan_percent": sample.fan.map(|fan| fan.get()),
+            "pcie_width": sample.pcie_width,
+            "memory_used_bytes": sample.memory_used.map(Bytes::get),
+            "memory_total_bytes": sample.memory_total.map(Bytes::get),
+            "energy_joules": sample.energy_microjoules.map(|microjoules| microjoules as f64 / 1e6),
+            "ecc_correctable": sample.ecc.map(|ecc| ecc.correctable),
+            "ecc_uncorrectable": sample.ecc.map(|ecc| ecc.uncorrectable),
+            "processes": sample.processes.as_ref().map(|all| all.iter().map(process).collect::<Value>()),
         })
     };
     json!({ "gpus": gpus.iter().zip(samples).map(entry).collect::<Value>() }).to_string()
@@ -42,25 +41,26 @@ pub fn json(gpus: &[Gpu], samples: &[Sample]) -> String {
 const TITLES: [&str; 11] =
     ["PCI", "NAME", "BUSY", "TEMP", "POWER", "LIMIT", "GFX", "MEM", "FAN", "PCIE", "MEMORY"];
 
-fn row((gpu, it): (&Gpu, &Sample)) -> [String; 11] {
+fn row((gpu, sample): (&Gpu, &Sample)) -> [String; 11] {
     let mebibytes =
-        |size: Option<Bytes>| size.map_or("-".into(), |it| (it.get() >> 20).to_string());
-    let memory = format!("{}/{} MiB", mebibytes(it.memory_used), mebibytes(it.memory_total));
+        |size: Option<Bytes>| size.map_or("-".into(), |bytes| (bytes.get() >> 20).to_string());
+    let memory =
+        format!("{}/{} MiB", mebibytes(sample.memory_used), mebibytes(sample.memory_total));
     let cells = [
         Some(gpu.pci_address().to_string()),
-        gpu.name().map(|it| it.replace(char::is_control, " ")),
-        match it.status {
-            Status::Ok => it.utilization.map(|it| format!("{}%", it.get())),
+        gpu.name().map(|name| name.replace(char::is_control, " ")),
+        match sample.status {
+            Status::Ok => sample.utilization.map(|busy| format!("{}%", busy.get())),
             status => Some(status.to_string()),
         },
-        it.temperature.map(|it| format!("{:.0} °C", it.celsius())),
-        it.power.map(|it| format!("{:.0} W", it.value.watts())),
-        it.power_limit.map(|it| format!("{:.0} W", it.watts())),
-        megahertz(it.graphics_clock).map(|it| format!("{it} MHz")),
-        megahertz(it.memory_clock).map(|it| format!("{it} MHz")),
-        it.fan.map(|it| format!("{}%", it.get())),
-        it.pcie_width.map(|it| format!("x{it}")),
-        it.memory_used.or(it.memory_total).map(|_| memory),
+        sample.temperature.map(|temperature| format!("{:.0} °C", temperature.celsius())),
+        sample.power.map(|power| format!("{:.0} W", power.value.watts())),
+        sample.power_limit.map(|limit| format!("{:.0} W", limit.watts())),
+        megahertz(sample.graphics_clock).map(|clock| format!("{clock} MHz")),
+        megahertz(sample.memory_clock).map(|clock| format!("{clock} MHz")),
+        sample.fan.map(|fan| format!("{}%", fan.get())),
+        sample.pcie_width.map(|lanes| format!("x{lanes}")),
+        sample.memory_used.or(sample.memory_total).map(|_| memory),
     ];
     cells.map(|cell| cell.unwrap_or("-".into()))
 }

@@ -12,7 +12,7 @@ use bindsmith_probe::{Error, Gpu, PciPattern, Probe, Source};
 use clap::Parser;
 
 /// How long finding the GPUs may take, in addition to the deadline.
-const TIME_TO_START: Duration = Duration::from_secs(5);
+const START_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Prints what this machine's AMD GPUs are doing.
 #[derive(Parser)]
@@ -44,13 +44,15 @@ enum Command {
 }
 
 fn interval(text: &str) -> Result<Duration, &'static str> {
-    let interval = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
-    interval.filter(|it| !it.is_zero()).ok_or("it must be a number above 0, and below 1e19")
+    let interval = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    interval
+        .filter(|interval| !interval.is_zero())
+        .ok_or("it must be a number above 0, and below 1e19")
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let written = own_output().and_then(|mut out| match options.command {
+    let written = take_stdout().and_then(|mut out| match options.command {
         Some(Command::Doctor) => doctor(&mut out).map(Ok),
         None => show(&options, &mut out),
     });
@@ -72,14 +74,14 @@ fn main() -> ExitCode {
 /// Returns the real standard output, and redirects what the libraries print there to standard
 /// error.
 #[cfg(unix)]
-fn own_output() -> io::Result<impl Write> {
+fn take_stdout() -> io::Result<impl Write> {
     let own = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     Ok(std::fs::File::from(own))
 }
 
 #[cfg(not(unix))]
-fn own_output() -> io::Result<impl Write> {
+fn take_stdout() -> io::Result<impl Write> {
     Ok(io::stdout())
 }
 
@@ -88,10 +90,10 @@ fn own_output() -> io::Result<impl Write> {
 fn find(options: &Options) -> io::Result<Result<Probe, Error>> {
     let ((sender, receiver), source) = (mpsc::channel(), options.source);
     thread::spawn(move || sender.send(source.map_or_else(Probe::discover, Probe::through)).is_ok());
-    let most = TIME_TO_START.saturating_add(options.deadline);
-    receiver.recv_timeout(most).map_err(|_| {
+    let timeout = START_TIMEOUT.saturating_add(options.deadline);
+    receiver.recv_timeout(timeout).map_err(|_| {
         let message =
-            format!("a library has not started after {most:?}: a GPU or its driver may be hung");
+            format!("a library has not started after {timeout:?}: a GPU or its driver may be hung");
         io::Error::new(io::ErrorKind::TimedOut, message)
     })
 }
@@ -101,7 +103,7 @@ fn show(options: &Options, out: &mut impl Write) -> io::Result<Result<(), Error>
         Ok(probe) => probe,
         Err(error) => return Ok(Err(error)),
     };
-    let gpus: &[Gpu] = match options.pci.map(|it| probe.find(it)).transpose() {
+    let gpus: &[Gpu] = match options.pci.map(|pattern| probe.find(pattern)).transpose() {
         Ok(only) => only.map_or(probe.gpus(), std::slice::from_ref),
         Err(error) => return Ok(Err(error)),
     };
