@@ -16,6 +16,6 @@ fn main() {
             "-shared", "-fPIC", "-Wall", "-Werror", flag, "-include", header, "double.c", "-o",
         ]);
         cc.arg(Path::new(&variable("OUT_DIR")).join(format!("{name}.dll")));
-        assert!(cc.status().is_ok_and(|it| it.success()), "{cc:?} failed");
+        assert!(cc.status().is_ok_and(|status| status.success()), "{cc:?} failed");
     }
 }

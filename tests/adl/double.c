@@ -11,14 +11,14 @@
     ((condition) ? (void)0 : (fprintf(stderr, "%s expected %s\n", __func__, #condition), abort()))
 #define LENGTH(array) (int)(sizeof(array) / sizeof *(array))
 
-static char mood[32];
-static atomic_int open_things, inside;
+static char behaviour[32];
+static atomic_int open_handles, inside;
 
 /* For the tests. */
-void double_set_mood(const char *name) { snprintf(mood, sizeof mood, "%s", name); }
-int double_open_things(void) { return open_things; }
+void double_set_behaviour(const char *name) { snprintf(behaviour, sizeof behaviour, "%s", name); }
+int double_open_handles(void) { return open_handles; }
 
-static bool is(const char *name) { return !strcmp(mood, name); }
+static bool is(const char *name) { return !strcmp(behaviour, name); }
 
 struct context {
     ADL_MAIN_MALLOC_CALLBACK allocate;
@@ -67,7 +67,7 @@ int ADL2_Main_Control_Create(ADL_MAIN_MALLOC_CALLBACK allocate, int present_only
     if (is("null")) return ADL_OK;
     struct context *context = *result = calloc(1, sizeof *context);
     context->allocate = allocate;
-    open_things++;
+    open_handles++;
     return DONE;
 }
 
@@ -76,7 +76,7 @@ int ADL2_Main_Control_Destroy(ADL_CONTEXT_HANDLE context) {
     REQUIRE(((struct context *)context)->logs == 0);
     ((struct context *)context)->allocate = NULL;
     free(context);
-    open_things--;
+    open_handles--;
     return DONE;
 }
 
@@ -91,13 +91,13 @@ int ADL2_Adapter_AdapterInfo_Get(ADL_CONTEXT_HANDLE context, LPAdapterInfo entri
     if (size != LENGTH(adapters) * 1572) return ADL_ERR_INVALID_PARAM_SIZE;
     for (int i = 0; i < size; i++) REQUIRE(((char *)entries)[i] == 0);
     for (int i = 0; i < LENGTH(adapters); i++) {
-        const struct adapter *it = &adapters[i];
+        const struct adapter *adapter = &adapters[i];
         char display[32];
         snprintf(display, sizeof display, "\\\\.\\DISPLAY%d", i + 1);
         entries[i] = (AdapterInfo){
-            .iAdapterIndex = it->index, .iBusNumber = it->bus, .iFunctionNumber = it->function,
-            .iVendorID = it->vendor, .iPresent = 1, .iExist = 1, .iOSDisplayIndex = -1};
-        text(entries[i].strAdapterName, it->name);
+            .iAdapterIndex = adapter->index, .iBusNumber = adapter->bus, .iFunctionNumber = adapter->function,
+            .iVendorID = adapter->vendor, .iPresent = 1, .iExist = 1, .iOSDisplayIndex = -1};
+        text(entries[i].strAdapterName, adapter->name);
         text(entries[i].strDisplayName, display);
     }
     return DONE;
@@ -219,7 +219,7 @@ int ADL2_Overdrive8_PMLog_ShareMemory_Support(ADL_CONTEXT_HANDLE context, int in
     return DONE;
 }
 
-/* By handle, less one. */
+/* Indexed by handle minus one. */
 static enum { FREE, CREATED, STARTED } logs[64];
 
 int ADL2_Device_PMLog_Device_Create(ADL_CONTEXT_HANDLE context, int index, ADL_D3DKMT_HANDLE *log) {
@@ -227,7 +227,7 @@ int ADL2_Device_PMLog_Device_Create(ADL_CONTEXT_HANDLE context, int index, ADL_D
     if (is("create-fails")) return ADL_ERR;
     for (*log = 1; logs[*log - 1] != FREE; ++*log) REQUIRE(*log < LENGTH(logs));
     logs[*log - 1] = CREATED;
-    ((struct context *)context)->logs++, open_things++;
+    ((struct context *)context)->logs++, open_handles++;
     return DONE;
 }
 
@@ -272,7 +272,7 @@ int ADL2_Device_PMLog_Device_Destroy(ADL_CONTEXT_HANDLE context, ADL_D3DKMT_HAND
     enter(context, 0);
     REQUIRE(logs[log - 1] == CREATED);
     logs[log - 1] = FREE;
-    ((struct context *)context)->logs--, open_things--;
+    ((struct context *)context)->logs--, open_handles--;
     return DONE;
 }
 

@@ -15,7 +15,7 @@ fn filled<R>(seed: u8) -> *mut R {
 
 fn digest<R>(record: *mut R) -> u64 {
     let bytes = unsafe { std::slice::from_raw_parts(record.cast::<u8>(), size_of::<R>()) };
-    bytes.iter().fold(0, |sum, it| sum.wrapping_mul(31).wrapping_add(*it as u64))
+    bytes.iter().fold(0, |sum, byte| sum.wrapping_mul(31).wrapping_add(*byte as u64))
 }
 
 /// Runs `action` on an aligned copy, since the record may be a member of a packed one.

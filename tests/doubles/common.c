@@ -5,9 +5,9 @@
 static __thread char line[512];
 static __thread const char *separator;
 
-bool double_mood(const char *mood) {
-    const char *wanted = getenv("DOUBLE_MOOD");
-    return wanted && !strcmp(wanted, mood);
+bool double_behaviour(const char *behaviour) {
+    const char *wanted = getenv("DOUBLE_BEHAVIOUR");
+    return wanted && !strcmp(wanted, behaviour);
 }
 
 void double_require(bool holds, const char *expectation) {
@@ -40,9 +40,9 @@ static bool is_marker(const char *name) {
 
 void double_enum_argument(const struct double_name *names, uint64_t value) {
     uint64_t flags = 0;
-    for (const struct double_name *it = names; it->name; it++) {
-        if (it->value == value && !is_marker(it->name)) return append(it->name);
-        flags |= it->value;
+    for (const struct double_name *entry = names; entry->name; entry++) {
+        if (entry->value == value && !is_marker(entry->name)) return append(entry->name);
+        flags |= entry->value;
     }
     double_require(value == flags, "a value of the enum, or all of its flags");
     append("all");
@@ -61,13 +61,13 @@ void double_leave(void) {
     double_require(write(1, line, strlen(line)) > 0, "a standard output");
 }
 
-uint32_t double_status(void) { return double_mood("status") ? 12345 : 0; }
+uint32_t double_status(void) { return double_behaviour("status") ? 12345 : 0; }
 
 void double_result(void *result, size_t size, bool is_struct) {
     char *bytes = result;
     double_require(result, "room for a result");
     for (size_t i = 0; i < size; i++) double_require(!bytes[i], "a zeroed result");
-    if (is_struct && double_mood("growth")) memset(bytes + size, 0x5a, DOUBLE_GROWTH);
+    if (is_struct && double_behaviour("growth")) memset(bytes + size, 0x5a, DOUBLE_GROWTH);
 }
 
 /* Whether a field says how much of an array is in use. */
@@ -82,8 +82,8 @@ static bool is_count(const char *name) {
 /* From 10 to 99, plus the index. */
 uint64_t double_number(const char *name, int index) {
     unsigned sum = 0;
-    if (double_mood("numbers")) return UINT64_MAX - 1;
-    if (is_count(name)) return double_mood("counts") ? 1000000 : 3;
+    if (double_behaviour("numbers")) return UINT64_MAX - 1;
+    if (is_count(name)) return double_behaviour("counts") ? 1000000 : 3;
     if (!strcmp(name, "mem_actvity_acc")) name = "mem_activity_acc";
     for (; *name; name++) sum = sum * 31 + *name;
     return 10 + sum % 90 + index;
@@ -92,35 +92,35 @@ uint64_t double_number(const char *name, int index) {
 /* The second real value, which is never the zero that an untouched result has. */
 uint64_t double_variant(const struct double_name *names) {
     int seen = 0;
-    if (double_mood("enums")) return 0x7777;
+    if (double_behaviour("enums")) return 0x7777;
     for (; names->name; names++)
         if (!is_marker(names->name) && !strstr(names->name, "NOTIF_NONE") && ++seen == 2) break;
     return names->value;
 }
 
-void double_bool(bool *result) { memset(result, double_mood("bool") ? 3 : 1, 1); }
+void double_bool(bool *result) { memset(result, double_behaviour("bool") ? 3 : 1, 1); }
 
 void double_text(char *result, size_t size, const char *name) {
-    if (double_mood("unterminated"))
+    if (double_behaviour("unterminated"))
         memset(result, 'x', size);
     else
-        snprintf(result, size, "%s", double_mood("bad-utf8") ? "a\xff\xc3" : name);
+        snprintf(result, size, "%s", double_behaviour("bad-utf8") ? "a\xff\xc3" : name);
 }
 
 bool double_list(void *items, size_t size, uint32_t *count, void (*fill)(void *)) {
     static uint32_t length = 2;
     if (!items) {
-        *count = double_mood("huge-count") ? UINT32_MAX : length;
-        if (double_mood("changing")) length = 50;
+        *count = double_behaviour("huge-count") ? UINT32_MAX : length;
+        if (double_behaviour("changing")) length = 50;
         return true;
     }
     uint32_t capacity = *count, written = length < capacity ? length : capacity;
-    size_t stride = size + (double_mood("growth") && size > 8 ? DOUBLE_GROWTH : 0);
+    size_t stride = size + (double_behaviour("growth") && size > 8 ? DOUBLE_GROWTH : 0);
     for (uint32_t i = 0; i < written; i++) {
         double_result((char *)items + i * stride, size, size > 8);
         fill((char *)items + i * stride);
     }
-    *count = double_mood("counts") ? 1000000 : written;
+    *count = double_behaviour("counts") ? 1000000 : written;
     return written == length;
 }
 

@@ -1,11 +1,11 @@
-/* What every double is made of. DOUBLE_MOOD in the environment makes it hostile in one way. */
+/* The helpers that all doubles share. DOUBLE_BEHAVIOUR in the environment selects one misbehaviour. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What a struct grows by in the mood "growth". */
+/* What a struct grows by in the behaviour "growth". */
 #define DOUBLE_GROWTH 8192
 
 /* An enum's values, ending in a null name. */
@@ -19,7 +19,7 @@ struct double_handle {
     const char *type, *name;
 };
 
-bool double_mood(const char *mood);
+bool double_behaviour(const char *behaviour);
 void double_require(bool holds, const char *expectation);
 
 /* Print a call as `# function(argument, ...)`, and abort on a bad argument. */
@@ -33,13 +33,13 @@ uint32_t double_status(void);
 /* Aborts unless the memory for a result is zeroed. */
 void double_result(void *result, size_t size, bool is_struct);
 
-/* Patterns depend on names and never on places, so that every release gives the same values. */
+/* Patterns depend on names and never on offsets, so that every release gives the same values. */
 uint64_t double_number(const char *name, int index);
 uint64_t double_variant(const struct double_name *names);
 void double_bool(bool *result);
 void double_text(char *result, size_t size, const char *name);
 
-/* Counts or fills a list of two, which in the mood "changing" has 50 once it has been counted.
+/* Counts or fills a list of two, which in the behaviour "changing" has 50 once it has been counted.
  * It is false if the list did not fit. */
 bool double_list(void *items, size_t size, uint32_t *count, void (*fill)(void *));
 #define DOUBLE_LIST(items, count, type) \

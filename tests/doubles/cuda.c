@@ -1,4 +1,4 @@
-/* Stands for the CUDA driver. Tests set its variables. */
+/* A double of the CUDA driver. Tests set its variables. */
 
 int cuda_double_version = 12020;
 /* Each device's compute capability, as 86 for 8.6, ending in 0. */

@@ -1,4 +1,4 @@
-/* Preloaded so that the overdrive file keeps every command, where each would replace the last. */
+/* Preloaded so that commands are appended to the overdrive file. Otherwise each would replace the last. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <string.h>

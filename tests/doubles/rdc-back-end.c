@@ -1,4 +1,4 @@
-/* Stands for librdc.so and librdc_client.so, which the bootstrap library opens and closes. */
+/* A double of librdc.so and librdc_client.so, which the bootstrap library opens and closes. */
 #include <stdbool.h>
 
 /* Where to note that this library has been unloaded. */

@@ -52,20 +52,20 @@ SCENARIO(strings) {
 }
 
 SCENARIO(devices) {
-    rdc_device_attributes_t it;
-    begin(), FRESH(it);
+    rdc_device_attributes_t attributes;
+    begin(), FRESH(attributes);
     AND(rdc_device_get_all(h, ids, &count), "count=%u list=%s", count, listed(ids, count));
-    EACH(gpu, 2) AND(rdc_device_get_attributes(h, gpu, &it), "\"%s\"", it.device_name);
+    EACH(gpu, 2) AND(rdc_device_get_attributes(h, gpu, &attributes), "\"%s\"", attributes.device_name);
 #if RELEASE >= 70
     rdc_component_version_t version;
-    ROW("%s, %s, %s", STATE(it.device_id), STATE(it.num_of_compute_units), STATE(it.target_graphics_version));
+    ROW("%s, %s, %s", STATE(attributes.device_id), STATE(attributes.num_of_compute_units), STATE(attributes.target_graphics_version));
     AND(rdc_device_get_component_version(h, 0, &version), "\"%s\"", version.version);
     S(rdc_device_get_component_version(h, 1, &version));
 #else
     skip(3);
 #endif
-    FRESH(it);
-    AND(rdc_device_get_attributes(h, 2, &it), "name %s", STATE(it.device_name));
+    FRESH(attributes);
+    AND(rdc_device_get_attributes(h, 2, &attributes), "name %s", STATE(attributes.device_name));
 }
 
 SCENARIO(nulls) {

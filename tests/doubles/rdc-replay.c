@@ -12,11 +12,11 @@
 
 #define ROW(...) (printf(__VA_ARGS__), puts(""))
 #define S(call) ROW("%s", name(call))
-/* The call comes first, since the rest reads what it wrote. */
+/* The call is evaluated first, since the other arguments read what it wrote. */
 #define AND(call, format, ...) (status = (call), ROW("%s " format, name(status), __VA_ARGS__))
 #define SCENARIO(name) static void name(void)
-#define FRESH(it) memset(&(it), 0xab, sizeof(it))
-#define STATE(it) state(&(it), sizeof(it))
+#define FRESH(value) memset(&(value), 0xab, sizeof(value))
+#define STATE(value) state(&(value), sizeof(value))
 #define EACH(i, n) for (uint32_t i = 0; i < (n); i++)
 #define SENSORS "/sys/class/drm/card0/device/hwmon/hwmon0/"
 #define MANUAL RDC_OPERATION_MODE_MANUAL
@@ -45,9 +45,9 @@ static const char *state(const void *memory, size_t size) {
 }
 
 static double now(void) {
-    struct timespec it;
-    clock_gettime(CLOCK_REALTIME, &it);
-    return it.tv_sec + it.tv_nsec / 1e9;
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    return time.tv_sec + time.tv_nsec / 1e9;
 }
 
 /* Rows that this release has no call for. */

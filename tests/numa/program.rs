@@ -1,7 +1,7 @@
 //! Counts this process's CPUs through both ELF versions of one function, and the machine's too.
 
 fn main() -> Result<(), numa::Error> {
-    let count = |words: &[u64]| words.iter().map(|it| it.count_ones()).sum::<u32>();
+    let count = |words: &[u64]| words.iter().map(|word| word.count_ones()).sum::<u32>();
     let library = unsafe { numa::sys::Library::load() }?;
     let mut words = [0; 128];
     unsafe {

@@ -48,7 +48,7 @@ impl Subject {
     }
 
     fn answers(&self, facts: &[Fact]) -> String {
-        let shown: String = facts.iter().map(|it| format!("SHOW({});\n", it.c)).collect();
+        let shown: String = facts.iter().map(|fact| format!("SHOW({});\n", fact.c)).collect();
         let (folder, source) = (scratch(), format!("{C_HELPERS}int main(void) {{\n{shown}}}\n"));
         self.gcc(folder.path(), &source, &["-o", "facts"]).exits(0);
         run(&mut Command::new(folder.path().join("facts"))).exits(0).out
@@ -63,7 +63,7 @@ pub fn assert_agreement(program: Downstream, subjects: &[Subject]) -> Vec<(Strin
         let (facts, module) = (facts::of(subject), &subject.module);
         // rustc's compile time grows faster than a function's length, so keep the functions short.
         for some in facts.chunks(50) {
-            let shown: String = some.iter().map(|it| format!("show({});\n", it.rust)).collect();
+            let shown: String = some.iter().map(|fact| format!("show({});\n", fact.rust)).collect();
             writeln!(main, "{{ fn some() {{ use {module} as c; unsafe {{ {shown} }} }} some() }}")
                 .unwrap();
         }
@@ -73,7 +73,7 @@ pub fn assert_agreement(program: Downstream, subjects: &[Subject]) -> Vec<(Strin
             facts
                 .into_iter()
                 .zip(answers.lines())
-                .map(|(it, answer)| (module, it.c, answer.to_owned())),
+                .map(|(fact, answer)| (module, fact.c, answer.to_owned())),
         );
     }
     let found = run(&mut Command::new(program.build(&(main + "}")))).exits(0).out;

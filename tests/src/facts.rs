@@ -20,7 +20,11 @@ struct Facts<'a> {
 }
 
 /// A type's or a member's name in C, and in Rust.
-type Names<'a> = (&'a str, &'a str);
+#[derive(Clone, Copy, Default)]
+struct Names<'a> {
+    c: &'a str,
+    rust: &'a str,
+}
 
 pub fn of(subject: &Subject) -> Vec<Fact> {
     let (model, spellings) = (&subject.model, spellings(subject));
@@ -32,9 +36,11 @@ pub fn of(subject: &Subject) -> Vec<Fact> {
         let Some(c) = spellings.get(&**name) else { continue };
         let rust = format!("c::{}", names::of_type(model, name).0);
         match &definition.kind {
-            TypeKind::Record(record) => facts.fields((c, &rust), ("", ""), record),
-            TypeKind::Enum(it) => {
-                for name in it.variants.iter().map(|it| &it.name) {
+            TypeKind::Record(record) => {
+                facts.fields(Names { c, rust: &rust }, Names::default(), record)
+            }
+            TypeKind::Enum(enumeration) => {
+                for name in enumeration.variants.iter().map(|variant| &variant.name) {
                     facts.add(name.clone(), format!("c::{}.0", names::of_constant(model, name)));
                 }
                 facts.add(format!("({c})-1"), format!("!{rust}(0).0"));
@@ -59,27 +65,33 @@ fn spellings(subject: &Subject) -> HashMap<&str, String> {
             && model.kind_of(ty) != Some(&TypeKind::Incomplete)
     };
     let ways = |name: &str| {
-        let tags = ["", "struct ", "union ", "enum "].map(|it| format!("{it}{name}"));
+        let tags = ["", "struct ", "union ", "enum "].map(|keyword| format!("{keyword}{name}"));
         tags.into_iter().chain([name.replacen('_', " ", 1)])
     };
     let names: Vec<_> = model.types.keys().filter(has_size).collect();
-    let tried: Vec<_> = names.iter().flat_map(|name| ways(name).map(|it| (&***name, it))).collect();
-    let line = |(index, (_, it)): (usize, &(&str, String))| {
-        format!("int probe_{index}(void) {{ return sizeof(*({it} *)0); }}\n")
+    let tried: Vec<_> =
+        names.iter().flat_map(|name| ways(name).map(|spelling| (&***name, spelling))).collect();
+    let line = |(index, (_, spelling)): (usize, &(&str, String))| {
+        format!("int probe_{index}(void) {{ return sizeof(*({spelling} *)0); }}\n")
     };
     let source: String = tried.iter().enumerate().map(line).collect();
     let said = subject
         .gcc(scratch().path(), &source, &["-fsyntax-only", "-fno-diagnostics-show-caret"])
         .err;
-    let failed: std::collections::HashSet<usize> = (said.lines().filter(|it| it.contains("error")))
-        .filter_map(|it| it.strip_prefix("facts.c:")?.split(':').next()?.parse().ok())
-        .collect();
-    let good = tried.into_iter().zip(1..).filter(|it| !failed.contains(&it.1)).map(|it| it.0);
+    let failed: std::collections::HashSet<usize> =
+        (said.lines().filter(|line| line.contains("error")))
+            .filter_map(|line| line.strip_prefix("facts.c:")?.split(':').next()?.parse().ok())
+            .collect();
+    let good = tried
+        .into_iter()
+        .zip(1..)
+        .filter(|(_, line)| !failed.contains(line))
+        .map(|(attempt, _)| attempt);
     let mut spellings: HashMap<_, _> = Vec::from_iter(good).into_iter().rev().collect();
     // The compiler's built-in `__va_list_tag` has no name that a program can use.
     let nameless: Vec<_> = names
         .iter()
-        .filter(|it| !spellings.contains_key(&****it) && **it != "__va_list_tag")
+        .filter(|name| !spellings.contains_key(&****name) && **name != "__va_list_tag")
         .collect();
     assert!(nameless.is_empty(), "{nameless:?}\n{said}");
     // Rust has a function's type only as a pointer.
@@ -125,7 +137,7 @@ impl Facts<'_> {
                 let call = if *value == 0 { "" } else { "()" };
                 return self.add(
                     format!("(long)({c})"),
-                    format!("{rust}{call}.map_or(0, |it| it as isize)"),
+                    format!("{rust}{call}.map_or(0, |function| function as isize)"),
                 );
             }
             (_, Type::Pointer { .. }) => {
@@ -145,14 +157,14 @@ impl Facts<'_> {
 
     /// Each field, and the fields of the records that are defined in place.
     fn fields(&mut self, owner: Names, path: Names, record: &Record) {
-        let (c_owner, rust_owner) = owner;
+        let Names { c: c_owner, rust: rust_owner } = owner;
         for field in &record.fields {
             if field.bit_width.is_some() {
                 self.bit_field(owner, path, record, field);
                 continue;
             }
-            let mut c = path.0.to_owned();
-            let rust = format!("{}{}", path.1, names::of_field(record, field));
+            let mut c = path.c.to_owned();
+            let rust = format!("{}{}", path.rust, names::of_field(record, field));
             if !field.is_anonymous {
                 c += &field.name;
                 self.add(
@@ -162,15 +174,16 @@ impl Facts<'_> {
                 if field.layout.size > 0 {
                     self.add(
                         format!("sizeof((({c_owner} *)0)->{c})"),
-                        format!("field_size(|it: &{rust_owner}| &raw const it.{rust})"),
+                        format!("field_size(|record: &{rust_owner}| &raw const record.{rust})"),
                     );
                 }
                 c.push('.');
             }
-            let is_in_place = field.ty.names().iter().any(|it| self.model.types[*it].is_anonymous);
+            let is_in_place =
+                field.ty.names().iter().any(|name| self.model.types[*name].is_anonymous);
             if let Some(inner) = self.model.record(&field.ty).filter(|_| is_in_place) {
                 let step = if is_unaligned(record, field) { ". 0 ." } else { "." };
-                self.fields(owner, (&c, &format!("{rust}{step}")), inner);
+                self.fields(owner, Names { c: &c, rust: &format!("{rust}{step}") }, inner);
             }
         }
     }
@@ -179,23 +192,23 @@ impl Facts<'_> {
     /// after that value is stored in it.
     fn bit_field(
         &mut self,
-        (c_owner, rust_owner): Names,
+        Names { c: c_owner, rust: rust_owner }: Names,
         path: Names,
         record: &Record,
         field: &Field,
     ) {
         let (getter, setter) = (names::of_field(record, field), names::of_setter(record, field));
-        let (member, number) = (format!("{}{}", path.0, field.name), self.number(&field.ty));
-        let place = format!("&raw mut (*it).{}", path.1);
+        let (member, number) = (format!("{}{}", path.c, field.name), self.number(&field.ty));
+        let place = format!("&raw mut (*record).{}", path.rust);
         let place = place.trim_end_matches('.');
         for seed in [1, 2] {
             let c = format!("(({c_owner} *)filled(sizeof({c_owner}), {seed}))->{member}");
             let rust = format!(
-                "({{ let it = filled::<{rust_owner}>({seed}); with({place}, |it| it.{getter}()) }})"
+                "({{ let record = filled::<{rust_owner}>({seed}); with({place}, |record| record.{getter}()) }})"
             );
             self.add(
-                format!("({{ {c_owner} *it = ({c_owner} *)filled(sizeof *it, 0); it->{member} = {c}; digest(it, sizeof *it); }})"),
-                format!("{{ let it = filled::<{rust_owner}>(0); with({place}, |it| it.{setter}({rust})); digest(it) }}"),
+                format!("({{ {c_owner} *record = ({c_owner} *)filled(sizeof *record, 0); record->{member} = {c}; digest(record, sizeof *record); }})"),
+                format!("{{ let record = filled::<{rust_owner}>(0); with({place}, |record| record.{setter}({rust})); digest(record) }}"),
             );
             self.add(c, rust + number);
         }

@@ -21,7 +21,7 @@ pub fn write(path: impl AsRef<Path>, text: impl AsRef<[u8]>) {
 /// Every file under `root`, by relative path.
 pub fn read_tree(root: impl AsRef<Path>) -> BTreeMap<String, String> {
     let files =
-        WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|it| it.path().is_file());
+        WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|entry| entry.path().is_file());
     let entry = |file: walkdir::DirEntry| {
         let name = file.path().strip_prefix(&root).unwrap().to_string_lossy().into_owned();
         (name, fs::read_to_string(file.path()).unwrap())

@@ -8,72 +8,96 @@ use serde_json::Value;
 /// One run of `survey`.
 pub struct Transcript {
     /// Each wrapper call, in order.
-    calls: Vec<(String, Vec<String>, Value)>,
+    calls: Vec<WrapperCall>,
+}
+
+struct WrapperCall {
+    /// The call as it is written in `survey`.
+    expression: String,
+    /// The C calls that a double printed during it.
+    c_calls: Vec<String>,
+    result: Value,
+}
+
+/// One line of a snapshot: a field of a result, or the C calls of a wrapper.
+struct Fact {
+    key: String,
+    text: String,
 }
 
 impl Transcript {
     /// Parses its standard output, skipping anything that a vendor's library printed there.
     pub fn parse(output: &str) -> Self {
-        let mut calls: Vec<(String, _, _)> = Vec::new();
+        let mut calls = Vec::new();
         let mut traced = Vec::new();
         for line in output.lines() {
             if let Some(call) = line.strip_prefix("# ") {
                 traced.extend(Some(call.to_owned()).filter(|call| !traced.contains(call)));
             } else if let Some((call, result)) = line.split_once(" => ") {
                 let result = serde_json::from_str(result).unwrap();
-                calls.push((call.into(), std::mem::take(&mut traced), result));
+                let c_calls = std::mem::take(&mut traced);
+                calls.push(WrapperCall { expression: call.into(), c_calls, result });
             }
         }
-        assert_eq!(calls.last().map(|it| &*it.0), Some("the end"), "the survey was cut short");
+        assert_eq!(
+            calls.last().map(|last| &*last.expression),
+            Some("the end"),
+            "the survey was cut short"
+        );
         Self { calls }
     }
 
     /// The result of a call. An error is a string: `error: ` and its kind.
     #[track_caller]
     pub fn result(&self, call: &str) -> &Value {
-        &self.calls.iter().find(|it| it.0 == call).unwrap_or_else(|| panic!("no call {call}")).2
+        let found = self.calls.iter().find(|entry| entry.expression == call);
+        &found.unwrap_or_else(|| panic!("no call {call}")).result
     }
 
     /// Every call, with its result.
     pub fn results(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.calls.iter().map(|(call, _, result)| (&**call, result))
+        self.calls.iter().map(|call| (&*call.expression, &call.result))
     }
 
     /// The C functions that a double saw.
     pub fn functions(&self) -> BTreeSet<&str> {
-        self.calls.iter().flat_map(|it| &it.1).filter_map(|call| call.split('(').next()).collect()
+        self.calls
+            .iter()
+            .flat_map(|entry| &entry.c_calls)
+            .filter_map(|call| call.split('(').next())
+            .collect()
     }
 
     /// Each field of each result, and what C was called with, as a key and a text.
-    fn facts(&self) -> Vec<(String, String)> {
+    fn facts(&self) -> Vec<Fact> {
         let mut facts = Vec::new();
-        for (call, traced, result) in &self.calls {
-            if !traced.is_empty() {
-                facts.push((format!("{call} calls"), traced.join(", ")));
+        for WrapperCall { expression, c_calls, result } in &self.calls {
+            if !c_calls.is_empty() {
+                facts.push(Fact { key: format!("{expression} calls"), text: c_calls.join(", ") });
             }
-            flatten(call, result, &mut facts);
+            flatten(expression, result, &mut facts);
         }
         facts
     }
 }
 
-fn flatten(key: &str, value: &Value, facts: &mut Vec<(String, String)>) {
+fn flatten(key: &str, value: &Value, facts: &mut Vec<Fact>) {
     const SHORT: usize = 100;
     let text = value.to_string().replace('"', "");
     match value {
         Value::Object(fields) if text.len() > SHORT => {
-            fields.iter().for_each(|(name, it)| flatten(&format!("{key}.{name}"), it, facts));
+            fields.iter().for_each(|(name, field)| flatten(&format!("{key}.{name}"), field, facts));
         }
-        Value::Array(items) if items.len() > 2 && items.iter().all(|it| *it == items[0]) => {
+        Value::Array(items) if items.len() > 2 && items.iter().all(|item| *item == items[0]) => {
             flatten(&format!("{key}[each of {}]", items.len()), &items[0], facts);
         }
         Value::Array(items) if text.len() > SHORT && items[0].is_object() => {
             items
                 .iter()
                 .enumerate()
-                .for_each(|(at, it)| flatten(&format!("{key}[{at}]"), it, facts));
+                .for_each(|(at, item)| flatten(&format!("{key}[{at}]"), item, facts));
         }
-        _ => facts.push((key.into(), text)),
+        _ => facts.push(Fact { key: key.into(), text }),
     }
 }
 
@@ -83,19 +107,21 @@ pub fn side_by_side(runs: &[(String, Transcript)]) -> String {
     let mut keys: Vec<&String> = Vec::new();
     for run in facts.iter().rev() {
         let mut next = 0;
-        for (key, _) in run {
-            next = 1 + keys.iter().position(|it| *it == key).unwrap_or_else(|| {
+        for Fact { key, .. } in run {
+            next = 1 + keys.iter().position(|known| *known == key).unwrap_or_else(|| {
                 keys.insert(next, key);
                 next
             });
         }
     }
+    let release = |index: usize| &runs[index].0;
     let mut text = String::new();
     for key in keys {
-        let value = |index: usize| facts[index].iter().find(|it| it.0 == *key).map(|it| &it.1);
+        let value =
+            |index: usize| facts[index].iter().find(|fact| fact.key == *key).map(|fact| &fact.text);
         let indices: Vec<usize> = (0..runs.len()).collect();
         for run in indices.chunk_by(|a, b| value(*a) == value(*b)) {
-            let (first, last) = (&runs[run[0]].0, &runs[run[run.len() - 1]].0);
+            let (first, last) = (release(run[0]), release(run[run.len() - 1]));
             let releases = match run.len() {
                 length if length == runs.len() => String::new(),
                 1 => format!(" [{first}]"),
@@ -103,7 +129,7 @@ pub fn side_by_side(runs: &[(String, Transcript)]) -> String {
             };
             value(run[0])
                 .into_iter()
-                .for_each(|it| writeln!(text, "{key}{releases}: {it}").unwrap());
+                .for_each(|value| writeln!(text, "{key}{releases}: {value}").unwrap());
         }
     }
     text

@@ -17,15 +17,17 @@ use crate::generator::{bindsmith, copy_library, edit};
 /// Copies the working tree into a new repository with a single commit.
 fn snapshot() -> TempDir {
     let copy = scratch();
-    let is_source = |it: &walkdir::DirEntry| {
-        it.file_name() != "target" && it.file_name() != ".git" && it.path() != unpack::target()
+    let is_source = |entry: &walkdir::DirEntry| {
+        entry.file_name() != "target"
+            && entry.file_name() != ".git"
+            && entry.path() != unpack::target()
     };
     for entry in WalkDir::new(repository()).into_iter().filter_entry(is_source).map(Result::unwrap)
     {
         let to = copy.path().join(entry.path().strip_prefix(repository()).unwrap());
         match entry.file_type() {
-            it if it.is_symlink() => symlink(fs::read_link(entry.path()).unwrap(), to).unwrap(),
-            it if it.is_file() => write(to, fs::read(entry.path()).unwrap()),
+            kind if kind.is_symlink() => symlink(fs::read_link(entry.path()).unwrap(), to).unwrap(),
+            kind if kind.is_file() => write(to, fs::read(entry.path()).unwrap()),
             _ => fs::create_dir_all(to).unwrap(),
         }
     }
@@ -62,7 +64,7 @@ fn crates_for_users() -> Vec<Value> {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|it| it["publish"].is_null())
+        .filter(|package| package["publish"].is_null())
         .cloned()
         .collect()
 }
@@ -110,8 +112,9 @@ fn each_crate_is_packaged_and_bindsmith_installs_from_that_and_from_git() {
         }
     }
 
-    let packaged =
-        crates.iter().find(|it| it["name"] == "bindsmith").unwrap()["version"].as_str().unwrap();
+    let packaged = crates.iter().find(|package| package["name"] == "bindsmith").unwrap()["version"]
+        .as_str()
+        .unwrap();
     // The packaged runtime stands in for the one that would be published.
     let runtime = work.join(format!("bindsmith-runtime-{packaged}"));
     let patch = format!("--config=patch.crates-io.bindsmith-runtime.path={runtime:?}");
@@ -145,7 +148,7 @@ fn simulated_rocm_smi_7_0_2_runs_a_program_that_depends_on_a_git_url() {
         ),
     );
     let readme = bindsmith_tests::examples("README.md");
-    let at = readme.iter().position(|it| it.0 == "rust").unwrap();
+    let at = readme.iter().position(|(language, _)| language == "rust").unwrap();
     write(program.join("src/main.rs"), &readme[at].1);
 
     // rustc links through `cc`, so this `cc` can link but refuses to compile.
@@ -163,8 +166,9 @@ fn simulated_rocm_smi_7_0_2_runs_a_program_that_depends_on_a_git_url() {
         .env("LIBCLANG_PATH", "/nonexistent")
         .env_remove("LD_LIBRARY_PATH");
     let Ran { out, .. } = run(&mut build).exits(0);
-    let steps: Vec<Value> = out.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
-    let built: BTreeSet<_> = steps.iter().filter_map(|it| it["target"]["name"].as_str()).collect();
+    let steps: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let built: BTreeSet<_> =
+        steps.iter().filter_map(|step| step["target"]["name"].as_str()).collect();
     // So there is no build script, and nothing that could read a header.
     let expected = [
         "bindsmith_runtime",
@@ -209,8 +213,8 @@ fn the_crates_compile_for_aarch64_with_the_layouts_that_clang_gives_there() {
     let (for_arm, committed) =
         (read_tree(project.join("generated")), read_tree(repository().join("generated")));
     let shared =
-        committed.iter().filter(|it| it.0.ends_with(".rs") && !it.0.starts_with("amd-adl"));
-    assert!(shared.clone().filter(|it| it.0.ends_with("layouts.rs")).count() > 15);
+        committed.iter().filter(|(name, _)| name.ends_with(".rs") && !name.starts_with("amd-adl"));
+    assert!(shared.clone().filter(|(name, _)| name.ends_with("layouts.rs")).count() > 15);
     shared.for_each(|(name, text)| assert!(for_arm[name] == *text, "{name}"));
 
     let mut check = cargo(

@@ -85,7 +85,7 @@ fn todays_crates_have_all_that_the_released_records_list() {
                 text.parse::<toml::Table>().unwrap()["items"].clone()
             });
             for (path, item) in old.as_table().unwrap() {
-                assert_eq!(new.get(path).map(|it| &it[0]), Some(&item[0]), "{path}");
+                assert_eq!(new.get(path).map(|item| &item[0]), Some(&item[0]), "{path}");
             }
         }
     }

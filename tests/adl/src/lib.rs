@@ -36,19 +36,20 @@ impl Double {
     }
 
     /// Selects one of the misbehaviours that `double.c` has by name. The empty name selects none.
-    pub fn set_mood(&self, mood: &str) {
-        let mood = CString::new(mood).unwrap();
+    pub fn set_behaviour(&self, behaviour: &str) {
+        let behaviour = CString::new(behaviour).unwrap();
         // SAFETY: this is its signature, and it copies the text.
         unsafe {
-            let set = self.controls.get::<unsafe extern "C" fn(*const c_char)>(b"double_set_mood");
-            set.unwrap()(mood.as_ptr());
+            let set =
+                self.controls.get::<unsafe extern "C" fn(*const c_char)>(b"double_set_behaviour");
+            set.unwrap()(behaviour.as_ptr());
         }
     }
 
     /// How many contexts and logs have been made and not destroyed.
-    pub fn open_things(&self) -> c_int {
+    pub fn open_handles(&self) -> c_int {
         // SAFETY: this is its signature.
-        unsafe { self.controls.get::<extern "C" fn() -> c_int>(b"double_open_things") }.unwrap()()
+        unsafe { self.controls.get::<extern "C" fn() -> c_int>(b"double_open_handles") }.unwrap()()
     }
 }
 
@@ -56,6 +57,6 @@ impl Drop for Double {
     fn drop(&mut self) {
         // Windows cannot remove a library that is loaded.
         _ = fs::remove_file(&self.file);
-        assert!(std::thread::panicking() || self.open_things() == 0, "something was left open");
+        assert!(std::thread::panicking() || self.open_handles() == 0, "something was left open");
     }
 }

@@ -49,7 +49,8 @@ fn only_system32_is_searched_and_the_probe_reads_through_it() {
         (Source::Adl, Some("Double RX 7900"), Some("24.30"))
     );
     let (new, old) = (new.sample(), old.sample());
-    let power = [new.power, old.power].map(|it| it.map(|it| (it.kind, it.value)).unwrap());
+    let power = [new.power, old.power]
+        .map(|power| power.map(|reading| (reading.kind, reading.value)).unwrap());
     let watts = Microwatts::from_watts;
     assert_eq!(power, [(PowerKind::Board, watts(310)), (PowerKind::Asic, watts(35))]);
     assert_eq!((new.utilization, old.utilization), (Some(Percent::new(97)), None));

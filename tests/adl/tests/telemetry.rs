@@ -32,9 +32,9 @@ fn logical_adapters_are_grouped_into_amds_gpus() {
 
 #[test]
 fn memory_and_versions_are_read_whatever_success_the_status_is() {
-    for mood in ["", "positive", "growth"] {
+    for behaviour in ["", "positive", "growth"] {
         let double = Double::new(NEW_DRIVER);
-        double.set_mood(mood);
+        double.set_behaviour(behaviour);
         let gpu = adapter(&double, 0);
         let (memory, details) = (gpu.memory_info().unwrap(), gpu.memory_details().unwrap());
         assert_eq!((memory.size, memory.visible), (Bytes::new(20 << 30), Bytes::new(3)));
@@ -57,24 +57,27 @@ fn a_new_gpu_is_read_through_shared_memory_though_it_has_no_overdrive() {
     assert_eq!(gpu.overdrive().unwrap_err().kind(), ErrorKind::NotSupported);
     let mut reader = gpu.sensor_reader();
     drop(gpu);
-    assert_eq!((reader.uses_shared_memory(), double.open_things()), (true, 2));
+    assert_eq!((reader.uses_shared_memory(), double.open_handles()), (true, 2));
 
-    let it = reader.read().unwrap();
+    let sensors = reader.read().unwrap();
     assert_eq!(
-        [it.graphics_clock, it.memory_clock],
+        [sensors.graphics_clock, sensors.memory_clock],
         [2401, 2500].map(Hertz::from_megahertz).map(Some)
     );
     let temperatures = [55, 71].map(Millicelsius::from_celsius).map(Some);
-    assert_eq!([it.edge_temperature, it.hotspot_temperature], temperatures);
-    let shares = [it.graphics_activity, it.memory_activity, it.fan_percent];
+    assert_eq!([sensors.edge_temperature, sensors.hotspot_temperature], temperatures);
+    let shares = [sensors.graphics_activity, sensors.memory_activity, sensors.fan_percent];
     assert_eq!(shares, [97, 30, 45].map(Percent::new).map(Some));
     assert_eq!(
-        (it.fan_rpm, it.graphics_voltage),
+        (sensors.fan_rpm, sensors.graphics_voltage),
         (Some(Rpm::new(1500)), Some(Millivolts::new(1050)))
     );
-    assert_eq!((it.board_power, it.asic_power), (Some(Microwatts::from_watts(310)), None));
-    assert_eq!((it.pcie_width, it.raw[&60], it.raw.len()), (Some(16), -7, 12));
-    assert_eq!(reader.read(), Ok(it));
+    assert_eq!(
+        (sensors.board_power, sensors.asic_power),
+        (Some(Microwatts::from_watts(310)), None)
+    );
+    assert_eq!((sensors.pcie_width, sensors.raw[&60], sensors.raw.len()), (Some(16), -7, 12));
+    assert_eq!(reader.read(), Ok(sensors));
 }
 
 #[test]
@@ -84,21 +87,21 @@ fn an_older_gpu_is_queried_and_what_it_lacks_is_none() {
     let overdrive = gpu.overdrive().unwrap();
     assert_eq!((overdrive.is_supported, overdrive.is_enabled, overdrive.version), (true, false, 8));
     let mut reader = gpu.sensor_reader();
-    let it = reader.read().unwrap();
+    let sensors = reader.read().unwrap();
     assert!(!reader.uses_shared_memory());
-    assert_eq!((it.asic_power, it.board_power), (Some(Microwatts::from_watts(35)), None));
-    assert_eq!((it.graphics_activity, it.raw[&19]), (None, 65535));
-    assert_eq!((it.edge_temperature, it.fan_percent), (None, None));
-    assert_eq!(it.hotspot_temperature, Some(Millicelsius::from_celsius(-5)));
+    assert_eq!((sensors.asic_power, sensors.board_power), (Some(Microwatts::from_watts(35)), None));
+    assert_eq!((sensors.graphics_activity, sensors.raw[&19]), (None, 65535));
+    assert_eq!((sensors.edge_temperature, sensors.fan_percent), (None, None));
+    assert_eq!(sensors.hotspot_temperature, Some(Millicelsius::from_celsius(-5)));
 }
 
 #[test]
 fn a_failed_step_of_sharing_is_undone_and_the_query_takes_over() {
-    for mood in ["create-fails", "list-fails", "negative-list", "start-fails", "read-fails"] {
+    for behaviour in ["create-fails", "list-fails", "negative-list", "start-fails", "read-fails"] {
         let double = Double::new(NEW_DRIVER);
-        double.set_mood(mood);
+        double.set_behaviour(behaviour);
         let clock = adapter(&double, 0).sensor_reader().read().unwrap().graphics_clock;
-        assert_eq!(clock, Some(Hertz::from_megahertz(2400)), "{mood}");
+        assert_eq!(clock, Some(Hertz::from_megahertz(2400)), "{behaviour}");
     }
 }
 
@@ -115,15 +118,15 @@ fn an_old_driver_loses_only_the_functions_that_it_lacks() {
 #[test]
 fn a_hostile_driver_gets_errors_or_clamped_values() {
     let double = Double::new(NEW_DRIVER);
-    let gpus = |mood| {
-        double.set_mood(mood);
-        double.adl().gpus().map_err(|it| (it.kind(), it.status()))
+    let gpus = |behaviour| {
+        double.set_behaviour(behaviour);
+        double.adl().gpus().map_err(|error| (error.kind(), error.status()))
     };
     assert_eq!(gpus("none"), Ok(vec![]));
     assert_eq!(gpus("no-driver"), Err((ErrorKind::Vendor, Some(-1))));
     assert_eq!(gpus("status"), Err((ErrorKind::Vendor, Some(-100))));
-    for mood in ["null", "negative", "huge"] {
-        assert_eq!(gpus(mood), Err((ErrorKind::InvalidData, None)), "{mood}");
+    for behaviour in ["null", "negative", "huge"] {
+        assert_eq!(gpus(behaviour), Err((ErrorKind::InvalidData, None)), "{behaviour}");
     }
     assert_eq!(gpus("unterminated").unwrap()[0].adapter().name().chars().count(), 256);
     let used = gpus("negative-use").unwrap()[0].adapter().memory_used();
@@ -131,7 +134,7 @@ fn a_hostile_driver_gets_errors_or_clamped_values() {
 }
 
 #[test]
-fn calls_take_turns_across_contexts() {
+fn calls_are_serialised_across_contexts() {
     let double = Double::new(NEW_DRIVER);
     thread::scope(|scope| {
         for _ in 0..4 {

@@ -15,7 +15,7 @@ SPELLS(amdsmi_get_gpu_memory_partition, "NPS4")
         TRACE(PROCESSOR);                                                                         \
         double_require(*length >= 38, "room for an identifier");                                  \
         double_text(text, *length, name);                                                         \
-        *length = double_mood("counts") ? 1000000 : 38;                                           \
+        *length = double_behaviour("counts") ? 1000000 : 38;                                           \
         return double_status();                                                                   \
     }
 IDENTIFIES(amdsmi_get_gpu_device_uuid, "uuid")
@@ -65,11 +65,11 @@ amdsmi_status_t amdsmi_get_utilization_count(
 /* The caller frees it. As in the real library, an entry has this size whatever the header says. */
 static amdsmi_status_t allocate(amdsmi_name_value_t **table, uint32_t *count) {
     if (double_status()) return double_status();
-    struct { char name[64]; uint64_t value; } *entries = double_mood("null") ? NULL : calloc(2, sizeof *entries);
+    struct { char name[64]; uint64_t value; } *entries = double_behaviour("null") ? NULL : calloc(2, sizeof *entries);
     for (int i = 0; entries && i < 2; i++)
         double_text(entries[i].name, 64, "name"), entries[i].value = double_number("value", 0);
     *table = (amdsmi_name_value_t *)entries;
-    *count = double_mood("huge-count") ? UINT32_MAX : 2;
+    *count = double_behaviour("huge-count") ? UINT32_MAX : 2;
     return OK;
 }
 
@@ -107,7 +107,7 @@ LISTS_POLICIES(amdsmi_get_xgmi_plpd)
 amdsmi_status_t amdsmi_get_supported_power_cap(
     amdsmi_processor_handle processor, uint32_t *count, uint32_t *sensors, amdsmi_power_cap_type_t *kinds) {
     TRACE(PROCESSOR);
-    *count = double_mood("counts") ? 1000000 : 2;
+    *count = double_behaviour("counts") ? 1000000 : 2;
     sensors[0] = 0, sensors[1] = 1;
     kinds[0] = AMDSMI_POWER_CAP_TYPE_PPT0, kinds[1] = AMDSMI_POWER_CAP_TYPE_PPT1;
     return double_status();

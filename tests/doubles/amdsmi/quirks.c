@@ -1,4 +1,4 @@
-/* What AMD's builds of 6.2 to 6.4 do wrong, for which no package has a real library. */
+/* The faults of AMD's builds of 6.2 to 6.4, which no package has a real library of. */
 #include "shared.h"
 
 #ifdef QUIRKS
@@ -26,7 +26,7 @@ amdsmi_status_t amdsmi_get_clk_freq(amdsmi_processor_handle processor, amdsmi_cl
     return OK;
 }
 
-/* With no render node, the total is of no block. */
+/* With no render node, the total counts no block. */
 amdsmi_status_t amdsmi_get_gpu_total_ecc_count(amdsmi_processor_handle processor, amdsmi_error_count_t *count) {
     return OK;
 }

@@ -55,8 +55,8 @@ amdsmi_status_t amdsmi_get_gpu_event_notification(
     if (timeout_ms == 0) return AMDSMI_STATUS_NO_DATA;
     double_result(event, sizeof *event, true);
     double_fill_amdsmi_evt_notification_data_t(event);
-    event->processor_handle = double_mood("null") ? NULL : watched;
-    if (double_mood("counts")) *count = 1000000;
+    event->processor_handle = double_behaviour("null") ? NULL : watched;
+    if (double_behaviour("counts")) *count = 1000000;
     return double_status();
 }
 
@@ -75,11 +75,11 @@ amdsmi_status_t amdsmi_get_gpu_cper_entries(
     TRACE(PROCESSOR, double_argument("mask", mask), double_argument("cursor", *cursor));
     double_require(*size >= 1000 && *count, "room for a record");
     amdsmi_cper_hdr_t *header = (amdsmi_cper_hdr_t *)(data + 3);
-    header->record_length = double_mood("numbers") ? UINT32_MAX : 200 + *cursor;
+    header->record_length = double_behaviour("numbers") ? UINT32_MAX : 200 + *cursor;
     header->error_severity = *cursor ? AMDSMI_CPER_SEV_NON_FATAL_CORRECTED : AMDSMI_CPER_SEV_FATAL;
-    headers[0] = double_mood("null") ? NULL : header;
-    *count = double_mood("counts") ? UINT64_MAX : 1;
-    return ++*cursor < 2 || double_mood("endless") ? AMDSMI_STATUS_MORE_DATA : double_status();
+    headers[0] = double_behaviour("null") ? NULL : header;
+    *count = double_behaviour("counts") ? UINT64_MAX : 1;
+    return ++*cursor < 2 || double_behaviour("endless") ? AMDSMI_STATUS_MORE_DATA : double_status();
 }
 #endif
 
@@ -103,7 +103,7 @@ struct tree {
 amdsmi_status_t amdsmi_alloc_fabric_telemetry(
     amdsmi_processor_handle processor, uint32_t mask, amdsmi_fabric_telemetry_t **root) {
     TRACE(PROCESSOR, double_argument("mask", mask));
-    *root = double_mood("null") ? NULL : calloc(1, sizeof(struct tree));
+    *root = double_behaviour("null") ? NULL : calloc(1, sizeof(struct tree));
     double_open += !!*root;
     return OK;
 }
@@ -116,7 +116,7 @@ amdsmi_status_t amdsmi_get_fabric_telemetry_data(amdsmi_processor_handle process
     double_fill_amdsmi_fabric_telemetry_instance_t(&tree->instance);
     for (int i = 0; i < 2; i++) double_fill_amdsmi_fabric_telemetry_item_t(&tree->items[i]);
     tree->dataset.instances = &tree->instance, tree->dataset.instance_count = 1;
-    tree->instance.items = tree->items, tree->instance.item_count = double_mood("counts") ? 1000000 : 2;
+    tree->instance.items = tree->items, tree->instance.item_count = double_behaviour("counts") ? 1000000 : 2;
     return double_status();
 }
 
@@ -131,7 +131,7 @@ amdsmi_status_t amdsmi_free_fabric_telemetry(amdsmi_processor_handle processor, 
 #if AMDSMI_LIB_VERSION_MAJOR >= 27
 amdsmi_status_t amdsmi_fabric_telem_id_to_string(uint64_t id, const char **name) {
     TRACE(double_argument("id", id));
-    *name = double_mood("null") ? NULL : "a counter";
+    *name = double_behaviour("null") ? NULL : "a counter";
     return double_status();
 }
 #endif

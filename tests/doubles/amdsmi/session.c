@@ -26,7 +26,7 @@ static struct double_handle *new_handle(const char *type, const char *name) {
 amdsmi_status_t amdsmi_init(uint64_t flags) {
     TRACE(double_argument("flags", flags));
     double_require(!node, "no second init, which 6.1 does not count");
-    if (double_mood("no-driver")) return AMDSMI_STATUS_DRIVER_NOT_LOADED;
+    if (double_behaviour("no-driver")) return AMDSMI_STATUS_DRIVER_NOT_LOADED;
     node = new_handle("amdsmi_node_handle", "node");
     cpu = new_handle("amdsmi_processor_handle", "cpu"), core = new_handle("amdsmi_processor_handle", "core");
     for (int i = 0; i < 2; i++) {
@@ -55,22 +55,22 @@ amdsmi_status_t amdsmi_get_lib_version(amdsmi_version_t *version) {
     if (!node && RELEASE <= 63) return AMDSMI_STATUS_NOT_INIT;
     double_result(version, sizeof *version, true);
     memcpy(version, (uint32_t[]){VERSION}, sizeof (uint32_t[]){VERSION});
-    version->build = double_mood("null") ? NULL : "double";
+    version->build = double_behaviour("null") ? NULL : "double";
     return OK;
 }
 
 amdsmi_status_t amdsmi_status_code_to_string(amdsmi_status_t status, const char **text) {
     TRACE(NOTHING);
-    *text = double_mood("null") ? NULL : "the double's message";
+    *text = double_behaviour("null") ? NULL : "the double's message";
     return OK;
 }
 
 /* As in the real library, a short array is filled with no complaint. */
 static amdsmi_status_t handles(struct double_handle **all, uint32_t length, uint32_t *count, void **items) {
     if (!node) return AMDSMI_STATUS_NOT_INIT;
-    if (!items || *count > length) *count = double_mood("devices") ? UINT32_MAX : length;
+    if (!items || *count > length) *count = double_behaviour("devices") ? UINT32_MAX : length;
     for (uint32_t i = 0; items && i < *count && i < length; i++)
-        items[i] = double_mood("null-handles") ? NULL : all[i];
+        items[i] = double_behaviour("null-handles") ? NULL : all[i];
     return OK;
 }
 
@@ -83,18 +83,18 @@ amdsmi_status_t amdsmi_get_processor_handles(
     amdsmi_socket_handle socket, uint32_t *count, amdsmi_processor_handle *items) {
     TRACE(SOCKET);
     struct double_handle *all[] = {double_gpus[socket == sockets[1]], cpu, core};
-    return handles(all, socket == sockets[1] && !double_mood("enums") ? 3 : 1, count, items);
+    return handles(all, socket == sockets[1] && !double_behaviour("enums") ? 3 : 1, count, items);
 }
 
 amdsmi_status_t amdsmi_get_processor_type(amdsmi_processor_handle processor, KIND *kind) {
     TRACE(PROCESSOR);
-    *kind = double_mood("enums") ? 0x7777 : processor == cpu ? 2 : processor == core ? 5 : 1;
+    *kind = double_behaviour("enums") ? 0x7777 : processor == cpu ? 2 : processor == core ? 5 : 1;
     return double_status();
 }
 
 static uint64_t address(amdsmi_processor_handle processor) {
-    uint64_t second = double_mood("two-domains") ? 0x10300 : double_mood("partitions") ? 0x301 : 0x1c40a;
-    return double_mood("numbers") ? UINT64_MAX - 1 : processor == double_gpus[1] ? second : 0x300;
+    uint64_t second = double_behaviour("two-domains") ? 0x10300 : double_behaviour("partitions") ? 0x301 : 0x1c40a;
+    return double_behaviour("numbers") ? UINT64_MAX - 1 : processor == double_gpus[1] ? second : 0x300;
 }
 
 amdsmi_status_t amdsmi_get_gpu_device_bdf(amdsmi_processor_handle processor, amdsmi_bdf_t *bdf) {
@@ -107,13 +107,13 @@ amdsmi_status_t amdsmi_get_gpu_device_bdf(amdsmi_processor_handle processor, amd
 amdsmi_status_t amdsmi_get_gpu_bdf_id(amdsmi_processor_handle processor, uint64_t *id) {
     TRACE(PROCESSOR);
     *id = address(processor) >> 16 << 32 | (address(processor) & 0xffff);
-    if (double_mood("numbers")) *id = UINT64_MAX - 1;
+    if (double_behaviour("numbers")) *id = UINT64_MAX - 1;
     return double_status();
 }
 
 amdsmi_status_t amdsmi_get_processor_handle_from_bdf(amdsmi_bdf_t bdf, amdsmi_processor_handle *processor) {
     TRACE(double_argument("bdf", bdf.as_uint));
-    *processor = double_mood("null") ? NULL : double_gpus[bdf.as_uint == 0x1c40a];
+    *processor = double_behaviour("null") ? NULL : double_gpus[bdf.as_uint == 0x1c40a];
     return double_status();
 }
 
@@ -122,7 +122,7 @@ amdsmi_status_t amdsmi_get_link_topology_nearest(
     amdsmi_processor_handle processor, amdsmi_link_type_t link, amdsmi_topology_nearest_t *nearest) {
     TRACE(PROCESSOR, double_enum_argument(double_amdsmi_link_type_t, link));
     double_result(nearest, sizeof *nearest, true);
-    nearest->count = double_mood("counts") ? 1000000 : 1;
+    nearest->count = double_behaviour("counts") ? 1000000 : 1;
     nearest->processor_list[0] = double_gpus[processor == double_gpus[0]];
 #ifdef QUIRKS
     /* It counts more than it has room for. */
@@ -136,7 +136,7 @@ amdsmi_status_t amdsmi_get_link_topology_nearest(
 #ifdef HAS_amdsmi_get_node_handle
 amdsmi_status_t amdsmi_get_node_handle(amdsmi_processor_handle processor, amdsmi_node_handle *result) {
     TRACE(PROCESSOR);
-    *result = double_mood("null") ? NULL : node;
+    *result = double_behaviour("null") ? NULL : node;
     return double_status();
 }
 #endif

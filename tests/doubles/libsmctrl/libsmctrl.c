@@ -31,7 +31,7 @@ static void exit_unless(bool holds) {
 /* The real hook ends the process at the next launch on a GPU that is too old. */
 static void hook(int oldest_driver) {
     double_require(cuda_double_version >= oldest_driver, "a newer driver");
-    for (int *it = cuda_double_devices; GENERATION >= 2 && *it; it++) exit_unless(*it >= 35);
+    for (int *capability = cuda_double_devices; GENERATION >= 2 && *capability; capability++) exit_unless(*capability >= 35);
 }
 
 void libsmctrl_set_global_mask(uint64_t mask) {

@@ -13,8 +13,8 @@
 
 /* The real library ends the process. */
 #define DIES_UNLESS(holds) double_require(holds, #holds)
-/* The real library goes on, and goes wrong. Only the replay may do this. */
-#define GOES_WRONG_UNLESS(holds) double_require((holds) || double_mood("lenient"), #holds)
+/* The real library continues, and misbehaves. Only the replay may trigger this. */
+#define GOES_WRONG_UNLESS(holds) double_require((holds) || double_behaviour("lenient"), #holds)
 
 struct group {
     bool exists;

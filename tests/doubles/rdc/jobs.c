@@ -16,8 +16,8 @@ static void add(struct total *total, uint64_t value) {
 /* Only the running job with the lowest identifier gets a GPU's sample. */
 void double_account(struct engine *engine, uint32_t gpu, const rdc_field_value *sample) {
     struct job *job = NULL;
-    for (struct job *it = engine->jobs; it < engine->jobs + 16; it++)
-        if (it->is_running && double_has(&it->gpus, gpu) && (!job || strcmp(it->id, job->id) < 0)) job = it;
+    for (struct job *candidate = engine->jobs; candidate < engine->jobs + 16; candidate++)
+        if (candidate->is_running && double_has(&candidate->gpus, gpu) && (!job || strcmp(candidate->id, job->id) < 0)) job = candidate;
     if (!job) return;
     uint64_t value = sample->value.l_int, now = double_now();
     __typeof__(*job->on) *on = &job->on[gpu];

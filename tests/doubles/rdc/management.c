@@ -85,7 +85,7 @@ rdc_status_t rdc_config_get(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_c
 
 rdc_status_t rdc_config_clear(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id) {
     ENTER;
-    NEED(!double_mood("stuck-settings"), UNKNOWN_ERROR);
+    NEED(!double_behaviour("stuck-settings"), UNKNOWN_ERROR);
     EACH(i, engine->of[id].has_setting[RDC_CFG_POWER_LIMIT] ? engine->gpu_groups[id].count : 0) {
         uint32_t gpu = engine->gpu_groups[id].members[i];
         double_write_file(gpu, "power1_cap", double_read_number(gpu, "power1_cap_default"));
@@ -174,8 +174,8 @@ rdc_status_t rdc_instance_profile_get(
 
 const char *get_rocm_path(const char *library) { return strstr(library, "rdc") ? "/opt/rocm" : ""; }
 
-uint32_t rdc_get_entity_index_from_info(rdc_entity_info_t it) {
-    return it.device_type << 29 | it.entity_role << 27 | it.instance_index << 11 | it.device_index;
+uint32_t rdc_get_entity_index_from_info(rdc_entity_info_t info) {
+    return info.device_type << 29 | info.entity_role << 27 | info.instance_index << 11 | info.device_index;
 }
 
 rdc_entity_info_t rdc_get_info_from_entity_index(uint32_t index) {

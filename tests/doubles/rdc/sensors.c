@@ -82,8 +82,8 @@ bool double_measure(uint32_t gpu, uint32_t field, rdc_field_value *sample) {
 static const char *name_of(uint32_t field) {
     /* Up to 6.1 the header has profiler fields that the library's table lacks. */
     if (RELEASE <= 61 && field >= 700 && field <= 714) return NULL;
-    for (const struct double_name *it = double_rdc_field_t; it->name; it++)
-        if (it->value == field && !strstr(it->name, "_FIRST")) return it->name;
+    for (const struct double_name *entry = double_rdc_field_t; entry->name; entry++)
+        if (entry->value == field && !strstr(entry->name, "_FIRST")) return entry->name;
     return NULL;
 }
 
@@ -101,8 +101,8 @@ rdc_field_t get_field_id_from_name(const char *name) {
 #ifdef EXTRA_NAME
     if (!strcmp(name, EXTRA_NAME)) return 10;
 #endif
-    for (const struct double_name *it = double_rdc_field_t; it->name; it++)
-        if (!strcmp(it->name, name) && name_of(it->value)) return it->value;
+    for (const struct double_name *entry = double_rdc_field_t; entry->name; entry++)
+        if (!strcmp(entry->name, name) && name_of(entry->value)) return entry->value;
     return 0;
 }
 

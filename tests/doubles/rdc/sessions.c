@@ -29,7 +29,7 @@ void double_unlock(struct engine **engine) {
     if (*engine) pthread_mutex_unlock(&(*engine)->lock);
 }
 
-/* Like the real one, it first closes the one before, whoever uses that. */
+/* Like the real library, it first closes the previous back end, even if that is in use. */
 static bool open_back_end(bool is_remote) {
     if (back_end) dlclose(back_end);
     DIES_UNLESS(!(was_unloaded[0] && live_handles[0]) && !(was_unloaded[1] && live_handles[1]));

@@ -28,8 +28,8 @@ rdc_status_t double_watch(struct engine *engine, uint32_t gpu_group, uint32_t fi
 rdc_status_t double_unwatch(struct engine *engine, uint32_t gpus, uint32_t fields) {
     struct watch *watch = find_watch(engine, gpus, fields);
     NEED(watch, NOT_FOUND);
-    for (struct watch *it = engine->watches; it < engine->watches + engine->watch_count; it++)
-        NEED(!it->is_active || (engine->gpu_groups[it->gpu_group].exists && engine->field_groups[it->field_group].exists), NOT_FOUND);
+    for (struct watch *watch = engine->watches; watch < engine->watches + engine->watch_count; watch++)
+        NEED(!watch->is_active || (engine->gpu_groups[watch->gpu_group].exists && engine->field_groups[watch->field_group].exists), NOT_FOUND);
     watch->is_active = false;
     return RDC_ST_OK;
 }
@@ -48,7 +48,7 @@ static void take(struct engine *engine, struct series *series, uint64_t period) 
 static void trim(struct engine *engine, struct series *series, const struct watch *watch) {
     uint32_t gone = 0;
     if (watch->samples > INT32_MAX) {
-        DIES_UNLESS(RELEASE >= 70 && double_mood("lenient"));
+        DIES_UNLESS(RELEASE >= 70 && double_behaviour("lenient"));
         engine->is_corrupt = true;
     }
     while (gone < series->count &&
@@ -60,11 +60,11 @@ static void trim(struct engine *engine, struct series *series, const struct watc
 void double_update(struct engine *engine) {
     bool is_time_to_trim = double_now() - engine->trimmed > 1000000;
     if (is_time_to_trim) engine->trimmed = double_now();
-    for (struct watch *it = engine->watches; it < engine->watches + engine->watch_count; it++)
-        EACH(gpu, it->is_active ? it->gpus.count : 0) EACH(field, it->fields.count) {
-            struct series *series = find_series(engine, it->gpus.members[gpu], it->fields.members[field]);
-            take(engine, series, it->period);
-            if (is_time_to_trim) trim(engine, series, it);
+    for (struct watch *watch = engine->watches; watch < engine->watches + engine->watch_count; watch++)
+        EACH(gpu, watch->is_active ? watch->gpus.count : 0) EACH(field, watch->fields.count) {
+            struct series *series = find_series(engine, watch->gpus.members[gpu], watch->fields.members[field]);
+            take(engine, series, watch->period);
+            if (is_time_to_trim) trim(engine, series, watch);
         }
 }
 

@@ -16,7 +16,7 @@ static bool is_watched[2];
 rsmi_status_t rsmi_init(uint64_t flags) {
     TRACE(double_argument("flags", flags));
     double_require(sessions == 0, "no second init");
-    if (double_mood("no-driver")) return RSMI_STATUS_INIT_ERROR;
+    if (double_behaviour("no-driver")) return RSMI_STATUS_INIT_ERROR;
     sessions++;
     return OK;
 }
@@ -30,20 +30,20 @@ rsmi_status_t rsmi_shut_down(void) {
 
 rsmi_status_t rsmi_num_monitor_devices(uint32_t *count) {
     TRACE(NOTHING);
-    *count = double_mood("devices") ? UINT32_MAX : 2 * sessions;
+    *count = double_behaviour("devices") ? UINT32_MAX : 2 * sessions;
     return OK;
 }
 
 rsmi_status_t rsmi_version_get(rsmi_version_t *version) {
     TRACE(NOTHING);
     double_result(version, sizeof *version, true);
-    *version = (rsmi_version_t){VERSION, 0, double_mood("null") ? NULL : "double"};
+    *version = (rsmi_version_t){VERSION, 0, double_behaviour("null") ? NULL : "double"};
     return OK;
 }
 
 rsmi_status_t rsmi_status_string(rsmi_status_t status, const char **text) {
     TRACE(NOTHING);
-    *text = double_mood("null") ? NULL : "the double's message";
+    *text = double_behaviour("null") ? NULL : "the double's message";
     return OK;
 }
 
@@ -59,7 +59,7 @@ rsmi_status_t mangled_sku(uint32_t dv_ind, uint16_t *sku) {
 #ifdef HAS_rsmi_dev_target_graphics_version_get
 rsmi_status_t rsmi_dev_target_graphics_version_get(uint32_t dv_ind, uint64_t *version) {
     TRACE(DEVICE);
-    *version = double_mood("numbers") ? UINT64_MAX - 1 : 0x90a;
+    *version = double_behaviour("numbers") ? UINT64_MAX - 1 : 0x90a;
     return double_status();
 }
 #endif
@@ -241,7 +241,7 @@ rsmi_status_t rsmi_dev_supported_variant_iterator_open(
 rsmi_status_t rsmi_func_iter_next(rsmi_func_id_iter_handle_t handle) {
     TRACE(NOTHING);
     double_require(handle->at->is_node, "no use past the end");
-    if (double_mood("endless")) return OK;
+    if (double_behaviour("endless")) return OK;
     return (++handle->at)->is_node ? OK : RSMI_STATUS_NO_DATA;
 }
 
@@ -250,9 +250,9 @@ rsmi_status_t rsmi_func_iter_value_get(rsmi_func_id_iter_handle_t handle, rsmi_f
     double_require(handle->at->is_node, "no use past the end");
     double_result(value, sizeof *value, true);
     if (handle->at->name)
-        value->name = double_mood("null") ? NULL : handle->at->name;
+        value->name = double_behaviour("null") ? NULL : handle->at->name;
     else
-        value->id = double_mood("enums") ? 0x7777 : handle->at->id;
+        value->id = double_behaviour("enums") ? 0x7777 : handle->at->id;
     return double_status();
 }
 

@@ -68,7 +68,7 @@ impl Watch {
         while let Ok(event) = reader.next() {
             let name = event.file_name().filter(|_| !event.events().contains(ReadFlags::ISDIR));
             let path = name.map(|name| self.folders[&event.wd()].join(&*name.to_string_lossy()));
-            files.extend(path.map(|it| it.display().to_string()));
+            files.extend(path.map(|path| path.display().to_string()));
         }
         files
     }
@@ -96,8 +96,9 @@ impl SimulatedGpu {
         let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
         let (mut folders, mut pending) = (BTreeMap::new(), vec![self.folder.clone()]);
         while let Some(folder) = pending.pop() {
-            pending
-                .extend(entries(&folder).into_iter().filter(|it| it.is_dir() && !it.is_symlink()));
+            pending.extend(
+                entries(&folder).into_iter().filter(|entry| entry.is_dir() && !entry.is_symlink()),
+            );
             let number = inotify::add_watch(&events, &folder, WatchFlags::OPEN)?;
             folders.insert(number, folder.strip_prefix(&self.folder)?.to_owned());
         }
@@ -135,7 +136,7 @@ impl SimulatedGpu {
     pub fn remove(&self) -> Result<Removed> {
         let mut removed = Removed(Vec::new());
         let lists = ["class/drm", "class/hwmon", "bus/pci/devices", "bus/pci/drivers/amdgpu"];
-        for link in lists.iter().flat_map(|it| entries(&self.sys.join(it))) {
+        for link in lists.iter().flat_map(|list| entries(&self.sys.join(list))) {
             if link.canonicalize()?.starts_with(&self.folder) {
                 removed.0.push(self.put_aside(link)?);
             }
@@ -146,7 +147,7 @@ impl SimulatedGpu {
         for number in 1..entries(&nodes).len() {
             let path = nodes.join(number.to_string());
             let properties = fs::read_to_string(path.join("properties"))?;
-            let location = properties.lines().find_map(|it| it.strip_prefix("location_id "));
+            let location = properties.lines().find_map(|line| line.strip_prefix("location_id "));
             if location.unwrap_or_default().parse::<u64>()? >> 8 == bus {
                 removed.0.push(self.put_aside(path)?);
                 gone += 1;
@@ -191,7 +192,7 @@ impl Drop for Injected {
     fn drop(&mut self) {
         // A hard link keeps the pipe reachable, to release a thread that has just opened it.
         let pipe = self.aside.with_extension("pipe");
-        let is_pipe = self.path.metadata().is_ok_and(|it| it.file_type().is_fifo());
+        let is_pipe = self.path.metadata().is_ok_and(|entry| entry.file_type().is_fifo());
         _ = is_pipe.then(|| fs::hard_link(&self.path, &pipe));
         // The machine may have been removed already.
         _ = fs::rename(&self.aside, &self.path);

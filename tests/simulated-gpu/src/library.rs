@@ -22,8 +22,15 @@ pub struct Library {
 #[derive(Debug)]
 enum Source {
     CondaForge,
-    /// A suite and its packages, of which the first contains the library.
-    Debian(&'static str, &'static [&'static str]),
+    /// The first of the packages contains the library.
+    Debian {
+        suite: &'static str,
+        packages: &'static [&'static str],
+    },
+}
+
+const fn debian(suite: &'static str, packages: &'static [&'static str]) -> Source {
+    Source::Debian { suite, packages }
 }
 
 const ROCM_SMI: &[&str] = &["librocm-smi64-1", "librocm-smi-dev"];
@@ -43,14 +50,14 @@ const DEBIAN_LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 
 /// Newest first, within each library.
 pub const LIBRARIES: &[Library] = &[
-    Library { name: "rocm-smi-7.2.4", source: Source::Debian("experimental", ROCM_SMI_7) },
+    Library { name: "rocm-smi-7.2.4", source: debian("experimental", ROCM_SMI_7) },
     Library { name: "rocm-smi-7.0.2", source: Source::CondaForge },
-    Library { name: "rocm-smi-6.4.1", source: Source::Debian("sid", ROCM_SMI) },
-    Library { name: "rocm-smi-6.1.2", source: Source::Debian("trixie", ROCM_SMI) },
+    Library { name: "rocm-smi-6.4.1", source: debian("sid", ROCM_SMI) },
+    Library { name: "rocm-smi-6.1.2", source: debian("trixie", ROCM_SMI) },
     Library { name: "rocm-smi-5.7.1", source: Source::CondaForge },
-    Library { name: "rocm-smi-5.2.3", source: Source::Debian("bookworm", ROCM_SMI) },
-    Library { name: "amd-smi-10.1", source: Source::Debian("sid", AMD_SMI_10) },
-    Library { name: "amd-smi-6.1.2", source: Source::Debian("trixie", AMD_SMI_6) },
+    Library { name: "rocm-smi-5.2.3", source: debian("bookworm", ROCM_SMI) },
+    Library { name: "amd-smi-10.1", source: debian("sid", AMD_SMI_10) },
+    Library { name: "amd-smi-6.1.2", source: debian("trixie", AMD_SMI_6) },
 ];
 
 /// A library on disk.
@@ -71,14 +78,14 @@ pub struct Unpacked {
 impl Library {
     /// The one that has this name.
     pub fn named(name: &str) -> Result<&'static Self> {
-        let found = LIBRARIES.iter().find(|it| it.name == name);
+        let found = LIBRARIES.iter().find(|library| library.name == name);
         found.with_context(|| format!("there is no real library called {name}"))
     }
 
     /// Whether it comes from Debian's unstable or experimental suite, which will eventually replace
     /// this release.
     pub fn is_unstable(&self) -> bool {
-        matches!(self.source, Source::Debian("sid" | "experimental", _))
+        matches!(self.source, Source::Debian { suite: "sid" | "experimental", .. })
     }
 
     /// The name of its cache folder. It includes a hash of the fake libdrm, so that no stale build
@@ -103,7 +110,7 @@ impl Library {
                 let root = cached(self.name, "conda-forge", fill)?;
                 (root.clone(), root.join("lib"), None)
             }
-            Source::Debian(suite, packages) => {
+            Source::Debian { suite, packages } => {
                 let fill = |folder: &Path| from_debian(suite, packages, version, folder);
                 let root = cached(&self.folder_name(packages), &format!("Debian {suite}"), fill)?;
                 let c_runtime = root.join("c-runtime").join(DEBIAN_LIBRARIES);
@@ -114,7 +121,7 @@ impl Library {
             "amd-smi" => ("libamd_smi.so.", "BINDSMITH_AMDSMI_LIBRARY"),
             _ => ("librocm_smi64.so.", "BINDSMITH_ROCM_SMI_LIBRARY"),
         };
-        let file = entries(&libraries).into_iter().find(|it| is_named(it, stem));
+        let file = entries(&libraries).into_iter().find(|file| is_named(file, stem));
         let file = file.with_context(|| format!("{} has no {stem}*", libraries.display()))?;
         let (include, is_unstable) = (root.join("include"), self.is_unstable());
         Ok(Unpacked { file, include, variable, c_runtime, is_unstable })
@@ -144,7 +151,7 @@ fn gather(root: &Path) -> Result<()> {
     for (from, way) in
         [("usr/lib", ".."), ("lib/x86_64-linux-gnu", "../../../lib/x86_64-linux-gnu")]
     {
-        for file in entries(&root.join(from)).iter().filter(|it| it.is_file()) {
+        for file in entries(&root.join(from)).iter().filter(|path| path.is_file()) {
             let name = file.file_name().unwrap_or_default();
             symlink(Path::new(way).join(name), wanted.join(name))?;
         }

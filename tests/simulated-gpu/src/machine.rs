@@ -80,7 +80,7 @@ fn loads(library: &Unpacked) -> Result<bool> {
     let mut trial = Command::new("true");
     trial
         .env("LD_LIBRARY_PATH", library_path_with(folder(library)?)?)
-        .envs(library.file.file_name().map(|it| ("LD_PRELOAD", it)));
+        .envs(library.file.file_name().map(|name| ("LD_PRELOAD", name)));
     Ok(output(&mut trial).is_ok())
 }
 
@@ -89,17 +89,18 @@ fn install(command: &mut Command, libraries: &[&Unpacked]) -> Result<()> {
     for library in libraries {
         search.push(folder(library)?.to_owned());
         if !loads(library)? {
-            runtimes.extend(library.c_runtime.as_ref().map(|it| (library.is_unstable, it)));
+            runtimes
+                .extend(library.c_runtime.as_ref().map(|runtime| (library.is_unstable, runtime)));
         }
         command.args(["--setenv", library.variable]).arg(&library.file);
     }
     let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    search.extend(env::split_paths(&inherited).filter(|it| !it.as_os_str().is_empty()));
+    search.extend(env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty()));
     if let Some((_, c_runtime)) = runtimes.into_iter().max() {
         // The loader and the C library must match, in the program's children too, whatever they do
         // to their environment. So the newer ones take the place of the system's.
         let system = system_libraries()?;
-        for file in entries(c_runtime).iter().filter(|it| it.is_file()) {
+        for file in entries(c_runtime).iter().filter(|path| path.is_file()) {
             if let Ok(own) = system.join(file.file_name().unwrap_or_default()).canonicalize() {
                 command.arg("--ro-bind").arg(file).arg(own);
             }

@@ -54,7 +54,7 @@ fn put(path: &Path, value: &Value) -> Result<()> {
         Value::Table(table) => {
             fs::create_dir_all(path)?;
             return table.iter().try_for_each(|(name, child)| {
-                let is_inside = !name.starts_with('/') && !name.split('/').any(|it| it == "..");
+                let is_inside = !name.starts_with('/') && !name.split('/').any(|part| part == "..");
                 ensure!(is_inside, "the key {name:?} leads out of the simulated machine");
                 put(&path.join(name), child)
             });
@@ -141,7 +141,7 @@ fn add_gpu(root: &Path, index: usize, gpu: &Value, next: &mut Numbers) -> Result
             ("drm_render_minor", first_minor + partition),
             ("vendor_id", hex(&text(get(files, "vendor")?))?),
             ("device_id", hex(&text(get(files, "device")?))?),
-            ("unique_id", files.get("unique_id").map_or(Ok(0), |it| hex(&text(it)))?),
+            ("unique_id", files.get("unique_id").map_or(Ok(0), |id| hex(&text(id)))?),
         ];
         let derived = derived.map(|(key, number)| (key.to_owned(), number.to_string().into()));
         properties.context("it needs the table `kfd.properties`")?.extend(derived);

@@ -29,7 +29,7 @@ impl Double {
     }
 
     fn gpcs(&self, sizes: &[i32]) {
-        let padded: [i32; 16] = std::array::from_fn(|it| sizes.get(it).copied().unwrap_or(0));
+        let padded: [i32; 16] = std::array::from_fn(|gpc| sizes.get(gpc).copied().unwrap_or(0));
         self.set("smctrl_double_gpcs", padded);
     }
 
@@ -44,14 +44,15 @@ impl Double {
 }
 
 #[track_caller]
-fn fails<T: Debug>(outcome: Result<T, Error>, kind: ErrorKind, text: &str) -> Option<i64> {
+fn assert_fails<T: Debug>(outcome: Result<T, Error>, kind: ErrorKind, text: &str) -> Option<i64> {
     let error = outcome.unwrap_err();
     assert!(error.kind() == kind && error.to_string().contains(text), "{error:?}");
     error.status()
 }
 
 fn main() -> Result<(), Error> {
-    let generation = GENERATIONS.iter().position(|it| *it == env::args().nth(1).unwrap()).unwrap();
+    let generation =
+        GENERATIONS.iter().position(|name| *name == env::args().nth(1).unwrap()).unwrap();
     let smctrl = Smctrl::init()?;
     let file = env::var_os("BINDSMITH_LIBSMCTRL_LIBRARY").unwrap();
     // SAFETY: it is loaded already.
@@ -68,22 +69,22 @@ fn queries(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(), Er
         (smctrl.tpc_count(NvdebugDevice(0))?, smctrl.tpc_count_cuda(CudaDevice(0))?),
         (10, 54)
     );
-    fails(smctrl.gpc_info(NvdebugDevice(16)), ErrorKind::InvalidArgument, "0 to 15");
-    fails(smctrl.tpc_count(NvdebugDevice(16)), ErrorKind::InvalidArgument, "0 to 15");
+    assert_fails(smctrl.gpc_info(NvdebugDevice(16)), ErrorKind::InvalidArgument, "0 to 15");
+    assert_fails(smctrl.tpc_count(NvdebugDevice(16)), ErrorKind::InvalidArgument, "0 to 15");
     let no_cuda = smctrl.tpc_count_cuda(CudaDevice(u32::MAX));
-    assert_eq!(fails(no_cuda, ErrorKind::NoDriver, "no CUDA driver"), Some(5));
+    assert_eq!(assert_fails(no_cuda, ErrorKind::NoDriver, "no CUDA driver"), Some(5));
 
     double.gpcs(&[]);
-    assert_eq!(fails(map(), ErrorKind::NoDriver, "load the nvdebug kernel module"), Some(2));
+    assert_eq!(assert_fails(map(), ErrorKind::NoDriver, "load the nvdebug kernel module"), Some(2));
     double.gpcs(&[1; 13]);
-    assert_eq!(fails(map(), ErrorKind::NotSupported, "more GPCs"), Some(34));
+    assert_eq!(assert_fails(map(), ErrorKind::NotSupported, "more GPCs"), Some(34));
     double.gpcs(&[9; 8]);
     if generation < 3 {
-        fails(map(), ErrorKind::NotSupported, "over 64 TPCs");
+        assert_fails(map(), ErrorKind::NotSupported, "over 64 TPCs");
     } else {
         assert_eq!(map()?[7], TpcSet::range(63..72)?);
         double.set("smctrl_double_has_context", false);
-        fails(map(), ErrorKind::Vendor, "CUDA context");
+        assert_fails(map(), ErrorKind::Vendor, "CUDA context");
     }
     Ok(())
 }
@@ -94,12 +95,16 @@ fn launch_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
     smctrl.set_next_mask(TpcSet::new([5])?)?;
     assert_eq!(double.masks(), (!0xf, !0x20));
     for (tpcs, reason) in [(0..0, "empty"), (0..65, "does not fit"), (60..64, "no GPU here")] {
-        fails(
+        assert_fails(
             smctrl.set_global_mask(TpcSet::range(tpcs.clone())?),
             ErrorKind::InvalidArgument,
             reason,
         );
-        fails(smctrl.set_next_mask(TpcSet::range(tpcs)?), ErrorKind::InvalidArgument, reason);
+        assert_fails(
+            smctrl.set_next_mask(TpcSet::range(tpcs)?),
+            ErrorKind::InvalidArgument,
+            reason,
+        );
     }
     smctrl.clear_global_mask().and(smctrl.clear_next_mask())?;
     assert_eq!(double.masks(), (0, 0));
@@ -110,7 +115,7 @@ fn launch_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
     }
     double.driver(12, 0);
     double.set("cuda_double_devices", [80, 30, 0, 0]);
-    fails(smctrl.set_global_mask(low), ErrorKind::NotSupported, "below 3.5");
+    assert_fails(smctrl.set_global_mask(low), ErrorKind::NotSupported, "below 3.5");
     double.set("cuda_double_devices", [90, 0, 0, 0]);
     Ok(())
 }
@@ -133,7 +138,7 @@ fn stream_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
     assert_eq!((written(Some(low))? as u64, written(None)?), (!0xf, 0));
     match written(Some(high)) {
         outcome if generation == 0 => {
-            _ = fails(outcome, ErrorKind::InvalidArgument, "does not fit")
+            _ = assert_fails(outcome, ErrorKind::InvalidArgument, "does not fit")
         }
         outcome => assert_eq!(outcome?, !(0xf << 62)),
     }
@@ -141,21 +146,21 @@ fn stream_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
         // SAFETY: it is a default stream.
         let outcome =
             unsafe { smctrl.set_stream_mask(std::ptr::without_provenance_mut(default), low) };
-        fails(outcome, ErrorKind::InvalidArgument, "default stream");
+        assert_fails(outcome, ErrorKind::InvalidArgument, "default stream");
     }
     double.driver(11, 8);
-    fails(written(Some(high)), ErrorKind::InvalidArgument, "does not fit");
+    assert_fails(written(Some(high)), ErrorKind::InvalidArgument, "does not fit");
     // The crate caches a successful trial, since a process has one driver. So the cases that must
     // fail come first.
     let newest = [1, 2, 6, 8][generation];
     for (major, minor) in [(8, 0), (9, 5), (13, 0), (12, newest + 1)] {
         double.driver(major, minor);
-        fails(written(Some(low)), ErrorKind::NotSupported, &format!("CUDA {major}.{minor}"));
+        assert_fails(written(Some(low)), ErrorKind::NotSupported, &format!("CUDA {major}.{minor}"));
     }
     double.driver(12, newest);
     assert_eq!(written(Some(low))? as u64, !0xf);
     // SAFETY: there is no other thread.
     unsafe { env::set_var("MASK_OFF", "8") };
-    fails(written(Some(low)), ErrorKind::NotSupported, "MASK_OFF");
+    assert_fails(written(Some(low)), ErrorKind::NotSupported, "MASK_OFF");
     Ok(())
 }

@@ -97,7 +97,9 @@ impl Double {
         let declared = self.functions();
         self.extra.clear();
         self.without(declared.iter().filter(|name| !recorded.contains(&name.as_str())))
-            .with_undeclared(recorded.iter().filter(|name| !declared.iter().any(|it| it == *name)))
+            .with_undeclared(
+                recorded.iter().filter(|name| !declared.iter().any(|function| function == *name)),
+            )
     }
 
     /// Exports `rsmi_dev_sku_get` only under its mangled name, as rocm_smi up to 6.1.1 does.
@@ -158,7 +160,9 @@ impl Double {
         let own = unpack::entries(&doubles.join(self.library));
         let mut cc = compiler(&file);
         cc.args(["-Wl,--version-script=exports", "generated.c"]).arg(doubles.join("common.c"));
-        cc.args(own.iter().filter(|it| it.extension().is_some_and(|it| it == "c")));
+        cc.args(
+            own.iter().filter(|path| path.extension().is_some_and(|extension| extension == "c")),
+        );
         run(cc.args((self.library == "libsmctrl").then_some("-l:libcuda.so.1"))).exits(0);
         Built { file, library: self.library, _folder: folder }
     }

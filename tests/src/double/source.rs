@@ -11,20 +11,25 @@ pub fn of(header: &Declared) -> (String, String) {
     let model = &header.model;
     let mut head = format!("#include {:?}\n#include \"common.h\"\n", header.path);
     let mut body = String::from("#include \"release.h\"\n");
-    for (name, definition) in model.types.iter().filter(|(_, it)| !it.is_anonymous) {
+    for (name, definition) in model.types.iter().filter(|(_, definition)| !definition.is_anonymous)
+    {
         let spelled = header.spell(&Type::Named(name.clone()));
         match &definition.kind {
-            TypeKind::Enum(it) => {
-                let rows = it.variants.iter().map(|it| format!("{{\"{0}\", {0}}}, ", it.name));
+            TypeKind::Enum(enumeration) => {
+                let rows = enumeration
+                    .variants
+                    .iter()
+                    .map(|variant| format!("{{\"{0}\", {0}}}, ", variant.name));
                 let rows: String = rows.collect();
                 writeln!(head, "extern const struct double_name double_{name}[];").unwrap();
                 writeln!(body, "const struct double_name double_{name}[] = {{{rows}{{0}}}};")
                     .unwrap();
             }
-            TypeKind::Record(it) => {
-                let signature = format!("void double_fill_{name}({spelled} *it)");
+            TypeKind::Record(record) => {
+                let signature = format!("void double_fill_{name}({spelled} *record)");
                 writeln!(head, "{signature};").unwrap();
-                writeln!(body, "{signature} {{ {} }}", fill_fields(model, "(*it)", it)).unwrap();
+                writeln!(body, "{signature} {{ {} }}", fill_fields(model, "(*record)", record))
+                    .unwrap();
             }
             _ => {}
         }
@@ -39,8 +44,10 @@ pub fn of(header: &Declared) -> (String, String) {
 /// A union is filled through its last member.
 fn fill_fields(model: &Header, place: &str, record: &Record) -> String {
     let first = if record.is_union { record.fields.len() - 1 } else { 0 };
-    let named = record.fields[first..].iter().filter(|it| !it.is_anonymous);
-    named.map(|it| fill(model, &format!("{place}.{}", it.name), &it.name, "0", &it.ty)).collect()
+    let named = record.fields[first..].iter().filter(|field| !field.is_anonymous);
+    named
+        .map(|field| fill(model, &format!("{place}.{}", field.name), &field.name, "0", &field.ty))
+        .collect()
 }
 
 /// Statements that give `place` the pattern for `name` and `index`.
@@ -62,8 +69,8 @@ fn fill(model: &Header, place: &str, name: &str, index: &str, ty: &Type) -> Stri
         (Type::Named(name), Some(TypeKind::Enum(_))) => {
             format!("{place} = double_variant(double_{name});")
         }
-        (Type::Named(name), Some(TypeKind::Record(it))) if model.types[name].is_anonymous => {
-            fill_fields(model, place, it)
+        (Type::Named(name), Some(TypeKind::Record(record))) if model.types[name].is_anonymous => {
+            fill_fields(model, place, record)
         }
         (Type::Named(name), Some(TypeKind::Record(_))) => format!("double_fill_{name}(&{place});"),
         _ => String::new(),
@@ -72,10 +79,11 @@ fn fill(model: &Header, place: &str, name: &str, index: &str, ty: &Type) -> Stri
 
 fn function(header: &Declared, name: &str, function: &Function) -> String {
     let params = &function.params;
-    let declared: Vec<_> = params.iter().map(|it| declare(header, it)).collect();
+    let declared: Vec<_> = params.iter().map(|param| declare(header, param)).collect();
     let declared = if params.is_empty() { "void".into() } else { declared.join(", ") };
-    let has_length = params.iter().any(|it| it.name == "len");
-    let served: String = params.iter().map(|it| serve(&header.model, it, has_length)).collect();
+    let has_length = params.iter().any(|param| param.name == "len");
+    let served: String =
+        params.iter().map(|param| serve(&header.model, param, has_length)).collect();
     let returns = header.spell(&function.returns);
     let end = match header.model.resolve(&function.returns) {
         Type::Void => String::new(),
@@ -115,8 +123,8 @@ fn serve(model: &Header, Param { name, ty, .. }: &Param, has_length: bool) -> St
             let fill = fill(model, &format!("(*{name})"), name, "0", to);
             format!("double_result({name}, sizeof *{name}, {grows}); {fill}")
         }
-        (Type::Named(it), _) if model.enum_named(it).is_some() => {
-            format!("double_enum_argument(double_{it}, {name});")
+        (Type::Named(enumeration), _) if model.enum_named(enumeration).is_some() => {
+            format!("double_enum_argument(double_{enumeration}, {name});")
         }
         (Type::Int(_) | Type::Bool, _) if name != "len" => {
             format!("double_argument(\"{name}\", {name});")

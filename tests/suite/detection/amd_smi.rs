@@ -23,16 +23,17 @@ fn start(double: Double) -> (String, Processor, Built) {
 
 fn cpu_of(double: &Built) -> Processor {
     let sockets = open(double, None).unwrap().sockets().unwrap();
-    let mut all = sockets.iter().flat_map(|it| it.processors().unwrap());
-    all.find(|it| it.kind() == Ok(ProcessorKind::Cpu)).unwrap()
+    let mut all = sockets.iter().flat_map(|socket| socket.processors().unwrap());
+    all.find(|processor| processor.kind() == Ok(ProcessorKind::Cpu)).unwrap()
 }
 
 /// These are the values that `doubles/amdsmi/known-values.c` writes by name.
 #[track_caller]
 fn assert_right_links(gpu: &Processor) {
     let links = gpu.link_metrics().unwrap().links;
-    let links =
-        links.iter().map(|it| (it.kind, it.bit_rate, it.kilobytes_read, it.kilobytes_written));
+    let links = links
+        .iter()
+        .map(|link| (link.kind, link.bit_rate, link.kilobytes_read, link.kilobytes_written));
     let expected = [0, 1, 2].map(|n| (LinkType::Xgmi, Some(32), Some(1000 + n), Some(2000 + n)));
     assert_eq!(links.collect::<Vec<_>>(), expected);
 }
@@ -125,7 +126,7 @@ fn a_stated_release_that_the_version_contradicts_is_rejected() {
 }
 
 #[test]
-fn a_function_that_has_wavered_is_not_called_between_releases() {
+fn a_function_whose_signature_has_changed_is_not_called_between_releases() {
     let (shown, _, double) = start(Double::amdsmi("7.12").version("26.3.5"));
     let cpu = cpu_of(&double);
     assert_eq!(shown, "7.12 to 7.13");
@@ -142,7 +143,7 @@ fn a_function_that_has_wavered_is_not_called_between_releases() {
 }
 
 #[test]
-fn a_later_release_gets_what_the_history_vouches_for() {
+fn a_later_release_gets_the_calls_that_the_rules_declare_stable() {
     let later =
         Double::amdsmi("10.1").version("28.0.0").without(["amdsmi_set_gpu_memory_partition"]);
     let (shown, gpu, double) = start(later);
@@ -157,7 +158,8 @@ fn a_later_release_gets_what_the_history_vouches_for() {
 
 #[test]
 fn fields_are_followed_into_the_nested_struct_of_7_14() {
-    let [old, new] = ["7.14", "10.1"].map(|it| start(Double::amdsmi(it)).1.fabric_info().unwrap());
+    let [old, new] =
+        ["7.14", "10.1"].map(|release| start(Double::amdsmi(release)).1.fabric_info().unwrap());
     assert_eq!((old.address, &old.pod), (new.address, &new.pod));
     assert!(old.version > 0 && old.pod.accelerator_id > 0);
 }

@@ -69,9 +69,14 @@ fn invent(rng: &mut Rng) -> History {
     History { releases, known, versions }
 }
 
+struct Detection {
+    candidates: Candidates,
+    /// The one release that the candidates prove, as an index into `History::known`.
+    exact: Option<usize>,
+}
+
 impl History {
-    /// The candidates, and the one release that they prove, as an index of `known`.
-    fn detect(&self, build: &Library) -> (Candidates, Option<usize>) {
+    fn detect(&self, build: &Library) -> Detection {
         let known: Vec<_> = self.known.iter().map(|release| &self.releases[*release]).collect();
         let indexed = || (0 as ReleaseIndex..).zip(&known);
         let symbols: BTreeSet<_> = known.iter().flat_map(|release| &release.exports).collect();
@@ -81,7 +86,8 @@ impl History {
         };
         let spans: Vec<_> = symbols.iter().map(spans).collect();
         let exports = symbols.iter().zip(&spans).map(|(symbol, spans)| Sign::new(symbol, spans));
-        let versions = indexed().filter_map(|(index, it)| Some((index, it.version.as_deref()?)));
+        let versions =
+            indexed().filter_map(|(index, release)| Some((index, release.version.as_deref()?)));
         let fingerprints = Fingerprints {
             releases: &vec!["a release"; known.len()],
             development: &[],
@@ -91,7 +97,7 @@ impl History {
             names: &[],
         };
         let candidates = weigh(&fingerprints, build);
-        (candidates, candidates.exact(&fingerprints).map(usize::from))
+        Detection { candidates, exact: candidates.exact(&fingerprints).map(usize::from) }
     }
 
     /// A build of `release` that also exports symbols of its own, and some that were dropped before it.
@@ -120,7 +126,7 @@ fn no_library_is_called_exactly_a_release_that_it_is_not() {
             let context = format!("seed {seed}, history {round}, release {release}: {whole:?}");
 
             // A known release stays a candidate, whatever else it exports.
-            let (candidates, exact) = history.detect(&whole);
+            let Detection { candidates, exact } = history.detect(&whole);
             if let Some(truth) = truth {
                 assert!(candidates.may_be(truth as ReleaseIndex), "{context}");
                 assert!(exact.is_none_or(|exact| exact == truth), "{context}");
@@ -132,11 +138,11 @@ fn no_library_is_called_exactly_a_release_that_it_is_not() {
             let patch = trimmed.version.as_ref().map(|version| vec![version[0], version[1], 1]);
             for exports in [&whole.exports, &trimmed.exports] {
                 let unlisted = Library { exports: exports.clone(), version: patch.clone() };
-                assert!(patch.is_none() || history.detect(&unlisted).1.is_none(), "{context}");
+                assert!(patch.is_none() || history.detect(&unlisted).exact.is_none(), "{context}");
             }
             if history.has_distinct_versions() {
                 assert_eq!(exact, truth, "{context}");
-                let (candidates, exact) = history.detect(&trimmed);
+                let Detection { candidates, exact } = history.detect(&trimmed);
                 assert!(exact.is_none() || exact == truth, "{context}, as {trimmed:?}");
                 let is_held = |truth| candidates.held_to().any(|held| usize::from(held) == truth);
                 assert!(truth.is_none_or(is_held), "{context}, as {trimmed:?}");

@@ -21,7 +21,7 @@ const VERSIONS: &str = "\
 /// The library's C source. `lib_buffer` aborts unless `lib_start` has been called.
 const SOURCE: &str = "#include \"lib.h\"\n#include <stdio.h>\n#include <stdlib.h>
     static int is_started;
-    int lib_struct(struct version *it) { *it = (struct version){\"x\", LIB_MAJOR, 4, 77}; return 0; }
+    int lib_struct(struct version *out) { *out = (struct version){\"x\", LIB_MAJOR, 4, 77}; return 0; }
     void lib_pair(int *major, unsigned short *minor) { *major = LIB_MAJOR, *minor = 4; }
     int lib_buffer(char *text, unsigned length) {
         if (!is_started) abort();
@@ -104,7 +104,7 @@ fn an_old_symbol_beside_its_successor_is_no_evidence() {
     );
     let old = "int get_model(int *model) { return 0; }";
     let new = format!(
-        "{old} int get_model_v2(long *it) {{ return 0; }} int get_heat(int *it) {{ *it = 45; return 0; }}"
+        "{old} int get_model_v2(long *out) {{ return 0; }} int get_heat(int *out) {{ *out = 45; return 0; }}"
     );
     for (source, expected) in
         [(old, "1 Some(\"1\") Err(NotInRelease) 0\n"), (&new, "2 or later None Ok(0) 45\n")]
@@ -126,8 +126,12 @@ fn install(prefix: &Path, version: u32, declared: &str, exported: &str) -> Strin
 fn a_bump_needs_no_version_or_optional_function_by_hand() {
     let project = bindsmith_tests::scratch();
     let (root, rules) = (project.path(), project.path().join("headers/lib/rules.toml"));
-    let first =
-        install(&root.join("a"), 10, "int lib_old(int);", "int lib_old(int it) { return it; }");
+    let first = install(
+        &root.join("a"),
+        10,
+        "int lib_old(int);",
+        "int lib_old(int value) { return value; }",
+    );
     let header = format!("{first}/include/lib.h");
     bindsmith(root, &["init", "lib", "1.0", "--header", &header, "--soname", "lib.so"]).exits(0);
     let drafted = std::fs::read_to_string(&rules).unwrap();
@@ -136,7 +140,8 @@ fn a_bump_needs_no_version_or_optional_function_by_hand() {
     );
 
     let declared = "int lib_old(long); int lib_phantom(void);";
-    let second = install(&root.join("b"), 30, declared, "int lib_old(long it) { return it; }");
+    let second =
+        install(&root.join("b"), 30, declared, "int lib_old(long value) { return value; }");
     bindsmith(root, &["vendor", "lib", "2.0", "--from", &second]).exits(0).says("exports.txt");
     let record = &read_tree(root.join("headers"))["lib/2.0/exports.txt"];
     assert_eq!(record.lines().skip(1).collect::<Vec<_>>(), ["lib_old", "lib_version"]);
@@ -152,13 +157,17 @@ fn a_bump_needs_no_version_or_optional_function_by_hand() {
         |prefix: &str, stated| run_on(&program, &Path::new(prefix).join("lib/lib.so"), stated).out;
     assert_eq!(shown(&second, ""), "2.0 Ok(7)\n");
     // It takes a scalar alone, but its signature has changed before.
-    let third = install(&root.join("c"), 31, "", "int lib_old(long it) { return it; }");
+    let third = install(&root.join("c"), 31, "", "int lib_old(long value) { return value; }");
     assert_eq!(shown(&third, ""), "later than 2.0 Err(UnknownAbi)\n");
     assert_eq!(shown(&third, "2.0@31"), "2.0 Ok(7)\n");
 
     // Its ABI is older than its number says.
-    let preview =
-        install(&root.join("d"), 20, "int lib_old(int);", "int lib_old(int it) { return it; }");
+    let preview = install(
+        &root.join("d"),
+        20,
+        "int lib_old(int);",
+        "int lib_old(int value) { return value; }",
+    );
     bindsmith(root, &["vendor", "lib", "9.0", "--from", &preview])
         .exits(0)
         .says("write `\"9.0\".before = \"2.0\"` under [releases]");

@@ -43,7 +43,7 @@ fn amds_own_6_4_is_told_from_7_0_by_its_version() {
 fn release_6_1_0_gets_what_6_0_and_6_1_agree_on() {
     let double = Double::rocm_smi("6.1").version("7.0").with_mangled_sku();
     let (own, mut older) = (double.functions(), Double::rocm_smi("6.0").functions());
-    older.retain(|it| !own.contains(it));
+    older.retain(|function| !own.contains(function));
     assert_eq!(older.len(), 53);
     let double = double.with_undeclared(older).build();
     assert_example(&double, "6.0 to 6.1");

@@ -13,11 +13,11 @@ use bindsmith_tests::{Built, Transcript, run, valgrind};
 
 use crate::SURVEY;
 
-/// Calls every wrapper, under valgrind if `is_checked`.
-pub fn survey(double: &Built, mood: &str, is_checked: bool) -> Transcript {
-    let mut command = if is_checked { valgrind(SURVEY) } else { Command::new(SURVEY) };
+/// Calls every wrapper. An empty `behaviour` makes the double behave well, and trace its calls.
+pub fn survey(double: &Built, behaviour: &str, under_valgrind: bool) -> Transcript {
+    let mut command = if under_valgrind { valgrind(SURVEY) } else { Command::new(SURVEY) };
     command.args([double.library, "1", "all"]).env(double.variable(), &double.file);
-    command.env("DOUBLE_MOOD", mood);
-    command.envs(mood.is_empty().then_some(("DOUBLE_TRACE", "1")));
+    command.env("DOUBLE_BEHAVIOUR", behaviour);
+    command.envs(behaviour.is_empty().then_some(("DOUBLE_TRACE", "1")));
     Transcript::parse(&run(&mut command).exits(0).out)
 }

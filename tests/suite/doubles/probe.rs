@@ -8,15 +8,15 @@ use serde_json::Value;
 
 use crate::PROBE;
 
-fn command(doubles: &[&Built], mood: &str, arguments: &[&str]) -> Command {
+fn command(doubles: &[&Built], behaviour: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(PROBE);
-    command.envs(doubles.iter().map(|it| (it.variable(), &it.file)));
-    command.env("DOUBLE_MOOD", mood).args(arguments);
+    command.envs(doubles.iter().map(|double| (double.variable(), &double.file)));
+    command.env("DOUBLE_BEHAVIOUR", behaviour).args(arguments);
     command
 }
 
-fn probe(doubles: &[&Built], mood: &str, arguments: &[&str]) -> Ran {
-    run(&mut command(doubles, mood, arguments))
+fn probe(doubles: &[&Built], behaviour: &str, arguments: &[&str]) -> Ran {
+    run(&mut command(doubles, behaviour, arguments))
 }
 
 /// One key of each GPU.
@@ -26,7 +26,7 @@ fn column(line: &str, key: &str) -> Vec<Value> {
 }
 
 #[test]
-fn the_table_is_aligned_and_the_librarys_chatter_is_kept_out_of_it() {
+fn the_table_is_aligned_and_has_none_of_the_librarys_output() {
     let double = Double::amdsmi("7.2").build();
     let ran = run(command(&[&double], "", &[]).env("DOUBLE_TRACE", "1")).exits(0);
     let table = "\
@@ -41,7 +41,7 @@ PCI           NAME          BUSY  TEMP   POWER  LIMIT  GFX     MEM     FAN  PCIE
 #[test]
 fn an_address_must_fit_one_gpu() {
     let double = Double::amdsmi("6.4").build();
-    let at = |mood, address| probe(&[&double], mood, &["--json", "--pci", address]);
+    let at = |behaviour, address| probe(&[&double], behaviour, &["--json", "--pci", address]);
     assert_eq!(column(&at("", "C4:01").exits(0).out, "pci_address"), ["0001:c4:01.2"]);
     at("", "05:00").exits(2).says("there is no GPU at 05:00, only at 0000:03:00.0, 0001:c4:01.2");
     at("two-domains", "03:00.0").exits(2).says("ambiguous: it fits 0000:03:00.0, 0001:03:00.0");

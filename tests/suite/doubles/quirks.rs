@@ -34,7 +34,10 @@ fn what_6_2_and_6_3_leave_unwritten_is_no_value() {
 fn the_clock_range_of_6_4_holds_the_level_in_use() {
     on("6.4.1", |gpu, _| {
         let info = gpu.clock_info(ClockType::Sys).unwrap();
-        assert_eq!([info.min, info.max], [510, 2475].map(|it| Some(Hertz::from_megahertz(it))));
+        assert_eq!(
+            [info.min, info.max],
+            [510, 2475].map(|megahertz| Some(Hertz::from_megahertz(megahertz)))
+        );
         assert_eq!(gpu.violations().unwrap().firmware_time, Some(Nanoseconds::new(7_770_008_880)));
     });
 }

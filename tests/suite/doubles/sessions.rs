@@ -60,7 +60,7 @@ fn two_users_of_one_library_cannot_shut_each_other_down() {
 #[test]
 fn a_device_that_the_library_lacks_never_reaches_it() {
     let [a, b] = ["5.7", "7.0"]
-        .map(|it| RocmSmi::from_library(&open(&Double::rocm_smi(it).build())).unwrap());
+        .map(|release| RocmSmi::from_library(&open(&Double::rocm_smi(release).build())).unwrap());
     let (own, foreign) = (a.device(0).unwrap(), b.device(0).unwrap());
     assert_eq!(a.device(2).unwrap_err().to_string(), "there is no device 2: the library has 2");
     assert_eq!(own.link(&foreign).unwrap_err().kind(), ErrorKind::InvalidArgument);

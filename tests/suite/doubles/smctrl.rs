@@ -50,7 +50,7 @@ fn the_example_splits_a_gpu_or_says_that_there_is_no_driver() {
 #[test]
 fn sets_combine_and_split() -> Result<(), smctrl::Error> {
     let (low, odd) = (TpcSet::range(..=5)?, TpcSet::new([1, 3, 127])?);
-    let shown = [low | odd, low & odd, low - odd].map(|it| it.to_string());
+    let shown = [low | odd, low & odd, low - odd].map(|set| set.to_string());
     assert_eq!(shown, ["0-5,127", "1,3", "0,2,4-5"]);
     assert_eq!(
         (TpcSet::range(..)?.len(), odd.contains(127), odd.contains(128)),
@@ -58,7 +58,7 @@ fn sets_combine_and_split() -> Result<(), smctrl::Error> {
     );
     for parts in 1..=7 {
         let split = (low | odd).split(parts)?;
-        let sizes: Vec<u32> = split.iter().map(|it| it.len()).collect();
+        let sizes: Vec<u32> = split.iter().map(|part| part.len()).collect();
         assert_eq!((sizes.iter().sum::<u32>(), TpcSet::from_iter(split)), (7, low | odd));
         assert!(sizes.len() == parts as usize && sizes[0] - sizes[sizes.len() - 1] <= 1);
     }
@@ -68,6 +68,9 @@ fn sets_combine_and_split() -> Result<(), smctrl::Error> {
         odd.split(4).err(),
         odd.split(0).err(),
     ];
-    assert_eq!(errors.map(|it| it.map(|it| it.kind())), [Some(ErrorKind::InvalidArgument); 4]);
+    assert_eq!(
+        errors.map(|failure| failure.map(|error| error.kind())),
+        [Some(ErrorKind::InvalidArgument); 4]
+    );
     Ok(())
 }

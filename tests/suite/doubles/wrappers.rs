@@ -19,21 +19,24 @@ fn survey_all(
     library: &str,
     double: fn(&str) -> Double,
     unused: &[&str],
-    is_checked: bool,
+    under_valgrind: bool,
 ) -> (usize, String) {
     let coverage = bindsmith(repository(), &["coverage", library, "--format", "json"]).exits(0);
     let coverage: Vec<Value> = serde_json::from_str(&coverage.out).unwrap();
-    let is_skipped =
-        |name: &str| coverage.iter().any(|it| it["function"] == name && it["status"] == "skipped");
+    let is_skipped = |name: &str| {
+        coverage.iter().any(|row| row["function"] == name && row["status"] == "skipped")
+    };
 
     let mut runs = Vec::new();
     for release in releases(library) {
         let double = double(&release);
         let mut unreached = double.functions();
-        let transcript = survey(&double.build(), "", is_checked);
+        let transcript = survey(&double.build(), "", under_valgrind);
         let reached = transcript.functions();
-        unreached.retain(|it| !reached.contains(&**it) && !is_skipped(it));
-        unreached.retain(|it| !unused.contains(&&**it) && (&*release, &**it) != REFUSED);
+        unreached.retain(|function| !reached.contains(&**function) && !is_skipped(function));
+        unreached.retain(|function| {
+            !unused.contains(&&**function) && (&*release, &**function) != REFUSED
+        });
         assert_eq!(unreached, [""; 0], "no wrapper called these on {release}");
         assert_eq!(*transcript.result("release"), release);
         runs.push((release, transcript));
@@ -41,16 +44,16 @@ fn survey_all(
     (runs.len(), side_by_side(&runs))
 }
 
-fn survey_rocm_smi(is_checked: bool) {
+fn survey_rocm_smi(under_valgrind: bool) {
     let unused = [SUPERSEDED, UNUSED].concat();
-    let (releases, results) = survey_all("rocm_smi", Double::rocm_smi, &unused, is_checked);
+    let (releases, results) = survey_all("rocm_smi", Double::rocm_smi, &unused, under_valgrind);
     assert_eq!(releases, 11);
     insta::allow_duplicates! { insta::assert_snapshot!("every_release", results); }
 }
 
-fn survey_amd_smi(is_checked: bool) {
+fn survey_amd_smi(under_valgrind: bool) {
     let unused = ["amdsmi_status_code_to_string"];
-    let (releases, results) = survey_all("amdsmi", Double::amdsmi, &unused, is_checked);
+    let (releases, results) = survey_all("amdsmi", Double::amdsmi, &unused, under_valgrind);
     assert_eq!(releases, 15);
     insta::allow_duplicates! { insta::assert_snapshot!("every_amd_smi", results); }
 }
@@ -79,7 +82,8 @@ fn every_wrapper_of_amd_smi_is_clean_under_valgrind() {
 
 #[test]
 fn the_next_symbol_is_called_when_the_first_is_missing() {
-    let double = Double::rocm_smi("5.7").without(SUPERSEDED.map(|it| format!("{it}_v1")));
+    let double =
+        Double::rocm_smi("5.7").without(SUPERSEDED.map(|function| format!("{function}_v1")));
     let transcript = survey(&double.build(), "", false);
-    assert!(SUPERSEDED.iter().all(|it| transcript.functions().contains(it)));
+    assert!(SUPERSEDED.iter().all(|function| transcript.functions().contains(function)));
 }

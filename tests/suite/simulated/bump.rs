@@ -29,7 +29,7 @@ const LINES_OF_7_0: [&str; 6] = [
 fn assert_generated_as_here(project: &Path, crates: [&str; 2]) {
     for name in crates {
         let [own, theirs] =
-            [repository(), project].map(|it| read_tree(it.join("generated").join(name)));
+            [repository(), project].map(|root| read_tree(root.join("generated").join(name)));
         assert!(own.len() > 20 && own.keys().eq(theirs.keys()), "{:?}", theirs.keys());
         own.iter().for_each(|(file, text)| assert_eq!(*text, theirs[file], "{name}/{file}"));
     }
@@ -52,7 +52,8 @@ pub fn the_newest_release_is_taken_out_and_vendored_again(case: Case) {
     let project = project_with("rocm_smi");
     let (root, rules) = (project.path(), project.path().join("headers/rocm_smi/rules.toml"));
     let whole = fs::read_to_string(&rules).unwrap();
-    let kept = whole.lines().filter(|line| !LINES_OF_7_0.iter().any(|it| line.contains(it)));
+    let kept =
+        whole.lines().filter(|line| !LINES_OF_7_0.iter().any(|marker| line.contains(marker)));
     fs::write(&rules, kept.collect::<Vec<_>>().join("\n")).unwrap();
     OF_7_0.iter().for_each(|(old, new)| edit(&rules, old, new));
     fs::remove_dir_all(root.join("headers/rocm_smi/7.0")).unwrap();

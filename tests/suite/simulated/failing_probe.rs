@@ -12,8 +12,8 @@ use crate::PROBE;
 
 pub fn the_probe_shows_a_hung_and_a_lost_gpu_beside_a_healthy_one(case: Case) {
     let machine = Machine::new(TWO_GPUS).unwrap();
-    let sick = SimulatedGpu::all(machine.sys()).unwrap().remove(0);
-    let hang = sick.inject("hwmon/*/temp1_input", Fault::Blocking).unwrap();
+    let failing = SimulatedGpu::all(machine.sys()).unwrap().remove(0);
+    let hang = failing.inject("hwmon/*/temp1_input", Fault::Blocking).unwrap();
     let mut command = case.command(&machine, PROBE);
     command.args(["--json", "--watch", "0.05", "--deadline", "1.5"]).stdout(Stdio::piped());
     let mut probe = command.stderr(Stdio::null()).spawn().unwrap();
@@ -24,14 +24,14 @@ pub fn the_probe_shows_a_hung_and_a_lost_gpu_beside_a_healthy_one(case: Case) {
             assert!(gpus[1]["status"] == "ok" && gpus[1]["temperature_celsius"] == 33.0, "{gpus}");
             gpus[0].clone()
         });
-        samples.find(|it| it["status"] == status).expect(status)
+        samples.find(|gpu| gpu["status"] == status).expect(status)
     };
     let hung = first_that_is("hung");
     assert!(hung["temperature_celsius"].is_null() && hung["name"] == "Simulated Accelerator A");
     first_that_is("hung");
     drop(hang);
     assert_eq!(first_that_is("ok")["temperature_celsius"], 45.0);
-    let _removed = sick.remove().unwrap();
+    let _removed = failing.remove().unwrap();
     assert!(first_that_is("lost")["utilization_percent"].is_null());
     drop(lines);
     assert!(probe.wait().unwrap().success());

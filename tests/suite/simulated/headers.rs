@@ -14,7 +14,7 @@ struct WithoutComments;
 
 impl VisitMut for WithoutComments {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
-        attributes.retain(|it| !it.path().is_ident("doc"));
+        attributes.retain(|attribute| !attribute.path().is_ident("doc"));
     }
 }
 
@@ -37,14 +37,14 @@ pub fn the_vendors_header_gives_the_same_rust(case: Case) {
 
     for name in ["rocm-smi-sys", "rocm-smi"] {
         let [own, theirs] = [repository(), project.path()]
-            .map(|it| code(read_tree(it.join("generated").join(name))));
+            .map(|root| code(read_tree(root.join("generated").join(name))));
         assert!(own.len() > 20 && own.keys().eq(theirs.keys()), "{:?}", theirs.keys());
         own.iter().for_each(|(file, text)| assert_eq!(*text, theirs[file], "{name}/{file}"));
     }
     let count_comments = |root: &std::path::Path| {
         read_tree(root.join("generated/rocm-smi-sys"))
             .values()
-            .map(|it| it.matches("///").count())
+            .map(|text| text.matches("///").count())
             .sum::<usize>()
     };
     assert!(count_comments(project.path()) > count_comments(repository()), "its comments are lost");

@@ -7,12 +7,12 @@ use std::{fs, thread};
 use amd_smi::ErrorKind;
 use simulated_gpu::{Fault, Model, SimulatedGpu, TWO_GPUS};
 
-use super::sweep::faults::{TIME_LIMIT, WITNESS};
+use super::sweep::faults::{LIVENESS_GETTER, TIME_LIMIT};
 use super::sweep::getters::{Outcome, Smi};
 use super::sweep::values::leaves;
-use super::{Case, well_equipped};
+use super::{Case, with_more_files};
 
-pub const HEAT: &str = "gpu.temperature(TemperatureType::Edge, TemperatureMetric::Current)";
+pub const TEMPERATURE: &str = "gpu.temperature(TemperatureType::Edge, TemperatureMetric::Current)";
 const METRICS: &str = "gpu.metrics()";
 
 pub fn first_gpu() -> SimulatedGpu {
@@ -39,19 +39,19 @@ pub fn while_hung<T: Send>(file: &str, call: impl FnOnce() -> T + Send, body: im
 pub fn a_hung_gpu_holds_up_its_own_calls_alone(case: Case) {
     case.on(TWO_GPUS, || {
         let smi = Smi::start(case, Duration::from_millis(20));
-        for (file, getter) in [("hwmon/*/temp1_input", HEAT), ("gpu_metrics", METRICS)] {
+        for (file, getter) in [("hwmon/*/temp1_input", TEMPERATURE), ("gpu_metrics", METRICS)] {
             let others = || {
-                assert_eq!(smi.get(HEAT, 1).unwrap(), 33_000);
+                assert_eq!(smi.get(TEMPERATURE, 1).unwrap(), 33_000);
                 assert_eq!(smi.get(METRICS, 1).unwrap()["temperature_edge"], 33_000);
                 assert_eq!(smi.count(), Ok(2));
                 assert_eq!(Smi::count_in_a_new_session(case), 2);
                 assert_eq!(
-                    [WITNESS, METRICS].map(|it| kind(smi.get(it, 0))),
+                    [LIVENESS_GETTER, METRICS].map(|getter| kind(smi.get(getter, 0))),
                     [Some(ErrorKind::Timeout); 2]
                 );
             };
             while_hung(file, || smi.get(getter, 0), others);
-            assert_eq!(smi.get(HEAT, 0).unwrap(), 45_000);
+            assert_eq!(smi.get(TEMPERATURE, 0).unwrap(), 45_000);
         }
     });
 }
@@ -60,7 +60,7 @@ pub fn a_gpu_that_is_being_reset_is_busy(case: Case) {
     case.on_with_preloaded(TWO_GPUS, "busy-reads.c", || {
         let smi = Smi::start(case, TIME_LIMIT);
         for (file, getter) in [
-            ("hwmon/hwmon0/temp1_input", HEAT),
+            ("hwmon/hwmon0/temp1_input", TEMPERATURE),
             ("gpu_metrics", METRICS),
             ("mem_info_vram_used", "gpu.memory_used(MemoryType::Vram)"),
         ] {
@@ -78,13 +78,13 @@ pub fn a_lost_gpu_is_found_again_by_a_new_session(case: Case) {
     case.on(TWO_GPUS, || {
         let smi = Smi::start(case, TIME_LIMIT);
         let removed = first_gpu().remove().unwrap();
-        assert_eq!(kind(smi.get(HEAT, 0)), Some(ErrorKind::DeviceLost));
-        assert_eq!(smi.get(HEAT, 1).unwrap(), 33_000);
+        assert_eq!(kind(smi.get(TEMPERATURE, 0)), Some(ErrorKind::DeviceLost));
+        assert_eq!(smi.get(TEMPERATURE, 1).unwrap(), 33_000);
         assert_eq!(smi.get("gpu.id()", 1).unwrap(), 0x73bf);
         drop(removed);
-        assert_eq!(kind(smi.get(HEAT, 0)), Some(ErrorKind::DeviceLost));
+        assert_eq!(kind(smi.get(TEMPERATURE, 0)), Some(ErrorKind::DeviceLost));
         drop(smi);
-        assert_eq!(Smi::start(case, TIME_LIMIT).get(HEAT, 0).unwrap(), 45_000);
+        assert_eq!(Smi::start(case, TIME_LIMIT).get(TEMPERATURE, 0).unwrap(), 45_000);
     });
 }
 
@@ -105,29 +105,33 @@ pub fn no_gpu_gets_the_metrics_of_another(case: Case) {
 /// This is the evidence for each `overlaps` in the rules.
 pub fn every_getter_is_right_while_another_thread_calls_it_on_another_gpu(case: Case) {
     let node = if case.can_start_on("mi300") { vec![Model::MI300.node()] } else { vec![] };
-    for node in node.into_iter().chain([well_equipped()]) {
+    for node in node.into_iter().chain([with_more_files()]) {
         case.on(&node, || {
             let (smi, barrier) = (&Smi::start(case, TIME_LIMIT), &Barrier::new(2));
             // These sleep, under the lock of the whole library.
             let getters = smi
                 .getters()
                 .into_iter()
-                .filter(|it| !it.contains("violations") && !it.contains(".processes"));
+                .filter(|getter| !getter.contains("violations") && !getter.contains(".processes"));
             let getters = &Vec::from_iter(getters);
             let read = |getter, device| {
-                smi.get(getter, device).map(|it| leaves(&it)).map_err(|it| it.kind())
+                smi.get(getter, device).map(|value| leaves(&value)).map_err(|error| error.kind())
             };
-            let alone =
-                [0, 1].map(|device| Vec::from_iter(getters.iter().map(|it| read(it, device))));
+            let alone = [0, 1]
+                .map(|device| Vec::from_iter(getters.iter().map(|getter| read(getter, device))));
             let differing = |device: usize| {
                 let differs = |(getter, alone): &(&&'static str, _)| {
                     barrier.wait();
                     (0..20).filter(|_| &read(getter, device) != *alone).count() > 0
                 };
-                Vec::from_iter(getters.iter().zip(&alone[device]).filter(differs).map(|it| *it.0))
+                Vec::from_iter(
+                    getters.iter().zip(&alone[device]).filter(differs).map(|(getter, _)| *getter),
+                )
             };
             let wrong = thread::scope(|scope| {
-                [0, 1].map(|it| scope.spawn(move || differing(it))).map(|it| it.join().unwrap())
+                [0, 1]
+                    .map(|device| scope.spawn(move || differing(device)))
+                    .map(|thread| thread.join().unwrap())
             });
             assert_eq!(wrong.concat(), [""; 0]);
         });

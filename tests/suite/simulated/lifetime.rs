@@ -10,7 +10,7 @@ use rocm_smi::RocmSmi;
 use simulated_gpu::{TWO_GPUS, node_named};
 
 use super::Case;
-use super::isolation::{HEAT, while_hung};
+use super::isolation::{TEMPERATURE, while_hung};
 use super::sweep::faults::TIME_LIMIT;
 use super::sweep::getters::Smi;
 
@@ -43,7 +43,7 @@ pub fn two_thousand_sessions_leak_no_descriptor(case: Case) {
             fs::read_dir("/proc/self/fd").unwrap().count()
         };
         assert_eq!(descriptors_after(1), descriptors_after(2000));
-        assert_eq!(Smi::start(case, TIME_LIMIT).get(HEAT, 0).unwrap(), 45_000);
+        assert_eq!(Smi::start(case, TIME_LIMIT).get(TEMPERATURE, 0).unwrap(), 45_000);
     });
 }
 
@@ -57,7 +57,7 @@ pub fn a_second_copy_of_the_runtime_gets_a_conflict(case: Case) {
         };
         let (smi, is_amd_smi) = (Smi::start(case, TIME_LIMIT), case.folder() == "amdsmi");
         assert_eq!(try_a_session(is_amd_smi), 1);
-        assert_eq!(smi.get(HEAT, 0).unwrap(), 45_000);
+        assert_eq!(smi.get(TEMPERATURE, 0).unwrap(), 45_000);
         drop(smi);
         // The oldest releases are kept running, by the copy that started them.
         assert_eq!(try_a_session(is_amd_smi), u8::from(case.release.starts_with("5.")));
@@ -76,12 +76,12 @@ pub fn a_child_that_was_forked_during_a_call_gets_an_error(case: Case) {
         let in_a_child = || unsafe {
             match fork() {
                 0 => _exit(i32::from(
-                    smi.count().map_err(|it| it.kind()) != Err(ErrorKind::Conflict),
+                    smi.count().map_err(|error| error.kind()) != Err(ErrorKind::Conflict),
                 )),
                 child => _ = waitpid(child, &mut status, 0),
             }
         };
-        while_hung("hwmon/*/temp1_input", || smi.get(HEAT, 0), in_a_child);
+        while_hung("hwmon/*/temp1_input", || smi.get(TEMPERATURE, 0), in_a_child);
         assert_eq!(status, 0);
     });
 }

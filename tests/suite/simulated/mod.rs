@@ -5,6 +5,7 @@
 mod amd;
 mod bump;
 mod driver;
+mod failing_probe;
 mod files;
 mod headers;
 mod isolation;
@@ -12,7 +13,6 @@ mod lifetime;
 mod probe;
 mod rdc;
 mod rocm;
-mod sick_probe;
 mod sweep;
 mod table;
 mod together;
@@ -64,7 +64,7 @@ impl Case {
 
     /// Runs `body` on a machine, by running this test again there.
     fn on(self, node: &str, body: impl FnOnce()) {
-        self.prepared(|| Machine::new(node).unwrap(), |_| (), body);
+        self.on_custom_machine(|| Machine::new(node).unwrap(), |_| (), body);
     }
 
     /// Like [`Self::on`], with a C file of `doubles/` preloaded.
@@ -77,18 +77,18 @@ impl Case {
             run(cc.args(["-shared", "-fPIC", "-o"]).arg(&file).arg(doubles.join(source))).exits(0);
             command.env("LD_PRELOAD", file);
         };
-        self.prepared(|| Machine::new(node).unwrap(), preload, body);
+        self.on_custom_machine(|| Machine::new(node).unwrap(), preload, body);
     }
 
     /// The command that runs this test again inside a simulated machine.
-    fn again(self, machine: &Machine) -> Command {
+    fn rerun_command(self, machine: &Machine) -> Command {
         let mut command = self.command(machine, env::current_exe().unwrap());
         let test = self.test.split_once("::").unwrap().1;
         command.args([test, "--exact", "--ignored", "--nocapture"]).env(INSIDE, "1");
         command
     }
 
-    fn prepared(
+    fn on_custom_machine(
         self,
         machine: impl FnOnce() -> Machine,
         adjust: impl FnOnce(&mut Command),
@@ -98,21 +98,21 @@ impl Case {
             return body();
         }
         let machine = machine();
-        let mut command = self.again(&machine);
+        let mut command = self.rerun_command(&machine);
         adjust(&mut command);
         run(&mut command).exits(0).says("1 passed");
     }
 }
 
 /// The two GPUs, with more files for the first.
-fn well_equipped() -> String {
+fn with_more_files() -> String {
     let anchor = "xgmi_error = 0\n";
     assert!(TWO_GPUS.contains(anchor));
     TWO_GPUS.replacen(anchor, &format!("{anchor}{}", include_str!("more-files.toml")), 1)
 }
 
 /// The two GPUs, of which the first has "no value" markers in place of some values.
-fn lacking() -> String {
+fn with_missing_values() -> String {
     let changes = [
         ("[9876543210123,", "[-1,"),
         ("[45, 52, 48, 41, 42, 43]", "[45, 52, 48, 41, 65535, 43]"),
@@ -181,14 +181,14 @@ cases!([
 });
 
 cases!([
-    sick_rocm_smi_5_2_3: "rocm-smi-5.2.3", "5.2", None;
-    sick_rocm_smi_5_7_1: "rocm-smi-5.7.1", "5.7", None;
-    sick_rocm_smi_6_1_2: "rocm-smi-6.1.2", "6.1", None;
-    sick_rocm_smi_6_4_1: "rocm-smi-6.4.1", "6.4", None;
-    sick_rocm_smi_7_0_2: "rocm-smi-7.0.2", "7.0", None;
-    sick_rocm_smi_7_2_4: "rocm-smi-7.2.4", "7.0", None;
-    sick_amd_smi_6_1_2: "amd-smi-6.1.2", "6.1", None;
-    sick_amd_smi_10_1: "amd-smi-10.1", "10.1", None;
+    failing_rocm_smi_5_2_3: "rocm-smi-5.2.3", "5.2", None;
+    failing_rocm_smi_5_7_1: "rocm-smi-5.7.1", "5.7", None;
+    failing_rocm_smi_6_1_2: "rocm-smi-6.1.2", "6.1", None;
+    failing_rocm_smi_6_4_1: "rocm-smi-6.4.1", "6.4", None;
+    failing_rocm_smi_7_0_2: "rocm-smi-7.0.2", "7.0", None;
+    failing_rocm_smi_7_2_4: "rocm-smi-7.2.4", "7.0", None;
+    failing_amd_smi_6_1_2: "amd-smi-6.1.2", "6.1", None;
+    failing_amd_smi_10_1: "amd-smi-10.1", "10.1", None;
 ] {
     isolation => a_gpu_that_is_being_reset_is_busy,
     isolation => a_hung_gpu_holds_up_its_own_calls_alone,
@@ -199,7 +199,7 @@ cases!([
     lifetime => a_second_copy_of_the_runtime_gets_a_conflict,
     lifetime => the_process_ends_cleanly_while_a_thread_polls,
     lifetime => two_thousand_sessions_leak_no_descriptor,
-    sick_probe => the_probe_shows_a_hung_and_a_lost_gpu_beside_a_healthy_one,
+    failing_probe => the_probe_shows_a_hung_and_a_lost_gpu_beside_a_healthy_one,
     sweep => every_getter_is_right_or_fails_on_every_machine_under_every_fault,
 });
 
@@ -208,7 +208,7 @@ cases!([only_amd_smi_10_1: "amd-smi-10.1", "10.1", None;] {
     amd::corrected => newer_tables_have_the_firmwares_time_and_every_link,
     amd::corrected => partition_profiles_list_what_was_written,
     amd::corrected => partitions_have_their_own_metrics_or_none,
-    sick_probe => the_probe_gives_up_on_a_library_that_hangs_at_its_start,
+    failing_probe => the_probe_gives_up_on_a_library_that_hangs_at_its_start,
 });
 
 cases!([only_amd_smi_6_1_2: "amd-smi-6.1.2", "6.1", None;] {

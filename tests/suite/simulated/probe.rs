@@ -81,7 +81,7 @@ pub fn the_probe_agrees_with_the_node_and_the_vendors_program(case: Case) {
     let vendor = vendors_sample(case);
     for (gpu, card) in gpus.iter().zip([&vendor["card0"], &vendor["card1"]]) {
         for (ours, theirs) in VENDOR_KEYS {
-            let digits = |it: &str| it.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok();
+            let digits = |text: &str| text.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok();
             assert_eq!(gpu[ours].as_f64(), card[theirs].as_str().and_then(digits), "{ours}");
         }
         assert_eq!(gpu["pci_address"], card["PCI Bus"].as_str().unwrap().to_lowercase());
@@ -117,13 +117,13 @@ pub fn the_probe_reports_what_a_bare_gpu_lacks_as_null(case: Case) {
 }
 
 fn remove(table: &mut toml::Table, prefixes: &[&str]) {
-    table.retain(|name, _| !prefixes.iter().any(|it| name.starts_with(it)));
+    table.retain(|name, _| !prefixes.iter().any(|prefix| name.starts_with(prefix)));
     for (_, value) in table.iter_mut() {
         match value {
             toml::Value::Table(inner) => remove(inner, prefixes),
             toml::Value::Array(items) => {
                 let tables = items.iter_mut().filter_map(toml::Value::as_table_mut);
-                tables.for_each(|it| remove(it, prefixes));
+                tables.for_each(|table| remove(table, prefixes));
             }
             _ => {}
         }

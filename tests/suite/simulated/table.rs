@@ -8,7 +8,7 @@ use simulated_gpu::EXPECTED;
 /// Each call that does not abort this library, with the value that a C program read.
 pub fn rows(library: &str) -> Vec<(&'static str, &'static str)> {
     let mut rows = EXPECTED.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-    let column = rows.next().unwrap().iter().position(|it| *it == library).unwrap();
+    let column = rows.next().unwrap().iter().position(|title| *title == library).unwrap();
     let cells = rows.map(|row| (row[0], row[column]));
     cells.filter(|(_, cell)| !["-", "SIGABRT"].contains(cell)).collect()
 }
@@ -26,9 +26,9 @@ pub fn failure(error: Error) -> String {
 }
 
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 pub fn or_none(value: Option<impl Display>) -> String {
-    value.map_or("none".into(), |it| it.to_string())
+    value.map_or("none".into(), |value| value.to_string())
 }

@@ -3,17 +3,17 @@ use std::panic::{self, AssertUnwindSafe};
 
 use rocm_rdc::{DiagnosticLevel, ErrorKind, Mode, Rdc, TestCase, Verdict, sys};
 
-use crate::{Outcome, embedded, fails, is, is_refused, is_since, remote};
+use crate::{Outcome, assert_fails, assert_refused, embedded, is_release, is_since, remote};
 
 const SHORT: DiagnosticLevel = DiagnosticLevel::Short;
 /// The releases that have one candidate ABI, and are not in a gap between two.
-const SETTLED: &[&str] = &["6.2", "6.4", "7.0", "7.1", "7.11", "7.12"];
+const WITH_ONE_ABI: &[&str] = &["6.2", "6.4", "7.0", "7.1", "7.11", "7.12"];
 
 pub fn tests_run_or_are_refused() -> Outcome {
     let mut group = embedded()?.create_gpu_group("g", &[1, 0])?;
-    if !is(SETTLED) {
-        is_refused(group.diagnose(SHORT, |_| ()));
-        is_refused(group.run_test(TestCase::NodeTopology, "", |_| ()));
+    if !is_release(WITH_ONE_ABI) {
+        assert_refused(group.diagnose(SHORT, |_| ()));
+        assert_refused(group.run_test(TestCase::NodeTopology, "", |_| ()));
         if is_since("6.3") {
             return Ok(());
         }
@@ -32,20 +32,20 @@ pub fn tests_run_or_are_refused() -> Outcome {
         (parameters.test_case, parameters.verdict),
         (TestCase::GpuParameters, Verdict::Pass)
     );
-    assert_eq!(Vec::from_iter(parameters.gpus.iter().map(|it| it.gpu)), [1, 0]);
+    assert_eq!(Vec::from_iter(parameters.gpus.iter().map(|result| result.gpu)), [1, 0]);
     assert_eq!(results[2], parameters);
     assert_eq!(Rdc::init()?.verdict_label(Verdict::Skip)?, "Skip");
-    fails(group.run_test(TestCase::SysMemCheck, "", |_| ()), ErrorKind::NotSupported, "");
-    if is(&["5.0", "5.5"]) {
-        fails(
+    assert_fails(group.run_test(TestCase::SysMemCheck, "", |_| ()), ErrorKind::NotSupported, "");
+    if is_release(&["5.0", "5.5"]) {
+        assert_fails(
             group.run_test(TestCase::NodeTopology, "a", |_| ()),
             ErrorKind::NotInRelease,
             "config",
         );
     }
-    if is(SETTLED) {
+    if is_release(WITH_ONE_ABI) {
         let group = remote()?.create_gpu_group("g", &[0])?;
-        fails(
+        assert_fails(
             group.run_test(TestCase::SysMemCheck, "", |_| ()),
             ErrorKind::Connection,
             "no result",
@@ -55,13 +55,13 @@ pub fn tests_run_or_are_refused() -> Outcome {
 }
 
 pub fn a_panic_in_progress_waits_until_c_has_returned() -> Outcome {
-    if !is(&["7.0"]) {
+    if !is_release(&["7.0"]) {
         return Ok(());
     }
     let (group, mut calls) = (embedded()?.create_gpu_group("g", &[0])?, 0);
     let progress = |_: &str| {
         calls += 1;
-        fails(group.diagnose(SHORT, |_| ()), ErrorKind::Conflict, "running a diagnosis");
+        assert_fails(group.diagnose(SHORT, |_| ()), ErrorKind::Conflict, "running a diagnosis");
         panic::resume_unwind(Box::new("mine"))
     };
     let payload = panic::catch_unwind(AssertUnwindSafe(|| group.diagnose(SHORT, progress)));

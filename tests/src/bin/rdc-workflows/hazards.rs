@@ -6,26 +6,26 @@ use rocm_rdc::{DiagnosticLevel, ErrorKind, Field, FieldValue, Rdc, TestCase};
 use rocm_smi::RocmSmi;
 
 use crate::management::{CAP, drivers_cap};
-use crate::{MILLISECOND, Outcome, embedded, fails, remote};
+use crate::{MILLISECOND, Outcome, assert_fails, embedded, remote};
 
 pub fn no_driver() -> Outcome {
-    fails(embedded(), ErrorKind::NoDriver, "the amdgpu driver is not loaded");
+    assert_fails(embedded(), ErrorKind::NoDriver, "the amdgpu driver is not loaded");
     Ok(())
 }
 
 pub fn no_back_end() -> Outcome {
-    fails(embedded(), ErrorKind::NoLibrary, "FAIL_LOAD_MODULE");
-    fails(remote(), ErrorKind::NoLibrary, "FAIL_LOAD_MODULE");
+    assert_fails(embedded(), ErrorKind::NoLibrary, "FAIL_LOAD_MODULE");
+    assert_fails(remote(), ErrorKind::NoLibrary, "FAIL_LOAD_MODULE");
     Ok(())
 }
 
 pub fn live_smi_session() -> Outcome {
     let gpu = RocmSmi::init()?.device(0)?;
-    fails(embedded(), ErrorKind::Conflict, "it would restart rocm_smi");
+    assert_fails(embedded(), ErrorKind::Conflict, "it would restart rocm_smi");
     remote()?;
     drop(gpu);
     let gpus = amd_smi::AmdSmi::init()?.gpus()?;
-    fails(embedded(), ErrorKind::Conflict, "it would restart amdsmi");
+    assert_fails(embedded(), ErrorKind::Conflict, "it would restart amdsmi");
     drop(gpus);
     embedded()?;
     // Only the first loading restarts it.
@@ -37,7 +37,7 @@ pub fn many_gpus() -> Outcome {
     let rdc = embedded()?;
     assert_eq!(rdc.gpus()?, Vec::from_iter(0..17));
     let start = |gpu| rdc.create_gpu_group("g", &[gpu])?.start_job("j", MILLISECOND);
-    fails(start(16), ErrorKind::InvalidArgument, "GPU 16 cannot be in a job");
+    assert_fails(start(16), ErrorKind::InvalidArgument, "GPU 16 cannot be in a job");
     assert_eq!(Vec::from_iter(start(15)?.statistics()?.gpus.into_keys()), [15]);
     Ok(())
 }
@@ -45,7 +45,7 @@ pub fn many_gpus() -> Outcome {
 pub fn stuck_settings() -> Outcome {
     let group = embedded()?.create_gpu_group("g", &[0])?;
     group.set(CAP)?;
-    fails(group.destroy(), ErrorKind::Vendor, "rdc_config_clear");
+    assert_fails(group.destroy(), ErrorKind::Vendor, "rdc_config_clear");
     embedded().map(drop)
 }
 
@@ -88,9 +88,9 @@ pub fn keep_samples() -> Outcome {
 /// A program cannot make a field with an unknown number itself, so parsing one must fail.
 pub fn field_name() -> Outcome {
     let rdc = Rdc::init()?;
-    let labels: Vec<_> = Field::all().map(|it| rdc.label(it)).collect::<Result<_, _>>()?;
+    let labels: Vec<_> = Field::all().map(|field| rdc.label(field)).collect::<Result<_, _>>()?;
     assert!(labels.contains(&Some("GPU_TEMP".into())) && labels.contains(&None));
-    fails("9999".parse::<Field>(), ErrorKind::InvalidArgument, "9999");
+    assert_fails("9999".parse::<Field>(), ErrorKind::InvalidArgument, "9999");
     Ok(())
 }
 
@@ -101,7 +101,7 @@ pub fn field_700() -> Outcome {
 
 /// No call takes a field's name, and parsing one does not ask the library.
 pub fn name_null() -> Outcome {
-    fails("".parse::<Field>(), ErrorKind::InvalidArgument, "");
+    assert_fails("".parse::<Field>(), ErrorKind::InvalidArgument, "");
     Rdc::init()?.label(Field::GpuTemp).map(drop)
 }
 
@@ -113,6 +113,6 @@ pub fn list_null() -> Outcome {
 
 pub fn job_null() -> Outcome {
     let group = embedded()?.create_gpu_group("g", &[0])?;
-    fails(group.start_job("\0", MILLISECOND), ErrorKind::InvalidArgument, "NUL");
+    assert_fails(group.start_job("\0", MILLISECOND), ErrorKind::InvalidArgument, "NUL");
     group.start_job("", MILLISECOND)?.stop()
 }

@@ -2,10 +2,10 @@ use std::time::{Duration, SystemTime};
 
 use rocm_rdc::{ErrorKind, Statistics};
 
-use crate::{MILLISECOND, Outcome, embedded, fails, is_since, remote};
+use crate::{MILLISECOND, Outcome, assert_fails, embedded, is_since, remote};
 
 fn range(statistics: &Option<Statistics>) -> Option<(u64, u64, u64)> {
-    statistics.as_ref().map(|it| (it.min, it.average, it.max))
+    statistics.as_ref().map(|values| (values.min, values.average, values.max))
 }
 
 pub fn statistics_are_by_gpu_number() -> Outcome {
@@ -20,13 +20,14 @@ pub fn statistics_are_by_gpu_number() -> Outcome {
     assert_eq!(range(&usage.power_watts), Some((24, 24, 24)));
     assert!(Some(before) <= usage.start_time && usage.start_time <= usage.end_time);
     assert_eq!(usage.energy_joules.is_some(), is_since("6.4"));
-    let processes = statistics.processes.map(|it| (it[0].name.clone(), it[0].stop_time));
+    let processes =
+        statistics.processes.map(|processes| (processes[0].name.clone(), processes[0].stop_time));
     assert_eq!(processes, is_since("7.0").then(|| ("trainer".into(), None)));
 
     let both = rdc.create_gpu_group("both", &[0, 1])?.start_job("both", Duration::ZERO)?;
     rdc.update()?;
     if is_since("7.11") {
-        fails(both.statistics(), ErrorKind::NotSupported, "first GPU alone");
+        assert_fails(both.statistics(), ErrorKind::NotSupported, "first GPU alone");
         return Ok(());
     }
     let summary = both.statistics()?.summary;
@@ -40,13 +41,13 @@ pub fn clashing_jobs_are_kept_out() -> Outcome {
     let group = |gpus| rdc.create_gpu_group("g", gpus);
     let (first, both, second) = (group(&[0])?, group(&[0, 1])?, group(&[1])?);
     let job = first.start_job("a", MILLISECOND)?;
-    fails(first.start_job("b", MILLISECOND), ErrorKind::Conflict, "running job \"a\"");
-    fails(both.start_job("b", MILLISECOND), ErrorKind::Conflict, "running job \"a\"");
-    fails(second.start_job("a", MILLISECOND), ErrorKind::Conflict, "already");
+    assert_fails(first.start_job("b", MILLISECOND), ErrorKind::Conflict, "running job \"a\"");
+    assert_fails(both.start_job("b", MILLISECOND), ErrorKind::Conflict, "running job \"a\"");
+    assert_fails(second.start_job("a", MILLISECOND), ErrorKind::Conflict, "already");
     job.stop()?;
     let other = both.start_job("b", MILLISECOND)?;
     rdc.remove_all_jobs()?;
-    fails(other.stop(), ErrorKind::NotFound, "");
+    assert_fails(other.stop(), ErrorKind::NotFound, "");
     first.start_job("c", MILLISECOND)?.stop()
 }
 
@@ -56,6 +57,6 @@ pub fn a_detached_job_is_found_again() -> Outcome {
     let group = rdc.ensure_gpu_group("night", &[1])?.group;
     // The daemon sends row 0, which is garbage, and not row 1.
     assert!(group.attach_job("night")?.statistics()?.gpus.is_empty());
-    fails(group.attach_job("night"), ErrorKind::NotFound, "");
+    assert_fails(group.attach_job("night"), ErrorKind::NotFound, "");
     group.destroy()
 }

@@ -67,7 +67,8 @@ const WORKFLOWS: &[(&str, Workflow)] = workflows![
 
 fn main() -> Outcome {
     for wanted in env::args().skip(2) {
-        let chosen: Vec<_> = WORKFLOWS.iter().filter(|it| it.0.starts_with(&wanted)).collect();
+        let chosen: Vec<_> =
+            WORKFLOWS.iter().filter(|(name, _)| name.starts_with(&wanted)).collect();
         assert!(!chosen.is_empty(), "there is no workflow {wanted}");
         for (name, workflow) in chosen {
             println!("{name}");
@@ -78,14 +79,14 @@ fn main() -> Outcome {
 }
 
 /// Whether the double simulates one of these releases.
-fn is(releases: &[&str]) -> bool {
+fn is_release(releases: &[&str]) -> bool {
     releases.contains(&&*env::args().nth(1).unwrap())
 }
 
 /// Whether the double simulates this release or a later one.
 fn is_since(release: &str) -> bool {
     let all = ["6.3", "6.4", "6.4.1", "7.0", "7.1", "7.11", "7.12", "later"];
-    is(&all[all.iter().position(|name| *name == release).unwrap()..])
+    is_release(&all[all.iter().position(|name| *name == release).unwrap()..])
 }
 
 fn embedded() -> Result<RdcSession, Error> {
@@ -97,18 +98,24 @@ fn remote() -> Result<RdcSession, Error> {
 }
 
 #[track_caller]
-fn fails<T: Debug>(outcome: Result<T, Error>, kind: ErrorKind, text: &str) {
+fn assert_fails<T: Debug>(outcome: Result<T, Error>, kind: ErrorKind, text: &str) {
     let error = outcome.unwrap_err();
     assert!(error.kind() == kind && error.to_string().contains(text), "{error:?}");
 }
 
 #[track_caller]
-fn is_refused<T: Debug>(outcome: Result<T, Error>) {
-    fails(outcome, ErrorKind::UnknownAbi, "Vendor its header into headers/rdc/RELEASE/");
+fn assert_refused<T: Debug>(outcome: Result<T, Error>) {
+    assert_fails(outcome, ErrorKind::UnknownAbi, "Vendor its header into headers/rdc/RELEASE/");
 }
 
 /// Waits for another thread's work.
 #[track_caller]
 fn eventually(mut holds: impl FnMut() -> bool) {
-    assert!((0..12_000).any(|_| holds() || (thread::sleep(5 * MILLISECOND), false).1));
+    for _ in 0..12_000 {
+        if holds() {
+            return;
+        }
+        thread::sleep(5 * MILLISECOND);
+    }
+    panic!("the condition did not become true within a minute");
 }

@@ -7,7 +7,7 @@ use std::{fs, panic};
 use rocm_rdc::units::{Microwatts, Millicelsius};
 use rocm_rdc::*;
 
-use crate::{MINUTE, Outcome, embedded, fails, is_since, remote};
+use crate::{MINUTE, Outcome, assert_fails, embedded, is_since, remote};
 
 pub const CAP: Setting = Setting::PowerLimit(Microwatts::new(250_000_000));
 
@@ -15,7 +15,7 @@ pub const CAP: Setting = Setting::PowerLimit(Microwatts::new(250_000_000));
 #[track_caller]
 fn is_usable<T: Debug>(outcome: Result<T, Error>) -> bool {
     if !is_since("6.4") {
-        fails(outcome, ErrorKind::NotInRelease, "");
+        assert_fails(outcome, ErrorKind::NotInRelease, "");
     }
     is_since("6.4")
 }
@@ -34,13 +34,14 @@ pub fn health_is_checked() -> Outcome {
     if !is_usable(group.check_health()) {
         return Ok(());
     }
-    fails(group.check_health(), ErrorKind::NotFound, "");
-    fails(group.watch_health(HealthComponents::empty()), ErrorKind::InvalidArgument, "");
+    assert_fails(group.check_health(), ErrorKind::NotFound, "");
+    assert_fails(group.watch_health(HealthComponents::empty()), ErrorKind::InvalidArgument, "");
     group.watch_health(HealthComponents::MEMORY)?;
     assert_eq!(group.watched_health()?, HealthComponents::MEMORY);
     let report = group.check_health()?;
-    let found = report.incidents.iter().map(|it| (it.gpu, it.component, it.health));
-    let expected = [Health::Fail, Health::Warn].map(|it| (0, HealthComponent::Memory, it));
+    let found =
+        report.incidents.iter().map(|incident| (incident.gpu, incident.component, incident.health));
+    let expected = [Health::Fail, Health::Warn].map(|health| (0, HealthComponent::Memory, health));
     assert_eq!((report.health, Vec::from_iter(found)), (Health::Fail, expected.into()));
     drop(group);
     assert_eq!(rdc.field_groups()?, []);
@@ -64,7 +65,7 @@ pub fn topology_and_partitions_are_read() -> Outcome {
     }
     assert_eq!(library.rocm_path("librdc.so")?, "/opt/rocm");
 
-    fails(rdc.partition_count(0), ErrorKind::NotSupported, "");
+    assert_fails(rdc.partition_count(0), ErrorKind::NotSupported, "");
     assert_eq!((rdc.partition_count(1)?, rdc.resource_share(1, Resource::Xcc)?.engines), (4, 2));
     let partition = library.parse_partition("g3.2")?.unwrap();
     assert_eq!(
@@ -81,7 +82,11 @@ pub fn settings_reach_the_driver() -> Outcome {
         return Ok(());
     }
     assert_eq!((group.settings()?, &*drivers_cap()), (vec![CAP], "250000000\n"));
-    fails(group.set(Setting::PowerLimit(Microwatts::new(250))), ErrorKind::InvalidArgument, "");
+    assert_fails(
+        group.set(Setting::PowerLimit(Microwatts::new(250))),
+        ErrorKind::InvalidArgument,
+        "",
+    );
     group.clear_settings()?;
     assert_eq!((group.settings()?, &*drivers_cap()), (vec![], "300000000\n"));
     Ok(())
@@ -101,15 +106,15 @@ pub fn violations_reach_their_own_closure() -> Outcome {
         for _ in 0..2 {
             let listen = |group: &GpuGroup| {
                 let (sender, heard) = mpsc::channel();
-                (group.on_violation(move |it| _ = sender.send(it)).unwrap(), heard)
+                (group.on_violation(move |violation| _ = sender.send(violation)).unwrap(), heard)
             };
             let listeners = groups.each_ref().map(listen);
-            fails(groups[0].on_violation(|_| ()), ErrorKind::Conflict, "already");
+            assert_fails(groups[0].on_violation(|_| ()), ErrorKind::Conflict, "already");
             for ((watch, heard), degrees) in listeners.into_iter().zip([45, 33]) {
                 let first = heard.recv_timeout(MINUTE).unwrap();
                 assert_eq!((first.limit, first.value), (heat(30), heat(degrees)));
                 drop(watch);
-                assert!(heard.iter().all(|it| it == first));
+                assert!(heard.iter().all(|violation| violation == first));
             }
         }
         groups[1].remove_policy(LimitKind::Temperature)?;

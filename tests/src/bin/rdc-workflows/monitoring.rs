@@ -3,7 +3,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rocm_rdc::{Error, ErrorKind, Field, FieldValue, Mode, Rdc, RdcSession, Unit, Watch};
 
-use crate::{MILLISECOND, MINUTE, Outcome, embedded, eventually, fails, is, is_refused};
+use crate::{
+    MILLISECOND, MINUTE, Outcome, assert_fails, assert_refused, embedded, eventually, is_release,
+};
 
 pub fn watch(rdc: &RdcSession, fields: &[Field], period: Duration) -> Result<Watch, Error> {
     let fields = rdc.create_field_group("fields", fields)?;
@@ -20,8 +22,8 @@ pub fn fields_are_read_with_their_types() -> Outcome {
         (Field::EccCorrectTotal, FieldValue::Integer(5_000_000_023), Some(Unit::Count)),
     ];
     let (rdc, before) = (embedded()?, SystemTime::now() - MILLISECOND);
-    let _watch = watch(&rdc, &expected.each_ref().map(|it| it.0), MILLISECOND)?;
-    fails(rdc.latest(0, Field::GpuTemp), ErrorKind::NotFound, "");
+    let _watch = watch(&rdc, &expected.each_ref().map(|(field, ..)| *field), MILLISECOND)?;
+    assert_fails(rdc.latest(0, Field::GpuTemp), ErrorKind::NotFound, "");
     rdc.update()?;
     for (field, value, unit) in expected {
         let sample = rdc.latest(0, field)?;
@@ -36,21 +38,21 @@ pub fn fields_are_translated_by_name() -> Outcome {
         assert_eq!(field.to_string().parse(), Ok(field));
     }
     assert_eq!(["gpu_temp", "RDC_FI_GPU_TEMP"].map(str::parse), [const { Ok(Field::GpuTemp) }; 2]);
-    fails("gpu_tmep".parse::<Field>(), ErrorKind::InvalidArgument, "gpu_tmep");
+    assert_fails("gpu_tmep".parse::<Field>(), ErrorKind::InvalidArgument, "gpu_tmep");
 
     let (library, rdc) = (Rdc::init()?, embedded()?);
-    let is_old = is(&["5.0", "5.5", "6.1"]);
+    let is_old = is_release(&["5.0", "5.5", "6.1"]);
     let label = if is_old { "ECC_SDMA_SEC" } else { "ECC_SDMA_CE" };
     assert_eq!(library.label(Field::EccSdmaCe)?.as_deref(), Some(label));
     // Its number is a profiler field's up to 6.1.
     let xgmi = rdc.create_field_group("xgmi", &[Field::Xgmi0ReadKb]);
     if is_old {
-        fails(xgmi, ErrorKind::NotInRelease, "Xgmi0ReadKb");
+        assert_fails(xgmi, ErrorKind::NotInRelease, "Xgmi0ReadKb");
     } else {
         assert_eq!(xgmi?.info()?.fields, [Field::Xgmi0ReadKb]);
     }
-    if is(&["6.3"]) {
-        is_refused(rdc.create_field_group("renumbered", &[Field::ProfActiveCycles]));
+    if is_release(&["6.3"]) {
+        assert_refused(rdc.create_field_group("renumbered", &[Field::ProfActiveCycles]));
     }
     Ok(())
 }
@@ -66,7 +68,7 @@ pub fn history_ends_even_where_the_cursor_stalls() -> Outcome {
     let newest = rdc.latest(0, Field::GpuCount)?.time;
     // Samples that arrive during the iteration must not extend it.
     let history = rdc.history(0, Field::GpuCount, UNIX_EPOCH)?;
-    let times = history.map(|sample| rdc.update().and(sample).map(|it| it.time));
+    let times = history.map(|sample| rdc.update().and(sample).map(|sample| sample.time));
     let times: Vec<_> = times.collect::<Result<_, _>>()?;
     assert!(times.len() >= 3 && times.is_sorted_by(|a, b| a < b) && times.ends_with(&[newest]));
     let rest = rdc.history(0, Field::GpuCount, times[1])?.next().unwrap()?;

@@ -3,7 +3,7 @@ use std::{env, fs};
 
 use rocm_rdc::{ErrorKind, Rdc, Security, TlsIdentity};
 
-use crate::{Outcome, embedded, fails, remote};
+use crate::{Outcome, assert_fails, embedded, remote};
 
 const PEM: &str = "-----BEGIN TEST-----\nAAAA\n-----END TEST-----\n";
 
@@ -15,7 +15,7 @@ pub fn embedded_and_remote_sessions_live_side_by_side() -> Outcome {
         assert_eq!(session.gpu_name(1)?, "Simulated Desktop B");
         assert!(session.gpu_name(2).is_err());
     }
-    assert_eq!(sessions.each_ref().map(|it| it.is_remote()), [false, true, false, true]);
+    assert_eq!(sessions.each_ref().map(|session| session.is_remote()), [false, true, false, true]);
     let group = sessions[0].create_gpu_group("mine", &[0])?;
     assert_eq!(sessions[2].gpu_groups()?, []);
     drop(sessions);
@@ -38,8 +38,8 @@ pub fn security_is_never_downgraded() -> Outcome {
     let (good, absent) = (folder.path().join("good.pem"), folder.path().join("absent.pem"));
     fs::write(&good, PEM).unwrap();
     let invalid = ErrorKind::InvalidArgument;
-    fails(TlsIdentity::from_files(&good, &absent, &good), invalid, "client certificate");
-    fails(TlsIdentity::from_pem(PEM, PEM, ""), invalid, "the client key is not PEM");
+    assert_fails(TlsIdentity::from_files(&good, &absent, &good), invalid, "client certificate");
+    assert_fails(TlsIdentity::from_pem(PEM, PEM, ""), invalid, "the client key is not PEM");
 
     let tls = Security::Tls(TlsIdentity::from_files(&good, &good, &good)?);
     assert!(!format!("{tls:?}").contains("AAAA"));
@@ -47,7 +47,7 @@ pub fn security_is_never_downgraded() -> Outcome {
         rdc.connect("daemon.test:50051", &security)?;
         assert_eq!(last_security(), expected);
         let closed = rdc.connect("closed.test:1", &security);
-        fails(closed, ErrorKind::Connection, "no daemon answers at closed.test:1");
+        assert_fails(closed, ErrorKind::Connection, "no daemon answers at closed.test:1");
     }
     Ok(())
 }

@@ -23,7 +23,8 @@ fn print(call: &str, result: Result<impl Serialize, Error>) {
         Err(error) => format!("error: {:?}", error.kind()).into(),
     };
     // Printing a hostile library's megabyte of text would take valgrind minutes.
-    let result = result.as_str().map(str::len).filter(|it| *it > 4096).map_or(result, Into::into);
+    let result =
+        result.as_str().map(str::len).filter(|length| *length > 4096).map_or(result, Into::into);
     println!("{} => {result}", call.split_whitespace().collect::<Vec<_>>().join(" "));
 }
 

@@ -16,9 +16,11 @@ const TABLE: &str = "gpu.power_management_table()";
 
 /// Every call that fails in `hostile` and not in `plain`, with its error.
 fn new_errors(plain: &Transcript, hostile: &Transcript) -> Vec<String> {
-    let is_error = |it: &Value| it.as_str().is_some_and(|it| it.starts_with("error: "));
-    let failed = hostile.results().filter(|(call, it)| is_error(it) && plain.result(call) != *it);
-    failed.map(|(call, it)| format!("{call} {}", it.as_str().unwrap())).collect()
+    let is_error = |result: &Value| result.as_str().is_some_and(|text| text.starts_with("error: "));
+    let failed = hostile
+        .results()
+        .filter(|(call, result)| is_error(result) && plain.result(call) != *result);
+    failed.map(|(call, result)| format!("{call} {}", result.as_str().unwrap())).collect()
 }
 
 /// 6.4.1 reads error records, which `FAULTS` does first, but cannot look up their faults.
@@ -52,7 +54,7 @@ fn bad_values(plain: &Transcript, survey: impl Fn(&str) -> Transcript) {
     let (numbers, release) = (survey("numbers"), plain.result("release").as_str().unwrap());
     // Up to 7.9 the address is unpacked from the integer form, in which any bits are valid.
     let address = numbers.result("gpu.pci_address()");
-    let is_packed = ["6.", "7.0", "7.9"].iter().any(|it| release.starts_with(it));
+    let is_packed = ["6.", "7.0", "7.9"].iter().any(|prefix| release.starts_with(prefix));
     assert_eq!(address, if is_packed { "ffffffff:ff:1f.6" } else { "error: InvalidData" });
     assert_eq!(numbers.result("gpu.packed_pci_address()"), u64::MAX - 1);
     assert!(numbers.result(FAULTS).as_str().unwrap().starts_with("error: "));
@@ -106,11 +108,12 @@ fn bad_sizes(plain: &Transcript, survey: impl Fn(&str) -> Transcript) {
     }
 }
 
-fn all_moods(release: &str, is_checked: bool) {
+fn all_behaviours(release: &str, under_valgrind: bool) {
     println!("release {release}");
     let double = Double::amdsmi(release).build();
-    let (plain, survey) =
-        (survey(&double, "plain", false), |it: &str| survey(&double, it, is_checked));
+    let (plain, survey) = (survey(&double, "plain", false), |behaviour: &str| {
+        survey(&double, behaviour, under_valgrind)
+    });
     bad_values(&plain, survey);
     bad_strings(&plain, survey);
     bad_sizes(&plain, survey);
@@ -118,22 +121,22 @@ fn all_moods(release: &str, is_checked: bool) {
 
 #[test]
 fn every_hostile_release_gets_errors_or_clamped_values() {
-    releases("amdsmi").iter().for_each(|release| all_moods(release, false));
+    releases("amdsmi").iter().for_each(|release| all_behaviours(release, false));
 }
 
 /// The newest has every shape, and all releases share the code that reads them.
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
 fn the_newest_hostile_release_is_clean_under_valgrind() {
-    all_moods("10.1", true);
+    all_behaviours("10.1", true);
 }
 
 #[test]
 fn a_library_with_no_driver_or_no_usable_handles_is_an_error() {
     let double = Double::amdsmi("7.0").build();
-    let example = |mood| {
+    let example = |behaviour| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_amd-smi-processors"));
-        run(command.env(double.variable(), &double.file).env("DOUBLE_MOOD", mood))
+        run(command.env(double.variable(), &double.file).env("DOUBLE_BEHAVIOUR", behaviour))
     };
     example("plain").exits(0).says("AMD SMI 26.0.0 of ROCm 7.0\n0000:03:00.0 product_name: ");
     example("no-driver").exits(1).says("NoDriver: amdsmi_init: the amdgpu driver is not loaded");

@@ -59,16 +59,16 @@ fn bad_sizes(survey: impl Fn(&str) -> Transcript) {
     }
 }
 
-fn bad_exports(is_checked: bool) {
+fn bad_exports(under_valgrind: bool) {
     // Its version still says which release it is.
     let double =
         Double::rocm_smi("7.0").without(["rsmi_dev_name_get", "rsmi_status_string"]).build();
-    let lacking = survey(&double, "plain", is_checked);
+    let lacking = survey(&double, "plain", under_valgrind);
     assert_eq!(lacking.result("gpu.name()"), "error: NotInRelease");
     assert!(lacking.result("gpu.metrics()").is_object());
 
     let double = Double::rocm_smi("7.0").version("1.0").without(["rsmi_dev_name_get"]).build();
-    let unmatched = survey(&double, "plain", is_checked);
+    let unmatched = survey(&double, "plain", under_valgrind);
     assert_eq!(unmatched.result("release"), "unknown");
     assert_eq!(unmatched.result("gpu.serial_number()"), "serial_num");
     for call in ["gpu.metrics()", CLOCKS, "gpu.firmware_version(FirmwareBlock::Smc)"] {
@@ -76,33 +76,33 @@ fn bad_exports(is_checked: bool) {
     }
 }
 
-fn all_moods(is_checked: bool) {
+fn all_behaviours(under_valgrind: bool) {
     let double = Double::rocm_smi("7.0").build();
-    let survey = |mood: &str| survey(&double, mood, is_checked);
+    let survey = |behaviour: &str| survey(&double, behaviour, under_valgrind);
     bad_values(survey);
     bad_strings(survey);
     bad_sizes(survey);
-    bad_exports(is_checked);
+    bad_exports(under_valgrind);
 }
 
 #[test]
 fn a_hostile_library_gets_errors_or_clamped_values() {
-    all_moods(false);
+    all_behaviours(false);
 }
 
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
 fn a_hostile_library_is_clean_under_valgrind() {
-    all_moods(true);
+    all_behaviours(true);
 }
 
 #[test]
 fn an_error_names_the_function_and_the_status() {
     let Built { file, .. } = &Double::rocm_smi("7.0").build();
-    let example = |mood| {
+    let example = |behaviour| {
         run(std::process::Command::new(EXAMPLE)
             .env(LIBRARY_VARIABLE, file)
-            .env("DOUBLE_MOOD", mood))
+            .env("DOUBLE_BEHAVIOUR", behaviour))
     };
     example("status")
         .exits(1)

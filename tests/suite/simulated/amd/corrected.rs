@@ -10,7 +10,7 @@ use simulated_gpu::{Machine, Model, TWO_GPUS};
 use super::gpus;
 use crate::PROBE;
 use crate::simulated::isolation::while_hung;
-use crate::simulated::{Case, lacking};
+use crate::simulated::{Case, with_missing_values};
 
 fn both() -> [Processor; 2] {
     gpus(&AmdSmi::init().unwrap()).try_into().unwrap()
@@ -26,12 +26,13 @@ pub fn an_mi300_has_its_true_tables_clocks_and_links(case: Case) {
         let [gpu, _] = both();
         for table in [gpu.power_management_table(), gpu.register_table(RegisterTable::Pcie)] {
             let table = table.unwrap();
-            let is_name = |it: &NamedValue| {
-                !it.name.is_empty() && it.name.chars().all(|c| c.is_ascii_graphic())
+            let is_name = |entry: &NamedValue| {
+                !entry.name.is_empty() && entry.name.chars().all(|c| c.is_ascii_graphic())
             };
             assert!(table.len() > 50 && table.iter().all(is_name), "{table:?}");
-            let version =
-                table.iter().find(|it| ["pmmetrics_version", "num_instances"].contains(&&*it.name));
+            let version = table
+                .iter()
+                .find(|entry| ["pmmetrics_version", "num_instances"].contains(&&*entry.name));
             assert_eq!(version.unwrap().value, 4);
         }
 
@@ -44,7 +45,7 @@ pub fn an_mi300_has_its_true_tables_clocks_and_links(case: Case) {
 
         let links = gpu.link_metrics().unwrap().links;
         assert!(
-            !links.is_empty() && links.iter().all(|it| it.max_bandwidth == Some(512)),
+            !links.is_empty() && links.iter().all(|link| link.max_bandwidth == Some(512)),
             "{links:?}"
         );
 
@@ -58,7 +59,7 @@ pub fn an_mi300_has_its_true_tables_clocks_and_links(case: Case) {
 }
 
 pub fn what_a_gpu_lacks_is_not_supported(case: Case) {
-    case.on(&lacking(), || {
+    case.on(&with_missing_values(), || {
         let ([gpu, desktop], absent) = (both(), ErrorKind::NotSupported);
         assert_fails(gpu.energy(), absent);
         assert_fails(gpu.pcie_throughput(), absent);
@@ -66,10 +67,10 @@ pub fn what_a_gpu_lacks_is_not_supported(case: Case) {
         assert_fails(desktop.total_ecc_count(), absent);
         assert_fails(desktop.uuid(), absent);
         assert_eq!(desktop.link_metrics().unwrap().links, []);
-        assert!(desktop.identifiers().map_or(case.release == "6.1", |it| it.hip_uuid.is_none()));
+        assert!(desktop.identifiers().map_or(case.release == "6.1", |ids| ids.hip_uuid.is_none()));
         assert!(
             gpu.clock_info(ClockType::Soc)
-                .map_or_else(|it| it.is_not_supported(), |_| case.release == "10.1")
+                .map_or_else(|error| error.is_not_supported(), |_| case.release == "10.1")
         );
         assert_fails(gpu.cpu_power(), ErrorKind::InvalidArgument);
         let nowhere = PciAddress { bus: 0x77, ..gpu.pci_address().unwrap() };
@@ -81,7 +82,7 @@ pub fn a_limit_of_ten_digits_is_right_or_an_error(case: Case) {
     case.on(&Model { table: (1, 5), watts: 1000, ..Model::MI300 }.node(), || {
         let [gpu, _] = both();
         let right = (case.release == "10.1").then_some(Microwatts::from_watts(1000));
-        assert_eq!(gpu.power_cap(0).ok().map(|it| it.current), right);
+        assert_eq!(gpu.power_cap(0).ok().map(|cap| cap.current), right);
         assert_eq!(gpu.power_info().unwrap().power_limit, right);
     });
 }
@@ -96,14 +97,14 @@ pub fn gpus_without_render_nodes_are_told_apart(case: Case) {
     case.on(&node, || {
         let smi = AmdSmi::init().unwrap();
         let all = gpus(&smi);
-        assert!(all.iter().map(|it| it.pci_address().unwrap().to_string()).eq(addresses.clone()));
+        assert!(all.iter().map(|gpu| gpu.pci_address().unwrap().to_string()).eq(addresses.clone()));
         assert!(
             all.iter().all(|gpu| smi.processor_at(gpu.pci_address().unwrap()).as_ref() == Ok(gpu))
         );
         assert_eq!(all[0].bad_pages().unwrap().len(), 1);
-        assert!(all[0].asic_info().map_or(case.release == "10.1", |it| it.device_id == 0x74a1));
+        assert!(all[0].asic_info().map_or(case.release == "10.1", |info| info.device_id == 0x74a1));
         let table = run(&mut std::process::Command::new(PROBE)).exits(0).out;
-        assert!(table.lines().skip(1).map(|it| &it[..12]).eq(addresses.clone()), "{table}");
+        assert!(table.lines().skip(1).map(|line| &line[..12]).eq(addresses.clone()), "{table}");
     });
 }
 
@@ -123,13 +124,18 @@ fdinfo.5 = ["pasid:\t32770", "drm-pdev:\t0000:03:00.0", "drm-memory-vram:\t4096 
 "#;
 
 pub fn processes_have_their_own_gpus_values_in_bytes(case: Case) {
-    case.prepared(
+    case.on_custom_machine(
         || Machine::new(&format!("{TWO_GPUS}{VISIBLE_PROCESS}")).unwrap(),
         |_| (),
         || {
             let (smi, gpus) = (AmdSmi::init().unwrap(), both());
             let process = |gpu: usize, pid| {
-                gpus[gpu].processes().unwrap().into_iter().find(|it| it.pid == pid).unwrap()
+                gpus[gpu]
+                    .processes()
+                    .unwrap()
+                    .into_iter()
+                    .find(|process| process.pid == pid)
+                    .unwrap()
             };
             let whole = smi.compute_process(4242).unwrap();
             if case.release == "6.1" {
@@ -146,10 +152,10 @@ pub fn processes_have_their_own_gpus_values_in_bytes(case: Case) {
                     .processes_on(&gpus)
                     .unwrap()
                     .into_iter()
-                    .find(|it| it.pid == 4242)
+                    .find(|process| process.pid == 4242)
                     .unwrap()
                     .gpus;
-                assert!(shares.iter().map(|it| it.memory).eq(held), "{shares:?}");
+                assert!(shares.iter().map(|share| share.memory).eq(held), "{shares:?}");
             }
         },
     );
@@ -190,9 +196,9 @@ pub fn each_of_32_partitions_has_its_own_lock(case: Case) {
     case.on(&Model { gpus: 4, partitions: 8, ..Model::MI300 }.node(), || {
         let all = gpus(&AmdSmi::builder().time_limit(Duration::from_millis(20)).init().unwrap());
         let others = || {
-            let waiting = all
-                .iter()
-                .filter(|it| it.kfd_info().is_err_and(|it| it.kind() == ErrorKind::Timeout));
+            let waiting = all.iter().filter(|gpu| {
+                gpu.kfd_info().is_err_and(|error| error.kind() == ErrorKind::Timeout)
+            });
             assert_eq!((all.len(), Vec::from_iter(waiting)), (32, vec![&all[0]]));
         };
         let heat = || all[0].temperature(TemperatureType::Junction, TemperatureMetric::Current);

@@ -33,7 +33,7 @@ pub fn a_watch_gets_events_and_holds_up_no_other_call(case: Case) {
 
         // Events that come together are taken one by one.
         stream.write_all(b"3 7\n1 2b:server\n").unwrap();
-        let mut next = || watch.wait(Duration::from_secs(5)).unwrap().map(|it| it.kind);
+        let mut next = || watch.wait(Duration::from_secs(5)).unwrap().map(|event| event.kind);
         assert_eq!([next(), next()], [Some(EventKind::PreReset), Some(EventKind::VmFault)]);
 
         // The library asserts that `errno` is clear when a watch ends.

@@ -14,7 +14,7 @@ pub fn every_expected_row_is_reproduced(case: Case) {
         for (call, cell) in rows {
             assert_eq!(
                 answer(&smi, call).unwrap_or_else(failure),
-                one_answer(call, cell),
+                normalized(call, cell),
                 "{call}"
             );
         }
@@ -22,7 +22,7 @@ pub fn every_expected_row_is_reproduced(case: Case) {
 }
 
 /// Converts a cell to what the safe API returns, where releases report one thing in several ways.
-fn one_answer(call: &str, cell: &str) -> String {
+fn normalized(call: &str, cell: &str) -> String {
     // With no serial number in it, every GPU of a model would have this UUID.
     if cell.ends_with("-000000000000\"") {
         return "NOT_SUPPORTED".into();
@@ -34,7 +34,7 @@ fn one_answer(call: &str, cell: &str) -> String {
 }
 
 fn quoted(text: Option<String>) -> String {
-    or_none(text.map(|it| format!("{it:?}")))
+    or_none(text.map(|text| format!("{text:?}")))
 }
 
 fn answer(smi: &AmdSmi, call: &str) -> Result<String, Error> {
@@ -73,20 +73,24 @@ fn gpu_answer(gpu: &Processor, function: &str, arguments: &[&str]) -> Result<Str
             )
         }
         ("board_info", []) => {
-            let it = gpu.board_info()?;
-            format!("product_name={} serial={}", quoted(it.product_name), quoted(it.serial_number))
+            let board = gpu.board_info()?;
+            format!(
+                "product_name={} serial={}",
+                quoted(board.product_name),
+                quoted(board.serial_number)
+            )
         }
         ("vbios_info", []) => {
-            let it = gpu.vbios_info()?;
-            format!("part_number={} version={}", quoted(it.part_number), quoted(it.version))
+            let vbios = gpu.vbios_info()?;
+            format!("part_number={} version={}", quoted(vbios.part_number), quoted(vbios.version))
         }
         ("driver_info", []) => {
-            let it = gpu.driver_info()?;
-            format!("name={} version={}", quoted(it.name), quoted(it.version))
+            let driver = gpu.driver_info()?;
+            format!("name={} version={}", quoted(driver.name), quoted(driver.version))
         }
         ("vram_usage", []) => {
-            let it = gpu.vram_usage()?;
-            format!("total={} used={}", it.total.get() >> 20, it.used.get() >> 20)
+            let usage = gpu.vram_usage()?;
+            format!("total={} used={}", usage.total.get() >> 20, usage.used.get() >> 20)
         }
         ("memory_total", ["VRAM"]) => gpu.memory_total(MemoryType::Vram)?.get().to_string(),
         ("temp_metric", ["EDGE", "CURRENT"]) => {
@@ -94,12 +98,12 @@ fn gpu_answer(gpu: &Processor, function: &str, arguments: &[&str]) -> Result<Str
             edge.celsius().to_string()
         }
         ("power_info", []) => {
-            let it = gpu.power_info()?;
+            let power = gpu.power_info()?;
             format!(
                 "average={} gfx_voltage={} limit={}",
-                or_none(it.average_socket_power.map(Microwatts::watts)),
-                or_none(it.gfx_voltage.map(|it| it.get())),
-                or_none(it.power_limit.map(Microwatts::get)),
+                or_none(power.average_socket_power.map(Microwatts::watts)),
+                or_none(power.gfx_voltage.map(|voltage| voltage.get())),
+                or_none(power.power_limit.map(Microwatts::get)),
             )
         }
         ("power_cap_info", ["0"]) => {
@@ -108,15 +112,16 @@ fn gpu_answer(gpu: &Processor, function: &str, arguments: &[&str]) -> Result<Str
         }
         ("activity", []) => {
             let Activity { graphics, memory, multimedia, .. } = gpu.activity()?;
-            let [gfx, umc, mm] = [graphics, memory, multimedia].map(|it| it.unwrap().get());
+            let [gfx, umc, mm] =
+                [graphics, memory, multimedia].map(|activity| activity.unwrap().get());
             format!("gfx={gfx} umc={umc} mm={mm}")
         }
         ("fan_speed", ["0"]) => gpu.fan_speed(0)?.to_string(),
         ("clk_freq", ["SOC"]) => {
-            let it = gpu.clock_levels(ClockType::Soc)?;
-            let (sleep, count) = (u8::from(it.has_deep_sleep), it.frequency.len());
-            let hertz = joined(it.frequency.iter().map(|it| it.get()), ",");
-            format!("deep_sleep={sleep} n={count} current={} Hz={hertz}", or_none(it.current))
+            let levels = gpu.clock_levels(ClockType::Soc)?;
+            let (sleep, count) = (u8::from(levels.has_deep_sleep), levels.frequency.len());
+            let hertz = joined(levels.frequency.iter().map(|level| level.get()), ",");
+            format!("deep_sleep={sleep} n={count} current={} Hz={hertz}", or_none(levels.current))
         }
         ("metrics_info", []) => metrics(gpu.metrics()?),
         ("ecc_count", ["UMC"]) => {
@@ -133,15 +138,15 @@ fn gpu_answer(gpu: &Processor, function: &str, arguments: &[&str]) -> Result<Str
     })
 }
 
-fn metrics(it: Metrics) -> String {
-    let header = it.header.unwrap();
+fn metrics(metrics: Metrics) -> String {
+    let header = metrics.header.unwrap();
     format!(
         "rev={}.{} edge={} energy={} gfxclk={} hbm3={}",
         header.format_revision,
         header.content_revision,
-        or_none(it.temperature_edge.map(|it| it.celsius())),
-        or_none(it.energy_accumulator),
-        or_none(it.current_gfxclk.map(Hertz::megahertz)),
-        or_none(it.temperature_hbm.unwrap()[3].map(|it| it.celsius())),
+        or_none(metrics.temperature_edge.map(|edge| edge.celsius())),
+        or_none(metrics.energy_accumulator),
+        or_none(metrics.current_gfxclk.map(Hertz::megahertz)),
+        or_none(metrics.temperature_hbm.unwrap()[3].map(|hbm| hbm.celsius())),
     )
 }

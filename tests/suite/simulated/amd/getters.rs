@@ -4,10 +4,10 @@ use amd_smi::*;
 use bindsmith_tests::{Transcript, side_by_side};
 
 use crate::SURVEY;
-use crate::simulated::{Case, well_equipped, with_peer_links};
+use crate::simulated::{Case, with_more_files, with_peer_links};
 
 /// Results that depend on the host's clock, list of PCI vendors, CPUs or order of folders.
-const UNSTEADY: [&str; 6] = [
+const HOST_DEPENDENT: [&str; 6] = [
     "violations()",
     ".processes",
     "vendor_name",
@@ -18,12 +18,13 @@ const UNSTEADY: [&str; 6] = [
 
 pub fn every_getter_gives_its_recorded_value(case: Case) {
     let survey = |index: &str| {
-        let ran = case.run(&well_equipped(), SURVEY, &["amdsmi", index]).exits(0);
+        let ran = case.run(&with_more_files(), SURVEY, &["amdsmi", index]).exits(0);
         (format!("GPU {index}"), Transcript::parse(&ran.out))
     };
     let results = side_by_side(&["0", "1"].map(survey));
     let is_kept = |line: &&str| {
-        !line.ends_with("NotInRelease") && !UNSTEADY.iter().any(|it| line.contains(it))
+        !line.ends_with("NotInRelease")
+            && !HOST_DEPENDENT.iter().any(|pattern| line.contains(pattern))
     };
     let kept: Vec<_> = results.lines().filter(is_kept).collect();
     insta::assert_snapshot!(case.library.replace(['-', '.'], "_"), kept.join("\n"));

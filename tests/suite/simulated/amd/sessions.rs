@@ -53,8 +53,11 @@ pub fn threads_read_right_while_sessions_open_and_close(case: Case) {
         let right = [(45_000, 9_876_543_210_123), (33_000, 4_321_000)][index];
         let gpu = gpus(&AmdSmi::init().unwrap()).swap_remove(index);
         for _ in 0..50 {
-            let it = gpu.metrics().unwrap();
-            assert_eq!((it.temperature_edge.unwrap().get(), it.energy_accumulator.unwrap()), right);
+            let metrics = gpu.metrics().unwrap();
+            assert_eq!(
+                (metrics.temperature_edge.unwrap().get(), metrics.energy_accumulator.unwrap()),
+                right
+            );
         }
     };
     case.on(TWO_GPUS, || {

@@ -5,10 +5,10 @@ use amd_smi::*;
 use simulated_gpu::{Machine, TWO_GPUS};
 
 use crate::simulated::files::{assert_file, mhz, overdrive_commands};
-use crate::simulated::{Case, well_equipped};
+use crate::simulated::{Case, with_more_files};
 
 pub fn setters_write_their_files(case: Case) {
-    case.on_with_preloaded(&well_equipped(), "keep-commands.c", || {
+    case.on_with_preloaded(&with_more_files(), "keep-commands.c", || {
         let gpu = &super::gpus(&AmdSmi::init().unwrap())[0];
         gpu.set_power_cap(0, Microwatts::from_watts(123)).unwrap();
         assert_file("hwmon/hwmon0/power1_cap", "123000000");
@@ -29,8 +29,9 @@ pub fn setters_write_their_files(case: Case) {
         gpu.set_compute_partition(ComputePartition::Cpx).unwrap();
         assert_file("current_compute_partition", "CPX");
 
-        let written =
-            |set: &dyn Fn() -> Result<(), Error>| overdrive_commands(set).map_err(|it| it.kind());
+        let written = |set: &dyn Fn() -> Result<(), Error>| {
+            overdrive_commands(set).map_err(|error| error.kind())
+        };
         let clock = || gpu.set_overdrive_clock(ClockType::Sys, OverdriveLimit::Min, mhz(700));
         assert_eq!(written(&clock).unwrap(), "s 0 700 c");
         let point = written(&|| gpu.set_voltage_point(2, mhz(1800), Millivolts::new(1050)));
@@ -57,5 +58,5 @@ pub fn setters_need_root(case: Case) {
         assert_eq!(error.kind(), ErrorKind::Permission);
         assert_file("hwmon/hwmon0/pwm1", "102");
     };
-    case.prepared(machine, |_| (), body);
+    case.on_custom_machine(machine, |_| (), body);
 }

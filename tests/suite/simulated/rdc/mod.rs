@@ -87,7 +87,7 @@ fn hazard(name: &str, release: &str, double: &Built, adjust: impl FnOnce(&mut Co
 #[test]
 #[ignore = "needs bubblewrap: run `cargo xtask test`"]
 fn the_safe_api_reaches_no_row_in_which_the_process_dies() {
-    let doubles = replay::COLUMNS.map(|(release, _)| double(release));
+    let doubles = replay::COLUMNS.map(|column| double(column.release));
     let mut deaths = 0;
     for (scenario, rows) in replay::observed() {
         let name = match scenario {
@@ -95,7 +95,9 @@ fn the_safe_api_reaches_no_row_in_which_the_process_dies() {
             "entity" => "huge_partition".into(),
             _ => scenario.trim_start_matches("fatal-").replace('-', "_"),
         };
-        for (column, ((release, _), double)) in replay::COLUMNS.iter().zip(&doubles).enumerate() {
+        for (column, (replay::Column { release, .. }, double)) in
+            replay::COLUMNS.iter().zip(&doubles).enumerate()
+        {
             if rows.iter().any(|row| row.cells[column].starts_with("process dies")) {
                 hazard(&name, release, double, |_| ()).exits(0);
                 deaths += 1;
@@ -107,15 +109,17 @@ fn the_safe_api_reaches_no_row_in_which_the_process_dies() {
 
 #[test]
 #[ignore = "needs bubblewrap: run `cargo xtask test`"]
-fn nor_the_other_ways_of_going_wrong() {
+fn the_safe_api_avoids_the_hazards_that_have_no_row() {
     let (double, smi) = (double("7.0"), Double::rocm_smi("7.0").build());
     hazard("many_gpus", "7.0", &double, |_| ()).exits(0);
     hazard("many_gpus", "5.5", &self::double("5.5"), |_| ()).exits(0);
-    hazard("stuck_settings", "7.0", &double, |it| _ = it.env("DOUBLE_MOOD", "stuck-settings"))
-        .exits(0);
+    hazard("stuck_settings", "7.0", &double, |command| {
+        _ = command.env("DOUBLE_BEHAVIOUR", "stuck-settings")
+    })
+    .exits(0);
     let libraries = [smi, Double::amdsmi("7.0").build()];
-    let variables = || libraries.iter().map(|it| (it.variable(), &it.file));
-    hazard("live_smi", "7.0", &double, |it| _ = it.envs(variables())).exits(0);
+    let variables = || libraries.iter().map(|library| (library.variable(), &library.file));
+    hazard("live_smi", "7.0", &double, |command| _ = command.envs(variables())).exits(0);
     for name in ["librdc.so", "librdc_client.so"] {
         fs::remove_file(double.file.with_file_name(name)).unwrap();
     }

@@ -9,7 +9,18 @@ use super::{double, machine, on};
 
 pub const OBSERVED: &str = include_str!("../../../doubles/rdc-observed.tsv");
 /// The columns of `OBSERVED`.
-pub const COLUMNS: [(&str, bool); 3] = [("5.5", false), ("7.0", false), ("7.0", true)];
+pub const COLUMNS: [Column; 3] = [
+    Column { release: "5.5", is_remote: false },
+    Column { release: "7.0", is_remote: false },
+    Column { release: "7.0", is_remote: true },
+];
+
+pub struct Column {
+    /// The release whose header the observed library has.
+    pub release: &'static str,
+    /// Whether the calls went through a daemon.
+    is_remote: bool,
+}
 
 pub struct Row {
     step: &'static str,
@@ -18,7 +29,7 @@ pub struct Row {
 
 pub fn observed() -> Vec<(&'static str, Vec<Row>)> {
     let mut scenarios: Vec<(_, Vec<_>)> = Vec::new();
-    for line in OBSERVED.lines().filter(|it| !it.starts_with('#')).skip(1) {
+    for line in OBSERVED.lines().filter(|line| !line.starts_with('#')).skip(1) {
         let [scenario, step, a, b, c] = line.split('\t').collect::<Vec<_>>()[..] else { panic!() };
         match scenarios.last_mut() {
             Some((_, rows)) if !step.starts_with("(setup)") => {
@@ -31,15 +42,15 @@ pub fn observed() -> Vec<(&'static str, Vec<Row>)> {
 }
 
 /// Removes the numbers that depend on timing, which follow a `~`.
-fn settled(text: &str) -> String {
-    let is_number = |it: char| it.is_ascii_digit() || it == '.';
+fn without_timings(text: &str) -> String {
+    let is_number = |c: char| c.is_ascii_digit() || c == '.';
     let mut parts = text.split('~');
     let first = parts.next().unwrap().to_owned();
     parts.fold(first, |all, part| all + "~" + part.trim_start_matches(is_number))
 }
 
 fn replay(column: usize) {
-    let (release, is_remote) = COLUMNS[column];
+    let Column { release, is_remote } = COLUMNS[column];
     let double = double(release);
     let program = double.file.with_file_name("replay");
     let mut cc = Command::new("cc");
@@ -59,10 +70,11 @@ fn replay(column: usize) {
             "no-client-lib" => ("no_client_lib".into(), Some("librdc_client.so")),
             _ => (scenario.replace('-', "_"), None),
         };
-        let moved = missing.map(|it| [it, "moved"].map(|it| double.file.with_file_name(it)));
+        let moved =
+            missing.map(|library| [library, "moved"].map(|name| double.file.with_file_name(name)));
         moved.iter().for_each(|[from, to]| fs::rename(from, to).unwrap());
         let mut command = Command::new(&program);
-        command.arg(name).args(is_remote.then_some("remote")).env("DOUBLE_MOOD", "lenient");
+        command.arg(name).args(is_remote.then_some("remote")).env("DOUBLE_BEHAVIOUR", "lenient");
         let ran = run(&mut on(&machine(scenario), &double, &command));
         moved.iter().for_each(|[to, from]| fs::rename(from, to).unwrap());
 
@@ -72,7 +84,7 @@ fn replay(column: usize) {
                 "-" => true,
                 "0 or 1" => line == "0" || line == "1",
                 cell if cell.starts_with("process dies") => line == "process dies",
-                cell => settled(cell) == settled(line),
+                cell => without_timings(cell) == without_timings(line),
             };
             if !is_right {
                 wrong.push(format!("{scenario}: {step}: {line}, and not {}", cells[column]));

@@ -5,10 +5,10 @@ use std::fs;
 use rocm_smi::{ClockType, ErrorKind, InitFlag, RocmSmi};
 use simulated_gpu::TWO_GPUS;
 
-use crate::simulated::{Case, lacking};
+use crate::simulated::{Case, with_missing_values};
 
 pub fn what_a_gpu_lacks_is_not_supported(case: Case) {
-    case.on(&lacking(), || {
+    case.on(&with_missing_values(), || {
         let gpu = RocmSmi::init().unwrap().device(0).unwrap();
         assert!(gpu.energy().unwrap_err().is_not_supported());
         assert!(gpu.pcie_throughput().unwrap_err().is_not_supported());

@@ -67,7 +67,7 @@ pub fn every_kind_of_event_is_delivered_or_refused(case: Case) {
             let (mut stream, mask) = accept(driver);
             writeln!(stream, "{:x} {details}", mask.trailing_zeros() + 1).unwrap();
             let events = watch.wait(LONG).unwrap();
-            assert_eq!(events.iter().map(|it| it.kind).collect::<Vec<_>>(), [kind]);
+            assert_eq!(events.iter().map(|event| event.kind).collect::<Vec<_>>(), [kind]);
             delivered += 1;
         }
         assert_eq!(delivered, if case.release < "6.1" { 4 } else { 5 });

@@ -18,7 +18,7 @@ pub fn every_expected_row_is_reproduced(case: Case) {
         for (call, cell) in rows {
             assert_eq!(
                 answer(&smi, call).unwrap_or_else(failure),
-                one_answer(call, cell),
+                normalized(call, cell),
                 "{call}"
             );
         }
@@ -26,7 +26,7 @@ pub fn every_expected_row_is_reproduced(case: Case) {
 }
 
 /// Converts a cell to what the safe API returns, where releases report one thing in several ways.
-fn one_answer(call: &str, cell: &str) -> String {
+fn normalized(call: &str, cell: &str) -> String {
     match (call, cell) {
         ("rsmi_dev_unique_id_get(1)", "0x0") => "NOT_SUPPORTED".into(),
         ("rsmi_dev_target_graphics_version_get(0)", "0x2332" | "0x90a") => "gfx90a".into(),
@@ -35,15 +35,16 @@ fn one_answer(call: &str, cell: &str) -> String {
     }
 }
 
-fn levels(it: &Frequencies) -> String {
-    let deep_sleep = it.has_deep_sleep.map(|it| format!("deep_sleep={} ", u8::from(it)));
-    let (count, hertz) = (it.frequency.len(), joined(it.frequency.iter().map(|it| it.get()), ","));
-    format!("{}n={count} current={} Hz={hertz}", deep_sleep.unwrap_or_default(), it.current)
+fn levels(levels: &Frequencies) -> String {
+    let deep_sleep = levels.has_deep_sleep.map(|has| format!("deep_sleep={} ", u8::from(has)));
+    let (count, hertz) =
+        (levels.frequency.len(), joined(levels.frequency.iter().map(|level| level.get()), ","));
+    format!("{}n={count} current={} Hz={hertz}", deep_sleep.unwrap_or_default(), levels.current)
 }
 
 /// The number that C has for a value, which is its position among `all`.
 fn number<T: PartialEq>(value: T, all: impl IntoIterator<Item = T>) -> usize {
-    all.into_iter().position(|it| it == value).unwrap()
+    all.into_iter().position(|known| known == value).unwrap()
 }
 
 fn answer(smi: &RocmSmi, call: &str) -> Result<String, Error> {
@@ -63,7 +64,7 @@ fn answer(smi: &RocmSmi, call: &str) -> Result<String, Error> {
         "rsmi_compute_process_info_by_pid_get" => {
             let process = smi.process(4242)?;
             let (vram, sdma) = (process.vram.get(), process.sdma_time.get() / 1000);
-            let occupancy = or_none(process.cu_occupancy.map(|it| it.get()));
+            let occupancy = or_none(process.cu_occupancy.map(|share| share.get()));
             format!("vram={vram} sdma={sdma} cu_occupancy={occupancy}")
         }
         "rsmi_compute_process_gpus_get" => {
@@ -87,10 +88,10 @@ fn device_answer(
 ) -> Result<String, Error> {
     use {PerformanceLevel as Level, TemperatureMetric as Metric, TemperatureType as Sensor};
     let temperature =
-        |sensor, metric| gpu.temperature(sensor, metric).map(|it| it.get().to_string());
+        |sensor, metric| gpu.temperature(sensor, metric).map(|reading| reading.get().to_string());
     let level = || {
         let all = [Level::Auto, Level::Low, Level::High, Level::Manual];
-        gpu.performance_level().map(|it| number(it, all).to_string())
+        gpu.performance_level().map(|level| number(level, all).to_string())
     };
     Ok(match (function, arguments) {
         ("id_get", _) => format!("{:#x}", gpu.id()?),
@@ -131,7 +132,7 @@ fn device_answer(
         }
         ("energy_count_get", _) => {
             let Energy { count, resolution, timestamp, .. } = gpu.energy()?;
-            let timestamp = or_none(timestamp.map(|it| it.get()));
+            let timestamp = or_none(timestamp.map(|time| time.get()));
             format!("count={count} resolution={resolution} timestamp={timestamp}")
         }
         ("fan_speed_get", _) => gpu.fan_speed(0)?.to_string(),
@@ -163,8 +164,8 @@ fn device_answer(
         }
         ("memory_reserved_pages_get", _) => {
             let all = [PageStatus::Reserved, PageStatus::Pending, PageStatus::Unreservable];
-            let page = |it: &RetiredPage| {
-                format!("{:#x}/{}/{}", it.address, it.size.get(), number(it.status, all))
+            let page = |page: &RetiredPage| {
+                format!("{:#x}/{}/{}", page.address, page.size.get(), number(page.status, all))
             };
             let pages = gpu.retired_pages()?;
             format!("n={} {}", pages.len(), joined(pages.iter().map(page), " "))
@@ -195,18 +196,18 @@ fn device_answer(
     })
 }
 
-fn metrics(it: Metrics) -> String {
-    let header = it.header.unwrap();
+fn metrics(metrics: Metrics) -> String {
+    let header = metrics.header.unwrap();
     format!(
         "rev={}.{} edge={} gfx_activity={} power={} energy={} gfxclk={} pcie_width={} hbm3={}",
         header.format_revision,
         header.content_revision,
-        or_none(it.temperature_edge.map(|it| it.celsius())),
-        or_none(it.average_gfx_activity.map(|it| it.get())),
-        or_none(it.average_socket_power.map(Microwatts::watts)),
-        or_none(it.energy_accumulator),
-        or_none(it.current_gfxclk.map(Hertz::megahertz)),
-        or_none(it.pcie_link_width),
-        or_none(it.temperature_hbm.unwrap()[3].map(|it| it.celsius())),
+        or_none(metrics.temperature_edge.map(|edge| edge.celsius())),
+        or_none(metrics.average_gfx_activity.map(|activity| activity.get())),
+        or_none(metrics.average_socket_power.map(Microwatts::watts)),
+        or_none(metrics.energy_accumulator),
+        or_none(metrics.current_gfxclk.map(Hertz::megahertz)),
+        or_none(metrics.pcie_link_width),
+        or_none(metrics.temperature_hbm.unwrap()[3].map(|hbm| hbm.celsius())),
     )
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use simulated_gpu::TWO_GPUS;
 
 use crate::SURVEY;
-use crate::simulated::{Case, well_equipped, with_peer_links};
+use crate::simulated::{Case, with_more_files, with_peer_links};
 
 /// The values that really differ between releases, each with the reason.
 const DIFFERENCES: &[(&str, &str)] = &[
@@ -37,7 +37,8 @@ fn assert_agree(key: &str, a: &Value, b: &Value) {
 pub fn every_getter_agrees_with_rocm_smi_7_0_2(case: Case) {
     for index in ["0", "1"] {
         let survey = |library| {
-            let ran = Case { library, ..case }.run(&well_equipped(), SURVEY, &["rocm_smi", index]);
+            let ran =
+                Case { library, ..case }.run(&with_more_files(), SURVEY, &["rocm_smi", index]);
             Transcript::parse(&ran.exits(0).out)
         };
         let (own, newest) = (survey(case.library), survey("rocm-smi-7.0.2"));
@@ -67,10 +68,10 @@ pub fn every_listed_capability_works(case: Case) {
         let mut tried = 0;
         for Capability { function, variant, sensor, .. } in first.supported().unwrap() {
             let outcome = match (variant, sensor) {
-                (Some(Variant::Clock(it)), None) => first.clock_levels(it).map(drop),
-                (Some(Variant::Ecc(it)), None) => first.ecc_count(it).map(drop),
-                (Some(Variant::Firmware(it)), None) => first.firmware_version(it).map(drop),
-                (Some(Variant::Memory(it)), None) => first.memory_total(it).map(drop),
+                (Some(Variant::Clock(clock)), None) => first.clock_levels(clock).map(drop),
+                (Some(Variant::Ecc(block)), None) => first.ecc_count(block).map(drop),
+                (Some(Variant::Firmware(block)), None) => first.firmware_version(block).map(drop),
+                (Some(Variant::Memory(pool)), None) => first.memory_total(pool).map(drop),
                 (Some(Variant::Temperature(metric)), Some(Sensor::Temperature(sensor))) => {
                     first.temperature(sensor, metric).map(drop)
                 }
@@ -99,8 +100,9 @@ pub fn graphics_versions_have_one_spelling(case: Case) {
     let node = TWO_GPUS.replace("= 90010", "= 110001").replace("= 100300", "= 90402");
     case.on(&node, || {
         let gpus = RocmSmi::init().unwrap().devices().unwrap();
-        let name =
-            |gpu: &Device| gpu.graphics_version().map(|it| it.to_string()).map_err(|it| it.kind());
+        let name = |gpu: &Device| {
+            gpu.graphics_version().map(|version| version.to_string()).map_err(|error| error.kind())
+        };
         let names: Result<Vec<_>, _> = gpus.iter().map(name).collect();
         match case.release {
             "5.2" | "5.7" => assert_eq!(names, Err(ErrorKind::NotInRelease)),

@@ -5,10 +5,10 @@ use rocm_smi::*;
 use simulated_gpu::{Machine, TWO_GPUS};
 
 use crate::simulated::files::{assert_file, mhz, overdrive_commands};
-use crate::simulated::{Case, well_equipped};
+use crate::simulated::{Case, with_more_files};
 
 pub fn setters_write_their_files(case: Case) {
-    case.on_with_preloaded(&well_equipped(), "keep-commands.c", || {
+    case.on_with_preloaded(&with_more_files(), "keep-commands.c", || {
         let gpu = RocmSmi::init().unwrap().device(0).unwrap();
         gpu.set_power_cap(0, Microwatts::new(123_000_000)).unwrap();
         assert_file("hwmon/hwmon0/power1_cap", "123000000");
@@ -37,8 +37,9 @@ pub fn setters_write_their_files(case: Case) {
             Ok(()) => assert_file("current_compute_partition", "CPX"),
         }
 
-        let written =
-            |set: &dyn Fn() -> Result<(), Error>| overdrive_commands(set).map_err(|it| it.kind());
+        let written = |set: &dyn Fn() -> Result<(), Error>| {
+            overdrive_commands(set).map_err(|error| error.kind())
+        };
         let range = |min, max, clock| written(&|| gpu.set_clock_range(clock, mhz(min), mhz(max)));
         assert_eq!(range(600, 1500, ClockType::Mem).unwrap(), "m 0 600 m 1 1500 c");
         assert_eq!(range(600, 600, ClockType::Mem), Err(ErrorKind::InvalidArgument));
@@ -66,7 +67,7 @@ pub fn setters_write_their_files(case: Case) {
 
 pub fn setters_need_root(case: Case) {
     let machine = || Machine::new(TWO_GPUS).unwrap().with_uid(1000);
-    case.prepared(
+    case.on_custom_machine(
         machine,
         |_| (),
         || {

@@ -18,8 +18,12 @@ fn read_in_one_session(index: u32) -> usize {
     let right = [(45_000, 9_876_543_210_123, 16), (33_000, 4_321_000, 4)][index as usize];
     let gpu = RocmSmi::init().and_then(|smi| smi.device(index));
     let reading = || {
-        let it = gpu.as_ref().ok()?.metrics().ok()?;
-        Some((it.temperature_edge?.get(), it.energy_accumulator?, it.pcie_link_width?))
+        let metrics = gpu.as_ref().ok()?.metrics().ok()?;
+        Some((
+            metrics.temperature_edge?.get(),
+            metrics.energy_accumulator?,
+            metrics.pcie_link_width?,
+        ))
     };
     (0..READS_A_SESSION).filter(|_| reading() != Some(right)).count()
 }
@@ -37,7 +41,7 @@ pub fn threads_read_right_while_sessions_open_and_close(case: Case) {
             let start =
                 |thread| scope.spawn(move || (0..ROUNDS).map(|_| round(thread % 2)).sum::<usize>());
             let threads: Vec<_> = (0..THREADS).map(start).collect();
-            threads.into_iter().map(|it| it.join().unwrap()).sum()
+            threads.into_iter().map(|thread| thread.join().unwrap()).sum()
         });
         assert_eq!(wrong, 0);
     });

@@ -8,31 +8,31 @@ use amd_smi::ErrorKind;
 use simulated_gpu::{Fault, SimulatedGpu};
 
 use super::getters::{Outcome, Smi};
-use super::values::untruth;
+use super::values::first_mismatch;
 use super::{Log, Trial};
 use crate::simulated::Case;
 
 /// No call here has to wait, unless a lock is wrong.
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// A getter that every simulated GPU answers, and that needs only its device's lock.
-pub const WITNESS: &str = "gpu.memory_used(MemoryType::Gtt)";
+pub const LIVENESS_GETTER: &str = "gpu.memory_used(MemoryType::Gtt)";
 
 /// Says what is wrong with an outcome under a fault, compared with the healthy outcome.
-fn judge(outcome: &Outcome, healthy: &Outcome) -> Option<String> {
+fn find_problem(outcome: &Outcome, healthy: &Outcome) -> Option<String> {
     match (outcome, healthy) {
         (Err(_), _) => None,
         // Without the present power, ROCm SMI gives the average, and says so.
         (Ok(value), Ok(truth)) if value["kind"] == "Average" => {
-            untruth(&value["value"], &truth["value"])
+            first_mismatch(&value["value"], &truth["value"])
         }
-        (Ok(value), Ok(truth)) => untruth(value, truth),
-        (Ok(value), Err(_)) => untruth(value, &serde_json::Value::Null),
+        (Ok(value), Ok(truth)) => first_mismatch(value, truth),
+        (Ok(value), Err(_)) => first_mismatch(value, &serde_json::Value::Null),
     }
 }
 
 pub fn in_files(case: Case, log: &Log) {
     let (smi, gpu) = (&Smi::start(case, TIME_LIMIT), &SimulatedGpu::all("/sys").unwrap()[0]);
-    let (watch, other) = (gpu.watch().unwrap(), smi.opposite(0));
+    let (watch, other) = (gpu.watch().unwrap(), smi.other_gpu(0));
     let mut read = BTreeSet::new();
     for getter in smi.getters() {
         let Some(others) = log.run(Trial::healthy(getter), || smi.get(getter, other)) else {
@@ -45,14 +45,14 @@ pub fn in_files(case: Case, log: &Log) {
         for file in &files {
             for fault in [Fault::Empty, Fault::Unreadable, Fault::Gone, Fault::Blocking] {
                 log.check(Trial { getter, fault: format!("{fault:?} {file}") }, || {
-                    judge(&with_fault(smi, getter, gpu, file, fault), &healthy)
+                    find_problem(&with_fault(smi, getter, gpu, file, fault), &healthy)
                 });
             }
         }
         read.extend(files);
         let is_same = |device, before: &Outcome| match smi.get(getter, device) {
             Err(error) if before.is_ok() => Some(format!("it still fails: {error}")),
-            outcome => judge(&outcome, before),
+            outcome => find_problem(&outcome, before),
         };
         log.check(Trial { getter, fault: "after the faults".into() }, || {
             is_same(0, &healthy).or(is_same(other, &others))
@@ -68,7 +68,7 @@ fn with_fault(
     file: &str,
     fault: Fault,
 ) -> Outcome {
-    let other = smi.opposite(0);
+    let other = smi.other_gpu(0);
     // Read the other GPU first, so that any stale data in the library is that GPU's.
     if file == "gpu_metrics" {
         _ = smi.get("gpu.metrics_header()", other);
@@ -82,7 +82,7 @@ fn with_fault(
         let call = scope.spawn(|| smi.get(getter, 0));
         let reader = injected.hold_reader_unless(|| call.is_finished());
         if other != 0 {
-            smi.get(WITNESS, other).expect("the other GPU answers");
+            smi.get(LIVENESS_GETTER, other).expect("the other GPU answers");
         }
         smi.count().expect("the devices are listed");
         drop((injected, reader));
@@ -94,14 +94,15 @@ fn with_fault(
 /// where sessions start quickly, each getter also runs as the first call after the removal.
 pub fn of_the_whole_gpu(case: Case, log: &Log) {
     let (smi, gpu) = (Smi::start(case, TIME_LIMIT), &SimulatedGpu::all("/sys").unwrap()[0]);
-    let healthy = Vec::from_iter(smi.getters().into_iter().map(|it| (it, smi.get(it, 0))));
+    let healthy =
+        Vec::from_iter(smi.getters().into_iter().map(|getter| (getter, smi.get(getter, 0))));
     let check = |smi: &Smi, (getter, healthy): &(&'static str, Outcome)| {
         log.check(Trial { getter, fault: "GPU gone".into() }, || {
             let _removed = gpu.remove().unwrap();
             let outcome = smi.get(getter, 0);
-            let kind = |it: &Outcome| it.as_ref().err().map(|error| error.kind());
+            let kind = |outcome: &Outcome| outcome.as_ref().err().map(|error| error.kind());
             match kind(&outcome) {
-                None => judge(&outcome, healthy),
+                None => find_problem(&outcome, healthy),
                 Some(ErrorKind::DeviceLost) => None,
                 Some(ErrorKind::NotSupported) if getter.starts_with("gpu.") => {
                     Some("it is NotSupported".into())
@@ -111,16 +112,17 @@ pub fn of_the_whole_gpu(case: Case, log: &Log) {
             }
         });
     };
-    let other = smi.opposite(0);
+    let other = smi.other_gpu(0);
     let getters = smi.getters().into_iter().filter(|_| other != 0);
-    for (getter, healthy) in Vec::from_iter(getters.map(|it| (it, smi.get(it, other)))) {
+    for (getter, healthy) in Vec::from_iter(getters.map(|getter| (getter, smi.get(getter, other))))
+    {
         log.check(Trial { getter, fault: "another GPU gone".into() }, || {
             let _removed = gpu.remove().unwrap();
-            judge(&smi.get(getter, other), &healthy)
+            find_problem(&smi.get(getter, other), &healthy)
         });
     }
     healthy.iter().for_each(|getter| check(&smi, getter));
-    assert_eq!(smi.get(WITNESS, 0).unwrap_err().kind(), ErrorKind::DeviceLost);
+    assert_eq!(smi.get(LIVENESS_GETTER, 0).unwrap_err().kind(), ErrorKind::DeviceLost);
     if smi.addresses().len() <= 2 {
         drop(smi);
         healthy.iter().for_each(|getter| check(&Smi::start(case, TIME_LIMIT), getter));

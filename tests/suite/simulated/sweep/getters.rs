@@ -49,41 +49,50 @@ pub fn gpu_of(address: &str) -> &str {
     address.split('.').next().unwrap()
 }
 
+/// A device with its PCI address.
+pub struct Located<T> {
+    address: String,
+    device: T,
+}
+
 /// A session, with its devices in the order of their addresses.
 pub enum Smi {
-    Amd(AmdSmi, Vec<(String, Processor)>),
-    Rocm(RocmSmi, Vec<(String, Device)>),
+    Amd(AmdSmi, Vec<Located<Processor>>),
+    Rocm(RocmSmi, Vec<Located<Device>>),
 }
 
 impl Smi {
     pub fn start(case: Case, time_limit: Duration) -> Self {
-        fn sorted<T>(all: Vec<T>, address: fn(&T) -> String) -> Vec<(String, T)> {
-            let mut all: Vec<_> = all.into_iter().map(|it| (address(&it), it)).collect();
-            all.sort_by(|a, b| a.0.cmp(&b.0));
+        fn sorted<T>(all: Vec<T>, address: fn(&T) -> String) -> Vec<Located<T>> {
+            let mut all: Vec<_> = all
+                .into_iter()
+                .map(|device| Located { address: address(&device), device })
+                .collect();
+            all.sort_by(|a, b| a.address.cmp(&b.address));
             all
         }
         if case.folder() == "amdsmi" {
             let smi = AmdSmi::builder().time_limit(time_limit).init().unwrap();
-            let gpus = sorted(smi.gpus().unwrap(), |it| it.pci_address().unwrap().to_string());
+            let gpus = sorted(smi.gpus().unwrap(), |gpu| gpu.pci_address().unwrap().to_string());
             return Self::Amd(smi, gpus);
         }
         let smi = RocmSmi::builder().time_limit(time_limit).init().unwrap();
-        let gpus = sorted(smi.devices().unwrap(), |it| it.pci_address().unwrap().to_string());
+        let gpus = sorted(smi.devices().unwrap(), |gpu| gpu.pci_address().unwrap().to_string());
         Self::Rocm(smi, gpus)
     }
 
     pub fn addresses(&self) -> Vec<&str> {
         match self {
-            Self::Amd(_, gpus) => gpus.iter().map(|it| &*it.0).collect(),
-            Self::Rocm(_, gpus) => gpus.iter().map(|it| &*it.0).collect(),
+            Self::Amd(_, gpus) => gpus.iter().map(|gpu| &*gpu.address).collect(),
+            Self::Rocm(_, gpus) => gpus.iter().map(|gpu| &*gpu.address).collect(),
         }
     }
 
     /// How many devices the library lists now.
     pub fn count(&self) -> Result<usize, Error> {
         match self {
-            Self::Amd(smi, _) => smi.gpus().map(|it| it.len()),
-            Self::Rocm(smi, _) => smi.devices().map(|it| it.len()),
+            Self::Amd(smi, _) => smi.gpus().map(|gpus| gpus.len()),
+            Self::Rocm(smi, _) => smi.devices().map(|gpus| gpus.len()),
         }
     }
 
@@ -98,8 +107,8 @@ impl Smi {
     /// library.
     pub fn poll_metrics(&self) {
         match self {
-            Self::Amd(_, gpus) => _ = gpus[0].1.metrics(),
-            Self::Rocm(_, gpus) => _ = gpus[0].1.metrics(),
+            Self::Amd(_, gpus) => _ = gpus[0].device.metrics(),
+            Self::Rocm(_, gpus) => _ = gpus[0].device.metrics(),
         }
     }
 
@@ -114,9 +123,9 @@ impl Smi {
     }
 
     /// The first device of another GPU, if there is one.
-    pub fn opposite(&self, device: usize) -> usize {
+    pub fn other_gpu(&self, device: usize) -> usize {
         let addresses = self.addresses();
-        let is_other = |it: &&str| !it.starts_with(gpu_of(addresses[device]));
+        let is_other = |address: &&str| !address.starts_with(gpu_of(addresses[device]));
         addresses.iter().position(is_other).unwrap_or(device)
     }
 
@@ -124,15 +133,15 @@ impl Smi {
         PASS.set(Pass { wanted, ..Pass::default() });
         match self {
             Self::Amd(smi, gpus) => {
-                let (gpu, other) = (&gpus[device].1, &gpus[self.opposite(device)].1);
+                let (gpu, other) = (&gpus[device].device, &gpus[self.other_gpu(device)].device);
                 amd::of_the_library(smi, &smi.sockets().unwrap()[0], gpu, other);
                 amd::of_a_gpu(gpu, other);
                 amd::of_other_processors(gpu, gpu, gpu);
                 more_of_amd_smi(gpu);
             }
             Self::Rocm(smi, gpus) => {
-                let gpu = &gpus[device].1;
-                rocm::all(smi, gpu, &gpus[self.opposite(device)].1);
+                let gpu = &gpus[device].device;
+                rocm::all(smi, gpu, &gpus[self.other_gpu(device)].device);
                 more_of_rocm_smi(gpu);
             }
         }

@@ -10,7 +10,7 @@ use super::{Log, Trial};
 use crate::simulated::Case;
 
 /// Each row is a getter's call, a path in its result, and the file that has the same number.
-const TRUTHS: &[(&str, &str, &str)] = &[
+const FILE_CHECKS: &[(&str, &str, &str)] = &[
     ("gpu.id()", "", "device"),
     ("gpu.asic_info()", "/device_id", "device"),
     ("gpu.busy_percent()", "", "gpu_busy_percent"),
@@ -102,7 +102,7 @@ fn number(text: &str) -> Option<u64> {
 }
 
 fn may_be_zero(getter: &str, path: &str) -> bool {
-    let name = path.rsplit('/').find(|it| !it.is_empty() && it.parse::<u32>().is_err());
+    let name = path.rsplit('/').find(|part| !part.is_empty() && part.parse::<u32>().is_err());
     path.ends_with('#') || MAY_BE_ZERO.contains(&name.or(getter.split(['.', '(']).nth(1)).unwrap())
 }
 
@@ -110,16 +110,20 @@ pub fn check(case: Case, log: &Log) {
     let (smi, gpus) = (Smi::start(case, TIME_LIMIT), SimulatedGpu::all("/sys").unwrap());
     let mut compared = 0;
     // Only the first two partitions of each GPU are checked.
-    let devices =
-        smi.addresses().into_iter().enumerate().filter(|(_, it)| it.ends_with(['0', '1']));
+    let devices = smi
+        .addresses()
+        .into_iter()
+        .enumerate()
+        .filter(|(_, address)| address.ends_with(['0', '1']));
     for (device, address) in devices {
-        let gpu = gpus.iter().find(|it| gpu_of(&it.address()) == gpu_of(address)).expect(address);
+        let gpu = gpus.iter().find(|gpu| gpu_of(&gpu.address()) == gpu_of(address)).expect(address);
         for getter in smi.getters() {
             let mut judge = |(path, leaf): (String, Value)| {
-                let file = TRUTHS.iter().find(|it| (it.0, it.1) == (getter, &*path));
-                let truth = file.and_then(|it| number(&gpu.read(it.2)?));
+                let file =
+                    FILE_CHECKS.iter().find(|&&(call, field, _)| call == getter && field == path);
+                let truth = file.and_then(|(.., file)| number(&gpu.read(file)?));
                 compared += usize::from(truth.is_some());
-                let is_wrong = truth.is_some_and(|it| leaf != it)
+                let is_wrong = truth.is_some_and(|expected| leaf != expected)
                     || is_marker(&leaf)
                     || leaf == ""
                     || (leaf == 0 && !may_be_zero(getter, &path));

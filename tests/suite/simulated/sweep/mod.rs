@@ -37,7 +37,7 @@ impl Log {
     fn run<T>(&self, Trial { getter, fault }: Trial, work: impl FnOnce() -> T) -> Option<T> {
         let name = format!("{getter}, {fault}");
         println!("\nTRIAL {name}");
-        self.fatal.lines().all(|it| it != name).then(work)
+        self.fatal.lines().all(|line| line != name).then(work)
     }
 
     fn check(&self, trial: Trial, find: impl FnOnce() -> Option<String>) {
@@ -49,23 +49,24 @@ impl Log {
 
 fn findings_on(case: Case, machine: &str) -> Vec<String> {
     let node =
-        if machine == "two-gpus" { super::well_equipped() } else { node_named(machine).unwrap() };
+        if machine == "two-gpus" { super::with_more_files() } else { node_named(machine).unwrap() };
     let mut fatal = Vec::new();
     loop {
         let fresh = Machine::new(&node).unwrap();
-        let ran = run(case.again(&fresh).env(FATAL, fatal.join("\n")));
+        let ran = run(case.rerun_command(&fresh).env(FATAL, fatal.join("\n")));
         let (mut trial, mut findings) = ("the start", Vec::new());
         for line in ran.out.lines() {
             trial = line.strip_prefix("TRIAL ").unwrap_or(trial);
-            findings.extend(line.strip_prefix("FOUND ").map(|it| format!("{trial}: {it}")));
+            findings
+                .extend(line.strip_prefix("FOUND ").map(|finding| format!("{trial}: {finding}")));
         }
         if ran.code == Some(0) {
             ran.says("1 passed");
-            findings.extend(fatal.iter().map(|it| format!("{it}: the process ends")));
+            findings.extend(fatal.iter().map(|trial| format!("{trial}: the process ends")));
             return findings;
         }
         assert!(
-            fatal.len() < 60 && !fatal.iter().any(|it| it == trial),
+            fatal.len() < 60 && !fatal.iter().any(|known| known == trial),
             "{machine}: {trial}: {}",
             ran.err
         );
@@ -83,7 +84,9 @@ pub fn every_getter_is_right_or_fails_on_every_machine_under_every_fault(case: C
     let mut findings = Vec::new();
     for (machine, _) in MACHINES.iter().filter(|(name, _)| case.can_start_on(name)) {
         findings.extend(
-            findings_on(case, machine).iter().map(|it| format!("{} {machine}: {it}", case.library)),
+            findings_on(case, machine)
+                .iter()
+                .map(|finding| format!("{} {machine}: {finding}", case.library)),
         );
     }
     assert!(findings.is_empty(), "\n{}", findings.join("\n"));

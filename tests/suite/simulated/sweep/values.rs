@@ -14,10 +14,12 @@ pub fn leaves(value: &Value) -> BTreeMap<String, Value> {
         match value {
             Value::Null => {}
             Value::Object(all) => {
-                pending.extend(all.iter().map(|(key, it)| (format!("{path}/{key}"), it)))
+                pending.extend(all.iter().map(|(key, field)| (format!("{path}/{key}"), field)))
             }
             Value::Array(all) => {
-                pending.extend(all.iter().enumerate().map(|(at, it)| (format!("{path}/{at}"), it)));
+                pending.extend(
+                    all.iter().enumerate().map(|(at, item)| (format!("{path}/{at}"), item)),
+                );
                 leaves.insert(format!("{path}#"), all.len().into());
             }
             _ if CLOCKS.iter().any(|clock| path.starts_with(clock)) => {}
@@ -29,12 +31,13 @@ pub fn leaves(value: &Value) -> BTreeMap<String, Value> {
 
 /// Describes the first part of `value` that differs from `truth`. Parts may be missing from
 /// `value`.
-pub fn untruth(value: &Value, truth: &Value) -> Option<String> {
+pub fn first_mismatch(value: &Value, truth: &Value) -> Option<String> {
     if value == truth {
         return None;
     }
     let truth = leaves(truth);
-    let (path, wrong) = leaves(value).into_iter().find(|(path, it)| truth.get(path) != Some(it))?;
+    let (path, wrong) =
+        leaves(value).into_iter().find(|(path, leaf)| truth.get(path) != Some(leaf))?;
     Some(format!("{path} is {wrong}, not {}", truth.get(&path).unwrap_or(&Value::Null)))
 }
 
@@ -42,10 +45,11 @@ pub fn untruth(value: &Value, truth: &Value) -> Option<String> {
 pub fn is_marker(leaf: &Value) -> bool {
     let all_ones = [u16::MAX.into(), i32::MAX as u64, u32::MAX.into(), i64::MAX as u64, u64::MAX];
     let fits = |number| {
-        let scaled = |ones: &u64| [1, 10, 100, 1000, 1_000_000].map(|it| ones.wrapping_mul(it));
-        all_ones.iter().flat_map(scaled).any(|it| it == number)
+        let scaled =
+            |ones: &u64| [1, 10, 100, 1000, 1_000_000].map(|factor| ones.wrapping_mul(factor));
+        all_ones.iter().flat_map(scaled).any(|marker| marker == number)
     };
     leaf.as_u64().is_some_and(fits)
         || leaf == -1
-        || leaf.as_str().is_some_and(|it| it == "N/A" || it.contains("ffffffff"))
+        || leaf.as_str().is_some_and(|text| text == "N/A" || text.contains("ffffffff"))
 }

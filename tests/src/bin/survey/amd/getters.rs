@@ -5,8 +5,12 @@ use amd_smi::*;
 pub fn of_the_library(smi: &AmdSmi, socket: &Socket, gpu: &Processor, other: &Processor) {
     let both = [gpu.clone(), other.clone()];
     // Which of the two each processor is.
-    let found = |list: Vec<Processor>| Vec::from_iter(list.iter().map(|it| it == gpu));
-    let sorted = |mut list: Vec<u32>| (list.sort(), list).1;
+    let found =
+        |list: Vec<Processor>| Vec::from_iter(list.iter().map(|processor| processor == gpu));
+    let sorted = |mut list: Vec<u32>| {
+        list.sort();
+        list
+    };
     show! {
         smi.gpus().map(found),
         gpu.pci_address().and_then(|it| smi.processor_at(it)).map(|it| it == *gpu),
@@ -29,7 +33,9 @@ pub fn of_the_library(smi: &AmdSmi, socket: &Socket, gpu: &Processor, other: &Pr
 }
 
 fn faults(smi: &AmdSmi, gpu: &Processor) -> Result<Vec<(Severity, usize, Vec<u64>)>, Error> {
-    let describe = |it: &ErrorRecord| Ok((it.severity(), it.as_bytes().len(), smi.fault_ids(it)?));
+    let describe = |record: &ErrorRecord| {
+        Ok((record.severity(), record.as_bytes().len(), smi.fault_ids(record)?))
+    };
     gpu.error_records(&[Severity::Fatal, Severity::Corrected])?.iter().map(describe).collect()
 }
 

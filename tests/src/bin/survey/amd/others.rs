@@ -58,5 +58,5 @@ fn count(gpu: &Processor) -> Result<CounterReading, Error> {
 fn watch(smi: &AmdSmi, gpu: &Processor) -> Result<Option<(bool, EventKind, String)>, Error> {
     let mut watch = smi.watch_events(std::slice::from_ref(gpu), &[EventKind::PreReset])?;
     let event = watch.wait(Duration::from_micros(1500))?;
-    Ok(event.map(|it| (it.gpu.as_ref() == Some(gpu), it.kind, it.message)))
+    Ok(event.map(|event| (event.gpu.as_ref() == Some(gpu), event.kind, event.message)))
 }

@@ -120,9 +120,10 @@ fn sorted(mut numbers: Vec<u32>) -> Vec<u32> {
 /// The entries for three functions: one with variants, one with sensors, and one with both.
 fn with_choices(table: Vec<Capability>) -> Vec<String> {
     let wanted = ["firmware_version_get", "fan_rpms_get", "temp_metric_get"];
-    let entries = table.iter().filter(|it| wanted.iter().any(|name| it.function.ends_with(name)));
+    let entries =
+        table.iter().filter(|entry| wanted.iter().any(|name| entry.function.ends_with(name)));
     let mut entries: Vec<_> =
-        entries.map(|it| format!("{:?} {:?}", it.variant, it.sensor)).collect();
+        entries.map(|entry| format!("{:?} {:?}", entry.variant, entry.sensor)).collect();
     entries.sort();
     entries
 }
