@@ -20,7 +20,7 @@ struct WrapperCall {
 }
 
 /// One line of a snapshot: a field of a result, or the C calls of a wrapper.
-struct Fact {
+struct SnapshotLine {
     key: String,
     text: String,
 }
@@ -69,45 +69,48 @@ impl Transcript {
     }
 
     /// Each field of each result, and what C was called with, as a key and a text.
-    fn facts(&self) -> Vec<Fact> {
-        let mut facts = Vec::new();
+    fn lines(&self) -> Vec<SnapshotLine> {
+        let mut lines = Vec::new();
         for WrapperCall { expression, c_calls, result } in &self.calls {
             if !c_calls.is_empty() {
-                facts.push(Fact { key: format!("{expression} calls"), text: c_calls.join(", ") });
+                lines.push(SnapshotLine {
+                    key: format!("{expression} calls"),
+                    text: c_calls.join(", "),
+                });
             }
-            flatten(expression, result, &mut facts);
+            flatten(expression, result, &mut lines);
         }
-        facts
+        lines
     }
 }
 
-fn flatten(key: &str, value: &Value, facts: &mut Vec<Fact>) {
+fn flatten(key: &str, value: &Value, lines: &mut Vec<SnapshotLine>) {
     const SHORT: usize = 100;
     let text = value.to_string().replace('"', "");
     match value {
         Value::Object(fields) if text.len() > SHORT => {
-            fields.iter().for_each(|(name, field)| flatten(&format!("{key}.{name}"), field, facts));
+            fields.iter().for_each(|(name, field)| flatten(&format!("{key}.{name}"), field, lines));
         }
         Value::Array(items) if items.len() > 2 && items.iter().all(|item| *item == items[0]) => {
-            flatten(&format!("{key}[each of {}]", items.len()), &items[0], facts);
+            flatten(&format!("{key}[each of {}]", items.len()), &items[0], lines);
         }
         Value::Array(items) if text.len() > SHORT && items[0].is_object() => {
             items
                 .iter()
                 .enumerate()
-                .for_each(|(at, item)| flatten(&format!("{key}[{at}]"), item, facts));
+                .for_each(|(at, item)| flatten(&format!("{key}[{at}]"), item, lines));
         }
-        _ => facts.push(Fact { key: key.into(), text }),
+        _ => lines.push(SnapshotLine { key: key.into(), text }),
     }
 }
 
-/// A line for each fact and value, naming the releases unless all have that value.
+/// A line for each key and value, naming the releases unless all have that value.
 pub fn side_by_side(runs: &[(String, Transcript)]) -> String {
-    let facts: Vec<_> = runs.iter().map(|(_, transcript)| transcript.facts()).collect();
+    let lines: Vec<_> = runs.iter().map(|(_, transcript)| transcript.lines()).collect();
     let mut keys: Vec<&String> = Vec::new();
-    for run in facts.iter().rev() {
+    for run in lines.iter().rev() {
         let mut next = 0;
-        for Fact { key, .. } in run {
+        for SnapshotLine { key, .. } in run {
             next = 1 + keys.iter().position(|known| *known == key).unwrap_or_else(|| {
                 keys.insert(next, key);
                 next
@@ -118,7 +121,7 @@ pub fn side_by_side(runs: &[(String, Transcript)]) -> String {
     let mut text = String::new();
     for key in keys {
         let value =
-            |index: usize| facts[index].iter().find(|fact| fact.key == *key).map(|fact| &fact.text);
+            |index: usize| lines[index].iter().find(|line| line.key == *key).map(|line| &line.text);
         let indices: Vec<usize> = (0..runs.len()).collect();
         for run in indices.chunk_by(|a, b| value(*a) == value(*b)) {
             let (first, last) = (release(run[0]), release(run[run.len() - 1]));

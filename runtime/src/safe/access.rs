@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::devices::Device;
 use super::folder::DeviceFolder;
 use super::lock::{CallLock, CallLockGuard, WaitBudget};
-use super::session::SessionState;
+use super::session::SharedSession;
 use super::{Call, DeviceKey, process};
 use crate::{Error, ErrorKind};
 
@@ -15,7 +15,7 @@ const HOLD_WHILE_WAITING: Duration = Duration::from_millis(50);
 /// Says which locks and file checks a call needs. [`Self::call`] then takes them.
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
-    session: &'a SessionState,
+    session: &'a SharedSession,
     device: Option<DeviceKey>,
     /// The library-wide lock that the call needs, in addition to its device's lock.
     library_lock: Option<&'a CallLock>,
@@ -33,7 +33,7 @@ pub(super) struct Permit<'a> {
 
 impl<'a> Access<'a> {
     #[inline]
-    pub(super) fn new(session: &'a SessionState, device: Option<DeviceKey>) -> Self {
+    pub(super) fn new(session: &'a SharedSession, device: Option<DeviceKey>) -> Self {
         Self { session, device, library_lock: Some(&session.library.shared_state), files: &[] }
     }
 

@@ -1,5 +1,6 @@
 //! The lock and the folder that are kept for each device while its library runs.
 
+use std::iter::successors;
 use std::sync::OnceLock;
 
 use super::folder::DeviceFolder;
@@ -48,10 +49,7 @@ impl Devices {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Device> {
-        let buckets = self
-            .0
-            .iter()
-            .map(|first| std::iter::successors(first.get(), |device| device.next.get()));
+        let buckets = self.0.iter().map(|first| successors(first.get(), |last| last.next.get()));
         buckets.flatten().map(|device| &**device)
     }
 }

@@ -44,26 +44,22 @@ impl<T: Copy + PartialEq + Debug> Variants<T> {
 
     /// The variant whose name the library gave as text.
     fn variant_named(&self, text: &str) -> Result<T, Error> {
-        let mut variants = self.0.iter().map(|&(variant, ..)| variant);
-        variants
-            .find(|variant| format!("{variant:?}").eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| {
-                let text: String = text.chars().take(64).collect();
-                Error::new(
-                    ErrorKind::InvalidData,
-                    format!("the library gave the unknown name {text:?}"),
-                )
-            })
+        let is_named = |variant: &T| format!("{variant:?}").eq_ignore_ascii_case(text.trim());
+        self.0.iter().map(|&(variant, ..)| variant).find(is_named).ok_or_else(|| {
+            let text: String = text.chars().take(64).collect();
+            Error::new(
+                ErrorKind::InvalidData,
+                format!("the library gave the unknown name {text:?}"),
+            )
+        })
     }
 
     /// The variant that has this number. A candidate release that lacks the number cannot have sent
     /// it, so only the other candidates must agree.
     pub(super) fn find(&self, number: i128, release: &Release) -> Option<T> {
         let mut meanings = release.indices().filter_map(|index| {
-            self.0
-                .iter()
-                .find(|&&(_, releases, listed)| listed == number && releases.contains(index))
-                .map(|&(variant, ..)| variant)
+            let mut rows = self.0.iter().filter(|(.., listed)| *listed == number);
+            rows.find(|(_, releases, _)| releases.contains(index)).map(|&(variant, ..)| variant)
         });
         let first = meanings.next()?;
         meanings.all(|other| other == first).then_some(first)

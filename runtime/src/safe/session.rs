@@ -17,10 +17,10 @@ use crate::{Error, ErrorKind, Release, Shim};
 
 /// An initialised library. It is shut down when the last clone of its last session is dropped.
 #[derive(Clone)]
-pub struct Session(Arc<SessionState>);
+pub struct Session(Arc<SharedSession>);
 
 /// What the clones of one session share.
-pub(super) struct SessionState {
+pub(super) struct SharedSession {
     pub(super) shim: Shim,
     pub(super) api: &'static Api,
     pub(super) library: &'static LoadedLibrary,
@@ -68,7 +68,7 @@ impl Session {
             shim.awaits_version().then(|| shim.detected_as(*run.detected.get_or_init(detect)));
         // The version may contradict a stated release.
         let shim = refined.unwrap_or(Ok(shim)).inspect_err(|_| lifecycle.leave(&run))?;
-        let session = Self(Arc::new(SessionState { shim, api, library, run, time_limit }));
+        let session = Self(Arc::new(SharedSession { shim, api, library, run, time_limit }));
         if is_new {
             session.find_folders();
         }
@@ -185,7 +185,7 @@ impl Session {
     }
 }
 
-impl Drop for SessionState {
+impl Drop for SharedSession {
     fn drop(&mut self) {
         let lifecycle = || self.library.lifecycle(&mut WaitBudget::new(None));
         if let Some(lifecycle) = process::check_not_forked().ok().and_then(|()| lifecycle()) {

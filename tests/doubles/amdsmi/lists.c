@@ -142,7 +142,7 @@ amdsmi_status_t amdsmi_get_gpu_process_list_by_pid(
 }
 #endif
 
-/* The setter got its pointers when the getter came. */
+/* The setter takes pointers in the releases that have the getter. */
 #ifdef HAS_amdsmi_get_cpu_pwr_efficiency_mode
 amdsmi_status_t amdsmi_set_cpu_pwr_efficiency_mode(
     amdsmi_processor_handle processor, uint8_t mode, uint32_t *utilization, uint32_t *limit) {
