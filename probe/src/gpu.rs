@@ -14,53 +14,58 @@ pub struct Gpu {
     address: PciAddress,
     identity: Identity,
     readers: Arc<Readers>,
-    /// A sample that missed its deadline. While it lasts no other is begun, so a hang costs one thread.
+    /// A sample that missed its deadline. No other is started until it ends, so a hang blocks only
+    /// one thread.
     overdue: Mutex<Option<Task<Sample>>>,
 }
 
-/// The ways to one GPU.
+/// The readers of one GPU.
 pub(crate) struct Readers {
-    /// Its partitions in one library. The first stands for the whole.
-    pub(crate) main: Vec<Box<dyn Reader>>,
-    /// The same in another, for what the first lacks. It may be empty.
-    pub(crate) spare: Vec<Box<dyn Reader>>,
+    /// One reader for each partition, in the main library. The first also reads for the whole GPU.
+    pub(crate) primary: Vec<Box<dyn Reader>>,
+    /// The same in a second library, for values that the first lacks. It may be empty.
+    pub(crate) fallback: Vec<Box<dyn Reader>>,
 }
 
-/// Those of all partitions, each once.
+/// The processes on all these partitions, each listed once.
 fn processes(partitions: &[Box<dyn Reader>]) -> Option<Vec<Process>> {
     let mut all: Vec<Process> = Vec::new();
     for partition in partitions {
         for process in partition.processes()? {
-            match all.iter_mut().find(|it| it.pid == process.pid) {
+            match all.iter_mut().find(|known| known.pid == process.pid) {
                 Some(known) => known.add(process),
                 None => all.push(process),
             }
         }
     }
-    all.sort_by_key(|it| it.pid);
+    all.sort_by_key(|process| process.pid);
     (!partitions.is_empty()).then_some(all)
 }
 
 impl Readers {
     pub(crate) fn identity(&self) -> Identity {
-        let own = self.main[0].identity();
-        match self.spare.first() {
-            Some(spare) if own.name.is_none() || own.driver.is_none() || own.uuid.is_none() => {
-                own.or(spare.identity())
+        let identity = self.primary[0].identity();
+        match self.fallback.first() {
+            Some(fallback)
+                if identity.name.is_none()
+                    || identity.driver.is_none()
+                    || identity.uuid.is_none() =>
+            {
+                identity.or(fallback.identity())
             }
-            _ => own,
+            _ => identity,
         }
     }
 
     fn sample(&self) -> Sample {
-        let main = &self.main[0];
-        let mut sample = main.sample().checked();
-        if let (Some(spare), Status::Ok) = (self.spare.first(), main.status()) {
-            sample = sample.or(spare.sample().checked());
+        let primary = &self.primary[0];
+        let mut sample = primary.sample().without_placeholders();
+        if let (Some(fallback), Status::Ok) = (self.fallback.first(), primary.status()) {
+            sample = sample.or(fallback.sample().without_placeholders());
         }
-        sample.processes = processes(&self.main).or_else(|| processes(&self.spare));
-        // Asked last, so that a loss during the sample shows.
-        match main.status() {
+        sample.processes = processes(&self.primary).or_else(|| processes(&self.fallback));
+        // The status is read last, to catch a GPU that was removed during the sample.
+        match primary.status() {
             Status::Ok => sample,
             status => Sample { status, ..Sample::default() },
         }
@@ -101,20 +106,22 @@ impl Gpu {
         self.identity.driver.as_deref()
     }
 
-    /// `GPU-` and its serial number in 16 hexadecimal digits, which is the same in every library and release.
+    /// `GPU-` and the serial number in 16 hexadecimal digits. It is the same in every library and
+    /// release.
     pub fn uuid(&self) -> Option<&str> {
         self.identity.uuid.as_deref()
     }
 
-    /// Reads what it is doing now. On a GPU that hangs, so does this.
+    /// Reads the GPU's current metrics. This blocks if the GPU hangs.
     pub fn sample(&self) -> Sample {
         self.readers.sample()
     }
 
-    /// Samples these side by side, and gives [`Status::Hung`] for each that takes longer than `deadline`.
+    /// Samples these GPUs in parallel, and gives [`Status::Hung`] for each that takes longer than
+    /// `deadline`.
     pub fn sample_all(gpus: &[Self], deadline: Duration) -> Vec<Sample> {
         let start = Instant::now();
-        let tasks: Vec<_> = gpus.iter().map(Self::begin).collect();
+        let tasks: Vec<_> = gpus.iter().map(Self::start_sample).collect();
         let finish = |(gpu, task): (&Self, Option<Task<Sample>>)| {
             let outcome = task?.wait(deadline.saturating_sub(start.elapsed()));
             outcome
@@ -127,7 +134,7 @@ impl Gpu {
         gpus.iter().zip(tasks).map(finish).map(|sample| sample.unwrap_or_else(hung)).collect()
     }
 
-    fn begin(&self) -> Option<Task<Sample>> {
+    fn start_sample(&self) -> Option<Task<Sample>> {
         let mut overdue = self.overdue.lock().unwrap_or_else(PoisonError::into_inner);
         *overdue = overdue.take().and_then(|task| task.wait(Duration::ZERO).err());
         let readers = self.readers.clone();

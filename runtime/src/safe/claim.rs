@@ -1,19 +1,22 @@
-//! Keeps a second copy of this crate, in a plugin or of another version, from a running library.
+//! Stops a second copy of this crate, in a plugin or of another version, from starting a library
+//! that is already running.
 //!
-//! The copies share no variable, so each marks its claim where all can see it: in the name of a
-//! memory mapping. Where the system cannot show that, no copy is kept out.
+//! The copies share no variable, so each publishes its claim as the name of a memory mapping, which
+//! the others can read in `/proc/self/maps`. On a system without that, there is no protection.
 
 use crate::load::Handle;
 use crate::{Error, ErrorKind};
 
-pub(super) struct Claim(#[allow(dead_code, reason = "it is kept for its drop")] Option<Mark>);
+pub(super) struct Claim(
+    #[allow(dead_code, reason = "it is kept for its drop")] Option<NamedMapping>,
+);
 
 impl Claim {
     pub(super) fn new(library: Handle) -> Result<Self, Error> {
         // Other versions look for this name, so it never changes.
         let name = format!("bindsmith-runs-{:x}.", library.number());
-        // Marking comes first, so that of two copies which start at once neither goes unseen.
-        let claim = Self(Mark::new(&name));
+        // Publish before checking, so that two copies which start at once cannot miss each other.
+        let claim = Self(NamedMapping::new(&name));
         let mappings = std::fs::read("/proc/self/maps").unwrap_or_default();
         if String::from_utf8_lossy(&mappings).matches(&name).count()
             > usize::from(claim.0.is_some())
@@ -27,14 +30,14 @@ impl Claim {
 }
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-use linux::Mark;
+use linux::NamedMapping;
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux {
     use std::ffi::{CString, c_int, c_long};
     use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
-    /// By its number, since glibc before 2.27 has no function for it.
+    /// Called by its syscall number, since glibc before 2.27 has no wrapper for it.
     const MEMFD_CREATE: c_long = if cfg!(target_arch = "x86_64") { 319 } else { 279 };
     const MFD_CLOEXEC: c_long = 1;
     const PROT_NONE: c_int = 0;
@@ -53,10 +56,10 @@ mod linux {
         fn munmap(at: usize, size: usize) -> c_int;
     }
 
-    /// The address of the mapping.
-    pub(super) struct Mark(usize);
+    /// A memory mapping with a name. The field is its address.
+    pub(super) struct NamedMapping(usize);
 
-    impl Mark {
+    impl NamedMapping {
         pub(super) fn new(name: &str) -> Option<Self> {
             let name = CString::new(name).ok()?;
             // SAFETY: the name ends in NUL, the descriptor is new, and the system picks a free address.
@@ -69,7 +72,7 @@ mod linux {
         }
     }
 
-    impl Drop for Mark {
+    impl Drop for NamedMapping {
         fn drop(&mut self) {
             // SAFETY: the mapping is this value's own, and nothing points into it.
             unsafe { munmap(self.0, 1) };
@@ -78,10 +81,10 @@ mod linux {
 }
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-struct Mark;
+struct NamedMapping;
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-impl Mark {
+impl NamedMapping {
     fn new(_name: &str) -> Option<Self> {
         None
     }

@@ -1,4 +1,4 @@
-//! A session: one user's share in a running library.
+//! A session: one user's reference to an initialised library.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -7,29 +7,30 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::folder::Folder;
-use super::loaded::{Loaded, Run};
-use super::lock::Patience;
-use super::results::{Count, plausible};
+use super::folder::DeviceFolder;
+use super::loaded::{Joined, LoadedLibrary, RunningApi};
+use super::lock::WaitBudget;
+use super::results::{Count, checked_count};
 use super::{Access, Api, Call, DeviceKey, Encode, process};
 use crate::table::{Span, covers};
 use crate::{Error, ErrorKind, Release, Shim};
 
 /// An initialised library. It is shut down when the last clone of its last session is dropped.
 #[derive(Clone)]
-pub struct Session(Arc<Shared>);
+pub struct Session(Arc<SharedSession>);
 
 /// What the clones of one session share.
-pub(super) struct Shared {
+pub(super) struct SharedSession {
     pub(super) shim: Shim,
     pub(super) api: &'static Api,
-    pub(super) library: &'static Loaded,
-    pub(super) run: Arc<Run>,
+    pub(super) library: &'static LoadedLibrary,
+    pub(super) run: Arc<RunningApi>,
     pub(super) time_limit: Option<Duration>,
 }
 
 impl Session {
-    /// Initialises the library, unless another session has. That must have asked for all these `flags`.
+    /// Initialises the library, or joins it if it is running. Joining fails unless the library was
+    /// initialised with all these `flags`.
     ///
     /// # Safety
     ///
@@ -52,33 +53,34 @@ impl Session {
         flags: u64,
     ) -> Result<Self, Error> {
         process::check_not_forked()?;
-        let library = Loaded::of(&shim);
-        let lifecycle = library.lifecycle(&mut Patience::new(time_limit)).ok_or_else(|| {
+        let library = LoadedLibrary::of(&shim);
+        let lifecycle = library.lifecycle(&mut WaitBudget::new(time_limit)).ok_or_else(|| {
             Error::new(ErrorKind::Timeout, "another thread is still starting or ending the library")
         })?;
         if process::is_exiting() {
             drop(lifecycle);
             return Err(process::refusal_at_exit());
         }
-        let (run, is_new) = lifecycle.join(&shim, api, flags)?;
-        // SAFETY: the library is started, and this session keeps it so.
+        let Joined { run, is_new } = lifecycle.join(&shim, api, flags)?;
+        // SAFETY: the library is initialised, and this session keeps it so.
         let detect = || unsafe { shim.detect_started() };
         let refined =
             shim.awaits_version().then(|| shim.detected_as(*run.detected.get_or_init(detect)));
         // The version may contradict a stated release.
         let shim = refined.unwrap_or(Ok(shim)).inspect_err(|_| lifecycle.leave(&run))?;
-        let session = Self(Arc::new(Shared { shim, api, library, run, time_limit }));
+        let session = Self(Arc::new(SharedSession { shim, api, library, run, time_limit }));
         if is_new {
             session.find_folders();
         }
         Ok(session)
     }
 
-    /// This is done at once, since a device that is gone can no longer be asked where it was.
+    /// Locates each device's folder at startup, since a removed device can no longer be asked for
+    /// it.
     fn find_folders(&self) {
         let Some(rules) = &self.0.api.folders else { return };
         for (key, path) in (rules.locate)(self.clone()) {
-            if let Some(folder) = Folder::open(path, rules) {
+            if let Some(folder) = DeviceFolder::open(path, rules) {
                 _ = self.0.run.devices.get(key).folder.set(folder);
             }
         }
@@ -92,7 +94,8 @@ impl Session {
         *self.0.shim.release()
     }
 
-    /// Whether the library is one of these releases, whose results of `function` need correcting.
+    /// Whether the library is one of these releases, for which the results of `function` need
+    /// correcting. It fails if the candidate releases disagree.
     pub fn is_among(&self, releases: &[Span], function: &'static str) -> Result<bool, Error> {
         let release = self.0.shim.release();
         let mut answers = release.indices().map(|index| covers(releases, index));
@@ -107,7 +110,8 @@ impl Session {
         self.0.shim.handle == library.handle
     }
 
-    /// A function of the library, or of one that it links to, that no header here declares.
+    /// Looks up a function that no vendored header declares, in the library or in one that it links
+    /// to.
     pub fn foreign_function(&self, symbol: &str) -> Option<NonNull<c_void>> {
         self.0.shim.handle.symbol(symbol)
     }
@@ -118,7 +122,7 @@ impl Session {
         Access::new(&self.0, None)
     }
 
-    /// Looks a function up, and waits for the library to be free.
+    /// Looks a function up, and takes the library's lock.
     #[inline]
     pub fn call(&self, function: impl Into<usize>) -> Result<Call<'_>, Error> {
         self.access().call(function)
@@ -132,7 +136,7 @@ impl Session {
         self.access().call_first(functions)
     }
 
-    /// For a function that is safe beside any other, and so neither waits nor holds others up.
+    /// For a function that is safe to run concurrently with any other, and so takes no lock.
     pub fn overlapping(&self) -> Access<'_> {
         self.access().overlapping()
     }
@@ -154,12 +158,13 @@ impl Session {
         Access::new(&self.0, Some(DeviceKey::Handle(handle)))
     }
 
-    /// For a call on `own` that goes wrong once any device has been removed.
-    pub fn check_none_is_lost(&self, own: DeviceKey) -> Result<(), Error> {
+    /// Fails if any device has been removed. It guards calls on `device` that then give wrong
+    /// results.
+    pub fn check_none_is_lost(&self, device: DeviceKey) -> Result<(), Error> {
         let devices = &self.0.run.devices;
-        devices.get(own).folder.get().map_or(Ok(()), Folder::check_presence)?;
+        devices.get(device).folder.get().map_or(Ok(()), DeviceFolder::check_presence)?;
         let mut folders = devices.iter().filter_map(|device| device.folder.get());
-        folders.try_for_each(Folder::check_presence).map_err(|lost| {
+        folders.try_for_each(DeviceFolder::check_presence).map_err(|lost| {
             let message = "the library must start again to tell its devices apart";
             Error::new(ErrorKind::InvalidData, format!("{message}: {}", lost.message()))
         })
@@ -167,10 +172,10 @@ impl Session {
 
     /// The indices of `count` devices.
     pub fn device_indices(&self, count: impl Count) -> Result<Range<u32>, Error> {
-        Ok(0..plausible(count)? as u32)
+        Ok(0..checked_count(count)? as u32)
     }
 
-    /// Some functions crash on an index that is out of range.
+    /// Fails if `index` is out of range, since some functions would crash on it.
     pub fn check_device(&self, index: u32, count: impl Count) -> Result<(), Error> {
         let indices = self.device_indices(count)?;
         indices.contains(&index).then_some(()).ok_or_else(|| {
@@ -180,9 +185,9 @@ impl Session {
     }
 }
 
-impl Drop for Shared {
+impl Drop for SharedSession {
     fn drop(&mut self) {
-        let lifecycle = || self.library.lifecycle(&mut Patience::new(None));
+        let lifecycle = || self.library.lifecycle(&mut WaitBudget::new(None));
         if let Some(lifecycle) = process::check_not_forked().ok().and_then(|()| lifecycle()) {
             lifecycle.leave(&self.run);
         }

@@ -22,7 +22,8 @@ pub enum Value<'a> {
     Missing,
 }
 
-/// The bytes of a struct. Only this crate makes one, since a pointer in it may be followed.
+/// The bytes of a struct that C filled. Only this crate can create one, since decoding may follow
+/// pointers in it.
 #[derive(Clone, Copy)]
 pub struct Filled<'a>(pub(super) &'a [u8]);
 
@@ -30,12 +31,13 @@ pub struct Filled<'a>(pub(super) &'a [u8]);
 pub trait Decode: Sized {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error>;
 
-    /// Whether it is no value, though it is not the marker: a struct may say so in a field.
+    /// Whether this means "no value" without being the marker, as a struct may through one of its
+    /// fields.
     fn is_missing(_value: Value<'_>, _release: &Release) -> bool {
         false
     }
 
-    /// What this many "no value" markers are read as, unless that is an error.
+    /// The result for an array of this many "no value" markers, or `None` if there is no shortcut.
     fn all_missing(_length: usize) -> Option<Vec<Self>> {
         None
     }
@@ -51,19 +53,19 @@ impl<'a> Value<'a> {
     pub(crate) fn integer(self) -> Result<i128, Error> {
         match self {
             Self::Integer(number) => Ok(number),
-            _ => Err(self.is_no("number")),
+            _ => Err(self.type_mismatch("number")),
         }
     }
 
     pub fn record(self, release: &'a Release) -> Result<Record<'a>, Error> {
         match self {
             Self::Struct(Filled(bytes)) => Ok(Record { bytes, release }),
-            _ => Err(self.is_no("struct")),
+            _ => Err(self.type_mismatch("struct")),
         }
     }
 
     #[cold]
-    fn is_no(self, expected: &str) -> Error {
+    fn type_mismatch(self, expected: &str) -> Error {
         match self {
             Self::Missing => Error::new(ErrorKind::NotSupported, "the library has no value for it"),
             _ => Error::new(ErrorKind::InvalidData, format!("the library gave no {expected}")),
@@ -127,7 +129,7 @@ macro_rules! floats {
             fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
                 match value {
                     Value::Float(number) => Ok(number as $float),
-                    _ => Err(value.is_no("floating-point number")),
+                    _ => Err(value.type_mismatch("floating-point number")),
                 }
             }
         }
@@ -148,19 +150,21 @@ impl Encode for bool {
     }
 }
 
-/// From nanoseconds since 1970.
+/// Decodes nanoseconds since 1970.
 impl Decode for SystemTime {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         const BILLION: i128 = 1_000_000_000;
         let number = value.integer()?;
         let seconds = u64::try_from(number.div_euclid(BILLION)).ok();
-        let since = seconds.map(|it| Duration::new(it, number.rem_euclid(BILLION) as u32));
+        let since =
+            seconds.map(|seconds| Duration::new(seconds, number.rem_euclid(BILLION) as u32));
         since
-            .and_then(|it| UNIX_EPOCH.checked_add(it))
+            .and_then(|since| UNIX_EPOCH.checked_add(since))
             .ok_or_else(|| out_of_range(number, "a time"))
     }
 
-    /// So that garbage in a row that nobody asked for costs no other row.
+    /// An invalid time counts as missing, so that garbage in an unused row does not fail the other
+    /// rows.
     fn is_missing(value: Value<'_>, release: &Release) -> bool {
         Self::decode(value, release).is_err()
     }
@@ -170,7 +174,7 @@ impl Decode for String {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         match value {
             Value::Text(bytes) => Ok(String::from_utf8_lossy(before_nul(bytes)).into_owned()),
-            _ => Err(value.is_no("text")),
+            _ => Err(value.type_mismatch("text")),
         }
     }
 }
@@ -199,7 +203,7 @@ impl<T: Decode> Decode for Vec<T> {
     fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
         match value {
             Value::Array(array) => array.decode(release),
-            _ => Err(value.is_no("array")),
+            _ => Err(value.type_mismatch("array")),
         }
     }
 }

@@ -24,7 +24,7 @@ impl Machine {
     pub fn new(node: &str) -> Result<Self> {
         let root = tempfile::Builder::new().prefix("simulated-gpu-").tempdir()?;
         sysfs::write(root.path(), &node.parse()?)?;
-        // Newer releases refuse most setters in a virtual machine, which they know by this flag.
+        // Newer releases refuse most setters in a virtual machine, which they detect by this flag.
         let cpuinfo = fs::read_to_string("/proc/cpuinfo")?.replace(" hypervisor", "");
         fs::write(root.path().join("cpuinfo"), cpuinfo)?;
         Ok(Self { root, uid: 0 })
@@ -35,7 +35,7 @@ impl Machine {
         self.root.path().join("sys")
     }
 
-    /// Programs see this user. The libraries' setters want 0, which is the default.
+    /// Sets the user that programs run as. The libraries' setters need 0, which is the default.
     pub fn with_uid(self, uid: u32) -> Self {
         Self { uid, ..self }
     }
@@ -80,7 +80,7 @@ fn loads(library: &Unpacked) -> Result<bool> {
     let mut trial = Command::new("true");
     trial
         .env("LD_LIBRARY_PATH", library_path_with(folder(library)?)?)
-        .envs(library.file.file_name().map(|it| ("LD_PRELOAD", it)));
+        .envs(library.file.file_name().map(|name| ("LD_PRELOAD", name)));
     Ok(output(&mut trial).is_ok())
 }
 
@@ -89,17 +89,18 @@ fn install(command: &mut Command, libraries: &[&Unpacked]) -> Result<()> {
     for library in libraries {
         search.push(folder(library)?.to_owned());
         if !loads(library)? {
-            runtimes.extend(library.c_runtime.as_ref().map(|it| (library.is_unstable, it)));
+            runtimes
+                .extend(library.c_runtime.as_ref().map(|runtime| (library.is_unstable, runtime)));
         }
         command.args(["--setenv", library.variable]).arg(&library.file);
     }
     let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    search.extend(env::split_paths(&inherited).filter(|it| !it.as_os_str().is_empty()));
+    search.extend(env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty()));
     if let Some((_, c_runtime)) = runtimes.into_iter().max() {
         // The loader and the C library must match, in the program's children too, whatever they do
         // to their environment. So the newer ones take the place of the system's.
         let system = system_libraries()?;
-        for file in entries(c_runtime).iter().filter(|it| it.is_file()) {
+        for file in entries(c_runtime).iter().filter(|path| path.is_file()) {
             if let Ok(own) = system.join(file.file_name().unwrap_or_default()).canonicalize() {
                 command.arg("--ro-bind").arg(file).arg(own);
             }

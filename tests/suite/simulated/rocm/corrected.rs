@@ -1,14 +1,14 @@
-//! Where the library misleads, and the crate must not.
+//! Cases in which the library returns wrong values, and the crate must correct them.
 
 use std::fs;
 
 use rocm_smi::{ClockType, ErrorKind, InitFlag, RocmSmi};
 use simulated_gpu::TWO_GPUS;
 
-use crate::simulated::{Case, lacking};
+use crate::simulated::{Case, with_missing_values};
 
 pub fn what_a_gpu_lacks_is_not_supported(case: Case) {
-    case.on(&lacking(), || {
+    case.on(&with_missing_values(), || {
         let gpu = RocmSmi::init().unwrap().device(0).unwrap();
         assert!(gpu.energy().unwrap_err().is_not_supported());
         assert!(gpu.pcie_throughput().unwrap_err().is_not_supported());
