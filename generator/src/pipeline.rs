@@ -33,7 +33,7 @@ impl Input {
         let (rules, mut problems) = parse_rules(&library, &read_text(&file)?)?;
         let headers = (!rules.library.header.is_empty())
             .then(|| headers(&library, &rules, &library.releases.all()));
-        match headers.and_then(|it| problems.take(it)) {
+        match headers.and_then(|parsed| problems.take(parsed)) {
             Some(headers) => Self::assemble(library, rules, headers, problems),
             None => Err(problems.in_file(&file)),
         }

@@ -69,13 +69,15 @@ impl Problem {
 
     /// Offers the choice nearest to `wrong`, or else lists them if they are few.
     pub fn suggest<S: AsRef<str>>(self, wrong: &str, choices: impl IntoIterator<Item = S>) -> Self {
-        let mut choices: Vec<String> = choices.into_iter().map(|it| it.as_ref().into()).collect();
+        let mut choices: Vec<String> =
+            choices.into_iter().map(|choice| choice.as_ref().into()).collect();
         choices.sort();
         choices.dedup();
         let distance = |choice: &&String| strsim::damerau_levenshtein(wrong, choice);
         // A number that is one digit off is no nearer than another.
-        let is_near =
-            |it| wrong.contains(char::is_alphabetic) && distance(&it) <= wrong.len().div_ceil(3);
+        let is_near = |choice| {
+            wrong.contains(char::is_alphabetic) && distance(&choice) <= wrong.len().div_ceil(3)
+        };
         match choices.iter().min_by_key(distance) {
             Some(nearest) if is_near(nearest) || choices.len() > 30 => {
                 self.help(format!("did you mean `{nearest}`?"))
@@ -126,8 +128,8 @@ impl Problems {
 
     /// With the file `to` in place of `from`.
     pub fn moved(mut self, from: &Path, to: &Path) -> Self {
-        let in_it = self.found.iter_mut().filter(|it| it.file.as_deref() == Some(from));
-        in_it.for_each(|it| it.file = Some(to.into()));
+        let in_it = self.found.iter_mut().filter(|problem| problem.file.as_deref() == Some(from));
+        in_it.for_each(|problem| problem.file = Some(to.into()));
         self
     }
 
@@ -138,7 +140,10 @@ impl Problems {
 
     /// The sentences of those that have a line, by that line.
     pub fn by_line(&self) -> BTreeSet<(usize, String)> {
-        self.found.iter().filter_map(|it| Some((it.position?.line, it.sentence()))).collect()
+        self.found
+            .iter()
+            .filter_map(|problem| Some((problem.position?.line, problem.sentence())))
+            .collect()
     }
 
     /// Names the file of those that have none.

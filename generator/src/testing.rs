@@ -29,8 +29,8 @@ pub fn releases(root: &Path, library: &str) -> Result<Vec<String>, String> {
 
 /// Whether the raw crate has this field in an `Unaligned`.
 pub fn is_unaligned(record: &Record, field: &Field) -> bool {
-    let mut slots = layout::arrange(record).into_iter().flat_map(|it| it.slots);
-    slots.any(|slot| matches!(slot, Slot::Unaligned(it) if it == field))
+    let mut slots = layout::arrange(record).into_iter().flat_map(|arranged| arranged.slots);
+    slots.any(|slot| matches!(slot, Slot::Unaligned(held) if held == field))
 }
 
 /// A comment as rustdoc's Markdown, where each name that starts with `linked` is an item.

@@ -46,7 +46,7 @@ impl Fuzz {
 /// Doxygen's and Markdown's words, and the keys of the rule file.
 fn dictionary() -> Result<String> {
     let read = |path| fs::read_to_string(unpack::repository().join(path));
-    let (words, schema) = (read("fuzz/words.txt")?, read("generator/src/rules/rules.schema.json")?);
+    let (words, schema) = (read("fuzz/words.txt")?, read("headers/rules.schema.json")?);
     let keys =
         schema.split('"').filter(|it| it.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
     let all = words.split_whitespace().chain(keys).filter(|it| !it.is_empty());

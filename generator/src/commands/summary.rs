@@ -31,7 +31,7 @@ fn totals(input: &Input, plan: &Plan) -> String {
                 safe.idle_handles.join(", ")
             ));
         }
-        for wrapper in safe.wrappers.iter().filter(|it| !it.refused.is_empty()) {
+        for wrapper in safe.wrappers.iter().filter(|wrapper| !wrapper.refused.is_empty()) {
             let refused = releases.describe(&wrapper.refused);
             lines.push(format!(
                 "`{}` refuses {refused}: {} has another signature there",
@@ -42,7 +42,9 @@ fn totals(input: &Input, plan: &Plan) -> String {
     lines.extend(history.left_out().iter().map(|((reason, set), names)| {
         format!("left out {} (releases: {}): {reason}", names.join(", "), releases.describe(set))
     }));
-    if let Some(later) = rules.detection.later.as_ref().filter(|it| it.after != releases.newest()) {
+    if let Some(later) =
+        rules.detection.later.as_ref().filter(|later| later.after != releases.newest())
+    {
         let (after, newest) = (releases.name(later.after), releases.name(releases.newest()));
         lines.push(format!("[later] is not applied: it is about what follows {after}, and {newest} is the newest release"));
     }

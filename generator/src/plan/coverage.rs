@@ -43,10 +43,10 @@ impl Coverage {
         let raw = |name: &String| (name.clone(), Covered { status: Status::Raw, reason: None });
         let mut entries: BTreeMap<_, _> = history.functions.0.keys().map(raw).collect();
         let mut mark = |name: &str, status, reason: Option<&str>| {
-            let reason = reason.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+            let reason = reason.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
             entries.insert(name.into(), Covered { status, reason });
         };
-        for (name, function) in history.headers.iter().flat_map(|it| &it.functions) {
+        for (name, function) in history.headers.iter().flat_map(|header| &header.functions) {
             if let Some(reason) = function.form.lacks_shape() {
                 mark(name, Status::Skipped, Some(reason));
             }
@@ -98,7 +98,7 @@ impl Coverage {
     }
 
     pub fn count(&self, status: Status) -> usize {
-        self.0.values().filter(|it| it.status == status).count()
+        self.0.values().filter(|covered| covered.status == status).count()
     }
 
     /// Such as `3 generated, 1 manual, 0 skipped, 0 raw`.

@@ -143,7 +143,9 @@ const MEANINGS: &[(&str, StatusMeaning)] = &[
 fn status(value: Value) -> Option<Text> {
     match value.is_text() {
         true => value.text(),
-        false => value.integer().map(|it| Text { value: it.value.to_string(), at: it.at }),
+        false => {
+            value.integer().map(|number| Text { value: number.value.to_string(), at: number.at })
+        }
     }
 }
 
@@ -156,7 +158,7 @@ pub fn read(table: &Table, has_status: bool) -> Api {
         doc: table.text("doc"),
         init: table.text("init"),
         shutdown: table.text("shutdown"),
-        driver: table.text("driver").map(|it| it.value),
+        driver: table.text("driver").map(|name| name.value),
         needs: table.table("needs").map(|table| needs(&table)),
         keep_running: table.table("keep_running").map(|table| KeepRunning {
             releases: table.scope(&table.file.releases.all()),
@@ -169,7 +171,7 @@ pub fn read(table: &Table, has_status: bool) -> Api {
             let problem = Problem::new("no function is known to return a status").at(table.at);
             table.file.report(problem.help("under [library], write `status`"));
         }
-        if let Some(none) = table.require("success").filter(|it| it.items().is_empty()) {
+        if let Some(none) = table.require("success").filter(|list| list.items().is_empty()) {
             table.file.report(Problem::new("`success` needs a status").at(none.at()));
         }
         let listed = |&(key, meaning)| {
@@ -184,7 +186,10 @@ pub fn read(table: &Table, has_status: bool) -> Api {
     });
     Api {
         safe_crate: table.require("crate").and_then(crate_name).unwrap_or_default(),
-        reviewed: table.require("reviewed").map(|it| Reviewed::read(it, table)).unwrap_or_default(),
+        reviewed: table
+            .require("reviewed")
+            .map(|value| Reviewed::read(value, table))
+            .unwrap_or_default(),
         prefix: table.text("prefix").unwrap_or_default().value,
         markers: table.texts("markers"),
         lengths: table.texts("lengths"),
@@ -238,7 +243,7 @@ pub fn needs(table: &Table) -> Needs {
         folder: absolute_path(table, "folder"),
         entry: table
             .require("entry")
-            .and_then(|it| it.text_that(expected, is_pattern))
+            .and_then(|value| value.text_that(expected, is_pattern))
             .unwrap_or_default()
             .value,
     }
@@ -247,6 +252,6 @@ pub fn needs(table: &Table) -> Needs {
 fn absolute_path(table: &Table, key: &'static str) -> String {
     let path = table
         .require(key)
-        .and_then(|it| it.text_that("an absolute path", |it| it.starts_with('/')));
+        .and_then(|value| value.text_that("an absolute path", |path| path.starts_with('/')));
     path.unwrap_or_default().value
 }

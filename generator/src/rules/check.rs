@@ -38,7 +38,7 @@ fn keys<T>(map: &std::collections::BTreeMap<String, T>) -> Names<'_> {
 
 fn variants(header: &Header) -> Names<'_> {
     let enums = header.types.keys().filter_map(|name| header.enum_named(name));
-    enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect()
+    enums.flat_map(|definition| &definition.variants).map(|variant| &*variant.name).collect()
 }
 
 impl<'a> Checker<'a> {
@@ -51,7 +51,9 @@ impl<'a> Checker<'a> {
         names: impl Fn(&'a Header) -> Names<'a>,
     ) -> bool {
         let headers = self.headers;
-        let is_in = |release: &usize| names(&headers[*release]).iter().any(|it| matches(name, it));
+        let is_in = |release: &usize| {
+            names(&headers[*release]).iter().any(|declared| matches(name, declared))
+        };
         // The reader gives an empty name for a missing key, which it has reported.
         if name.is_empty() || scope.iter().rev().any(is_in) {
             return true;
@@ -131,20 +133,30 @@ impl<'a> Checker<'a> {
             return;
         }
         let kinds = |header: &'a Header| {
-            rule.names().filter_map(|it| Some(&header.types.get(&it.value)?.kind))
+            rule.names().filter_map(|name| Some(&header.types.get(&name.value)?.kind))
         };
         let fields = |header| {
-            let records = kinds(header)
-                .filter_map(|it| if let TypeKind::Record(it) = it { Some(it) } else { None });
-            records.flat_map(|it| &it.fields).map(|it| &*it.name).collect()
+            let records = kinds(header).filter_map(|kind| {
+                if let TypeKind::Record(record) = kind { Some(record) } else { None }
+            });
+            records.flat_map(|record| &record.fields).map(|field| &*field.name).collect()
         };
         let values = |header: &'a Header| {
             let enums = rule.names().filter_map(|name| header.enum_named(name));
-            enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect()
+            enums
+                .flat_map(|definition| &definition.variants)
+                .map(|variant| &*variant.name)
+                .collect()
         };
         self.members(&rule.fields, &format!("field of `{}`", &*rule.key), false, fields);
         self.members(&rule.variants, &format!("value of `{}`", &*rule.key), false, values);
-        for path in rule.fields.0.values().flat_map(|it| &it.also).filter(|it| it.contains('.')) {
+        for path in rule
+            .fields
+            .0
+            .values()
+            .flat_map(|member| &member.also)
+            .filter(|other_name| other_name.contains('.'))
+        {
             let leads_to_field = |header: &'a Header| {
                 let has_it = |kind: &TypeKind| matches!(kind, TypeKind::Record(record) if header.nested_field(record, path).is_some());
                 kinds(header).any(has_it)
@@ -156,8 +168,8 @@ impl<'a> Checker<'a> {
         }
         for entry in rule.fields.entries() {
             if let Some(preset) = entry.rule.preset.peek().filter(|name| name.value != OWN_SIZE) {
-                self.expect_exact(preset, "constant or enum value", &entry.releases, |it| {
-                    &keys(&it.constants) | &variants(it)
+                self.expect_exact(preset, "constant or enum value", &entry.releases, |header| {
+                    &keys(&header.constants) | &variants(header)
                 });
             }
         }
@@ -181,12 +193,15 @@ impl<'a> Checker<'a> {
         }
         for release in rule.hand_written().iter().flat_map(|code| &code.written_for) {
             let name = Text { value: rule.key.value.clone(), at: release.at };
-            self.expect(&name, "function", &[release.value].into(), |it| keys(&it.functions));
+            self.expect(&name, "function", &[release.value].into(), |header| {
+                keys(&header.functions)
+            });
         }
         let mut declarations = vec![&*rule.key];
         for candidate in &rule.symbols {
             let base = Text { value: candidate.base_name().into(), at: candidate.symbol.at };
-            let is_declared = self.headers.iter().any(|it| it.functions.contains_key(&base.value));
+            let is_declared =
+                self.headers.iter().any(|header| header.functions.contains_key(&base.value));
             // An undeclared symbol is a typing error, unless the rule says where its signature is.
             let own = if is_declared || candidate.release.is_none() { &base } else { &rule.key };
             let scope =
@@ -195,22 +210,29 @@ impl<'a> Checker<'a> {
                 candidate.signature.as_ref().unwrap_or(own),
                 "function",
                 &scope,
-                |it| keys(&it.functions),
+                |header| keys(&header.functions),
             );
             declarations.push(candidate.signature.as_deref().unwrap_or(candidate.base_name()));
         }
         let params = |header: &'a Header| {
             let functions = declarations.iter().filter_map(|name| header.functions.get(*name));
-            functions.flat_map(|it| &it.params).map(|it| &*it.name).collect()
+            functions.flat_map(|function| &function.params).map(|param| &*param.name).collect()
         };
         self.members(&rule.params, &format!("parameter of `{}`", &*rule.key), false, params);
     }
 
     fn detection(&mut self, rules: &Rules) {
         let detection = &rules.detection;
-        let probes =
-            detection.version_probe.iter().map(|it| &it.function).chain(&detection.name_probe);
-        let vouched = detection.later.iter().flat_map(|it| &it.vouch).flat_map(|it| &it.functions);
+        let probes = detection
+            .version_probe
+            .iter()
+            .map(|probe| &probe.function)
+            .chain(&detection.name_probe);
+        let vouched = detection
+            .later
+            .iter()
+            .flat_map(|later| &later.vouch)
+            .flat_map(|vouch| &vouch.functions);
         probes.for_each(|name| self.function(name));
         for name in detection.version_probe.iter().flat_map(|probe| &probe.macros) {
             self.expect_exact(name, "constant", &self.all.clone(), |header| {
@@ -232,8 +254,8 @@ impl<'a> Checker<'a> {
                 self.problems.add(signs.key.problem("`versions` needs [probes.version]"));
             }
         }
-        let names = detection.releases.values().flat_map(|it| &it.names);
-        let mut names = names.chain(detection.later.iter().flat_map(|it| &it.names));
+        let names = detection.releases.values().flat_map(|signs| &signs.names);
+        let mut names = names.chain(detection.later.iter().flat_map(|later| &later.names));
         if let (Some(name), None) = (names.next(), &detection.name_probe) {
             self.problems.add(name.problem("`names` needs [probes.name]"));
         }
@@ -241,7 +263,9 @@ impl<'a> Checker<'a> {
 
     fn api(&mut self, rules: &'a Rules) {
         let all = self.all.clone();
-        if let Some(status) = rules.library.status.as_ref().filter(|it| it.value != PLAIN_STATUS) {
+        if let Some(status) =
+            rules.library.status.as_ref().filter(|name| name.value != PLAIN_STATUS)
+        {
             self.expect_exact(status, "type", &all, |header| keys(&header.types));
         }
         let Some(api) = &rules.api else {
@@ -256,11 +280,16 @@ impl<'a> Checker<'a> {
         functions
             .into_iter()
             .flatten()
-            .chain(device.clone().flat_map(|it| &it.count))
-            .for_each(|it| self.function(it));
-        for name in api.lengths.iter().chain(device.flat_map(|it| &it.params)) {
+            .chain(device.clone().flat_map(|device| &device.count))
+            .for_each(|function| self.function(function));
+        for name in api.lengths.iter().chain(device.flat_map(|device| &device.params)) {
             let params = |header: &'a Header| {
-                header.functions.values().flat_map(|it| &it.params).map(|it| &*it.name).collect()
+                header
+                    .functions
+                    .values()
+                    .flat_map(|function| &function.params)
+                    .map(|param| &*param.name)
+                    .collect()
             };
             self.expect_exact(name, "parameter", &all, params);
         }
@@ -269,11 +298,12 @@ impl<'a> Checker<'a> {
         }
         for pattern in &api.unused {
             let fields = |header: &'a Header| {
-                let records = header.types.values().filter_map(|it| match &it.kind {
-                    TypeKind::Record(record) => Some(record),
-                    _ => None,
-                });
-                records.flat_map(|it| &it.fields).map(|it| &*it.name).collect()
+                let records =
+                    header.types.values().filter_map(|definition| match &definition.kind {
+                        TypeKind::Record(record) => Some(record),
+                        _ => None,
+                    });
+                records.flat_map(|record| &record.fields).map(|field| &*field.name).collect()
             };
             self.expect(pattern, "field", &all, fields);
         }

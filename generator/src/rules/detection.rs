@@ -96,7 +96,8 @@ pub fn read(root: &Table) -> Detection {
 
 fn version(value: Value) -> Option<Version> {
     let parse = |text: &str| {
-        let numbers: Version = text.split('.').map(|it| it.parse().ok()).collect::<Option<_>>()?;
+        let numbers: Version =
+            text.split('.').map(|digits| digits.parse().ok()).collect::<Option<_>>()?;
         (numbers.len() <= bindsmith_runtime::detect::MOST_NUMBERS).then_some(numbers)
     };
     parse(&value.text_that("versions such as \"7.2\"", |text| parse(text).is_some())?)

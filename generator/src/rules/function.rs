@@ -220,8 +220,9 @@ fn unstable(value: Value) -> Option<std::ops::Range<ReleaseId>> {
 
 fn symbol_rule(value: Value, within: &ReleaseSet) -> Option<SymbolRule> {
     let symbol = |value: Value| {
-        let is_version =
-            |it: &str| !it.is_empty() && it.chars().all(|c| c.is_ascii_graphic() && c != '@');
+        let is_version = |version: &str| {
+            !version.is_empty() && version.chars().all(|c| c.is_ascii_graphic() && c != '@')
+        };
         value.text_that("`name` or `name@VERSION`", |text| match text.split_once('@') {
             Some((name, version)) => is_c_identifier(name) && is_version(version),
             None => is_c_identifier(text),

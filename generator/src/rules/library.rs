@@ -60,7 +60,7 @@ pub fn library(root: &Table, name: &str) -> LibraryRules {
     };
     let default_crate = || Text { value: format!("{}-sys", name.replace('_', "-")), at: table.at };
     LibraryRules {
-        title: table.text("title").map_or(name.into(), |it| it.value),
+        title: table.text("title").map_or(name.into(), |title| title.value),
         header: table.require("header").and_then(inner_path).unwrap_or_default(),
         raw_crate: table.get("crate").and_then(crate_name).unwrap_or_else(default_crate),
         root: table.require("root").and_then(Value::release).unwrap_or_default(),
@@ -72,13 +72,13 @@ pub fn package(root: &Table) -> PackageRules {
     let table = root.table("package");
     let text = |key| Some(table.as_ref()?.text(key)?.value);
     let is_version = |text: &str| semver::Version::parse(text).is_ok();
-    let version = (table.as_ref().and_then(|it| it.get("version")))
-        .and_then(|it| it.text_that("a version such as \"1.2.0\"", is_version));
+    let version = (table.as_ref().and_then(|table| table.get("version")))
+        .and_then(|value| value.text_that("a version such as \"1.2.0\"", is_version));
     PackageRules {
-        version: version.map_or("0.1.0".into(), |it| it.value),
+        version: version.map_or("0.1.0".into(), |version| version.value),
         license: text("license"),
         repository: text("repository"),
-        keywords: table.as_ref().map(|it| it.strings("keywords")).unwrap_or_default(),
+        keywords: table.as_ref().map(|table| table.strings("keywords")).unwrap_or_default(),
     }
 }
 
@@ -91,10 +91,12 @@ pub fn parse_options(root: &Table) -> Options {
         }
         Some((name.value, inner_path(with)?))
     };
-    let targets = Target::ALL.map(|it| (it.triple(), it));
+    let targets = Target::ALL.map(|target| (target.triple(), target));
     Options {
-        target: table.get("target").and_then(|it| it.keyword(&targets)).unwrap_or_default(),
-        is_cxx: table.get("language").and_then(|it| it.keyword(&[("c", false), ("c++", true)]))
+        target: table.get("target").and_then(|value| value.keyword(&targets)).unwrap_or_default(),
+        is_cxx: table
+            .get("language")
+            .and_then(|value| value.keyword(&[("c", false), ("c++", true)]))
             == Some(true),
         bind_includes: table.list("bind_includes", inner_path),
         ignores_inner_tags: table.flag("ignore_inner_tags"),
@@ -114,7 +116,9 @@ pub fn load(root: &Table, target: Target) -> Load {
     let soname = |value: Value| {
         Some(
             value
-                .text_that("file names with no `/`", |it| is_inner_path(it) && !it.contains('/'))?
+                .text_that("file names with no `/`", |file| {
+                    is_inner_path(file) && !file.contains('/')
+                })?
                 .value,
         )
     };
@@ -130,9 +134,10 @@ pub fn load(root: &Table, target: Target) -> Load {
         table.require("sonames").into_iter().flat_map(Value::items).filter_map(soname).collect();
     let stem = sonames
         .first()
-        .and_then(|it| it.split(".so").next()?.split(".dll").next())
+        .and_then(|soname| soname.split(".so").next()?.split(".dll").next())
         .unwrap_or_default();
-    for place in ["prefix_variable", "prefixes", "folders"].map(|it| table.get(it)).iter().flatten()
+    for place in
+        ["prefix_variable", "prefixes", "folders"].map(|key| table.get(key)).iter().flatten()
     {
         if target.is_windows() {
             let problem = Problem::new("a library for Windows is loaded from System32 only");
@@ -143,9 +148,9 @@ pub fn load(root: &Table, target: Target) -> Load {
     Load {
         link: table
             .text("link")
-            .map_or(stem.strip_prefix("lib").unwrap_or(stem).into(), |it| it.value),
-        prefix_variable: table.text("prefix_variable").map(|it| it.value),
-        driver_library: table.text("driver_library").map(|it| it.value),
+            .map_or(stem.strip_prefix("lib").unwrap_or(stem).into(), |name| name.value),
+        prefix_variable: table.text("prefix_variable").map(|name| name.value),
+        driver_library: table.text("driver_library").map(|name| name.value),
         prefixes: table.list("prefixes", prefix),
         folders: if folders.is_empty() { vec!["lib".into(), "lib64".into()] } else { folders },
         sonames,

@@ -155,15 +155,16 @@ impl Rules {
     /// The statuses that a release names: the values of its enum, or the listed constants.
     pub fn statuses<'h>(&self, header: &'h Header) -> Vec<(&'h str, i128)> {
         let enumeration = self.library.status.as_ref().and_then(|name| header.enum_named(name));
-        let variants = enumeration.into_iter().flat_map(|it| &it.variants);
-        let patterns = self.api.as_ref().map_or(&[][..], |it| &it.status.constants);
-        let constants = header.constants.iter().filter_map(|(name, it)| match it.value {
-            Literal::Int(value) if patterns.iter().any(|it| matches(it, name)) => {
-                Some((&**name, value))
-            }
-            _ => None,
-        });
-        variants.map(|it| (&*it.name, it.value)).chain(constants).collect()
+        let variants = enumeration.into_iter().flat_map(|definition| &definition.variants);
+        let patterns = self.api.as_ref().map_or(&[][..], |api| &api.status.constants);
+        let constants =
+            header.constants.iter().filter_map(|(name, constant)| match constant.value {
+                Literal::Int(value) if patterns.iter().any(|pattern| matches(pattern, name)) => {
+                    Some((&**name, value))
+                }
+                _ => None,
+            });
+        variants.map(|variant| (&*variant.name, variant.value)).chain(constants).collect()
     }
 
     /// Whether `ty` is the type that `status` names, or a typedef of it.

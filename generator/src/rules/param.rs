@@ -61,7 +61,11 @@ impl ParamRule {
         let sometimes_absent = "an input that some release's signature lacks";
         Self {
             ty: table.setting("type", "an integer or enum", Value::text),
-            name: table.setting("name", shown, Value::identifier),
+            name: table.setting(
+                "name",
+                "a parameter that the wrapper shows or holds in a local",
+                Value::identifier,
+            ),
             doc: table.setting("doc", shown, Value::prose),
             keep: table.setting("keep", shown, Value::text),
             value: ValueRule::read(table),

@@ -119,7 +119,7 @@ impl<'a> Value<'a> {
     pub fn text_that(self, expected: &str, is_valid: impl Fn(&str) -> bool) -> Option<Text> {
         self.expect(
             expected,
-            self.raw.get_ref().as_str().filter(|it| is_valid(it)).map(String::from),
+            self.raw.get_ref().as_str().filter(|text| is_valid(text)).map(String::from),
         )
     }
 
@@ -138,25 +138,25 @@ impl<'a> Value<'a> {
     }
 
     pub fn flag(self) -> Option<bool> {
-        self.expect("true or false", self.raw.get_ref().as_bool()).map(|it| it.value)
+        self.expect("true or false", self.raw.get_ref().as_bool()).map(|flag| flag.value)
     }
 
     pub fn integer(self) -> Option<Located<i128>> {
         let number = self.raw.get_ref().as_integer();
         self.expect(
             "an integer",
-            number.and_then(|it| i128::from_str_radix(it.as_str(), it.radix()).ok()),
+            number.and_then(|digits| i128::from_str_radix(digits.as_str(), digits.radix()).ok()),
         )
     }
 
     pub fn small_integer(self) -> Option<i64> {
         let number = self.integer()?.value.try_into().ok();
-        self.expect("a signed 64-bit integer", number).map(|it| it.value)
+        self.expect("a signed 64-bit integer", number).map(|number| number.value)
     }
 
     pub fn size(self) -> Option<u64> {
         let number = u32::try_from(self.integer()?.value).ok();
-        self.expect("a number of elements", number).map(|it| it.value.into())
+        self.expect("a number of elements", number).map(|number| number.value.into())
     }
 
     /// What `find` gives for the string, which should be one of `choices`.
@@ -182,7 +182,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn release(self) -> Option<ReleaseId> {
-        self.located_release().map(|it| it.value)
+        self.located_release().map(|release| release.value)
     }
 
     pub fn located_release(self) -> Option<Located<ReleaseId>> {
@@ -199,7 +199,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn table(self) -> Table<'a> {
-        let entries = self.expect("a table", self.raw.get_ref().as_table()).map(|it| it.value);
+        let entries =
+            self.expect("a table", self.raw.get_ref().as_table()).map(|table| table.value);
         Table { file: self.file, entries, key: self.key, at: self.at(), asked: RefCell::default() }
     }
 
@@ -211,7 +212,7 @@ impl<'a> Value<'a> {
             let text = Text { value: name.to_string(), at: self.file.position(key.span().start) };
             (text, Self { key: name, raw, ..self })
         };
-        entries.into_iter().flat_map(|it| it.value.iter()).map(entry).collect()
+        entries.into_iter().flat_map(|table| table.value.iter()).map(entry).collect()
     }
 }
 
@@ -316,7 +317,7 @@ impl<'a> Table<'a> {
         let since = self.get("since").and_then(Value::release).unwrap_or(0);
         let until = self.get("until").and_then(Value::release).unwrap_or(usize::MAX);
         let scope: ReleaseSet =
-            within.iter().copied().filter(|it| (since..=until).contains(it)).collect();
+            within.iter().copied().filter(|release| (since..=until).contains(release)).collect();
         if scope.is_empty() && !within.is_empty() {
             self.file.report(Problem::new("`since` and `until` leave no release").at(self.at));
         }
@@ -325,7 +326,8 @@ impl<'a> Table<'a> {
 
     /// The names of its keys, other than `since` and `until`.
     pub fn key_names(&self) -> Vec<&'a str> {
-        let keys = self.entries.into_iter().flat_map(|it| it.keys()).map(|key| &**key.get_ref());
+        let keys =
+            self.entries.into_iter().flat_map(|entries| entries.keys()).map(|key| &**key.get_ref());
         keys.filter(|key| !["since", "until"].contains(key)).collect()
     }
 }
@@ -334,8 +336,8 @@ impl Drop for Table<'_> {
     fn drop(&mut self) {
         let asked = self.asked.borrow();
         #[cfg(test)]
-        self.file.asked.borrow_mut().insert(asked.iter().map(|it| it.to_string()).collect());
-        for key in self.entries.into_iter().flat_map(|it| it.keys()) {
+        self.file.asked.borrow_mut().insert(asked.iter().map(|key| key.to_string()).collect());
+        for key in self.entries.into_iter().flat_map(|entries| entries.keys()) {
             let name = &**key.get_ref();
             if !asked.contains(&name) {
                 let problem = Problem::new(format!("unknown key `{name}` in {}", self.name()));

@@ -43,20 +43,23 @@ mod tests {
             return fullest(root, root.pointer(&path[1..]).unwrap(), tables);
         }
         if let Some(choices) = schema["anyOf"].as_array() {
-            let mut each = choices.iter().map(|it| fullest(root, it, tables));
+            let mut each = choices.iter().map(|choice| fullest(root, choice, tables));
             return each.find(toml::Value::is_table).unwrap_or("1".into());
         }
         let members: Vec<_> =
             match (schema["properties"].as_object(), &schema["additionalProperties"]) {
                 (Some(keys), _) => {
                     tables.insert(keys.keys().cloned().collect());
-                    keys.iter().map(|(key, it)| (&**key, it)).collect()
+                    keys.iter().map(|(key, property)| (&**key, property)).collect()
                 }
                 (None, any @ Value::Object(_)) => vec![("1", any)],
                 _ => return "1".into(),
             };
         toml::Value::Table(
-            members.into_iter().map(|(key, it)| (key.into(), fullest(root, it, tables))).collect(),
+            members
+                .into_iter()
+                .map(|(key, member)| (key.into(), fullest(root, member, tables)))
+                .collect(),
         )
     }
 

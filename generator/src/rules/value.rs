@@ -65,7 +65,8 @@ impl ValueRule {
                 .switch("bool", "an integer that the safe API shows")
                 .map(|()| Some(Interpretation::Bool)),
         ];
-        let readable = "a number or enum that is read, or as \"blank\" for an array of characters";
+        let readable =
+            "a number or enum that is read, or as \"blank\" for a string that C writes to a buffer";
         Self {
             interpretation: interpretations.iter().fold(Setting::default(), prevailing),
             missing: table.setting("missing", readable, markers),

@@ -38,7 +38,7 @@ const MEANINGS: [(&str, &[&str]); 5] = [
 
 fn most_common<T: Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)> {
     let mut tally = BTreeMap::new();
-    items.for_each(|it| *tally.entry(it).or_insert(0) += 1);
+    items.for_each(|item| *tally.entry(item).or_insert(0) += 1);
     tally.into_iter().max_by_key(|(_, count)| *count)
 }
 
@@ -50,27 +50,27 @@ fn success_constant(header: &Header) -> Option<&String> {
     let zeros = header
         .constants
         .iter()
-        .filter(|(name, it)| it.value == Literal::Int(0) && has_word(name, &SUCCESS));
-    zeros.map(|(name, _)| name).min_by_key(|it| it.len())
+        .filter(|(name, constant)| constant.value == Literal::Int(0) && has_word(name, &SUCCESS));
+    zeros.map(|(name, _)| name).min_by_key(|name| name.len())
 }
 
 /// What `status` in [library] should be, if functions seem to return one.
 pub fn status(header: &Header) -> Option<String> {
-    let returned = functions(header).filter_map(|(_, it)| match &it.returns {
-        _ if header.integer(&it.returns)?.bits() != 32 => None,
+    let returned = functions(header).filter_map(|(_, function)| match &function.returns {
+        _ if header.integer(&function.returns)?.bits() != 32 => None,
         Type::Named(name) => Some(&**name),
         Type::Int(int) => int.is_signed.then_some(PLAIN_STATUS),
         _ => None,
     });
     let (name, count) = most_common(returned)?;
-    let values = header.enum_named(name).into_iter().flat_map(|it| &it.variants);
-    let has_success = values.clone().any(|it| has_word(&it.name, &SUCCESS))
+    let values = header.enum_named(name).into_iter().flat_map(|definition| &definition.variants);
+    let has_success = values.clone().any(|variant| has_word(&variant.name, &SUCCESS))
         || values.count() == 0 && success_constant(header).is_some();
     // Results come through pointers where the return value is taken.
-    let writes = |it: &Function| {
-        it.params.iter().any(|it| {
+    let writes = |function: &Function| {
+        function.params.iter().any(|param| {
             matches!(
-                header.pointee(&it.ty),
+                header.pointee(&param.ty),
                 Some((Type::Int(_) | Type::F32 | Type::F64 | Type::Char, false))
             )
         })
@@ -86,7 +86,7 @@ fn prefix(header: &Header) -> Option<String> {
     let start = |name: &String| {
         let length = words(name).first()?.len();
         Some(name.get(..length + usize::from(name.get(length..)?.starts_with('_')))?.to_owned())
-            .filter(|it| it != name)
+            .filter(|start| start != name)
     };
     let (prefix, count) = most_common(header.functions.keys().filter_map(start))?;
     (count * 2 >= header.functions.len()).then_some(prefix)
@@ -105,9 +105,9 @@ pub(super) fn api(trial: &Trial) -> Result<String, Problems> {
     let mut started = session(&input).into_iter().map(|(lines, entry)| {
         let mut more = api.clone();
         more.lines.extend(lines.lines);
-        format!("{more}{}", entry.map(|it| format!("\n{it}")).unwrap_or_default())
+        format!("{more}{}", entry.map(|entry| format!("\n{entry}")).unwrap_or_default())
     });
-    let text = started.find(|it| trial.accepts(it).is_ok()).unwrap_or(api.to_string());
+    let text = started.find(|section| trial.accepts(section).is_ok()).unwrap_or(api.to_string());
     Ok(format!("# The conventions of the safe crate.\n{text}\n"))
 }
 
@@ -123,21 +123,23 @@ fn required(Input { library, rules, history, .. }: &Input) -> DraftTable {
     let name = rust_name(&library.name.to_upper_camel_case());
     api.set(
         "session.name",
-        if reserved_types().any(|it| it == name) { name + "Library" } else { name },
+        if reserved_types().any(|reserved| reserved == name) { name + "Library" } else { name },
         None,
     );
     let Some(status) = &rules.library.status else { return api };
 
-    let values = || header.enum_named(status).into_iter().flat_map(|it| &it.variants);
-    let named =
-        values().find(|it| has_word(&it.name, &SUCCESS)).or(values().find(|it| it.value == 0));
+    let values =
+        || header.enum_named(status).into_iter().flat_map(|definition| &definition.variants);
+    let named = values()
+        .find(|variant| has_word(&variant.name, &SUCCESS))
+        .or(values().find(|variant| variant.value == 0));
     let constant = success_constant(header).filter(|_| values().count() == 0);
     if let Some(name) = constant {
         let family = name.rsplit_once('_').map_or("", |(family, _)| family);
-        let patterns = ["ERR*", "E_*"].map(|it| format!("{family}_{it}"));
+        let patterns = ["ERR*", "E_*"].map(|ending| format!("{family}_{ending}"));
         let used = patterns
             .into_iter()
-            .filter(|pattern| header.constants.keys().any(|it| matches(pattern, it)));
+            .filter(|pattern| header.constants.keys().any(|known| matches(pattern, known)));
         api.guess(
             "status.constants",
             Vec::from_iter([name.clone()].into_iter().chain(used)),
@@ -145,7 +147,7 @@ fn required(Input { library, rules, history, .. }: &Input) -> DraftTable {
         );
     }
     let success: toml::Value =
-        named.map(|it| &it.name).or(constant).map_or(0.into(), |it| (&**it).into());
+        named.map(|variant| &variant.name).or(constant).map_or(0.into(), |name| (&**name).into());
     api.guess("status.success", vec![success], "any other status is an error");
     api
 }
@@ -156,25 +158,26 @@ fn plainest<'h>(
     any: &[&str],
     keep: impl Fn(&Function) -> bool,
 ) -> Option<&'h str> {
-    let fitting = functions(header).filter(|(name, it)| has_word(name, any) && keep(it));
-    fitting.map(|(name, _)| &**name).min_by_key(|it| (words(it).len(), it.len()))
+    let fitting =
+        functions(header).filter(|(name, function)| has_word(name, any) && keep(function));
+    fitting.map(|(name, _)| &**name).min_by_key(|name| (words(name).len(), name.len()))
 }
 
 /// The lines that start and end a session, and the entry for the flags that starting takes.
 fn session(Input { history, .. }: &Input) -> Option<(DraftTable, Option<DraftTable>)> {
     let (header, mut lines) = (&history.headers[history.releases.newest()], DraftTable::top(""));
-    let takes_flags_at_most = |it: &Function| match &it.params[..] {
+    let takes_flags_at_most = |function: &Function| match &function.params[..] {
         [only] => header.integer(&only.ty).is_some() && has_word(&only.name, &["flags", "options"]),
         params => params.is_empty(),
     };
     let init = plainest(header, &["init", "initialize"], takes_flags_at_most)?;
     lines.guess("session.init", init, "from its name");
-    if let Some(shutdown) = plainest(header, &ENDING_WORDS, |it| it.params.is_empty()) {
+    if let Some(shutdown) = plainest(header, &ENDING_WORDS, |function| function.params.is_empty()) {
         lines.guess("session.shutdown", shutdown, "from its name");
     }
-    let flags = header.functions[init].params.first().map(|it| {
+    let flags = header.functions[init].params.first().map(|param| {
         let mut entry = DraftTable::new("functions", init);
-        entry.guess(format!("params.{}.value", key(&it.name)), 0, "no flag is needed");
+        entry.guess(format!("params.{}.value", key(&param.name)), 0, "no flag is needed");
         entry
     });
     Some((lines, flags))
@@ -188,24 +191,29 @@ fn guesses(Input { rules, history, .. }: &Input) -> Vec<DraftTable> {
         entry.guess(key, value, reason);
         all.push(entry);
     };
-    prefix(header).into_iter().for_each(|it| guess("prefix", it.into(), "most functions start so"));
-    let values =
-        header.types.keys().filter_map(|it| header.enum_named(it)).flat_map(|it| &it.variants);
+    prefix(header)
+        .into_iter()
+        .for_each(|prefix| guess("prefix", prefix.into(), "most functions start so"));
+    let values = header
+        .types
+        .keys()
+        .filter_map(|c_name| header.enum_named(c_name))
+        .flat_map(|definition| &definition.variants);
     let markers: Vec<_> = MARKERS
         .into_iter()
-        .filter(|pattern| values.clone().any(|it| matches(pattern, &it.name)))
+        .filter(|pattern| values.clone().any(|variant| matches(pattern, &variant.name)))
         .collect();
     if !markers.is_empty() {
         guess("markers", markers.into(), "these enum values are no choices");
     }
-    let has_reserved = |kind: &TypeKind| matches!(kind, TypeKind::Record(it) if it.fields.iter().any(|it| it.name.starts_with("reserved")));
-    if header.types.values().any(|it| has_reserved(&it.kind)) {
+    let has_reserved = |kind: &TypeKind| matches!(kind, TypeKind::Record(record) if record.fields.iter().any(|field| field.name.starts_with("reserved")));
+    if header.types.values().any(|definition| has_reserved(&definition.kind)) {
         guess("unused", vec!["reserved*"].into(), "these fields hold nothing");
     }
 
-    let describes = |it: &Function| {
-        it.params.first().is_some_and(|first| rules.is_status(header, &first.ty))
-            && it.params.len() < 3
+    let describes = |function: &Function| {
+        function.params.first().is_some_and(|first| rules.is_status(header, &first.ty))
+            && function.params.len() < 3
     };
     if let Some(function) = plainest(header, &["strerror", "errstr", "string", "str"], describes) {
         guess("status.describe", function.into(), "it gives a status's text");

@@ -32,7 +32,10 @@ impl DraftTable {
     pub fn set(&mut self, key: impl Display, value: impl Into<toml::Value>, guess: Option<String>) {
         let text = match value.into() {
             toml::Value::Array(items) if items.len() > 3 => {
-                format!("[\n{}]", items.iter().map(|it| format!("    {it},\n")).collect::<String>())
+                format!(
+                    "[\n{}]",
+                    items.iter().map(|item| format!("    {item},\n")).collect::<String>()
+                )
             }
             value => value.to_string(),
         };

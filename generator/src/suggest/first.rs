@@ -24,39 +24,39 @@ pub struct NewLibrary<'a> {
     pub exports: Option<Exports>,
 }
 
-pub fn rules(facts: &NewLibrary) -> Result<String, Problems> {
+pub fn rules(new: &NewLibrary) -> Result<String, Problems> {
     let mut trial =
-        Trial { library: facts.library, headers: vec![facts.header.clone()], text: opening(facts) };
+        Trial { library: new.library, headers: vec![new.header.clone()], text: opening(new) };
     trial.text += &conventions::api(&trial)?;
     let input = trial.read("")?;
     let plan = input.plan()?;
     let raw = without_entry(&input, &plan);
     let (types, mut naming) =
         (types::TypeDrafter::new(&input, &plan, &raw), Naming::new(&input, &plan));
-    let handles = types.handles(facts.header);
+    let handles = types.handles(new.header);
 
     let mut drafts: Vec<Draft> = Vec::new();
     let mut entries = Vec::new();
-    for name in facts.header.functions.keys() {
-        let Some((symbols, reason)) = symbols(facts, name) else { continue };
+    for name in new.header.functions.keys() {
+        let Some((symbols, reason)) = symbols(new, name) else { continue };
         let mut draft = function::draft(&input, &types, &mut naming, name, 0);
         let mut entry = DraftTable::new("functions", name);
         entry.guess("symbols", symbols, reason);
         draft.entry.lines.extend(entry.lines.clone());
-        draft.types.retain(|it| handles.iter().all(|handle| handle.table != it.table));
+        draft.types.retain(|table| handles.iter().all(|handle| handle.table != table.table));
         drafts.extend((raw.contains_key(name) && draft.doubt.is_none()).then_some(draft));
         entries.push(entry);
     }
     if !handles.is_empty() {
         trial.text += "# ---- Handles\n";
-        trial.text.extend(handles.iter().map(|it| format!("\n{it}")));
+        trial.text.extend(handles.iter().map(|handle| format!("\n{handle}")));
         trial.text += "\n";
     }
     trial.accepts("")?;
     // `suggest` cannot add to a table, so a function with symbols gets its wrapper here.
     let accepted = trial.sift(&drafts).accepted;
-    entries.retain(|it| accepted.iter().all(|draft| draft.entry.table != it.table));
-    let (name, bare) = (&facts.library.name, entries.iter().map(|it| format!("\n{it}")));
+    entries.retain(|bare| accepted.iter().all(|draft| draft.entry.table != bare.table));
+    let (name, bare) = (&new.library.name, entries.iter().map(|bare| format!("\n{bare}")));
     Ok(format!(
         "{}# ---- Functions. Only one with a `name` gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}{}",
         trial.text,
@@ -66,10 +66,10 @@ pub fn rules(facts: &NewLibrary) -> Result<String, Problems> {
 }
 
 /// The candidates of a function that has several versions, and why.
-fn symbols<'a>(facts: &'a NewLibrary, name: &str) -> Option<(Vec<&'a str>, &'static str)> {
-    let functions = &facts.header.functions;
+fn symbols<'a>(new: &'a NewLibrary, name: &str) -> Option<(Vec<&'a str>, &'static str)> {
+    let functions = &new.header.functions;
     let newest = &functions[name];
-    if let Some(pinned) = facts.exports.as_ref().and_then(|it| it.defaults.get(name)) {
+    if let Some(pinned) = new.exports.as_ref().and_then(|exports| exports.defaults.get(name)) {
         return Some((vec![pinned], "it has other ELF versions, whose signatures may differ"));
     }
     // A macro that names the newest of several versions.
@@ -78,13 +78,17 @@ fn symbols<'a>(facts: &'a NewLibrary, name: &str) -> Option<(Vec<&'a str>, &'sta
     }
     let stem = format!("{name}_v");
     let version = |other: &String| other.strip_prefix(&stem)?.parse::<u32>().ok();
-    let alike = functions.iter().filter(|(_, it)| it.parts() == newest.parts());
+    let alike = functions.iter().filter(|(_, function)| function.parts() == newest.parts());
     let older: BTreeSet<_> = alike
         .filter_map(|(other, _)| {
-            Some((version(other).filter(|it| Some(*it) < version(&newest.symbol))?, &**other))
+            Some((
+                version(other).filter(|number| Some(*number) < version(&newest.symbol))?,
+                &**other,
+            ))
         })
         .collect();
-    let symbols = [&*newest.symbol].into_iter().chain(older.into_iter().rev().map(|it| it.1));
+    let symbols =
+        [&*newest.symbol].into_iter().chain(older.into_iter().rev().map(|(_, symbol)| symbol));
     Some((symbols.collect(), "the first of these that is exported will do"))
 }
 
@@ -95,9 +99,9 @@ fn opening(NewLibrary { library, place, soname, options, header, exports }: &New
     own.set("header", *place, None);
     own.set("crate", format!("{}-sys", library.name), None);
     own.set("root", release, None);
-    conventions::status(header)
-        .into_iter()
-        .for_each(|it| own.guess("status", it, "functions return this to say how they fared"));
+    conventions::status(header).into_iter().for_each(|status| {
+        own.guess("status", status, "functions return this to say how they fared")
+    });
 
     let mut parse = DraftTable::top("parse");
     if options.is_cxx {
@@ -129,10 +133,14 @@ fn opening(NewLibrary { library, place, soname, options, header, exports }: &New
     let mut signs = DraftTable::top(&format!("releases.{}", key(release)));
     let lacking = |all: &BTreeSet<String>| {
         Vec::from_iter(
-            header.functions.iter().filter(|it| !all.contains(&it.1.symbol)).map(|it| &**it.0),
+            header
+                .functions
+                .iter()
+                .filter(|(_, function)| !all.contains(&function.symbol))
+                .map(|(name, _)| &**name),
         )
     };
-    match exports.as_ref().map(|it| lacking(&it.names)) {
+    match exports.as_ref().map(|exports| lacking(&exports.names)) {
         Some(lacking) if lacking.len() < header.functions.len() => {
             signs.set("optional", lacking, None)
         }

@@ -61,7 +61,7 @@ pub(super) fn draft(
                 _ => "that is its length, in elements",
             };
             set("count", params[count].name.clone().into(), guess.into());
-            if is_given && written.is_some_and(|it| *it != Type::Char) {
+            if is_given && written.is_some_and(|element| *element != Type::Char) {
                 set("direction", "inout".into(), "the library reads and writes it".into());
             }
         } else if written.is_some() && param.bound.is_none() {
@@ -113,12 +113,12 @@ fn doubt(
         || function
             .params
             .iter()
-            .any(|it| !is_owned(&it.ty) && it.ty.parts().into_iter().any(is_owned));
+            .any(|param| !is_owned(&param.ty) && param.ty.parts().into_iter().any(is_owned));
     if gives && !has_word(name, &MAKING_WORDS) {
         return Some("the handle that it gives may be one that the caller must not free".into());
     }
     let may_free =
-        has_word(name, &FREEING_WORDS) && function.params.iter().any(|it| is_owned(&it.ty));
+        has_word(name, &FREEING_WORDS) && function.params.iter().any(|param| is_owned(&param.ty));
     may_free.then(|| "it may free a handle that is freed again when it is dropped".into())
 }
 
@@ -150,19 +150,19 @@ fn buffers(header: &Header, params: &[Param], is_handle: impl Fn(&Type) -> bool)
         header.pointee(&param.ty).is_some() && !is_handle(&param.ty) && !is_count(param)
     };
     let mut pairs: Vec<Pair> = Vec::new();
-    for count in (0..params.len()).filter(|it| is_count(&params[*it])) {
+    for count in (0..params.len()).filter(|index| is_count(&params[*index])) {
         // A string that goes in ends itself, and `size` behind it is more often a result.
-        let is_plain_text = |it: &Param| {
-            header.pointee(&it.ty) == Some((&Type::Char, true))
+        let is_plain_text = |param: &Param| {
+            header.pointee(&param.ty) == Some((&Type::Char, true))
                 && header.pointee(&params[count].ty).is_some()
         };
         let is_free = |index: &usize| {
-            params.get(*index).is_some_and(|it| is_buffer(it) && !is_plain_text(it))
+            params.get(*index).is_some_and(|param| is_buffer(param) && !is_plain_text(param))
                 && pairs.iter().all(|pair| pair.buffer != *index)
         };
         let neighbors = count.checked_sub(1).into_iter().chain([count + 1]).filter(is_free);
         let buffer =
-            neighbors.min_by_key(|it| !share_a_word(&params[*it].name, &params[count].name));
+            neighbors.min_by_key(|index| !share_a_word(&params[*index].name, &params[count].name));
         pairs.extend(buffer.map(|buffer| Pair { buffer, count }));
     }
     pairs

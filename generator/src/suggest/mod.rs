@@ -22,7 +22,7 @@ use trial::{Rejected, Sifted, Trial};
 
 /// The functions to draft entries for, each with its newest release.
 fn without_entry(input: &Input, plan: &Plan) -> BTreeMap<String, ReleaseId> {
-    let raw = plan.coverage.0.iter().filter(|(_, it)| it.status == Status::Raw);
+    let raw = plan.coverage.0.iter().filter(|(_, covered)| covered.status == Status::Raw);
     // A `manual` function whose module is still to be written needs no draft.
     let is_manual = |name: &String| {
         input.rules.functions.get(name).is_some_and(|rule| rule.hand_written().is_some())
@@ -58,7 +58,8 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
         return Ok(format!("{text}# Every function of {} has an entry.", library.name));
     }
 
-    let (doubted, drafts): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|it| it.doubt.is_some());
+    let (doubted, drafts): (Vec<_>, Vec<_>) =
+        drafts.into_iter().partition(|draft| draft.doubt.is_some());
     let Sifted { accepted, rejected } = trial.sift(&drafts);
     let doubted =
         doubted.iter().filter_map(|draft| Some(Rejected { draft, reason: draft.doubt.clone()? }));

@@ -22,7 +22,7 @@ pub struct Naming<'a> {
 impl<'a> Naming<'a> {
     pub fn new(input: &'a Input, plan: &Plan) -> Self {
         let named: Vec<_> =
-            input.rules.functions.values().filter(|it| it.name().is_some()).collect();
+            input.rules.functions.values().filter(|rule| rule.name().is_some()).collect();
         let mut tally: BTreeMap<String, (usize, usize)> = BTreeMap::new();
         for rule in &named {
             let kept = rule.name().map(|name| words(name)).unwrap_or_default();
@@ -36,7 +36,7 @@ impl<'a> Naming<'a> {
             .into_iter()
             .filter(|(_, (seen, dropped))| *seen >= 10 && dropped * 10 >= seen * 9);
         Self {
-            prefix: input.rules.api.as_ref().map_or("", |it| &it.prefix),
+            prefix: input.rules.api.as_ref().map_or("", |api| &api.prefix),
             noise: noise.map(|(word, _)| word).chain(["get".into()]).collect(),
             taken: named
                 .iter()
@@ -45,7 +45,10 @@ impl<'a> Naming<'a> {
                 // A reader would take this for a constructor.
                 .chain(["new"])
                 .chain(
-                    plan.safe.iter().flat_map(|it| &it.hand_written.declared).map(|it| &*it.name),
+                    plan.safe
+                        .iter()
+                        .flat_map(|safe| &safe.hand_written.declared)
+                        .map(|declared| &*declared.name),
                 )
                 .map(String::from)
                 .collect(),
@@ -57,31 +60,33 @@ impl<'a> Naming<'a> {
     pub fn method(&mut self, function: &str) -> String {
         let whole = words(without_prefix(self.prefix, function));
         let mut short: Vec<_> =
-            whole.iter().filter(|it| !self.noise.contains(*it)).cloned().collect();
-        if short.last().is_some_and(|it| VERBS.contains(&&**it)) {
+            whole.iter().filter(|word| !self.noise.contains(*word)).cloned().collect();
+        if short.last().is_some_and(|word| VERBS.contains(&&**word)) {
             short.rotate_right(1);
         }
-        let numbered = (2..).map(|it| format!("{}_{it}", whole.join("_")));
+        let numbered = (2..).map(|number| format!("{}_{number}", whole.join("_")));
         let choices = [short, whole.clone(), words(function)]
-            .map(|it| it.join("_"))
+            .map(|choice| choice.join("_"))
             .into_iter()
             .chain(numbered);
-        let mut usable = choices.filter(|it| !it.is_empty()).map(|it| rust_name(&it));
-        usable.find(|it| self.taken.insert(it.clone())).unwrap_or_default()
+        let mut usable =
+            choices.filter(|choice| !choice.is_empty()).map(|choice| rust_name(&choice));
+        usable.find(|choice| self.taken.insert(choice.clone())).unwrap_or_default()
     }
 
     /// The module of the entry whose C name is most like this one.
     pub fn module(&self, function: &str) -> Option<&'a str> {
         let own: BTreeSet<_> = words(function)
             .into_iter()
-            .filter(|it| !self.noise.contains(it) && !VERBS.contains(&&**it))
+            .filter(|word| !self.noise.contains(word) && !VERBS.contains(&&**word))
             .collect();
-        let shared =
-            |rule: &FunctionRule| words(&rule.key).iter().filter(|it| own.contains(*it)).count();
+        let shared = |rule: &FunctionRule| {
+            words(&rule.key).iter().filter(|word| own.contains(*word)).count()
+        };
         self.named
             .iter()
-            .filter(|it| shared(it) > 0)
-            .max_by_key(|it| shared(it))?
+            .filter(|rule| shared(rule) > 0)
+            .max_by_key(|rule| shared(rule))?
             .module
             .peek()
             .map(|name| &**name)
@@ -89,8 +94,8 @@ impl<'a> Naming<'a> {
 
     /// The unit that every entry gives a parameter of this name.
     pub fn unit(&self, param: &str) -> Option<&'static str> {
-        let members = self.named.iter().filter_map(|it| it.params.find(param));
-        let units = members.flat_map(|it| &it.entries).map(|entry| {
+        let members = self.named.iter().filter_map(|rule| rule.params.find(param));
+        let units = members.flat_map(|member| &member.entries).map(|entry| {
             match entry.rule.value.interpretation.peek() {
                 Some(Interpretation::Quantity(unit)) => Some(unit.name),
                 _ => None,

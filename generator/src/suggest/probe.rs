@@ -72,7 +72,7 @@ fn macros<'h>(
             let parts: Vec<&str> = match record {
                 Some(record) => {
                     let integers =
-                        record.fields.iter().filter(|it| header.integer(&it.ty).is_some());
+                        record.fields.iter().filter(|field| header.integer(&field.ty).is_some());
                     integers.map(|field| &*field.name).collect()
                 }
                 None => function.params.iter().map(|param| &*param.name).collect(),

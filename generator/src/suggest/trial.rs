@@ -74,7 +74,7 @@ impl Trial<'_> {
             let (by_line, mut own, count) = (problems.by_line(), own.iter(), drafts.len());
             drafts.retain(|draft| {
                 let entry = line..line + head(draft).matches('\n').count();
-                line += own.next().map_or(0, |it| it.matches('\n').count());
+                line += own.next().map_or(0, |text| text.matches('\n').count());
                 let blame =
                     by_line.range((entry.start, String::new())..(entry.end, String::new())).next();
                 sifted
@@ -108,8 +108,8 @@ fn texts(drafts: &[&Draft]) -> Vec<String> {
     let mut written = BTreeSet::new();
     let mut texts = Vec::new();
     for draft in drafts {
-        let fresh = draft.types.iter().filter(|it| written.insert(&it.table));
-        texts.push(fresh.fold(head(draft), |text, it| format!("{text}\n{it}")));
+        let fresh = draft.types.iter().filter(|table| written.insert(&table.table));
+        texts.push(fresh.fold(head(draft), |text, table| format!("{text}\n{table}")));
     }
     texts
 }

@@ -39,7 +39,8 @@ impl<'a> TypeDrafter<'a> {
         let destructor = |(name, release): (&'a String, &ReleaseId)| {
             let header = &history.headers[*release];
             let [only] = &header.functions[name].params[..] else { return None };
-            let handle = opaque(header, &only.ty).filter(|it| rules.for_type(it).is_none())?;
+            let handle =
+                opaque(header, &only.ty).filter(|handle| rules.for_type(handle).is_none())?;
             has_word(name, &FREEING_WORDS).then_some((handle, &**name))
         };
         let mut destructors: Vec<_> = raw.iter().filter_map(destructor).collect();
@@ -48,17 +49,22 @@ impl<'a> TypeDrafter<'a> {
         destructors
             .sort_by_key(|&(_, function)| std::cmp::Reverse((doubt(function), function.len())));
         destructors.extend(
-            rules.types.iter().filter_map(|(name, it)| Some((&**name, &**it.destructor()?))),
+            rules.types.iter().filter_map(|(name, rule)| Some((&**name, &**rule.destructor()?))),
         );
 
         let wrapped = rules
             .functions
             .values()
-            .filter(|it| it.name().is_some() || it.hand_written().is_some());
+            .filter(|rule| rule.name().is_some() || rule.hand_written().is_some());
         let in_use = wrapped.flat_map(|rule| {
-            let header =
-                history.functions.releases(&rule.key).last().map(|it| &history.headers[*it]);
-            header.map(|it| it.reached_from(it.functions[&*rule.key].parts())).unwrap_or_default()
+            let header = history
+                .functions
+                .releases(&rule.key)
+                .last()
+                .map(|release| &history.headers[*release]);
+            header
+                .map(|header| header.reached_from(header.functions[&*rule.key].parts()))
+                .unwrap_or_default()
         });
         let mut drafts = Self {
             input,
@@ -72,26 +78,27 @@ impl<'a> TypeDrafter<'a> {
 
     fn free_names(&self, plan: &Plan) -> BTreeMap<&'a str, String> {
         let Some(safe) = &plan.safe else { return [].into() };
-        let own =
-            [&safe.api.session.name].into_iter().chain(safe.api.device.iter().map(|it| &it.name));
-        let ruled = self.input.rules.types.values().filter_map(|it| it.name.peek());
-        let used = own.chain(ruled).chain(safe.types.iter().map(|it| &it.name)).map(|it| &**it);
+        let own = [&safe.api.session.name]
+            .into_iter()
+            .chain(safe.api.device.iter().map(|device| &device.name));
+        let ruled = self.input.rules.types.values().filter_map(|rule| rule.name.peek());
+        let used = own.chain(ruled).chain(safe.types.iter().map(|ty| &ty.name)).map(|name| &**name);
         let mut taken: BTreeSet<String> = used.map(String::from).collect();
         taken.extend(reserved_types().map(String::from));
         let header = &self.input.history.headers[self.input.history.releases.newest()];
         let has_a_type = |name: &&String| match header.kind_of(&Type::Named(name.to_string())) {
             Some(TypeKind::Alias(_)) => self.is_handle(header, &Type::Named(name.to_string())),
-            _ => self.input.rules.for_type(name).is_none_or(|it| !it.name.is_set()),
+            _ => self.input.rules.for_type(name).is_none_or(|rule| !rule.name.is_set()),
         };
         let mut names = BTreeMap::new();
         // Handles first, since a struct with a similar name is often only what one points to.
         let mut all: Vec<_> = header
             .types
             .keys()
-            .filter(|it| !self.in_use.contains(&***it))
+            .filter(|c_name| !self.in_use.contains(&***c_name))
             .filter(has_a_type)
             .collect();
-        all.sort_by_key(|it| !matches!(header.types[*it].kind, TypeKind::Alias(_)));
+        all.sort_by_key(|c_name| !matches!(header.types[*c_name].kind, TypeKind::Alias(_)));
         for name in all {
             let (default, whole) = (default_name(&safe.api.prefix, name), default_name("", name));
             let choices = [default.clone(), whole.clone(), format!("{whole}Handle")];
@@ -101,15 +108,15 @@ impl<'a> TypeDrafter<'a> {
                 2
             });
             let free = fitting
-                .chain((2..).map(|it| format!("{whole}{it}")))
-                .find(|it| taken.insert(it.clone()));
-            names.extend(free.filter(|it| *it != default).map(|it| (&**name, it)));
+                .chain((2..).map(|number| format!("{whole}{number}")))
+                .find(|choice| taken.insert(choice.clone()));
+            names.extend(free.filter(|choice| *choice != default).map(|choice| (&**name, choice)));
         }
         names
     }
 
     pub fn is_destructor(&self, function: &str) -> bool {
-        self.destructors.values().any(|it| *it == function)
+        self.destructors.values().any(|destructor| *destructor == function)
     }
 
     pub fn is_handle(&self, header: &Header, ty: &Type) -> bool {
@@ -118,7 +125,7 @@ impl<'a> TypeDrafter<'a> {
 
     /// Whether it is a handle that the safe crate will free.
     pub fn is_owned(&self, header: &Header, ty: &Type) -> bool {
-        opaque(header, ty).is_some_and(|it| self.destructors.contains_key(it))
+        opaque(header, ty).is_some_and(|handle| self.destructors.contains_key(handle))
     }
 
     fn handles_of<'h>(
@@ -133,22 +140,25 @@ impl<'a> TypeDrafter<'a> {
 
     /// The entries of all the handles that a header's functions take or give.
     pub(super) fn handles(&self, header: &Header) -> Vec<DraftTable> {
-        let names: BTreeSet<_> =
-            header.functions.values().flat_map(|it| self.handles_of(header, it)).collect();
-        names.into_iter().map(|it| self.entry(header, it, true)).collect()
+        let names: BTreeSet<_> = header
+            .functions
+            .values()
+            .flat_map(|function| self.handles_of(header, function))
+            .collect();
+        names.into_iter().map(|handle| self.entry(header, handle, true)).collect()
     }
 
     pub(super) fn needed_by(&self, header: &Header, function: &Function) -> Vec<DraftTable> {
         let (rules, handles) =
             (&self.input.rules, BTreeSet::from_iter(self.handles_of(header, function)));
         let reached = header.reached_from(function.parts()).into_iter();
-        let bare = reached.filter(|it| {
-            rules.for_type(it).is_none() && rules.library.status.as_deref() != Some(it)
+        let bare = reached.filter(|c_name| {
+            rules.for_type(c_name).is_none() && rules.library.status.as_deref() != Some(c_name)
         });
         let entries = bare
-            .filter(|it| !self.in_use.contains(it))
-            .map(|it| self.entry(header, it, handles.contains(it)));
-        entries.filter(|it| !it.lines.is_empty()).collect()
+            .filter(|c_name| !self.in_use.contains(c_name))
+            .map(|c_name| self.entry(header, c_name, handles.contains(c_name)));
+        entries.filter(|entry| !entry.lines.is_empty()).collect()
     }
 
     fn entry(&self, header: &Header, name: &str, is_handle: bool) -> DraftTable {
@@ -162,13 +172,15 @@ impl<'a> TypeDrafter<'a> {
             _ if is_handle => {
                 entry.guess("shared", true, "nothing frees it, so it lives as long as the session")
             }
-            (TypeKind::Enum(it), _) => {
-                let prefix = shared_prefix(it.variants.iter().map(|it| &it.name));
+            (TypeKind::Enum(definition), _) => {
+                let prefix = shared_prefix(definition.variants.iter().map(|variant| &variant.name));
                 if !prefix.is_empty() {
                     entry.set("prefix", prefix, None);
                 }
             }
-            (TypeKind::Record(it), _) if !it.is_union => self.fields(header, name, it, &mut entry),
+            (TypeKind::Record(record), _) if !record.is_union => {
+                self.fields(header, name, record, &mut entry)
+            }
             _ => return entry,
         }
         if let Some(free) = self.names.get(name) {
@@ -178,13 +190,16 @@ impl<'a> TypeDrafter<'a> {
     }
 
     fn fields(&self, header: &Header, name: &str, record: &Record, entry: &mut DraftTable) {
-        let unused = self.input.rules.api.as_ref().map_or(&[][..], |it| &it.unused);
-        let is_list = |it: &&Field| matches!(header.resolve(&it.ty), Type::Array { of, .. } if *header.resolve(of) != Type::Char);
-        let is_count = |it: &&Field| {
-            matches!(header.resolve(&it.ty), Type::Int(_)) && has_word(&it.name, &COUNT_WORDS)
+        let unused = self.input.rules.api.as_ref().map_or(&[][..], |api| &api.unused);
+        let is_list = |field: &&Field| matches!(header.resolve(&field.ty), Type::Array { of, .. } if *header.resolve(of) != Type::Char);
+        let is_count = |field: &&Field| {
+            matches!(header.resolve(&field.ty), Type::Int(_)) && has_word(&field.name, &COUNT_WORDS)
         };
         let used = || {
-            record.fields.iter().filter(|field| !unused.iter().any(|it| matches(it, &field.name)))
+            record
+                .fields
+                .iter()
+                .filter(|field| !unused.iter().any(|pattern| matches(pattern, &field.name)))
         };
         let is_lone = used().filter(is_list).count() == 1 && used().filter(is_count).count() == 1;
         for field in used() {
@@ -200,7 +215,7 @@ impl<'a> TypeDrafter<'a> {
                 );
             } else if let Some(count) = used()
                 .filter(is_count)
-                .find(|it| is_list(&field) && (is_lone || is_named_after(it)))
+                .find(|count| is_list(&field) && (is_lone || is_named_after(count)))
             {
                 entry.set(
                     setting("count"),
@@ -221,13 +236,18 @@ fn preset<'h>(header: &'h Header, owner: &str, field: &Field) -> Option<&'h str>
     has_word(&field.name, &["version", "stype", "type"]).then_some(())?;
     let essence = |name: &str| {
         let filler = ["t", "struct", "structure", "type"];
-        Vec::from_iter(words(name).into_iter().filter(|it| !filler.contains(&&**it))).concat()
+        Vec::from_iter(words(name).into_iter().filter(|word| !filler.contains(&&**word))).concat()
     };
-    let values = header.resolve(&field.ty).names().pop().and_then(|it| header.enum_named(it));
-    let mut names: Vec<_> = values.iter().flat_map(|it| &it.variants).map(|it| &it.name).collect();
+    let values =
+        header.resolve(&field.ty).names().pop().and_then(|c_name| header.enum_named(c_name));
+    let mut names: Vec<_> = values
+        .iter()
+        .flat_map(|definition| &definition.variants)
+        .map(|variant| &variant.name)
+        .collect();
     names.extend(header.constants.keys().filter(|_| values.is_none()));
     let wanted = essence(owner);
-    names.into_iter().find(|it| essence(it) == wanted).map(|it| &**it)
+    names.into_iter().find(|name| essence(name) == wanted).map(|name| &**name)
 }
 
 /// A field of `ty` that C is likely to need, though a wrapper can only leave it zero. The structs in
@@ -242,10 +262,11 @@ pub fn unprovidable<'h>(
         Type::Array { of, .. } => return unprovidable(header, rules, of, seen),
         ty => ty.names().pop().filter(|name| seen.insert(name))?,
     };
-    let (record, rule) = (header.record(ty).filter(|it| !it.is_union)?, rules.for_type(owner));
-    let is_open = |it: &&Field| {
-        !has_word(&it.name, &["next", "reserved"])
-            && rule.is_none_or(|rule| rule.fields.find(&it.name).is_none())
+    let (record, rule) =
+        (header.record(ty).filter(|record| !record.is_union)?, rules.for_type(owner));
+    let is_open = |field: &&Field| {
+        !has_word(&field.name, &["next", "reserved"])
+            && rule.is_none_or(|rule| rule.fields.find(&field.name).is_none())
     };
     record.fields.iter().filter(is_open).find_map(|field| match header.resolve(&field.ty) {
         Type::Pointer { .. } | Type::Callback { .. } | Type::Array { length: 0, .. } => {
@@ -260,7 +281,7 @@ fn has_a_shape(header: &Header, ty: &Type) -> bool {
     match (ty, header.kind_of(ty)) {
         (Type::Array { of, length }, _) => *length > 0 && has_a_shape(header, of),
         (Type::Pointer { .. }, _) => header.pointee(ty) == Some((&Type::Char, true)),
-        (_, Some(TypeKind::Record(it))) => !it.is_union,
+        (_, Some(TypeKind::Record(record))) => !record.is_union,
         (Type::Callback { .. }, _) | (_, Some(TypeKind::Blob(_))) => false,
         _ => true,
     }

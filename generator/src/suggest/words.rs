@@ -13,7 +13,7 @@ pub fn words(name: &str) -> Vec<String> {
 }
 
 pub fn has_word(name: &str, any: &[&str]) -> bool {
-    words(name).iter().any(|it| any.contains(&&**it))
+    words(name).iter().any(|word| any.contains(&&**word))
 }
 
 /// Whether two names have a word in common, as `num_fans` and `fan_speeds` do.
@@ -24,11 +24,11 @@ pub fn share_a_word(one: &str, other: &str) -> bool {
 
 /// Up to the last `_` that all names share.
 pub fn shared_prefix<'a>(names: impl Iterator<Item = &'a String> + Clone) -> &'a str {
-    let first = names.clone().next().map_or("", |it| it);
+    let first = names.clone().next().map_or("", |name| name);
     let mut starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
     let leaves_a_name = |start: &&str| {
-        names.clone().all(|it| {
-            it.strip_prefix(start).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        names.clone().all(|name| {
+            name.strip_prefix(start).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
         })
     };
     starts.rfind(leaves_a_name).unwrap_or("")

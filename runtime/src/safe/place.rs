@@ -254,7 +254,8 @@ impl Place {
         (!self.is_float_marker(number)).then_some(Value::Float(number))
     }
 
-    fn text<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
+    /// `None` if it is blank.
+    pub(super) fn text<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
         let Some(blanks) = self.blanks else { return Some(Value::Text(bytes)) };
         let text = before_nul(bytes).trim_ascii();
         let is_blank = text.is_empty() || blanks.iter().any(|it| it.as_bytes() == text);

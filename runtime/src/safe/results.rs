@@ -109,7 +109,25 @@ impl Call<'_> {
     /// buffer while the string does not fit.
     pub fn text<T: Decode, L: TryFrom<i128>>(
         &self,
+        fill: impl FnMut(*mut c_char, L) -> Result<(), Error>,
+    ) -> Result<T, Error> {
+        self.grown_text(fill, |text| self.decode(Value::Text(text)))
+    }
+
+    /// Like [`Self::text`], where `places` say which texts mean "no value".
+    pub fn text_unless_blank<T: Decode, L: TryFrom<i128>>(
+        &self,
+        places: &[Place],
+        fill: impl FnMut(*mut c_char, L) -> Result<(), Error>,
+    ) -> Result<T, Error> {
+        let place = self.place(places)?;
+        self.grown_text(fill, |text| self.decode(place.text(text).unwrap_or(Value::Missing)))
+    }
+
+    fn grown_text<T, L: TryFrom<i128>>(
+        &self,
         mut fill: impl FnMut(*mut c_char, L) -> Result<(), Error>,
+        convert: impl FnOnce(&[u8]) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let mut size = FIRST_TEXT_SIZE;
         loop {
@@ -122,7 +140,7 @@ impl Call<'_> {
                 Err(error) => self.is_too_short(error),
             };
             if !may_be_truncated || size >= LARGEST_TEXT_SIZE {
-                return outcome.and_then(|()| self.decode(Value::Text(text)));
+                return outcome.and_then(|()| convert(text));
             }
             size *= 16;
         }

@@ -22,7 +22,7 @@ fn rule_files() -> Vec<Value> {
     texts.map(|it| as_json(&it)).collect()
 }
 
-fn schema() -> Value {
+pub fn schema() -> Value {
     serde_json::from_str(&bindsmith(repository(), &["schema"]).exits(0).out).unwrap()
 }
 
@@ -70,6 +70,13 @@ fn the_page_has_every_key_of_the_schema() {
     let keys: std::collections::BTreeSet<_> = keys.collect();
     let missing: Vec<_> = keys.iter().filter(|it| !code.contains(&it.as_str())).collect();
     assert!(keys.len() > 100 && missing.is_empty(), "{missing:?}");
+}
+
+#[test]
+fn the_schema_that_this_repositorys_rules_name_is_current() {
+    let committed = fs::read_to_string(repository().join("headers/rules.schema.json")).unwrap();
+    let is_current = serde_json::from_str::<Value>(&committed).unwrap() == schema();
+    assert!(is_current, "run: cargo xtask schema > headers/rules.schema.json");
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn a_copy_of_a_crate_and_another_projects_crates_are_left_alone() {
 fn naming_a_library_leaves_the_others_alone() {
     let (project, acme) = generated_project();
     copy_library("libsmctrl", project.path());
-    edit(project.path().join(RULES), "format = 1", "broken");
+    edit(project.path().join(RULES), "format = 2", "broken");
     bindsmith(project.path(), &["regen", "libsmctrl"]).exits(0);
     let both = output(project.path());
     assert!(

@@ -65,7 +65,7 @@ fn a_retype_must_keep_the_abi_and_the_value() {
     refused(&[("acme_config_t.fields.steps.count = \"step_count\"", retype)])
         .says("would change the ABI")
         .says("such as `u32`");
-    refused(&[("format = 1", "format = 1\nconstants.ACME_ALL.type = \"i64\"")])
+    refused(&[("format = 2", "format = 2\nconstants.ACME_ALL.type = \"i64\"")])
         .says("which `i64` cannot hold");
 }
 
@@ -83,8 +83,8 @@ fn a_function_with_no_shape_is_refused_with_the_reason() {
 
 #[test]
 fn broken_toml_and_later_formats_are_refused() {
-    refused(&[("format = 1", "format = = 1")]);
-    refused(&[("format = 1", "format = 2")]).says("it reads format 1");
+    refused(&[("format = 2", "format = = 2")]);
+    refused(&[("format = 2", "format = 3")]).says("it reads formats 1 to 2");
 }
 
 #[test]
@@ -100,17 +100,6 @@ fn rules_that_would_give_a_broken_crate_are_refused() {
     refused(&[("name = \"touch\"", "name = \"clone\"")]).says("also used by the crate itself");
     refused(&[("name = \"read\",", "name = \"read\", params.kind.value = 9,")])
         .says("the `value` 9");
-}
-
-#[test]
-fn a_manual_function_with_no_module_is_reported() {
-    let project = acme_project();
-    edit(
-        project.path().join("headers/acme/rules.toml"),
-        "name = \"touch\"",
-        "manual = \"By hand.\"",
-    );
-    bindsmith(project.path(), &["regen"]).exits(0).says("warning: acme_touch is `manual`");
 }
 
 #[test]

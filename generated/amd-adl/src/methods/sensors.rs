@@ -66,7 +66,7 @@ impl Adapter {
             .session()
             .call(Function::ADL2_Overdrive8_PMLog_ShareMemory_Read)?;
         const SENSORS_BYTES: usize = 2052;
-        let ids_len: i32 = call.encode(ids.len())?;
+        let count: i32 = call.encode(ids.len())?;
         let mut ids = call.store_slice(ids, &[at(ALL, 0, Kind::I32)])?;
         let mut sensors = Buffer::new(SENSORS_BYTES);
         // SAFETY: `self` keeps its handle alive; the length is that of its buffer; each slice is a
@@ -76,7 +76,7 @@ impl Adapter {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
                 self.index(),
-                ids_len,
+                count,
                 ids.as_mut_ptr(),
                 memory,
                 sensors.as_mut_ptr(),
@@ -90,7 +90,7 @@ impl Adapter {
         let call = self
             .session()
             .call(Function::ADL2_Overdrive8_PMLogSenorType_Support_Get)?;
-        let mut ids_count: i32 = 0;
+        let mut count: i32 = 0;
         let mut ids = ptr::null_mut::<c_void>();
         // SAFETY: `self` keeps its handle alive; C writes the count to a local of its type; C
         // writes the array's address to a local pointer.
@@ -98,12 +98,12 @@ impl Adapter {
             call.invoke((
                 self.ADL_CONTEXT_HANDLE(),
                 self.index(),
-                &raw mut ids_count,
+                &raw mut count,
                 &raw mut ids,
             ))?
         };
         // SAFETY: the call succeeded, so the array is ours.
-        unsafe { call.take_list(ids, &[at(ALL, 0, Kind::I32)], ids_count) }
+        unsafe { call.take_list(ids, &[at(ALL, 0, Kind::I32)], count) }
     }
 
     /// # Safety

@@ -83,13 +83,10 @@ impl Processor {
     pub fn cpu_power_cap(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap)?;
-        let mut cpu_power_cap: u32 = 0;
+        let mut pcap: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, &raw mut cpu_power_cap))? };
-        call.read(
-            &cpu_power_cap.to_ne_bytes(),
-            &[at(since(V6_4_1), 0, Kind::U32).times(1000)],
-        )
+        unsafe { call.invoke((self.handle, &raw mut pcap))? };
+        call.read(&pcap.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
     }
 
     /// Reads the power on all of a CPU's rails, as its voltage regulators measure it.
@@ -116,13 +113,10 @@ impl Processor {
     pub fn max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap_max)?;
-        let mut max_cpu_power_cap: u32 = 0;
+        let mut pmax: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, &raw mut max_cpu_power_cap))? };
-        call.read(
-            &max_cpu_power_cap.to_ne_bytes(),
-            &[at(since(V6_4_1), 0, Kind::U32).times(1000)],
-        )
+        unsafe { call.invoke((self.handle, &raw mut pmax))? };
+        call.read(&pmax.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
     }
 
     /// Sets how a CPU trades power for speed. Only the balanced modes of 10.1 use the last two

@@ -16,17 +16,19 @@ impl AmdSmi {
             .session
             .overlapping()
             .call(Function::amdsmi_get_gpu_event_notification)?;
-        const TAKE_EVENT_CAPACITY: usize = 1;
+        const RAW_EVENT_LIST_CAPACITY: usize = 1;
         call.list(
-            Some(TAKE_EVENT_CAPACITY),
+            Some(RAW_EVENT_LIST_CAPACITY),
             &[
                 at(until(V6_2), 0, Kind::Struct(80)),
                 at(between(V6_3, V6_4), 0, Kind::Struct(112)),
                 at(since(V7_0), 0, Kind::Struct(272)),
             ],
-            |take_event, take_event_count: *mut u32| {
+            |raw_event_list, raw_event_list_count: *mut u32| {
                 // SAFETY: the length is that of its buffer; the runtime provides the buffer.
-                unsafe { call.invoke((timeout_ms, take_event_count, take_event)) }
+                unsafe {
+                    call.invoke((timeout_ms, raw_event_list_count, raw_event_list))
+                }
             },
         )
     }

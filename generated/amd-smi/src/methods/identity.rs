@@ -315,10 +315,10 @@ impl Processor {
             .access()
             .reading(&["vendor"])
             .call(Function::amdsmi_get_gpu_subsystem_name)?;
-        call.text(|subsystem_name, subsystem_name_len: usize| {
+        call.text(|name, name_len: usize| {
             // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
             // that of its buffer.
-            unsafe { call.invoke((self.handle, subsystem_name, subsystem_name_len)) }
+            unsafe { call.invoke((self.handle, name, name_len)) }
         })
     }
 
@@ -372,10 +372,10 @@ impl Processor {
             .access()
             .reading(&["vendor"])
             .call(Function::amdsmi_get_gpu_vendor_name)?;
-        call.text(|vendor_name, vendor_name_len: usize| {
+        call.text(|name, name_len: usize| {
             // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
             // that of its buffer.
-            unsafe { call.invoke((self.handle, vendor_name, vendor_name_len)) }
+            unsafe { call.invoke((self.handle, name, name_len)) }
         })
     }
 

@@ -140,19 +140,19 @@ impl AmdSmi {
     #[inline]
     pub fn sockets(&self) -> Result<Vec<Socket>, Error> {
         let call = self.session.in_memory().call(Function::amdsmi_get_socket_handles)?;
-        let socket_handles: Vec<_> = call
+        let socket_list: Vec<_> = call
             .list(
                 None,
                 &[at(ALL, 0, Kind::U64)],
-                |socket_handles, socket_handles_count: *mut u32| {
+                |socket_list, socket_list_count: *mut u32| {
                     // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
                     // ask for the count as the rules allow.
-                    unsafe { call.invoke((socket_handles_count, socket_handles)) }
+                    unsafe { call.invoke((socket_list_count, socket_list)) }
                 },
             )?;
-        call.require_handles(&socket_handles)?;
+        call.require_handles(&socket_list)?;
         Ok(
-            socket_handles
+            socket_list
                 .into_iter()
                 .map(|handle| Socket {
                     session: self.session.clone(),
@@ -184,11 +184,11 @@ impl AmdSmi {
     #[inline]
     pub fn ttm_page_limit(&self) -> Result<u64, Error> {
         let call = self.session.call(Function::amdsmi_get_ttm_info)?;
-        const TTM_PAGE_LIMIT_BYTES: usize = 8;
-        let mut ttm_page_limit = Buffer::new(TTM_PAGE_LIMIT_BYTES);
+        const INFO_BYTES: usize = 8;
+        let mut info = Buffer::new(INFO_BYTES);
         // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe { call.invoke((ttm_page_limit.as_mut_ptr(),))? };
-        call.read(ttm_page_limit.bytes(), &[at(since(V7_13), 0, Kind::U64).stride(8)])
+        unsafe { call.invoke((info.as_mut_ptr(),))? };
+        call.read(info.bytes(), &[at(since(V7_13), 0, Kind::U64).stride(8)])
     }
 }
 
@@ -234,10 +234,10 @@ impl Processor {
     #[inline]
     pub fn label(&self) -> Result<String, Error> {
         let call = self.access().in_memory().call(Function::amdsmi_get_processor_info)?;
-        call.text(|label, label_len: usize| {
+        call.text(|name, name_len: usize| {
             // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
             // provides the buffer.
-            unsafe { call.invoke((self.handle, label_len, label)) }
+            unsafe { call.invoke((self.handle, name_len, name)) }
         })
     }
 
@@ -294,25 +294,21 @@ impl Socket {
             .access()
             .in_memory()
             .call(Function::amdsmi_get_nic_processor_handles)?;
-        let processor_handles: Vec<_> = call
+        let processor_list: Vec<_> = call
             .list(
                 None,
                 &[at(since(V7_14), 0, Kind::U64)],
-                |processor_handles, processor_handles_count: *mut u32| {
+                |processor_list, processor_list_count: *mut u32| {
                     // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                     // provides the buffer, or null to ask for the count as the rules allow.
                     unsafe {
-                        call.invoke((
-                            self.handle,
-                            processor_handles_count,
-                            processor_handles,
-                        ))
+                        call.invoke((self.handle, processor_list_count, processor_list))
                     }
                 },
             )?;
-        call.require_handles(&processor_handles)?;
+        call.require_handles(&processor_list)?;
         Ok(
-            processor_handles
+            processor_list
                 .into_iter()
                 .map(|handle| Processor {
                     session: self.session.clone(),
@@ -334,25 +330,21 @@ impl Socket {
             .access()
             .in_memory()
             .call(Function::amdsmi_get_processor_handles)?;
-        let processor_handles: Vec<_> = call
+        let processor_list: Vec<_> = call
             .list(
                 None,
                 &[at(ALL, 0, Kind::U64)],
-                |processor_handles, processor_handles_count: *mut u32| {
+                |processor_list, processor_list_count: *mut u32| {
                     // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                     // provides the buffer, or null to ask for the count as the rules allow.
                     unsafe {
-                        call.invoke((
-                            self.handle,
-                            processor_handles_count,
-                            processor_handles,
-                        ))
+                        call.invoke((self.handle, processor_list_count, processor_list))
                     }
                 },
             )?;
-        call.require_handles(&processor_handles)?;
+        call.require_handles(&processor_list)?;
         Ok(
-            processor_handles
+            processor_list
                 .into_iter()
                 .map(|handle| Processor {
                     session: self.session.clone(),
@@ -377,28 +369,28 @@ impl Socket {
             .access()
             .in_memory()
             .call(Function::amdsmi_get_processor_handles_by_type)?;
-        const PROCESSOR_HANDLES_CAPACITY: usize = 1024;
+        const PROCESSOR_LIST_CAPACITY: usize = 1024;
         let kind: u32 = call.encode(kind)?;
-        let processor_handles: Vec<_> = call
+        let processor_list: Vec<_> = call
             .list(
-                Some(PROCESSOR_HANDLES_CAPACITY),
+                Some(PROCESSOR_LIST_CAPACITY),
                 &[at(since(V7_13), 0, Kind::U64)],
-                |processor_handles, processor_handles_count: *mut u32| {
+                |processor_list, processor_list_count: *mut u32| {
                     // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
                     // that of its buffer.
                     unsafe {
                         call.invoke((
                             self.handle,
                             kind,
-                            processor_handles,
-                            processor_handles_count,
+                            processor_list,
+                            processor_list_count,
                         ))
                     }
                 },
             )?;
-        call.require_handles(&processor_handles)?;
+        call.require_handles(&processor_list)?;
         Ok(
-            processor_handles
+            processor_list
                 .into_iter()
                 .map(|handle| Processor {
                     session: self.session.clone(),

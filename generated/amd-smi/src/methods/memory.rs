@@ -6,6 +6,7 @@ use bindsmith_runtime::safe::{Buffer, Kind, at};
 use bindsmith_runtime::table::{ALL, until};
 use amd_smi_sys::releases::V6_3;
 
+use crate::api::BLANKS;
 use crate::signatures::Function;
 use crate::units::Bytes;
 use crate::{Carveouts, Error, MemoryType, Processor, RetiredPage, VramInfo, VramUsage};
@@ -47,10 +48,16 @@ impl Processor {
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
-            |bad_pages, bad_pages_count: *mut u32| {
+            |retired_page_list, retired_page_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer, or null to ask for the count as the rules allow.
-                unsafe { call.invoke((self.handle, bad_pages_count, bad_pages)) }
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        retired_page_list_count,
+                        retired_page_list,
+                    ))
+                }
             },
         )
     }
@@ -135,13 +142,13 @@ impl Processor {
             .overlapping()
             .call(Function::amdsmi_get_gpu_memory_usage)?;
         let memory: u32 = call.encode(memory)?;
-        let mut memory_used: u64 = 0;
+        let mut used: u64 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, memory, &raw mut memory_used))? };
-        if memory_used == 0 {
+        unsafe { call.invoke((self.handle, memory, &raw mut used))? };
+        if used == 0 {
             call.confirm(&["mem_info_*_used"])?;
         }
-        call.decode(memory_used)
+        call.decode(used)
     }
 
     /// Lists the pages of memory that have had errors.
@@ -160,10 +167,16 @@ impl Processor {
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
-            |records, records_count: *mut u32| {
+            |retired_page_list, retired_page_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer, or null to ask for the count as the rules allow.
-                unsafe { call.invoke((self.handle, records_count, records)) }
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        retired_page_list_count,
+                        retired_page_list,
+                    ))
+                }
             },
         )
     }
@@ -260,10 +273,13 @@ impl Processor {
             .access()
             .reading(&["mem_info_vram_vendor"])
             .call(Function::amdsmi_get_gpu_vram_vendor)?;
-        call.text(|brand, brand_len: u32| {
-            // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
-            // that of its buffer.
-            unsafe { call.invoke((self.handle, brand, brand_len)) }
-        })
+        call.text_unless_blank(
+            &[at(ALL, 0, Kind::CString).blank(BLANKS)],
+            |brand, brand_len: u32| {
+                // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+                // that of its buffer.
+                unsafe { call.invoke((self.handle, brand, brand_len)) }
+            },
+        )
     }
 }

@@ -153,16 +153,24 @@ impl Processor {
     #[inline]
     pub fn power_management_table(&self) -> Result<Vec<NamedValue>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_pm_metrics_info)?;
-        let mut pm_metrics = ptr::null_mut::<c_void>();
-        let mut pm_metrics_count: u32 = 0;
+        let mut named_value_list = ptr::null_mut::<c_void>();
+        let mut named_value_list_count: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes the array's address to a local pointer;
         // C writes the count to a local of its type.
         unsafe {
-            call.invoke((self.handle, &raw mut pm_metrics, &raw mut pm_metrics_count))?
+            call.invoke((
+                self.handle,
+                &raw mut named_value_list,
+                &raw mut named_value_list_count,
+            ))?
         };
         // SAFETY: the call succeeded, so the array is ours.
         unsafe {
-            call.take_list(pm_metrics, &[at(ALL, 0, Kind::Struct(72))], pm_metrics_count)
+            call.take_list(
+                named_value_list,
+                &[at(ALL, 0, Kind::Struct(72))],
+                named_value_list_count,
+            )
         }
     }
 
@@ -177,24 +185,24 @@ impl Processor {
     ) -> Result<Vec<NamedValue>, Error> {
         let call = self.access().call(Function::amdsmi_get_gpu_reg_table_info)?;
         let table: u32 = call.encode(table)?;
-        let mut reg_metrics = ptr::null_mut::<c_void>();
-        let mut reg_metrics_count: u32 = 0;
+        let mut named_value_list = ptr::null_mut::<c_void>();
+        let mut named_value_list_count: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes the array's address to a local pointer;
         // C writes the count to a local of its type.
         unsafe {
             call.invoke((
                 self.handle,
                 table,
-                &raw mut reg_metrics,
-                &raw mut reg_metrics_count,
+                &raw mut named_value_list,
+                &raw mut named_value_list_count,
             ))?
         };
         // SAFETY: the call succeeded, so the array is ours.
         unsafe {
             call.take_list(
-                reg_metrics,
+                named_value_list,
                 &[at(ALL, 0, Kind::Struct(72))],
-                reg_metrics_count,
+                named_value_list_count,
             )
         }
     }

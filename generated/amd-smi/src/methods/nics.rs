@@ -113,10 +113,17 @@ impl Processor {
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(264))],
-            |stats, stats_count: *mut u32| {
+            |nic_statistic_list, nic_statistic_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer, or null to ask for the count as the rules allow.
-                unsafe { call.invoke((self.handle, port, stats_count, stats)) }
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        port,
+                        nic_statistic_list_count,
+                        nic_statistic_list,
+                    ))
+                }
             },
         )
     }
@@ -147,10 +154,17 @@ impl Processor {
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(264))],
-            |stats, stats_count: *mut u32| {
+            |nic_statistic_list, nic_statistic_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer, or null to ask for the count as the rules allow.
-                unsafe { call.invoke((self.handle, port, stats_count, stats)) }
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        port,
+                        nic_statistic_list_count,
+                        nic_statistic_list,
+                    ))
+                }
             },
         )
     }
@@ -180,10 +194,17 @@ impl Processor {
         call.list(
             None,
             &[at(since(V7_12), 0, Kind::Struct(264))],
-            |stats, stats_count: *mut u32| {
+            |nic_statistic_list, nic_statistic_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer, or null to ask for the count as the rules allow.
-                unsafe { call.invoke((self.handle, port, stats_count, stats)) }
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        port,
+                        nic_statistic_list_count,
+                        nic_statistic_list,
+                    ))
+                }
             },
         )
     }

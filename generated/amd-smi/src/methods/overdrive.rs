@@ -142,14 +142,20 @@ impl Processor {
             .access()
             .overlapping()
             .call(Function::amdsmi_get_gpu_od_volt_curve_regions)?;
-        const BUFFER_CAPACITY: usize = 64;
+        const VOLTAGE_REGION_LIST_CAPACITY: usize = 64;
         call.list(
-            Some(BUFFER_CAPACITY),
+            Some(VOLTAGE_REGION_LIST_CAPACITY),
             &[at(ALL, 0, Kind::Struct(64))],
-            |buffer, buffer_count: *mut u32| {
+            |voltage_region_list, voltage_region_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer.
-                unsafe { call.invoke((self.handle, buffer_count, buffer)) }
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        voltage_region_list_count,
+                        voltage_region_list,
+                    ))
+                }
             },
         )
     }

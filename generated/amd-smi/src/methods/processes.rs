@@ -87,13 +87,18 @@ impl AmdSmi {
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(6664))],
-            |procs, procs_count: *mut u32| {
+            |process_on_gpus_list, process_on_gpus_list_count: *mut u32| {
                 // SAFETY: each slice is a copy in the loaded release's layout; the length is that of its
                 // buffer; the runtime provides the buffer, or null to ask for the count as the rules
                 // allow.
                 unsafe {
                     call.after_pause(2)
-                        .invoke((gpus.as_mut_ptr(), gpus_len, procs, procs_count))
+                        .invoke((
+                            gpus.as_mut_ptr(),
+                            gpus_len,
+                            process_on_gpus_list,
+                            process_on_gpus_list_count,
+                        ))
                 }
             },
         )
@@ -128,11 +133,12 @@ impl Processor {
                 at(until(V6_3), 0, Kind::Struct(224)),
                 at(since(V6_4_1), 0, Kind::Struct(704)),
             ],
-            |processes, processes_count: *mut u32| {
+            |process_list, process_list_count: *mut u32| {
                 // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
                 // provides the buffer, or null to ask for the count as the rules allow.
                 unsafe {
-                    call.after_pause(2).invoke((self.handle, processes_count, processes))
+                    call.after_pause(2)
+                        .invoke((self.handle, process_list_count, process_list))
                 }
             },
         )

@@ -299,12 +299,12 @@ impl Processor {
     #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
         let call = self.access().call(Function::amdsmi_get_xgmi_info)?;
-        const XGMI_HIVE_ID_BYTES: usize = 64;
-        let mut xgmi_hive_id = Buffer::new(XGMI_HIVE_ID_BYTES);
+        const INFO_BYTES: usize = 64;
+        let mut info = Buffer::new(INFO_BYTES);
         // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
         // layout, and slack.
-        unsafe { call.invoke((self.handle, xgmi_hive_id.as_mut_ptr()))? };
-        call.read(xgmi_hive_id.bytes(), &[at(ALL, 8, Kind::U64).stride(64)])
+        unsafe { call.invoke((self.handle, info.as_mut_ptr()))? };
+        call.read(info.bytes(), &[at(ALL, 8, Kind::U64).stride(64)])
     }
 
     /// Reads the state of the GPU's XGMI links.

@@ -20,23 +20,23 @@ impl GpuGroup {
     #[inline]
     pub(crate) fn raw_policies(&self) -> Result<Vec<RawPolicy>, Error> {
         let call = self.session().call(Function::rdc_policy_get)?;
-        const POLICIES_BYTES: usize = 768;
-        let mut policies_count: u32 = 0;
-        let mut policies = Buffer::new(POLICIES_BYTES);
+        const RAW_POLICY_LIST_BYTES: usize = 768;
+        let mut raw_policy_list_count: u32 = 0;
+        let mut raw_policy_list = Buffer::new(RAW_POLICY_LIST_BYTES);
         // SAFETY: `self` keeps its handle alive; C writes the count to a local of its type; each
         // buffer has room for the largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                &raw mut policies_count,
-                policies.as_mut_ptr(),
+                &raw mut raw_policy_list_count,
+                raw_policy_list.as_mut_ptr(),
             ))?
         };
         call.read_list(
-            &policies,
+            &raw_policy_list,
             &[at(since(V2024_12_20), 0, Kind::Struct(24)).array(32)],
-            policies_count,
+            raw_policy_list_count,
         )
     }
 

@@ -16,16 +16,16 @@ impl RocmSmi {
             .session
             .overlapping()
             .call(Function::rsmi_event_notification_get)?;
-        const TAKE_EVENTS_CAPACITY: usize = 64;
+        const EVENT_LIST_CAPACITY: usize = 64;
         call.list(
-            Some(TAKE_EVENTS_CAPACITY),
+            Some(EVENT_LIST_CAPACITY),
             &[
                 at(until(V6_3), 0, Kind::Struct(72)),
                 at(since(V6_4), 0, Kind::Struct(104)),
             ],
-            |take_events, take_events_count: *mut u32| {
+            |event_list, event_list_count: *mut u32| {
                 // SAFETY: the length is that of its buffer; the runtime provides the buffer.
-                unsafe { call.invoke((timeout_ms, take_events_count, take_events)) }
+                unsafe { call.invoke((timeout_ms, event_list_count, event_list)) }
             },
         )
     }

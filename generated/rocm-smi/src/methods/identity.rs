@@ -115,10 +115,10 @@ impl Device {
     pub fn kfd_gpu_id(&self) -> Result<u64, Error> {
         self.nodes_have_not_moved()?;
         let call = self.access().overlapping().call(Function::rsmi_dev_guid_get)?;
-        let mut kfd_gpu_id: u64 = 0;
+        let mut guid: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, &raw mut kfd_gpu_id))? };
-        Ok(kfd_gpu_id)
+        unsafe { call.invoke((self.index, &raw mut guid))? };
+        Ok(guid)
     }
 
     /// Reads the device's node in the compute driver's topology.
@@ -253,9 +253,9 @@ impl Device {
     #[inline]
     pub fn subsystem_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_subsystem_name_get)?;
-        call.text(|subsystem_name, subsystem_name_len: usize| {
+        call.text(|name, name_len: usize| {
             // SAFETY: the runtime provides the buffer; the length is that of its buffer.
-            unsafe { call.invoke((self.index, subsystem_name, subsystem_name_len)) }
+            unsafe { call.invoke((self.index, name, name_len)) }
         })
     }
 
@@ -341,9 +341,9 @@ impl Device {
     #[inline]
     pub fn vendor_name(&self) -> Result<String, Error> {
         let call = self.access().call(Function::rsmi_dev_vendor_name_get)?;
-        call.text(|vendor_name, vendor_name_len: usize| {
+        call.text(|name, name_len: usize| {
             // SAFETY: the runtime provides the buffer; the length is that of its buffer.
-            unsafe { call.invoke((self.index, vendor_name, vendor_name_len)) }
+            unsafe { call.invoke((self.index, name, name_len)) }
         })
     }
 }

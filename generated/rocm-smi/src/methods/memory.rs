@@ -61,13 +61,13 @@ impl Device {
             .overlapping()
             .call(Function::rsmi_dev_memory_usage_get)?;
         let memory: u32 = call.encode(memory)?;
-        let mut memory_used: u64 = 0;
+        let mut used: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, memory, &raw mut memory_used))? };
-        if memory_used == 0 {
+        unsafe { call.invoke((self.index, memory, &raw mut used))? };
+        if used == 0 {
             call.confirm(&["mem_info_*_used"])?;
         }
-        call.decode(memory_used)
+        call.decode(used)
     }
 
     /// Lists the pages of memory that have had errors.
@@ -86,10 +86,12 @@ impl Device {
         call.list(
             None,
             &[at(ALL, 0, Kind::Struct(24))],
-            |records, records_count: *mut u32| {
+            |retired_page_list, retired_page_list_count: *mut u32| {
                 // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
                 // ask for the count as the rules allow.
-                unsafe { call.invoke((self.index, records_count, records)) }
+                unsafe {
+                    call.invoke((self.index, retired_page_list_count, retired_page_list))
+                }
             },
         )
     }

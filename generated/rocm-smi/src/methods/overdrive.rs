@@ -142,13 +142,19 @@ impl Device {
             .access()
             .overlapping()
             .call(Function::rsmi_dev_od_volt_curve_regions_get)?;
-        const BUFFER_CAPACITY: usize = 64;
+        const VOLTAGE_REGION_LIST_CAPACITY: usize = 64;
         call.list(
-            Some(BUFFER_CAPACITY),
+            Some(VOLTAGE_REGION_LIST_CAPACITY),
             &[at(ALL, 0, Kind::Struct(32))],
-            |buffer, buffer_count: *mut u32| {
+            |voltage_region_list, voltage_region_list_count: *mut u32| {
                 // SAFETY: the length is that of its buffer; the runtime provides the buffer.
-                unsafe { call.invoke((self.index, buffer_count, buffer)) }
+                unsafe {
+                    call.invoke((
+                        self.index,
+                        voltage_region_list_count,
+                        voltage_region_list,
+                    ))
+                }
             },
         )
     }

@@ -46,9 +46,11 @@ impl Emitter<'_> {
 
     pub(super) fn enumeration(self, source: &mut Source, head: &Head, variants: &[SafeVariant]) {
         let Head { attributes, visibility, name } = head;
-        let members = variants.iter().map(|it| {
-            let (doc, variant) =
-                (doc_or(it.doc.as_deref(), format!("C's `{}`.", it.c_name)), ident(&it.name));
+        let members = variants.iter().map(|value| {
+            let (doc, variant) = (
+                doc_or(value.doc.as_deref(), format!("C's `{}`.", value.c_name)),
+                ident(&value.name),
+            );
             quote!(#doc #variant,)
         });
         let serde = serializable();
@@ -77,9 +79,9 @@ impl Emitter<'_> {
         let Head { attributes, visibility, name } = head;
         let serde = serializable();
         source.item(quote!(#attributes #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)] #serde #visibility struct #name(u64);));
-        let members = flags.iter().map(|Flag { variant: it, bit }| {
-            let doc = doc_or(it.doc.as_deref(), format!("C's `{}`.", it.c_name));
-            let (flag, bit) = (ident(&it.name), number(*bit));
+        let members = flags.iter().map(|Flag { variant: variant, bit }| {
+            let doc = doc_or(variant.doc.as_deref(), format!("C's `{}`.", variant.c_name));
+            let (flag, bit) = (ident(&variant.name), number(*bit));
             (doc, format!("const {flag} = {bit};"))
         });
         source.macro_block(
@@ -97,8 +99,8 @@ impl Emitter<'_> {
                 }
             }
         });
-        let numbers =
-            self.numbers(flags.iter().map(|it| &it.variant), |flag| quote!(#name::#flag.bits()));
+        let numbers = self
+            .numbers(flags.iter().map(|flag| &flag.variant), |flag| quote!(#name::#flag.bits()));
         source.item(quote!(const BITS: Variants<u64> = #numbers;));
         conversions(
             source,
@@ -117,8 +119,8 @@ fn conversions(source: &mut Source, name: &Ident, decode: TokenStream, encode: T
 
 /// `all`, `Display` and `FromStr`.
 pub(super) fn text(source: &mut Source, name: &Ident, variants: &[SafeVariant], prefix: &str) {
-    let rows = variants.iter().map(|it| {
-        let (variant, c_name, also) = (ident(&it.name), &it.c_name, &it.also);
+    let rows = variants.iter().map(|value| {
+        let (variant, c_name, also) = (ident(&value.name), &value.c_name, &value.also);
         quote!((#name::#variant, &[#c_name #(, #also)*]))
     });
     source.item(quote!(const NAMES: Names<#name> = Names(&[#(#rows),*]);));

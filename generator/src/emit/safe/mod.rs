@@ -50,10 +50,10 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "session": &*api.session.name,
         "builder": plan.builder(),
         "has_builder_method": !plan.session_has_method("builder"),
-        "flag": plan.hooks.flags.as_ref().map(|it| &it.ty),
+        "flag": plan.hooks.flags.as_ref().map(|flags| &flags.ty),
         "doc": api.session.doc.as_deref(),
-        "device": api.device.as_ref().filter(|it| it.count.is_some()).map(|it| json!({ "name": &*it.name, "count": plan.hooks.device_count })),
-        "has_flags": plan.types.iter().any(|it| matches!(it.definition, Definition::Flags(_))),
+        "device": api.device.as_ref().filter(|device| device.count.is_some()).map(|device| json!({ "name": &*device.name, "count": plan.hooks.device_count })),
+        "has_flags": plan.types.iter().any(|ty| matches!(ty.definition, Definition::Flags(_))),
         "has_capitals": api.safe_crate.contains(char::is_uppercase),
         "hand_written": !hand_written.modules.is_empty(),
         "has_calls": !plan.typed_calls.is_empty(),
@@ -78,21 +78,22 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
 }
 
 fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
-    let holders =
-        [&plan.api.session.name].into_iter().chain(plan.api.device.as_ref().map(|it| &it.name));
-    let results = plan.wrappers.iter().flat_map(|it| &it.interface.result_struct);
-    let generated = holders.chain(results).chain(plan.types.iter().map(|it| &it.name));
-    let handles = plan.wrappers.iter().filter_map(|it| match &it.interface.receiver {
+    let holders = [&plan.api.session.name]
+        .into_iter()
+        .chain(plan.api.device.as_ref().map(|device| &device.name));
+    let results = plan.wrappers.iter().flat_map(|wrapper| &wrapper.interface.result_struct);
+    let generated = holders.chain(results).chain(plan.types.iter().map(|ty| &ty.name));
+    let handles = plan.wrappers.iter().filter_map(|wrapper| match &wrapper.interface.receiver {
         Receiver::Handle(handle) => Some(&*handle.rust),
         _ => None,
     });
     let decoders =
-        plan.types.iter().flat_map(SafeTypeDef::parts).filter_map(|it| match it.innermost() {
+        plan.types.iter().flat_map(SafeTypeDef::parts).filter_map(|part| match part.innermost() {
             SafeType::Named(named) => Some(&*named.rust),
             _ => None,
         });
     let runtime = ["Error", "ErrorKind", "PciAddress", "Release"];
-    generated.map(|it| &**it).chain(handles).chain(decoders).chain(runtime).collect()
+    generated.map(|name| &**name).chain(handles).chain(decoders).chain(runtime).collect()
 }
 
 fn copy_hand_written(library: &str, hand_written: &HandWritten, output: &mut Crate) {
@@ -160,15 +161,15 @@ impl Emitter<'_> {
         source.import(quote!(std::ffi), ["c_char", "c_long", "c_ulong", "c_void"]);
         source.import(quote!(std), ["ptr"]);
         self.import_plumbing(&mut source, &[]);
-        source.import(quote!(crate::api), Some("BLANKS").filter(|it| Some(*it) != own));
+        source.import(quote!(crate::api), Some("BLANKS").filter(|name| Some(*name) != own));
         source.import(quote!(crate::signatures), ["Function", "SIGNATURES"]);
         source.import(quote!(std::time), ["SystemTime"]);
-        let units = crate::units::UNITS.iter().map(|it| it.rust_type);
+        let units = crate::units::UNITS.iter().map(|unit| unit.rust_type);
         source.import(
             quote!(crate::units),
-            units.filter(|it| !["SystemTime", "PciAddress"].contains(it)),
+            units.filter(|name| !["SystemTime", "PciAddress"].contains(name)),
         );
-        let used = source.used().filter(|it| Some(*it) != own && self.names.contains(it));
+        let used = source.used().filter(|name| Some(*name) != own && self.names.contains(name));
         source.import(quote!(crate), Vec::from_iter(used.map(String::from)));
         source.finish()
     }
@@ -194,11 +195,11 @@ impl Emitter<'_> {
             let mut source =
                 Source::new(&format!("Wrappers: {}.", module.replace('_', " ").trim()));
             for (receiver, mut wrappers) in receivers {
-                wrappers.sort_by_key(|it| &it.name.value);
+                wrappers.sort_by_key(|wrapper| &wrapper.name.value);
                 let receiver = self.receiver(receiver);
                 source.block(
                     quote!(impl #receiver),
-                    wrappers.into_iter().flat_map(|it| self.wrapper(it)),
+                    wrappers.into_iter().flat_map(|wrapper| self.wrapper(wrapper)),
                 );
             }
             output.add(&format!("src/methods/{module}.rs"), &self.finish(source, None));
@@ -247,7 +248,7 @@ impl Emitter<'_> {
             .map_or("A part of a C struct.".into(), |name| format!("C's `{name}`."));
         let (doc, alias) = (
             doc_or(ty.doc.as_deref(), origin),
-            ty.c_name.iter().filter(|it| **it != ty.name.value),
+            ty.c_name.iter().filter(|c_name| **c_name != ty.name.value),
         );
         let head = Head {
             attributes: quote!(#doc #(#[doc(alias = #alias)])*),

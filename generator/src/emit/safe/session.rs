@@ -29,10 +29,10 @@ impl Emitter<'_> {
         let (session, locate) = (ident(&self.plan.api.session.name), ident(&rules.locate));
         let files = self.plan.wrappers.iter().flat_map(|wrapper| &wrapper.files);
         let files = conditions::patterns(
-            files.map(|it| (&**it, it)).collect::<BTreeMap<_, _>>().into_values(),
+            files.map(|file| (&**file, file)).collect::<BTreeMap<_, _>>().into_values(),
         );
         let may_be_empty = conditions::patterns(&rules.may_be_empty);
-        let busy_errno = rules.busy_errno.iter().map(|it| number(*it));
+        let busy_errno = rules.busy_errno.iter().map(|errno| number(*errno));
         Some(quote! {
             bindsmith_runtime::safe::Folders {
                 locate: |session| #session { session }.#locate(),

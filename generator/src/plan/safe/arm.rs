@@ -128,6 +128,11 @@ impl ArmPlanner<'_> {
             steps.extend(checks.into_iter().map(Step::Check));
             steps.push(Step::Convert(ArgumentIndex(index)));
             steps.extend(self.presets(index));
+            let is_shown = param.found.input.is_some() || param.found.output.is_some();
+            param
+                .rule
+                .name
+                .apply_if(|_| is_shown || !matches!(conversion, Conversion::Unchanged(_)));
             let local = self.locals[index].clone();
             arguments.push(Argument { local, conversion, is_indirect: param.found.is_indirect });
         }

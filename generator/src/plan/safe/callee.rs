@@ -86,7 +86,6 @@ impl<'a> Callee<'a> {
             ParamClassifier { typer, function, rule, params: &ruled }.classify()?;
 
         let param = |(RuledParam { key, rule }, ShapedParam { found, length, presets })| {
-            rule.name.apply_if(|_| found.input.is_some() || found.output.is_some());
             let name = rule
                 .name
                 .peek()

@@ -176,7 +176,7 @@ impl<'a> ParamClassifier<'a> {
                 (None, Some(int)) if only_goes_in || !is_const => (int, !only_goes_in),
                 _ => {
                     return Err(
-                        "its `count` must be an integer, or for an output a pointer to one".into()
+                        "its `count` must be an integer, or for an output a pointer to one".into(),
                     );
                 }
             };

@@ -112,9 +112,9 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<SafeVa
 
 /// The variant that a rule names.
 pub fn find<'a>(variants: &'a [SafeVariant], c_name: &Text) -> Result<&'a SafeVariant, Problem> {
-    variants.iter().find(|it| it.c_name == c_name.value).ok_or_else(|| {
+    variants.iter().find(|variant| variant.c_name == c_name.value).ok_or_else(|| {
         let problem = c_name.problem(format!("`{}` is no value of this enum", c_name.value));
-        problem.suggest(c_name, variants.iter().map(|it| &it.c_name))
+        problem.suggest(c_name, variants.iter().map(|variant| &variant.c_name))
     })
 }
 
@@ -139,7 +139,7 @@ pub fn flags(context: Context, key: &str, blamed: &Text) -> Result<Vec<Flag>, Pr
                 .iter()
                 .any(|own| own.number == *number && !own.releases.is_disjoint(releases))
         };
-        if taken == u64::MAX || flags.iter().flat_map(|it| &it.variant.numbers).any(clashes) {
+        if taken == u64::MAX || flags.iter().flat_map(|flag| &flag.variant.numbers).any(clashes) {
             let problem =
                 blamed.problem(format!("`{}` has the bit of another flag", variant.c_name));
             return Err(problem.help("`skip` one, or list it under the other's `also`"));

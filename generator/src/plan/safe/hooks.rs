@@ -147,11 +147,11 @@ fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
     let history = context.history;
     // Whether a release's declaration returns the text, if it has either form.
     let form = |release: usize| {
-        let it = symbols::declaration(history, function, release)?;
-        let is_status = |ty| context.rules.is_status(it.header, ty);
-        let is_text = |ty| it.header.pointee(ty).is_some_and(|(to, _)| *to == Type::Char);
-        let is_text_out = |ty| it.header.pointee(ty).is_some_and(|(to, _)| is_text(to));
-        match it.function.parts()[..] {
+        let declared = symbols::declaration(history, function, release)?;
+        let is_status = |ty| context.rules.is_status(declared.header, ty);
+        let is_text = |ty| declared.header.pointee(ty).is_some_and(|(to, _)| *to == Type::Char);
+        let is_text_out = |ty| declared.header.pointee(ty).is_some_and(|(to, _)| is_text(to));
+        match declared.function.parts()[..] {
             [status, text] if is_status(status) && is_text(text) => Some(true),
             [status, text, end] if is_status(status) && is_text_out(text) && is_status(end) => {
                 Some(false)
@@ -164,8 +164,12 @@ fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
             "`describe` must be `const char *f(status)` or `status f(status, const char **)`",
         )
     })?;
-    let fitting =
-        history.releases.all().into_iter().filter(|it| form(*it) == Some(returns_text)).collect();
+    let fitting = history
+        .releases
+        .all()
+        .into_iter()
+        .filter(|release| form(*release) == Some(returns_text))
+        .collect();
     let mut export = symbols::Export {
         symbol: history.headers[context.api.reviewed.newest()].functions[&function.value]
             .symbol
@@ -181,13 +185,13 @@ fn describe(context: Context, function: &Text) -> Result<Describe, Problem> {
 }
 
 fn device_count(function: &Text, wrappers: &[Wrapper]) -> Result<String, Problem> {
-    let counts = |it: &&Wrapper| {
-        it.function == function.value
-            && it.interface.receiver == Receiver::Session
-            && it.interface.inputs.is_empty()
-            && matches!(&it.interface.outputs[..], [output] if matches!(output.ty, SafeType::Int(_)))
+    let counts = |wrapper: &&Wrapper| {
+        wrapper.function == function.value
+            && wrapper.interface.receiver == Receiver::Session
+            && wrapper.interface.inputs.is_empty()
+            && matches!(&wrapper.interface.outputs[..], [output] if matches!(output.ty, SafeType::Int(_)))
     };
-    wrappers.iter().find(counts).map(|it| it.name.value.clone()).ok_or_else(|| {
+    wrappers.iter().find(counts).map(|wrapper| wrapper.name.value.clone()).ok_or_else(|| {
         let message =
             format!("`{}` needs a wrapper that takes nothing and gives an integer", &**function);
         function.problem(message).help("give it a `name` under [functions]")

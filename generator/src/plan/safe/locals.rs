@@ -9,7 +9,7 @@ use super::shapes::view::LengthUse;
 use crate::names::rust_name;
 
 /// A C name as short as `f` or `pct` says less than the wrapper's own.
-const SHORTEST_TELLING_NAME: usize = 5;
+const SHORTEST_TELLING_NAME: usize = 4;
 
 /// One name for each parameter. Where a better name is taken, the parameter keeps its own.
 pub fn of(callee: &Callee, interface: &Interface, method: &str) -> Vec<String> {
@@ -27,7 +27,9 @@ pub fn of(callee: &Callee, interface: &Interface, method: &str) -> Vec<String> {
         if let Some(better) = of_only_result(param, interface, method) {
             rename(&mut names, index, &better);
         }
-        if let Some(length) = param.length {
+        if let Some(length) =
+            param.length.filter(|length| !callee.params[length.0].rule.name.is_set())
+        {
             let suffix = match param.found.length {
                 Some(LengthUse::Written(_) | LengthUse::RetriedCount) => "count",
                 Some(LengthUse::OfInput(..) | LengthUse::RetriedSize) | None => "len",
@@ -51,10 +53,15 @@ fn of_only_result(param: &CalleeParam, interface: &Interface, method: &str) -> O
     if result.name != param.name || param.found.input.is_some() || param.rule.name.is_set() {
         return None;
     }
-    match &result.ty {
+    let type_name = |ty: &SafeType| match ty {
         SafeType::Named(named) if named.class != Class::HandWritten => {
             Some(named.rust.to_snake_case())
         }
-        _ => (param.name.len() < SHORTEST_TELLING_NAME).then(|| method.into()),
-    }
+        _ => None,
+    };
+    let after_type = match &result.ty {
+        SafeType::List(element) => type_name(element).map(|name| name + "_list"),
+        ty => type_name(ty),
+    };
+    after_type.or_else(|| (param.name.len() < SHORTEST_TELLING_NAME).then(|| method.into()))
 }

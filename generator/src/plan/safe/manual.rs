@@ -77,7 +77,8 @@ pub(super) fn can_take_address(
 ) -> bool {
     let key = rule.params.canonical(&param.name);
     let written = written_for(context, rule).into_iter();
-    let mut written = written.filter_map(|it| symbols::declaration(context.history, &rule.key, it));
+    let mut written =
+        written.filter_map(|release| symbols::declaration(context.history, &rule.key, release));
     written.any(|Declaration { header, function }| {
         let own = function.params.iter().find(|own| rule.params.canonical(&own.name) == key);
         own.is_some_and(|own| can_use((header, &own.ty), (declaration.header, &param.ty)))

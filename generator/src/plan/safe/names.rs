@@ -40,12 +40,12 @@ pub(super) fn of_builder(
 ) -> String {
     let generated = wrappers
         .iter()
-        .flat_map(|it| &it.interface.result_struct)
-        .chain(types.iter().map(|it| &it.name));
-    let hand_written = declared.iter().filter(|it| it.owner.is_none()).map(|it| &*it.name);
+        .flat_map(|wrapper| &wrapper.interface.result_struct)
+        .chain(types.iter().map(|ty| &ty.name));
+    let hand_written = declared.iter().filter(|item| item.owner.is_none()).map(|item| &*item.name);
     let taken: Vec<&str> = generated
-        .chain(api.device.iter().map(|it| &it.name))
-        .map(|it| &**it)
+        .chain(api.device.iter().map(|device| &device.name))
+        .map(|name| &**name)
         .chain(hand_written)
         .collect();
     let mut name = format!("{}Builder", &*api.session.name);
@@ -76,12 +76,14 @@ pub(super) fn check(
     taken.extend(reserved_types().map(|name| ((None, name), own())));
     taken.extend(SESSION_METHODS.map(|name| ((Some(&*api.session.name.value), name), own())));
     // With no `count`, the device's struct is hand-written.
-    let device = api.device.as_ref().filter(|it| it.count.is_some()).map(|it| &it.name);
+    let device =
+        api.device.as_ref().filter(|device| device.count.is_some()).map(|device| &device.name);
     for device in device.iter() {
         taken.extend(DEVICE_METHODS.map(|name| ((Some(&*device.value), name), own())));
     }
-    let methods =
-        wrappers.iter().map(|it| (Some(of_receiver(api, &it.interface.receiver)), &it.name));
+    let methods = wrappers
+        .iter()
+        .map(|wrapper| (Some(of_receiver(api, &wrapper.interface.receiver)), &wrapper.name));
     for (owner, _) in methods.clone() {
         taken.extend(METHODS_OF_ALL.map(|name| ((owner, name), own())));
     }
@@ -90,8 +92,8 @@ pub(super) fn check(
     }
 
     let type_names = ([&api.session.name].into_iter().chain(device))
-        .chain(wrappers.iter().flat_map(|it| &it.interface.result_struct))
-        .chain(types.iter().map(|it| &it.name));
+        .chain(wrappers.iter().flat_map(|wrapper| &wrapper.interface.result_struct))
+        .chain(types.iter().map(|ty| &ty.name));
     for (owner, name) in type_names.map(|name: &Text| (None, name)).chain(methods) {
         if let Some(user) =
             taken.insert((owner, name), format!("the rule on line {}", name.at.line))

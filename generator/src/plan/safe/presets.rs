@@ -16,11 +16,14 @@ pub struct Preset {
 
 /// The value of a constant or enum value.
 fn number(header: &Header, name: &str) -> Option<i128> {
-    if let Some(Literal::Int(value)) = header.constants.get(name).map(|it| &it.value) {
+    if let Some(Literal::Int(value)) = header.constants.get(name).map(|constant| &constant.value) {
         return Some(*value);
     }
-    let enums = header.types.keys().filter_map(|it| header.enum_named(it));
-    enums.flat_map(|it| &it.variants).find(|it| it.name == name).map(|it| it.value)
+    let enums = header.types.keys().filter_map(|c_name| header.enum_named(c_name));
+    enums
+        .flat_map(|definition| &definition.variants)
+        .find(|variant| variant.name == name)
+        .map(|variant| variant.value)
 }
 
 /// The presets of `ty`, and of the structs within it.

@@ -16,11 +16,13 @@ pub fn are_aligned(a: &Function, b: &Function) -> bool {
 
 /// The parameter of `new` that seems to be the one at `index` of `old`, under another name.
 fn successor<'f>(old: &Function, index: usize, new: &'f Function) -> Option<&'f Param> {
-    let lacks = |it: &Function, param: &Param| it.params.iter().all(|it| it.name != param.name);
-    let was = Some(&old.params[index]).filter(|it| lacks(new, it))?;
+    let lacks = |function: &Function, param: &Param| {
+        function.params.iter().all(|own| own.name != param.name)
+    };
+    let was = Some(&old.params[index]).filter(|param| lacks(new, param))?;
     match are_aligned(old, new) {
         true => new.params.get(index),
-        false => new.params.iter().find(|it| it.ty == was.ty && lacks(old, it)),
+        false => new.params.iter().find(|param| param.ty == was.ty && lacks(old, param)),
     }
 }
 
@@ -39,19 +41,24 @@ pub fn check(
         if rule.params.find(is).is_some() {
             continue;
         }
-        let has = |list: &[Text], name: &str| list.iter().any(|it| it.value == name);
+        let has = |list: &[Text], name: &str| list.iter().any(|listed| listed.value == name);
         let is_lost = |list: &[Text]| has(list, was) && !has(list, is);
         let has_rule = |member: &Member<ParamRule>| {
             member.entries.iter().any(|entry| entry.releases.contains(&release))
         };
         let is_referred_to = rule.params.0.values().any(|member| {
             let sibling = member.rule(release);
-            sibling.count.peek().into_iter().chain(sibling.below.peek()).any(|it| it.value == was)
+            sibling
+                .count
+                .peek()
+                .into_iter()
+                .chain(sibling.below.peek())
+                .any(|named| named.value == was)
         });
         let (function, key) = (&*rule.key, rule.params.canonical(was));
         let remedy = if rule.params.find(was).is_some_and(has_rule) || is_referred_to {
             format!("in the rule `functions.{function}.params.{key}`, write `also = [{is:?}]`")
-        } else if api.device.as_ref().is_some_and(|it| is_lost(&it.params)) {
+        } else if api.device.as_ref().is_some_and(|device| is_lost(&device.params)) {
             format!("add {is:?} to `params` under [api.device]")
         } else if is_lost(&api.lengths) {
             format!("add {is:?} to `lengths` under [api]")

@@ -55,8 +55,9 @@ impl SafeType {
             _ if self == other => Some(self.clone()),
             (Self::Int(a), Self::Int(b)) => {
                 let is_signed = a.is_signed || b.is_signed;
-                let needed =
-                    |it: &Int| if it.is_signed == is_signed { it.bits() } else { it.bits() * 2 };
+                let needed = |int: &Int| {
+                    if int.is_signed == is_signed { int.bits() } else { int.bits() * 2 }
+                };
                 Some(Self::Int(Int::new(is_signed, needed(a).max(needed(b)).min(64))))
             }
             (Self::List(a), Self::List(b)) => Some(Self::List(Box::new(a.widened(b)?))),
@@ -104,15 +105,17 @@ impl SafeType {
         let inside = |start: &str, end: char| text.strip_prefix(start)?.strip_suffix(end);
         Some(match self {
             _ if self.spell("") == text => self.clone(),
-            Self::Optional(it) => match inside("Option<", '>') {
-                Some(text) => it.narrowed(text)?.optional(),
-                None => it.narrowed(text)?,
+            Self::Optional(inner) => match inside("Option<", '>') {
+                Some(text) => inner.narrowed(text)?.optional(),
+                None => inner.narrowed(text)?,
             },
-            Self::List(it) => {
-                Self::List(it.narrowed(inside("Vec<", '>').or(inside("[", ']'))?)?.into())
+            Self::List(element) => {
+                Self::List(element.narrowed(inside("Vec<", '>').or(inside("[", ']'))?)?.into())
             }
-            Self::Borrowed(it) => Self::Borrowed(it.narrowed(text.strip_prefix('&')?)?.into()),
-            Self::Int(_) => Self::Int(Int::named(text).filter(|it| it.bits() <= 64)?),
+            Self::Borrowed(inner) => {
+                Self::Borrowed(inner.narrowed(text.strip_prefix('&')?)?.into())
+            }
+            Self::Int(_) => Self::Int(Int::named(text).filter(|int| int.bits() <= 64)?),
             _ => return None,
         })
     }

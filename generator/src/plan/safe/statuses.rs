@@ -21,10 +21,10 @@ pub struct StatusRow<Label> {
 
 pub fn plan(context: Context) -> Result<Statuses, Problem> {
     let status = context.rules.library.status.as_ref();
-    let named = status.filter(|it| it.value != PLAIN_STATUS);
+    let named = status.filter(|name| name.value != PLAIN_STATUS);
     let integer = |header: &Header| {
         let Some(name) = named else { return Ok(Int::new(true, 32)) };
-        let int = header.integer(&Type::Named(name.value.clone())).filter(|it| it.bits() == 32);
+        let int = header.integer(&Type::Named(name.value.clone())).filter(|int| int.bits() == 32);
         int.ok_or_else(|| {
             name.problem(
                 "a safe crate needs `status` to be an enum or integer of 32 bits in every release",

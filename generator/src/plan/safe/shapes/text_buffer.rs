@@ -1,13 +1,13 @@
 //! A `char *` and its length, which C fills. The buffer grows until the string fits.
 
-use super::site::Site;
+use super::site::{Site, is_unconverted};
 use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
 use super::view::{LengthUse, ParamView};
 use crate::model::Int;
-use crate::plan::safe::call::{ArgumentIndex, Conversion, Retrieval, Retry, runtime};
+use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, Retry, runtime};
 use crate::plan::safe::safe_type::{Class, SafeType};
 use crate::plan::safe::storage::{StorageKind, StoredValue};
-use crate::rules::{KeySpec, ShapeKey, Text};
+use crate::rules::{KeySpec, Markers, ShapeKey, Text};
 
 const SPELLS: ShapeKey<Text> = ShapeKey::name(
     "spells",
@@ -39,7 +39,10 @@ impl Stages for TextBuffer {
             Some(name) => return Err(format!("`spells` names `{}`, which is no enum", name.value)),
         };
         let shape = Self { length: buffer.length, length_type: buffer.length_type };
-        let text = StoredValue::new(ty, StorageKind::CString);
+        let blank =
+            param.rule.value.missing.unless_format_1().apply_if(|markers| markers.blank).is_some();
+        let markers = if blank { Markers::BLANK } else { Markers::NONE };
+        let text = StoredValue::new(ty, StorageKind::CString).with_markers(markers);
         Ok(Some(Found::output(shape, text).with_length(LengthUse::RetriedSize)))
     }
 
@@ -47,9 +50,13 @@ impl Stages for TextBuffer {
         Memory::Growing
     }
 
-    fn pass(&self, _: &Site) -> Passing {
+    fn pass(&self, site: &Site) -> Passing {
         let Self { length, length_type } = *self;
-        let driver = runtime("text", []);
+        let driver = if is_unconverted(&site.output_places) {
+            runtime("text", [])
+        } else {
+            runtime("text_unless_blank", [Operand::Places(site.output_places.clone())])
+        };
         Conversion::RetryBuffer(Retry {
             driver,
             length,
