@@ -1,6 +1,7 @@
 //! Finding and opening a shared library.
 
 mod environment;
+mod failure;
 mod search;
 
 #[cfg(all(unix, target_pointer_width = "64"))]
@@ -16,6 +17,7 @@ mod system;
 use std::path::{Path, PathBuf};
 
 pub(crate) use environment::variable;
+use failure::{LoadFailure, load_error};
 pub(crate) use system::Handle;
 
 use crate::{Error, ErrorKind, table};
@@ -34,26 +36,31 @@ pub(crate) unsafe fn find(
     if search.is_for_windows != cfg!(windows) {
         return Err(other_system(library));
     }
+    let mut missing_driver = None;
     for place in search::places(library) {
-        let opened = place.file.and_then(|file| {
+        let opened = place.file.map_err(LoadFailure::new).and_then(|file| {
             // SAFETY: the caller accepts the initialisers.
             let handle = unsafe { Handle::open(&file) }?;
-            // If the rules ignore every export, any file must do.
+            // If the rules ignore every export, there is nothing to check, and any file is accepted.
             let signs = library.fingerprints.exports;
             if signs.is_empty() || signs.iter().any(|sign| handle.symbol(sign.text).is_some()) {
                 Ok((handle, file))
             } else {
-                Err(format!("{}: exports no function of {name}", file.display()))
+                Err(LoadFailure::new(format!("{}: exports no function of {name}", file.display())))
             }
         });
         match opened {
             Ok(found) => return Ok(found),
-            Err(reason) if place.is_binding => {
+            Err(failure) if place.is_required => {
                 let message =
-                    format!("the {name} library could not be loaded: {}: {reason}", place.source);
-                return Err(failure(library, message, "\nCorrect that variable, or unset it."));
+                    format!("the {name} library could not be loaded: {}: {failure}", place.source);
+                let advice = "\nCorrect that variable, or unset it.";
+                return Err(load_error(message, failure.missing_driver(library), advice));
             }
-            Err(reason) => attempts.push(format!("{}: {reason}", place.source)),
+            Err(failure) => {
+                missing_driver = missing_driver.or(failure.missing_driver(library));
+                attempts.push(format!("{}: {failure}", place.source));
+            }
         }
     }
     let message = format!("the {name} library was not found. Tried:\n  {}", attempts.join("\n  "));
@@ -61,23 +68,12 @@ pub(crate) unsafe fn find(
         true => "\nInstall the driver that it comes with.".into(),
         false => format!("\nInstall it, or set {variable_stem}_LIBRARY to its path."),
     };
-    Err(failure(library, message, &advice))
+    Err(load_error(message, missing_driver, &advice))
 }
 
 fn other_system(library: &table::Library) -> Error {
     let system = if library.search.is_for_windows { "Windows" } else { "Unix" };
     Error::new(ErrorKind::NoLibrary, format!("the {} library is {system}-only", library.name))
-}
-
-/// A library that is there and does not load may only lack its driver.
-fn failure(library: &table::Library, attempts: String, advice: &str) -> Error {
-    match library.search.driver_library.filter(|it| attempts.contains(&format!("{it}: "))) {
-        Some(needed) => {
-            let advice = format!("\nIt needs {needed}: install the driver that this comes with.");
-            Error::new(ErrorKind::NoDriver, attempts + &advice)
-        }
-        None => Error::new(ErrorKind::NoLibrary, attempts + advice),
-    }
 }
 
 /// Keeps loaded for ever each library in this process whose file name starts with `stem`, and says
@@ -86,8 +82,9 @@ pub fn pin(stem: &str) -> bool {
     let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
     let maps = String::from_utf8_lossy(&maps);
     let files = maps.lines().filter_map(|line| Some(&line[line.find('/')?..]));
-    let files = files.filter(|file| file.rsplit('/').next().is_some_and(|it| it.starts_with(stem)));
-    // By name too, for a system that has no /proc.
+    let files =
+        files.filter(|file| file.rsplit('/').next().is_some_and(|name| name.starts_with(stem)));
+    // The bare name is tried too, for a system that has no /proc.
     files.chain([stem]).filter(|file| Handle::pin(Path::new(file))).count() > 0
 }
 
@@ -106,11 +103,11 @@ pub(crate) unsafe fn open(
     }
     // The system loader would search for a name that has no slash.
     std::path::absolute(path)
-        .map_err(|error| format!("{path:?}: {error}"))
+        .map_err(|error| LoadFailure::new(format!("{path:?}: {error}")))
         // SAFETY: the caller accepts the initialisers.
         .and_then(|path| Ok((unsafe { Handle::open(&path) }?, path)))
-        .map_err(|reason| {
-            let message = format!("the {} library could not be loaded: {reason}", library.name);
-            failure(library, message, "")
+        .map_err(|failure| {
+            let message = format!("the {} library could not be loaded: {failure}", library.name);
+            load_error(message, failure.missing_driver(library), "")
         })
 }

@@ -9,24 +9,24 @@ use crate::table::{Library, Search};
 pub(super) struct Place {
     pub(super) source: String,
     pub(super) file: Result<PathBuf, String>,
-    /// The user named this very file, so no other will do.
-    pub(super) is_binding: bool,
+    /// The user named this exact file, so the search ends if it does not load.
+    pub(super) is_required: bool,
 }
 
 impl Place {
     fn new(source: &str, file: Result<PathBuf, String>) -> Self {
-        Self { source: source.into(), file, is_binding: false }
+        Self { source: source.into(), file, is_required: false }
     }
 }
 
-/// Lazy, so that no usual folder is read once the system loader has found the library.
+/// The places to try. The iterator is lazy, so no folder is read after the library has been found.
 pub(super) fn places(library: &Library) -> impl Iterator<Item = Place> {
     let search = &library.search;
     // On Windows nothing but System32 is trusted.
     let named_file = (!search.is_for_windows).then(|| {
         let source = format!("{}_LIBRARY", library.variable_stem);
         let file = variable(&source).map(PathBuf::from).map_err(String::from);
-        Place { is_binding: file.is_ok(), source, file }
+        Place { is_required: file.is_ok(), source, file }
     });
     let named_prefix =
         (search.prefix_variable.into_iter()).flat_map(|name| under(name, folder_in(name), search));
@@ -36,7 +36,7 @@ pub(super) fn places(library: &Library) -> impl Iterator<Item = Place> {
     named_file.into_iter().chain(named_prefix).chain(by_loader).chain(usual)
 }
 
-/// A relative path would be looked up in the working directory.
+/// The folder in a variable. A relative path is refused, since it would depend on the working directory.
 fn folder_in(name: &str) -> Result<PathBuf, String> {
     let folder = PathBuf::from(variable(name)?);
     match folder.is_absolute() {
@@ -45,6 +45,7 @@ fn folder_in(name: &str) -> Result<PathBuf, String> {
     }
 }
 
+/// The library's files in the usual installation prefixes that match `pattern`.
 fn usual(pattern: &str, search: &Search) -> Vec<Place> {
     let (start, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
     let (source, root) = match start.strip_prefix('$') {
@@ -61,6 +62,7 @@ fn usual(pattern: &str, search: &Search) -> Vec<Place> {
     }
 }
 
+/// The library's files in one installation prefix.
 fn under(source: &str, prefix: Result<PathBuf, String>, search: &Search) -> Vec<Place> {
     let place = |file| Place::new(source, file);
     let prefix = match prefix {

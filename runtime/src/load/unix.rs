@@ -7,6 +7,8 @@ use std::ptr::NonNull;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
+use super::LoadFailure;
+
 /// An open library. It is never closed: drivers keep callbacks into some, and others crash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Handle(*mut c_void);
@@ -20,20 +22,16 @@ impl Handle {
     /// # Safety
     ///
     /// Loading runs the library's initialisers.
-    pub(crate) unsafe fn open(file: &Path) -> Result<Self, String> {
+    pub(crate) unsafe fn open(file: &Path) -> Result<Self, LoadFailure> {
         // With lazy binding, a symbol that the library itself lacks would kill the process later.
         // SAFETY: the caller accepts the initialisers.
         match unsafe { Library::open(Some(file), RTLD_NOW | RTLD_LOCAL) } {
             Ok(library) => Ok(Self(library.into_raw())),
-            Err(error) => {
-                // The loader names the dependency, not the file, when a dependency is missing.
-                let (file, reason) = (file.display().to_string(), error.to_string());
-                Err(if reason.starts_with(&file) { reason } else { format!("{file}: {reason}") })
-            }
+            Err(error) => Err(failure(file, error.to_string())),
         }
     }
 
-    /// The same in every copy of this crate in a process.
+    /// Identifies the library. Every copy of this crate in a process gets the same number.
     pub(crate) fn number(self) -> usize {
         self.0.addr()
     }
@@ -103,5 +101,40 @@ impl Handle {
     #[cfg(not(target_env = "gnu"))]
     fn versioned_symbol(self, _name: &str, _version: &str) -> Option<NonNull<c_void>> {
         None
+    }
+}
+
+/// Interprets the message of `dlerror`, which is all that the loader reports.
+///
+/// The message starts with the object that failed, which is either `file` or one of its dependencies.
+fn failure(file: &Path, message: String) -> LoadFailure {
+    let prefix = format!("{}: ", file.display());
+    if message.starts_with(&prefix) {
+        return LoadFailure::new(message);
+    }
+    // glibc writes "OBJECT: why", and musl "Error loading shared library OBJECT: why".
+    let object = message.split_once(": ").and_then(|(start, _)| start.rsplit(['/', ' ']).next());
+    let failed_dependency = object.filter(|name| !file.ends_with(name)).map(String::from);
+    LoadFailure { reason: prefix + &message, failed_dependency }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_dependency_that_the_loader_blames_is_recorded() {
+        let dependency =
+            |file, message: &str| failure(Path::new(file), message.into()).failed_dependency;
+        for message in [
+            "libdrv.so.1: cannot open shared object file: No such file or directory",
+            "/usr/lib/libdrv.so.1: file too short",
+            "Error loading shared library libdrv.so.1: No such file or directory (needed by a.so)",
+        ] {
+            assert_eq!(dependency("/opt/a.so", message).as_deref(), Some("libdrv.so.1"));
+        }
+        assert_eq!(dependency("/opt/libdrv.so.1", "/opt/libdrv.so.1: file too short"), None);
+        assert_eq!(dependency("/libdrv.so.1: b/a.so", "/libdrv.so.1: b/a.so: too short"), None);
+        assert_eq!(dependency("a.so", "/usr/lib/a.so: undefined symbol: libdrv.so.1: "), None);
     }
 }

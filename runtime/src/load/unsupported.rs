@@ -4,6 +4,8 @@ use std::ffi::c_void;
 use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
+use super::LoadFailure;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Handle(());
 
@@ -11,8 +13,8 @@ impl Handle {
     /// # Safety
     ///
     /// None here; the signature is that of the real loader.
-    pub(crate) unsafe fn open(file: &Path) -> Result<Self, String> {
-        Err(format!("{}: these bindings are for 64-bit systems", file.display()))
+    pub(crate) unsafe fn open(file: &Path) -> Result<Self, LoadFailure> {
+        Err(LoadFailure::new(format!("{}: these bindings are for 64-bit systems", file.display())))
     }
 
     pub(crate) fn number(self) -> usize {

@@ -10,6 +10,8 @@ use libloading::os::windows::{
     LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR, LOAD_LIBRARY_SEARCH_SYSTEM32, Library,
 };
 
+use super::LoadFailure;
+
 /// An open library. It is never closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Handle(isize);
@@ -21,12 +23,16 @@ impl Handle {
     /// # Safety
     ///
     /// Loading runs the library's initialisers.
-    pub(crate) unsafe fn open(file: &Path) -> Result<Self, String> {
+    pub(crate) unsafe fn open(file: &Path) -> Result<Self, LoadFailure> {
         let own_folder = if file.is_absolute() { LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR } else { 0 };
         // SAFETY: the caller accepts the initialisers.
         match unsafe { Library::load_with_flags(file, LOAD_LIBRARY_SEARCH_SYSTEM32 | own_folder) } {
             Ok(library) => Ok(Self(library.into_raw())),
-            Err(error) => Err(format!("{}: {}", file.display(), error.source().unwrap_or(&error))),
+            // Windows does not say which dependency is missing.
+            Err(error) => {
+                let reason = error.source().unwrap_or(&error);
+                Err(LoadFailure::new(format!("{}: {reason}", file.display())))
+            }
         }
     }
 

@@ -48,6 +48,13 @@ fn the_example_splits_a_gpu_or_says_that_there_is_no_driver() {
 }
 
 #[test]
+fn a_path_that_only_mentions_the_drivers_library_is_no_missing_driver() {
+    for path in ["/nowhere/libcuda.so.1", "/nowhere/libcuda.so.1: copy/libsmctrl.so"] {
+        run(Command::new(EXAMPLE).env(VARIABLE, path)).exits(1).says("NoLibrary").says(path);
+    }
+}
+
+#[test]
 fn sets_combine_and_split() -> Result<(), smctrl::Error> {
     let (low, odd) = (TpcSet::range(..=5)?, TpcSet::new([1, 3, 127])?);
     let shown = [low | odd, low & odd, low - odd].map(|it| it.to_string());
