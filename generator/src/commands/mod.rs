@@ -125,6 +125,7 @@ impl Command {
             Self::Suggest(suggest) => suggest.run(&project),
             Self::Verify(verify) => verify.run(&project),
         });
+        crate::text::take_warnings().iter().for_each(output::warn);
         ExitCode::from(match outcome {
             Ok(Outcome::Fine) => 0,
             Ok(Outcome::Differences) => 1,

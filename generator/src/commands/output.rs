@@ -15,6 +15,12 @@ pub fn say(line: impl Display) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
 
+/// Prints to standard error, which keeps the text out of JSON and of drafted rules.
+pub fn warn(text: impl Display) {
+    progress::pause();
+    _ = writeln!(std::io::stderr(), "{text}");
+}
+
 /// In colour on a terminal, unless `NO_COLOR` is set.
 pub fn complain(problems: &Problems) {
     progress::pause();

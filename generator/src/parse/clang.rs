@@ -108,7 +108,7 @@ unsafe fn string(raw: CXString) -> String {
     // SAFETY: the text is copied before the string is disposed.
     unsafe {
         let text = clang_getCString(raw);
-        let copy = (!text.is_null()).then(|| crate::text::decode(CStr::from_ptr(text).to_bytes()));
+        let copy = (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned());
         clang_disposeString(raw);
         copy.unwrap_or_default()
     }

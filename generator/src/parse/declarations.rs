@@ -110,11 +110,8 @@ pub fn read(unit: &Unit, bindings: &Bindings, files: &Files) -> (Header, BTreeMa
     for cursor in macros.into_iter().filter(|it| is_own(*it) && sorter.sort(*it, &mut header)) {
         let (file, position) = cursor.place();
         let source: &Vec<String> = sources.entry(file).or_insert_with_key(|file| {
-            text::read(file.as_ref(), text::LARGEST_HEADER)
-                .unwrap_or_default()
-                .lines()
-                .map(String::from)
-                .collect()
+            let decoded = text::read_without_warning(file.as_ref(), text::LARGEST_HEADER);
+            decoded.iter().flat_map(|decoded| decoded.text.lines()).map(String::from).collect()
         });
         constants
             .insert(cursor.spelling(), comment::of_macro(source, position.line.saturating_sub(1)));

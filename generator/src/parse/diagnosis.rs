@@ -67,6 +67,7 @@ impl Compiler {
                     "it is for Windows: set `target` under [parse], or give `init` a --target".into()
                 }
                 (.., it) if it.contains("nesting level") => "that is the limit: flatten the declaration".into(),
+                (.., message) if message.contains("byte order mark") => "save it as UTF-8".into(),
                 _ => "mend the C at this place, or just before it".to_owned(),
             };
             let problem = Problem::new(&error.message).help(help);

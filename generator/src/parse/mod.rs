@@ -34,7 +34,7 @@ fn with_unit<T: Send>(
     read: impl FnOnce(Unit, &Path) -> Result<T, Problems> + Send,
 ) -> Result<T, Problems> {
     let path = folder.join(name);
-    text::read(&path, text::LARGEST_HEADER)?;
+    text::read_without_warning(&path, text::LARGEST_HEADER)?;
     crash::guarded(&path, || {
         libclang::load()?;
         read(compiler.unit(folder, &path)?, &path)
@@ -44,34 +44,48 @@ fn with_unit<T: Send>(
 /// Reads what the header `name` in `folder` declares itself, and the types that this reaches.
 pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, Problems> {
     with_unit(compiler, folder, name, |unit, path| {
-        compiler.check(&unit, folder, path)?;
-        let problem = |message: &str| Problem::new(message).in_file(path);
-        let (file, arguments) = (compiler::utf8(path)?, compiler.arguments(folder)?);
-        let mut bindings =
-            bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
-        bindings.has_short_long = compiler.options.target.is_windows();
-        let files = Files { options: &compiler.options, folder, main: file };
-        let (mut header, candidates) = declarations::read(&unit, &bindings, &files);
-
-        constants::settle(name, &arguments, &mut header, candidates)
-            .ok_or_else(|| problem("libclang failed on its constants"))?;
-        if let Some(name) = nesting::too_deep(&header) {
-            let declared =
-                unit.top_level().into_iter().find(|it| it.spelling() == name).map(Cursor::place);
-            let (file, position) = declared.unwrap_or((file.into(), START));
-            let message =
-                format!("`{name}` is nested deeper than the limit of {}", nesting::DEEPEST);
-            return Err(Problem::new(message).in_file(file).at(position).help("flatten it").into());
+        let included = followed_includes(&unit).into_iter().map(|inclusion| inclusion.file);
+        for file in included.chain([path.into()]).filter(|file| file.starts_with(folder)) {
+            // The file is read only for its warning. The compiler decides whether it is usable.
+            _ = text::read(&file, text::LARGEST_HEADER);
         }
-        if header.functions.is_empty() && header.types.is_empty() && header.constants.is_empty() {
-            let help = "check that it is the right file; `defines` and `bind_includes` in [parse] make more of it count";
-            return Err(problem("it declares nothing that can be bound")
-                .at(START)
-                .help(help)
-                .into());
-        }
-        Ok(header)
+        read_model(compiler, folder, name, &unit)
     })
+}
+
+/// Like [`header`], but with no warning about the encoding, since the files are temporary copies.
+pub fn copied_header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, Problems> {
+    with_unit(compiler, folder, name, |unit, _| read_model(compiler, folder, name, &unit))
+}
+
+fn read_model(
+    compiler: &Compiler,
+    folder: &Path,
+    name: &str,
+    unit: &Unit,
+) -> Result<Header, Problems> {
+    let path = &folder.join(name);
+    compiler.check(unit, folder, path)?;
+    let problem = |message: &str| Problem::new(message).in_file(path);
+    let (file, arguments) = (compiler::utf8(path)?, compiler.arguments(folder)?);
+    let mut bindings = bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
+    bindings.has_short_long = compiler.options.target.is_windows();
+    let files = Files { options: &compiler.options, folder, main: file };
+    let (mut header, candidates) = declarations::read(unit, &bindings, &files);
+
+    constants::settle(name, &arguments, &mut header, candidates)
+        .ok_or_else(|| problem("libclang failed on its constants"))?;
+    if let Some(name) = nesting::too_deep(&header) {
+        let declared = unit.top_level().into_iter().find(|cursor| cursor.spelling() == name);
+        let (file, position) = declared.map_or((file.into(), START), Cursor::place);
+        let message = format!("`{name}` is nested deeper than the limit of {}", nesting::DEEPEST);
+        return Err(Problem::new(message).in_file(file).at(position).help("flatten it").into());
+    }
+    if header.functions.is_empty() && header.types.is_empty() && header.constants.is_empty() {
+        let help = "check that it is the right file; `defines` and `bind_includes` in [parse] make more of it count";
+        return Err(problem("it declares nothing that can be bound").at(START).help(help).into());
+    }
+    Ok(header)
 }
 
 const START: Position = Position { line: 1, column: 1 };
@@ -101,16 +115,17 @@ pub fn inclusions(
 ) -> Result<Vec<Inclusion>, Problems> {
     with_unit(compiler, folder, name, |unit, path| {
         compiler.check(&unit, folder, path)?;
-        let directives = unit
-            .top_level()
-            .into_iter()
-            .filter(|it| it.kind() == clang_sys::CXCursor_InclusionDirective);
-        let inclusion = |it: Cursor| Inclusion {
-            includer: it.place().0.into(),
-            spelling: it.spelling(),
-            is_quoted: it.tokens().get(2).is_some_and(|it| it.starts_with('"')),
-            file: it.included_file().into(),
-        };
-        Ok(directives.map(inclusion).collect())
+        Ok(followed_includes(&unit))
     })
+}
+
+fn followed_includes(unit: &Unit) -> Vec<Inclusion> {
+    let is_include = |cursor: &Cursor| cursor.kind() == clang_sys::CXCursor_InclusionDirective;
+    let inclusion = |directive: Cursor| Inclusion {
+        includer: directive.place().0.into(),
+        spelling: directive.spelling(),
+        is_quoted: directive.tokens().get(2).is_some_and(|token| token.starts_with('"')),
+        file: directive.included_file().into(),
+    };
+    unit.top_level().into_iter().filter(is_include).map(inclusion).collect()
 }
