@@ -8,7 +8,7 @@ use crate::exports::{self, Recorded};
 use crate::names::{is_free_crate_name, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
-use crate::{rules, text};
+use crate::{rules, text, write};
 
 const RULES_FILE: &str = "rules.toml";
 
@@ -43,6 +43,18 @@ impl Project {
         self.root.join("generated")
     }
 
+    pub fn headers_folder(&self) -> PathBuf {
+        self.root.join("headers")
+    }
+
+    /// Clears up after an `init` or a `vendor` that was killed while it wrote.
+    pub fn recover_headers(&self) -> Result<(), Problem> {
+        let headers = self.headers_folder();
+        write::recover(&headers)?;
+        let libraries = entries(&headers, Path::is_dir).unwrap_or_default();
+        libraries.iter().try_for_each(|name| write::recover(&headers.join(name)))
+    }
+
     /// Whether `runtime/` is the runtime crate, as in bindsmith's own repository.
     pub fn has_runtime(&self) -> bool {
         let manifest = fs::read_to_string(self.root.join("runtime/Cargo.toml")).unwrap_or_default();
@@ -67,7 +79,7 @@ impl Project {
 
     /// One that is not there yet, with its first release.
     pub fn new_library(&self, name: &str, release: &str) -> Result<Library, Problem> {
-        let folder = self.root.join("headers").join(name);
+        let folder = self.headers_folder().join(name);
         if is_package_name(name) && folder.symlink_metadata().is_ok() {
             let problem = Problem::new(format!("{} is there already", folder.display()));
             return Err(problem.help("add a release to it with `vendor`"));
@@ -81,7 +93,7 @@ impl Project {
     }
 
     fn names(&self, wanted: &[String]) -> Result<Vec<String>, Problem> {
-        let headers = self.root.join("headers");
+        let headers = self.headers_folder();
         let hint = "run this in a folder that has headers/<lib>/rules.toml, name one with --root, or start one with `init`";
         let mut names = entries(&headers, Path::is_dir).map_err(|problem| problem.help(hint))?;
         if names.is_empty() {
@@ -96,7 +108,7 @@ impl Project {
     }
 
     fn read(&self, name: String, extra_release: Option<&str>) -> Result<Library, Problem> {
-        let folder = self.root.join("headers").join(&name);
+        let folder = self.headers_folder().join(&name);
         if !is_package_name(&name) {
             let message = "a library's name is a letter, then letters, digits, `-` and `_`";
             return Err(Problem::new(message).in_file(folder));

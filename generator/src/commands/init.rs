@@ -33,6 +33,7 @@ pub struct Init {
 
 impl Init {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
+        project.recover_headers()?;
         let library = project.new_library(&self.library, &self.release)?;
         if self.soname.is_empty()
             || self.soname.contains(['/', '\\'])
@@ -70,7 +71,8 @@ impl Init {
             ("rules.toml".into(), rules.into()),
             (schema::FILE.into(), schema::TEXT.into()),
         ]);
-        write::folder::replace(library.folder(), &contents)?;
+        let mut headers = write::LockedFolder::for_writing(&project.headers_folder())?;
+        write::folder::replace(&mut headers, &self.library, &contents)?;
 
         contents
             .keys()

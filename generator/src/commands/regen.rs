@@ -30,9 +30,16 @@ pub struct Regen {
 
 impl Regen {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
+        if !self.check {
+            project.recover_headers()?;
+        }
         let libraries = project.libraries(&self.libraries)?;
         let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
+        let mut output = match self.check {
+            true => write::LockedFolder::for_reading(&folder),
+            false => write::LockedFolder::for_writing(&folder)?,
+        };
         let previous = compatibility::previous_crates(&folder);
         let Generated { files, summaries, mut breaks } = generate(project, &libraries, &previous)?;
         let is_whole = self.libraries.is_empty() && self.out.is_none();
@@ -42,7 +49,9 @@ impl Regen {
         let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
 
         crate::progress::step(format!("Comparing with {}", folder.display()));
-        let _lock = write::lock(&folder);
+        if !self.check {
+            output.create()?;
+        }
         let differences = write::survey(&folder, &files, &scope)?;
         if self.check {
             return Ok(self.report(&folder, &differences, &breaks, program));
@@ -51,7 +60,7 @@ impl Regen {
             let refusal = Problem::new("nothing was written, since that would break programs");
             return Err(breaks.concluded_by(refusal.help("if that is meant, add --allow-breaking")));
         }
-        write::commit(&folder, &differences)?;
+        write::commit(&mut output, &differences)?;
         summaries.iter().for_each(say);
         let count = |changes: &[Change]| {
             differences.iter().filter(|it| changes.contains(&it.change)).count()

@@ -36,10 +36,11 @@ pub struct Vendor {
 
 impl Vendor {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
+        project.recover_headers()?;
         let library = project.library_with(&self.library, &self.release)?;
         let release = library.release(&self.release)?;
         let folder = library.release_folder(release);
-        let _lock = write::lock(&folder);
+        let mut library_folder = write::LockedFolder::for_writing(library.folder())?;
         if folder.symlink_metadata().is_ok() && !(self.force && folder.is_dir()) {
             let problem = Problem::new(format!("{} is there already", folder.display()));
             return Err(problem.help("add --force to replace a release").into());
@@ -70,7 +71,7 @@ impl Vendor {
         let others = &library.releases.all() - &[release].into();
         let headers = others.iter().copied().zip(pipeline::headers(&library, &rules, &others)?);
         let mut headers: BTreeMap<_, _> = headers.collect();
-        write::folder::replace(&folder, &files)?;
+        write::folder::replace(&mut library_folder, &self.release, &files)?;
 
         let names: Vec<_> = files.keys().map(|it| it.display().to_string()).collect();
         say(format!("{}: wrote {}, from {}", folder.display(), names.join(", "), source.display()));

@@ -117,7 +117,7 @@ pub fn is_copy(folder: &Path) -> bool {
     name.is_some_and(|name| !folder.ends_with(name))
 }
 
-pub(super) fn is_generated_crate(folder: &Path) -> bool {
+fn is_generated_crate(folder: &Path) -> bool {
     ["Cargo.toml", "rustfmt.toml", "README.md", "src/lib.rs"]
         .iter()
         .any(|name| is_marked(&folder.join(name)))

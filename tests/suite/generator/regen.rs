@@ -116,39 +116,52 @@ fn a_failure_leaves_the_output_as_it_was() {
 }
 
 #[test]
-fn a_kill_leaves_the_old_output_or_the_new() {
-    let (project, old) = generated_project();
+fn the_run_after_a_kill_clears_up_and_keeps_the_users_files() {
+    let (project, _) = generated_project();
     let root = project.path();
-    let staging = root.join(".generated.bindsmith-staging");
-    edit(root.join(RULES), "crate = \"acme\"", "crate = \"renamed\"");
-    let mut caught_writing = false;
+    let staging = root.join("generated/.bindsmith-staging");
+    write(root.join("generated/mine/notes.txt"), "mine");
     let start = Instant::now();
     // Whether the kill lands while it writes is up to the scheduler, so try until one has.
-    while !caught_writing {
+    for round in 0.. {
         assert!(start.elapsed().as_secs() < 300, "it was never caught writing");
-        bindsmith_tests::copy_tree(root.join("generated"), root.join("backup"));
-        let mut child = Command::new(BINDSMITH)
-            .args(["regen", "--allow-breaking"])
-            .current_dir(root)
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
+        edit(root.join(RULES), "Halves a number.", &format!("Halves a number. {round}"));
+        let mut command = Command::new(BINDSMITH);
+        let mut child =
+            command.arg("regen").current_dir(root).stdout(Stdio::null()).spawn().unwrap();
         while !staging.exists() && child.try_wait().unwrap().is_none() {
             thread::yield_now();
         }
         child.kill().unwrap();
         child.wait().unwrap();
-        caught_writing = output(root) == old;
-        if !caught_writing {
-            bindsmith(root, &["regen", "--check"]).exits(0);
-            _ = fs::remove_dir_all(&staging);
-            fs::remove_dir_all(root.join("generated")).unwrap();
-            fs::rename(root.join("backup"), root.join("generated")).unwrap();
+        if staging.exists() {
+            break;
         }
     }
-    assert!(staging.exists());
-    bindsmith(root, &["regen", "--allow-breaking"]).exits(0);
-    assert!(!staging.exists() && output(root).contains_key("renamed/Cargo.toml"));
+    bindsmith(root, &["regen"]).exits(0);
+    bindsmith(root, &["regen", "--out", "fresh"]).exits(0);
+    write(root.join("fresh/mine/notes.txt"), "mine");
+    assert!(!staging.exists() && output(root) == read_tree(root.join("fresh")));
+}
+
+#[test]
+fn what_a_killed_run_had_moved_aside_is_put_back_before_anything_is_read() {
+    let (project, _) = generated_project();
+    let root = project.path();
+    let before = read_tree(root);
+    for (folder, name) in [("generated", "acme/api.toml"), ("headers/acme", "2.0")] {
+        let aside = root.join(folder).join(".bindsmith-staging/old").join(name);
+        fs::create_dir_all(aside.parent().unwrap()).unwrap();
+        fs::rename(root.join(folder).join(name), aside).unwrap();
+    }
+    write(root.join("headers/.bindsmith-staging/new/other/rules.toml"), "half written");
+    fs::create_dir(root.join("headers/.bindsmith-staging/old")).unwrap();
+
+    let interrupted = read_tree(root);
+    assert_ne!(bindsmith(root, &["regen", "--check"]).code, Some(0));
+    assert!(read_tree(root) == interrupted);
+    bindsmith(root, &["regen"]).exits(0).says("0 written, 0 removed");
+    assert!(read_tree(root) == before && !root.join("headers/.bindsmith-staging").exists());
 }
 
 #[test]

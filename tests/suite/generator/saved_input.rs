@@ -48,7 +48,10 @@ fn encodings_and_line_endings_change_nothing() {
     bindsmith(project, &["regen", "--check"]).exits(0);
     // The compiler reads a header itself, and does not accept UTF-16.
     save_as_utf16("2.0/acme.h");
-    bindsmith(project, &["regen"]).exits(2).says("acme.h:1:1: UTF-16").says("save it as UTF-8");
+    bindsmith(project, &["regen"])
+        .exits(2)
+        .says("UTF-16 (LE) byte order mark")
+        .says("save it as UTF-8");
 }
 
 /// `text` in UTF-8, with a byte that is not UTF-8 in the place of each `?`.
