@@ -12,8 +12,11 @@ pub fn rust_name(c_name: &str) -> String {
 }
 
 pub fn is_identifier(name: &str) -> bool {
+    // Most C names have an underscore and no keyword does, which saves the time of asking syn.
+    let is_compound = name.len() > 1 && name.contains('_');
     // syn does not know that edition 2024 reserves `gen`.
-    name != "gen" && is_c_identifier(name) && syn::parse_str::<syn::Ident>(name).is_ok()
+    is_c_identifier(name)
+        && (is_compound || name != "gen" && syn::parse_str::<syn::Ident>(name).is_ok())
 }
 
 pub fn is_c_identifier(name: &str) -> bool {

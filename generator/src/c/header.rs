@@ -33,9 +33,26 @@ pub fn without_prose(mut model: Header) -> Header {
     model
 }
 
-/// `library` and `release` are names of folders.
+/// The name of a type that has several members of one anonymous type, as `struct { int x; } a, b;`
+/// does. [`header`] would define that type once for each member, and so cannot restate it.
+pub fn shares_anonymous_type(model: &Header) -> Option<&String> {
+    let is_anonymous = |name: &&str| model.types.get(*name).is_some_and(|found| found.is_anonymous);
+    model.types.iter().find_map(|(name, definition)| {
+        let mut seen = BTreeSet::new();
+        let mut used = definition.parts().into_iter().flat_map(Type::names).filter(is_anonymous);
+        used.any(|anonymous| !seen.insert(anonymous)).then_some(name)
+    })
+}
+
+/// Writes the header. `library` and `release` are the names of its folders.
 pub fn header(model: &Header, library: &str, release: &str) -> String {
-    let mut writer = Writer { model, text: String::new(), named: [].into(), defined: [].into() };
+    let mut writer = Writer {
+        model,
+        text: String::new(),
+        named: [].into(),
+        defined: [].into(),
+        complete: [].into(),
+    };
     for (name, _) in model.types.iter().filter(|(_, it)| !it.is_anonymous) {
         writer.require(&Type::Named(name.clone()), true);
     }
@@ -78,6 +95,8 @@ struct Writer<'a> {
     /// The records whose name can be used, though perhaps only behind a pointer.
     named: BTreeSet<&'a str>,
     defined: BTreeSet<&'a str>,
+    /// The typedefs whose targets have been defined in full.
+    complete: BTreeSet<&'a str>,
 }
 
 fn keyword(kind: &TypeKind) -> &'static str {
@@ -96,11 +115,17 @@ impl Writer<'_> {
         match kind {
             _ if definition.is_anonymous => parts.iter().for_each(|it| self.require(it, true)),
             TypeKind::Alias(target) => {
-                self.require(target, false);
+                if !self.defined.contains(&**name) {
+                    self.require(target, false);
+                }
+                // A record that the target needs may have used this typedef, and so have written it.
                 if self.defined.insert(name) {
                     self.line(&format!("typedef {}", self.declare(target, name, 0)));
                 }
-                self.require(target, needs_size);
+                if needs_size && !self.complete.contains(&**name) {
+                    self.require(target, true);
+                    self.complete.insert(name);
+                }
             }
             TypeKind::Enum(it) if self.defined.insert(name) => {
                 self.line(&format!("typedef {} {name}", enumeration(it, 0)));

@@ -4,5 +4,5 @@ mod header;
 mod record;
 mod spell;
 
-pub use header::{header, without_prose};
+pub use header::{header, shares_anonymous_type, without_prose};
 pub use spell::{constant, declare, parameter, prototype, quoted};

@@ -1,11 +1,14 @@
 //! Stage 4: the releases as one history, in which each item has one definition per distinct ABI.
 
 pub mod abi;
+mod enums;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Constant, Header, Literal, Type, TypeDef, TypeKind};
 use crate::release::{ReleaseId, ReleaseSet, Releases, group};
+use abi::Declaration;
+use enums::AgreementCache;
 
 pub struct History {
     pub releases: Releases,
@@ -14,6 +17,7 @@ pub struct History {
     /// Enum values among them.
     pub constants: Definitions,
     pub functions: Definitions,
+    enum_agreements: AgreementCache,
 }
 
 /// For each name, the releases that share each of its definitions, oldest first.
@@ -50,7 +54,18 @@ impl History {
             types,
             releases,
             headers,
+            enum_agreements: AgreementCache::default(),
         }
+    }
+
+    /// Whether code that was built for the declaration `caller` can call `callee`. This compares
+    /// everything that the two functions reach, and ignores the names of types.
+    pub fn can_call(&self, caller: Declaration, callee: Declaration) -> bool {
+        let is_own =
+            |header: &Header| self.headers.as_ptr_range().contains(&std::ptr::from_ref(header));
+        let cache =
+            (is_own(caller.header) && is_own(callee.header)).then_some(&self.enum_agreements);
+        abi::can_call(caller, callee, cache)
     }
 
     /// The names of what could not be bound in full, by the reason and the releases.
@@ -138,7 +153,7 @@ fn reads_alike(a: &TypeDef, b: &TypeDef) -> bool {
     match (&a.kind, &b.kind) {
         (TypeKind::Enum(x), TypeKind::Enum(y)) => {
             (&a.rename, x.repr, x.is_flags) == (&b.rename, y.repr, y.is_flags)
-                && abi::enums_agree(x, y)
+                && enums::enums_agree(x, y)
         }
         _ => a == b,
     }

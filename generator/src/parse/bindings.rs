@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bindgen::CodegenConfig as Config;
+use bindgen::callbacks::{EnumVariantCustomBehavior, EnumVariantValue, ParseCallbacks};
 use syn::{Expr, ForeignItem, ImplItem, Item, Lit, Meta, ReturnType, UseTree};
 
 /// Keyed by bindgen's names, in which a tag carries its keyword: `struct_name`.
@@ -37,6 +38,22 @@ const FILLERS: &[&str] = &[
     "_bindgen_union_align",
 ];
 
+/// Enum values are read from libclang, so having bindgen print them would only cost time.
+#[derive(Debug)]
+struct HideEnumValues;
+
+impl ParseCallbacks for HideEnumValues {
+    fn enum_variant_behavior(
+        &self,
+        _: Option<&str>,
+        _: &str,
+        _: EnumVariantValue,
+    ) -> Option<EnumVariantCustomBehavior> {
+        Some(EnumVariantCustomBehavior::Hide)
+    }
+}
+
+/// Runs bindgen on a header.
 pub fn generate(header: &str, arguments: &[String]) -> Result<Bindings, String> {
     let builder = bindgen::Builder::default()
         .header(header)
@@ -49,6 +66,8 @@ pub fn generate(header: &str, arguments: &[String]) -> Result<Bindings, String> 
             is_global: false,
         })
         .with_codegen_config(Config::FUNCTIONS | Config::TYPES | Config::VARS)
+        .parse_callbacks(Box::new(HideEnumValues))
+        .derive_debug(false)
         .generate_comments(false)
         .layout_tests(false)
         .formatter(bindgen::Formatter::None);

@@ -271,6 +271,22 @@ impl Hash for Cursor<'_> {
     }
 }
 
+impl PartialEq for CType<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        // SAFETY: the unit is alive.
+        unsafe { clang_equalTypes(self.0, other.0) != 0 }
+    }
+}
+
+impl Eq for CType<'_> {}
+
+impl Hash for CType<'_> {
+    /// libclang has no hash for types. `clang_equalTypes` compares these same pointers.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.data.hash(state);
+    }
+}
+
 impl<'a> CType<'a> {
     queries! {
         spelling -> String = clang_getTypeSpelling |raw| string(raw);

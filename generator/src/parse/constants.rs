@@ -2,43 +2,27 @@
 
 #![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
 
-use std::collections::{BTreeMap, HashSet};
-use std::fmt::Write;
+use std::collections::BTreeMap;
 
 use clang_sys::*;
 
-use super::clang::{CType, Cursor, Unit};
+use super::clang::{CType, Cursor};
 use super::ctypes::scalar;
+use super::evaluator::Evaluator;
 use super::nesting::DEEPEST;
 use crate::model::{Constant, Doc, Header, Literal, Type};
 
 pub const NO_CONSTANT: &str =
     "it is undefined again, or no integer, finite `double`, plain string or address";
-const PROBE_FILE: &str = "bindsmith-constants.c";
-/// A constant that is made from one of these would depend on the machine or the clock.
-const OF_THE_MOMENT: [&str; 9] = [
-    "__BASE_FILE__",
-    "__COUNTER__",
-    "__DATE__",
-    "__FILE__",
-    "__LINE__",
-    "__TIMESTAMP__",
-    "__TIME__",
-    "__VERSION__",
-    "__clang_version__",
-];
 
-/// Adds each of `candidates` to `header`, as what it turns out to be or as left out. `file` is the
-/// header, as an `#include` finds it.
+/// Adds each candidate to `header`: as a constant, as another name for a function, or as left out.
 pub fn settle(
-    file: &str,
-    arguments: &[String],
+    evaluator: &Evaluator,
     header: &mut Header,
     candidates: BTreeMap<String, Doc>,
 ) -> Option<()> {
     let names: Vec<_> = candidates.keys().cloned().collect();
-    let (mut meanings, declared) =
-        (evaluate(file, arguments, header, &names)?, header.functions.clone());
+    let (mut meanings, declared) = (evaluate(evaluator, header, &names)?, header.functions.clone());
     for (name, doc) in candidates {
         let reason = match meanings.remove(&name) {
             Some(Meaning::Constant(ty, value)) => {
@@ -73,13 +57,14 @@ enum Meaning {
 
 /// `names` may be macros, enum values or `static const` variables.
 fn evaluate(
-    file: &str,
-    arguments: &[String],
+    evaluator: &Evaluator,
     header: &Header,
     names: &[String],
 ) -> Option<BTreeMap<String, Meaning>> {
     let (mut meanings, mut pointers) = (BTreeMap::new(), BTreeMap::new());
-    probe(file, arguments, names, "", |name, probe| {
+    let values: Vec<_> = names.iter().map(|name| format!("({name})")).collect();
+    evaluator.visit(&[], &values, |index, probe| {
+        let name = &names[index];
         let core = core(probe);
         let meaning = match core.kind() {
             CXCursor_StringLiteral => text(&core.spelling()),
@@ -93,47 +78,13 @@ fn evaluate(
     })?;
     // The compiler gives a pointer's value only as an integer.
     let names: Vec<_> = pointers.keys().cloned().collect();
-    probe(file, arguments, &names, "(__INTPTR_TYPE__)", |name, probe| {
+    let addresses: Vec<_> = names.iter().map(|name| format!("(__INTPTR_TYPE__)({name})")).collect();
+    evaluator.visit(&[], &addresses, |index, probe| {
+        let name = &names[index];
         let found = pointers.remove(name).zip(probe.evaluate());
         meanings.extend(found.map(|(ty, value)| (name.clone(), Meaning::Constant(ty, value))));
     })?;
     Some(meanings)
-}
-
-/// Visits a variable for each of `names` that can initialise one.
-fn probe(
-    file: &str,
-    arguments: &[String],
-    names: &[String],
-    cast: &str,
-    mut visit: impl FnMut(&String, Cursor),
-) -> Option<()> {
-    if names.is_empty() {
-        return Some(());
-    }
-    let mut probes = format!("#include <{file}>\n");
-    for (index, name) in names.iter().enumerate() {
-        _ = writeln!(probes, "static __auto_type bindsmith_{index} = {cast}({name});");
-    }
-    let extra = ["-ferror-limit=0", "-fno-spell-checking"].map(String::from);
-    let undefined = OF_THE_MOMENT.map(|name| format!("-U{name}"));
-    let unit = Unit::parse(PROBE_FILE, Some(&probes), &[arguments, &extra, &undefined].concat())?;
-    let errors = unit.errors();
-    let failed: HashSet<_> =
-        errors.iter().filter(|it| it.file == PROBE_FILE).map(|it| it.position.line).collect();
-    if failed.contains(&1) {
-        return None;
-    }
-    for cursor in unit.top_level() {
-        let index =
-            cursor.spelling().strip_prefix("bindsmith_").and_then(|it| it.parse::<usize>().ok());
-        if let Some(name) =
-            index.filter(|it| !failed.contains(&(it + 2))).and_then(|it| names.get(it))
-        {
-            visit(name, cursor);
-        }
-    }
-    Some(())
 }
 
 fn number(header: &Header, probe: Cursor) -> Option<Meaning> {
@@ -201,7 +152,9 @@ fn pointer(header: &Header, ty: CType) -> Option<Type> {
     let target = match to.kind() {
         CXType_Void => Some(Type::Void),
         CXType_Char_S => Some(Type::Char),
-        _ => named(header, to).or(scalar(to)),
+        CXType_Record | CXType_Enum => named(header, to).or(scalar(to)),
+        // Nothing else has a name, and spelling out a function type can take exponential time.
+        _ => scalar(to),
     };
     named(header, ty)
         .or(target.map(|it| Type::Pointer { to: Box::new(it), is_const: to.is_const() }))

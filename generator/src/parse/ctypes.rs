@@ -2,6 +2,8 @@
 
 #![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
 
+use std::collections::HashSet;
+
 use clang_sys::*;
 
 use super::clang::{CType, Cursor};
@@ -27,15 +29,23 @@ pub fn scalar(ty: CType) -> Option<Type> {
 
 /// Fails for a type that bindgen would turn into one with another calling convention.
 pub fn check_expressible(ty: CType) -> Result<(), String> {
+    check_parts(ty, &mut HashSet::new())
+}
+
+/// `checked` holds the function types seen so far, which typedefs can repeat exponentially often.
+fn check_parts<'a>(ty: CType<'a>, checked: &mut HashSet<CType<'a>>) -> Result<(), String> {
     let ty = ty.canonical();
     match ty.kind() {
-        CXType_Pointer => check_expressible(ty.pointee()),
-        CXType_ConstantArray | CXType_IncompleteArray => check_expressible(ty.element()),
-        // A parameter's own bound is gone by now, so this is a row.
+        CXType_Pointer => check_parts(ty.pointee(), checked),
+        CXType_ConstantArray | CXType_IncompleteArray => check_parts(ty.element(), checked),
+        // A parameter's outer array has decayed to a pointer by now, so this is an inner one.
         CXType_VariableArray => Err("Rust has no array whose rows have a variable length".into()),
-        CXType_FunctionProto | CXType_FunctionNoProto => {
-            ty.params().into_iter().chain([ty.result()]).try_for_each(check_expressible)
-        }
+        CXType_FunctionProto | CXType_FunctionNoProto if !checked.insert(ty) => Ok(()),
+        CXType_FunctionProto | CXType_FunctionNoProto => ty
+            .params()
+            .into_iter()
+            .chain([ty.result()])
+            .try_for_each(|part| check_parts(part, checked)),
         CXType_Void | CXType_Record | CXType_Enum | CXType_Int128 | CXType_UInt128 => Ok(()),
         _ if scalar(ty).is_some() => Ok(()),
         CXType_Vector | CXType_ExtVector => Err("Rust has no portable vector type".into()),

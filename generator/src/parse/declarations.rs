@@ -8,8 +8,9 @@ use std::path::Path;
 use clang_sys::*;
 
 use super::bindings::Bindings;
-use super::clang::{Cursor, Unit};
+use super::clang::Cursor;
 use super::macros::Macros;
+use super::offsets::Offsets;
 use super::types::{self, Types};
 use super::{Options, comment, functions};
 use crate::model::{Doc, Header};
@@ -41,12 +42,18 @@ impl Files<'_> {
 }
 
 /// The types and functions, and what may be constants, each with its comment.
-pub fn read(unit: &Unit, bindings: &Bindings, files: &Files) -> (Header, BTreeMap<String, Doc>) {
+pub fn read<'a>(
+    top_level: &[Cursor<'a>],
+    bindings: &Bindings,
+    offsets: &Offsets<'a>,
+    files: &Files,
+) -> (Header, BTreeMap<String, Doc>) {
     let is_own = |cursor: Cursor| files.has(cursor);
-    let (macros, top_level): (Vec<_>, Vec<_>) = (unit.top_level().into_iter())
+    let (macros, top_level): (Vec<_>, Vec<_>) = (top_level.iter().copied())
         .filter(|it| ![CXCursor_MacroExpansion, CXCursor_InclusionDirective].contains(&it.kind()))
         .partition(|it| it.kind() == CXCursor_MacroDefinition);
-    let mut types = Types::new(bindings, &top_level, &is_own, files.options.ignores_inner_tags);
+    let mut types =
+        Types::new(bindings, offsets, &top_level, &is_own, files.options.ignores_inner_tags);
     let (mut header, mut constants) = (Header::default(), BTreeMap::new());
 
     let mut first_of_name = HashMap::new();

@@ -1,8 +1,9 @@
 //! Loads libclang, or says how to get it.
 
+use std::ffi::c_longlong;
 use std::sync::{Arc, OnceLock};
 
-use clang_sys::{SharedLibrary, Version};
+use clang_sys::{CXCursor, CXTypeLayoutError_Invalid, SharedLibrary, Version};
 
 use crate::problem::Problem;
 use crate::system;
@@ -24,4 +25,20 @@ pub fn load() -> Result<(), Problem> {
     })?;
     clang_sys::set_library(Some(library));
     Ok(())
+}
+
+/// Runs `work` with a libclang that answers every question about a field's offset with an error.
+///
+/// bindgen asks for every offset, which can take [exponential time](super::offsets). It copes with
+/// the error, and the generator does not use the layouts that bindgen computes.
+pub fn without_offsets<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    extern "C" fn no_offset(_: CXCursor) -> c_longlong {
+        CXTypeLayoutError_Invalid.into()
+    }
+    let mut library = clang_sys::load_manually()?;
+    library.functions.clang_Cursor_getOffsetOfField = Some(no_offset);
+    let usual = clang_sys::set_library(Some(Arc::new(library)));
+    let outcome = work();
+    clang_sys::set_library(usual);
+    outcome
 }

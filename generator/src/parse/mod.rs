@@ -9,10 +9,12 @@ mod crash;
 mod ctypes;
 mod declarations;
 mod diagnosis;
+mod evaluator;
 mod functions;
 pub mod libclang;
 mod macros;
 mod nesting;
+mod offsets;
 mod options;
 mod types;
 
@@ -24,6 +26,8 @@ use crate::text;
 use clang::{Cursor, Unit};
 pub use compiler::{Compiler, isolate_environment};
 use declarations::Files;
+use evaluator::Evaluator;
+use offsets::Offsets;
 pub use options::{Cure, Options, Target};
 
 /// Parses the header `name` in `folder`, and gives the unit to `read` even if it has errors.
@@ -68,15 +72,21 @@ fn read_model(
     compiler.check(unit, folder, path)?;
     let problem = |message: &str| Problem::new(message).in_file(path);
     let (file, arguments) = (compiler::utf8(path)?, compiler.arguments(folder)?);
-    let mut bindings = bindings::generate(file, &arguments).map_err(|message| problem(&message))?;
+    let (top_level, evaluator) =
+        (unit.top_level(), Evaluator { header: name, arguments: &arguments });
+    let offsets = Offsets::new(&top_level, &evaluator);
+    let generate = || bindings::generate(file, &arguments);
+    let bindings =
+        if offsets.has_costly_records() { libclang::without_offsets(generate) } else { generate() };
+    let mut bindings = bindings.map_err(|message| problem(&message))?;
     bindings.has_short_long = compiler.options.target.is_windows();
     let files = Files { options: &compiler.options, folder, main: file };
-    let (mut header, candidates) = declarations::read(unit, &bindings, &files);
+    let (mut header, candidates) = declarations::read(&top_level, &bindings, &offsets, &files);
 
-    constants::settle(name, &arguments, &mut header, candidates)
+    constants::settle(&evaluator, &mut header, candidates)
         .ok_or_else(|| problem("libclang failed on its constants"))?;
     if let Some(name) = nesting::too_deep(&header) {
-        let declared = unit.top_level().into_iter().find(|cursor| cursor.spelling() == name);
+        let declared = top_level.into_iter().find(|cursor| cursor.spelling() == name);
         let (file, position) = declared.map_or((file.into(), START), Cursor::place);
         let message = format!("`{name}` is nested deeper than the limit of {}", nesting::DEEPEST);
         return Err(Problem::new(message).in_file(file).at(position).help("flatten it").into());

@@ -11,12 +11,14 @@ use super::bindings::{Bindings, last_segment, spellings};
 use super::clang::Cursor;
 use super::comment::doc;
 use super::ctypes::{check_expressible, identifier, innermost_tag, keyword, scalar};
+use super::offsets::Offsets;
 use crate::layout;
 use crate::model::{Enum, Field, Int, Record, Type, TypeDef, TypeKind, Variant, Width};
 
 /// Defines each type when it is first used, so that other headers give only what is reached.
 pub struct Types<'a> {
     bindings: &'a Bindings,
+    offsets: &'a Offsets<'a>,
     is_own: &'a dyn Fn(Cursor) -> bool,
     /// By bindgen's name.
     typedefs: HashMap<String, Cursor<'a>>,
@@ -38,12 +40,14 @@ type Unnamed<'a, 'n> = Option<(Cursor<'a>, &'n str)>;
 impl<'a> Types<'a> {
     pub fn new(
         bindings: &'a Bindings,
+        offsets: &'a Offsets<'a>,
         top_level: &[Cursor<'a>],
         is_own: &'a dyn Fn(Cursor) -> bool,
         ignores_inner_tags: bool,
     ) -> Self {
         let mut types = Self {
             bindings,
+            offsets,
             is_own,
             typedefs: HashMap::new(),
             tags: HashMap::new(),
@@ -214,8 +218,10 @@ impl<'a> Types<'a> {
         let made_up = format!("{name}_target");
         let unnamed = innermost_tag(c_type).map(|tag| (tag, &*made_up));
         let target = self.convert(target, unnamed)?;
-        // Another header's typedef is that header's business, and would make output depend on it.
-        if target == Type::Named(name.clone()) || !(self.is_own)(typedef) {
+        // A typedef from another header is replaced by its target, so that the output does not depend
+        // on that header's names.
+        let is_inlined = !(self.is_own)(typedef) && count_parts(&target) <= MOST_INLINED_PARTS;
+        if is_inlined || target == Type::Named(name.clone()) {
             return Ok(target);
         }
         let kind = TypeKind::Alias(target);
@@ -312,13 +318,21 @@ impl<'a> Types<'a> {
                 is_anonymous: c_name.is_none(),
                 rename: None,
                 layout: field.ty().canonical().layout().ok_or("a field has no size")?,
-                bit_offset: field.bit_offset().ok_or("a field has no offset")?,
+                bit_offset: self.offsets.of(field)?,
                 bit_width,
                 doc: doc(field),
             });
         }
         Ok(fields)
     }
+}
+
+/// A typedef with a larger target keeps its name. Otherwise a chain of function pointers that each
+/// take two of the one before would be written out at an exponential size.
+const MOST_INLINED_PARTS: usize = 256;
+
+fn count_parts(ty: &Type) -> usize {
+    1 + ty.parts().into_iter().map(count_parts).sum::<usize>()
 }
 
 const UNKNOWN_TYPE: &str = "bindgen has no Rust type for it";

@@ -8,6 +8,7 @@ mod compatibility;
 mod coverage;
 mod determinism;
 mod diff;
+mod doubling;
 mod guard;
 mod hand_written;
 mod manual;

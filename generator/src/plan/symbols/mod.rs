@@ -5,7 +5,7 @@ mod reach;
 use std::collections::BTreeMap;
 
 use crate::history::History;
-use crate::history::abi::{Declaration, can_call};
+use crate::history::abi::Declaration;
 use crate::release::{ReleaseId, ReleaseSet, group};
 use crate::rules::Rules;
 pub use reach::Reach;
@@ -45,7 +45,7 @@ pub fn declaration<'a>(
 /// Whether both releases have the function, and a caller of one's cannot use the other's.
 pub fn changes_abi(history: &History, name: &str, a: ReleaseId, b: ReleaseId) -> bool {
     let both = declaration(history, name, a).zip(declaration(history, name, b));
-    both.is_some_and(|(a, b)| !can_call(a, b) || !can_call(b, a))
+    both.is_some_and(|(a, b)| !history.can_call(a, b) || !history.can_call(b, a))
 }
 
 pub fn candidates<'a>(history: &'a History, rules: &'a Rules, name: &str) -> Vec<Candidate<'a>> {
@@ -102,7 +102,7 @@ pub fn exact_signature(
     let callers: Vec<_> =
         releases.iter().filter_map(|it| declaration(history, name, *it)).collect();
     signature(history, rules, name, key, &callers, |callee| {
-        callers.iter().all(|caller| can_call(*caller, callee))
+        callers.iter().all(|caller| history.can_call(*caller, callee))
     })
 }
 
@@ -117,7 +117,7 @@ pub fn signature_for_any(
     let callers: Vec<_> =
         releases.iter().filter_map(|it| declaration(history, name, *it)).collect();
     signature(history, rules, name, key, &callers, |callee| {
-        callers.iter().any(|caller| can_call(*caller, callee))
+        callers.iter().any(|caller| history.can_call(*caller, callee))
     })
 }
 
