@@ -24,6 +24,7 @@ mod project;
 mod release;
 mod rules;
 mod signals;
+mod stamps;
 mod suggest;
 mod surface;
 #[doc(hidden)]

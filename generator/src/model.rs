@@ -10,6 +10,8 @@ pub struct Header {
     pub functions: BTreeMap<String, Function>,
     /// What could not be bound in full, and why.
     pub left_out: BTreeMap<String, String>,
+    /// Whether it includes a file that is neither in its release's folder nor the generator's own.
+    pub includes_outside_files: bool,
 }
 
 /// The lines of a comment, without its markers. Comments never make two declarations differ.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::exports::{self, Recorded};
 use crate::names::{is_free_crate_name, is_licence, is_package_name};
 use crate::problem::Problem;
@@ -155,11 +157,27 @@ impl Library {
         files.filter(|(_, file)| file.exists()).map(read).collect()
     }
 
+    /// Every file and folder of the project that generating this library may read. [Stamps](crate::stamps)
+    /// rely on this being complete. Returns `None` if a folder cannot be listed.
+    pub fn input_paths(&self) -> Option<Vec<PathBuf>> {
+        let folders = [self.folder.clone(), self.root.join("templates").join(&self.name)];
+        let contents = (folders.into_iter().filter(|folder| folder.exists()))
+            .flat_map(|folder| WalkDir::new(folder).follow_links(true).sort_by_file_name())
+            .map(|entry| Some(entry.ok()?.into_path()));
+        let licences =
+            self.licence_names().ok()?.into_iter().map(|name| Some(self.root.join(name)));
+        contents.chain(licences).collect()
+    }
+
+    fn licence_names(&self) -> Result<Vec<String>, Problem> {
+        let mut names = entries(&Path::new(".").join(&self.root), Path::is_file)?;
+        names.retain(|name| is_licence(name));
+        Ok(names)
+    }
+
     /// The project's licence files, by name.
     pub fn licences(&self) -> Result<BTreeMap<String, String>, Problem> {
-        let mut names = entries(&Path::new(".").join(&self.root), Path::is_file)?;
-        names.retain(|it| is_licence(it));
-        names
+        self.licence_names()?
             .into_iter()
             .map(|name| Ok((name.clone(), read_text(&self.root.join(name))?)))
             .collect()

@@ -32,7 +32,7 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
-        Task::Generator(command) => generate(&command),
+        Task::Generator(command) => generate(command),
         Task::Simulate(task) => task.run(),
         Task::Test(task) => task.run(),
         Task::Bench(task) => task.run(),
@@ -44,13 +44,14 @@ fn main() -> ExitCode {
     })
 }
 
-fn generate(command: &bindsmith::Command) -> Result<ExitCode> {
+fn generate(mut command: bindsmith::Command) -> Result<ExitCode> {
     if let Some(status) = libclang::restart_if_missing()? {
         return Ok(status);
     }
     // Messages have short paths when this runs where it usually does.
     let is_at_root = env::current_dir().is_ok_and(|current| current == unpack::repository());
     let root = if is_at_root { Path::new("") } else { unpack::repository() };
+    command.keep_stamps_in(unpack::target().join("regen-stamps"));
     // SAFETY: no thread has been started.
     Ok(unsafe { command.run(root, "cargo xtask") })
 }

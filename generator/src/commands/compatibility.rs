@@ -32,6 +32,11 @@ pub fn previous_crates(output: &Path) -> Vec<Previous> {
 }
 
 impl Previous {
+    /// The crate's name, if it was generated from `library`.
+    pub fn name_in(&self, library: &str) -> Option<&str> {
+        (self.library == library).then_some(&self.name)
+    }
+
     fn is_safe(&self) -> bool {
         self.folder.join("src/session.rs").exists()
     }

@@ -99,6 +99,13 @@ enum Outcome {
 }
 
 impl Command {
+    /// Lets `regen` keep stamps in `folder`, with which it skips the libraries that have not changed.
+    pub fn keep_stamps_in(&mut self, folder: PathBuf) {
+        if let Self::Regen(regen) = self {
+            regen.stamps.get_or_insert(folder);
+        }
+    }
+
     /// Runs on the project in `root`. `program` is what a user types to get here, for messages.
     ///
     /// # Safety

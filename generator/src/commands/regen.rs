@@ -10,6 +10,7 @@ use crate::parallel;
 use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
+use crate::stamps::{Stamp, Stamps, Unchanged};
 use crate::write::{self, Change, Difference, Scope};
 
 #[derive(Debug, clap::Args)]
@@ -26,6 +27,9 @@ pub struct Regen {
     /// Write the crates even if that alters or removes something in their API
     #[arg(long)]
     allow_breaking: bool,
+    /// Keep stamps here, and skip the libraries that they show to be unchanged
+    #[arg(long, value_name = "DIR", hide = true)]
+    pub(super) stamps: Option<PathBuf>,
 }
 
 impl Regen {
@@ -41,7 +45,11 @@ impl Regen {
             false => write::LockedFolder::for_writing(&folder)?,
         };
         let previous = compatibility::previous_crates(&folder);
-        let Generated { files, summaries, mut breaks } = generate(project, &libraries, &previous)?;
+        // A check always generates everything, so that it rests on nothing but the inputs.
+        let stamps = self.stamps.as_deref().filter(|_| !self.check);
+        let stamps = stamps.and_then(|stamps| Stamps::new(stamps, project.has_runtime()));
+        let Generated { files, summaries, mut breaks } =
+            generate(project, &libraries, &previous, &folder, stamps.as_ref())?;
         let is_whole = self.libraries.is_empty() && self.out.is_none();
         if is_whole {
             breaks.take(compatibility::check_libraries(&names, &previous));
@@ -132,24 +140,60 @@ struct Generated {
     breaks: Problems,
 }
 
+enum LibraryRun {
+    /// Its stamp shows that its crates are up to date.
+    Skipped(Unchanged),
+    Generated {
+        input: Box<Input>,
+        generated: Result<Generated, Problems>,
+    },
+}
+
 fn generate(
     project: &Project,
     libraries: &[Library],
     previous: &[Previous],
+    output: &Path,
+    stamps: Option<&Stamps>,
 ) -> Result<Generated, Problems> {
     let has_runtime = project.has_runtime();
     let each = parallel::map(libraries, |library| {
-        let input = Input::read(library.clone())?;
-        Ok::<_, Problems>((generate_library(&input, has_runtime, previous), input))
+        let stamp = stamps.and_then(|stamps| stamps.of(library));
+        if let Some(unchanged) = stamp.as_ref().and_then(|stamp| stamp.unchanged(output)) {
+            // Any other crate of this library would be removed, and that has to be checked.
+            let crates = unchanged.crates();
+            let mut on_disk = previous.iter().filter_map(|old| old.name_in(&library.name));
+            if on_disk.all(|name| crates.contains(name)) {
+                return Ok(LibraryRun::Skipped(unchanged));
+            }
+        }
+        let input = Box::new(Input::read(library.clone())?);
+        let generated = generate_library(&input, has_runtime, previous, stamp);
+        Ok::<_, Problems>(LibraryRun::Generated { input, generated })
     });
     let (mut all, mut problems) = (Generated::default(), Problems::default());
     if !has_runtime {
         all.files = emit::runtime().files;
     }
     let mut crates = BTreeMap::from([("bindsmith_runtime".to_owned(), "the runtime".to_owned())]);
-    for outcome in each {
-        let Some((generated, input)) = problems.take(outcome) else { continue };
-        problems.take(claim_crate_names(&input, &mut crates));
+    for (library, outcome) in libraries.iter().zip(each) {
+        let generated = match problems.take(outcome) {
+            None => continue,
+            Some(LibraryRun::Generated { input, generated }) => {
+                problems.take(claim_crate_names(&input, &mut crates));
+                generated
+            }
+            Some(LibraryRun::Skipped(unchanged)) => {
+                for name in unchanged.crates() {
+                    if crates.insert(crate_key(name), library.name.clone()).is_some() {
+                        // Only the library's rules can say where the clashing name is written.
+                        return generate(project, libraries, previous, output, None);
+                    }
+                }
+                let Unchanged { files, summary } = unchanged;
+                Ok(Generated { files, summaries: vec![summary], ..Generated::default() })
+            }
+        };
         let Some(Generated { files, summaries, breaks }) = problems.take(generated) else {
             continue;
         };
@@ -164,13 +208,23 @@ fn generate_library(
     input: &Input,
     has_runtime: bool,
     previous: &[Previous],
+    stamp: Option<Stamp>,
 ) -> Result<Generated, Problems> {
     let plan = input.plan()?;
+    let (files, summary) = (input.emit(&plan, has_runtime)?, summary::of(input, &plan));
+    if let Some(stamp) = stamp {
+        stamp.save(&input.history.headers, &files, &summary);
+    }
     Ok(Generated {
-        files: input.emit(&plan, has_runtime)?,
-        summaries: vec![summary::of(input, &plan)],
+        files,
+        summaries: vec![summary],
         breaks: compatibility::check(input, &plan, previous).err().unwrap_or_default(),
     })
+}
+
+/// Cargo takes names that differ only in case, or in `-` and `_`, for the same crate.
+fn crate_key(name: &str) -> String {
+    name.to_lowercase().replace('-', "_")
 }
 
 fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Result<(), Problem> {
@@ -178,9 +232,7 @@ fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Re
         .into_iter()
         .chain(input.rules.api.as_ref().map(|it| &it.safe_crate));
     for name in names {
-        if let Some(owner) =
-            owners.insert(name.to_lowercase().replace('-', "_"), input.library.name.clone())
-        {
+        if let Some(owner) = owners.insert(crate_key(name), input.library.name.clone()) {
             let problem = name.problem(format!("{owner} has a crate called `{}` already", &**name));
             return Err(problem.in_file(input.library.rules_file()).help("choose another `crate`"));
         }

@@ -27,6 +27,14 @@ pub fn load() -> Result<(), Problem> {
     Ok(())
 }
 
+/// Text that changes whenever the libclang in use does.
+pub fn identity() -> Option<String> {
+    load().ok()?;
+    let library = clang_sys::get_library()?;
+    let file = library.path().metadata().ok()?;
+    Some(format!("{:?} {} {:?}", library.path(), file.len(), file.modified().ok()?))
+}
+
 /// Runs `work` with a libclang that answers every question about a field's offset with an error.
 ///
 /// bindgen asks for every offset, which can take [exponential time](super::offsets). It copes with

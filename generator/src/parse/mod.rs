@@ -18,6 +18,7 @@ mod offsets;
 mod options;
 mod types;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::model::Header;
@@ -49,11 +50,17 @@ fn with_unit<T: Send>(
 pub fn header(compiler: &Compiler, folder: &Path, name: &str) -> Result<Header, Problems> {
     with_unit(compiler, folder, name, |unit, path| {
         let included = followed_includes(&unit).into_iter().map(|inclusion| inclusion.file);
-        for file in included.chain([path.into()]).filter(|file| file.starts_with(folder)) {
+        let files: BTreeSet<_> =
+            included.chain([path.into()]).filter(|file| !compiler.provides(file)).collect();
+        for file in files.iter().filter(|file| file.starts_with(folder)) {
             // The file is read only for its warning. The compiler decides whether it is usable.
-            _ = text::read(&file, text::LARGEST_HEADER);
+            _ = text::read(file, text::LARGEST_HEADER);
         }
-        read_model(compiler, folder, name, &unit)
+        let is_inside = |file: &PathBuf| {
+            file.strip_prefix(folder).is_ok_and(|rest| rest.iter().all(|part| part != ".."))
+        };
+        let model = read_model(compiler, folder, name, &unit)?;
+        Ok(Header { includes_outside_files: !files.iter().all(is_inside), ..model })
     })
 }
 

@@ -17,6 +17,7 @@ mod regen;
 mod renames;
 mod rules;
 mod saved_input;
+mod stamps;
 mod suggest;
 mod vendor;
 mod verify;
