@@ -33,7 +33,7 @@ fn entries(folder: &Path, prefix: &str, extension: &str) -> io::Result<String> {
     let mut list = String::new();
     for file in WalkDir::new(folder).sort_by_file_name() {
         let path = file?.into_path();
-        if path.extension().is_some_and(|it| it == extension) {
+        if path.extension().is_some_and(|ending| ending == extension) {
             let name = path.strip_prefix(folder).expect("it is inside").to_string_lossy();
             list += &entry(&format!("{prefix}{}", name.replace('\\', "/")), &path);
         }

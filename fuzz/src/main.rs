@@ -21,7 +21,7 @@ fn main() -> std::io::Result<()> {
     })
 }
 
-/// Says whether `text` was taken for rules.
+/// Tries `text` as a comment and as a rule file. Returns whether it was a valid rule file.
 fn check(text: &str) -> bool {
     static ACME: LazyLock<Parsed> = LazyLock::new(|| {
         Parsed::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/acme"), "acme").unwrap()
@@ -38,7 +38,8 @@ fn check(text: &str) -> bool {
     true
 }
 
-/// It has no HTML, no code that rustdoc would run, and no link or heading but the converter's own.
+/// Asserts that the Markdown has no HTML, no code that rustdoc would run, and only the converter's
+/// own links and headings.
 fn assert_only_text(markdown: &str) {
     let extensions = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES

@@ -18,7 +18,8 @@ pub type Recorded = BTreeMap<ReleaseId, BTreeSet<String>>;
 
 #[derive(Default)]
 pub struct Exports {
-    /// One that has an ELF version is there as `name@VERSION`, and as `name` if that is its default.
+    /// The exported names. A symbol with an ELF version is listed as `name@VERSION`, and also as
+    /// `name` if that version is its default.
     pub names: BTreeSet<String>,
     /// The `name@VERSION` that a C caller gets, for each name that has an older version too.
     pub defaults: BTreeMap<String, String>,
@@ -39,7 +40,7 @@ pub fn read(path: &Path) -> Result<Exports, Problem> {
         File::Elf32(file) => of_elf(file),
         File::Elf64(file) => of_elf(file),
         _ => file.exports().map(|all| Exports {
-            names: all.iter().map(|it| text(it.name())).collect(),
+            names: all.iter().map(|export| text(export.name())).collect(),
             ..Exports::default()
         }),
     };
@@ -55,8 +56,8 @@ fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<Exports> {
     let versions = file.elf_section_table().versions(endian, file.data())?.unwrap_or_default();
     let (mut names, mut defaults, mut superseded) =
         (BTreeSet::new(), BTreeMap::new(), BTreeSet::new());
-    // The linker's own.
-    let is_hook = |name: &String| ["_init", "_fini"].contains(&&**name);
+    // The linker adds these two to every library.
+    let is_from_linker = |name: &String| ["_init", "_fini"].contains(&&**name);
     for (index, symbol) in symbols.enumerate() {
         let is_wanted =
             [elf::STT_FUNC, elf::STT_GNU_IFUNC, elf::STT_OBJECT].contains(&symbol.st_type());
@@ -69,12 +70,13 @@ fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<Exports> {
         }
         let (name, index) =
             (text(symbols.symbol_name(endian, symbol)?), versions.version_index(endian, index));
-        let versioned = versions.version(index)?.map(|it| format!("{name}@{}", text(it.name())));
+        let versioned =
+            versions.version(index)?.map(|version| format!("{name}@{}", text(version.name())));
         names.extend(versioned.clone());
         if index.is_hidden() {
             superseded.insert(name);
-        } else if !is_hook(&name) {
-            defaults.extend(versioned.map(|it| (name.clone(), it)));
+        } else if !is_from_linker(&name) {
+            defaults.extend(versioned.map(|versioned_name| (name.clone(), versioned_name)));
             names.insert(name);
         }
     }
@@ -83,22 +85,23 @@ fn of_elf<H: FileHeader>(file: &ElfFile<H>) -> object::Result<Exports> {
 }
 
 impl Exports {
-    /// The text of a record. It leaves out what cannot belong to the interface: a C symbol that starts
-    /// as no declared function does, and a C++ symbol that stands in for none.
+    /// The text of a release's `exports.txt`. Symbols that cannot be part of the interface are left
+    /// out: C symbols whose first letters match no declared function, and C++ symbols that are not
+    /// a declared function's mangled name.
     pub fn record<'a>(&self, declared: impl Iterator<Item = &'a String> + Clone) -> String {
         let is_wanted = |symbol: &&String| {
-            let is_kin = |name: &String| match is_mangled(symbol) {
+            let is_related = |name: &String| match is_mangled(symbol) {
                 true => is_mangled_from(symbol, name),
                 false => symbol.get(..4) == name.get(..4) || *symbol == name,
             };
-            !symbol.contains('@') && declared.clone().any(is_kin)
+            !symbol.contains('@') && declared.clone().any(is_related)
         };
         let lines = self.names.iter().filter(is_wanted).map(|symbol| format!("{symbol}\n"));
         format!("# What one real build of this release exports.\n{}", lines.collect::<String>())
     }
 }
 
-/// The symbols in the text of a record.
+/// Reads the symbols from the text of an `exports.txt`.
 pub fn parse_record(text: &str) -> Result<BTreeSet<String>, Problem> {
     let mut symbols = BTreeSet::new();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
@@ -110,7 +113,7 @@ pub fn parse_record(text: &str) -> Result<BTreeSet<String>, Problem> {
                 Problem::new("this line is not one symbol").help("write one name to a line");
             return Err(problem.at(Position { line: number, column: 1 }));
         }
-        // `nm` adds the default ELF version.
+        // `nm` writes the default ELF version after `@@`.
         symbols.insert(line.split("@@").next().unwrap_or(line).into());
     }
     let empty =

@@ -5,19 +5,20 @@ use crate::model::{Field, Record};
 /// The widest alignment that a Rust integer has.
 pub const WIDEST_INTEGER: u64 = 16;
 
+/// The fields and attributes of a Rust struct or union that has the layout of a C record.
 #[derive(Debug)]
 pub struct Arrangement<'a> {
     pub slots: Vec<Slot<'a>>,
-    /// `repr(packed(N))`, with the record's own alignment as `N`.
+    /// Whether it needs `repr(packed(N))`, where `N` is the record's own alignment.
     pub is_packed: bool,
-    /// The fields alone would give the record less alignment than C does.
+    /// Whether the fields alone would give the record less alignment than C does.
     pub needs_alignment: bool,
 }
 
 #[derive(Debug)]
 pub enum Slot<'a> {
     Field(&'a Field),
-    /// One that is less aligned than its type, in a record that cannot be packed as a whole.
+    /// A field that is less aligned than its type, in a record that cannot be packed as a whole.
     Unaligned(&'a Field),
     /// Bytes that hold neighbouring bit-fields.
     Bits {
@@ -30,10 +31,10 @@ pub enum Slot<'a> {
     },
 }
 
-/// `None` if no Rust declaration has this layout.
+/// Returns `None` if no Rust declaration can have this layout.
 pub fn arrange(record: &Record) -> Option<Arrangement<'_>> {
     let ways = [Packing::None, Packing::Whole, Packing::ByField];
-    ways.into_iter().find_map(|it| try_arrange(record, it))
+    ways.into_iter().find_map(|packing| try_arrange(record, packing))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +49,8 @@ fn try_arrange(record: &Record, packing: Packing) -> Option<Arrangement<'_>> {
     let (mut slots, mut end, mut align) = (Vec::new(), 0_u64, 1);
     for run in record.fields.chunk_by(|a, b| a.bit_width.is_some() && b.bit_width.is_some()) {
         let (first, offset) = (&run[0], run[0].offset());
-        let bits_end = run.iter().filter_map(|it| Some(it.bit_offset + it.bit_width?)).max();
+        let bits_end =
+            run.iter().filter_map(|field| Some(field.bit_offset + field.bit_width?)).max();
         let (slot, size, natural) = match bits_end {
             Some(bits_end) => {
                 let size = bits_end.div_ceil(8) - offset;

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What a header declares, by C name. An anonymous type has a name made from its place.
+/// What a header declares, by C name. An anonymous type gets a name made from the declaration that
+/// it is in.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub constants: BTreeMap<String, Constant>,
@@ -58,7 +59,7 @@ pub struct Int {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Width {
     Bits(u32),
-    /// `size_t` and its kin.
+    /// As wide as a pointer, like `size_t`.
     Pointer,
     /// `long`, which is 32 bits on some 64-bit targets.
     Long,
@@ -74,7 +75,7 @@ pub struct Constant {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Int(i128),
-    /// Always finite.
+    /// This is always finite.
     Float(f64),
     Text(Vec<u8>),
 }
@@ -82,7 +83,7 @@ pub enum Literal {
 #[derive(Clone, Debug, PartialEq)]
 pub struct TypeDef {
     pub kind: TypeKind,
-    /// C has no name for it.
+    /// Whether C has no name for it.
     pub is_anonymous: bool,
     pub rename: Option<String>,
     pub doc: Doc,
@@ -104,20 +105,20 @@ pub struct Enum {
     pub repr: Int,
     pub variants: Vec<Variant>,
     pub is_flags: bool,
-    /// It is what the library's functions return.
+    /// Whether the library's functions return it as their status.
     pub is_status: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
     pub name: String,
-    /// The name under which the rules list it, if that is another release's.
+    /// The name by which the rules know this value, if another release calls it that.
     pub same_as: Option<String>,
     pub value: i128,
     pub doc: Doc,
 }
 
-/// In bytes.
+/// A size and an alignment, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub size: u64,
@@ -137,7 +138,7 @@ pub struct Field {
     pub is_anonymous: bool,
     pub rename: Option<String>,
     pub ty: Type,
-    /// Of its type, whatever the record's packing.
+    /// The layout of the field's type. The record's packing does not change it.
     pub layout: Layout,
     pub bit_offset: u64,
     pub bit_width: Option<u64>,
@@ -159,7 +160,7 @@ pub struct Function {
 pub enum Form {
     Fixed,
     Variadic,
-    /// An exported variable. It is found as a function is, and "returns" its address.
+    /// An exported variable. It is looked up like a function, and its `returns` is a pointer to it.
     Variable,
 }
 
@@ -169,19 +170,19 @@ pub struct Param {
     pub ty: Type,
     /// The `N` of a parameter declared as `T name[N]`.
     pub bound: Option<u64>,
-    /// It is declared as `T name[]`.
+    /// Whether it is declared as `T name[]`.
     pub is_open_array: bool,
 }
 
 impl Int {
-    /// What holds a pointer.
+    /// The integer that can hold a pointer.
     pub const ADDRESS: Self = Self { is_signed: false, width: Width::Pointer };
 
     pub const fn new(is_signed: bool, bits: u32) -> Self {
         Self { is_signed, width: Width::Bits(bits) }
     }
 
-    /// From Rust's name, such as `u64` or `usize`.
+    /// The integer with this Rust name, such as `u64` or `usize`.
     pub fn named(name: &str) -> Option<Self> {
         let (sign, width) =
             name.split_at_checked(1).filter(|(sign, _)| ["i", "u"].contains(sign))?;
@@ -202,7 +203,7 @@ impl Int {
         }
     }
 
-    /// On the target that headers are read for.
+    /// The width on the target that headers are read for.
     pub fn bits(self) -> u32 {
         match self.width {
             Width::Bits(bits) => bits,
@@ -210,7 +211,7 @@ impl Int {
         }
     }
 
-    /// The same integer, named by its width.
+    /// The same integer, with its width stated in bits.
     pub fn fixed(self) -> Self {
         Self::new(self.is_signed, self.bits())
     }
@@ -233,7 +234,7 @@ impl Type {
         }
     }
 
-    /// The names that it spells.
+    /// The names of the types that this one mentions. Their definitions are not followed.
     pub fn names(&self) -> Vec<&str> {
         match self {
             Self::Named(name) => vec![name],
@@ -253,7 +254,7 @@ impl TypeDef {
 }
 
 impl Form {
-    /// Why it can have no safe wrapper, if it cannot.
+    /// Why a function of this form can have no safe wrapper, or `None` if it can have one.
     pub fn lacks_shape(self) -> Option<&'static str> {
         match self {
             Self::Fixed => None,
@@ -276,7 +277,7 @@ impl Function {
 }
 
 impl Header {
-    /// What a type is once typedefs are looked through.
+    /// Follows typedefs to the type that they stand for.
     pub fn resolve<'a>(&'a self, mut ty: &'a Type) -> &'a Type {
         while let Some(TypeKind::Alias(target)) = self.kind_of(ty) {
             ty = target;
@@ -287,7 +288,7 @@ impl Header {
     /// The definition of a named type. Typedefs are not looked through.
     pub fn kind_of(&self, ty: &Type) -> Option<&TypeKind> {
         match ty {
-            Type::Named(name) => self.types.get(name).map(|it| &it.kind),
+            Type::Named(name) => self.types.get(name).map(|definition| &definition.kind),
             _ => None,
         }
     }
@@ -299,7 +300,7 @@ impl Header {
             (Type::Int(int), _) => Some(*int),
             (Type::Char, _) => Some(Int::new(true, 8)),
             (Type::Bool, _) => Some(Int::new(false, 8)),
-            (_, Some(TypeKind::Enum(it))) => Some(it.repr),
+            (_, Some(TypeKind::Enum(definition))) => Some(definition.repr),
             _ => None,
         }
     }
@@ -330,7 +331,7 @@ impl Header {
 
     pub fn enum_named(&self, name: &str) -> Option<&Enum> {
         match &self.types.get(name)?.kind {
-            TypeKind::Enum(it) => Some(it),
+            TypeKind::Enum(definition) => Some(definition),
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! C names as Rust identifiers, and patterns over names.
 
-/// The name itself where Rust allows it; a keyword gets a trailing underscore.
+/// Makes a Rust identifier of a C name. The name is kept where Rust allows it, and a keyword gets a
+/// trailing underscore.
 pub fn rust_name(c_name: &str) -> String {
     let name: String =
         c_name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
@@ -29,20 +30,21 @@ pub fn is_package_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
-/// Whether it is no keyword, and no crate that a generated one uses.
+/// Whether a crate can have this name: it is not a keyword, or a crate that generated code uses.
 pub fn is_free_crate_name(name: &str) -> bool {
     const USED: &str = "alloc bindsmith_runtime bitflags core libloading proc_macro serde std test";
     let identifier = name.replace('-', "_");
-    is_identifier(&identifier) && !USED.split(' ').any(|it| it == identifier)
+    is_identifier(&identifier) && !USED.split(' ').any(|used| used == identifier)
 }
 
-/// Such as `LICENSE-MIT` or `LICENSE.md`, but no editor's backup of one.
+/// Whether a file name is a licence's, such as `LICENSE-MIT` or `LICENSE.md`. An editor's backup is
+/// not.
 pub fn is_licence(file: &str) -> bool {
     let stem = file.trim_end_matches(".md").trim_end_matches(".txt");
     stem.starts_with("LICENSE") && is_package_name(stem)
 }
 
-/// In any case of letters, and only where a word ends.
+/// Removes `prefix` from `name`, ignoring case, if the prefix ends at a word boundary.
 pub fn without_prefix<'n>(prefix: &str, name: &'n str) -> &'n str {
     let ends_a_word = |rest: &str| prefix.ends_with('_') || !rest.starts_with(char::is_lowercase);
     let split = name.split_at_checked(prefix.len());
@@ -50,7 +52,7 @@ pub fn without_prefix<'n>(prefix: &str, name: &'n str) -> &'n str {
         .filter(|(start, rest)| {
             start.eq_ignore_ascii_case(prefix) && !rest.is_empty() && ends_a_word(rest)
         })
-        .map_or(name, |it| it.1)
+        .map_or(name, |(_, rest)| rest)
 }
 
 /// Whether `name` fits a pattern in which one `*` stands for any text.

@@ -1,15 +1,16 @@
-//! Work on all cores, by threads that have ended before anything is written.
+//! Runs work on all cores, with threads that end as soon as the work is done.
 //!
-//! A pool's threads would live on, and take the [signals](crate::signals) that a write holds back.
+//! A thread pool would outlive the work, and its threads would receive the
+//! [signals](crate::signals) that are blocked while files are written.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{iter, panic, thread};
 
-/// That of a main thread, since types are walked by recursion.
+/// The stack size of a worker. It is that of a main thread, since types are walked by recursion.
 const STACK: usize = 8 << 20;
 
-/// What `work` gives for each item, in the items' order.
+/// Calls `work` for each item, and returns the results in the items' order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let share = || {
@@ -18,7 +19,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     };
     let threads = thread::available_parallelism().map_or(1, NonZero::get).min(items.len());
     let mut results = thread::scope(|scope| {
-        // The others do the share of a thread that cannot be started.
+        // If a thread cannot be started, the others do its share.
         let start = |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, share).ok();
         let helpers: Vec<_> = (1..threads).filter_map(start).collect();
         let mut results = share();
@@ -36,9 +37,9 @@ mod tests {
     #[test]
     fn results_keep_the_order_of_the_items() {
         let items = Vec::from_iter(0..1000);
-        let doubled = super::map(&items, |it| {
+        let doubled = super::map(&items, |item| {
             std::thread::yield_now();
-            it * 2
+            item * 2
         });
         assert_eq!(doubled, Vec::from_iter((0..2000).step_by(2)));
     }

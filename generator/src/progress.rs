@@ -6,23 +6,24 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const DELAY: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
-struct Line {
+struct StatusLine {
     step: String,
     /// How many characters are on the screen.
     shown: usize,
 }
 
-static LINE: Mutex<Line> = Mutex::new(Line { step: String::new(), shown: 0 });
+static LINE: Mutex<StatusLine> = Mutex::new(StatusLine { step: String::new(), shown: 0 });
 
-fn line() -> MutexGuard<'static, Line> {
+fn line() -> MutexGuard<'static, StatusLine> {
     LINE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Line {
-    /// With spaces, which any terminal understands.
+impl StatusLine {
+    /// Replaces the text on screen. The old text is erased with spaces, which works on any
+    /// terminal.
     fn show(&mut self, text: &str) {
         if self.shown > 0 || !text.is_empty() {
             _ = write!(io::stderr(), "\r{:1$}\r{text}", "", self.shown);
@@ -31,26 +32,29 @@ impl Line {
     }
 }
 
+/// Says what is being done now.
 pub fn step(text: String) {
     line().step = text;
 }
 
-/// Clears the line until the next step. Whatever prints calls this first.
+/// Clears the line until the next step. Call this before printing anything.
 pub fn pause() {
     let mut line = line();
     line.step.clear();
     line.show("");
 }
 
+/// Runs `work`, and shows its steps meanwhile if standard error is a terminal.
 pub fn shown_during<T>(work: impl FnOnce() -> T) -> T {
-    if !io::stderr().is_terminal() || env::var_os("TERM").is_some_and(|it| it == "dumb") {
+    if !io::stderr().is_terminal() || env::var_os("TERM").is_some_and(|terminal| terminal == "dumb")
+    {
         return work();
     }
     let (start, (running, ended)) = (Instant::now(), mpsc::channel::<()>());
     let draw = move || {
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             let (mut line, spent) = (line(), start.elapsed());
-            if spent > PATIENCE && !line.step.is_empty() {
+            if spent > DELAY && !line.step.is_empty() {
                 let text = format!("{:.60} ({} s)", line.step, spent.as_secs());
                 line.show(&text);
             }
@@ -58,7 +62,7 @@ pub fn shown_during<T>(work: impl FnOnce() -> T) -> T {
     };
     thread::scope(|scope| {
         {
-            // It would otherwise take the signals that a write holds back.
+            // The thread starts with signals blocked, so that it cannot receive one during a write.
             let _signals = crate::signals::hold();
             scope.spawn(draw);
         }

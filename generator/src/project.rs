@@ -36,7 +36,7 @@ pub struct HandWritten {
 }
 
 impl Project {
-    /// An empty `root` is the current folder.
+    /// The project in `root`. An empty path means the current folder.
     pub fn new(root: &Path) -> Self {
         Self { root: root.into() }
     }
@@ -65,7 +65,7 @@ impl Project {
         name.and_then(|name| name.as_str()) == Some("bindsmith-runtime")
     }
 
-    /// The libraries named, or with no name all of them.
+    /// The libraries that are named, or all of them if `wanted` is empty.
     pub fn libraries(&self, wanted: &[String]) -> Result<Vec<Library>, Problem> {
         self.names(wanted)?.into_iter().map(|name| self.read(name, None)).collect()
     }
@@ -74,12 +74,12 @@ impl Project {
         self.names(&[name.into()]).and_then(|_| self.read(name.into(), None))
     }
 
-    /// The library as it would be with this release.
+    /// The library as it will be once `release` is added.
     pub fn library_with(&self, name: &str, release: &str) -> Result<Library, Problem> {
         self.names(&[name.into()]).and_then(|_| self.read(name.into(), Some(release)))
     }
 
-    /// One that is not there yet, with its first release.
+    /// A library that does not exist yet, with its first release.
     pub fn new_library(&self, name: &str, release: &str) -> Result<Library, Problem> {
         let folder = self.headers_folder().join(name);
         if is_package_name(name) && folder.symlink_metadata().is_ok() {
@@ -116,11 +116,11 @@ impl Project {
             return Err(Problem::new(message).in_file(folder));
         }
         let mut names = if folder.exists() { entries(&folder, Path::is_dir)? } else { Vec::new() };
-        names.retain(|it| Some(&**it) != extra_release);
+        names.retain(|release| Some(&**release) != extra_release);
         names.extend(extra_release.map(String::from));
         let releases =
             Releases::new(names).map_err(|message| Problem::new(message).in_file(&folder))?;
-        // What is wrong with the rule file is reported when all of it is read.
+        // Only the order of releases is needed here. Errors are reported when the whole file is read.
         let rule_file = read_text(&folder.join(RULES_FILE)).unwrap_or_default();
         let releases = releases.reordered(&rules::stated_order(&rule_file));
         Ok(Library { root: self.root.clone(), name, releases, folder })
@@ -185,7 +185,7 @@ impl Library {
 
     pub fn hand_written(&self) -> Result<HandWritten, Problem> {
         let folder = self.root.join("templates").join(&self.name);
-        let guide = Some(folder.join("guide.md")).filter(|it| it.is_file());
+        let guide = Some(folder.join("guide.md")).filter(|file| file.is_file());
         Ok(HandWritten {
             guide: guide.as_deref().map(read_text).transpose()?,
             modules: rust_files(&folder)?,
@@ -205,7 +205,7 @@ fn rust_files(folder: &Path) -> Result<BTreeMap<String, String>, Problem> {
         .collect()
 }
 
-/// Sorted, and without hidden ones.
+/// The sorted names of the entries that `keep` accepts, without hidden ones.
 fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<String>, Problem> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.map_err(|error| Problem::io("read", folder, error))?;

@@ -30,10 +30,9 @@ impl Releases {
             ));
         }
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || ".-_".contains(c);
-        if let Some(name) = names
-            .iter()
-            .find(|it| !it.chars().all(is_allowed) || it.starts_with('.') || numbers(it).is_empty())
-        {
+        if let Some(name) = names.iter().find(|name| {
+            !name.chars().all(is_allowed) || name.starts_with('.') || numbers(name).is_empty()
+        }) {
             return Err(format!(
                 "`{name}` is no release name: use a version number, and only letters, digits, `.`, `-` and `_`"
             ));
@@ -50,8 +49,8 @@ impl Releases {
         Ok(Self(names))
     }
 
-    /// With each release that is a key of `before` moved to just before the one that it names.
-    /// Those that name one another in a circle come last.
+    /// Moves each release that is a key of `before` to just before the release that it names.
+    /// Releases that name one another in a circle come last.
     pub fn reordered(self, before: &BTreeMap<String, String>) -> Self {
         let next = |name: &String| before.get(name).filter(|next| self.0.contains(next));
         let mut pending: Vec<_> = self.0.iter().filter(|name| next(name).is_none()).collect();
@@ -73,7 +72,7 @@ impl Releases {
     }
 
     pub fn find(&self, name: &str) -> Option<ReleaseId> {
-        self.0.iter().position(|it| it == name)
+        self.0.iter().position(|known| known == name)
     }
 
     pub fn newest(&self) -> ReleaseId {
@@ -84,12 +83,13 @@ impl Releases {
         (0..self.0.len()).collect()
     }
 
-    /// `6_4` for `6.4` or `rocm-6.4`.
+    /// The release's numbers as part of an identifier: `6_4` for `6.4` or `rocm-6.4`.
     pub fn slug(&self, release: ReleaseId) -> String {
         let numbers: Vec<_> = numbers(self.name(release)).iter().map(u64::to_string).collect();
         numbers.join("_")
     }
 
+    /// Splits a set into runs of consecutive releases.
     pub fn spans(&self, set: &ReleaseSet) -> Vec<Span> {
         let members: Vec<_> = set.iter().copied().collect();
         let span = |run: &[ReleaseId]| Span {
@@ -99,7 +99,7 @@ impl Releases {
         members.chunk_by(|a, b| a + 1 == *b).map(span).collect()
     }
 
-    /// Such as `5.6 to 6.2, 6.4`.
+    /// Describes a set for a person, as in `5.6 to 6.2, 6.4`.
     pub fn describe(&self, set: &ReleaseSet) -> String {
         let words = |span: Span| match (span.first.unwrap_or(0), span.last) {
             (0, None) => "all".into(),

@@ -48,7 +48,10 @@ fn dictionary() -> Result<String> {
     let read = |path| fs::read_to_string(unpack::repository().join(path));
     let (words, schema) = (read("fuzz/words.txt")?, read("generator/src/rules/rules.schema.json")?);
     let keys =
-        schema.split('"').filter(|it| it.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
-    let all = words.split_whitespace().chain(keys).filter(|it| !it.is_empty());
-    Ok(std::collections::BTreeSet::from_iter(all).iter().map(|it| format!("{it:?}\n")).collect())
+        schema.split('"').filter(|piece| piece.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
+    let all = words.split_whitespace().chain(keys).filter(|word| !word.is_empty());
+    Ok(std::collections::BTreeSet::from_iter(all)
+        .iter()
+        .map(|word| format!("{word:?}\n"))
+        .collect())
 }

@@ -9,7 +9,8 @@ use bindsmith::system::{Tool, install_command};
 /// Set on the second start, so that a libclang that does not load cannot cause a third.
 const RESTARTED: &str = "BINDSMITH_XTASK_UNPACKED_LIBCLANG";
 
-/// The loader reads `LD_LIBRARY_PATH` once, so an unpacked libclang needs a new start.
+/// If no libclang is installed, unpacks one and runs this program again with it. A restart is
+/// needed because the loader reads `LD_LIBRARY_PATH` only once.
 pub fn restart_if_missing() -> Result<Option<ExitCode>> {
     if bindsmith::has_libclang() {
         return Ok(None);

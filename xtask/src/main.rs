@@ -62,11 +62,12 @@ fn cargo(arguments: &str) -> Command {
     command
 }
 
-/// Becomes `command` where the system can, so that signals and the exit status are its own.
+/// Replaces this process with `command` where the system can, so that signals and the exit status
+/// pass straight through.
 fn hand_over(command: &mut Command) -> Result<ExitCode> {
     #[cfg(unix)]
     let outcome = Err(std::os::unix::process::CommandExt::exec(command));
     #[cfg(not(unix))]
-    let outcome = command.status().map(|it| ExitCode::from(it.code().unwrap_or(2) as u8));
+    let outcome = command.status().map(|status| ExitCode::from(status.code().unwrap_or(2) as u8));
     anyhow::Context::with_context(outcome, || format!("cannot run {:?}", command.get_program()))
 }

@@ -13,7 +13,7 @@ use simulated_gpu::{LIBRARIES, Library, MACHINES, Machine, Unpacked, node_named}
 #[derive(clap::Args)]
 pub struct Simulate {
     /// The library that the machine has [default: the newest rocm-smi that can be had]
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(LIBRARIES.iter().map(|it| it.name)))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(LIBRARIES.iter().map(|library| library.name)))]
     library: Option<String>,
     /// A ready-made machine
     #[arg(long, value_name = "NAME", default_value = MACHINES[0].0, conflicts_with = "node",
@@ -67,9 +67,12 @@ pub fn check_sandbox() -> Result<()> {
 }
 
 fn newest_rocm_smi() -> Result<Unpacked> {
-    let mut releases = LIBRARIES.iter().filter(|it| it.name.starts_with("rocm-smi"));
-    let unpack = |it: &Library| {
-        it.unpack().inspect_err(|error| eprintln!("cannot get {}: {error:#}", it.name)).ok()
+    let mut releases = LIBRARIES.iter().filter(|library| library.name.starts_with("rocm-smi"));
+    let unpack = |library: &Library| {
+        library
+            .unpack()
+            .inspect_err(|error| eprintln!("cannot get {}: {error:#}", library.name))
+            .ok()
     };
     releases
         .find_map(unpack)

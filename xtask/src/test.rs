@@ -21,7 +21,7 @@ pub struct Test {
     windows: bool,
 }
 
-/// What the names of the tests that `--quick` leaves out have.
+/// `--quick` leaves out the tests whose names contain one of these.
 const SLOW: &[&str] = &[
     // Packaging, valgrind and the second libclang.
     "packaging::",
@@ -41,11 +41,19 @@ const SLOW: &[&str] = &[
     "header_gives_the_same",
 ];
 
-/// Something that some tests need. Their names have `tag`.
+/// Something that is needed by the tests whose names contain `tag`.
+struct Prerequisite {
+    tag: &'static str,
+    /// Whether CI passes without it.
+    is_excused: bool,
+    get: Box<dyn FnOnce() -> Result<()> + Send>,
+}
+
+/// A prerequisite that could not be had.
 struct Missing {
     tag: String,
     reason: String,
-    /// CI passes without it.
+    /// Whether CI passes without it.
     is_excused: bool,
 }
 
@@ -60,7 +68,7 @@ impl Test {
         let left_out = if self.quick { SLOW } else { &[] };
         let mut missing = prepare(left_out);
         let mut tests = cargo("test --workspace --no-fail-fast -- --include-ignored");
-        let skipped = missing.iter().map(|it| &*it.tag).chain(left_out.iter().copied());
+        let skipped = missing.iter().map(|absent| &*absent.tag).chain(left_out.iter().copied());
         tests.args(skipped.flat_map(|tag| ["--skip", tag]));
         let mut steps = Vec::new();
         if self.filters.is_empty() {
@@ -89,6 +97,16 @@ impl Test {
     }
 }
 
+impl Prerequisite {
+    fn new<T>(tag: &'static str, get: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
+        Self { tag, is_excused: false, get: Box::new(|| get().map(drop)) }
+    }
+
+    fn excused(self, is_excused: bool) -> Self {
+        Self { is_excused, ..self }
+    }
+}
+
 impl Missing {
     fn new(tag: &str, is_excused: bool, error: &anyhow::Error) -> Self {
         Self { tag: tag.replace(['-', '.'], "_"), reason: format!("{error:#}"), is_excused }
@@ -111,8 +129,8 @@ fn report(steps: Vec<(&str, Command)>, missing: &[Missing], left_out: &[&str]) -
     if !left_out.is_empty() {
         eprintln!("NOT RUN, for --quick: what is named *{}*", left_out.join("*, *"));
     }
-    let is_ci = env::var("CI").is_ok_and(|it| !["", "0", "false"].contains(&&*it));
-    if is_ci && missing.iter().any(|it| !it.is_excused) {
+    let is_ci = env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&&*value));
+    if is_ci && missing.iter().any(|absent| !absent.is_excused) {
         failed.push("what CI must not go without");
     }
     if failed.is_empty() {
@@ -127,13 +145,13 @@ fn report(steps: Vec<(&str, Command)>, missing: &[Missing], left_out: &[&str]) -
 fn lints() -> Result<Vec<(&'static str, Command)>> {
     let mut regen = Command::new(env::current_exe()?);
     regen.args(["regen", "--check"]);
-    // Their copies are in generated/, which rustfmt leaves alone.
+    // The templates are checked here, since rustfmt skips their copies in generated/.
     let mut templates = Command::new("rustfmt");
     let libraries = unpack::entries(&unpack::repository().join("templates"));
-    let folders = libraries.into_iter().flat_map(|it| [it.join("examples"), it]);
+    let folders = libraries.into_iter().flat_map(|library| [library.join("examples"), library]);
     let files = folders.flat_map(|folder| unpack::entries(&folder));
     templates.args(["--check", "--edition", "2024"]);
-    templates.args(files.filter(|file| file.extension().is_some_and(|it| it == "rs")));
+    templates.args(files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")));
     let mut rustdoc = cargo("doc --workspace --all-features --no-deps");
     rustdoc.env("RUSTDOCFLAGS", "-D warnings");
     let mut clippy = cargo("clippy --workspace --all-features --all-targets -- -D warnings");
@@ -152,41 +170,32 @@ fn lints() -> Result<Vec<(&'static str, Command)>> {
 /// Unpacks what the tests need, and lists what could not be had.
 fn prepare(left_out: &[&str]) -> Vec<Missing> {
     use unpack::tools::{NVML_RELEASES, libclang, nvml_stubs, other_vendors, valgrind};
-    type Need<'a> = (&'a str, bool, Box<dyn FnOnce() -> Result<()> + Send>);
-    let mut needs: Vec<Need> = vec![
-        ("simulated", false, Box::new(simulate::check_sandbox)),
-        (
-            "libclang_14_and_19",
-            false,
-            Box::new(|| libclang(Some(14)).and(libclang(Some(19))).map(drop)),
-        ),
-        ("with_no_rocm_installed", true, Box::new(no_rocm)),
-        ("from_debian", false, Box::new(|| other_vendors().map(drop))),
-        (
-            "aarch64",
-            false,
-            Box::new(|| unpack::rust::building_for("aarch64-unknown-linux-gnu").map(drop)),
-        ),
-        (
-            "nvml_stubs",
-            false,
-            Box::new(|| NVML_RELEASES.iter().try_for_each(|it| nvml_stubs(it).map(drop))),
-        ),
-        ("as_root", true, Box::new(root)),
-        ("valgrind", false, Box::new(|| valgrind().map(drop))),
+    let mut needs = vec![
+        Prerequisite::new("simulated", simulate::check_sandbox),
+        Prerequisite::new("libclang_14_and_19", || libclang(Some(14)).and(libclang(Some(19)))),
+        Prerequisite::new("with_no_rocm_installed", no_rocm).excused(true),
+        Prerequisite::new("from_debian", other_vendors),
+        Prerequisite::new("aarch64", || unpack::rust::building_for("aarch64-unknown-linux-gnu")),
+        Prerequisite::new("nvml_stubs", || {
+            NVML_RELEASES.iter().try_for_each(|release| nvml_stubs(release).map(drop))
+        }),
+        Prerequisite::new("as_root", root).excused(true),
+        Prerequisite::new("valgrind", valgrind),
     ];
     for library in LIBRARIES {
-        needs.push((library.name, library.is_unstable(), Box::new(|| library.unpack().map(drop))));
+        needs.push(
+            Prerequisite::new(library.name, || library.unpack()).excused(library.is_unstable()),
+        );
     }
-    needs.retain(|(tag, ..)| !left_out.contains(tag));
-    // Side by side, since each mostly waits for a download.
-    let start = |(tag, is_excused, get): Need<'static>| {
+    needs.retain(|need| !left_out.contains(&need.tag));
+    // They are fetched in parallel, since each mostly waits for a download.
+    let start = |Prerequisite { tag, is_excused, get }| {
         thread::spawn(move || get().err().map(|error| Missing::new(tag, is_excused, &error)))
     };
     let threads: Vec<_> = needs.into_iter().map(start).collect();
     threads
         .into_iter()
-        .filter_map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+        .filter_map(|handle| handle.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
         .collect()
 }
 
@@ -196,10 +205,11 @@ fn root() -> Result<()> {
     Ok(())
 }
 
-/// The tests of a failed search need it to fail.
+/// The tests of a failed search for a library need a machine on which none is installed.
 fn no_rocm() -> Result<()> {
     let known = unpack::output(Command::new("/sbin/ldconfig").arg("-p")).unwrap_or_default();
-    let has_folder = unpack::entries("/opt".as_ref()).iter().any(|it| unpack::is_named(it, "rocm"));
+    let has_folder =
+        unpack::entries("/opt".as_ref()).iter().any(|folder| unpack::is_named(folder, "rocm"));
     ensure!(
         !has_folder && !known.contains("librocm_smi64") && !known.contains("libamd_smi"),
         "ROCm is installed here"

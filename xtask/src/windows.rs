@@ -48,11 +48,11 @@ fn tool(
     Ok(folder.join(inside))
 }
 
-/// What Debian's Wine gets from being installed.
+/// Does to Debian's unpacked Wine what installing it would have done.
 fn finish_wine(root: &Path) -> Result<()> {
     // The script of this name looks for the server in /usr.
     fs::rename(root.join("usr/lib/wine/wineserver64"), root.join("usr/lib/wine/wineserver"))?;
-    // Wine takes a library for its own by this mark, which follows the DOS header.
+    // Wine recognises its built-in libraries by this mark, which follows the DOS header.
     let mut zlib = fs::read(root.join("usr/x86_64-w64-mingw32/lib/zlib1.dll"))?;
     zlib.get_mut(64..81).context("zlib1.dll is cut short")?.copy_from_slice(b"Wine builtin DLL\0");
     Ok(fs::write(root.join("usr/lib/x86_64-linux-gnu/wine/x86_64-windows/zlib1.dll"), zlib)?)

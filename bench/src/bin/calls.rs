@@ -22,7 +22,7 @@ static ALLOCATIONS: Counting = Counting(AtomicUsize::new(0));
 // SAFETY: it passes everything on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // It is read while one thread allocates, and a locked addition would be timed too.
+        // An atomic addition would distort the timings. The count is only used while one thread runs.
         self.0.store(self.0.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
         // SAFETY: the caller meets the same contract.
         unsafe { System.alloc(layout) }
@@ -44,7 +44,7 @@ fn median(all: &mut [f64]) -> f64 {
     *all.select_nth_unstable_by(all.len() / 2, f64::total_cmp).1
 }
 
-/// How many times as many calls two threads make, on a GPU each, as one does.
+/// The speed-up from calling two GPUs with a thread each, over calling them from one thread.
 fn gain(call: &(impl Fn(u32) + Sync)) -> f64 {
     let on = |gpu| seconds_each(2000, &mut || call(gpu));
     let (alone, start) = (on(0) + on(1), Instant::now());
@@ -55,7 +55,7 @@ fn gain(call: &(impl Fn(u32) + Sync)) -> f64 {
     alone * 2000.0 / start.elapsed().as_secs_f64()
 }
 
-/// In short turns, so that whatever else the machine does falls on both alike.
+/// Times both in short alternating batches, so that other load on the machine affects them equally.
 fn compare(calls: u32, mut ours: impl FnMut(), mut peer: impl FnMut()) {
     let turns = (0..2001).map(|_| (seconds_each(calls, &mut ours), seconds_each(calls, &mut peer)));
     let mut times: (Vec<_>, Vec<_>) = turns.unzip();

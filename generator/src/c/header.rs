@@ -1,4 +1,4 @@
-//! One self-contained header with a model's declarations, and no text of the one that it came from.
+//! Writes a model as one self-contained header, which has none of the original header's text.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -7,9 +7,11 @@ use super::record::{gaps, is_natural};
 use super::spell::{constant, declare_with, number, prototype, quoted};
 use crate::model::{Doc, Enum, Field, Function, Header, Int, Layout, Record, Type, TypeKind};
 
-/// What [`header`] states of a model: no message, and bytes for a record that has no usable fields.
+/// Reduces a model to what [`header`] can state. Deprecation messages are dropped, and a record
+/// with no usable fields becomes an array of bytes.
 pub fn without_prose(mut model: Header) -> Header {
-    let messages = model.functions.values_mut().filter_map(|it| it.deprecation.as_mut());
+    let messages =
+        model.functions.values_mut().filter_map(|function| function.deprecation.as_mut());
     messages.for_each(String::clear);
     for definition in model.types.values_mut() {
         if let TypeKind::Blob(layout) = definition.kind {
@@ -53,15 +55,15 @@ pub fn header(model: &Header, library: &str, release: &str) -> String {
         defined: [].into(),
         complete: [].into(),
     };
-    for (name, _) in model.types.iter().filter(|(_, it)| !it.is_anonymous) {
+    for (name, _) in model.types.iter().filter(|(_, definition)| !definition.is_anonymous) {
         writer.require(&Type::Named(name.clone()), true);
     }
     let types = writer.text;
     let functions: String =
-        model.functions.iter().map(|(name, it)| function(model, name, it)).collect();
-    // Last, since a macro may have the name of a field or a parameter.
+        model.functions.iter().map(|(name, declared)| function(model, name, declared)).collect();
+    // The constants come last, since a macro may have the name of a field or a parameter.
     let constants =
-        model.constants.iter().map(|(name, it)| format!("#define {name} {}\n", constant(it)));
+        model.constants.iter().map(|(name, value)| format!("#define {name} {}\n", constant(value)));
     let constants: String = constants.collect();
     let guard = format!("BINDSMITH_{}_H", library.to_uppercase().replace('-', "_"));
     format!(
@@ -100,11 +102,12 @@ struct Writer<'a> {
 }
 
 fn keyword(kind: &TypeKind) -> &'static str {
-    if matches!(kind, TypeKind::Record(it) if it.is_union) { "union" } else { "struct" }
+    if matches!(kind, TypeKind::Record(found) if found.is_union) { "union" } else { "struct" }
 }
 
 impl Writer<'_> {
-    /// Writes what must come before a use of `ty`.
+    /// Writes the declarations that must come before a use of `ty`. Without `needs_size`, a record
+    /// is only declared.
     fn require(&mut self, ty: &Type, needs_size: bool) {
         let Type::Named(name) = ty else {
             let is_array = matches!(ty, Type::Array { .. });
@@ -113,7 +116,7 @@ impl Writer<'_> {
         let Some((name, definition)) = self.model.types.get_key_value(name) else { return };
         let (kind, parts) = (&definition.kind, definition.parts());
         match kind {
-            _ if definition.is_anonymous => parts.iter().for_each(|it| self.require(it, true)),
+            _ if definition.is_anonymous => parts.iter().for_each(|part| self.require(part, true)),
             TypeKind::Alias(target) => {
                 if !self.defined.contains(&**name) {
                     self.require(target, false);
@@ -127,12 +130,12 @@ impl Writer<'_> {
                     self.complete.insert(name);
                 }
             }
-            TypeKind::Enum(it) if self.defined.insert(name) => {
-                self.line(&format!("typedef {} {name}", enumeration(it, 0)));
+            TypeKind::Enum(enum_type) if self.defined.insert(name) => {
+                self.line(&format!("typedef {} {name}", enumeration(enum_type, 0)));
             }
             TypeKind::Enum(_) => {}
             TypeKind::Record(record) if needs_size && self.defined.insert(name) => {
-                parts.iter().for_each(|it| self.require(it, true));
+                parts.iter().for_each(|part| self.require(part, true));
                 match self.named.insert(name) {
                     true => self.line(&format!("typedef {} {name}", self.record(record, "", 0))),
                     false => self.line(&self.record(record, name, 0)),
@@ -149,17 +152,17 @@ impl Writer<'_> {
         _ = writeln!(self.text, "{declaration};\n");
     }
 
-    /// With each anonymous type defined in place.
+    /// Declares `name` as a `ty`, and defines each anonymous type in place.
     fn declare(&self, ty: &Type, name: &str, depth: usize) -> String {
         declare_with(ty, false, name, &mut |name| match self
             .model
             .types
             .get(name)
-            .filter(|it| it.is_anonymous)
-            .map(|it| &it.kind)
+            .filter(|definition| definition.is_anonymous)
+            .map(|definition| &definition.kind)
         {
-            Some(TypeKind::Record(it)) => self.record(it, "", depth),
-            Some(TypeKind::Enum(it)) => enumeration(it, depth),
+            Some(TypeKind::Record(nested)) => self.record(nested, "", depth),
+            Some(TypeKind::Enum(enum_type)) => enumeration(enum_type, depth),
             _ => name.into(),
         })
     }
@@ -179,7 +182,7 @@ impl Writer<'_> {
         for (index, field) in record.fields.iter().enumerate() {
             lines.extend(padding(index));
             let name = if field.is_anonymous { "" } else { &field.name };
-            let width = field.bit_width.map(|it| format!(" : {it}")).unwrap_or_default();
+            let width = field.bit_width.map(|bits| format!(" : {bits}")).unwrap_or_default();
             lines.push(format!("{}{width};", self.declare(&field.ty, name, depth + 1)));
         }
         lines.extend(padding(record.fields.len()));
@@ -187,10 +190,17 @@ impl Writer<'_> {
     }
 }
 
-fn enumeration(it: &Enum, depth: usize) -> String {
-    let lines: Vec<_> =
-        it.variants.iter().map(|it| format!("{} = {},", it.name, number(it.value))).collect();
-    block(if it.repr.bits() < 32 { "enum __attribute__((packed))" } else { "enum" }, &lines, depth)
+fn enumeration(definition: &Enum, depth: usize) -> String {
+    let lines: Vec<_> = definition
+        .variants
+        .iter()
+        .map(|variant| format!("{} = {},", variant.name, number(variant.value)))
+        .collect();
+    block(
+        if definition.repr.bits() < 32 { "enum __attribute__((packed))" } else { "enum" },
+        &lines,
+        depth,
+    )
 }
 
 fn block(head: &str, lines: &[String], depth: usize) -> String {

@@ -1,8 +1,8 @@
-//! What C needs to be told, to lay a record out as it was measured.
+//! Works out the packing and padding with which C gives a record its measured layout.
 
 use crate::model::Record;
 
-/// Whether C gives these fields these places unaided.
+/// Whether C gives the record this layout without any attribute or padding.
 pub fn is_natural(record: &Record) -> bool {
     let (mut end, mut align) = (0_u64, 1);
     for field in &record.fields {

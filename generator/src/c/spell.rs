@@ -2,7 +2,7 @@
 
 use crate::model::{Constant, Form, Function, Int, Literal, Param, Type, Width};
 
-/// `ty` around `name`, which may be empty: `const char *name[4]`.
+/// Declares `name`, which may be empty, as a `ty`: `const char *name[4]`.
 pub fn declare(ty: &Type, name: &str) -> String {
     declare_with(ty, false, name, &mut |name| name.into())
 }
@@ -28,7 +28,7 @@ pub(super) fn declare_with(
         }
         Type::Callback { params, returns, is_variadic } => {
             let params = list(
-                params.iter().map(|it| declare_with(it, false, "", named)).collect(),
+                params.iter().map(|param| declare_with(param, false, "", named)).collect(),
                 *is_variadic,
             );
             return declare_with(
@@ -72,7 +72,7 @@ fn integer_type(Int { is_signed, width }: Int) -> String {
     }
 }
 
-/// As an array, if it was declared as one.
+/// Declares a parameter. One that was declared as an array is written as an array again.
 pub fn parameter(param: &Param, name: &str) -> String {
     match (&param.ty, param.bound.or(param.is_open_array.then_some(0))) {
         (Type::Pointer { to, is_const }, Some(length)) => {
@@ -87,17 +87,17 @@ pub fn prototype(name: &str, function: &Function) -> String {
     if let (Form::Variable, Type::Pointer { to, is_const }) = (function.form, &function.returns) {
         return format!("extern {}", declare_with(to, *is_const, name, &mut |name| name.into()));
     }
-    let params = function.params.iter().map(|it| parameter(it, &it.name)).collect();
+    let params = function.params.iter().map(|param| parameter(param, &param.name)).collect();
     declare(
         &function.returns,
         &format!("{name}({})", list(params, function.form == Form::Variadic)),
     )
 }
 
-/// A literal whose type is the narrowest of 32 and 64 bits that C would choose.
+/// An integer literal, to which C gives the narrower of 32 and 64 bits that holds the value.
 pub(super) fn number(value: i128) -> String {
     match value {
-        // The literal would be negated, and so would be too wide before that.
+        // C reads the digits before it negates them, and those alone would need a wider type.
         -0x8000_0000 => "(-2147483647 - 1)".into(),
         -0x8000_0000_0000_0000 => "(-9223372036854775807LL - 1)".into(),
         0x8000_0000.. => format!("{value:#X}"),
@@ -119,7 +119,7 @@ pub fn constant(Constant { ty, value, .. }: &Constant) -> String {
     }
 }
 
-/// A string literal that also means nothing to Markdown inside a code span.
+/// A C string literal. Backticks are escaped too, so that it can stand in a Markdown code span.
 pub fn quoted(text: &[u8]) -> String {
     let spell = |byte: &u8| match char::from(*byte) {
         c @ ('"' | '\\' | '?') => format!("\\{c}"),

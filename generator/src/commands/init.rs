@@ -9,7 +9,7 @@ use crate::problem::{Problem, Problems};
 use crate::project::Project;
 use crate::rules::schema;
 use crate::suggest::first::{self, Facts};
-use crate::vendor::{self, Order, Vendored};
+use crate::vendor::{self, VendorRequest, Vendored};
 use crate::write::folder::Contents;
 use crate::{exports, write};
 
@@ -45,8 +45,8 @@ impl Init {
         let source = std::path::absolute(&self.header)
             .map_err(|error| Problem::io("read", &self.header, error))?;
         let (mut options, searched) = self.settings()?;
-        if let Some(cure) = vendor::cure(&source, &options, &searched)? {
-            options = options.cured(&cure);
+        if let Some(fix) = vendor::suggest_fix(&source, &options, &searched)? {
+            options = options.with_fix(&fix);
         }
         options.bind_includes = vec!["*".into()];
         let (place, Vendored { model, files }) = self.vendor(&source, &options, &searched)?;
@@ -95,8 +95,14 @@ impl Init {
         let attempt = |count: usize| {
             let place = parts[parts.len().saturating_sub(count)..].join("/");
             let (library, release) = (&*self.library, &*self.release);
-            let order =
-                Order { library, release, place: &place, options, searched, is_rewritten: false };
+            let order = VendorRequest {
+                library,
+                release,
+                place: &place,
+                options,
+                searched,
+                is_rewritten: false,
+            };
             vendor::prepare(source, &order).map(|it| (place.clone(), it))
         };
         attempt(1).or_else(|problems| (2..=3).find_map(|count| attempt(count).ok()).ok_or(problems))

@@ -11,7 +11,7 @@ use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
 use crate::stamps::{Stamp, Stamps, Unchanged};
-use crate::write::{self, Change, Difference, Scope};
+use crate::write::{self, Difference, FileState, OutputScope};
 
 #[derive(Debug, clap::Args)]
 pub struct Regen {
@@ -54,7 +54,7 @@ impl Regen {
         if is_whole {
             breaks.take(compatibility::check_libraries(&names, &previous));
         }
-        let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
+        let scope = if is_whole { OutputScope::Everything } else { OutputScope::Libraries(&names) };
 
         crate::progress::step(format!("Comparing with {}", folder.display()));
         if !self.check {
@@ -70,21 +70,21 @@ impl Regen {
         }
         write::commit(&mut output, &differences)?;
         summaries.iter().for_each(say);
-        let count = |changes: &[Change]| {
-            differences.iter().filter(|it| changes.contains(&it.change)).count()
+        let count = |changes: &[FileState]| {
+            differences.iter().filter(|it| changes.contains(&it.state)).count()
         };
         let (written, removed) =
-            (count(&[Change::Changed, Change::Missing]), count(&[Change::Stale]));
+            (count(&[FileState::Changed, FileState::Missing]), count(&[FileState::Stale]));
         say(format!(
             "{}: {written} written, {removed} removed, {} unchanged",
             folder.display(),
             files.len() - written
         ));
-        for Difference { path, change, .. } in &differences {
+        for Difference { path, state, .. } in &differences {
             let path = folder.join(path);
-            match change {
-                Change::Stale => say(format!("removed {}", path.display())),
-                Change::Foreign => {
+            match state {
+                FileState::Stale => say(format!("removed {}", path.display())),
+                FileState::Foreign => {
                     say(format!("kept {}, which bindsmith did not write", path.display()))
                 }
                 _ => {}
@@ -109,7 +109,7 @@ impl Regen {
         }
         differences.iter().for_each(|it| say(it.diff(folder)));
         let (foreign, own): (Vec<_>, Vec<_>) =
-            differences.iter().partition(|it| it.change == Change::Foreign);
+            differences.iter().partition(|it| it.state == FileState::Foreign);
         complain(breaks);
         let mut commands = Vec::new();
         if !own.is_empty() {

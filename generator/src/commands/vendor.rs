@@ -10,7 +10,7 @@ use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
 use crate::release::ReleaseId;
 use crate::rules::Rules;
-use crate::vendor::{self, Order, Vendored};
+use crate::vendor::{self, VendorRequest, Vendored};
 use crate::{exports, pipeline, write};
 
 #[derive(Debug, clap::Args)]
@@ -48,7 +48,7 @@ impl Vendor {
 
         let rules = pipeline::read_rules(&library)?;
         let source = vendor::locate::header(&self.from, &rules.library.header)?;
-        let order = Order {
+        let order = VendorRequest {
             library: &self.library,
             release: &self.release,
             place: &rules.library.header,

@@ -1,4 +1,4 @@
-//! What the rules know of enums, for comparing them between releases.
+//! Marks the status enum and renamed values, so that enums can be compared between releases.
 
 use crate::model::{Header, TypeKind};
 use crate::rules::Rules;
@@ -10,7 +10,7 @@ pub fn apply(rules: &Rules, header: &mut Header) {
         let Some(rule) = rules.for_type(name) else { continue };
         for variant in &mut values.variants {
             let listed = rule.variants.canonical(&rule.with_own_prefix(&variant.name)).to_owned();
-            variant.same_as = Some(listed).filter(|it| *it != variant.name);
+            variant.same_as = Some(listed).filter(|canonical| *canonical != variant.name);
         }
     }
 }

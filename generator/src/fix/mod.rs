@@ -1,4 +1,4 @@
-//! Stage 3: applies the rules that correct declarations, so that the history is of the corrected ones.
+//! Stage 3: applies the rules that correct declarations, before the releases are merged.
 
 pub mod enums;
 mod rename;

@@ -9,7 +9,7 @@ use crate::rules::{Rules, Text};
 
 pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &mut Problems) {
     let enums = header.types.keys().filter_map(|name| header.enum_named(name));
-    let variants = enums.flat_map(|it| &it.variants).map(|it| &it.name);
+    let variants = enums.flat_map(|definition| &definition.variants).map(|variant| &variant.name);
     let names = header.types.keys().chain(header.constants.keys()).chain(header.functions.keys());
     let mut taken: BTreeSet<String> = names.chain(variants).cloned().collect();
     taken.extend(
@@ -25,18 +25,18 @@ pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &
         name.value.clone()
     };
     for (name, definition) in &mut header.types {
-        let Some(rule) = rules.for_type(name).filter(|it| it.scope.contains(&release)) else {
+        let Some(rule) = rules.for_type(name).filter(|rule| rule.scope.contains(&release)) else {
             continue;
         };
         definition.rename = rule.rename.as_ref().map(|name| claim(&mut taken, name));
         if let TypeKind::Record(record) = &mut definition.kind {
-            let mut siblings = record.fields.iter().map(|it| it.name.clone()).collect();
+            let mut siblings = record.fields.iter().map(|field| field.name.clone()).collect();
             for field in &mut record.fields {
                 field.rename = rule
                     .fields
                     .facts(&field.name, release)
                     .rename
-                    .map(|it| claim(&mut siblings, &it));
+                    .map(|new_name| claim(&mut siblings, &new_name));
             }
         }
     }

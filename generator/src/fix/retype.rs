@@ -1,4 +1,4 @@
-//! Integer fixes: another type for a constant, enum, field or parameter, with the same ABI.
+//! Gives a constant, enum, field or parameter another integer type, without changing the ABI.
 
 use std::collections::BTreeMap;
 
@@ -39,11 +39,11 @@ pub fn apply(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &
 fn types(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &mut Problems) {
     let original = header.clone();
     for (name, definition) in &mut header.types {
-        let Some(rule) = rules.for_type(name).filter(|it| it.scope.contains(&release)) else {
+        let Some(rule) = rules.for_type(name).filter(|rule| rule.scope.contains(&release)) else {
             continue;
         };
         match &mut definition.kind {
-            TypeKind::Enum(it) => it.is_flags = rule.is_flags,
+            TypeKind::Enum(values) => values.is_flags = rule.is_flags,
             _ if rule.is_flags => problems.add(rule.key.problem("only an enum can have `flags`")),
             _ => {}
         }
@@ -55,11 +55,11 @@ fn types(rules: &Rules, release: ReleaseId, header: &mut Header, problems: &mut 
             .and_then(|int| {
                 replaced(&original, &Type::Named(name.clone()), wanted)?;
                 match &mut definition.kind {
-                    TypeKind::Enum(it) => {
-                        it.variants
-                            .iter()
-                            .try_for_each(|it| check_value(&it.name, it.value, int, wanted))?;
-                        it.repr = int;
+                    TypeKind::Enum(values) => {
+                        values.variants.iter().try_for_each(|variant| {
+                            check_value(&variant.name, variant.value, int, wanted)
+                        })?;
+                        values.repr = int;
                     }
                     kind => *kind = TypeKind::Alias(Type::Int(int)),
                 }
@@ -81,8 +81,9 @@ fn constants(
         let Some(wanted) = member.facts(release).ty else { continue };
         let is_meant = |name: &String| member.is_named(name) || matches(&member.key, name);
         for (name, constant) in header.constants.iter_mut().filter(|(name, _)| is_meant(name)) {
-            if let Some(other) =
-                chosen.insert(name.clone(), wanted.clone()).filter(|it| it.value != wanted.value)
+            if let Some(other) = chosen
+                .insert(name.clone(), wanted.clone())
+                .filter(|earlier| earlier.value != wanted.value)
             {
                 let message =
                     format!("`{name}` is also made a `{}` on line {}", other.value, other.at.line);
@@ -110,13 +111,15 @@ fn check_value(name: &str, value: i128, int: Int, wanted: &Text) -> Result<(), P
 /// The integer, enum or integer typedef that a rule names.
 fn integer_type(header: &Header, name: &Text) -> Result<(Type, Int), Problem> {
     let ty = Int::named(name).map_or_else(|| Type::Named(name.value.clone()), Type::Int);
-    // Not every byte is a `bool`.
+    // `bool` is excluded, since most byte values are invalid for it.
     let int = |ty: &Type| header.integer(ty).filter(|_| *header.resolve(ty) != Type::Bool);
     match int(&ty) {
         Some(int) => Ok((ty, int)),
         None => {
-            let named =
-                header.types.keys().filter(|it| int(&Type::Named(it.to_string())).is_some());
+            let named = header
+                .types
+                .keys()
+                .filter(|candidate| int(&Type::Named(candidate.to_string())).is_some());
             let choices = named
                 .map(String::as_str)
                 .chain(["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"]);

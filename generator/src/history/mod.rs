@@ -14,7 +14,7 @@ pub struct History {
     pub releases: Releases,
     pub headers: Vec<Header>,
     pub types: Definitions,
-    /// Enum values among them.
+    /// The constants, including the values of enums.
     pub constants: Definitions,
     pub functions: Definitions,
     enum_agreements: AgreementCache,
@@ -35,7 +35,7 @@ impl Definitions {
         self.0.get(name).into_iter().flatten().flatten().copied().collect()
     }
 
-    /// Which definitions the names in `types` have in `release`.
+    /// The [origin](Self::origin) in `release` of each name that `types` use.
     fn origins(&self, types: Vec<&Type>, release: ReleaseId) -> Vec<Option<ReleaseId>> {
         types.into_iter().flat_map(Type::names).map(|name| self.origin(name, release)).collect()
     }
@@ -47,10 +47,10 @@ impl History {
         let constants: Vec<_> = headers.iter().map(constants_of).collect();
         let functions: Vec<_> = headers.iter().map(|header| &header.functions).collect();
         Self {
-            constants: merge_items(&constants.iter().collect::<Vec<_>>(), &types, |it| {
-                vec![&it.ty]
+            constants: merge_items(&constants.iter().collect::<Vec<_>>(), &types, |constant| {
+                vec![&constant.ty]
             }),
-            functions: merge_items(&functions, &types, |it| it.parts()),
+            functions: merge_items(&functions, &types, |function| function.parts()),
             types,
             releases,
             headers,
@@ -68,7 +68,7 @@ impl History {
         abi::can_call(caller, callee, cache)
     }
 
-    /// The names of what could not be bound in full, by the reason and the releases.
+    /// The names of what could not be bound in full, grouped by the reason and the releases.
     pub fn left_out(&self) -> BTreeMap<(&str, ReleaseSet), Vec<&str>> {
         let mut items: BTreeMap<_, ReleaseSet> = BTreeMap::new();
         for (release, header) in self.headers.iter().enumerate() {
@@ -89,7 +89,9 @@ impl History {
 pub fn constants_of(header: &Header) -> BTreeMap<String, Constant> {
     let mut constants = header.constants.clone();
     for name in header.types.keys() {
-        for variant in header.enum_named(name).into_iter().flat_map(|it| &it.variants) {
+        for variant in
+            header.enum_named(name).into_iter().flat_map(|definition| &definition.variants)
+        {
             let (ty, value) = (Type::Named(name.clone()), Literal::Int(variant.value));
             constants
                 .insert(variant.name.clone(), Constant { ty, value, doc: variant.doc.clone() });
@@ -114,15 +116,16 @@ fn merge_items<T: PartialEq>(
     Definitions(names.into_iter().map(|name| (name.clone(), definitions(name))).collect())
 }
 
-/// Groups by each type's own text, then splits groups whose parts differ until none does. That
-/// settles types that refer to each other too.
+/// Groups the releases by each type's own declaration. It then splits any group in which the types
+/// used differ, until no group changes. This also handles types that refer to each other.
 fn merge_types(headers: &[Header]) -> Definitions {
     let mut types = Definitions::default();
     for (release, header) in headers.iter().enumerate() {
         for (name, definition) in &header.types {
             let groups = types.0.entry(name.clone()).or_default();
             let fits = |set: &&mut ReleaseSet| {
-                set.iter().all(|it| reads_alike(&headers[*it].types[name], definition))
+                set.iter()
+                    .all(|member| has_same_declaration(&headers[*member].types[name], definition))
             };
             match groups.iter_mut().rfind(fits) {
                 Some(set) => _ = set.insert(release),
@@ -135,8 +138,11 @@ fn merge_types(headers: &[Header]) -> Definitions {
             let parts = |&release: &ReleaseId| {
                 (release, types.origins(headers[release].types[name].parts(), release))
             };
-            let mut finer: Vec<_> =
-                groups.iter().flat_map(|set| group(set.iter().map(parts))).map(|it| it.0).collect();
+            let mut finer: Vec<_> = groups
+                .iter()
+                .flat_map(|set| group(set.iter().map(parts)))
+                .map(|(set, _)| set)
+                .collect();
             finer.sort();
             (name.clone(), finer)
         };
@@ -148,8 +154,9 @@ fn merge_types(headers: &[Header]) -> Definitions {
     }
 }
 
-/// An enum's values are items of their own, so one that only gains or loses some stays the same.
-fn reads_alike(a: &TypeDef, b: &TypeDef) -> bool {
+/// Compares two declarations without following the types that they use. An enum that only gains or
+/// loses values counts as the same, since its values are merged as constants.
+fn has_same_declaration(a: &TypeDef, b: &TypeDef) -> bool {
     match (&a.kind, &b.kind) {
         (TypeKind::Enum(x), TypeKind::Enum(y)) => {
             (&a.rename, x.repr, x.is_flags) == (&b.rename, y.repr, y.is_flags)

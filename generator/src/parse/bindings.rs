@@ -6,26 +6,33 @@ use bindgen::CodegenConfig as Config;
 use bindgen::callbacks::{EnumVariantCustomBehavior, EnumVariantValue, ParseCallbacks};
 use syn::{Expr, ForeignItem, ImplItem, Item, Lit, Meta, ReturnType, UseTree};
 
-/// Keyed by bindgen's names, in which a tag carries its keyword: `struct_name`.
+/// What bindgen made of a header. The keys are its names, in which a tag has its keyword:
+/// `struct_name`.
 #[derive(Default)]
 pub struct Bindings {
     pub aliases: HashMap<String, syn::Type>,
-    /// Structs, unions and enums.
+    /// The names of the structs, unions and enums.
     pub tagged: HashSet<String>,
     /// The types of a record's fields in order, without bit-fields.
     pub fields: HashMap<String, Vec<syn::Type>>,
     /// The type of a record's bit-field, by record and field.
-    pub bit_fields: HashMap<(String, String), syn::Type>,
-    pub functions: HashMap<String, Function>,
-    /// The type of an exported variable, whether it is `const`, and its symbol if that is another.
-    pub variables: HashMap<String, (syn::Type, bool, Option<String>)>,
-    /// `c_long` is 32 bits wide on the target, whatever it is where the crate is built.
+    pub bit_fields: HashMap<String, HashMap<String, syn::Type>>,
+    pub functions: HashMap<String, ForeignFunction>,
+    pub variables: HashMap<String, ForeignVariable>,
+    /// Whether `long` has 32 bits on the target, so that `c_long` must become a fixed-width type.
     pub has_short_long: bool,
 }
 
-pub struct Function {
+pub struct ForeignFunction {
     pub signature: syn::Signature,
     pub abi: syn::Abi,
+    pub link_name: Option<String>,
+}
+
+pub struct ForeignVariable {
+    pub ty: syn::Type,
+    pub is_const: bool,
+    /// Its symbol, if that differs from its name.
     pub link_name: Option<String>,
 }
 
@@ -80,7 +87,8 @@ pub fn generate(header: &str, arguments: &[String]) -> Result<Bindings, String> 
     Ok(bindings)
 }
 
-/// bindgen changes a name that Rust does not allow.
+/// The names that bindgen may give a C name: the name itself, or its escaped form if Rust forbids
+/// it.
 pub fn spellings(c_name: &str) -> [String; 2] {
     [c_name.into(), format!("{}_", c_name.replace('$', "_"))]
 }
@@ -97,17 +105,17 @@ impl Bindings {
         match item {
             Item::Type(alias) => _ = self.aliases.insert(alias.ident.to_string(), *alias.ty),
             Item::Use(import) => self.add_enum_alias(&import.tree),
-            Item::Struct(it) => self.add_tagged(&it.ident, it.fields),
-            Item::Union(it) => self.add_tagged(&it.ident, it.fields.named),
+            Item::Struct(record) => self.add_tagged(&record.ident, record.fields),
+            Item::Union(record) => self.add_tagged(&record.ident, record.fields.named),
             Item::Impl(block) => self.add_bit_fields(block),
             Item::ForeignMod(block) => {
-                block.items.into_iter().for_each(|it| self.add_foreign(it, &block.abi))
+                block.items.into_iter().for_each(|foreign| self.add_foreign(foreign, &block.abi))
             }
             _ => {}
         }
     }
 
-    /// `pub use self::enum_name as name;`
+    /// bindgen writes a typedef of an enum as `pub use self::enum_name as name;`.
     fn add_enum_alias(&mut self, tree: &UseTree) {
         match tree {
             UseTree::Path(path) => self.add_enum_alias(&path.tree),
@@ -124,8 +132,10 @@ impl Bindings {
             !FILLERS.iter().any(|filler| name.starts_with(filler))
         };
         self.tagged.insert(name.to_string());
-        self.fields
-            .insert(name.to_string(), fields.into_iter().filter(is_real).map(|it| it.ty).collect());
+        self.fields.insert(
+            name.to_string(),
+            fields.into_iter().filter(is_real).map(|field| field.ty).collect(),
+        );
     }
 
     /// A bit-field's type is what its getter returns.
@@ -135,23 +145,32 @@ impl Bindings {
             if let ImplItem::Fn(method) = item
                 && let ReturnType::Type(_, ty) = method.sig.output
             {
-                self.bit_fields
-                    .insert((record.ident.to_string(), method.sig.ident.to_string()), *ty);
+                let getters = self.bit_fields.entry(record.ident.to_string()).or_default();
+                getters.insert(method.sig.ident.to_string(), *ty);
             }
         }
     }
 
     fn add_foreign(&mut self, item: ForeignItem, abi: &syn::Abi) {
         match item {
-            ForeignItem::Fn(it) => {
-                let (name, link_name) = (it.sig.ident.to_string(), link_name(&it.attrs));
-                self.functions
-                    .insert(name, Function { signature: it.sig, abi: abi.clone(), link_name });
+            ForeignItem::Fn(function) => {
+                let (name, link_name) =
+                    (function.sig.ident.to_string(), link_name(&function.attrs));
+                self.functions.insert(
+                    name,
+                    ForeignFunction { signature: function.sig, abi: abi.clone(), link_name },
+                );
             }
-            ForeignItem::Static(it) => {
-                let is_const = matches!(it.mutability, syn::StaticMutability::None);
-                self.variables
-                    .insert(it.ident.to_string(), (*it.ty, is_const, link_name(&it.attrs)));
+            ForeignItem::Static(variable) => {
+                let is_const = matches!(variable.mutability, syn::StaticMutability::None);
+                self.variables.insert(
+                    variable.ident.to_string(),
+                    ForeignVariable {
+                        ty: *variable.ty,
+                        is_const,
+                        link_name: link_name(&variable.attrs),
+                    },
+                );
             }
             _ => {}
         }

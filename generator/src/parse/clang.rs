@@ -1,6 +1,7 @@
 //! A safe view of the part of libclang that parsing uses.
 //!
-//! Cursors and types borrow their [`Unit`], which is the reason behind each "the unit is alive".
+//! Cursors and types borrow their [`TranslationUnit`], so it outlives them. The `SAFETY` comments
+//! here say this as "the unit is alive".
 
 #![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
 
@@ -14,9 +15,14 @@ use clang_sys::*;
 use crate::model::{Layout, Literal};
 use crate::problem::Position;
 
-pub struct Unit {
+pub struct TranslationUnit {
     index: CXIndex,
     raw: CXTranslationUnit,
+}
+
+pub struct Location {
+    pub file: String,
+    pub position: Position,
 }
 
 pub struct CompileError {
@@ -25,13 +31,15 @@ pub struct CompileError {
     pub message: String,
 }
 
-impl Unit {
+impl TranslationUnit {
     /// Parses the file `name`, or `text` under that name. libclang must be loaded on this thread.
     pub fn parse(name: &str, text: Option<&str>, arguments: &[String]) -> Option<Self> {
         let name = CString::new(name).ok()?;
-        let arguments: Vec<_> =
-            arguments.iter().map(|it| CString::new(&**it).ok()).collect::<Option<_>>()?;
-        let pointers: Vec<_> = arguments.iter().map(|it| it.as_ptr()).collect();
+        let arguments: Vec<_> = arguments
+            .iter()
+            .map(|argument| CString::new(&**argument).ok())
+            .collect::<Option<_>>()?;
+        let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
         let mut unsaved = Vec::from_iter(text.map(|text| CXUnsavedFile {
             Filename: name.as_ptr(),
             Contents: text.as_ptr().cast(),
@@ -61,7 +69,8 @@ impl Unit {
                 let diagnostic = clang_getDiagnostic(self.raw, index);
                 let error =
                     (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error).then(|| {
-                        let (file, position) = place(clang_getDiagnosticLocation(diagnostic));
+                        let Location { file, position } =
+                            location(clang_getDiagnosticLocation(diagnostic));
                         CompileError {
                             file,
                             position,
@@ -75,7 +84,7 @@ impl Unit {
         }
     }
 
-    /// With what is inside `extern "C" { }`.
+    /// The top-level declarations and directives, including those inside `extern "C" { }`.
     pub fn top_level(&self) -> Vec<Cursor<'_>> {
         fn flatten(cursor: Cursor<'_>) -> Vec<Cursor<'_>> {
             match cursor.kind() {
@@ -91,7 +100,7 @@ impl Unit {
     }
 }
 
-impl Drop for Unit {
+impl Drop for TranslationUnit {
     fn drop(&mut self) {
         // SAFETY: both are disposed once, after everything that borrows them; null is allowed.
         unsafe {
@@ -117,21 +126,21 @@ unsafe fn string(raw: CXString) -> String {
 /// # Safety
 ///
 /// The location's unit must be alive.
-unsafe fn place(location: CXSourceLocation) -> (String, Position) {
+unsafe fn location(raw: CXSourceLocation) -> Location {
     let (mut file, mut line, mut column) = (null_mut(), 0, 0);
     // SAFETY: the caller keeps the unit alive, and the outputs are valid or null.
     let name = unsafe {
-        clang_getExpansionLocation(location, &mut file, &mut line, &mut column, null_mut());
+        clang_getExpansionLocation(raw, &mut file, &mut line, &mut column, null_mut());
         string(clang_getFileName(file))
     };
-    (name, Position { line: line as usize, column: column as usize })
+    Location { file: name, position: Position { line: line as usize, column: column as usize } }
 }
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'a>(CXCursor, PhantomData<&'a Unit>);
+pub struct Cursor<'a>(CXCursor, PhantomData<&'a TranslationUnit>);
 
 #[derive(Clone, Copy)]
-pub struct CType<'a>(CXType, PhantomData<&'a Unit>);
+pub struct CType<'a>(CXType, PhantomData<&'a TranslationUnit>);
 
 /// Methods that pass `self` to one libclang function and convert its result.
 macro_rules! queries {
@@ -151,7 +160,7 @@ impl<'a> Cursor<'a> {
         kind -> CXCursorKind = clang_getCursorKind |raw| raw;
         spelling -> String = clang_getCursorSpelling |raw| string(raw);
         comment -> String = clang_Cursor_getRawCommentText |raw| string(raw);
-        place -> (String, Position) = clang_getCursorLocation |raw| place(raw);
+        location -> Location = clang_getCursorLocation |raw| location(raw);
         canonical -> Self = clang_getCanonicalCursor |raw| Cursor(raw, PhantomData);
         referenced -> Self = clang_getCursorReferenced |raw| Cursor(raw, PhantomData);
         is_definition -> bool = clang_isCursorDefinition |raw| raw != 0;
@@ -193,7 +202,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The message, perhaps empty, of a deprecated declaration.
+    /// The message of a deprecated declaration. It may be empty.
     pub fn deprecation(self) -> Option<String> {
         let (mut is_deprecated, mut message) = (0, CXString::default());
         // SAFETY: the unit is alive, the outputs are valid or null, and the message is fresh.
@@ -213,7 +222,7 @@ impl<'a> Cursor<'a> {
         (is_deprecated != 0).then_some(message)
     }
 
-    /// Its tokens, without comments.
+    /// The tokens of the declaration, without comments.
     pub fn tokens(self) -> Vec<String> {
         let (mut tokens, mut count) = (null_mut(), 0);
         // SAFETY: the unit is alive, and the `count` tokens are read before they are disposed.
@@ -321,7 +330,7 @@ impl<'a> CType<'a> {
         }
     }
 
-    /// Unlike a record's children, these include its unnamed members.
+    /// A record's fields. Unlike its children, these include its unnamed members.
     pub fn fields(self) -> Vec<Cursor<'a>> {
         extern "C" fn visit(field: CXCursor, found: CXClientData) -> CXVisitorResult {
             collect(field, found);

@@ -1,4 +1,4 @@
-//! The command line with which every header is read, made so that the machine does not show.
+//! The clang command line for reading headers. It is built so that the result is the same on any machine.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::{Options, Target};
 use crate::problem::Problem;
 
-/// Our own copies, so that neither the C library nor clang's resource folder is needed or seen.
+/// The generator's own standard headers, which take the place of the C library's and clang's.
 const STANDARD_HEADERS: &[(&str, &str)] = &[
     ("assert.h", include_str!("include/assert.h")),
     ("float.h", include_str!("include/float.h")),
@@ -25,7 +25,8 @@ const STANDARD_HEADERS: &[(&str, &str)] = &[
 const VECTOR_HEADERS: [&str; 5] =
     ["mmintrin.h", "xmmintrin.h", "emmintrin.h", "immintrin.h", "x86intrin.h"];
 
-/// The machine has none for another target, and a header mostly wants them for `size_t`.
+/// Headers that get a stub when the target is not the default one. The machine has no C library for
+/// such a target, and these are mostly included for `size_t`.
 const C_LIBRARY: [&str; 4] = ["inttypes.h", "stdlib.h", "string.h", "wchar.h"];
 
 const PRELUDE: &str = "bindsmith-prelude.h";
@@ -33,11 +34,11 @@ const PRELUDE: &str = "bindsmith-prelude.h";
 const ARGUMENTS: &[&str] = &[
     "-fno-builtin",
     "-w",
-    // Errors from clang 16 on, and warnings before.
+    // These are errors from clang 16 on, and were only warnings before.
     "-Wno-implicit-int",
     "-Wno-implicit-function-declaration",
     "-Wno-int-conversion",
-    // A header sees one version of clang, whichever reads it: the first that has gcc 12's types.
+    // Whichever clang reads a header, the header sees version 15: the first that has gcc 12's types.
     "-U__clang_major__",
     "-D__clang_major__=15",
     "-U__clang_minor__",
@@ -63,7 +64,7 @@ impl Compiler {
         let vectors = VECTOR_HEADERS.map(|name| (name, include_str!("include/vectors.h").into()));
         let absent = C_LIBRARY.into_iter().filter(|_| options.target != Target::default());
         let absent = absent.map(|name| (name, "#include <stddef.h>\n#include <stdint.h>\n".into()));
-        // Through a file, since `-include` would look in the working directory first.
+        // These go into the prelude, since `-include` would look in the working directory first.
         let forced = options.force_include.iter().map(|name| format!("#include <{name}>\n"));
         let prelude =
             (PRELUDE, include_str!("include/prelude.h").to_owned() + &forced.collect::<String>());
@@ -76,7 +77,8 @@ impl Compiler {
             .map_err(|error| Problem::io("write", &path, error))?;
         }
 
-        let mut arguments: Vec<String> = ARGUMENTS.iter().map(|it| it.to_string()).collect();
+        let mut arguments: Vec<String> =
+            ARGUMENTS.iter().map(|argument| argument.to_string()).collect();
         let language =
             if options.is_cxx { ["-xc++", "-std=gnu++17"] } else { ["-xc", "-std=gnu11"] };
         arguments.extend(language.map(String::from));
@@ -99,12 +101,12 @@ impl Compiler {
         Ok(self)
     }
 
-    /// One that searches the same folders.
+    /// A compiler with other options that searches the same folders.
     pub fn with(&self, options: Options) -> Result<Self, Problem> {
         Ok(Self { searched: self.searched.clone(), ..Self::new(&options)? })
     }
 
-    /// For a header whose own includes are in `folder`.
+    /// The arguments for reading a header whose own includes are in `folder`.
     pub fn arguments(&self, folder: &Path) -> Result<Vec<String>, Problem> {
         Ok([&self.arguments[..], &["-I".into(), utf8(folder)?.into()], &self.searched].concat())
     }
@@ -115,13 +117,13 @@ pub fn utf8(path: &Path) -> Result<&str, Problem> {
         .ok_or_else(|| Problem::new("bindgen cannot open a path that is not UTF-8").in_file(path))
 }
 
-/// Removes the variables through which the machine would reach into bindgen and clang.
+/// Removes the environment variables that would change how bindgen and clang read a header.
 ///
 /// # Safety
 ///
 /// No other thread may be using the environment.
 pub unsafe fn isolate_environment() {
-    // libclang then parses on our thread, and leaves a crash to `crash.rs`.
+    // With these set, libclang parses on the calling thread and lets `crash.rs` handle a crash.
     for name in ["LIBCLANG_NOTHREADS", "LIBCLANG_DISABLE_CRASH_RECOVERY"] {
         // SAFETY: the caller has no other thread.
         unsafe { std::env::set_var(name, "1") };

@@ -16,20 +16,21 @@ pub const NO_CONSTANT: &str =
     "it is undefined again, or no integer, finite `double`, plain string or address";
 
 /// Adds each candidate to `header`: as a constant, as another name for a function, or as left out.
-pub fn settle(
+pub fn add_all(
     evaluator: &Evaluator,
     header: &mut Header,
     candidates: BTreeMap<String, Doc>,
 ) -> Option<()> {
     let names: Vec<_> = candidates.keys().cloned().collect();
-    let (mut meanings, declared) = (evaluate(evaluator, header, &names)?, header.functions.clone());
+    let (mut expansions, declared) =
+        (evaluate(evaluator, header, &names)?, header.functions.clone());
     for (name, doc) in candidates {
-        let reason = match meanings.remove(&name) {
-            Some(Meaning::Constant(ty, value)) => {
+        let reason = match expansions.remove(&name) {
+            Some(Expansion::Constant(ty, value)) => {
                 header.constants.insert(name, Constant { ty, value, doc });
                 continue;
             }
-            Some(Meaning::Function(target)) => match declared.get(&target) {
+            Some(Expansion::Function(target)) => match declared.get(&target) {
                 Some(function) => match header.functions.insert(name.clone(), function.clone()) {
                     Some(first) if first.symbol != function.symbol => {
                         "a macro gives its name to a later version, so its first is out of reach"
@@ -48,33 +49,34 @@ pub fn settle(
     Some(())
 }
 
-/// What a name stands for.
-enum Meaning {
+/// What a candidate's name stands for.
+enum Expansion {
     Constant(Type, Literal),
-    /// As after `#define f f_v2`.
+    /// The name of a function, as after `#define f f_v2`.
     Function(String),
 }
 
-/// `names` may be macros, enum values or `static const` variables.
+/// Asks the compiler what each name stands for. They may be macros, enum values or `static const`
+/// variables.
 fn evaluate(
     evaluator: &Evaluator,
     header: &Header,
     names: &[String],
-) -> Option<BTreeMap<String, Meaning>> {
-    let (mut meanings, mut pointers) = (BTreeMap::new(), BTreeMap::new());
+) -> Option<BTreeMap<String, Expansion>> {
+    let (mut expansions, mut pointers) = (BTreeMap::new(), BTreeMap::new());
     let values: Vec<_> = names.iter().map(|name| format!("({name})")).collect();
     evaluator.visit(&[], &values, |index, probe| {
         let name = &names[index];
-        let core = core(probe);
-        let meaning = match core.kind() {
-            CXCursor_StringLiteral => text(&core.spelling()),
-            CXCursor_FunctionDecl => Some(Meaning::Function(core.spelling())),
+        let underlying = underlying(probe);
+        let expansion = match underlying.kind() {
+            CXCursor_StringLiteral => text(&underlying.spelling()),
+            CXCursor_FunctionDecl => Some(Expansion::Function(underlying.spelling())),
             _ => {
                 pointers.extend(pointer(header, probe.ty()).map(|ty| (name.clone(), ty)));
                 number(header, probe)
             }
         };
-        meanings.extend(meaning.map(|it| (name.clone(), it)));
+        expansions.extend(expansion.map(|expansion| (name.clone(), expansion)));
     })?;
     // The compiler gives a pointer's value only as an integer.
     let names: Vec<_> = pointers.keys().cloned().collect();
@@ -82,22 +84,23 @@ fn evaluate(
     evaluator.visit(&[], &addresses, |index, probe| {
         let name = &names[index];
         let found = pointers.remove(name).zip(probe.evaluate());
-        meanings.extend(found.map(|(ty, value)| (name.clone(), Meaning::Constant(ty, value))));
+        expansions.extend(found.map(|(ty, value)| (name.clone(), Expansion::Constant(ty, value))));
     })?;
-    Some(meanings)
+    Some(expansions)
 }
 
-fn number(header: &Header, probe: Cursor) -> Option<Meaning> {
+fn number(header: &Header, probe: Cursor) -> Option<Expansion> {
     let (value, ty) = (probe.evaluate()?, probe.ty().canonical());
     match value {
         Literal::Float(number) if !number.is_finite() => None,
-        // Not an integer's typedef, which versions of clang keep through different operators.
-        _ => Some(Meaning::Constant(named(header, ty).or(scalar(ty))?, value)),
+        // The canonical type is used, since versions of clang differ in which operators keep a typedef.
+        _ => Some(Expansion::Constant(named(header, ty).or(scalar(ty))?, value)),
     }
 }
 
-/// What a pointer's initialiser is, within parentheses and behind names.
-fn core<'a>(probe: Cursor<'a>) -> Cursor<'a> {
+/// The expression that initialises a pointer, after following parentheses, casts to strings and
+/// variables.
+fn underlying<'a>(probe: Cursor<'a>) -> Cursor<'a> {
     let inner = |cursor: &Cursor<'a>| {
         let is_text = cursor.ty().canonical().pointee().kind() == CXType_Char_S;
         match cursor.kind() {
@@ -110,14 +113,15 @@ fn core<'a>(probe: Cursor<'a>) -> Cursor<'a> {
         }
     };
     let is_pointer = probe.ty().canonical().kind() == CXType_Pointer;
-    // A variable may name itself.
+    // The steps are limited, since a variable may be initialised with itself.
     let steps =
         std::iter::successors(Some(probe), inner).take(if is_pointer { DEEPEST } else { 1 });
     steps.last().unwrap_or(probe)
 }
 
-/// From a literal as clang prints it. `None` for a wide one, and for one with a zero within it.
-fn text(literal: &str) -> Option<Meaning> {
+/// Decodes a string literal as clang prints it. Returns `None` for a wide one, or one that contains
+/// a zero.
+fn text(literal: &str) -> Option<Expansion> {
     let inner = literal.trim_start_matches("u8").strip_prefix('"')?.strip_suffix('"')?;
     let (mut rest, mut bytes) = (inner.as_bytes(), Vec::new());
     while !rest.is_empty() {
@@ -126,29 +130,32 @@ fn text(literal: &str) -> Option<Meaning> {
                 (u8::from_str_radix(str::from_utf8(rest.get(1..4)?).ok()?, 8).ok()?, 4)
             }
             [b'\\', letter, ..] => {
-                (b"abtnvfr".iter().zip(7..).find(|it| *it.0 == letter).map_or(letter, |it| it.1), 2)
+                // These escapes stand for the consecutive codes 7 to 13.
+                let mut escapes = b"abtnvfr".iter().zip(7..);
+                (escapes.find(|(escape, _)| **escape == letter).map_or(letter, |(_, code)| code), 2)
             }
             _ => (rest[0], 1),
         };
-        bytes.push(Some(byte).filter(|it| *it != 0)?);
+        bytes.push(Some(byte).filter(|byte| *byte != 0)?);
         rest = &rest[length..];
     }
     let ty = Type::Pointer { to: Box::new(Type::Char), is_const: true };
-    Some(Meaning::Constant(ty, Literal::Text(bytes)))
+    Some(Expansion::Constant(ty, Literal::Text(bytes)))
 }
 
+/// The header's type of this name, if it has one.
 fn named(header: &Header, ty: CType) -> Option<Type> {
     let spelling = ty.spelling();
     let words: Vec<_> = spelling
         .split(' ')
-        .filter(|it| !["const", "enum", "struct", "union"].contains(it))
+        .filter(|word| !["const", "enum", "struct", "union"].contains(word))
         .collect();
     let [name] = words[..] else { return None };
     header.types.contains_key(name).then(|| Type::Named(name.into()))
 }
 
 fn pointer(header: &Header, ty: CType) -> Option<Type> {
-    let to = Some(ty.canonical()).filter(|it| it.kind() == CXType_Pointer)?.pointee();
+    let to = Some(ty.canonical()).filter(|canonical| canonical.kind() == CXType_Pointer)?.pointee();
     let target = match to.kind() {
         CXType_Void => Some(Type::Void),
         CXType_Char_S => Some(Type::Char),
@@ -157,5 +164,5 @@ fn pointer(header: &Header, ty: CType) -> Option<Type> {
         _ => scalar(to),
     };
     named(header, ty)
-        .or(target.map(|it| Type::Pointer { to: Box::new(it), is_const: to.is_const() }))
+        .or(target.map(|pointee| Type::Pointer { to: Box::new(pointee), is_const: to.is_const() }))
 }

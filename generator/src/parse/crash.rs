@@ -7,12 +7,13 @@ use std::{panic, process, ptr, thread};
 
 use crate::problem::{Problem, Problems};
 
-/// clang wants 8 MiB for its own limits, and bindgen recurses further.
+/// The reader thread's stack size. clang needs 8 MiB for its own limits, and bindgen recurses
+/// further.
 const STACK: usize = 32 << 20;
 
 thread_local! {
     /// What to say if this thread crashes now. It is null unless a header is being read.
-    static LAST_WORDS: Cell<*const [u8]> = const { Cell::new(ptr::slice_from_raw_parts(ptr::null(), 0)) };
+    static CRASH_MESSAGE: Cell<*const [u8]> = const { Cell::new(ptr::slice_from_raw_parts(ptr::null(), 0)) };
 }
 
 /// Runs `read` on a thread of its own. A crash there ends the process, with the code for bad input.
@@ -28,12 +29,12 @@ pub fn guarded<T: Send>(
     });
     let problem = Problem::new("libclang or bindgen crashed while reading it").in_file(header);
     let help = "look for a very unusual or deeply nested declaration, or try another libclang";
-    let words = format!("{}\n", problem.help(help));
+    let message = format!("{}\n", problem.help(help));
     thread::scope(|scope| {
         let work = || {
-            let before = LAST_WORDS.replace(words.as_bytes());
+            let before = CRASH_MESSAGE.replace(message.as_bytes());
             let outcome = read();
-            LAST_WORDS.set(before);
+            CRASH_MESSAGE.set(before);
             outcome
         };
         let reader = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
@@ -43,41 +44,48 @@ pub fn guarded<T: Send>(
     })
 }
 
-/// bindgen mostly panics within libclang's callbacks, from where nothing can unwind.
+/// Reports a panic on a reader thread, and exits. bindgen mostly panics inside callbacks from
+/// libclang, through which nothing can unwind.
 fn catch_panics() {
-    let usual = panic::take_hook();
+    let previous = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         // SAFETY: the text lives until the pointer is reset.
-        let Some(words) = (unsafe { LAST_WORDS.get().as_ref() }) else { return usual(info) };
+        let Some(message) = (unsafe { CRASH_MESSAGE.get().as_ref() }) else {
+            return previous(info);
+        };
         let payload = info.payload();
-        let said = payload.downcast_ref::<String>().map(|it| &**it);
-        let said = said.or(payload.downcast_ref().copied()).unwrap_or_default();
-        let said: String = said.chars().take_while(|it| *it != '\n').take(200).collect();
+        let detail = payload.downcast_ref::<String>().map(|text| &**text);
+        let detail = detail.or(payload.downcast_ref().copied()).unwrap_or_default();
+        let detail: String =
+            detail.chars().take_while(|character| *character != '\n').take(200).collect();
         crate::progress::pause();
-        eprintln!("{}  it said: {said}", String::from_utf8_lossy(words));
+        eprintln!("{}  it said: {detail}", String::from_utf8_lossy(message));
         process::exit(2);
     }));
 }
 
-/// Nothing of the project is being written while headers are read, so exiting loses nothing.
+/// Reports a fatal signal on a reader thread, and exits. That loses nothing, since no file is being
+/// written while headers are read.
 #[cfg(target_os = "linux")]
 fn catch_signals() {
     const SIGNALS: [libc::c_int; 6] =
         [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGABRT, libc::SIGFPE];
-    static USUAL: std::sync::OnceLock<[libc::sigaction; 6]> = std::sync::OnceLock::new();
+    static PREVIOUS_ACTIONS: std::sync::OnceLock<[libc::sigaction; 6]> = std::sync::OnceLock::new();
 
     extern "C" fn handle(signal: libc::c_int) {
-        let words = LAST_WORDS.get();
-        let usual = USUAL.get().and_then(|all| all.iter().zip(SIGNALS).find(|it| it.1 == signal));
+        let message = CRASH_MESSAGE.get();
+        let previous = PREVIOUS_ACTIONS
+            .get()
+            .and_then(|all| all.iter().zip(SIGNALS).find(|(_, caught)| *caught == signal));
         // SAFETY: these calls are allowed in a handler, and the text lives until the pointer is reset.
         unsafe {
-            match usual.filter(|_| words.is_null()) {
+            match previous.filter(|_| message.is_null()) {
                 Some((action, _)) => {
                     libc::sigaction(signal, action, ptr::null_mut());
                     libc::raise(signal);
                 }
                 None => {
-                    libc::write(libc::STDERR_FILENO, words.cast(), words.len());
+                    libc::write(libc::STDERR_FILENO, message.cast(), message.len());
                     libc::_exit(2);
                 }
             }
@@ -85,12 +93,12 @@ fn catch_signals() {
     }
     // SAFETY: an action is plain data, and this handler has the type that these flags call for.
     let replace = |signal| unsafe {
-        let [mut action, mut usual]: [libc::sigaction; 2] = std::mem::zeroed();
+        let [mut action, mut previous]: [libc::sigaction; 2] = std::mem::zeroed();
         action.sa_sigaction = handle as extern "C" fn(_) as usize;
         // Rust gives each thread a second stack, on which an overflow can still be reported.
         action.sa_flags = libc::SA_ONSTACK;
-        libc::sigaction(signal, &action, &mut usual);
-        usual
+        libc::sigaction(signal, &action, &mut previous);
+        previous
     };
-    _ = USUAL.set(SIGNALS.map(replace));
+    _ = PREVIOUS_ACTIONS.set(SIGNALS.map(replace));
 }

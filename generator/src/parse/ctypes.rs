@@ -9,7 +9,8 @@ use clang_sys::*;
 use super::clang::{CType, Cursor};
 use crate::model::{Int, Type};
 
-/// A scalar by its width, so that a 64-bit one is 64 bits wide on every target.
+/// Converts a scalar. An integer gets a fixed width, so that a 64-bit one has 64 bits on every
+/// target.
 pub fn scalar(ty: CType) -> Option<Type> {
     let ty = ty.canonical();
     let int = |is_signed| Some(Type::Int(Int::new(is_signed, u32::try_from(ty.size()? * 8).ok()?)));
@@ -64,7 +65,7 @@ pub fn innermost_tag(ty: CType<'_>) -> Option<Cursor<'_>> {
     }
 }
 
-/// `struct`, `union` or `enum`.
+/// The keyword that declares a tag: `struct`, `union` or `enum`.
 pub fn keyword(cursor: Cursor) -> Option<&'static str> {
     match cursor.kind() {
         CXCursor_StructDecl => Some("struct"),
@@ -74,7 +75,8 @@ pub fn keyword(cursor: Cursor) -> Option<&'static str> {
     }
 }
 
-/// `None` for what has no name, which libclang spells differently from version to version.
+/// A declaration's name. It is `None` for an unnamed one, for which each version of libclang makes
+/// up different text.
 pub fn identifier(cursor: Cursor) -> Option<String> {
     Some(cursor.spelling()).filter(|name| !name.is_empty() && !name.contains(['(', ' ']))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use clang_sys::*;
 
 use super::bindings::Bindings;
-use super::clang::Cursor;
+use super::clang::{Cursor, Location};
 use super::macros::Macros;
 use super::offsets::Offsets;
 use super::types::{self, Types};
@@ -18,40 +18,49 @@ use crate::names::matches;
 use crate::text;
 
 /// Which files' declarations are bound.
-pub struct Files<'a> {
+pub struct BoundFiles<'a> {
     pub options: &'a Options,
     pub folder: &'a Path,
     pub main: &'a str,
 }
 
-impl Files<'_> {
-    /// The path within the release's folder of a file that is there.
-    fn place(&self, file: &str) -> Option<String> {
+impl BoundFiles<'_> {
+    /// A file's path within the release's folder, or `None` if it is elsewhere.
+    fn relative_path(&self, file: &str) -> Option<String> {
         let parts = Path::new(file).strip_prefix(self.folder).ok()?.iter();
-        Some(parts.map(|it| it.to_string_lossy()).collect::<Vec<_>>().join("/"))
+        Some(parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
     }
 
-    fn has(&self, cursor: Cursor) -> bool {
-        let (file, patterns) = (cursor.place().0, &self.options.bind_includes);
+    /// Whether the declaration is in one of the files that are bound.
+    fn declares(&self, cursor: Cursor) -> bool {
+        let (file, patterns) = (cursor.location().file, &self.options.bind_includes);
         file == self.main
             || !patterns.is_empty()
                 && self
-                    .place(&file)
-                    .is_some_and(|place| patterns.iter().any(|it| matches(it, &place)))
+                    .relative_path(&file)
+                    .is_some_and(|place| patterns.iter().any(|pattern| matches(pattern, &place)))
     }
 }
 
-/// The types and functions, and what may be constants, each with its comment.
+pub struct Declarations {
+    /// The types and functions. It has no constants yet.
+    pub header: Header,
+    /// The names that may turn out to be constants, each with its comment.
+    pub candidates: BTreeMap<String, Doc>,
+}
+
 pub fn read<'a>(
     top_level: &[Cursor<'a>],
     bindings: &Bindings,
     offsets: &Offsets<'a>,
-    files: &Files,
-) -> (Header, BTreeMap<String, Doc>) {
-    let is_own = |cursor: Cursor| files.has(cursor);
+    files: &BoundFiles,
+) -> Declarations {
+    let is_own = |cursor: Cursor| files.declares(cursor);
     let (macros, top_level): (Vec<_>, Vec<_>) = (top_level.iter().copied())
-        .filter(|it| ![CXCursor_MacroExpansion, CXCursor_InclusionDirective].contains(&it.kind()))
-        .partition(|it| it.kind() == CXCursor_MacroDefinition);
+        .filter(|cursor| {
+            ![CXCursor_MacroExpansion, CXCursor_InclusionDirective].contains(&cursor.kind())
+        })
+        .partition(|cursor| cursor.kind() == CXCursor_MacroDefinition);
     let mut types =
         Types::new(bindings, offsets, &top_level, &is_own, files.options.ignores_inner_tags);
     let (mut header, mut constants) = (Header::default(), BTreeMap::new());
@@ -61,7 +70,9 @@ pub fn read<'a>(
         let name = cursor.spelling();
         if !is_own(cursor) {
             let is_exported = cursor.kind() == CXCursor_FunctionDecl && !cursor.is_definition();
-            if let Some(place) = is_exported.then(|| files.place(&cursor.place().0)).flatten() {
+            if let Some(place) =
+                is_exported.then(|| files.relative_path(&cursor.location().file)).flatten()
+            {
                 let reason = "its functions are bound only if `bind_includes` in [parse] names it";
                 header.left_out.insert(place, reason.into());
             }
@@ -85,7 +96,9 @@ pub fn read<'a>(
             CXCursor_EnumDecl | CXCursor_StructDecl | CXCursor_UnionDecl
                 if types.is_unnamed(cursor) =>
             {
-                let variants = types::enumeration(cursor).into_iter().flat_map(|it| it.variants);
+                let variants = types::enumeration(cursor)
+                    .into_iter()
+                    .flat_map(|definition| definition.variants);
                 constants.extend(variants.map(|variant| (variant.name, variant.doc)));
                 continue;
             }
@@ -96,7 +109,7 @@ pub fn read<'a>(
             _ => Err("it is C++, and has no counterpart in C".into()),
         };
         if let Err(reason) = outcome {
-            // An earlier declaration of a function may have seemed fine.
+            // An earlier declaration of the same function may already have been accepted.
             if cursor.kind() == CXCursor_FunctionDecl {
                 header.functions.remove(&name);
             }
@@ -106,16 +119,20 @@ pub fn read<'a>(
     header.types = types.defined;
     header.left_out.extend(types.left_out);
 
-    let by_value = (header.functions.iter())
-        .filter_map(|(name, it)| Some((name.clone(), functions::passes_wrongly(&header, it)?)));
+    let by_value = (header.functions.iter()).filter_map(|(name, function)| {
+        Some((name.clone(), functions::passes_wrongly(&header, function)?))
+    });
     for (name, reason) in Vec::from_iter(by_value) {
         header.functions.remove(&name);
         header.left_out.insert(name, reason.into());
     }
 
-    let (mut sorter, mut sources) = (Macros::new(&macros), HashMap::new());
-    for cursor in macros.into_iter().filter(|it| is_own(*it) && sorter.sort(*it, &mut header)) {
-        let (file, position) = cursor.place();
+    let (mut classifier, mut sources) = (Macros::new(&macros), HashMap::new());
+    for cursor in macros
+        .into_iter()
+        .filter(|cursor| is_own(*cursor) && classifier.is_candidate(*cursor, &mut header))
+    {
+        let Location { file, position } = cursor.location();
         let source: &Vec<String> = sources.entry(file).or_insert_with_key(|file| {
             let decoded = text::read_without_warning(file.as_ref(), text::LARGEST_HEADER);
             decoded.iter().flat_map(|decoded| decoded.text.lines()).map(String::from).collect()
@@ -123,9 +140,10 @@ pub fn read<'a>(
         constants
             .insert(cursor.spelling(), comment::of_macro(source, position.line.saturating_sub(1)));
     }
-    // A macro beside an enum value of its name adds nothing.
+    // A macro that has the name of an enum value would only repeat that value.
     let enums = header.types.keys().filter_map(|name| header.enum_named(name));
-    let variants: HashSet<_> = enums.flat_map(|it| &it.variants).map(|it| &it.name).collect();
+    let variants: HashSet<_> =
+        enums.flat_map(|definition| &definition.variants).map(|variant| &variant.name).collect();
     constants.retain(|name, _| !variants.contains(name));
-    (header, constants)
+    Declarations { header, candidates: constants }
 }

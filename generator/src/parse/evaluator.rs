@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::clang::{Cursor, Unit};
+use super::clang::{Cursor, TranslationUnit};
 
 const PROBE_FILE: &str = "bindsmith-constants.c";
 const VARIABLE_PREFIX: &str = "bindsmith_";
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         let extra = ["-ferror-limit=0", "-fno-spell-checking"].map(String::from);
         let unstable = UNSTABLE_MACROS.map(|name| format!("-U{name}"));
         let arguments = [self.arguments, &extra, &unstable].concat();
-        let unit = Unit::parse(PROBE_FILE, Some(&source), &arguments)?;
+        let unit = TranslationUnit::parse(PROBE_FILE, Some(&source), &arguments)?;
         let own_errors = unit.errors().into_iter().filter(|error| error.file == PROBE_FILE);
         let failed_lines: HashSet<_> = own_errors.map(|error| error.position.line).collect();
         if failed_lines.contains(&1) {

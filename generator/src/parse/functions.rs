@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use clang_sys::{CXType_IncompleteArray, CXType_VariableArray};
 use syn::FnArg;
 
-use super::bindings::{Bindings, spellings};
+use super::bindings::{Bindings, ForeignVariable, spellings};
 use super::clang::Cursor;
 use super::comment::doc;
 use super::ctypes::{check_expressible, identifier};
@@ -13,7 +13,7 @@ use super::types::{Types, check_c_convention};
 use crate::layout::{self, Slot};
 use crate::model::{Form, Function, Header, Param, Type, TypeKind};
 
-/// As many as the runtime can pass.
+/// The most arguments that the runtime can pass.
 const MOST_PARAMS: usize = 24;
 
 pub fn function(
@@ -26,7 +26,7 @@ pub fn function(
     }
     check_expressible(cursor.ty())?;
     let name = cursor.spelling();
-    let bound = spellings(&name).iter().find_map(|it| bindings.functions.get(it));
+    let bound = spellings(&name).iter().find_map(|spelling| bindings.functions.get(spelling));
     let bound = bound.ok_or("it is hidden, or has a calling convention that Rust lacks")?;
     check_c_convention(Some(&bound.abi))?;
     if bound.signature.inputs.len() > MOST_PARAMS {
@@ -45,13 +45,14 @@ pub fn function(
         let declared = declared.get(index);
         params.push(Param {
             name: declared
-                .and_then(|it| identifier(*it))
+                .and_then(|param| identifier(*param))
                 .unwrap_or_else(|| format!("arg{}", index + 1)),
             ty: types.convert(&input.ty, None)?,
-            is_open_array: declared.is_some_and(|it| {
-                [CXType_IncompleteArray, CXType_VariableArray].contains(&it.ty().canonical().kind())
+            is_open_array: declared.is_some_and(|param| {
+                [CXType_IncompleteArray, CXType_VariableArray]
+                    .contains(&param.ty().canonical().kind())
             }),
-            bound: declared.and_then(|it| it.ty().canonical().length()),
+            bound: declared.and_then(|param| param.ty().canonical().length()),
         });
     }
     Ok(Function {
@@ -74,8 +75,9 @@ pub fn variable(
     }
     check_expressible(cursor.ty())?;
     let name = cursor.spelling();
-    let bound = spellings(&name).iter().find_map(|it| bindings.variables.get(it));
-    let (ty, is_const, link_name) = bound.ok_or("it is a variable that the header defines")?;
+    let bound = spellings(&name).iter().find_map(|spelling| bindings.variables.get(spelling));
+    let ForeignVariable { ty, is_const, link_name } =
+        bound.ok_or("it is a variable that the header defines")?;
     Ok(Function {
         symbol: link_name.clone().unwrap_or(name),
         form: Form::Variable,
@@ -86,7 +88,8 @@ pub fn variable(
     })
 }
 
-/// Why Rust would pass one of its records in other registers than C, which goes by the fields.
+/// The reason, if any, why Rust would pass a record by value in other registers than C does. The
+/// calling convention chooses registers by the types of the fields.
 pub fn passes_wrongly(header: &Header, function: &Function) -> Option<&'static str> {
     const LARGEST_IN_REGISTERS: u64 = 16;
     function.parts().into_iter().find_map(|ty| {
@@ -99,10 +102,12 @@ pub fn passes_wrongly(header: &Header, function: &Function) -> Option<&'static s
                 (_, Some(TypeKind::Blob(_) | TypeKind::Incomplete)) => {
                     return Some("it passes a record that is bound without its fields");
                 }
-                (Type::Named(name), Some(TypeKind::Record(it))) if seen.insert(name) => {
-                    let mut slots = layout::arrange(it).into_iter().flat_map(|it| it.slots);
-                    has_padding |= slots.any(|it| matches!(it, Slot::Padding { .. }));
-                    within.extend(it.fields.iter().map(|it| header.resolve(&it.ty)));
+                (Type::Named(name), Some(TypeKind::Record(record))) if seen.insert(name) => {
+                    let mut slots = layout::arrange(record)
+                        .into_iter()
+                        .flat_map(|arrangement| arrangement.slots);
+                    has_padding |= slots.any(|slot| matches!(slot, Slot::Padding { .. }));
+                    within.extend(record.fields.iter().map(|field| header.resolve(&field.ty)));
                 }
                 _ => {}
             }

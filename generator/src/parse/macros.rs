@@ -1,11 +1,12 @@
-//! Sorts macros into those that the compiler can be asked about, and what is left out.
+//! Decides which macros the compiler can be asked to evaluate. The others are left out.
 
 use std::collections::HashMap;
 
 use super::clang::Cursor;
 use crate::model::Header;
 
-/// A chain of macros can double at each link, and the compiler would expand it all.
+/// The limit on an expansion. A chain of macros can double in size at each link, and the compiler
+/// would expand it all.
 const MOST_TOKENS: usize = 100_000;
 
 pub struct Macros<'a> {
@@ -16,13 +17,14 @@ pub struct Macros<'a> {
 impl<'a> Macros<'a> {
     pub fn new(all: &[Cursor<'a>]) -> Self {
         Self {
-            definitions: all.iter().map(|it| (it.spelling(), *it)).collect(),
+            definitions: all.iter().map(|cursor| (cursor.spelling(), *cursor)).collect(),
             sizes: HashMap::new(),
         }
     }
 
-    /// Says whether it may be a constant or a function, and otherwise notes in `header` what it is.
-    pub fn sort(&mut self, cursor: Cursor, header: &mut Header) -> bool {
+    /// Whether the macro may be a constant or another name for a function. If it has a body and is
+    /// neither, the reason is added to what `header` leaves out.
+    pub fn is_candidate(&mut self, cursor: Cursor, header: &mut Header) -> bool {
         let (name, tokens) = (cursor.spelling(), cursor.tokens());
         let body = tokens.get(1..).unwrap_or_default();
         let reason = match body {
@@ -37,6 +39,7 @@ impl<'a> Macros<'a> {
         false
     }
 
+    /// The number of tokens that `name` expands to.
     fn size(&mut self, name: &str) -> usize {
         let Some(&definition) = self.definitions.get(name) else { return 1 };
         if let Some(size) = self.sizes.get(name) {
@@ -48,14 +51,14 @@ impl<'a> Macros<'a> {
             .tokens()
             .iter()
             .skip(1)
-            .map(|it| self.size(it))
+            .map(|token| self.size(token))
             .fold(0, usize::saturating_add);
         self.sizes.insert(name.into(), size);
         size
     }
 }
 
-/// Whether a macro's tokens can stand in an initialiser without upsetting the lines after it.
+/// Whether a macro's tokens can stand in an initialiser without breaking the lines after it.
 fn is_expression(tokens: &[String]) -> bool {
     let depth = tokens.iter().try_fold(0_usize, |depth, token| match &**token {
         "(" | "[" => Some(depth + 1),

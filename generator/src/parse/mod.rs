@@ -24,19 +24,19 @@ use std::path::{Path, PathBuf};
 use crate::model::Header;
 use crate::problem::{Position, Problem, Problems};
 use crate::text;
-use clang::{Cursor, Unit};
+use clang::{Cursor, Location, TranslationUnit};
 pub use compiler::{Compiler, isolate_environment};
-use declarations::Files;
+use declarations::{BoundFiles, Declarations};
 use evaluator::Evaluator;
 use offsets::Offsets;
-pub use options::{Cure, Options, Target};
+pub use options::{Options, ParseFix, Target};
 
 /// Parses the header `name` in `folder`, and gives the unit to `read` even if it has errors.
 fn with_unit<T: Send>(
     compiler: &Compiler,
     folder: &Path,
     name: &str,
-    read: impl FnOnce(Unit, &Path) -> Result<T, Problems> + Send,
+    read: impl FnOnce(TranslationUnit, &Path) -> Result<T, Problems> + Send,
 ) -> Result<T, Problems> {
     let path = folder.join(name);
     text::read_without_warning(&path, text::LARGEST_HEADER)?;
@@ -73,7 +73,7 @@ fn read_model(
     compiler: &Compiler,
     folder: &Path,
     name: &str,
-    unit: &Unit,
+    unit: &TranslationUnit,
 ) -> Result<Header, Problems> {
     let path = &folder.join(name);
     compiler.check(unit, folder, path)?;
@@ -87,14 +87,16 @@ fn read_model(
         if offsets.has_costly_records() { libclang::without_offsets(generate) } else { generate() };
     let mut bindings = bindings.map_err(|message| problem(&message))?;
     bindings.has_short_long = compiler.options.target.is_windows();
-    let files = Files { options: &compiler.options, folder, main: file };
-    let (mut header, candidates) = declarations::read(&top_level, &bindings, &offsets, &files);
+    let files = BoundFiles { options: &compiler.options, folder, main: file };
+    let Declarations { mut header, candidates } =
+        declarations::read(&top_level, &bindings, &offsets, &files);
 
-    constants::settle(&evaluator, &mut header, candidates)
+    constants::add_all(&evaluator, &mut header, candidates)
         .ok_or_else(|| problem("libclang failed on its constants"))?;
     if let Some(name) = nesting::too_deep(&header) {
         let declared = top_level.into_iter().find(|cursor| cursor.spelling() == name);
-        let (file, position) = declared.map_or((file.into(), START), Cursor::place);
+        let start = Location { file: file.into(), position: START };
+        let Location { file, position } = declared.map_or(start, Cursor::location);
         let message = format!("`{name}` is nested deeper than the limit of {}", nesting::DEEPEST);
         return Err(Problem::new(message).in_file(file).at(position).help("flatten it").into());
     }
@@ -107,24 +109,28 @@ fn read_model(
 
 const START: Position = Position { line: 1, column: 1 };
 
-/// What would make a header compile, if it does not and that is known.
-pub fn cure(compiler: &Compiler, folder: &Path, name: &str) -> Result<Option<Cure>, Problems> {
+/// The change to the rules that would make a failing header compile, if one is known.
+pub fn suggest_fix(
+    compiler: &Compiler,
+    folder: &Path,
+    name: &str,
+) -> Result<Option<ParseFix>, Problems> {
     with_unit(compiler, folder, name, |unit, path| {
         let errors = unit.errors();
-        Ok(errors.first().and_then(|_| compiler.cure(folder, path, &errors)))
+        Ok(errors.first().and_then(|_| compiler.suggest_fix(folder, path, &errors)))
     })
 }
 
 /// One `#include` that was followed.
 pub struct Inclusion {
     pub includer: PathBuf,
-    /// What stands between the quotes or brackets.
+    /// The text between the quotes or angle brackets.
     pub spelling: String,
     pub is_quoted: bool,
     pub file: PathBuf,
 }
 
-/// In the order in which the compiler meets them.
+/// The includes of a header, in the order in which the compiler meets them.
 pub fn inclusions(
     compiler: &Compiler,
     folder: &Path,
@@ -136,10 +142,10 @@ pub fn inclusions(
     })
 }
 
-fn followed_includes(unit: &Unit) -> Vec<Inclusion> {
+fn followed_includes(unit: &TranslationUnit) -> Vec<Inclusion> {
     let is_include = |cursor: &Cursor| cursor.kind() == clang_sys::CXCursor_InclusionDirective;
     let inclusion = |directive: Cursor| Inclusion {
-        includer: directive.place().0.into(),
+        includer: directive.location().file.into(),
         spelling: directive.spelling(),
         is_quoted: directive.tokens().get(2).is_some_and(|token| token.starts_with('"')),
         file: directive.included_file().into(),

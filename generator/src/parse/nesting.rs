@@ -9,9 +9,11 @@ pub const DEEPEST: usize = 256;
 /// The name of a type or function that nests deeper than [`DEEPEST`].
 pub fn too_deep(header: &Header) -> Option<&str> {
     let mut depths = Depths { header, known: HashMap::new() };
-    let types = header.types.iter().map(|(name, it)| (name, it.parts()));
-    let mut all = types.chain(header.functions.iter().map(|(name, it)| (name, it.parts())));
-    all.find(|(_, parts)| parts.iter().any(|it| depths.of(it) > DEEPEST)).map(|it| &**it.0)
+    let types = header.types.iter().map(|(name, definition)| (name, definition.parts()));
+    let mut all =
+        types.chain(header.functions.iter().map(|(name, function)| (name, function.parts())));
+    all.find(|(_, parts)| parts.iter().any(|part| depths.of(part) > DEEPEST))
+        .map(|(name, _)| &**name)
 }
 
 struct Depths<'a> {
@@ -22,20 +24,21 @@ struct Depths<'a> {
 impl<'a> Depths<'a> {
     fn of(&mut self, ty: &'a Type) -> usize {
         let Type::Named(name) = ty else {
-            // A record behind a pointer is not within.
-            let is_within = |it: &&Type| {
+            // A record that is only pointed to adds no depth.
+            let is_within = |part: &&Type| {
                 matches!(ty, Type::Array { .. })
-                    || !matches!(self.header.kind_of(it), Some(TypeKind::Record(_)))
+                    || !matches!(self.header.kind_of(part), Some(TypeKind::Record(_)))
             };
             let parts: Vec<_> = ty.parts().into_iter().filter(is_within).collect();
-            return parts.into_iter().map(|it| self.of(it) + 1).max().unwrap_or(0);
+            return parts.into_iter().map(|part| self.of(part) + 1).max().unwrap_or(0);
         };
         if let Some(depth) = self.known.get(&**name) {
             return *depth;
         }
         self.known.insert(name, 0);
-        let parts = self.header.types.get(name).map(|it| it.parts()).unwrap_or_default();
-        let depth = parts.into_iter().map(|it| self.of(it) + 1).max().unwrap_or(0);
+        let parts =
+            self.header.types.get(name).map(|definition| definition.parts()).unwrap_or_default();
+        let depth = parts.into_iter().map(|part| self.of(part) + 1).max().unwrap_or(0);
         self.known.insert(name, depth);
         depth
     }

@@ -1,6 +1,6 @@
 //! What a library's rules say about reading its headers.
 
-/// What layouts are computed for, whatever the host is.
+/// The platform for which layouts are computed. It does not depend on the host.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Target {
     #[default]
@@ -35,28 +35,31 @@ pub struct Options {
     /// Patterns for the included files whose declarations are bound too.
     pub bind_includes: Vec<String>,
     pub target: Target,
-    /// A record that is defined within another goes by its place, even if it has a tag.
+    /// Whether a record that is defined inside another is named after its field, even if it has a
+    /// tag.
     pub ignores_inner_tags: bool,
-    /// Headers that the vendor's forgets to include.
+    /// Headers that the vendor's header needs and does not include.
     pub force_include: Vec<String>,
-    /// `NAME` or `NAME=VALUE`.
+    /// Macros to define, as `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
-    /// Includes that are read as another one.
+    /// Pairs of an included name and the header that is read in its place.
     pub replace_includes: Vec<(String, String)>,
 }
 
 impl Options {
-    pub fn cured(mut self, cure: &Cure) -> Self {
-        match cure {
-            Cure::Include(names) => self.force_include.extend(names.iter().cloned()),
-            Cure::Cxx => self.is_cxx = true,
+    pub fn with_fix(mut self, fix: &ParseFix) -> Self {
+        match fix {
+            ParseFix::Include(names) => self.force_include.extend(names.iter().cloned()),
+            ParseFix::Cxx => self.is_cxx = true,
         }
         self
     }
 }
 
-/// A change of the rules with which a header compiles.
-pub enum Cure {
+/// A change to the options that makes a failing header compile.
+pub enum ParseFix {
+    /// Include these standard headers first.
     Include(Vec<String>),
+    /// Read it as C++.
     Cxx,
 }

@@ -15,27 +15,36 @@ use super::offsets::Offsets;
 use crate::layout;
 use crate::model::{Enum, Field, Int, Record, Type, TypeDef, TypeKind, Variant, Width};
 
-/// Defines each type when it is first used, so that other headers give only what is reached.
+/// Converts types. Each is defined when it is first used, so an included header contributes only
+/// the types that are reached.
 pub struct Types<'a> {
     bindings: &'a Bindings,
     offsets: &'a Offsets<'a>,
     is_own: &'a dyn Fn(Cursor) -> bool,
-    /// By bindgen's name.
+    /// This and `tags` are keyed by bindgen's names.
     typedefs: HashMap<String, Cursor<'a>>,
     tags: HashMap<String, Cursor<'a>>,
-    /// The first typedef that names a tag directly. The tag then goes by that name alone.
-    namers: HashMap<Cursor<'a>, Cursor<'a>>,
-    /// Typedefs, functions and enum values, from which C keeps tags apart and Rust does not.
+    /// For each tag, the first typedef that names it directly. The tag is then known by that name
+    /// alone.
+    naming_typedefs: HashMap<Cursor<'a>, Cursor<'a>>,
+    /// The names of typedefs, functions and enum values. C lets a tag share such a name, and Rust
+    /// does not.
     ordinary_names: HashSet<String>,
-    /// The records that are defined within another, if those go by their place whatever their tag.
-    placed: Option<HashSet<Cursor<'a>>>,
+    /// The records that are defined inside another. It is `Some` only if the rules say to ignore
+    /// their tags and name them after their fields.
+    inner_records: Option<HashSet<Cursor<'a>>>,
+    /// The name of each tag whose conversion has begun, which lets a struct point to itself.
     started: HashMap<Cursor<'a>, String>,
     pub defined: BTreeMap<String, TypeDef>,
     pub left_out: BTreeMap<String, String>,
 }
 
-/// A tag with no name that a declaration defines in place, and the name to give it.
-type Unnamed<'a, 'n> = Option<(Cursor<'a>, &'n str)>;
+/// The tag that a declaration may define in place, and the name to give it if it has none.
+#[derive(Clone, Copy)]
+pub struct InlineTag<'a, 'n> {
+    tag: Cursor<'a>,
+    made_up: &'n str,
+}
 
 impl<'a> Types<'a> {
     pub fn new(
@@ -51,17 +60,17 @@ impl<'a> Types<'a> {
             is_own,
             typedefs: HashMap::new(),
             tags: HashMap::new(),
-            namers: HashMap::new(),
+            naming_typedefs: HashMap::new(),
             ordinary_names: HashSet::new(),
-            placed: ignores_inner_tags.then(HashSet::new),
+            inner_records: ignores_inner_tags.then(HashSet::new),
             started: HashMap::new(),
             defined: BTreeMap::new(),
             left_out: BTreeMap::new(),
         };
-        for &typedef in top_level.iter().filter(|it| it.kind() == CXCursor_TypedefDecl) {
+        for &typedef in top_level.iter().filter(|cursor| cursor.kind() == CXCursor_TypedefDecl) {
             let target = typedef.typedef_target();
             if keyword(target.declaration()).is_some() && !target.is_const() {
-                types.namers.entry(target.declaration().canonical()).or_insert(typedef);
+                types.naming_typedefs.entry(target.declaration().canonical()).or_insert(typedef);
             }
             for name in spellings(&typedef.spelling()) {
                 types.typedefs.entry(name).or_insert(typedef);
@@ -69,8 +78,8 @@ impl<'a> Types<'a> {
         }
         let mut seen = HashSet::new();
         top_level.iter().for_each(|&cursor| types.index(cursor, &mut seen));
-        let ordinary = top_level.iter().filter(|it| keyword(**it).is_none());
-        types.ordinary_names.extend(ordinary.map(|it| it.spelling()));
+        let ordinary = top_level.iter().filter(|cursor| keyword(**cursor).is_none());
+        types.ordinary_names.extend(ordinary.map(|cursor| cursor.spelling()));
         types
     }
 
@@ -81,15 +90,17 @@ impl<'a> Types<'a> {
             if !seen.insert(tag) {
                 return;
             }
-            if let Some(name) = identifier(tag).or_else(|| self.namer(tag).map(Cursor::spelling)) {
+            if let Some(name) =
+                identifier(tag).or_else(|| self.naming_typedef(tag).map(Cursor::spelling))
+            {
                 self.tags.insert(format!("{keyword}_{name}"), tag);
             }
             for child in tag.children() {
-                if let Some(placed) = &mut self.placed
+                if let Some(inner_records) = &mut self.inner_records
                     && matches!(super::ctypes::keyword(child), Some("struct" | "union"))
                     && child.is_definition()
                 {
-                    placed.insert(child.canonical());
+                    inner_records.insert(child.canonical());
                 }
                 self.index(child, seen);
             }
@@ -103,20 +114,25 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn namer(&self, tag: Cursor<'a>) -> Option<Cursor<'a>> {
-        self.namers.get(&tag.canonical()).copied()
+    fn naming_typedef(&self, tag: Cursor<'a>) -> Option<Cursor<'a>> {
+        self.naming_typedefs.get(&tag.canonical()).copied()
     }
 
     pub fn is_unnamed(&self, tag: Cursor<'a>) -> bool {
-        let is_placed = self.placed.as_ref().is_some_and(|it| it.contains(&tag.canonical()));
-        (identifier(tag).is_none() || is_placed) && self.namer(tag).is_none()
+        let is_inner = self
+            .inner_records
+            .as_ref()
+            .is_some_and(|inner_records| inner_records.contains(&tag.canonical()));
+        (identifier(tag).is_none() || is_inner) && self.naming_typedef(tag).is_none()
     }
 
     /// Defines a typedef or a named tag of the header itself.
     pub fn declare(&mut self, cursor: Cursor<'a>) -> Result<Type, String> {
         let name = match (keyword(cursor), identifier(cursor)) {
             (Some(keyword), Some(tag)) => format!("{keyword}_{tag}"),
-            (Some(_), None) => return self.declare(self.namer(cursor).ok_or("it has no name")?),
+            (Some(_), None) => {
+                return self.declare(self.naming_typedef(cursor).ok_or("it has no name")?);
+            }
             (None, _) => {
                 let [plain, escaped] = spellings(&cursor.spelling());
                 if self.bindings.aliases.contains_key(&escaped)
@@ -131,7 +147,12 @@ impl<'a> Types<'a> {
         self.named(&name, None)
     }
 
-    pub fn convert(&mut self, ty: &syn::Type, unnamed: Unnamed<'a, '_>) -> Result<Type, String> {
+    /// Converts one of bindgen's Rust types, and defines the named types that it uses.
+    pub fn convert(
+        &mut self,
+        ty: &syn::Type,
+        unnamed: Option<InlineTag<'a, '_>>,
+    ) -> Result<Type, String> {
         let array = |of, length| Type::Array { of: Box::new(of), length };
         match ty {
             syn::Type::Ptr(pointer) => Ok(Type::Pointer {
@@ -148,7 +169,7 @@ impl<'a> Types<'a> {
             )),
             syn::Type::FnPtr(function) => {
                 check_c_convention(function.abi.as_ref())?;
-                let params = function.inputs.iter().map(|it| self.convert(&it.ty, None));
+                let params = function.inputs.iter().map(|input| self.convert(&input.ty, None));
                 let params = params.collect::<Result<_, _>>()?;
                 let returns = Box::new(self.returned(&function.output)?);
                 Ok(Type::Callback { params, returns, is_variadic: function.variadic.is_some() })
@@ -181,7 +202,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn named(&mut self, name: &str, unnamed: Unnamed<'a, '_>) -> Result<Type, String> {
+    fn named(&mut self, name: &str, unnamed: Option<InlineTag<'a, '_>>) -> Result<Type, String> {
         let bindings = self.bindings;
         if let (Some(target), Some(&typedef)) =
             (bindings.aliases.get(name), self.typedefs.get(name))
@@ -192,18 +213,18 @@ impl<'a> Types<'a> {
             return primitive(name, bindings.has_short_long).ok_or_else(|| UNKNOWN_TYPE.into());
         }
         match (self.tags.get(name), unnamed) {
-            (Some(&tag), Some((_, made_up))) if self.is_unnamed(tag) => {
+            (Some(&tag), Some(InlineTag { made_up, .. })) if self.is_unnamed(tag) => {
                 self.tag(tag, name, made_up.into())
             }
             (Some(&tag), _) => {
-                let c_name = match self.namer(tag) {
+                let c_name = match self.naming_typedef(tag) {
                     Some(typedef) => typedef.spelling(),
                     None if self.ordinary_names.contains(&tag.spelling()) => name.into(),
                     None => tag.spelling(),
                 };
                 self.tag(tag, name, c_name)
             }
-            (None, Some((tag, made_up))) => self.tag(tag, name, made_up.into()),
+            (None, Some(InlineTag { tag, made_up })) => self.tag(tag, name, made_up.into()),
             (None, None) => Err("it uses a type that is the compiler's own, or has no name".into()),
         }
     }
@@ -216,7 +237,7 @@ impl<'a> Types<'a> {
         let c_type = typedef.typedef_target();
         check_expressible(c_type)?;
         let made_up = format!("{name}_target");
-        let unnamed = innermost_tag(c_type).map(|tag| (tag, &*made_up));
+        let unnamed = innermost_tag(c_type).map(|tag| InlineTag { tag, made_up: &made_up });
         let target = self.convert(target, unnamed)?;
         // A typedef from another header is replaced by its target, so that the output does not depend
         // on that header's names.
@@ -264,8 +285,11 @@ impl<'a> Types<'a> {
                 })
             }
         };
-        let doc =
-            self.namer(tag).map(doc).filter(|it| !it.0.is_empty()).unwrap_or_else(|| doc(tag));
+        let doc = self
+            .naming_typedef(tag)
+            .map(doc)
+            .filter(|comment| !comment.0.is_empty())
+            .unwrap_or_else(|| doc(tag));
         self.defined.insert(name.clone(), TypeDef { kind, is_anonymous, rename: None, doc });
         Ok(Type::Named(name))
     }
@@ -286,7 +310,7 @@ impl<'a> Types<'a> {
         if tag.spelling() == "bindsmith_float16" {
             return Err("Rust has no `_Float16`".into());
         }
-        let has_base = tag.children().iter().any(|it| it.kind() == CXCursor_CXXBaseSpecifier);
+        let has_base = tag.children().iter().any(|child| child.kind() == CXCursor_CXXBaseSpecifier);
         if has_base || !tag.ty().is_plain_data() {
             return Err("it is a C++ class".into());
         }
@@ -299,7 +323,7 @@ impl<'a> Types<'a> {
                 // An unnamed bit-field is padding.
                 (None, Some(_)) => continue,
                 (Some(name), Some(_)) => (spellings(name).into_iter())
-                    .find_map(|name| bindings.bit_fields.get(&(bindgen_name.into(), name))),
+                    .find_map(|name| bindings.bit_fields.get(bindgen_name)?.get(&name)),
                 (_, None) => plain_types.next(),
             };
             check_expressible(field.ty())?;
@@ -308,7 +332,9 @@ impl<'a> Types<'a> {
                 c_name.clone().or_else(|| member_name(inner?)).ok_or("it has an empty member")?;
             let made_up = format!("{owner}_{name}");
             let ty = match rust_type {
-                Some(ty) => self.convert(ty, inner.map(|tag| (tag, &*made_up)))?,
+                Some(ty) => {
+                    self.convert(ty, inner.map(|tag| InlineTag { tag, made_up: &made_up }))?
+                }
                 // bindgen gives up on some bit-fields.
                 None => bit_width.and(scalar(field.ty())).ok_or(UNKNOWN_TYPE)?,
             };
@@ -344,7 +370,7 @@ pub fn check_c_convention(abi: Option<&syn::Abi>) -> Result<(), String> {
     }
 }
 
-/// An unnamed member goes by its first field, so that its name does not move with its position.
+/// Names an unnamed member after its first field, so that the name does not depend on its position.
 fn member_name(tag: Cursor) -> Option<String> {
     let first =
         tag.ty().fields().into_iter().find_map(|field| {
@@ -355,13 +381,14 @@ fn member_name(tag: Cursor) -> Option<String> {
 
 pub fn enumeration(tag: Cursor) -> Option<Enum> {
     let Type::Int(repr) = scalar(tag.enum_type())? else { return None };
-    let variant = |it: Cursor| Variant {
+    let variant = |value: Cursor| Variant {
         same_as: None,
-        name: it.spelling(),
-        value: if repr.is_signed { it.signed_value() } else { it.unsigned_value() },
-        doc: doc(it),
+        name: value.spelling(),
+        value: if repr.is_signed { value.signed_value() } else { value.unsigned_value() },
+        doc: doc(value),
     };
-    let variants = tag.children().into_iter().filter(|it| it.kind() == CXCursor_EnumConstantDecl);
+    let variants =
+        tag.children().into_iter().filter(|child| child.kind() == CXCursor_EnumConstantDecl);
     Some(Enum {
         repr,
         variants: variants.map(variant).collect(),

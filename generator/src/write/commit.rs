@@ -7,13 +7,13 @@ use walkdir::WalkDir;
 
 use super::LockedFolder;
 use super::staging::{NewFile, Replacement};
-use super::survey::{Change, Difference, is_marked};
+use super::survey::{Difference, FileState, is_marked};
 use crate::problem::Problem;
 
 /// Writes and removes the generator's own files, all or nothing. Foreign files are not touched.
 pub fn commit(folder: &mut LockedFolder, differences: &[Difference]) -> Result<(), Problem> {
     let changes: Vec<&Difference> =
-        differences.iter().filter(|difference| difference.change != Change::Foreign).collect();
+        differences.iter().filter(|difference| difference.state != FileState::Foreign).collect();
     if changes.is_empty() {
         return Ok(());
     }
@@ -27,12 +27,13 @@ pub fn commit(folder: &mut LockedFolder, differences: &[Difference]) -> Result<(
 
 /// A crate of the same name that somebody wrote by hand must not be overwritten.
 fn refuse_foreign_crates(folder: &Path, changes: &[&Difference]) -> Result<(), Problem> {
-    let overwritten = changes.iter().filter(|it| it.change == Change::Changed);
-    let crates: BTreeSet<PathBuf> =
-        overwritten.filter_map(|it| Some(folder.join(it.path.iter().next()?))).collect();
+    let overwritten = changes.iter().filter(|difference| difference.state == FileState::Changed);
+    let crates: BTreeSet<PathBuf> = overwritten
+        .filter_map(|difference| Some(folder.join(difference.path.iter().next()?)))
+        .collect();
     let has_any_marker =
-        |it: &Path| WalkDir::new(it).into_iter().flatten().any(|it| is_marked(it.path()));
-    crates.iter().find(|it| !has_any_marker(it)).map_or(Ok(()), |foreign| {
+        |root: &Path| WalkDir::new(root).into_iter().flatten().any(|entry| is_marked(entry.path()));
+    crates.iter().find(|root| !has_any_marker(root)).map_or(Ok(()), |foreign| {
         let problem = Problem::new(format!(
             "{} was not written by bindsmith, and would be overwritten",
             foreign.display()

@@ -8,4 +8,4 @@ mod survey;
 
 pub use commit::commit;
 pub use lock::{LockedFolder, recover};
-pub use survey::{Change, Difference, Scope, first_line, is_copy, survey};
+pub use survey::{Difference, FileState, OutputScope, first_line, is_copy, survey};

@@ -12,19 +12,20 @@ use crate::emit::{Files, MARKER, library_of};
 use crate::names::is_licence;
 use crate::problem::Problem;
 
-/// What of the output folder is this run's.
-pub enum Scope<'a> {
-    /// All of it, which is so only for the project's own folder.
+/// The part of the output folder that this run is responsible for.
+pub enum OutputScope<'a> {
+    /// The whole folder. This applies only to the project's own `generated/`.
     Everything,
-    /// What was generated from these libraries.
+    /// The files that were generated from these libraries.
     Libraries(&'a [String]),
 }
 
+/// How a file on disk differs from what was generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum FileState {
     Changed,
     Missing,
-    /// The generator wrote it once, and no longer does.
+    /// The generator wrote this file earlier, and no longer does.
     Stale,
     /// Somebody else's file among the generated ones. It is reported and never touched.
     Foreign,
@@ -33,17 +34,19 @@ pub enum Change {
 pub struct Difference<'a> {
     /// Relative to the output folder.
     pub path: PathBuf,
-    pub change: Change,
+    pub state: FileState,
+    /// The generated text, or `None` if the file should not exist.
     pub wanted: Option<&'a str>,
 }
 
 /// What cargo leaves in a crate that is built where it is.
 const BUILD_PRODUCTS: &[&str] = &["target", "Cargo.lock"];
 
+/// Compares `files` with the output folder, and lists the differences by path.
 pub fn survey<'a>(
     folder: &Path,
     files: &'a Files,
-    scope: &Scope,
+    scope: &OutputScope,
 ) -> Result<Vec<Difference<'a>>, Problem> {
     if folder.exists() && !folder.is_dir() {
         return Err(Problem::new(format!("{} is not a folder", folder.display())));
@@ -51,28 +54,28 @@ pub fn survey<'a>(
     let mut differences = Vec::new();
     for (name, text) in files {
         let path = folder.join(name);
-        let change = match fs::read(&path) {
+        let state = match fs::read(&path) {
             Ok(found) if found == text.as_bytes() => continue,
-            Ok(_) => Change::Changed,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Change::Missing,
+            Ok(_) => FileState::Changed,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => FileState::Missing,
             Err(error) => return Err(Problem::io("read", &path, error)),
         };
-        differences.push(Difference { path: name.into(), change, wanted: Some(text) });
+        differences.push(Difference { path: name.into(), state, wanted: Some(text) });
     }
 
     let planned: BTreeSet<&Path> = files.keys().map(Path::new).collect();
     let crates: BTreeSet<&str> = files.keys().filter_map(|name| name.split('/').next()).collect();
-    let is_all_ours = matches!(scope, Scope::Everything);
+    let is_all_ours = matches!(scope, OutputScope::Everything);
     for top in folder.read_dir().into_iter().flatten().flatten() {
         let name = top.file_name().to_string_lossy().into_owned();
         let (is_planned, is_copy) = (crates.contains(&*name), is_copy(&top.path()));
-        // The output folder may be any folder, so only what is known to be ours is searched.
+        // `--out` may name any folder, so only crates known to be generated are searched there.
         let is_ours = is_planned || is_generated_crate(&top.path()) && !is_copy;
         if !is_ours && (!is_all_ours || name.starts_with('.')) {
             continue;
         }
-        let is_source = |it: &DirEntry| {
-            it.depth() != 1 || !BUILD_PRODUCTS.iter().any(|name| it.file_name() == *name)
+        let is_source = |entry: &DirEntry| {
+            entry.depth() != 1 || !BUILD_PRODUCTS.iter().any(|name| entry.file_name() == *name)
         };
         for entry in
             WalkDir::new(top.path()).sort_by_file_name().into_iter().filter_entry(is_source)
@@ -84,36 +87,39 @@ pub fn survey<'a>(
             }
             let first_line =
                 if entry.file_type().is_file() { first_line(entry.path()) } else { String::new() };
-            // An editor's or a merge's backup has the marker too, but not the ending.
-            let could_be_ours =
-                path.extension().is_some_and(|it| it == "rs" || it == "toml" || it == "md")
-                    || is_licence(&entry.file_name().to_string_lossy());
-            let change = match (
+            // A backup from an editor or a merge has the marker too, but has another file extension.
+            let could_be_ours = path
+                .extension()
+                .is_some_and(|ending| ending == "rs" || ending == "toml" || ending == "md")
+                || is_licence(&entry.file_name().to_string_lossy());
+            let state = match (
                 could_be_ours && first_line.contains(MARKER) && (is_planned || !is_copy),
                 scope,
             ) {
-                (true, Scope::Everything) => Change::Stale,
-                (true, Scope::Libraries(names))
+                (true, OutputScope::Everything) => FileState::Stale,
+                (true, OutputScope::Libraries(names))
                     if is_planned
-                        || library_of(&first_line).is_some_and(|it| names.contains(&it)) =>
+                        || library_of(&first_line)
+                            .is_some_and(|library| names.contains(&library)) =>
                 {
-                    Change::Stale
+                    FileState::Stale
                 }
-                (false, _) if is_planned || is_all_ours => Change::Foreign,
+                (false, _) if is_planned || is_all_ours => FileState::Foreign,
                 _ => continue,
             };
-            differences.push(Difference { path: path.into(), change, wanted: None });
+            differences.push(Difference { path: path.into(), state, wanted: None });
         }
     }
     differences.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(differences)
 }
 
-/// The generator calls a folder after its crate, so one with another name is somebody's copy.
+/// Whether a crate's folder is somebody's copy. The generator always names a folder after its
+/// crate.
 pub fn is_copy(folder: &Path) -> bool {
     let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
     let manifest: toml::Table = manifest.parse().unwrap_or_default();
-    let name = manifest.get("package").and_then(|it| it.get("name")?.as_str());
+    let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
     name.is_some_and(|name| !folder.ends_with(name))
 }
 
@@ -139,11 +145,11 @@ impl Difference<'_> {
         let path = folder.join(&self.path);
         let found = if path.is_file() { fs::read(&path).unwrap_or_default() } else { Vec::new() };
         let name = path.display().to_string();
-        let (label, from, to) = match self.change {
-            Change::Changed => ("changed", &*name, &*name),
-            Change::Missing => ("missing", "/dev/null", &*name),
-            Change::Stale => ("extra", &*name, "/dev/null"),
-            Change::Foreign => ("extra, and not written by bindsmith", &*name, "/dev/null"),
+        let (label, from, to) = match self.state {
+            FileState::Changed => ("changed", &*name, &*name),
+            FileState::Missing => ("missing", "/dev/null", &*name),
+            FileState::Stale => ("extra", &*name, "/dev/null"),
+            FileState::Foreign => ("extra, and not written by bindsmith", &*name, "/dev/null"),
         };
         let Ok(found) = String::from_utf8(found) else {
             return format!("{label}: {name} (not text)\n");

@@ -16,7 +16,7 @@ fn refused(project: &Path) -> Ran {
         bindsmith_tests::run(command.arg("regen").env("RUST_BACKTRACE", "1").current_dir(project))
             .exits(2);
     assert!(
-        !["panic", "backtrace", "Stack dump"].iter().any(|it| ran.err.contains(it)),
+        !["panic", "backtrace", "Stack dump"].iter().any(|word| ran.err.contains(word)),
         "{}",
         ran.err
     );
@@ -28,8 +28,9 @@ fn refused(project: &Path) -> Ran {
 fn a_bad_header_is_named_with_its_line_and_the_likely_fix() {
     let project = acme_project();
     bindsmith(project.path(), &["regen"]).exits(0);
-    let chain: String =
-        (0..300).map(|it| format!("typedef struct {{ t{it} a; }} t{};\n", it + 1)).collect();
+    let chain: String = (0..300)
+        .map(|level| format!("typedef struct {{ t{level} a; }} t{};\n", level + 1))
+        .collect();
     let brackets = format!("int a[{}1{}];", "(".repeat(300), ")".repeat(300));
     let stars = format!("extern int {}a;", "*".repeat(100_000));
     let cases: [(&[u8], &str, &str); 11] = [
@@ -88,7 +89,7 @@ fn what_is_beyond_a_limit_is_refused() {
     bindsmith(project.path(), &["regen"]).exits(0);
     append(library.join("rules.toml"), &format!("title = {}", "[".repeat(100_000)));
     refused(project.path()).says("rules.toml:6:");
-    (1..=256).for_each(|it| write(library.join(format!("1.{it}/lib.h")), ""));
+    (1..=256).for_each(|minor| write(library.join(format!("1.{minor}/lib.h")), ""));
     refused(project.path()).says("it has 257 releases, and the limit is 256");
 }
 

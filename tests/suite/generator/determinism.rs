@@ -27,22 +27,25 @@ fn an_empty_folder_gets_the_committed_crates_whatever_the_environment() {
 fn libclang_14_and_19_give_the_same_bytes() {
     let acme = [14, 19].map(|version| {
         let variables = unpack::tools::libclang(Some(version)).unwrap();
-        let with_it = || {
+        let with_this_libclang = || {
             let mut command = Command::new(BINDSMITH);
             command.envs(variables.clone());
             command
         };
-        assert_gives_the_committed_crates(&mut with_it());
+        assert_gives_the_committed_crates(&mut with_this_libclang());
 
         // The loader says which one was really used.
         let project = acme_project();
         let ran =
-            run(with_it().arg("regen").env("LD_DEBUG", "files").current_dir(&project)).exits(0);
-        let loaded =
-            ran.err.lines().filter(|it| it.contains("calling init") && it.contains("libclang"));
+            run(with_this_libclang().arg("regen").env("LD_DEBUG", "files").current_dir(&project))
+                .exits(0);
+        let loaded = ran
+            .err
+            .lines()
+            .filter(|line| line.contains("calling init") && line.contains("libclang"));
         let loaded: Vec<_> = loaded.collect();
-        let is_it = |line: &&str| line.contains(&format!("/libclang-{version}/"));
-        assert!(!loaded.is_empty() && loaded.iter().all(is_it), "{loaded:?}");
+        let is_libclang = |line: &&str| line.contains(&format!("/libclang-{version}/"));
+        assert!(!loaded.is_empty() && loaded.iter().all(is_libclang), "{loaded:?}");
         read_tree(project.path().join("generated"))
     });
     assert!(acme[0] == acme[1]);

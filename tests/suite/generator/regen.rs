@@ -61,7 +61,7 @@ fn only_its_own_stale_files_are_removed() {
 
     let files = output(root);
     assert!(foreign.iter().all(|name| files[*name] == "mine"));
-    assert_eq!(files.keys().filter(|it| it.starts_with("acme/")).count(), 1);
+    assert_eq!(files.keys().filter(|name| name.starts_with("acme/")).count(), 1);
     bindsmith(root, &["regen", "--check"])
         .exits(1)
         .says("rm generated/acme-sys/NOTES.md")

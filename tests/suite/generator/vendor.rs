@@ -85,7 +85,8 @@ fn declarations_only_leaves_none_of_the_vendors_text_and_shows_the_diff() {
 #[test]
 fn awkward_headers_are_declared_anew_with_the_same_abi_for_gcc_too() {
     let cases = unpack::entries(&repository().join("tests/header-cases"));
-    let cases: Vec<_> = cases.iter().filter(|it| !it.ends_with("only-valid-as-cxx.h")).collect();
+    let cases: Vec<_> =
+        cases.iter().filter(|case| !case.ends_with("only-valid-as-cxx.h")).collect();
     assert_eq!(cases.len(), 19);
     for case in cases {
         // `vendor` reads back what it writes, and fails on any difference.

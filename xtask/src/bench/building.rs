@@ -51,11 +51,11 @@ fn cargo_in(folder: &Path, arguments: &str) -> Command {
 pub fn downstream() -> Result<Vec<Row>> {
     let ours = Package::new(
         &format!("rocm-smi.path = {:?}", repository().join("generated/rocm-smi")),
-        "fn main() { dbg!(rocm_smi::RocmSmi::init().and_then(|it| it.device(0)?.name())).ok(); }",
+        "fn main() { dbg!(rocm_smi::RocmSmi::init().and_then(|gpus| gpus.device(0)?.name())).ok(); }",
     )?;
     let peer = Package::new(
         "nvml-wrapper = \"0.13\"",
-        "fn main() { dbg!(nvml_wrapper::Nvml::init().and_then(|it| it.device_by_index(0)?.name())).ok(); }",
+        "fn main() { dbg!(nvml_wrapper::Nvml::init().and_then(|gpus| gpus.device_by_index(0)?.name())).ok(); }",
     )?;
     let times = medians(3, || Ok([ours.cold_build()?, peer.cold_build()?]))?;
     Ok(vec![Row::ratio("Cold debug build on `rocm-smi`; on nvml-wrapper 0.13", times, time, 0.5)])
@@ -68,6 +68,17 @@ pub fn fresh_clone() -> Result<Vec<Row>> {
     libclang::forget_unpacked(&mut regen);
     let (cold, warm) =
         (usage(&mut regen)?.seconds, medians(3, || Ok([usage(&mut regen)?.seconds]))?[0]);
+    let rules = clone.path().join("headers/amdsmi/rules.toml");
+    let [edited] = medians(3, || {
+        fs::write(&rules, fs::read_to_string(&rules)? + "# An edit.\n")?;
+        Ok([usage(&mut regen)?.seconds])
+    })?;
+    let check = usage(regen.arg("--check"))?.seconds;
     let row = |what, seconds| Row::alone(what, time(seconds), "", true);
-    Ok(vec![row("`cargo xtask regen` in a fresh clone", cold), row("The same again", warm)])
+    Ok(vec![
+        row("`cargo xtask regen` in a fresh clone", cold),
+        Row::alone("The same again, with nothing changed", time(warm), "2 s", warm < 2.0),
+        row("After an edit to AMD SMI's rules", edited),
+        row("With `--check`, which generates everything", check),
+    ])
 }

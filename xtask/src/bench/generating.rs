@@ -12,10 +12,11 @@ use super::measure::{medians, memory, time, usage};
 use super::{Row, optimised};
 use crate::cargo;
 
-/// That of the library which the generator uses.
+/// The version matches that of the bindgen library which the generator uses.
 const BINDGEN: &str = "bindgen-cli@^0.73";
 
-/// With the generator's standard headers, since a bare libclang has none.
+/// The bindgen command for a header. It gets the generator's standard headers, since a bare
+/// libclang has none.
 pub fn bindgen(header: &Path, options: &[&str]) -> Result<Command> {
     let install =
         |folder: &Path| output(cargo("install --locked --root").arg(folder).arg(BINDGEN)).map(drop);
@@ -30,10 +31,10 @@ pub fn regen() -> Result<Vec<Row>> {
     let program = optimised("bindsmith", "bindsmith")?;
     let headers = entries(&repository().join("headers"))
         .into_iter()
-        .flat_map(|it| entries(&it))
-        .flat_map(|it| entries(&it));
+        .flat_map(|library| entries(&library))
+        .flat_map(|release| entries(&release));
     let headers: Vec<PathBuf> =
-        headers.filter(|it| it.extension().is_some_and(|it| it == "h")).collect();
+        headers.filter(|file| file.extension().is_some_and(|ending| ending == "h")).collect();
     let [ours, bytes, peer] = medians(5, || {
         let out = tempfile::tempdir()?;
         let ours = usage(
@@ -42,7 +43,7 @@ pub fn regen() -> Result<Vec<Row>> {
                 .arg(out.path())
                 .current_dir(repository()),
         )?;
-        let each = headers.iter().map(|it| Ok(usage(&mut bindgen(it, &[])?)?.seconds));
+        let each = headers.iter().map(|header| Ok(usage(&mut bindgen(header, &[])?)?.seconds));
         Ok([ours.seconds, ours.bytes, each.sum::<Result<f64>>()?])
     })?;
     Ok(vec![
@@ -56,7 +57,7 @@ pub fn regen() -> Result<Vec<Row>> {
     ])
 }
 
-/// `text` with a suffix on each of the library's names, in comments too.
+/// Adds a suffix to each of the library's names in `text`, including those in comments.
 fn renamed(text: &str, copy: usize) -> String {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let piece = |piece: &str| {
@@ -64,7 +65,7 @@ fn renamed(text: &str, copy: usize) -> String {
         let is_standard =
             ["int", "uint", "size_t", "INT", "UINT", "__cplusplus", "__attr", "_WIN", "__linux"]
                 .iter()
-                .any(|it| word.starts_with(it));
+                .any(|prefix| word.starts_with(prefix));
         let is_name = word.starts_with(|c: char| !c.is_ascii_digit())
             && (word.contains('_') || !word.contains(char::is_lowercase));
         if is_name && !is_standard {
@@ -87,9 +88,9 @@ pub fn scale() -> Result<Vec<Row>> {
             |line: &str| output(Command::new(&program).args(line.split(' ')).current_dir(&folder));
         // One status type serves all copies, as in a real header.
         let whole: String = (0..copies)
-            .map(|it| {
-                renamed(&text, it).replace(
-                    &format!("amdsmi_status_t_k{it} amdsmi_"),
+            .map(|copy| {
+                renamed(&text, copy).replace(
+                    &format!("amdsmi_status_t_k{copy} amdsmi_"),
                     "amdsmi_status_t_k0 amdsmi_",
                 )
             })
@@ -106,12 +107,22 @@ pub fn scale() -> Result<Vec<Row>> {
         let capped = "ulimit -v 2097152 && exec \"$0\" regen";
         usage(Command::new("sh").args(["-c", capped]).arg(&program).current_dir(project))
     };
-    let [a, b, c, d] = medians(5, || {
+    let [large_time, small_time, large_memory, small_memory] = medians(5, || {
         let (large, small) = (regen(large.path())?, regen(small.path())?);
         Ok([large.seconds, small.seconds, large.bytes, small.bytes])
     })?;
     Ok(vec![
-        Row::ratio("Regen of ten times amdsmi.h; of amdsmi.h", [a, b], time, 12.0),
-        Row::ratio("Their memory, under a cap of 2 GiB", [c, d], memory, 12.0),
+        Row::ratio(
+            "Regen of ten times amdsmi.h; of amdsmi.h",
+            [large_time, small_time],
+            time,
+            12.0,
+        ),
+        Row::ratio(
+            "Their memory, under a cap of 2 GiB",
+            [large_memory, small_memory],
+            memory,
+            12.0,
+        ),
     ])
 }

@@ -8,22 +8,28 @@ use anyhow::{Context, Result, ensure};
 #[derive(Clone, Copy)]
 pub struct Usage {
     pub seconds: f64,
-    /// The most that was resident at once.
+    /// The peak resident memory.
     pub bytes: f64,
 }
 
 /// Runs a command that must succeed.
 pub fn usage(command: &mut Command) -> Result<Usage> {
-    let (said, start) = (tempfile::NamedTempFile::new()?, Instant::now());
-    let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(said.reopen()?).spawn();
-    let (is_fine, bytes) = wait(child.with_context(|| format!("cannot run {command:?}"))?)?;
+    let (errors, start) = (tempfile::NamedTempFile::new()?, Instant::now());
+    let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors.reopen()?).spawn();
+    let Ended { is_success, peak_bytes } =
+        wait(child.with_context(|| format!("cannot run {command:?}"))?)?;
     let seconds = start.elapsed().as_secs_f64();
-    ensure!(is_fine, "{command:?} failed: {}", std::fs::read_to_string(said)?);
-    Ok(Usage { seconds, bytes })
+    ensure!(is_success, "{command:?} failed: {}", std::fs::read_to_string(errors)?);
+    Ok(Usage { seconds, bytes: peak_bytes })
+}
+
+struct Ended {
+    is_success: bool,
+    peak_bytes: f64,
 }
 
 #[cfg(target_os = "linux")]
-fn wait(child: std::process::Child) -> Result<(bool, f64)> {
+fn wait(child: std::process::Child) -> Result<Ended> {
     let mut status = 0;
     // SAFETY: `rusage` is plain data, both outputs are valid, and nothing else waits for the child.
     let (waited, usage) = unsafe {
@@ -31,16 +37,16 @@ fn wait(child: std::process::Child) -> Result<(bool, f64)> {
         (libc::wait4(child.id() as _, &mut status, 0, &mut usage), usage)
     };
     ensure!(waited > 0, std::io::Error::last_os_error());
-    Ok((status == 0, usage.ru_maxrss as f64 * 1024.0))
+    Ok(Ended { is_success: status == 0, peak_bytes: usage.ru_maxrss as f64 * 1024.0 })
 }
 
 #[cfg(not(target_os = "linux"))]
-fn wait(mut child: std::process::Child) -> Result<(bool, f64)> {
+fn wait(mut child: std::process::Child) -> Result<Ended> {
     child.wait()?;
     anyhow::bail!("the benchmarks need Linux")
 }
 
-/// The median of each figure over `rounds`, in each of which both sides take a turn.
+/// Runs `round` repeatedly, and returns the median of each figure. Each round measures both sides.
 pub fn medians<const N: usize>(
     rounds: usize,
     mut round: impl FnMut() -> Result<[f64; N]>,
@@ -54,7 +60,7 @@ pub fn medians<const N: usize>(
 
 pub fn time(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    let (size, unit) = units.into_iter().find(|it| seconds >= it.0).unwrap_or((1e-9, "ns"));
+    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= *size).unwrap_or((1e-9, "ns"));
     format!("{:.*} {unit}", if seconds / size < 10.0 { 2 } else { 1 }, seconds / size)
 }
 

@@ -42,7 +42,8 @@ struct Row {
 }
 
 impl Row {
-    /// Of two figures, which `show` writes with their unit.
+    /// A row that compares our figure with the peer's. `show` adds the unit, and `most` is the
+    /// target ratio.
     fn ratio(what: &str, [ours, peer]: [f64; 2], show: fn(f64) -> String, most: f64) -> Self {
         Self {
             what: what.into(),
@@ -69,7 +70,7 @@ impl Bench {
         println!("| What | Ours | Peer | | Target |\n|---|--:|--:|--:|---|");
         for part in Part::value_variants()
             .iter()
-            .filter(|it| self.parts.is_empty() || self.parts.contains(it))
+            .filter(|part| self.parts.is_empty() || self.parts.contains(part))
         {
             let rows = match part {
                 Part::Regen => generating::regen(),
@@ -89,7 +90,7 @@ impl Bench {
     }
 }
 
-/// One of the workspace's programs, in a release build.
+/// Builds one of the workspace's programs for release, and returns its path.
 fn optimised(package: &str, program: &str) -> Result<PathBuf> {
     eprintln!("Building {program}");
     let mut build = cargo("build --release --package");

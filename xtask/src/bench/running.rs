@@ -13,12 +13,12 @@ use super::generating::bindgen;
 use super::measure::{medians, time, usage};
 use super::{Row, optimised};
 
-struct Stage {
+struct Simulation {
     machine: Machine,
     library: Unpacked,
 }
 
-impl Stage {
+impl Simulation {
     fn new() -> Result<Self> {
         crate::simulate::check_sandbox()?;
         Ok(Self {
@@ -39,17 +39,19 @@ fn numbers<const N: usize>(command: &mut Command) -> Result<[f64; N]> {
 }
 
 pub fn calls() -> Result<Vec<Row>> {
-    let (stage, folder) = (Stage::new()?, tempfile::tempdir()?);
+    let (simulation, folder) = (Simulation::new()?, tempfile::tempdir()?);
     let peer = folder.path().join("libpeer.so");
     let mut cc = Command::new("cc");
-    cc.args(["-O2", "-shared", "-fPIC", "-include", "stdbool.h", "-I"]).arg(&stage.library.include);
+    cc.args(["-O2", "-shared", "-fPIC", "-include", "stdbool.h", "-I"])
+        .arg(&simulation.library.include);
     // The header includes libdrm's, of which it uses only Linux's integers.
     fs::create_dir(folder.path().join("libdrm"))?;
     fs::write(folder.path().join("libdrm/drm.h"), "#include <linux/types.h>\n")?;
     cc.arg("-I").arg(folder.path()).arg(repository().join("bench/peers/calls.c"));
-    output(cc.arg(&stage.library.file).arg("-o").arg(&peer))?;
+    output(cc.arg(&simulation.library.file).arg("-o").arg(&peer))?;
 
-    let all: [f64; 14] = numbers(stage.command(optimised("bindsmith-bench", "calls")?)?.arg(peer))?;
+    let all: [f64; 14] =
+        numbers(simulation.command(optimised("bindsmith-bench", "calls")?)?.arg(peer))?;
     let [shim, pointer, _, getter, c_getter, allocations, metrics, c_metrics, ..] = all;
     let [.., checked, unchecked, _, gain, c_gain] = all;
     let more = (shim - pointer) * 1e9;
@@ -91,7 +93,7 @@ pub fn calls() -> Result<Vec<Row>> {
 }
 
 pub fn load() -> Result<Vec<Row>> {
-    let (stage, ours) = (Stage::new()?, optimised("bindsmith-bench", "load")?);
+    let (simulation, ours) = (Simulation::new()?, optimised("bindsmith-bench", "load")?);
     let main = fs::read_to_string(repository().join("bench/peers/load.rs"))?;
     let peer = Package::new("libloading = \"0.8\"", &main)?;
     let options = ["--dynamic-loading", "Eager", "--allowlist-function", "rsmi_.*"];
@@ -101,7 +103,7 @@ pub fn load() -> Result<Vec<Row>> {
     output(&mut peer.cargo("build --release"))?;
     let peer = peer.path().join("target/release/peer");
     let (mut ours, mut lazy, mut bound) =
-        (stage.command(ours)?, stage.command(&peer)?, stage.command(&peer)?);
+        (simulation.command(ours)?, simulation.command(&peer)?, simulation.command(&peer)?);
     bound.arg("now");
     let [ours, lazy, bound] = medians(301, || {
         let ([a], [b], [c]) = (numbers(&mut ours)?, numbers(&mut lazy)?, numbers(&mut bound)?);
@@ -116,12 +118,13 @@ pub fn load() -> Result<Vec<Row>> {
 }
 
 pub fn probe() -> Result<Vec<Row>> {
-    let stage = Stage::new()?;
-    let mut ours = stage.command(optimised("bindsmith-probe", "gpu-probe")?)?;
+    let simulation = Simulation::new()?;
+    let mut ours = simulation.command(optimised("bindsmith-probe", "gpu-probe")?)?;
     // What is on the path may be a script that finds the interpreter, slowly.
     let python = output(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?;
-    let (mut peer, mut idle) = (stage.command(python.trim())?, stage.command("true")?);
-    peer.arg(stage.library.include.with_file_name("bin/rocm-smi")).args(VENDOR_OPTIONS.split(' '));
+    let (mut peer, mut idle) = (simulation.command(python.trim())?, simulation.command("true")?);
+    peer.arg(simulation.library.include.with_file_name("bin/rocm-smi"))
+        .args(VENDOR_OPTIONS.split(' '));
     ours.arg("--json");
     let [ours, peer, sandbox] = medians(41, || {
         Ok([usage(&mut ours)?.seconds, usage(&mut peer)?.seconds, usage(&mut idle)?.seconds])

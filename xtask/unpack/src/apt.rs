@@ -31,7 +31,7 @@ impl Apt {
     /// One of Debian's suites, from this system's mirror.
     pub fn debian(suite: &str) -> Result<Self> {
         let (state, mirror) = (tempfile::tempdir()?, mirror()?);
-        let keyring = KEYRINGS.iter().find(|it| Path::new(it).exists());
+        let keyring = KEYRINGS.iter().find(|file| Path::new(file).exists());
         let keyring = keyring.context("the package debian-archive-keyring is not installed")?;
         let sources = state.path().join("sources.list");
         fs::write(&sources, format!("deb [signed-by={keyring}] {mirror} {suite} main\n"))?;
@@ -75,7 +75,7 @@ impl Apt {
         let downloads = tempfile::tempdir_in(self.state.path())?;
         output(self.command().arg("download").args(packages).current_dir(&downloads))?;
         let files = extract(downloads.path(), folder)?;
-        let first = files.iter().find(|it| crate::is_named(it, &format!("{}_", packages[0])));
+        let first = files.iter().find(|file| crate::is_named(file, &format!("{}_", packages[0])));
         let first = first.with_context(|| format!("apt did not download {}", packages[0]))?;
         let version = output(Command::new("dpkg-deb").arg("--field").arg(first).arg("Version"))?;
         Ok(version.trim().split(['-', '+', '~']).next().unwrap_or_default().into())
@@ -91,7 +91,7 @@ impl Apt {
 
 fn extract(downloads: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = entries(downloads);
-    files.retain(|file| file.extension().is_some_and(|it| it == "deb"));
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "deb"));
     ensure!(!files.is_empty(), "apt downloaded nothing");
     fs::create_dir_all(folder)?;
     for file in &files {

@@ -23,7 +23,8 @@ pub fn target() -> PathBuf {
     repository().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
 
-/// The folder `name`, which `fill` makes the first time. It says so, naming `source`.
+/// Returns the folder `name` under `target/unpacked/`. The first call fills it with `fill`, and
+/// prints that it comes from `source`.
 pub fn cached(name: &str, source: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let store = target().join("unpacked");
     let (folder, done) = (store.join(name), store.join(format!("{name}.done")));
@@ -32,7 +33,7 @@ pub fn cached(name: &str, source: &str, fill: impl FnOnce(&Path) -> Result<()>) 
         return Ok(folder);
     }
     fs::create_dir_all(&store).with_context(|| format!("cannot create {}", store.display()))?;
-    // Tests ask for the same folder side by side.
+    // Tests that run in parallel may ask for the same folder.
     let lock = File::create(store.join(format!("{name}.lock")))?;
     lock.lock()?;
     if !is_there() {
@@ -64,14 +65,14 @@ pub fn installed(program: &str) -> Option<PathBuf> {
 /// `LD_LIBRARY_PATH` with `folder` in front. An empty entry would mean the working directory.
 pub fn library_path_with(folder: &Path) -> Result<OsString> {
     let current = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let others = env::split_paths(&current).filter(|it| !it.as_os_str().is_empty());
+    let others = env::split_paths(&current).filter(|entry| !entry.as_os_str().is_empty());
     Ok(env::join_paths(iter::once(folder.to_owned()).chain(others))?)
 }
 
 /// The paths in a folder, sorted.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
-        folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }

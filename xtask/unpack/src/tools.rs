@@ -12,17 +12,19 @@ use crate::{cached, conda, entries, installed, is_named, library_path_with};
 /// The variables under which a process loads an unpacked libclang: any, or this major `version`.
 pub fn libclang(version: Option<u32>) -> Result<[(&'static str, OsString); 2]> {
     let (name, debian, conda) = match version {
-        Some(it) => (format!("libclang-{it}"), format!("libclang1-{it}"), format!("libclang={it}")),
+        Some(major) => {
+            (format!("libclang-{major}"), format!("libclang1-{major}"), format!("libclang={major}"))
+        }
         None => ("libclang".into(), "libclang1".into(), "libclang".into()),
     };
     let file = from_either(&name, &debian, &conda, |root| {
         let folders = [root.join("lib")].into_iter().chain(entries(&root.join("usr/lib")));
-        let is_it = |file: &PathBuf| {
+        let is_libclang = |file: &PathBuf| {
             (is_named(file, "libclang-") || is_named(file, "libclang.so"))
                 && !is_named(file, "libclang-cpp")
                 && file.is_file()
         };
-        folders.flat_map(|folder| entries(&folder)).find(is_it)
+        folders.flat_map(|folder| entries(&folder)).find(is_libclang)
     })?;
     let folder = file.parent().context("libclang is in no folder")?;
     Ok([("LD_LIBRARY_PATH", library_path_with(folder)?), ("LIBCLANG_PATH", file.into())])
@@ -52,7 +54,10 @@ pub fn valgrind() -> Result<Command> {
 
 fn program(name: &str, package: &str) -> Result<PathBuf> {
     let find = |root: &Path| {
-        ["usr/bin", "bin"].map(|it| root.join(it).join(name)).into_iter().find(|it| it.is_file())
+        ["usr/bin", "bin"]
+            .map(|folder| root.join(folder).join(name))
+            .into_iter()
+            .find(|file| file.is_file())
     };
     installed(name).map_or_else(|| from_either(package, package, package, find), Ok)
 }
