@@ -9,7 +9,7 @@ use crate::problem::{Problem, Problems};
 use crate::project::Project;
 use crate::rules::schema;
 use crate::suggest::first::{self, NewLibrary};
-use crate::vendor::{self, Order, Vendored};
+use crate::vendor::{self, VendorRequest, Vendored};
 use crate::write::folder::Contents;
 use crate::{exports, pipeline, write};
 
@@ -33,6 +33,7 @@ pub struct Init {
 
 impl Init {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
+        project.recover_headers()?;
         let library = project.new_library(&self.library, &self.release)?;
         if self.soname.is_empty()
             || self.soname.contains(['/', '\\'])
@@ -44,8 +45,8 @@ impl Init {
         let source = std::path::absolute(&self.header)
             .map_err(|error| Problem::io("read", &self.header, error))?;
         let (mut options, searched) = self.settings()?;
-        if let Some(cure) = vendor::cure(&source, &options, &searched)? {
-            options = options.cured(&cure);
+        if let Some(fix) = vendor::suggest_fix(&source, &options, &searched)? {
+            options = options.with_fix(&fix);
         }
         options.bind_includes = vec!["*".into()];
         let (place, Vendored { model, files }) = self.vendor(&source, &options, &searched)?;
@@ -70,7 +71,8 @@ impl Init {
             ("rules.toml".into(), rules.into()),
             (schema::FILE.into(), pipeline::rules_schema().into()),
         ]);
-        write::folder::replace(library.folder(), &contents)?;
+        let mut headers = write::LockedFolder::for_writing(&project.headers_folder())?;
+        write::folder::replace(&mut headers, &self.library, &contents)?;
 
         contents
             .keys()
@@ -93,8 +95,14 @@ impl Init {
         let attempt = |count: usize| {
             let place = parts[parts.len().saturating_sub(count)..].join("/");
             let (library, release) = (&*self.library, &*self.release);
-            let order =
-                Order { library, release, place: &place, options, searched, is_rewritten: false };
+            let order = VendorRequest {
+                library,
+                release,
+                place: &place,
+                options,
+                searched,
+                is_rewritten: false,
+            };
             vendor::prepare(source, &order).map(|it| (place.clone(), it))
         };
         attempt(1).or_else(|problems| (2..=3).find_map(|count| attempt(count).ok()).ok_or(problems))

@@ -99,6 +99,13 @@ enum Outcome {
 }
 
 impl Command {
+    /// Lets `regen` keep stamps in `folder`, with which it skips the libraries that have not changed.
+    pub fn keep_stamps_in(&mut self, folder: PathBuf) {
+        if let Self::Regen(regen) = self {
+            regen.stamps.get_or_insert(folder);
+        }
+    }
+
     /// Runs on the project in `root`. `program` is what a user types to get here, for messages.
     ///
     /// # Safety
@@ -125,6 +132,7 @@ impl Command {
             Self::Suggest(suggest) => suggest.run(&project),
             Self::Verify(verify) => verify.run(&project),
         });
+        crate::text::take_warnings().iter().for_each(output::warn);
         ExitCode::from(match outcome {
             Ok(Outcome::Fine) => 0,
             Ok(Outcome::Differences) => 1,

@@ -79,7 +79,7 @@ impl Emitter<'_> {
         let Head { attributes, visibility, name } = head;
         let serde = serializable();
         source.item(quote!(#attributes #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)] #serde #visibility struct #name(u64);));
-        let members = flags.iter().map(|Flag { variant: variant, bit }| {
+        let members = flags.iter().map(|Flag { variant, bit }| {
             let doc = doc_or(variant.doc.as_deref(), format!("C's `{}`.", variant.c_name));
             let (flag, bit) = (ident(&variant.name), number(*bit));
             (doc, format!("const {flag} = {bit};"))
