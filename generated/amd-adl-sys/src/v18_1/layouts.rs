@@ -10,16 +10,16 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < ADLMemoryInfo > () == 272);
-    assert!(align_of:: < ADLMemoryInfo > () == 8);
+    assert!(size_of::<ADLMemoryInfo>() == 272);
+    assert!(align_of::<ADLMemoryInfo>() == 8);
     assert!(offset_of!(ADLMemoryInfo, iMemorySize) == 0);
     assert!(offset_of!(ADLMemoryInfo, strMemoryType) == 8);
     assert!(offset_of!(ADLMemoryInfo, iMemoryBandwidth) == 264);
 };
 
 const _: () = {
-    assert!(size_of:: < ADLMemoryInfo2 > () == 296);
-    assert!(align_of:: < ADLMemoryInfo2 > () == 8);
+    assert!(size_of::<ADLMemoryInfo2>() == 296);
+    assert!(align_of::<ADLMemoryInfo2>() == 8);
     assert!(offset_of!(ADLMemoryInfo2, iMemorySize) == 0);
     assert!(offset_of!(ADLMemoryInfo2, strMemoryType) == 8);
     assert!(offset_of!(ADLMemoryInfo2, iMemoryBandwidth) == 264);
@@ -29,8 +29,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < ADLMemoryInfoX4 > () == 320);
-    assert!(align_of:: < ADLMemoryInfoX4 > () == 8);
+    assert!(size_of::<ADLMemoryInfoX4>() == 320);
+    assert!(align_of::<ADLMemoryInfoX4>() == 8);
     assert!(offset_of!(ADLMemoryInfoX4, iMemorySize) == 0);
     assert!(offset_of!(ADLMemoryInfoX4, strMemoryType) == 8);
     assert!(offset_of!(ADLMemoryInfoX4, iMemoryBandwidth) == 264);
@@ -43,30 +43,30 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < ADLPMLogDataOutput > () == 2052);
-    assert!(align_of:: < ADLPMLogDataOutput > () == 4);
+    assert!(size_of::<ADLPMLogDataOutput>() == 2052);
+    assert!(align_of::<ADLPMLogDataOutput>() == 4);
     assert!(offset_of!(ADLPMLogDataOutput, size) == 0);
     assert!(offset_of!(ADLPMLogDataOutput, sensors) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < ADLSingleSensorData > () == 8);
-    assert!(align_of:: < ADLSingleSensorData > () == 4);
+    assert!(size_of::<ADLSingleSensorData>() == 8);
+    assert!(align_of::<ADLSingleSensorData>() == 4);
     assert!(offset_of!(ADLSingleSensorData, supported) == 0);
     assert!(offset_of!(ADLSingleSensorData, value) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < ADLVersionsInfo > () == 768);
-    assert!(align_of:: < ADLVersionsInfo > () == 1);
+    assert!(size_of::<ADLVersionsInfo>() == 768);
+    assert!(align_of::<ADLVersionsInfo>() == 1);
     assert!(offset_of!(ADLVersionsInfo, strDriverVer) == 0);
     assert!(offset_of!(ADLVersionsInfo, strCatalystVersion) == 256);
     assert!(offset_of!(ADLVersionsInfo, strCatalystWebLink) == 512);
 };
 
 const _: () = {
-    assert!(size_of:: < ADLVersionsInfoX2 > () == 1024);
-    assert!(align_of:: < ADLVersionsInfoX2 > () == 1);
+    assert!(size_of::<ADLVersionsInfoX2>() == 1024);
+    assert!(align_of::<ADLVersionsInfoX2>() == 1);
     assert!(offset_of!(ADLVersionsInfoX2, strDriverVer) == 0);
     assert!(offset_of!(ADLVersionsInfoX2, strCatalystVersion) == 256);
     assert!(offset_of!(ADLVersionsInfoX2, strCrimsonVersion) == 512);
@@ -74,8 +74,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < AdapterInfo > () == 1572);
-    assert!(align_of:: < AdapterInfo > () == 4);
+    assert!(size_of::<AdapterInfo>() == 1572);
+    assert!(align_of::<AdapterInfo>() == 4);
     assert!(offset_of!(AdapterInfo, iSize) == 0);
     assert!(offset_of!(AdapterInfo, iAdapterIndex) == 4);
     assert!(offset_of!(AdapterInfo, strUDID) == 8);

@@ -10,8 +10,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_info_t > () == 320);
-    assert!(align_of:: < amdsmi_fabric_info_t > () == 8);
+    assert!(size_of::<amdsmi_fabric_info_t>() == 320);
+    assert!(align_of::<amdsmi_fabric_info_t>() == 8);
     assert!(offset_of!(amdsmi_fabric_info_t, bdf) == 0);
     assert!(offset_of!(amdsmi_fabric_info_t, fabric_version) == 8);
     assert!(offset_of!(amdsmi_fabric_info_t, fabric_info) == 12);
@@ -19,14 +19,14 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_info_t_fabric_info > () == 244);
-    assert!(align_of:: < amdsmi_fabric_info_t_fabric_info > () == 4);
+    assert!(size_of::<amdsmi_fabric_info_t_fabric_info>() == 244);
+    assert!(align_of::<amdsmi_fabric_info_t_fabric_info>() == 4);
     assert!(offset_of!(amdsmi_fabric_info_t_fabric_info, v1) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_metrics_t > () == 4736);
-    assert!(align_of:: < amdsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_metrics_t>() == 4736);
+    assert!(align_of::<amdsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -105,15 +105,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_fw_entry_t > () == 512);
-    assert!(align_of:: < amdsmi_nic_fw_entry_t > () == 1);
+    assert!(size_of::<amdsmi_nic_fw_entry_t>() == 512);
+    assert!(align_of::<amdsmi_nic_fw_entry_t>() == 1);
     assert!(offset_of!(amdsmi_nic_fw_entry_t, name) == 0);
     assert!(offset_of!(amdsmi_nic_fw_entry_t, version) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_fw_info_t > () == 8196);
-    assert!(align_of:: < amdsmi_nic_fw_info_t > () == 4);
+    assert!(size_of::<amdsmi_nic_fw_info_t>() == 8196);
+    assert!(align_of::<amdsmi_nic_fw_info_t>() == 4);
     assert!(offset_of!(amdsmi_nic_fw_info_t, num_fw) == 0);
     assert!(offset_of!(amdsmi_nic_fw_info_t, fw) == 4);
 };

@@ -7,8 +7,8 @@ use core::mem::offset_of;
 use super::{amdsmi_asic_info_t, amdsmi_enumeration_info_t, amdsmi_tray_info_t};
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 896);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 896);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -28,8 +28,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_enumeration_info_t > () == 280);
-    assert!(align_of:: < amdsmi_enumeration_info_t > () == 4);
+    assert!(size_of::<amdsmi_enumeration_info_t>() == 280);
+    assert!(align_of::<amdsmi_enumeration_info_t>() == 4);
     assert!(offset_of!(amdsmi_enumeration_info_t, drm_render) == 0);
     assert!(offset_of!(amdsmi_enumeration_info_t, drm_card) == 4);
     assert!(offset_of!(amdsmi_enumeration_info_t, hsa_id) == 8);
@@ -40,8 +40,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_tray_info_t > () == 64);
-    assert!(align_of:: < amdsmi_tray_info_t > () == 4);
+    assert!(size_of::<amdsmi_tray_info_t>() == 64);
+    assert!(align_of::<amdsmi_tray_info_t>() == 4);
     assert!(offset_of!(amdsmi_tray_info_t, max_acc_per_tray) == 0);
     assert!(offset_of!(amdsmi_tray_info_t, tray_type) == 4);
     assert!(offset_of!(amdsmi_tray_info_t, reserved) == 8);

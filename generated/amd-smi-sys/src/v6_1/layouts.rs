@@ -23,16 +23,16 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amd_metrics_table_header_t > () == 4);
-    assert!(align_of:: < amd_metrics_table_header_t > () == 2);
+    assert!(size_of::<amd_metrics_table_header_t>() == 4);
+    assert!(align_of::<amd_metrics_table_header_t>() == 2);
     assert!(offset_of!(amd_metrics_table_header_t, structure_size) == 0);
     assert!(offset_of!(amd_metrics_table_header_t, format_revision) == 2);
     assert!(offset_of!(amd_metrics_table_header_t, content_revision) == 3);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 256);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 256);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 64);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 68);
@@ -45,20 +45,20 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_bdf_t > () == 8);
-    assert!(align_of:: < amdsmi_bdf_t > () == 8);
+    assert!(size_of::<amdsmi_bdf_t>() == 8);
+    assert!(align_of::<amdsmi_bdf_t>() == 8);
     assert!(offset_of!(amdsmi_bdf_t, fields) == 0);
     assert!(offset_of!(amdsmi_bdf_t, as_uint) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_bdf_t_fields > () == 8);
-    assert!(align_of:: < amdsmi_bdf_t_fields > () == 8);
+    assert!(size_of::<amdsmi_bdf_t_fields>() == 8);
+    assert!(align_of::<amdsmi_bdf_t_fields>() == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_board_info_t > () == 384);
-    assert!(align_of:: < amdsmi_board_info_t > () == 4);
+    assert!(size_of::<amdsmi_board_info_t>() == 384);
+    assert!(align_of::<amdsmi_board_info_t>() == 4);
     assert!(offset_of!(amdsmi_board_info_t, model_number) == 0);
     assert!(offset_of!(amdsmi_board_info_t, product_serial) == 32);
     assert!(offset_of!(amdsmi_board_info_t, fru_id) == 64);
@@ -68,8 +68,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_clk_info_t > () == 32);
-    assert!(align_of:: < amdsmi_clk_info_t > () == 4);
+    assert!(size_of::<amdsmi_clk_info_t>() == 32);
+    assert!(align_of::<amdsmi_clk_info_t>() == 4);
     assert!(offset_of!(amdsmi_clk_info_t, cur_clk) == 0);
     assert!(offset_of!(amdsmi_clk_info_t, min_clk) == 4);
     assert!(offset_of!(amdsmi_clk_info_t, max_clk) == 8);
@@ -78,39 +78,39 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_counter_value_t > () == 24);
-    assert!(align_of:: < amdsmi_counter_value_t > () == 8);
+    assert!(size_of::<amdsmi_counter_value_t>() == 24);
+    assert!(align_of::<amdsmi_counter_value_t>() == 8);
     assert!(offset_of!(amdsmi_counter_value_t, value) == 0);
     assert!(offset_of!(amdsmi_counter_value_t, time_enabled) == 8);
     assert!(offset_of!(amdsmi_counter_value_t, time_running) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_dpm_policy_entry_t > () == 36);
-    assert!(align_of:: < amdsmi_dpm_policy_entry_t > () == 4);
+    assert!(size_of::<amdsmi_dpm_policy_entry_t>() == 36);
+    assert!(align_of::<amdsmi_dpm_policy_entry_t>() == 4);
     assert!(offset_of!(amdsmi_dpm_policy_entry_t, policy_id) == 0);
     assert!(offset_of!(amdsmi_dpm_policy_entry_t, policy_description) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_dpm_policy_t > () == 1160);
-    assert!(align_of:: < amdsmi_dpm_policy_t > () == 4);
+    assert!(size_of::<amdsmi_dpm_policy_t>() == 1160);
+    assert!(align_of::<amdsmi_dpm_policy_t>() == 4);
     assert!(offset_of!(amdsmi_dpm_policy_t, num_supported) == 0);
     assert!(offset_of!(amdsmi_dpm_policy_t, current) == 4);
     assert!(offset_of!(amdsmi_dpm_policy_t, policies) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_driver_info_t > () == 192);
-    assert!(align_of:: < amdsmi_driver_info_t > () == 1);
+    assert!(size_of::<amdsmi_driver_info_t>() == 192);
+    assert!(align_of::<amdsmi_driver_info_t>() == 1);
     assert!(offset_of!(amdsmi_driver_info_t, driver_version) == 0);
     assert!(offset_of!(amdsmi_driver_info_t, driver_date) == 64);
     assert!(offset_of!(amdsmi_driver_info_t, driver_name) == 128);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_engine_usage_t > () == 64);
-    assert!(align_of:: < amdsmi_engine_usage_t > () == 4);
+    assert!(size_of::<amdsmi_engine_usage_t>() == 64);
+    assert!(align_of::<amdsmi_engine_usage_t>() == 4);
     assert!(offset_of!(amdsmi_engine_usage_t, gfx_activity) == 0);
     assert!(offset_of!(amdsmi_engine_usage_t, umc_activity) == 4);
     assert!(offset_of!(amdsmi_engine_usage_t, mm_activity) == 8);
@@ -118,8 +118,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_error_count_t > () == 64);
-    assert!(align_of:: < amdsmi_error_count_t > () == 8);
+    assert!(size_of::<amdsmi_error_count_t>() == 64);
+    assert!(align_of::<amdsmi_error_count_t>() == 8);
     assert!(offset_of!(amdsmi_error_count_t, correctable_count) == 0);
     assert!(offset_of!(amdsmi_error_count_t, uncorrectable_count) == 8);
     assert!(offset_of!(amdsmi_error_count_t, deferred_count) == 16);
@@ -127,23 +127,23 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_evt_notification_data_t > () == 80);
-    assert!(align_of:: < amdsmi_evt_notification_data_t > () == 8);
+    assert!(size_of::<amdsmi_evt_notification_data_t>() == 80);
+    assert!(align_of::<amdsmi_evt_notification_data_t>() == 8);
     assert!(offset_of!(amdsmi_evt_notification_data_t, processor_handle) == 0);
     assert!(offset_of!(amdsmi_evt_notification_data_t, event) == 8);
     assert!(offset_of!(amdsmi_evt_notification_data_t, message) == 12);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_freq_volt_region_t > () == 64);
-    assert!(align_of:: < amdsmi_freq_volt_region_t > () == 8);
+    assert!(size_of::<amdsmi_freq_volt_region_t>() == 64);
+    assert!(align_of::<amdsmi_freq_volt_region_t>() == 8);
     assert!(offset_of!(amdsmi_freq_volt_region_t, freq_range) == 0);
     assert!(offset_of!(amdsmi_freq_volt_region_t, volt_range) == 32);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_frequencies_t > () == 280);
-    assert!(align_of:: < amdsmi_frequencies_t > () == 8);
+    assert!(size_of::<amdsmi_frequencies_t>() == 280);
+    assert!(align_of::<amdsmi_frequencies_t>() == 8);
     assert!(offset_of!(amdsmi_frequencies_t, has_deep_sleep) == 0);
     assert!(offset_of!(amdsmi_frequencies_t, num_supported) == 4);
     assert!(offset_of!(amdsmi_frequencies_t, current) == 8);
@@ -151,40 +151,40 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_frequency_range_t > () == 96);
-    assert!(align_of:: < amdsmi_frequency_range_t > () == 8);
+    assert!(size_of::<amdsmi_frequency_range_t>() == 96);
+    assert!(align_of::<amdsmi_frequency_range_t>() == 8);
     assert!(offset_of!(amdsmi_frequency_range_t, supported_freq_range) == 0);
     assert!(offset_of!(amdsmi_frequency_range_t, current_freq_range) == 32);
     assert!(offset_of!(amdsmi_frequency_range_t, reserved) == 64);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fw_info_t > () == 2568);
-    assert!(align_of:: < amdsmi_fw_info_t > () == 8);
+    assert!(size_of::<amdsmi_fw_info_t>() == 2568);
+    assert!(align_of::<amdsmi_fw_info_t>() == 8);
     assert!(offset_of!(amdsmi_fw_info_t, num_fw_info) == 0);
     assert!(offset_of!(amdsmi_fw_info_t, fw_info_list) == 8);
     assert!(offset_of!(amdsmi_fw_info_t, reserved) == 2536);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fw_info_t_fw_info_list > () == 32);
-    assert!(align_of:: < amdsmi_fw_info_t_fw_info_list > () == 8);
+    assert!(size_of::<amdsmi_fw_info_t_fw_info_list>() == 32);
+    assert!(align_of::<amdsmi_fw_info_t_fw_info_list>() == 8);
     assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, fw_id) == 0);
     assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, fw_version) == 8);
     assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_cache_info_t > () == 384);
-    assert!(align_of:: < amdsmi_gpu_cache_info_t > () == 4);
+    assert!(size_of::<amdsmi_gpu_cache_info_t>() == 384);
+    assert!(align_of::<amdsmi_gpu_cache_info_t>() == 4);
     assert!(offset_of!(amdsmi_gpu_cache_info_t, num_cache_types) == 0);
     assert!(offset_of!(amdsmi_gpu_cache_info_t, cache) == 4);
     assert!(offset_of!(amdsmi_gpu_cache_info_t, reserved) == 324);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_cache_info_t_cache > () == 32);
-    assert!(align_of:: < amdsmi_gpu_cache_info_t_cache > () == 4);
+    assert!(size_of::<amdsmi_gpu_cache_info_t_cache>() == 32);
+    assert!(align_of::<amdsmi_gpu_cache_info_t_cache>() == 4);
     assert!(offset_of!(amdsmi_gpu_cache_info_t_cache, cache_properties) == 0);
     assert!(offset_of!(amdsmi_gpu_cache_info_t_cache, cache_size) == 4);
     assert!(offset_of!(amdsmi_gpu_cache_info_t_cache, cache_level) == 8);
@@ -194,8 +194,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_metrics_t > () == 424);
-    assert!(align_of:: < amdsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_metrics_t>() == 424);
+    assert!(align_of::<amdsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -257,16 +257,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t > () == 3648);
-    assert!(align_of:: < amdsmi_link_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t>() == 3648);
+    assert!(align_of::<amdsmi_link_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, num_links) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t, links) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, reserved) == 3592);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t_links > () == 56);
-    assert!(align_of:: < amdsmi_link_metrics_t_links > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t_links>() == 56);
+    assert!(align_of::<amdsmi_link_metrics_t_links>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bdf) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bit_rate) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, max_bandwidth) == 12);
@@ -277,28 +277,28 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_name_value_t > () == 72);
-    assert!(align_of:: < amdsmi_name_value_t > () == 8);
+    assert!(size_of::<amdsmi_name_value_t>() == 72);
+    assert!(align_of::<amdsmi_name_value_t>() == 8);
     assert!(offset_of!(amdsmi_name_value_t, name) == 0);
     assert!(offset_of!(amdsmi_name_value_t, value) == 64);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_od_vddc_point_t > () == 16);
-    assert!(align_of:: < amdsmi_od_vddc_point_t > () == 8);
+    assert!(size_of::<amdsmi_od_vddc_point_t>() == 16);
+    assert!(align_of::<amdsmi_od_vddc_point_t>() == 8);
     assert!(offset_of!(amdsmi_od_vddc_point_t, frequency) == 0);
     assert!(offset_of!(amdsmi_od_vddc_point_t, voltage) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_od_volt_curve_t > () == 48);
-    assert!(align_of:: < amdsmi_od_volt_curve_t > () == 8);
+    assert!(size_of::<amdsmi_od_volt_curve_t>() == 48);
+    assert!(align_of::<amdsmi_od_volt_curve_t>() == 8);
     assert!(offset_of!(amdsmi_od_volt_curve_t, vc_points) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_od_volt_freq_data_t > () == 184);
-    assert!(align_of:: < amdsmi_od_volt_freq_data_t > () == 8);
+    assert!(size_of::<amdsmi_od_volt_freq_data_t>() == 184);
+    assert!(align_of::<amdsmi_od_volt_freq_data_t>() == 8);
     assert!(offset_of!(amdsmi_od_volt_freq_data_t, curr_sclk_range) == 0);
     assert!(offset_of!(amdsmi_od_volt_freq_data_t, curr_mclk_range) == 32);
     assert!(offset_of!(amdsmi_od_volt_freq_data_t, sclk_freq_limits) == 64);
@@ -308,30 +308,30 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_bandwidth_t > () == 416);
-    assert!(align_of:: < amdsmi_pcie_bandwidth_t > () == 8);
+    assert!(size_of::<amdsmi_pcie_bandwidth_t>() == 416);
+    assert!(align_of::<amdsmi_pcie_bandwidth_t>() == 8);
     assert!(offset_of!(amdsmi_pcie_bandwidth_t, transfer_rate) == 0);
     assert!(offset_of!(amdsmi_pcie_bandwidth_t, lanes) == 280);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t > () == 512);
-    assert!(align_of:: < amdsmi_pcie_info_t > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t>() == 512);
+    assert!(align_of::<amdsmi_pcie_info_t>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t, pcie_static) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t, pcie_metric) == 96);
     assert!(offset_of!(amdsmi_pcie_info_t, reserved) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t_pcie_metric > () == 160);
-    assert!(align_of:: < amdsmi_pcie_info_t_pcie_metric > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t_pcie_metric>() == 160);
+    assert!(align_of::<amdsmi_pcie_info_t_pcie_metric>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_width) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_speed) == 4);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_bandwidth) == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_replay_count) == 16);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_l0_to_recovery_count) == 24);
     assert!(
-        offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_replay_roll_over_count) == 32
+        offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_replay_roll_over_count) == 32,
     );
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_nak_sent_count) == 40);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_nak_received_count) == 48);
@@ -339,8 +339,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t_pcie_static > () == 96);
-    assert!(align_of:: < amdsmi_pcie_info_t_pcie_static > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t_pcie_static>() == 96);
+    assert!(align_of::<amdsmi_pcie_info_t_pcie_static>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, max_pcie_width) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, max_pcie_speed) == 4);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, pcie_interface_version) == 8);
@@ -349,8 +349,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_power_cap_info_t > () == 64);
-    assert!(align_of:: < amdsmi_power_cap_info_t > () == 8);
+    assert!(size_of::<amdsmi_power_cap_info_t>() == 64);
+    assert!(align_of::<amdsmi_power_cap_info_t>() == 8);
     assert!(offset_of!(amdsmi_power_cap_info_t, power_cap) == 0);
     assert!(offset_of!(amdsmi_power_cap_info_t, default_power_cap) == 8);
     assert!(offset_of!(amdsmi_power_cap_info_t, dpm_cap) == 16);
@@ -360,8 +360,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_power_info_t > () == 68);
-    assert!(align_of:: < amdsmi_power_info_t > () == 4);
+    assert!(size_of::<amdsmi_power_info_t>() == 68);
+    assert!(align_of::<amdsmi_power_info_t>() == 4);
     assert!(offset_of!(amdsmi_power_info_t, current_socket_power) == 0);
     assert!(offset_of!(amdsmi_power_info_t, average_socket_power) == 4);
     assert!(offset_of!(amdsmi_power_info_t, gfx_voltage) == 8);
@@ -372,16 +372,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_power_profile_status_t > () == 24);
-    assert!(align_of:: < amdsmi_power_profile_status_t > () == 8);
+    assert!(size_of::<amdsmi_power_profile_status_t>() == 24);
+    assert!(align_of::<amdsmi_power_profile_status_t>() == 8);
     assert!(offset_of!(amdsmi_power_profile_status_t, available_profiles) == 0);
     assert!(offset_of!(amdsmi_power_profile_status_t, current) == 8);
     assert!(offset_of!(amdsmi_power_profile_status_t, num_profiles) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t > () == 224);
-    assert!(align_of:: < amdsmi_proc_info_t > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t>() == 224);
+    assert!(align_of::<amdsmi_proc_info_t>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t, name) == 0);
     assert!(offset_of!(amdsmi_proc_info_t, pid) == 32);
     assert!(offset_of!(amdsmi_proc_info_t, mem) == 40);
@@ -392,16 +392,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t_engine_usage > () == 64);
-    assert!(align_of:: < amdsmi_proc_info_t_engine_usage > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t_engine_usage>() == 64);
+    assert!(align_of::<amdsmi_proc_info_t_engine_usage>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t_engine_usage, gfx) == 0);
     assert!(offset_of!(amdsmi_proc_info_t_engine_usage, enc) == 8);
     assert!(offset_of!(amdsmi_proc_info_t_engine_usage, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t_memory_usage > () == 64);
-    assert!(align_of:: < amdsmi_proc_info_t_memory_usage > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t_memory_usage>() == 64);
+    assert!(align_of::<amdsmi_proc_info_t_memory_usage>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t_memory_usage, gtt_mem) == 0);
     assert!(offset_of!(amdsmi_proc_info_t_memory_usage, cpu_mem) == 8);
     assert!(offset_of!(amdsmi_proc_info_t_memory_usage, vram_mem) == 16);
@@ -409,8 +409,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_process_info_t > () == 32);
-    assert!(align_of:: < amdsmi_process_info_t > () == 8);
+    assert!(size_of::<amdsmi_process_info_t>() == 32);
+    assert!(align_of::<amdsmi_process_info_t>() == 8);
     assert!(offset_of!(amdsmi_process_info_t, process_id) == 0);
     assert!(offset_of!(amdsmi_process_info_t, pasid) == 4);
     assert!(offset_of!(amdsmi_process_info_t, vram_usage) == 8);
@@ -419,38 +419,38 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_range_t > () == 32);
-    assert!(align_of:: < amdsmi_range_t > () == 8);
+    assert!(size_of::<amdsmi_range_t>() == 32);
+    assert!(align_of::<amdsmi_range_t>() == 8);
     assert!(offset_of!(amdsmi_range_t, lower_bound) == 0);
     assert!(offset_of!(amdsmi_range_t, upper_bound) == 8);
     assert!(offset_of!(amdsmi_range_t, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_ras_feature_t > () == 8);
-    assert!(align_of:: < amdsmi_ras_feature_t > () == 4);
+    assert!(size_of::<amdsmi_ras_feature_t>() == 8);
+    assert!(align_of::<amdsmi_ras_feature_t>() == 4);
     assert!(offset_of!(amdsmi_ras_feature_t, ras_eeprom_version) == 0);
     assert!(offset_of!(amdsmi_ras_feature_t, ecc_correction_schema_flag) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_retired_page_record_t > () == 24);
-    assert!(align_of:: < amdsmi_retired_page_record_t > () == 8);
+    assert!(size_of::<amdsmi_retired_page_record_t>() == 24);
+    assert!(align_of::<amdsmi_retired_page_record_t>() == 8);
     assert!(offset_of!(amdsmi_retired_page_record_t, page_address) == 0);
     assert!(offset_of!(amdsmi_retired_page_record_t, page_size) == 8);
     assert!(offset_of!(amdsmi_retired_page_record_t, status) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_utilization_counter_t > () == 16);
-    assert!(align_of:: < amdsmi_utilization_counter_t > () == 8);
+    assert!(size_of::<amdsmi_utilization_counter_t>() == 16);
+    assert!(align_of::<amdsmi_utilization_counter_t>() == 8);
     assert!(offset_of!(amdsmi_utilization_counter_t, type_) == 0);
     assert!(offset_of!(amdsmi_utilization_counter_t, value) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vbios_info_t > () == 256);
-    assert!(align_of:: < amdsmi_vbios_info_t > () == 4);
+    assert!(size_of::<amdsmi_vbios_info_t>() == 256);
+    assert!(align_of::<amdsmi_vbios_info_t>() == 4);
     assert!(offset_of!(amdsmi_vbios_info_t, name) == 0);
     assert!(offset_of!(amdsmi_vbios_info_t, build_date) == 64);
     assert!(offset_of!(amdsmi_vbios_info_t, part_number) == 96);
@@ -459,8 +459,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_version_t > () == 24);
-    assert!(align_of:: < amdsmi_version_t > () == 8);
+    assert!(size_of::<amdsmi_version_t>() == 24);
+    assert!(align_of::<amdsmi_version_t>() == 8);
     assert!(offset_of!(amdsmi_version_t, year) == 0);
     assert!(offset_of!(amdsmi_version_t, major) == 4);
     assert!(offset_of!(amdsmi_version_t, minor) == 8);
@@ -469,24 +469,24 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vram_info_t > () == 16);
-    assert!(align_of:: < amdsmi_vram_info_t > () == 8);
+    assert!(size_of::<amdsmi_vram_info_t>() == 16);
+    assert!(align_of::<amdsmi_vram_info_t>() == 8);
     assert!(offset_of!(amdsmi_vram_info_t, vram_type) == 0);
     assert!(offset_of!(amdsmi_vram_info_t, vram_vendor) == 4);
     assert!(offset_of!(amdsmi_vram_info_t, vram_size_mb) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vram_usage_t > () == 16);
-    assert!(align_of:: < amdsmi_vram_usage_t > () == 4);
+    assert!(size_of::<amdsmi_vram_usage_t>() == 16);
+    assert!(align_of::<amdsmi_vram_usage_t>() == 4);
     assert!(offset_of!(amdsmi_vram_usage_t, vram_total) == 0);
     assert!(offset_of!(amdsmi_vram_usage_t, vram_used) == 4);
     assert!(offset_of!(amdsmi_vram_usage_t, reserved) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_xgmi_info_t > () == 64);
-    assert!(align_of:: < amdsmi_xgmi_info_t > () == 8);
+    assert!(size_of::<amdsmi_xgmi_info_t>() == 64);
+    assert!(align_of::<amdsmi_xgmi_info_t>() == 8);
     assert!(offset_of!(amdsmi_xgmi_info_t, xgmi_lanes) == 0);
     assert!(offset_of!(amdsmi_xgmi_info_t, xgmi_hive_id) == 8);
     assert!(offset_of!(amdsmi_xgmi_info_t, xgmi_node_id) == 16);

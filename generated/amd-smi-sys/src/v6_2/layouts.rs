@@ -11,8 +11,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 448);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 448);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -25,20 +25,20 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_bdf_t > () == 8);
-    assert!(align_of:: < amdsmi_bdf_t > () == 8);
+    assert!(size_of::<amdsmi_bdf_t>() == 8);
+    assert!(align_of::<amdsmi_bdf_t>() == 8);
     assert!(offset_of!(amdsmi_bdf_t, function_number_struct) == 0);
     assert!(offset_of!(amdsmi_bdf_t, as_uint) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_bdf_t_function_number_struct > () == 8);
-    assert!(align_of:: < amdsmi_bdf_t_function_number_struct > () == 8);
+    assert!(size_of::<amdsmi_bdf_t_function_number_struct>() == 8);
+    assert!(align_of::<amdsmi_bdf_t_function_number_struct>() == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_board_info_t > () == 768);
-    assert!(align_of:: < amdsmi_board_info_t > () == 4);
+    assert!(size_of::<amdsmi_board_info_t>() == 768);
+    assert!(align_of::<amdsmi_board_info_t>() == 4);
     assert!(offset_of!(amdsmi_board_info_t, model_number) == 0);
     assert!(offset_of!(amdsmi_board_info_t, product_serial) == 256);
     assert!(offset_of!(amdsmi_board_info_t, fru_id) == 288);
@@ -48,8 +48,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_clk_info_t > () == 32);
-    assert!(align_of:: < amdsmi_clk_info_t > () == 4);
+    assert!(size_of::<amdsmi_clk_info_t>() == 32);
+    assert!(align_of::<amdsmi_clk_info_t>() == 4);
     assert!(offset_of!(amdsmi_clk_info_t, clk) == 0);
     assert!(offset_of!(amdsmi_clk_info_t, min_clk) == 4);
     assert!(offset_of!(amdsmi_clk_info_t, max_clk) == 8);
@@ -59,16 +59,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t > () == 3648);
-    assert!(align_of:: < amdsmi_link_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t>() == 3648);
+    assert!(align_of::<amdsmi_link_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, num_links) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t, links) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, reserved) == 3592);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t_links > () == 56);
-    assert!(align_of:: < amdsmi_link_metrics_t_links > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t_links>() == 56);
+    assert!(align_of::<amdsmi_link_metrics_t_links>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bdf) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bit_rate) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, max_bandwidth) == 12);
@@ -79,8 +79,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vram_info_t > () == 64);
-    assert!(align_of:: < amdsmi_vram_info_t > () == 8);
+    assert!(size_of::<amdsmi_vram_info_t>() == 64);
+    assert!(align_of::<amdsmi_vram_info_t>() == 8);
     assert!(offset_of!(amdsmi_vram_info_t, vram_type) == 0);
     assert!(offset_of!(amdsmi_vram_info_t, vram_vendor) == 4);
     assert!(offset_of!(amdsmi_vram_info_t, vram_size) == 8);

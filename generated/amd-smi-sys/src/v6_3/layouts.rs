@@ -14,8 +14,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_accelerator_partition_profile_t > () == 1152);
-    assert!(align_of:: < amdsmi_accelerator_partition_profile_t > () == 8);
+    assert!(size_of::<amdsmi_accelerator_partition_profile_t>() == 1152);
+    assert!(align_of::<amdsmi_accelerator_partition_profile_t>() == 8);
     assert!(offset_of!(amdsmi_accelerator_partition_profile_t, profile_type) == 0);
     assert!(offset_of!(amdsmi_accelerator_partition_profile_t, num_partitions) == 4);
     assert!(offset_of!(amdsmi_accelerator_partition_profile_t, memory_caps) == 8);
@@ -26,8 +26,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 456);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 456);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -42,16 +42,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_evt_notification_data_t > () == 112);
-    assert!(align_of:: < amdsmi_evt_notification_data_t > () == 8);
+    assert!(size_of::<amdsmi_evt_notification_data_t>() == 112);
+    assert!(align_of::<amdsmi_evt_notification_data_t>() == 8);
     assert!(offset_of!(amdsmi_evt_notification_data_t, processor_handle) == 0);
     assert!(offset_of!(amdsmi_evt_notification_data_t, event) == 8);
     assert!(offset_of!(amdsmi_evt_notification_data_t, message) == 12);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_metrics_t > () == 1832);
-    assert!(align_of:: < amdsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_metrics_t>() == 1832);
+    assert!(align_of::<amdsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -122,8 +122,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_xcp_metrics_t > () == 168);
-    assert!(align_of:: < amdsmi_gpu_xcp_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_xcp_metrics_t>() == 168);
+    assert!(align_of::<amdsmi_gpu_xcp_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, gfx_busy_inst) == 0);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, jpeg_busy) == 32);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, vcn_busy) == 96);
@@ -131,8 +131,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_kfd_info_t > () == 64);
-    assert!(align_of:: < amdsmi_kfd_info_t > () == 8);
+    assert!(size_of::<amdsmi_kfd_info_t>() == 64);
+    assert!(align_of::<amdsmi_kfd_info_t>() == 8);
     assert!(offset_of!(amdsmi_kfd_info_t, kfd_id) == 0);
     assert!(offset_of!(amdsmi_kfd_info_t, node_id) == 8);
     assert!(offset_of!(amdsmi_kfd_info_t, current_partition_id) == 12);
@@ -140,16 +140,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t > () == 3648);
-    assert!(align_of:: < amdsmi_link_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t>() == 3648);
+    assert!(align_of::<amdsmi_link_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, num_links) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t, links) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, reserved) == 3592);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t_links > () == 56);
-    assert!(align_of:: < amdsmi_link_metrics_t_links > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t_links>() == 56);
+    assert!(align_of::<amdsmi_link_metrics_t_links>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bdf) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bit_rate) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, max_bandwidth) == 12);
@@ -160,20 +160,20 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nps_caps_t > () == 4);
-    assert!(align_of:: < amdsmi_nps_caps_t > () == 4);
+    assert!(size_of::<amdsmi_nps_caps_t>() == 4);
+    assert!(align_of::<amdsmi_nps_caps_t>() == 4);
     assert!(offset_of!(amdsmi_nps_caps_t, amdsmi_nps_flags_t) == 0);
     assert!(offset_of!(amdsmi_nps_caps_t, nps_cap_mask) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nps_caps_t_amdsmi_nps_flags_t > () == 4);
-    assert!(align_of:: < amdsmi_nps_caps_t_amdsmi_nps_flags_t > () == 4);
+    assert!(size_of::<amdsmi_nps_caps_t_amdsmi_nps_flags_t>() == 4);
+    assert!(align_of::<amdsmi_nps_caps_t_amdsmi_nps_flags_t>() == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_p2p_capability_t > () == 5);
-    assert!(align_of:: < amdsmi_p2p_capability_t > () == 1);
+    assert!(size_of::<amdsmi_p2p_capability_t>() == 5);
+    assert!(align_of::<amdsmi_p2p_capability_t>() == 1);
     assert!(offset_of!(amdsmi_p2p_capability_t, is_iolink_coherent) == 0);
     assert!(offset_of!(amdsmi_p2p_capability_t, is_iolink_atomics_32bit) == 1);
     assert!(offset_of!(amdsmi_p2p_capability_t, is_iolink_atomics_64bit) == 2);
@@ -182,44 +182,44 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t > () == 512);
-    assert!(align_of:: < amdsmi_pcie_info_t > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t>() == 512);
+    assert!(align_of::<amdsmi_pcie_info_t>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t, pcie_static) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t, pcie_metric) == 96);
     assert!(offset_of!(amdsmi_pcie_info_t, reserved) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t_pcie_metric > () == 160);
-    assert!(align_of:: < amdsmi_pcie_info_t_pcie_metric > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t_pcie_metric>() == 160);
+    assert!(align_of::<amdsmi_pcie_info_t_pcie_metric>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_width) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_speed) == 4);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_bandwidth) == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_replay_count) == 16);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_l0_to_recovery_count) == 24);
     assert!(
-        offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_replay_roll_over_count) == 32
+        offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_replay_roll_over_count) == 32,
     );
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_nak_sent_count) == 40);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_nak_received_count) == 48);
     assert!(
         offset_of!(amdsmi_pcie_info_t_pcie_metric, pcie_lc_perf_other_end_recovery_count)
-        == 56
+            == 56,
     );
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_metric, reserved) == 64);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_topology_nearest_t > () == 384);
-    assert!(align_of:: < amdsmi_topology_nearest_t > () == 8);
+    assert!(size_of::<amdsmi_topology_nearest_t>() == 384);
+    assert!(align_of::<amdsmi_topology_nearest_t>() == 8);
     assert!(offset_of!(amdsmi_topology_nearest_t, count) == 0);
     assert!(offset_of!(amdsmi_topology_nearest_t, processor_list) == 8);
     assert!(offset_of!(amdsmi_topology_nearest_t, reserved) == 264);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_utilization_counter_t > () == 56);
-    assert!(align_of:: < amdsmi_utilization_counter_t > () == 8);
+    assert!(size_of::<amdsmi_utilization_counter_t>() == 56);
+    assert!(align_of::<amdsmi_utilization_counter_t>() == 8);
     assert!(offset_of!(amdsmi_utilization_counter_t, type_) == 0);
     assert!(offset_of!(amdsmi_utilization_counter_t, value) == 8);
     assert!(offset_of!(amdsmi_utilization_counter_t, fine_value) == 16);
@@ -227,8 +227,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_violation_status_t > () == 352);
-    assert!(align_of:: < amdsmi_violation_status_t > () == 8);
+    assert!(size_of::<amdsmi_violation_status_t>() == 352);
+    assert!(align_of::<amdsmi_violation_status_t>() == 8);
     assert!(offset_of!(amdsmi_violation_status_t, reference_timestamp) == 0);
     assert!(offset_of!(amdsmi_violation_status_t, violation_timestamp) == 8);
     assert!(offset_of!(amdsmi_violation_status_t, acc_counter) == 16);
@@ -251,8 +251,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vram_info_t > () == 64);
-    assert!(align_of:: < amdsmi_vram_info_t > () == 8);
+    assert!(size_of::<amdsmi_vram_info_t>() == 64);
+    assert!(align_of::<amdsmi_vram_info_t>() == 8);
     assert!(offset_of!(amdsmi_vram_info_t, vram_type) == 0);
     assert!(offset_of!(amdsmi_vram_info_t, vram_vendor) == 4);
     assert!(offset_of!(amdsmi_vram_info_t, vram_size) == 8);

@@ -7,24 +7,24 @@ use core::mem::offset_of;
 use super::{amdsmi_fw_info_t, amdsmi_fw_info_t_fw_info_list, amdsmi_proc_info_t};
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fw_info_t > () == 2600);
-    assert!(align_of:: < amdsmi_fw_info_t > () == 8);
+    assert!(size_of::<amdsmi_fw_info_t>() == 2600);
+    assert!(align_of::<amdsmi_fw_info_t>() == 8);
     assert!(offset_of!(amdsmi_fw_info_t, num_fw_info) == 0);
     assert!(offset_of!(amdsmi_fw_info_t, fw_info_list) == 8);
     assert!(offset_of!(amdsmi_fw_info_t, reserved) == 2568);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fw_info_t_fw_info_list > () == 32);
-    assert!(align_of:: < amdsmi_fw_info_t_fw_info_list > () == 8);
+    assert!(size_of::<amdsmi_fw_info_t_fw_info_list>() == 32);
+    assert!(align_of::<amdsmi_fw_info_t_fw_info_list>() == 8);
     assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, fw_id) == 0);
     assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, fw_version) == 8);
     assert!(offset_of!(amdsmi_fw_info_t_fw_info_list, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t > () == 704);
-    assert!(align_of:: < amdsmi_proc_info_t > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t>() == 704);
+    assert!(align_of::<amdsmi_proc_info_t>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t, name) == 0);
     assert!(offset_of!(amdsmi_proc_info_t, pid) == 256);
     assert!(offset_of!(amdsmi_proc_info_t, mem) == 264);

@@ -19,31 +19,31 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_accelerator_partition_profile_config_t > () == 39168);
-    assert!(align_of:: < amdsmi_accelerator_partition_profile_config_t > () == 8);
+    assert!(size_of::<amdsmi_accelerator_partition_profile_config_t>() == 39168);
+    assert!(align_of::<amdsmi_accelerator_partition_profile_config_t>() == 8);
     assert!(
-        offset_of!(amdsmi_accelerator_partition_profile_config_t, num_profiles) == 0
+        offset_of!(amdsmi_accelerator_partition_profile_config_t, num_profiles) == 0,
     );
     assert!(
         offset_of!(amdsmi_accelerator_partition_profile_config_t, num_resource_profiles)
-        == 4
+            == 4,
     );
     assert!(
-        offset_of!(amdsmi_accelerator_partition_profile_config_t, resource_profiles) == 8
+        offset_of!(amdsmi_accelerator_partition_profile_config_t, resource_profiles) == 8,
     );
     assert!(
         offset_of!(amdsmi_accelerator_partition_profile_config_t, default_profile_index)
-        == 2056
+            == 2056,
     );
     assert!(offset_of!(amdsmi_accelerator_partition_profile_config_t, profiles) == 2064);
     assert!(
-        offset_of!(amdsmi_accelerator_partition_profile_config_t, reserved) == 38928
+        offset_of!(amdsmi_accelerator_partition_profile_config_t, reserved) == 38928,
     );
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_accelerator_partition_profile_t > () == 1152);
-    assert!(align_of:: < amdsmi_accelerator_partition_profile_t > () == 8);
+    assert!(size_of::<amdsmi_accelerator_partition_profile_t>() == 1152);
+    assert!(align_of::<amdsmi_accelerator_partition_profile_t>() == 8);
     assert!(offset_of!(amdsmi_accelerator_partition_profile_t, profile_type) == 0);
     assert!(offset_of!(amdsmi_accelerator_partition_profile_t, num_partitions) == 4);
     assert!(offset_of!(amdsmi_accelerator_partition_profile_t, memory_caps) == 8);
@@ -54,28 +54,30 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_accelerator_partition_resource_profile_t > () == 64);
-    assert!(align_of:: < amdsmi_accelerator_partition_resource_profile_t > () == 8);
+    assert!(size_of::<amdsmi_accelerator_partition_resource_profile_t>() == 64);
+    assert!(align_of::<amdsmi_accelerator_partition_resource_profile_t>() == 8);
     assert!(
-        offset_of!(amdsmi_accelerator_partition_resource_profile_t, profile_index) == 0
+        offset_of!(amdsmi_accelerator_partition_resource_profile_t, profile_index) == 0,
     );
     assert!(
-        offset_of!(amdsmi_accelerator_partition_resource_profile_t, resource_type) == 4
+        offset_of!(amdsmi_accelerator_partition_resource_profile_t, resource_type) == 4,
     );
     assert!(
         offset_of!(amdsmi_accelerator_partition_resource_profile_t, partition_resource)
-        == 8
+            == 8,
     );
     assert!(
-        offset_of!(amdsmi_accelerator_partition_resource_profile_t,
-        num_partitions_share_resource) == 12
+        offset_of!(
+            amdsmi_accelerator_partition_resource_profile_t,
+            num_partitions_share_resource
+        ) == 12,
     );
     assert!(offset_of!(amdsmi_accelerator_partition_resource_profile_t, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 896);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 896);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -90,8 +92,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_board_info_t > () == 1536);
-    assert!(align_of:: < amdsmi_board_info_t > () == 8);
+    assert!(size_of::<amdsmi_board_info_t>() == 1536);
+    assert!(align_of::<amdsmi_board_info_t>() == 8);
     assert!(offset_of!(amdsmi_board_info_t, model_number) == 0);
     assert!(offset_of!(amdsmi_board_info_t, product_serial) == 256);
     assert!(offset_of!(amdsmi_board_info_t, fru_id) == 512);
@@ -101,14 +103,14 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_cper_guid_t > () == 16);
-    assert!(align_of:: < amdsmi_cper_guid_t > () == 1);
+    assert!(size_of::<amdsmi_cper_guid_t>() == 16);
+    assert!(align_of::<amdsmi_cper_guid_t>() == 1);
     assert!(offset_of!(amdsmi_cper_guid_t, b) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_cper_hdr_t > () == 128);
-    assert!(align_of:: < amdsmi_cper_hdr_t > () == 1);
+    assert!(size_of::<amdsmi_cper_hdr_t>() == 128);
+    assert!(align_of::<amdsmi_cper_hdr_t>() == 1);
     assert!(offset_of!(amdsmi_cper_hdr_t, signature) == 0);
     assert!(offset_of!(amdsmi_cper_hdr_t, revision) == 4);
     assert!(offset_of!(amdsmi_cper_hdr_t, signature_end) == 6);
@@ -128,8 +130,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_cper_timestamp_t > () == 8);
-    assert!(align_of:: < amdsmi_cper_timestamp_t > () == 1);
+    assert!(size_of::<amdsmi_cper_timestamp_t>() == 8);
+    assert!(align_of::<amdsmi_cper_timestamp_t>() == 1);
     assert!(offset_of!(amdsmi_cper_timestamp_t, seconds) == 0);
     assert!(offset_of!(amdsmi_cper_timestamp_t, minutes) == 1);
     assert!(offset_of!(amdsmi_cper_timestamp_t, hours) == 2);
@@ -141,28 +143,28 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_cper_valid_bits_t > () == 4);
-    assert!(align_of:: < amdsmi_cper_valid_bits_t > () == 1);
+    assert!(size_of::<amdsmi_cper_valid_bits_t>() == 4);
+    assert!(align_of::<amdsmi_cper_valid_bits_t>() == 1);
     assert!(offset_of!(amdsmi_cper_valid_bits_t, valid_bits) == 0);
     assert!(offset_of!(amdsmi_cper_valid_bits_t, valid_mask) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_cper_valid_bits_t_valid_bits > () == 4);
-    assert!(align_of:: < amdsmi_cper_valid_bits_t_valid_bits > () == 1);
+    assert!(size_of::<amdsmi_cper_valid_bits_t_valid_bits>() == 4);
+    assert!(align_of::<amdsmi_cper_valid_bits_t_valid_bits>() == 1);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_driver_info_t > () == 768);
-    assert!(align_of:: < amdsmi_driver_info_t > () == 1);
+    assert!(size_of::<amdsmi_driver_info_t>() == 768);
+    assert!(align_of::<amdsmi_driver_info_t>() == 1);
     assert!(offset_of!(amdsmi_driver_info_t, driver_version) == 0);
     assert!(offset_of!(amdsmi_driver_info_t, driver_date) == 256);
     assert!(offset_of!(amdsmi_driver_info_t, driver_name) == 512);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_enumeration_info_t > () == 272);
-    assert!(align_of:: < amdsmi_enumeration_info_t > () == 4);
+    assert!(size_of::<amdsmi_enumeration_info_t>() == 272);
+    assert!(align_of::<amdsmi_enumeration_info_t>() == 4);
     assert!(offset_of!(amdsmi_enumeration_info_t, drm_render) == 0);
     assert!(offset_of!(amdsmi_enumeration_info_t, drm_card) == 4);
     assert!(offset_of!(amdsmi_enumeration_info_t, hsa_id) == 8);
@@ -171,8 +173,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_metrics_t > () == 2368);
-    assert!(align_of:: < amdsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_metrics_t>() == 2368);
+    assert!(align_of::<amdsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -245,8 +247,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_xcp_metrics_t > () == 232);
-    assert!(align_of:: < amdsmi_gpu_xcp_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_xcp_metrics_t>() == 232);
+    assert!(align_of::<amdsmi_gpu_xcp_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, gfx_busy_inst) == 0);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, jpeg_busy) == 32);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, vcn_busy) == 96);
@@ -255,8 +257,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_memory_partition_config_t > () == 872);
-    assert!(align_of:: < amdsmi_memory_partition_config_t > () == 8);
+    assert!(size_of::<amdsmi_memory_partition_config_t>() == 872);
+    assert!(align_of::<amdsmi_memory_partition_config_t>() == 8);
     assert!(offset_of!(amdsmi_memory_partition_config_t, partition_caps) == 0);
     assert!(offset_of!(amdsmi_memory_partition_config_t, mp_mode) == 4);
     assert!(offset_of!(amdsmi_memory_partition_config_t, num_numa_ranges) == 8);
@@ -265,49 +267,49 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_memory_partition_config_t_numa_range > () == 24);
-    assert!(align_of:: < amdsmi_memory_partition_config_t_numa_range > () == 8);
+    assert!(size_of::<amdsmi_memory_partition_config_t_numa_range>() == 24);
+    assert!(align_of::<amdsmi_memory_partition_config_t_numa_range>() == 8);
     assert!(offset_of!(amdsmi_memory_partition_config_t_numa_range, memory_type) == 0);
     assert!(offset_of!(amdsmi_memory_partition_config_t_numa_range, start) == 8);
     assert!(offset_of!(amdsmi_memory_partition_config_t_numa_range, end) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nps_caps_t > () == 4);
-    assert!(align_of:: < amdsmi_nps_caps_t > () == 4);
+    assert!(size_of::<amdsmi_nps_caps_t>() == 4);
+    assert!(align_of::<amdsmi_nps_caps_t>() == 4);
     assert!(offset_of!(amdsmi_nps_caps_t, nps_flags) == 0);
     assert!(offset_of!(amdsmi_nps_caps_t, nps_cap_mask) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nps_caps_t_nps_flags > () == 4);
-    assert!(align_of:: < amdsmi_nps_caps_t_nps_flags > () == 4);
+    assert!(size_of::<amdsmi_nps_caps_t_nps_flags>() == 4);
+    assert!(align_of::<amdsmi_nps_caps_t_nps_flags>() == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t > () == 512);
-    assert!(align_of:: < amdsmi_pcie_info_t > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t>() == 512);
+    assert!(align_of::<amdsmi_pcie_info_t>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t, pcie_static) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t, pcie_metric) == 96);
     assert!(offset_of!(amdsmi_pcie_info_t, reserved) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_pcie_info_t_pcie_static > () == 96);
-    assert!(align_of:: < amdsmi_pcie_info_t_pcie_static > () == 8);
+    assert!(size_of::<amdsmi_pcie_info_t_pcie_static>() == 96);
+    assert!(align_of::<amdsmi_pcie_info_t_pcie_static>() == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, max_pcie_width) == 0);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, max_pcie_speed) == 4);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, pcie_interface_version) == 8);
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, slot_type) == 12);
     assert!(
-        offset_of!(amdsmi_pcie_info_t_pcie_static, max_pcie_interface_version) == 16
+        offset_of!(amdsmi_pcie_info_t_pcie_static, max_pcie_interface_version) == 16,
     );
     assert!(offset_of!(amdsmi_pcie_info_t_pcie_static, reserved) == 24);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_power_info_t > () == 40);
-    assert!(align_of:: < amdsmi_power_info_t > () == 8);
+    assert!(size_of::<amdsmi_power_info_t>() == 40);
+    assert!(align_of::<amdsmi_power_info_t>() == 8);
     assert!(offset_of!(amdsmi_power_info_t, socket_power) == 0);
     assert!(offset_of!(amdsmi_power_info_t, current_socket_power) == 8);
     assert!(offset_of!(amdsmi_power_info_t, average_socket_power) == 12);
@@ -319,8 +321,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t > () == 704);
-    assert!(align_of:: < amdsmi_proc_info_t > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t>() == 704);
+    assert!(align_of::<amdsmi_proc_info_t>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t, name) == 0);
     assert!(offset_of!(amdsmi_proc_info_t, pid) == 256);
     assert!(offset_of!(amdsmi_proc_info_t, mem) == 264);
@@ -331,8 +333,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vbios_info_t > () == 1056);
-    assert!(align_of:: < amdsmi_vbios_info_t > () == 8);
+    assert!(size_of::<amdsmi_vbios_info_t>() == 1056);
+    assert!(align_of::<amdsmi_vbios_info_t>() == 8);
     assert!(offset_of!(amdsmi_vbios_info_t, name) == 0);
     assert!(offset_of!(amdsmi_vbios_info_t, build_date) == 256);
     assert!(offset_of!(amdsmi_vbios_info_t, part_number) == 288);
@@ -341,8 +343,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_violation_status_t > () == 152);
-    assert!(align_of:: < amdsmi_violation_status_t > () == 8);
+    assert!(size_of::<amdsmi_violation_status_t>() == 152);
+    assert!(align_of::<amdsmi_violation_status_t>() == 8);
     assert!(offset_of!(amdsmi_violation_status_t, reference_timestamp) == 0);
     assert!(offset_of!(amdsmi_violation_status_t, violation_timestamp) == 8);
     assert!(offset_of!(amdsmi_violation_status_t, acc_counter) == 16);
@@ -364,14 +366,14 @@ const _: () = {
     assert!(offset_of!(amdsmi_violation_status_t, active_vr_thrm) == 123);
     assert!(offset_of!(amdsmi_violation_status_t, active_hbm_thrm) == 124);
     assert!(
-        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit) == 125
+        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit) == 125,
     );
     assert!(offset_of!(amdsmi_violation_status_t, reserved) == 128);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vram_info_t > () == 64);
-    assert!(align_of:: < amdsmi_vram_info_t > () == 8);
+    assert!(size_of::<amdsmi_vram_info_t>() == 64);
+    assert!(align_of::<amdsmi_vram_info_t>() == 8);
     assert!(offset_of!(amdsmi_vram_info_t, vram_type) == 0);
     assert!(offset_of!(amdsmi_vram_info_t, vram_vendor) == 4);
     assert!(offset_of!(amdsmi_vram_info_t, vram_size) == 8);
@@ -381,8 +383,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_xgmi_link_status_t > () == 96);
-    assert!(align_of:: < amdsmi_xgmi_link_status_t > () == 8);
+    assert!(size_of::<amdsmi_xgmi_link_status_t>() == 96);
+    assert!(align_of::<amdsmi_xgmi_link_status_t>() == 8);
     assert!(offset_of!(amdsmi_xgmi_link_status_t, total_links) == 0);
     assert!(offset_of!(amdsmi_xgmi_link_status_t, status) == 4);
     assert!(offset_of!(amdsmi_xgmi_link_status_t, reserved) == 40);

@@ -14,8 +14,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 896);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 896);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -31,21 +31,21 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_bdf_t > () == 8);
-    assert!(align_of:: < amdsmi_bdf_t > () == 8);
+    assert!(size_of::<amdsmi_bdf_t>() == 8);
+    assert!(align_of::<amdsmi_bdf_t>() == 8);
     assert!(offset_of!(amdsmi_bdf_t, bdf) == 0);
     assert!(offset_of!(amdsmi_bdf_t, function_number_struct) == 0);
     assert!(offset_of!(amdsmi_bdf_t, as_uint) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_bdf_t_bdf > () == 8);
-    assert!(align_of:: < amdsmi_bdf_t_bdf > () == 8);
+    assert!(size_of::<amdsmi_bdf_t_bdf>() == 8);
+    assert!(align_of::<amdsmi_bdf_t_bdf>() == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_board_info_t > () == 1792);
-    assert!(align_of:: < amdsmi_board_info_t > () == 8);
+    assert!(size_of::<amdsmi_board_info_t>() == 1792);
+    assert!(align_of::<amdsmi_board_info_t>() == 8);
     assert!(offset_of!(amdsmi_board_info_t, model_number) == 0);
     assert!(offset_of!(amdsmi_board_info_t, product_serial) == 256);
     assert!(offset_of!(amdsmi_board_info_t, fru_id) == 512);
@@ -55,8 +55,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_cpu_util_t > () == 20);
-    assert!(align_of:: < amdsmi_cpu_util_t > () == 4);
+    assert!(size_of::<amdsmi_cpu_util_t>() == 20);
+    assert!(align_of::<amdsmi_cpu_util_t>() == 4);
     assert!(offset_of!(amdsmi_cpu_util_t, cpu_util_total) == 0);
     assert!(offset_of!(amdsmi_cpu_util_t, cpu_util_user) == 4);
     assert!(offset_of!(amdsmi_cpu_util_t, cpu_util_nice) == 8);
@@ -65,31 +65,31 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_dpm_policy_entry_t > () == 260);
-    assert!(align_of:: < amdsmi_dpm_policy_entry_t > () == 4);
+    assert!(size_of::<amdsmi_dpm_policy_entry_t>() == 260);
+    assert!(align_of::<amdsmi_dpm_policy_entry_t>() == 4);
     assert!(offset_of!(amdsmi_dpm_policy_entry_t, policy_id) == 0);
     assert!(offset_of!(amdsmi_dpm_policy_entry_t, policy_description) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_dpm_policy_t > () == 8328);
-    assert!(align_of:: < amdsmi_dpm_policy_t > () == 4);
+    assert!(size_of::<amdsmi_dpm_policy_t>() == 8328);
+    assert!(align_of::<amdsmi_dpm_policy_t>() == 4);
     assert!(offset_of!(amdsmi_dpm_policy_t, num_supported) == 0);
     assert!(offset_of!(amdsmi_dpm_policy_t, current) == 4);
     assert!(offset_of!(amdsmi_dpm_policy_t, policies) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_evt_notification_data_t > () == 272);
-    assert!(align_of:: < amdsmi_evt_notification_data_t > () == 8);
+    assert!(size_of::<amdsmi_evt_notification_data_t>() == 272);
+    assert!(align_of::<amdsmi_evt_notification_data_t>() == 8);
     assert!(offset_of!(amdsmi_evt_notification_data_t, processor_handle) == 0);
     assert!(offset_of!(amdsmi_evt_notification_data_t, event) == 8);
     assert!(offset_of!(amdsmi_evt_notification_data_t, message) == 12);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_metrics_t > () == 4544);
-    assert!(align_of:: < amdsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_metrics_t>() == 4544);
+    assert!(align_of::<amdsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -162,8 +162,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_xcp_metrics_t > () == 504);
-    assert!(align_of:: < amdsmi_gpu_xcp_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_xcp_metrics_t>() == 504);
+    assert!(align_of::<amdsmi_gpu_xcp_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, gfx_busy_inst) == 0);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, jpeg_busy) == 32);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, vcn_busy) == 112);
@@ -176,16 +176,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t > () == 3648);
-    assert!(align_of:: < amdsmi_link_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t>() == 3648);
+    assert!(align_of::<amdsmi_link_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, num_links) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t, links) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, reserved) == 3592);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t_links > () == 56);
-    assert!(align_of:: < amdsmi_link_metrics_t_links > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t_links>() == 56);
+    assert!(align_of::<amdsmi_link_metrics_t_links>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bdf) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bit_rate) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, max_bandwidth) == 12);
@@ -196,15 +196,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_name_value_t > () == 264);
-    assert!(align_of:: < amdsmi_name_value_t > () == 8);
+    assert!(size_of::<amdsmi_name_value_t>() == 264);
+    assert!(align_of::<amdsmi_name_value_t>() == 8);
     assert!(offset_of!(amdsmi_name_value_t, name) == 0);
     assert!(offset_of!(amdsmi_name_value_t, value) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_power_info_t > () == 192);
-    assert!(align_of:: < amdsmi_power_info_t > () == 8);
+    assert!(size_of::<amdsmi_power_info_t>() == 192);
+    assert!(align_of::<amdsmi_power_info_t>() == 8);
     assert!(offset_of!(amdsmi_power_info_t, socket_power) == 0);
     assert!(offset_of!(amdsmi_power_info_t, current_socket_power) == 8);
     assert!(offset_of!(amdsmi_power_info_t, average_socket_power) == 12);
@@ -216,8 +216,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_process_info_t > () == 32);
-    assert!(align_of:: < amdsmi_process_info_t > () == 8);
+    assert!(size_of::<amdsmi_process_info_t>() == 32);
+    assert!(align_of::<amdsmi_process_info_t>() == 8);
     assert!(offset_of!(amdsmi_process_info_t, process_id) == 0);
     assert!(offset_of!(amdsmi_process_info_t, vram_usage) == 8);
     assert!(offset_of!(amdsmi_process_info_t, sdma_usage) == 16);
@@ -225,15 +225,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_sock_info_t > () == 8);
-    assert!(align_of:: < amdsmi_sock_info_t > () == 4);
+    assert!(size_of::<amdsmi_sock_info_t>() == 8);
+    assert!(align_of::<amdsmi_sock_info_t>() == 4);
     assert!(offset_of!(amdsmi_sock_info_t, socket_id) == 0);
     assert!(offset_of!(amdsmi_sock_info_t, cores_per_socket) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vbios_info_t > () == 1568);
-    assert!(align_of:: < amdsmi_vbios_info_t > () == 8);
+    assert!(size_of::<amdsmi_vbios_info_t>() == 1568);
+    assert!(align_of::<amdsmi_vbios_info_t>() == 8);
     assert!(offset_of!(amdsmi_vbios_info_t, name) == 0);
     assert!(offset_of!(amdsmi_vbios_info_t, build_date) == 256);
     assert!(offset_of!(amdsmi_vbios_info_t, part_number) == 512);
@@ -242,8 +242,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_version_t > () == 24);
-    assert!(align_of:: < amdsmi_version_t > () == 8);
+    assert!(size_of::<amdsmi_version_t>() == 24);
+    assert!(align_of::<amdsmi_version_t>() == 8);
     assert!(offset_of!(amdsmi_version_t, major) == 0);
     assert!(offset_of!(amdsmi_version_t, minor) == 4);
     assert!(offset_of!(amdsmi_version_t, release) == 8);
@@ -251,8 +251,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_violation_status_t > () == 6016);
-    assert!(align_of:: < amdsmi_violation_status_t > () == 8);
+    assert!(size_of::<amdsmi_violation_status_t>() == 6016);
+    assert!(align_of::<amdsmi_violation_status_t>() == 8);
     assert!(offset_of!(amdsmi_violation_status_t, reference_timestamp) == 0);
     assert!(offset_of!(amdsmi_violation_status_t, violation_timestamp) == 8);
     assert!(offset_of!(amdsmi_violation_status_t, acc_counter) == 16);
@@ -274,40 +274,40 @@ const _: () = {
     assert!(offset_of!(amdsmi_violation_status_t, active_vr_thrm) == 123);
     assert!(offset_of!(amdsmi_violation_status_t, active_hbm_thrm) == 124);
     assert!(
-        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit) == 125
+        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit) == 125,
     );
     assert!(
-        offset_of!(amdsmi_violation_status_t, acc_gfx_clk_below_host_limit_pwr) == 128
+        offset_of!(amdsmi_violation_status_t, acc_gfx_clk_below_host_limit_pwr) == 128,
     );
     assert!(
-        offset_of!(amdsmi_violation_status_t, acc_gfx_clk_below_host_limit_thm) == 640
+        offset_of!(amdsmi_violation_status_t, acc_gfx_clk_below_host_limit_thm) == 640,
     );
     assert!(offset_of!(amdsmi_violation_status_t, acc_low_utilization) == 1152);
     assert!(
-        offset_of!(amdsmi_violation_status_t, acc_gfx_clk_below_host_limit_total) == 1664
+        offset_of!(amdsmi_violation_status_t, acc_gfx_clk_below_host_limit_total) == 1664,
     );
     assert!(
-        offset_of!(amdsmi_violation_status_t, per_gfx_clk_below_host_limit_pwr) == 2176
+        offset_of!(amdsmi_violation_status_t, per_gfx_clk_below_host_limit_pwr) == 2176,
     );
     assert!(
-        offset_of!(amdsmi_violation_status_t, per_gfx_clk_below_host_limit_thm) == 2688
+        offset_of!(amdsmi_violation_status_t, per_gfx_clk_below_host_limit_thm) == 2688,
     );
     assert!(offset_of!(amdsmi_violation_status_t, per_low_utilization) == 3200);
     assert!(
-        offset_of!(amdsmi_violation_status_t, per_gfx_clk_below_host_limit_total) == 3712
+        offset_of!(amdsmi_violation_status_t, per_gfx_clk_below_host_limit_total) == 3712,
     );
     assert!(
-        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit_pwr) ==
-        4224
+        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit_pwr)
+            == 4224,
     );
     assert!(
-        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit_thm) ==
-        4288
+        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit_thm)
+            == 4288,
     );
     assert!(offset_of!(amdsmi_violation_status_t, active_low_utilization) == 4352);
     assert!(
-        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit_total) ==
-        4416
+        offset_of!(amdsmi_violation_status_t, active_gfx_clk_below_host_limit_total)
+            == 4416,
     );
     assert!(offset_of!(amdsmi_violation_status_t, reserved) == 4480);
     assert!(offset_of!(amdsmi_violation_status_t, reserved2) == 4992);
@@ -315,8 +315,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vram_info_t > () == 584);
-    assert!(align_of:: < amdsmi_vram_info_t > () == 8);
+    assert!(size_of::<amdsmi_vram_info_t>() == 584);
+    assert!(align_of::<amdsmi_vram_info_t>() == 8);
     assert!(offset_of!(amdsmi_vram_info_t, vram_type) == 0);
     assert!(offset_of!(amdsmi_vram_info_t, vram_vendor) == 4);
     assert!(offset_of!(amdsmi_vram_info_t, vram_size) == 264);

@@ -12,8 +12,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 904);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 904);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -30,42 +30,42 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_ras_policy_info_t > () == 48);
-    assert!(align_of:: < amdsmi_gpu_ras_policy_info_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_ras_policy_info_t>() == 48);
+    assert!(align_of::<amdsmi_gpu_ras_policy_info_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_ras_policy_info_t, major_version) == 0);
     assert!(offset_of!(amdsmi_gpu_ras_policy_info_t, minor_version) == 1);
     assert!(offset_of!(amdsmi_gpu_ras_policy_info_t, policy_data) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_ras_policy_info_t_policy_data > () == 40);
-    assert!(align_of:: < amdsmi_gpu_ras_policy_info_t_policy_data > () == 8);
+    assert!(size_of::<amdsmi_gpu_ras_policy_info_t_policy_data>() == 40);
+    assert!(align_of::<amdsmi_gpu_ras_policy_info_t_policy_data>() == 8);
     assert!(offset_of!(amdsmi_gpu_ras_policy_info_t_policy_data, v4_0) == 0);
     assert!(offset_of!(amdsmi_gpu_ras_policy_info_t_policy_data, info) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_ras_policy_v4_0_t > () == 4);
-    assert!(align_of:: < amdsmi_gpu_ras_policy_v4_0_t > () == 2);
+    assert!(size_of::<amdsmi_gpu_ras_policy_v4_0_t>() == 4);
+    assert!(align_of::<amdsmi_gpu_ras_policy_v4_0_t>() == 2);
     assert!(
-        offset_of!(amdsmi_gpu_ras_policy_v4_0_t, dram_non_critical_region_threshold) == 0
+        offset_of!(amdsmi_gpu_ras_policy_v4_0_t, dram_non_critical_region_threshold) == 0,
     );
     assert!(
-        offset_of!(amdsmi_gpu_ras_policy_v4_0_t, dram_critical_region_threshold) == 2
+        offset_of!(amdsmi_gpu_ras_policy_v4_0_t, dram_critical_region_threshold) == 2,
     );
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t > () == 3648);
-    assert!(align_of:: < amdsmi_link_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t>() == 3648);
+    assert!(align_of::<amdsmi_link_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, num_links) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t, links) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, reserved) == 3592);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t_links > () == 56);
-    assert!(align_of:: < amdsmi_link_metrics_t_links > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t_links>() == 56);
+    assert!(align_of::<amdsmi_link_metrics_t_links>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bdf) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bit_rate) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, max_bandwidth) == 12);
@@ -77,8 +77,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_ras_feature_t > () == 16);
-    assert!(align_of:: < amdsmi_ras_feature_t > () == 4);
+    assert!(size_of::<amdsmi_ras_feature_t>() == 16);
+    assert!(align_of::<amdsmi_ras_feature_t>() == 4);
     assert!(offset_of!(amdsmi_ras_feature_t, ras_eeprom_version) == 0);
     assert!(offset_of!(amdsmi_ras_feature_t, ecc_correction_schema_flag) == 4);
     assert!(offset_of!(amdsmi_ras_feature_t, ras_info) == 8);
@@ -86,6 +86,6 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_ras_feature_t_ras_info > () == 4);
-    assert!(align_of:: < amdsmi_ras_feature_t_ras_info > () == 4);
+    assert!(size_of::<amdsmi_ras_feature_t_ras_info>() == 4);
+    assert!(align_of::<amdsmi_ras_feature_t_ras_info>() == 4);
 };

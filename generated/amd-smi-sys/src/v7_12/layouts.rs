@@ -13,8 +13,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_asic_info_t > () == 1290);
-    assert!(align_of:: < amdsmi_nic_asic_info_t > () == 2);
+    assert!(size_of::<amdsmi_nic_asic_info_t>() == 1290);
+    assert!(align_of::<amdsmi_nic_asic_info_t>() == 2);
     assert!(offset_of!(amdsmi_nic_asic_info_t, vendor_id) == 0);
     assert!(offset_of!(amdsmi_nic_asic_info_t, subvendor_id) == 2);
     assert!(offset_of!(amdsmi_nic_asic_info_t, device_id) == 4);
@@ -28,8 +28,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_bus_info_t > () == 528);
-    assert!(align_of:: < amdsmi_nic_bus_info_t > () == 8);
+    assert!(size_of::<amdsmi_nic_bus_info_t>() == 528);
+    assert!(align_of::<amdsmi_nic_bus_info_t>() == 8);
     assert!(offset_of!(amdsmi_nic_bus_info_t, bdf) == 0);
     assert!(offset_of!(amdsmi_nic_bus_info_t, max_pcie_width) == 8);
     assert!(offset_of!(amdsmi_nic_bus_info_t, max_pcie_speed) == 12);
@@ -38,43 +38,43 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_driver_info_t > () == 512);
-    assert!(align_of:: < amdsmi_nic_driver_info_t > () == 1);
+    assert!(size_of::<amdsmi_nic_driver_info_t>() == 512);
+    assert!(align_of::<amdsmi_nic_driver_info_t>() == 1);
     assert!(offset_of!(amdsmi_nic_driver_info_t, name) == 0);
     assert!(offset_of!(amdsmi_nic_driver_info_t, version) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_fw_info_t > () == 8196);
-    assert!(align_of:: < amdsmi_nic_fw_info_t > () == 4);
+    assert!(size_of::<amdsmi_nic_fw_info_t>() == 8196);
+    assert!(align_of::<amdsmi_nic_fw_info_t>() == 4);
     assert!(offset_of!(amdsmi_nic_fw_info_t, num_fw) == 0);
     assert!(offset_of!(amdsmi_nic_fw_info_t, fw) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_fw_t > () == 512);
-    assert!(align_of:: < amdsmi_nic_fw_t > () == 1);
+    assert!(size_of::<amdsmi_nic_fw_t>() == 512);
+    assert!(align_of::<amdsmi_nic_fw_t>() == 1);
     assert!(offset_of!(amdsmi_nic_fw_t, name) == 0);
     assert!(offset_of!(amdsmi_nic_fw_t, version) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_numa_info_t > () == 257);
-    assert!(align_of:: < amdsmi_nic_numa_info_t > () == 1);
+    assert!(size_of::<amdsmi_nic_numa_info_t>() == 257);
+    assert!(align_of::<amdsmi_nic_numa_info_t>() == 1);
     assert!(offset_of!(amdsmi_nic_numa_info_t, node) == 0);
     assert!(offset_of!(amdsmi_nic_numa_info_t, affinity) == 1);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_port_info_t > () == 74504);
-    assert!(align_of:: < amdsmi_nic_port_info_t > () == 8);
+    assert!(size_of::<amdsmi_nic_port_info_t>() == 74504);
+    assert!(align_of::<amdsmi_nic_port_info_t>() == 8);
     assert!(offset_of!(amdsmi_nic_port_info_t, num_ports) == 0);
     assert!(offset_of!(amdsmi_nic_port_info_t, ports) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_port_t > () == 2328);
-    assert!(align_of:: < amdsmi_nic_port_t > () == 8);
+    assert!(size_of::<amdsmi_nic_port_t>() == 2328);
+    assert!(align_of::<amdsmi_nic_port_t>() == 8);
     assert!(offset_of!(amdsmi_nic_port_t, bdf) == 0);
     assert!(offset_of!(amdsmi_nic_port_t, port_num) == 8);
     assert!(offset_of!(amdsmi_nic_port_t, type_) == 12);
@@ -94,8 +94,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_rdma_dev_info_t > () == 17858);
-    assert!(align_of:: < amdsmi_nic_rdma_dev_info_t > () == 2);
+    assert!(size_of::<amdsmi_nic_rdma_dev_info_t>() == 17858);
+    assert!(align_of::<amdsmi_nic_rdma_dev_info_t>() == 2);
     assert!(offset_of!(amdsmi_nic_rdma_dev_info_t, rdma_dev) == 0);
     assert!(offset_of!(amdsmi_nic_rdma_dev_info_t, node_guid) == 256);
     assert!(offset_of!(amdsmi_nic_rdma_dev_info_t, node_type) == 512);
@@ -106,15 +106,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_rdma_devices_info_t > () == 571458);
-    assert!(align_of:: < amdsmi_nic_rdma_devices_info_t > () == 2);
+    assert!(size_of::<amdsmi_nic_rdma_devices_info_t>() == 571458);
+    assert!(align_of::<amdsmi_nic_rdma_devices_info_t>() == 2);
     assert!(offset_of!(amdsmi_nic_rdma_devices_info_t, num_rdma_dev) == 0);
     assert!(offset_of!(amdsmi_nic_rdma_devices_info_t, rdma_dev_info) == 2);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_rdma_port_info_t > () == 518);
-    assert!(align_of:: < amdsmi_nic_rdma_port_info_t > () == 2);
+    assert!(size_of::<amdsmi_nic_rdma_port_info_t>() == 518);
+    assert!(align_of::<amdsmi_nic_rdma_port_info_t>() == 2);
     assert!(offset_of!(amdsmi_nic_rdma_port_info_t, netdev) == 0);
     assert!(offset_of!(amdsmi_nic_rdma_port_info_t, state) == 256);
     assert!(offset_of!(amdsmi_nic_rdma_port_info_t, rdma_port) == 512);
@@ -123,15 +123,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_nic_stat_t > () == 264);
-    assert!(align_of:: < amdsmi_nic_stat_t > () == 8);
+    assert!(size_of::<amdsmi_nic_stat_t>() == 264);
+    assert!(align_of::<amdsmi_nic_stat_t>() == 8);
     assert!(offset_of!(amdsmi_nic_stat_t, name) == 0);
     assert!(offset_of!(amdsmi_nic_stat_t, value) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t > () == 704);
-    assert!(align_of:: < amdsmi_proc_info_t > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t>() == 704);
+    assert!(align_of::<amdsmi_proc_info_t>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t, name) == 0);
     assert!(offset_of!(amdsmi_proc_info_t, pid) == 256);
     assert!(offset_of!(amdsmi_proc_info_t, mem) == 264);

@@ -12,8 +12,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_apu_metrics_t > () == 344);
-    assert!(align_of:: < amdsmi_apu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_apu_metrics_t>() == 344);
+    assert!(align_of::<amdsmi_apu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_apu_metrics_t, temperature_gfx) == 0);
     assert!(offset_of!(amdsmi_apu_metrics_t, temperature_soc) == 2);
     assert!(offset_of!(amdsmi_apu_metrics_t, temperature_core) == 4);
@@ -83,8 +83,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_asic_info_t > () == 896);
-    assert!(align_of:: < amdsmi_asic_info_t > () == 8);
+    assert!(size_of::<amdsmi_asic_info_t>() == 896);
+    assert!(align_of::<amdsmi_asic_info_t>() == 8);
     assert!(offset_of!(amdsmi_asic_info_t, market_name) == 0);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_id) == 256);
     assert!(offset_of!(amdsmi_asic_info_t, vendor_name) == 260);
@@ -101,8 +101,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_enumeration_info_t > () == 276);
-    assert!(align_of:: < amdsmi_enumeration_info_t > () == 4);
+    assert!(size_of::<amdsmi_enumeration_info_t>() == 276);
+    assert!(align_of::<amdsmi_enumeration_info_t>() == 4);
     assert!(offset_of!(amdsmi_enumeration_info_t, drm_render) == 0);
     assert!(offset_of!(amdsmi_enumeration_info_t, drm_card) == 4);
     assert!(offset_of!(amdsmi_enumeration_info_t, hsa_id) == 8);
@@ -112,8 +112,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_metrics_t > () == 4720);
-    assert!(align_of:: < amdsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_metrics_t>() == 4720);
+    assert!(align_of::<amdsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(amdsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -192,8 +192,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_gpu_xcp_metrics_t > () == 520);
-    assert!(align_of:: < amdsmi_gpu_xcp_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_gpu_xcp_metrics_t>() == 520);
+    assert!(align_of::<amdsmi_gpu_xcp_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, gfx_busy_inst) == 0);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, jpeg_busy) == 32);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, vcn_busy) == 112);
@@ -207,8 +207,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_npm_info_t > () == 64);
-    assert!(align_of:: < amdsmi_npm_info_t > () == 8);
+    assert!(size_of::<amdsmi_npm_info_t>() == 64);
+    assert!(align_of::<amdsmi_npm_info_t>() == 8);
     assert!(offset_of!(amdsmi_npm_info_t, status) == 0);
     assert!(offset_of!(amdsmi_npm_info_t, limit) == 8);
     assert!(offset_of!(amdsmi_npm_info_t, ubb_power_threshold) == 16);
@@ -216,8 +216,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_od_volt_freq_data_t > () == 248);
-    assert!(align_of:: < amdsmi_od_volt_freq_data_t > () == 8);
+    assert!(size_of::<amdsmi_od_volt_freq_data_t>() == 248);
+    assert!(align_of::<amdsmi_od_volt_freq_data_t>() == 8);
     assert!(offset_of!(amdsmi_od_volt_freq_data_t, curr_sclk_range) == 0);
     assert!(offset_of!(amdsmi_od_volt_freq_data_t, curr_mclk_range) == 32);
     assert!(offset_of!(amdsmi_od_volt_freq_data_t, curr_fclk_range) == 64);
@@ -229,8 +229,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_power_info_t > () == 192);
-    assert!(align_of:: < amdsmi_power_info_t > () == 8);
+    assert!(size_of::<amdsmi_power_info_t>() == 192);
+    assert!(align_of::<amdsmi_power_info_t>() == 8);
     assert!(offset_of!(amdsmi_power_info_t, socket_power) == 0);
     assert!(offset_of!(amdsmi_power_info_t, current_socket_power) == 8);
     assert!(offset_of!(amdsmi_power_info_t, average_socket_power) == 12);
@@ -243,22 +243,22 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_ttm_info_t > () == 8);
-    assert!(align_of:: < amdsmi_ttm_info_t > () == 8);
+    assert!(size_of::<amdsmi_ttm_info_t>() == 8);
+    assert!(align_of::<amdsmi_ttm_info_t>() == 8);
     assert!(offset_of!(amdsmi_ttm_info_t, current_pages) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_uma_carveout_info_t > () == 4168);
-    assert!(align_of:: < amdsmi_uma_carveout_info_t > () == 4);
+    assert!(size_of::<amdsmi_uma_carveout_info_t>() == 4168);
+    assert!(align_of::<amdsmi_uma_carveout_info_t>() == 4);
     assert!(offset_of!(amdsmi_uma_carveout_info_t, current_index) == 0);
     assert!(offset_of!(amdsmi_uma_carveout_info_t, num_options) == 4);
     assert!(offset_of!(amdsmi_uma_carveout_info_t, options) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_uma_carveout_option_t > () == 260);
-    assert!(align_of:: < amdsmi_uma_carveout_option_t > () == 4);
+    assert!(size_of::<amdsmi_uma_carveout_option_t>() == 260);
+    assert!(align_of::<amdsmi_uma_carveout_option_t>() == 4);
     assert!(offset_of!(amdsmi_uma_carveout_option_t, index) == 0);
     assert!(offset_of!(amdsmi_uma_carveout_option_t, description) == 4);
 };

@@ -14,16 +14,16 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_info_t > () == 320);
-    assert!(align_of:: < amdsmi_fabric_info_t > () == 8);
+    assert!(size_of::<amdsmi_fabric_info_t>() == 320);
+    assert!(align_of::<amdsmi_fabric_info_t>() == 8);
     assert!(offset_of!(amdsmi_fabric_info_t, bdf) == 0);
     assert!(offset_of!(amdsmi_fabric_info_t, fabric_info) == 8);
     assert!(offset_of!(amdsmi_fabric_info_t, reserved) == 256);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_info_v1_t > () == 244);
-    assert!(align_of:: < amdsmi_fabric_info_v1_t > () == 4);
+    assert!(size_of::<amdsmi_fabric_info_v1_t>() == 244);
+    assert!(align_of::<amdsmi_fabric_info_v1_t>() == 4);
     assert!(offset_of!(amdsmi_fabric_info_v1_t, accelerator_id) == 0);
     assert!(offset_of!(amdsmi_fabric_info_v1_t, fabric_type) == 4);
     assert!(offset_of!(amdsmi_fabric_info_v1_t, bandwidth) == 8);
@@ -39,27 +39,27 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_info_ver_t > () == 248);
-    assert!(align_of:: < amdsmi_fabric_info_ver_t > () == 4);
+    assert!(size_of::<amdsmi_fabric_info_ver_t>() == 248);
+    assert!(align_of::<amdsmi_fabric_info_ver_t>() == 4);
     assert!(offset_of!(amdsmi_fabric_info_ver_t, version) == 0);
     assert!(offset_of!(amdsmi_fabric_info_ver_t, fabric_version) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_info_ver_t_fabric_version > () == 244);
-    assert!(align_of:: < amdsmi_fabric_info_ver_t_fabric_version > () == 4);
+    assert!(size_of::<amdsmi_fabric_info_ver_t_fabric_version>() == 244);
+    assert!(align_of::<amdsmi_fabric_info_ver_t_fabric_version>() == 4);
     assert!(offset_of!(amdsmi_fabric_info_ver_t_fabric_version, v1) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_label_t > () == 32);
-    assert!(align_of:: < amdsmi_fabric_label_t > () == 1);
+    assert!(size_of::<amdsmi_fabric_label_t>() == 32);
+    assert!(align_of::<amdsmi_fabric_label_t>() == 1);
     assert!(offset_of!(amdsmi_fabric_label_t, text) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_telemetry_dataset_t > () == 48);
-    assert!(align_of:: < amdsmi_fabric_telemetry_dataset_t > () == 8);
+    assert!(size_of::<amdsmi_fabric_telemetry_dataset_t>() == 48);
+    assert!(align_of::<amdsmi_fabric_telemetry_dataset_t>() == 8);
     assert!(offset_of!(amdsmi_fabric_telemetry_dataset_t, category) == 0);
     assert!(offset_of!(amdsmi_fabric_telemetry_dataset_t, generation_count) == 8);
     assert!(offset_of!(amdsmi_fabric_telemetry_dataset_t, timestamp) == 16);
@@ -68,8 +68,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_telemetry_instance_t > () == 48);
-    assert!(align_of:: < amdsmi_fabric_telemetry_instance_t > () == 8);
+    assert!(size_of::<amdsmi_fabric_telemetry_instance_t>() == 48);
+    assert!(align_of::<amdsmi_fabric_telemetry_instance_t>() == 8);
     assert!(offset_of!(amdsmi_fabric_telemetry_instance_t, name) == 0);
     assert!(offset_of!(amdsmi_fabric_telemetry_instance_t, logical_idx) == 32);
     assert!(offset_of!(amdsmi_fabric_telemetry_instance_t, item_count) == 36);
@@ -77,21 +77,21 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_telemetry_item_t > () == 16);
-    assert!(align_of:: < amdsmi_fabric_telemetry_item_t > () == 8);
+    assert!(size_of::<amdsmi_fabric_telemetry_item_t>() == 16);
+    assert!(align_of::<amdsmi_fabric_telemetry_item_t>() == 8);
     assert!(offset_of!(amdsmi_fabric_telemetry_item_t, id) == 0);
     assert!(offset_of!(amdsmi_fabric_telemetry_item_t, value) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_fabric_telemetry_t > () == 56);
-    assert!(align_of:: < amdsmi_fabric_telemetry_t > () == 8);
+    assert!(size_of::<amdsmi_fabric_telemetry_t>() == 56);
+    assert!(align_of::<amdsmi_fabric_telemetry_t>() == 8);
     assert!(offset_of!(amdsmi_fabric_telemetry_t, datasets) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_gpu_entry_t > () == 192);
-    assert!(align_of:: < amdsmi_proc_gpu_entry_t > () == 8);
+    assert!(size_of::<amdsmi_proc_gpu_entry_t>() == 192);
+    assert!(align_of::<amdsmi_proc_gpu_entry_t>() == 8);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t, gpu_index) == 0);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t, mem) == 8);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t, engine_usage) == 16);
@@ -103,16 +103,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_gpu_entry_t_engine_usage > () == 64);
-    assert!(align_of:: < amdsmi_proc_gpu_entry_t_engine_usage > () == 8);
+    assert!(size_of::<amdsmi_proc_gpu_entry_t_engine_usage>() == 64);
+    assert!(align_of::<amdsmi_proc_gpu_entry_t_engine_usage>() == 8);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t_engine_usage, gfx) == 0);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t_engine_usage, enc) == 8);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t_engine_usage, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_gpu_entry_t_memory_usage > () == 64);
-    assert!(align_of:: < amdsmi_proc_gpu_entry_t_memory_usage > () == 8);
+    assert!(size_of::<amdsmi_proc_gpu_entry_t_memory_usage>() == 64);
+    assert!(align_of::<amdsmi_proc_gpu_entry_t_memory_usage>() == 8);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t_memory_usage, gtt_mem) == 0);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t_memory_usage, cpu_mem) == 8);
     assert!(offset_of!(amdsmi_proc_gpu_entry_t_memory_usage, vram_mem) == 16);
@@ -120,8 +120,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_by_pid_t > () == 6664);
-    assert!(align_of:: < amdsmi_proc_info_by_pid_t > () == 8);
+    assert!(size_of::<amdsmi_proc_info_by_pid_t>() == 6664);
+    assert!(align_of::<amdsmi_proc_info_by_pid_t>() == 8);
     assert!(offset_of!(amdsmi_proc_info_by_pid_t, pid) == 0);
     assert!(offset_of!(amdsmi_proc_info_by_pid_t, name) == 4);
     assert!(offset_of!(amdsmi_proc_info_by_pid_t, container_name) == 260);
@@ -130,8 +130,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < timespec > () == 16);
-    assert!(align_of:: < timespec > () == 8);
+    assert!(size_of::<timespec>() == 16);
+    assert!(align_of::<timespec>() == 8);
     assert!(offset_of!(timespec, tv_sec) == 0);
     assert!(offset_of!(timespec, tv_nsec) == 8);
 };

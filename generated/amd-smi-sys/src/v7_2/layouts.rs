@@ -7,16 +7,16 @@ use core::mem::offset_of;
 use super::{amdsmi_npm_info_t, amdsmi_proc_info_t, amdsmi_process_info_t};
 
 const _: () = {
-    assert!(size_of:: < amdsmi_npm_info_t > () == 64);
-    assert!(align_of:: < amdsmi_npm_info_t > () == 8);
+    assert!(size_of::<amdsmi_npm_info_t>() == 64);
+    assert!(align_of::<amdsmi_npm_info_t>() == 8);
     assert!(offset_of!(amdsmi_npm_info_t, status) == 0);
     assert!(offset_of!(amdsmi_npm_info_t, limit) == 8);
     assert!(offset_of!(amdsmi_npm_info_t, reserved) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_proc_info_t > () == 704);
-    assert!(align_of:: < amdsmi_proc_info_t > () == 8);
+    assert!(size_of::<amdsmi_proc_info_t>() == 704);
+    assert!(align_of::<amdsmi_proc_info_t>() == 8);
     assert!(offset_of!(amdsmi_proc_info_t, name) == 0);
     assert!(offset_of!(amdsmi_proc_info_t, pid) == 256);
     assert!(offset_of!(amdsmi_proc_info_t, mem) == 264);
@@ -29,8 +29,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_process_info_t > () == 32);
-    assert!(align_of:: < amdsmi_process_info_t > () == 8);
+    assert!(size_of::<amdsmi_process_info_t>() == 32);
+    assert!(align_of::<amdsmi_process_info_t>() == 8);
     assert!(offset_of!(amdsmi_process_info_t, process_id) == 0);
     assert!(offset_of!(amdsmi_process_info_t, vram_usage) == 8);
     assert!(offset_of!(amdsmi_process_info_t, sdma_usage) == 16);

@@ -10,16 +10,16 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t > () == 3136);
-    assert!(align_of:: < amdsmi_link_metrics_t > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t>() == 3136);
+    assert!(align_of::<amdsmi_link_metrics_t>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, num_links) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t, links) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t, reserved) == 3080);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_link_metrics_t_links > () == 48);
-    assert!(align_of:: < amdsmi_link_metrics_t_links > () == 8);
+    assert!(size_of::<amdsmi_link_metrics_t_links>() == 48);
+    assert!(align_of::<amdsmi_link_metrics_t_links>() == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bdf) == 0);
     assert!(offset_of!(amdsmi_link_metrics_t_links, bit_rate) == 8);
     assert!(offset_of!(amdsmi_link_metrics_t_links, max_bandwidth) == 12);
@@ -30,16 +30,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_topology_nearest_t > () == 2176);
-    assert!(align_of:: < amdsmi_topology_nearest_t > () == 8);
+    assert!(size_of::<amdsmi_topology_nearest_t>() == 2176);
+    assert!(align_of::<amdsmi_topology_nearest_t>() == 8);
     assert!(offset_of!(amdsmi_topology_nearest_t, count) == 0);
     assert!(offset_of!(amdsmi_topology_nearest_t, processor_list) == 8);
     assert!(offset_of!(amdsmi_topology_nearest_t, reserved) == 2056);
 };
 
 const _: () = {
-    assert!(size_of:: < amdsmi_vbios_info_t > () == 1568);
-    assert!(align_of:: < amdsmi_vbios_info_t > () == 8);
+    assert!(size_of::<amdsmi_vbios_info_t>() == 1568);
+    assert!(align_of::<amdsmi_vbios_info_t>() == 8);
     assert!(offset_of!(amdsmi_vbios_info_t, name) == 0);
     assert!(offset_of!(amdsmi_vbios_info_t, build_date) == 256);
     assert!(offset_of!(amdsmi_vbios_info_t, part_number) == 512);

@@ -14,50 +14,50 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_component_version_t > () == 60);
-    assert!(align_of:: < rdc_component_version_t > () == 1);
+    assert!(size_of::<rdc_component_version_t>() == 60);
+    assert!(align_of::<rdc_component_version_t>() == 1);
     assert!(offset_of!(rdc_component_version_t, version) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_config_setting_list_t > () == 520);
-    assert!(align_of:: < rdc_config_setting_list_t > () == 8);
+    assert!(size_of::<rdc_config_setting_list_t>() == 520);
+    assert!(align_of::<rdc_config_setting_list_t>() == 8);
     assert!(offset_of!(rdc_config_setting_list_t, total_settings) == 0);
     assert!(offset_of!(rdc_config_setting_list_t, settings) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_config_setting_t > () == 16);
-    assert!(align_of:: < rdc_config_setting_t > () == 8);
+    assert!(size_of::<rdc_config_setting_t>() == 16);
+    assert!(align_of::<rdc_config_setting_t>() == 8);
     assert!(offset_of!(rdc_config_setting_t, type_) == 0);
     assert!(offset_of!(rdc_config_setting_t, target_value) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_device_topology_t > () == 6160);
-    assert!(align_of:: < rdc_device_topology_t > () == 8);
+    assert!(size_of::<rdc_device_topology_t>() == 6160);
+    assert!(align_of::<rdc_device_topology_t>() == 8);
     assert!(offset_of!(rdc_device_topology_t, num_of_gpus) == 0);
     assert!(offset_of!(rdc_device_topology_t, link_infos) == 8);
     assert!(offset_of!(rdc_device_topology_t, numa_node) == 6152);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_callback_t > () == 16);
-    assert!(align_of:: < rdc_diag_callback_t > () == 8);
+    assert!(size_of::<rdc_diag_callback_t>() == 16);
+    assert!(align_of::<rdc_diag_callback_t>() == 8);
     assert!(offset_of!(rdc_diag_callback_t, callback) == 0);
     assert!(offset_of!(rdc_diag_callback_t, cookie) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_response_t > () == 3201124);
-    assert!(align_of:: < rdc_diag_response_t > () == 4);
+    assert!(size_of::<rdc_diag_response_t>() == 3201124);
+    assert!(align_of::<rdc_diag_response_t>() == 4);
     assert!(offset_of!(rdc_diag_response_t, results_count) == 0);
     assert!(offset_of!(rdc_diag_response_t, diag_info) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_test_result_t > () == 533520);
-    assert!(align_of:: < rdc_diag_test_result_t > () == 4);
+    assert!(size_of::<rdc_diag_test_result_t>() == 533520);
+    assert!(align_of::<rdc_diag_test_result_t>() == 4);
     assert!(offset_of!(rdc_diag_test_result_t, status) == 0);
     assert!(offset_of!(rdc_diag_test_result_t, details) == 4);
     assert!(offset_of!(rdc_diag_test_result_t, test_case) == 4104);
@@ -67,16 +67,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_group_info_t > () == 772);
-    assert!(align_of:: < rdc_field_group_info_t > () == 4);
+    assert!(size_of::<rdc_field_group_info_t>() == 772);
+    assert!(align_of::<rdc_field_group_info_t>() == 4);
     assert!(offset_of!(rdc_field_group_info_t, count) == 0);
     assert!(offset_of!(rdc_field_group_info_t, group_name) == 4);
     assert!(offset_of!(rdc_field_group_info_t, field_ids) == 260);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_value > () == 280);
-    assert!(align_of:: < rdc_field_value > () == 8);
+    assert!(size_of::<rdc_field_value>() == 280);
+    assert!(align_of::<rdc_field_value>() == 8);
     assert!(offset_of!(rdc_field_value, field_id) == 0);
     assert!(offset_of!(rdc_field_value, status) == 4);
     assert!(offset_of!(rdc_field_value, ts) == 8);
@@ -85,8 +85,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_gpu_link_status_t > () == 76);
-    assert!(align_of:: < rdc_gpu_link_status_t > () == 4);
+    assert!(size_of::<rdc_gpu_link_status_t>() == 76);
+    assert!(align_of::<rdc_gpu_link_status_t>() == 4);
     assert!(offset_of!(rdc_gpu_link_status_t, gpu_index) == 0);
     assert!(offset_of!(rdc_gpu_link_status_t, num_of_links) == 4);
     assert!(offset_of!(rdc_gpu_link_status_t, link_types) == 8);
@@ -94,15 +94,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_health_detail_t > () == 4100);
-    assert!(align_of:: < rdc_health_detail_t > () == 4);
+    assert!(size_of::<rdc_health_detail_t>() == 4100);
+    assert!(align_of::<rdc_health_detail_t>() == 4);
     assert!(offset_of!(rdc_health_detail_t, msg) == 0);
     assert!(offset_of!(rdc_health_detail_t, code) == 4096);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_health_incidents_t > () == 4112);
-    assert!(align_of:: < rdc_health_incidents_t > () == 4);
+    assert!(size_of::<rdc_health_incidents_t>() == 4112);
+    assert!(align_of::<rdc_health_incidents_t>() == 4);
     assert!(offset_of!(rdc_health_incidents_t, gpu_index) == 0);
     assert!(offset_of!(rdc_health_incidents_t, component) == 4);
     assert!(offset_of!(rdc_health_incidents_t, health) == 8);
@@ -110,23 +110,23 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_health_response_t > () == 263176);
-    assert!(align_of:: < rdc_health_response_t > () == 4);
+    assert!(size_of::<rdc_health_response_t>() == 263176);
+    assert!(align_of::<rdc_health_response_t>() == 4);
     assert!(offset_of!(rdc_health_response_t, overall_health) == 0);
     assert!(offset_of!(rdc_health_response_t, incidents_count) == 4);
     assert!(offset_of!(rdc_health_response_t, incidents) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_link_status_t > () == 9732);
-    assert!(align_of:: < rdc_link_status_t > () == 4);
+    assert!(size_of::<rdc_link_status_t>() == 9732);
+    assert!(align_of::<rdc_link_status_t>() == 4);
     assert!(offset_of!(rdc_link_status_t, num_of_gpus) == 0);
     assert!(offset_of!(rdc_link_status_t, gpus) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_policy_callback_response_t > () == 40);
-    assert!(align_of:: < rdc_policy_callback_response_t > () == 8);
+    assert!(size_of::<rdc_policy_callback_response_t>() == 40);
+    assert!(align_of::<rdc_policy_callback_response_t>() == 8);
     assert!(offset_of!(rdc_policy_callback_response_t, version) == 0);
     assert!(offset_of!(rdc_policy_callback_response_t, condition) == 8);
     assert!(offset_of!(rdc_policy_callback_response_t, group_id) == 24);
@@ -134,22 +134,22 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_policy_condition_t > () == 16);
-    assert!(align_of:: < rdc_policy_condition_t > () == 8);
+    assert!(size_of::<rdc_policy_condition_t>() == 16);
+    assert!(align_of::<rdc_policy_condition_t>() == 8);
     assert!(offset_of!(rdc_policy_condition_t, type_) == 0);
     assert!(offset_of!(rdc_policy_condition_t, value) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_policy_t > () == 24);
-    assert!(align_of:: < rdc_policy_t > () == 8);
+    assert!(size_of::<rdc_policy_t>() == 24);
+    assert!(align_of::<rdc_policy_t>() == 8);
     assert!(offset_of!(rdc_policy_t, condition) == 0);
     assert!(offset_of!(rdc_policy_t, action) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_topology_link_info_t > () == 48);
-    assert!(align_of:: < rdc_topology_link_info_t > () == 8);
+    assert!(size_of::<rdc_topology_link_info_t>() == 48);
+    assert!(align_of::<rdc_topology_link_info_t>() == 8);
     assert!(offset_of!(rdc_topology_link_info_t, gpu_index) == 0);
     assert!(offset_of!(rdc_topology_link_info_t, weight) == 8);
     assert!(offset_of!(rdc_topology_link_info_t, min_bandwidth) == 16);

@@ -11,15 +11,15 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_response_t > () == 4801684);
-    assert!(align_of:: < rdc_diag_response_t > () == 4);
+    assert!(size_of::<rdc_diag_response_t>() == 4801684);
+    assert!(align_of::<rdc_diag_response_t>() == 4);
     assert!(offset_of!(rdc_diag_response_t, results_count) == 0);
     assert!(offset_of!(rdc_diag_response_t, diag_info) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_test_result_t > () == 533520);
-    assert!(align_of:: < rdc_diag_test_result_t > () == 4);
+    assert!(size_of::<rdc_diag_test_result_t>() == 533520);
+    assert!(align_of::<rdc_diag_test_result_t>() == 4);
     assert!(offset_of!(rdc_diag_test_result_t, status) == 0);
     assert!(offset_of!(rdc_diag_test_result_t, details) == 4);
     assert!(offset_of!(rdc_diag_test_result_t, test_case) == 4104);
@@ -29,16 +29,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_group_info_t > () == 772);
-    assert!(align_of:: < rdc_field_group_info_t > () == 4);
+    assert!(size_of::<rdc_field_group_info_t>() == 772);
+    assert!(align_of::<rdc_field_group_info_t>() == 4);
     assert!(offset_of!(rdc_field_group_info_t, count) == 0);
     assert!(offset_of!(rdc_field_group_info_t, group_name) == 4);
     assert!(offset_of!(rdc_field_group_info_t, field_ids) == 260);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_value > () == 280);
-    assert!(align_of:: < rdc_field_value > () == 8);
+    assert!(size_of::<rdc_field_value>() == 280);
+    assert!(align_of::<rdc_field_value>() == 8);
     assert!(offset_of!(rdc_field_value, field_id) == 0);
     assert!(offset_of!(rdc_field_value, status) == 4);
     assert!(offset_of!(rdc_field_value, ts) == 8);
@@ -47,8 +47,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_gpu_link_status_t > () == 76);
-    assert!(align_of:: < rdc_gpu_link_status_t > () == 4);
+    assert!(size_of::<rdc_gpu_link_status_t>() == 76);
+    assert!(align_of::<rdc_gpu_link_status_t>() == 4);
     assert!(offset_of!(rdc_gpu_link_status_t, gpu_index) == 0);
     assert!(offset_of!(rdc_gpu_link_status_t, num_of_links) == 4);
     assert!(offset_of!(rdc_gpu_link_status_t, link_types) == 8);
@@ -56,8 +56,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_gpu_usage_info_t > () == 344);
-    assert!(align_of:: < rdc_gpu_usage_info_t > () == 8);
+    assert!(size_of::<rdc_gpu_usage_info_t>() == 344);
+    assert!(align_of::<rdc_gpu_usage_info_t>() == 8);
     assert!(offset_of!(rdc_gpu_usage_info_t, gpu_id) == 0);
     assert!(offset_of!(rdc_gpu_usage_info_t, start_time) == 8);
     assert!(offset_of!(rdc_gpu_usage_info_t, end_time) == 16);
@@ -77,15 +77,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_health_detail_t > () == 4100);
-    assert!(align_of:: < rdc_health_detail_t > () == 4);
+    assert!(size_of::<rdc_health_detail_t>() == 4100);
+    assert!(align_of::<rdc_health_detail_t>() == 4);
     assert!(offset_of!(rdc_health_detail_t, msg) == 0);
     assert!(offset_of!(rdc_health_detail_t, code) == 4096);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_health_incidents_t > () == 4112);
-    assert!(align_of:: < rdc_health_incidents_t > () == 4);
+    assert!(size_of::<rdc_health_incidents_t>() == 4112);
+    assert!(align_of::<rdc_health_incidents_t>() == 4);
     assert!(offset_of!(rdc_health_incidents_t, gpu_index) == 0);
     assert!(offset_of!(rdc_health_incidents_t, component) == 4);
     assert!(offset_of!(rdc_health_incidents_t, health) == 8);
@@ -93,24 +93,24 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_health_response_t > () == 263176);
-    assert!(align_of:: < rdc_health_response_t > () == 4);
+    assert!(size_of::<rdc_health_response_t>() == 263176);
+    assert!(align_of::<rdc_health_response_t>() == 4);
     assert!(offset_of!(rdc_health_response_t, overall_health) == 0);
     assert!(offset_of!(rdc_health_response_t, incidents_count) == 4);
     assert!(offset_of!(rdc_health_response_t, incidents) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_job_info_t > () == 5856);
-    assert!(align_of:: < rdc_job_info_t > () == 8);
+    assert!(size_of::<rdc_job_info_t>() == 5856);
+    assert!(align_of::<rdc_job_info_t>() == 8);
     assert!(offset_of!(rdc_job_info_t, num_gpus) == 0);
     assert!(offset_of!(rdc_job_info_t, summary) == 8);
     assert!(offset_of!(rdc_job_info_t, gpus) == 352);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_link_status_t > () == 9732);
-    assert!(align_of:: < rdc_link_status_t > () == 4);
+    assert!(size_of::<rdc_link_status_t>() == 9732);
+    assert!(align_of::<rdc_link_status_t>() == 4);
     assert!(offset_of!(rdc_link_status_t, num_of_gpus) == 0);
     assert!(offset_of!(rdc_link_status_t, gpus) == 4);
 };

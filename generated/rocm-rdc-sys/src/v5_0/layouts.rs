@@ -12,35 +12,35 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_device_attributes_t > () == 256);
-    assert!(align_of:: < rdc_device_attributes_t > () == 1);
+    assert!(size_of::<rdc_device_attributes_t>() == 256);
+    assert!(align_of::<rdc_device_attributes_t>() == 1);
     assert!(offset_of!(rdc_device_attributes_t, device_name) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_detail_t > () == 4100);
-    assert!(align_of:: < rdc_diag_detail_t > () == 4);
+    assert!(size_of::<rdc_diag_detail_t>() == 4100);
+    assert!(align_of::<rdc_diag_detail_t>() == 4);
     assert!(offset_of!(rdc_diag_detail_t, msg) == 0);
     assert!(offset_of!(rdc_diag_detail_t, code) == 4096);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_per_gpu_result_t > () == 4104);
-    assert!(align_of:: < rdc_diag_per_gpu_result_t > () == 4);
+    assert!(size_of::<rdc_diag_per_gpu_result_t>() == 4104);
+    assert!(align_of::<rdc_diag_per_gpu_result_t>() == 4);
     assert!(offset_of!(rdc_diag_per_gpu_result_t, gpu_index) == 0);
     assert!(offset_of!(rdc_diag_per_gpu_result_t, gpu_result) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_response_t > () == 369364);
-    assert!(align_of:: < rdc_diag_response_t > () == 4);
+    assert!(size_of::<rdc_diag_response_t>() == 369364);
+    assert!(align_of::<rdc_diag_response_t>() == 4);
     assert!(offset_of!(rdc_diag_response_t, results_count) == 0);
     assert!(offset_of!(rdc_diag_response_t, diag_info) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_test_result_t > () == 73872);
-    assert!(align_of:: < rdc_diag_test_result_t > () == 4);
+    assert!(size_of::<rdc_diag_test_result_t>() == 73872);
+    assert!(align_of::<rdc_diag_test_result_t>() == 4);
     assert!(offset_of!(rdc_diag_test_result_t, status) == 0);
     assert!(offset_of!(rdc_diag_test_result_t, details) == 4);
     assert!(offset_of!(rdc_diag_test_result_t, test_case) == 4104);
@@ -50,16 +50,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_group_info_t > () == 772);
-    assert!(align_of:: < rdc_field_group_info_t > () == 4);
+    assert!(size_of::<rdc_field_group_info_t>() == 772);
+    assert!(align_of::<rdc_field_group_info_t>() == 4);
     assert!(offset_of!(rdc_field_group_info_t, count) == 0);
     assert!(offset_of!(rdc_field_group_info_t, group_name) == 4);
     assert!(offset_of!(rdc_field_group_info_t, field_ids) == 260);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_value > () == 280);
-    assert!(align_of:: < rdc_field_value > () == 8);
+    assert!(size_of::<rdc_field_value>() == 280);
+    assert!(align_of::<rdc_field_value>() == 8);
     assert!(offset_of!(rdc_field_value, field_id) == 0);
     assert!(offset_of!(rdc_field_value, status) == 4);
     assert!(offset_of!(rdc_field_value, ts) == 8);
@@ -68,16 +68,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < FieldValueData > () == 256);
-    assert!(align_of:: < FieldValueData > () == 8);
+    assert!(size_of::<FieldValueData>() == 256);
+    assert!(align_of::<FieldValueData>() == 8);
     assert!(offset_of!(FieldValueData, l_int) == 0);
     assert!(offset_of!(FieldValueData, dbl) == 0);
     assert!(offset_of!(FieldValueData, str) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_gpu_usage_info_t > () == 312);
-    assert!(align_of:: < rdc_gpu_usage_info_t > () == 8);
+    assert!(size_of::<rdc_gpu_usage_info_t>() == 312);
+    assert!(align_of::<rdc_gpu_usage_info_t>() == 8);
     assert!(offset_of!(rdc_gpu_usage_info_t, gpu_id) == 0);
     assert!(offset_of!(rdc_gpu_usage_info_t, start_time) == 8);
     assert!(offset_of!(rdc_gpu_usage_info_t, end_time) == 16);
@@ -96,16 +96,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_group_info_t > () == 516);
-    assert!(align_of:: < rdc_group_info_t > () == 4);
+    assert!(size_of::<rdc_group_info_t>() == 516);
+    assert!(align_of::<rdc_group_info_t>() == 4);
     assert!(offset_of!(rdc_group_info_t, count) == 0);
     assert!(offset_of!(rdc_group_info_t, group_name) == 4);
     assert!(offset_of!(rdc_group_info_t, entity_ids) == 260);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_job_group_info_t > () == 280);
-    assert!(align_of:: < rdc_job_group_info_t > () == 8);
+    assert!(size_of::<rdc_job_group_info_t>() == 280);
+    assert!(align_of::<rdc_job_group_info_t>() == 8);
     assert!(offset_of!(rdc_job_group_info_t, job_id) == 0);
     assert!(offset_of!(rdc_job_group_info_t, group_id) == 256);
     assert!(offset_of!(rdc_job_group_info_t, start_time) == 264);
@@ -113,16 +113,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_job_info_t > () == 5312);
-    assert!(align_of:: < rdc_job_info_t > () == 8);
+    assert!(size_of::<rdc_job_info_t>() == 5312);
+    assert!(align_of::<rdc_job_info_t>() == 8);
     assert!(offset_of!(rdc_job_info_t, num_gpus) == 0);
     assert!(offset_of!(rdc_job_info_t, summary) == 8);
     assert!(offset_of!(rdc_job_info_t, gpus) == 320);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_stats_summary_t > () == 32);
-    assert!(align_of:: < rdc_stats_summary_t > () == 8);
+    assert!(size_of::<rdc_stats_summary_t>() == 32);
+    assert!(align_of::<rdc_stats_summary_t>() == 8);
     assert!(offset_of!(rdc_stats_summary_t, max_value) == 0);
     assert!(offset_of!(rdc_stats_summary_t, min_value) == 8);
     assert!(offset_of!(rdc_stats_summary_t, average) == 16);

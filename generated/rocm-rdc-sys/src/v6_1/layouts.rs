@@ -7,15 +7,15 @@ use core::mem::offset_of;
 use super::{rdc_diag_response_t, rdc_diag_test_result_t};
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_response_t > () == 443236);
-    assert!(align_of:: < rdc_diag_response_t > () == 4);
+    assert!(size_of::<rdc_diag_response_t>() == 443236);
+    assert!(align_of::<rdc_diag_response_t>() == 4);
     assert!(offset_of!(rdc_diag_response_t, results_count) == 0);
     assert!(offset_of!(rdc_diag_response_t, diag_info) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_test_result_t > () == 73872);
-    assert!(align_of:: < rdc_diag_test_result_t > () == 4);
+    assert!(size_of::<rdc_diag_test_result_t>() == 73872);
+    assert!(align_of::<rdc_diag_test_result_t>() == 4);
     assert!(offset_of!(rdc_diag_test_result_t, status) == 0);
     assert!(offset_of!(rdc_diag_test_result_t, details) == 4);
     assert!(offset_of!(rdc_diag_test_result_t, test_case) == 4104);

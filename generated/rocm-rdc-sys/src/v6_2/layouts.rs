@@ -7,16 +7,16 @@ use core::mem::offset_of;
 use super::{rdc_field_group_info_t, rdc_field_value};
 
 const _: () = {
-    assert!(size_of:: < rdc_field_group_info_t > () == 772);
-    assert!(align_of:: < rdc_field_group_info_t > () == 4);
+    assert!(size_of::<rdc_field_group_info_t>() == 772);
+    assert!(align_of::<rdc_field_group_info_t>() == 4);
     assert!(offset_of!(rdc_field_group_info_t, count) == 0);
     assert!(offset_of!(rdc_field_group_info_t, group_name) == 4);
     assert!(offset_of!(rdc_field_group_info_t, field_ids) == 260);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_value > () == 280);
-    assert!(align_of:: < rdc_field_value > () == 8);
+    assert!(size_of::<rdc_field_value>() == 280);
+    assert!(align_of::<rdc_field_value>() == 8);
     assert!(offset_of!(rdc_field_value, field_id) == 0);
     assert!(offset_of!(rdc_field_value, status) == 4);
     assert!(offset_of!(rdc_field_value, ts) == 8);

@@ -11,8 +11,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_device_attributes_t > () == 280);
-    assert!(align_of:: < rdc_device_attributes_t > () == 8);
+    assert!(size_of::<rdc_device_attributes_t>() == 280);
+    assert!(align_of::<rdc_device_attributes_t>() == 8);
     assert!(offset_of!(rdc_device_attributes_t, device_name) == 0);
     assert!(offset_of!(rdc_device_attributes_t, device_id) == 256);
     assert!(offset_of!(rdc_device_attributes_t, num_of_compute_units) == 264);
@@ -20,15 +20,15 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_response_t > () == 7469284);
-    assert!(align_of:: < rdc_diag_response_t > () == 4);
+    assert!(size_of::<rdc_diag_response_t>() == 7469284);
+    assert!(align_of::<rdc_diag_response_t>() == 4);
     assert!(offset_of!(rdc_diag_response_t, results_count) == 0);
     assert!(offset_of!(rdc_diag_response_t, diag_info) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_diag_test_result_t > () == 533520);
-    assert!(align_of:: < rdc_diag_test_result_t > () == 4);
+    assert!(size_of::<rdc_diag_test_result_t>() == 533520);
+    assert!(align_of::<rdc_diag_test_result_t>() == 4);
     assert!(offset_of!(rdc_diag_test_result_t, status) == 0);
     assert!(offset_of!(rdc_diag_test_result_t, details) == 4);
     assert!(offset_of!(rdc_diag_test_result_t, test_case) == 4104);
@@ -38,8 +38,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_entity_info_t > () == 16);
-    assert!(align_of:: < rdc_entity_info_t > () == 4);
+    assert!(size_of::<rdc_entity_info_t>() == 16);
+    assert!(align_of::<rdc_entity_info_t>() == 4);
     assert!(offset_of!(rdc_entity_info_t, device_index) == 0);
     assert!(offset_of!(rdc_entity_info_t, instance_index) == 4);
     assert!(offset_of!(rdc_entity_info_t, entity_role) == 8);
@@ -47,16 +47,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_group_info_t > () == 772);
-    assert!(align_of:: < rdc_field_group_info_t > () == 4);
+    assert!(size_of::<rdc_field_group_info_t>() == 772);
+    assert!(align_of::<rdc_field_group_info_t>() == 4);
     assert!(offset_of!(rdc_field_group_info_t, count) == 0);
     assert!(offset_of!(rdc_field_group_info_t, group_name) == 4);
     assert!(offset_of!(rdc_field_group_info_t, field_ids) == 260);
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_field_value > () == 280);
-    assert!(align_of:: < rdc_field_value > () == 8);
+    assert!(size_of::<rdc_field_value>() == 280);
+    assert!(align_of::<rdc_field_value>() == 8);
     assert!(offset_of!(rdc_field_value, field_id) == 0);
     assert!(offset_of!(rdc_field_value, status) == 4);
     assert!(offset_of!(rdc_field_value, ts) == 8);
@@ -65,8 +65,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_job_info_t > () == 23784);
-    assert!(align_of:: < rdc_job_info_t > () == 8);
+    assert!(size_of::<rdc_job_info_t>() == 23784);
+    assert!(align_of::<rdc_job_info_t>() == 8);
     assert!(offset_of!(rdc_job_info_t, num_gpus) == 0);
     assert!(offset_of!(rdc_job_info_t, summary) == 8);
     assert!(offset_of!(rdc_job_info_t, gpus) == 352);
@@ -75,8 +75,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_process_status_info_t > () == 280);
-    assert!(align_of:: < rdc_process_status_info_t > () == 8);
+    assert!(size_of::<rdc_process_status_info_t>() == 280);
+    assert!(align_of::<rdc_process_status_info_t>() == 8);
     assert!(offset_of!(rdc_process_status_info_t, pid) == 0);
     assert!(offset_of!(rdc_process_status_info_t, process_name) == 4);
     assert!(offset_of!(rdc_process_status_info_t, start_time) == 264);
@@ -84,8 +84,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_resource_profile_t > () == 12);
-    assert!(align_of:: < rdc_resource_profile_t > () == 4);
+    assert!(size_of::<rdc_resource_profile_t>() == 12);
+    assert!(align_of::<rdc_resource_profile_t>() == 4);
     assert!(offset_of!(rdc_resource_profile_t, resource_type) == 0);
     assert!(offset_of!(rdc_resource_profile_t, partition_resource) == 4);
     assert!(offset_of!(rdc_resource_profile_t, num_partitions_share_resource) == 8);

@@ -7,8 +7,8 @@ use core::mem::offset_of;
 use super::{rdc_gpu_usage_info_t, rdc_job_info_t, rdc_policy_callback_response_t};
 
 const _: () = {
-    assert!(size_of:: < rdc_gpu_usage_info_t > () == 360);
-    assert!(align_of:: < rdc_gpu_usage_info_t > () == 8);
+    assert!(size_of::<rdc_gpu_usage_info_t>() == 360);
+    assert!(align_of::<rdc_gpu_usage_info_t>() == 8);
     assert!(offset_of!(rdc_gpu_usage_info_t, gpu_id) == 0);
     assert!(offset_of!(rdc_gpu_usage_info_t, start_time) == 8);
     assert!(offset_of!(rdc_gpu_usage_info_t, end_time) == 16);
@@ -19,7 +19,7 @@ const _: () = {
     assert!(offset_of!(rdc_gpu_usage_info_t, pcie_rx) == 80);
     assert!(offset_of!(rdc_gpu_usage_info_t, pcie_total) == 112);
     assert!(
-        offset_of!(rdc_gpu_usage_info_t, pcie_lc_perf_other_end_recovery_count) == 144
+        offset_of!(rdc_gpu_usage_info_t, pcie_lc_perf_other_end_recovery_count) == 144,
     );
     assert!(offset_of!(rdc_gpu_usage_info_t, pcie_nak_sent_count_acc) == 148);
     assert!(offset_of!(rdc_gpu_usage_info_t, pcie_nak_rcvd_count_acc) == 152);
@@ -33,8 +33,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_job_info_t > () == 24056);
-    assert!(align_of:: < rdc_job_info_t > () == 8);
+    assert!(size_of::<rdc_job_info_t>() == 24056);
+    assert!(align_of::<rdc_job_info_t>() == 8);
     assert!(offset_of!(rdc_job_info_t, num_gpus) == 0);
     assert!(offset_of!(rdc_job_info_t, summary) == 8);
     assert!(offset_of!(rdc_job_info_t, gpus) == 368);
@@ -43,8 +43,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rdc_policy_callback_response_t > () == 48);
-    assert!(align_of:: < rdc_policy_callback_response_t > () == 8);
+    assert!(size_of::<rdc_policy_callback_response_t>() == 48);
+    assert!(align_of::<rdc_policy_callback_response_t>() == 8);
     assert!(offset_of!(rdc_policy_callback_response_t, version) == 0);
     assert!(offset_of!(rdc_policy_callback_response_t, condition) == 8);
     assert!(offset_of!(rdc_policy_callback_response_t, group_id) == 24);

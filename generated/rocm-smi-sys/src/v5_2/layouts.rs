@@ -14,62 +14,62 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < metrics_table_header_t > () == 4);
-    assert!(align_of:: < metrics_table_header_t > () == 2);
+    assert!(size_of::<metrics_table_header_t>() == 4);
+    assert!(align_of::<metrics_table_header_t>() == 2);
     assert!(offset_of!(metrics_table_header_t, structure_size) == 0);
     assert!(offset_of!(metrics_table_header_t, format_revision) == 2);
     assert!(offset_of!(metrics_table_header_t, content_revision) == 3);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_counter_value_t > () == 24);
-    assert!(align_of:: < rsmi_counter_value_t > () == 8);
+    assert!(size_of::<rsmi_counter_value_t>() == 24);
+    assert!(align_of::<rsmi_counter_value_t>() == 8);
     assert!(offset_of!(rsmi_counter_value_t, value) == 0);
     assert!(offset_of!(rsmi_counter_value_t, time_enabled) == 8);
     assert!(offset_of!(rsmi_counter_value_t, time_running) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_error_count_t > () == 16);
-    assert!(align_of:: < rsmi_error_count_t > () == 8);
+    assert!(size_of::<rsmi_error_count_t>() == 16);
+    assert!(align_of::<rsmi_error_count_t>() == 8);
     assert!(offset_of!(rsmi_error_count_t, correctable_err) == 0);
     assert!(offset_of!(rsmi_error_count_t, uncorrectable_err) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_evt_notification_data_t > () == 72);
-    assert!(align_of:: < rsmi_evt_notification_data_t > () == 4);
+    assert!(size_of::<rsmi_evt_notification_data_t>() == 72);
+    assert!(align_of::<rsmi_evt_notification_data_t>() == 4);
     assert!(offset_of!(rsmi_evt_notification_data_t, dv_ind) == 0);
     assert!(offset_of!(rsmi_evt_notification_data_t, event) == 4);
     assert!(offset_of!(rsmi_evt_notification_data_t, message) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_freq_volt_region_t > () == 32);
-    assert!(align_of:: < rsmi_freq_volt_region_t > () == 8);
+    assert!(size_of::<rsmi_freq_volt_region_t>() == 32);
+    assert!(align_of::<rsmi_freq_volt_region_t>() == 8);
     assert!(offset_of!(rsmi_freq_volt_region_t, freq_range) == 0);
     assert!(offset_of!(rsmi_freq_volt_region_t, volt_range) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_frequencies_t > () == 264);
-    assert!(align_of:: < rsmi_frequencies_t > () == 8);
+    assert!(size_of::<rsmi_frequencies_t>() == 264);
+    assert!(align_of::<rsmi_frequencies_t>() == 8);
     assert!(offset_of!(rsmi_frequencies_t, num_supported) == 0);
     assert!(offset_of!(rsmi_frequencies_t, current) == 4);
     assert!(offset_of!(rsmi_frequencies_t, frequency) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < FunctionId > () == 8);
-    assert!(align_of:: < FunctionId > () == 8);
+    assert!(size_of::<FunctionId>() == 8);
+    assert!(align_of::<FunctionId>() == 8);
     assert!(offset_of!(FunctionId, id) == 0);
     assert!(offset_of!(FunctionId, name) == 0);
     assert!(offset_of!(FunctionId, variant) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < FunctionVariant > () == 8);
-    assert!(align_of:: < FunctionVariant > () == 8);
+    assert!(size_of::<FunctionVariant>() == 8);
+    assert!(align_of::<FunctionVariant>() == 8);
     assert!(offset_of!(FunctionVariant, memory_type) == 0);
     assert!(offset_of!(FunctionVariant, temp_metric) == 0);
     assert!(offset_of!(FunctionVariant, evnt_type) == 0);
@@ -80,8 +80,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_gpu_metrics_t > () == 96);
-    assert!(align_of:: < rsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<rsmi_gpu_metrics_t>() == 96);
+    assert!(align_of::<rsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(rsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -120,21 +120,21 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_od_vddc_point_t > () == 16);
-    assert!(align_of:: < rsmi_od_vddc_point_t > () == 8);
+    assert!(size_of::<rsmi_od_vddc_point_t>() == 16);
+    assert!(align_of::<rsmi_od_vddc_point_t>() == 8);
     assert!(offset_of!(rsmi_od_vddc_point_t, frequency) == 0);
     assert!(offset_of!(rsmi_od_vddc_point_t, voltage) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_od_volt_curve_t > () == 48);
-    assert!(align_of:: < rsmi_od_volt_curve_t > () == 8);
+    assert!(size_of::<rsmi_od_volt_curve_t>() == 48);
+    assert!(align_of::<rsmi_od_volt_curve_t>() == 8);
     assert!(offset_of!(rsmi_od_volt_curve_t, vc_points) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_od_volt_freq_data_t > () == 120);
-    assert!(align_of:: < rsmi_od_volt_freq_data_t > () == 8);
+    assert!(size_of::<rsmi_od_volt_freq_data_t>() == 120);
+    assert!(align_of::<rsmi_od_volt_freq_data_t>() == 8);
     assert!(offset_of!(rsmi_od_volt_freq_data_t, curr_sclk_range) == 0);
     assert!(offset_of!(rsmi_od_volt_freq_data_t, curr_mclk_range) == 16);
     assert!(offset_of!(rsmi_od_volt_freq_data_t, sclk_freq_limits) == 32);
@@ -144,23 +144,23 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_pcie_bandwidth_t > () == 392);
-    assert!(align_of:: < rsmi_pcie_bandwidth_t > () == 8);
+    assert!(size_of::<rsmi_pcie_bandwidth_t>() == 392);
+    assert!(align_of::<rsmi_pcie_bandwidth_t>() == 8);
     assert!(offset_of!(rsmi_pcie_bandwidth_t, transfer_rate) == 0);
     assert!(offset_of!(rsmi_pcie_bandwidth_t, lanes) == 264);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_power_profile_status_t > () == 24);
-    assert!(align_of:: < rsmi_power_profile_status_t > () == 8);
+    assert!(size_of::<rsmi_power_profile_status_t>() == 24);
+    assert!(align_of::<rsmi_power_profile_status_t>() == 8);
     assert!(offset_of!(rsmi_power_profile_status_t, available_profiles) == 0);
     assert!(offset_of!(rsmi_power_profile_status_t, current) == 8);
     assert!(offset_of!(rsmi_power_profile_status_t, num_profiles) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_process_info_t > () == 32);
-    assert!(align_of:: < rsmi_process_info_t > () == 8);
+    assert!(size_of::<rsmi_process_info_t>() == 32);
+    assert!(align_of::<rsmi_process_info_t>() == 8);
     assert!(offset_of!(rsmi_process_info_t, process_id) == 0);
     assert!(offset_of!(rsmi_process_info_t, pasid) == 4);
     assert!(offset_of!(rsmi_process_info_t, vram_usage) == 8);
@@ -169,30 +169,30 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_range_t > () == 16);
-    assert!(align_of:: < rsmi_range_t > () == 8);
+    assert!(size_of::<rsmi_range_t>() == 16);
+    assert!(align_of::<rsmi_range_t>() == 8);
     assert!(offset_of!(rsmi_range_t, lower_bound) == 0);
     assert!(offset_of!(rsmi_range_t, upper_bound) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_retired_page_record_t > () == 24);
-    assert!(align_of:: < rsmi_retired_page_record_t > () == 8);
+    assert!(size_of::<rsmi_retired_page_record_t>() == 24);
+    assert!(align_of::<rsmi_retired_page_record_t>() == 8);
     assert!(offset_of!(rsmi_retired_page_record_t, page_address) == 0);
     assert!(offset_of!(rsmi_retired_page_record_t, page_size) == 8);
     assert!(offset_of!(rsmi_retired_page_record_t, status) == 16);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_utilization_counter_t > () == 16);
-    assert!(align_of:: < rsmi_utilization_counter_t > () == 8);
+    assert!(size_of::<rsmi_utilization_counter_t>() == 16);
+    assert!(align_of::<rsmi_utilization_counter_t>() == 8);
     assert!(offset_of!(rsmi_utilization_counter_t, type_) == 0);
     assert!(offset_of!(rsmi_utilization_counter_t, value) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_version_t > () == 24);
-    assert!(align_of:: < rsmi_version_t > () == 8);
+    assert!(size_of::<rsmi_version_t>() == 24);
+    assert!(align_of::<rsmi_version_t>() == 8);
     assert!(offset_of!(rsmi_version_t, major) == 0);
     assert!(offset_of!(rsmi_version_t, minor) == 4);
     assert!(offset_of!(rsmi_version_t, patch) == 8);

@@ -10,16 +10,16 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_activity_metric_counter_t > () == 6);
-    assert!(align_of:: < rsmi_activity_metric_counter_t > () == 2);
+    assert!(size_of::<rsmi_activity_metric_counter_t>() == 6);
+    assert!(align_of::<rsmi_activity_metric_counter_t>() == 2);
     assert!(offset_of!(rsmi_activity_metric_counter_t, average_gfx_activity) == 0);
     assert!(offset_of!(rsmi_activity_metric_counter_t, average_umc_activity) == 2);
     assert!(offset_of!(rsmi_activity_metric_counter_t, average_mm_activity) == 4);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_frequencies_t > () == 280);
-    assert!(align_of:: < rsmi_frequencies_t > () == 8);
+    assert!(size_of::<rsmi_frequencies_t>() == 280);
+    assert!(align_of::<rsmi_frequencies_t>() == 8);
     assert!(offset_of!(rsmi_frequencies_t, has_deep_sleep) == 0);
     assert!(offset_of!(rsmi_frequencies_t, num_supported) == 4);
     assert!(offset_of!(rsmi_frequencies_t, current) == 8);
@@ -27,16 +27,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < FunctionId > () == 8);
-    assert!(align_of:: < FunctionId > () == 8);
+    assert!(size_of::<FunctionId>() == 8);
+    assert!(align_of::<FunctionId>() == 8);
     assert!(offset_of!(FunctionId, id) == 0);
     assert!(offset_of!(FunctionId, name) == 0);
     assert!(offset_of!(FunctionId, variant) == 0);
 };
 
 const _: () = {
-    assert!(size_of:: < FunctionVariant > () == 8);
-    assert!(align_of:: < FunctionVariant > () == 8);
+    assert!(size_of::<FunctionVariant>() == 8);
+    assert!(align_of::<FunctionVariant>() == 8);
     assert!(offset_of!(FunctionVariant, memory_type) == 0);
     assert!(offset_of!(FunctionVariant, temp_metric) == 0);
     assert!(offset_of!(FunctionVariant, evnt_type) == 0);
@@ -47,8 +47,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_gpu_metrics_t > () == 424);
-    assert!(align_of:: < rsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<rsmi_gpu_metrics_t>() == 424);
+    assert!(align_of::<rsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(rsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_hotspot) == 6);
@@ -110,8 +110,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_pcie_bandwidth_t > () == 416);
-    assert!(align_of:: < rsmi_pcie_bandwidth_t > () == 8);
+    assert!(size_of::<rsmi_pcie_bandwidth_t>() == 416);
+    assert!(align_of::<rsmi_pcie_bandwidth_t>() == 8);
     assert!(offset_of!(rsmi_pcie_bandwidth_t, transfer_rate) == 0);
     assert!(offset_of!(rsmi_pcie_bandwidth_t, lanes) == 280);
 };

@@ -7,8 +7,8 @@ use core::mem::offset_of;
 use super::{amdgpu_xcp_metrics_t, rsmi_gpu_metrics_t};
 
 const _: () = {
-    assert!(size_of:: < amdgpu_xcp_metrics_t > () == 168);
-    assert!(align_of:: < amdgpu_xcp_metrics_t > () == 8);
+    assert!(size_of::<amdgpu_xcp_metrics_t>() == 168);
+    assert!(align_of::<amdgpu_xcp_metrics_t>() == 8);
     assert!(offset_of!(amdgpu_xcp_metrics_t, gfx_busy_inst) == 0);
     assert!(offset_of!(amdgpu_xcp_metrics_t, jpeg_busy) == 32);
     assert!(offset_of!(amdgpu_xcp_metrics_t, vcn_busy) == 96);
@@ -16,8 +16,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_gpu_metrics_t > () == 1832);
-    assert!(align_of:: < rsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<rsmi_gpu_metrics_t>() == 1832);
+    assert!(align_of::<rsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(rsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_hotspot) == 6);

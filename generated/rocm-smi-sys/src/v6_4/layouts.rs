@@ -10,8 +10,8 @@ use super::{
 };
 
 const _: () = {
-    assert!(size_of:: < amdgpu_xcp_metrics_t > () == 232);
-    assert!(align_of:: < amdgpu_xcp_metrics_t > () == 8);
+    assert!(size_of::<amdgpu_xcp_metrics_t>() == 232);
+    assert!(align_of::<amdgpu_xcp_metrics_t>() == 8);
     assert!(offset_of!(amdgpu_xcp_metrics_t, gfx_busy_inst) == 0);
     assert!(offset_of!(amdgpu_xcp_metrics_t, jpeg_busy) == 32);
     assert!(offset_of!(amdgpu_xcp_metrics_t, vcn_busy) == 96);
@@ -20,8 +20,8 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_device_identifiers_t > () == 72);
-    assert!(align_of:: < rsmi_device_identifiers_t > () == 8);
+    assert!(size_of::<rsmi_device_identifiers_t>() == 72);
+    assert!(align_of::<rsmi_device_identifiers_t>() == 8);
     assert!(offset_of!(rsmi_device_identifiers_t, card_index) == 0);
     assert!(offset_of!(rsmi_device_identifiers_t, drm_render_minor) == 4);
     assert!(offset_of!(rsmi_device_identifiers_t, bdfid) == 8);
@@ -32,16 +32,16 @@ const _: () = {
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_evt_notification_data_t > () == 104);
-    assert!(align_of:: < rsmi_evt_notification_data_t > () == 4);
+    assert!(size_of::<rsmi_evt_notification_data_t>() == 104);
+    assert!(align_of::<rsmi_evt_notification_data_t>() == 4);
     assert!(offset_of!(rsmi_evt_notification_data_t, dv_ind) == 0);
     assert!(offset_of!(rsmi_evt_notification_data_t, event) == 4);
     assert!(offset_of!(rsmi_evt_notification_data_t, message) == 8);
 };
 
 const _: () = {
-    assert!(size_of:: < rsmi_gpu_metrics_t > () == 2368);
-    assert!(align_of:: < rsmi_gpu_metrics_t > () == 8);
+    assert!(size_of::<rsmi_gpu_metrics_t>() == 2368);
+    assert!(align_of::<rsmi_gpu_metrics_t>() == 8);
     assert!(offset_of!(rsmi_gpu_metrics_t, common_header) == 0);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_edge) == 4);
     assert!(offset_of!(rsmi_gpu_metrics_t, temperature_hotspot) == 6);
