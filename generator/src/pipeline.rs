@@ -7,7 +7,7 @@ use crate::model::Header;
 use crate::plan::coverage::Coverage;
 use crate::plan::raw::RawCrate;
 use crate::plan::safe::SafeCrate;
-use crate::problem::{Problem, Problems};
+use crate::problem::Problems;
 use crate::project::{Library, read_text};
 use crate::release::ReleaseSet;
 use crate::rules::Rules;
@@ -85,7 +85,7 @@ impl Input {
             .ok_or_else(|| problems.in_file(&library.rules_file()))
     }
 
-    pub fn emit(&self, plan: &Plan, has_runtime: bool) -> Result<Files, Problem> {
+    pub fn emit(&self, plan: &Plan, has_runtime: bool) -> Result<Files, Problems> {
         let Self { library, rules, .. } = self;
         progress::step(format!("Generating {}", library.name));
         let package = Package {
@@ -106,7 +106,9 @@ impl Input {
         let mut files = emit::raw::emit(&package, &self.history, &plan.raw).files;
         files.extend(emit::availability::page(&package, &self.history, plan.safe.as_ref()).files);
         if let Some(safe) = &plan.safe {
-            files.extend(emit::safe::emit(&package, safe, &library.hand_written()?).files);
+            let hand_written =
+                plan::releases_line::filled_modules(library, &self.history, &safe.signatures)?;
+            files.extend(emit::safe::emit(&package, safe, &hand_written).files);
         }
         Ok(files)
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::exports::{self, Recorded};
-use crate::names::{is_free_crate_name, is_licence, is_package_name};
+use crate::names::{is_free_crate_name, is_identifier, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
 use crate::{rules, text};
@@ -153,12 +153,23 @@ impl Library {
             .collect()
     }
 
+    /// The path of the hand-written module with this name.
+    pub fn module_file(&self, module: &str) -> PathBuf {
+        self.root.join("templates").join(&self.name).join(format!("{module}.rs"))
+    }
+
     pub fn hand_written(&self) -> Result<HandWritten, Problem> {
         let folder = self.root.join("templates").join(&self.name);
         let guide = Some(folder.join("guide.md")).filter(|it| it.is_file());
+        let modules = rust_files(&folder)?;
+        if let Some(name) = modules.keys().find(|name| !is_identifier(name)) {
+            let problem = Problem::new(format!("`{name}` cannot be the name of a Rust module"));
+            let help = "rename the file: use letters, digits and `_`, and no keyword";
+            return Err(problem.in_file(self.module_file(name)).help(help));
+        }
         Ok(HandWritten {
             guide: guide.as_deref().map(read_text).transpose()?,
-            modules: rust_files(&folder)?,
+            modules,
             examples: rust_files(&folder.join("examples"))?,
         })
     }

@@ -62,7 +62,7 @@ impl Parsed {
     pub fn generate(&self, rules: &str) -> Result<Files, String> {
         let generate = || -> Result<_, Problems> {
             let input = Input::with_rules(&self.0, rules, &self.1)?;
-            Ok(input.emit(&input.plan()?, true)?)
+            input.emit(&input.plan()?, true)
         };
         generate().map_err(|problems| problems.to_string())
     }

@@ -39,7 +39,7 @@ impl ErrorRecord {
 impl Processor {
     /// Reads the driver's records of errors of these severities, oldest first. It needs root.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {amdsmi_get_gpu_cper_entries}.
     #[doc(alias = "amdsmi_get_gpu_cper_entries")]
     pub fn error_records(&self, severities: &[Severity]) -> Result<Vec<ErrorRecord>, Error> {
         // The library reads the board's serial number as `board_info` does.
@@ -97,7 +97,7 @@ fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
 impl AmdSmi {
     /// Finds the numbers by which AMD's service manuals know the faults in a record.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {amdsmi_get_afids_from_cper}.
     #[doc(alias = "amdsmi_get_afids_from_cper")]
     pub fn fault_ids(&self, record: &ErrorRecord) -> Result<Vec<u64>, Error> {
         self.afids(&record.bytes)

@@ -31,7 +31,7 @@ pub struct EventWatch {
 impl AmdSmi {
     /// Starts collecting these kinds of event from these GPUs. A process has one watch at a time.
     ///
-    /// Releases: all.
+    /// Releases: {amdsmi_init_gpu_event_notification, amdsmi_set_gpu_event_notification_mask}.
     #[doc(alias = "amdsmi_init_gpu_event_notification")]
     #[doc(alias = "amdsmi_set_gpu_event_notification_mask")]
     pub fn watch_events(
@@ -72,7 +72,7 @@ impl EventWatch {
     ///
     /// It is `None` if the time ran out or a signal came. Waiting holds up no other call.
     ///
-    /// Releases: all.
+    /// Releases: {amdsmi_get_gpu_event_notification}.
     #[doc(alias = "amdsmi_get_gpu_event_notification")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Option<Event>, Error> {
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);

@@ -27,7 +27,7 @@ pub struct FabricCounter {
 impl Processor {
     /// Reads every counter of the fabric that the GPU is in.
     ///
-    /// Releases: 7.14 and later.
+    /// Releases: {amdsmi_alloc_fabric_telemetry, amdsmi_get_fabric_telemetry_data}.
     #[doc(alias = "amdsmi_get_fabric_telemetry_data")]
     #[doc(alias = "amdsmi_alloc_fabric_telemetry", alias = "amdsmi_free_fabric_telemetry")]
     pub fn fabric_telemetry(&self) -> Result<Vec<FabricCounter>, Error> {

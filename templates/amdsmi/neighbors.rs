@@ -7,7 +7,7 @@ impl Processor {
     ///
     /// Older releases have room for 32, and more than that is `ErrorKind::InvalidData`.
     ///
-    /// Releases: 6.3 and later.
+    /// Releases: {amdsmi_get_link_topology_nearest}.
     #[doc(alias = "amdsmi_get_link_topology_nearest")]
     pub fn neighbors(&self, link: LinkType) -> Result<Vec<Self>, Error> {
         let Neighbours { count, mut handles } = self.neighbour_handles(link)?;

@@ -34,7 +34,7 @@ impl AmdSmi {
 
     /// Lists the GPUs of every socket, or their partitions.
     ///
-    /// Releases: all.
+    /// Releases: {amdsmi_get_socket_handles, amdsmi_get_processor_handles}.
     pub fn gpus(&self) -> Result<Vec<Processor>, Error> {
         let mut gpus = Vec::new();
         for socket in self.sockets()? {

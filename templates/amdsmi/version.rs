@@ -24,7 +24,7 @@ impl fmt::Display for LibraryVersion {
 impl AmdSmi {
     /// Reads the library's own version. `release` gives that of ROCm.
     ///
-    /// Releases: all.
+    /// Releases: {amdsmi_get_lib_version}.
     #[doc(alias = "amdsmi_get_lib_version")]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {
         let RawVersion { year, major, minor, release, .. } = self.raw_version()?;

@@ -16,7 +16,7 @@ impl Smctrl {
     /// A stream's mask and the next launch's come before it. With Hopper's launches, libsmctrl from
     /// December 2024 on also disables TPCs 64 to 127 from the first global or next mask onwards.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_set_global_mask}.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
     pub fn set_global_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
         self.write_global_mask(self.hooked_mask(GLOBAL, Some(tpcs))?)
@@ -31,7 +31,7 @@ impl Smctrl {
     ///
     /// The library takes a set of all 64 for no mask, so that the stream's or the global one applies.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_set_next_mask}.
     #[doc(alias = "libsmctrl_set_next_mask")]
     pub fn set_next_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
         self.write_next_mask(self.hooked_mask(NEXT, Some(tpcs))?)
@@ -48,7 +48,7 @@ impl Smctrl {
     /// have a mask. For a driver that the library's exports do not vouch for, it is first tried in a
     /// forked child, since the library ends the process on one that it does not know.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_set_stream_mask}.
     ///
     /// # Safety
     ///

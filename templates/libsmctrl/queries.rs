@@ -56,7 +56,7 @@ impl Smctrl {
     /// Collect some of them to make one set. Before 2025 the library numbers the TPCs in another way,
     /// and cannot map more than 64.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_get_gpc_info}.
     #[doc(alias = "libsmctrl_get_gpc_info", alias = "libsmctrl_get_gpc_info_ext")]
     pub fn gpc_info(&self, device: NvdebugDevice) -> Result<Vec<TpcSet>, Error> {
         const NAME: &str = "libsmctrl_get_gpc_info";
@@ -111,7 +111,7 @@ impl Smctrl {
 
     /// Counts a GPU's TPCs. It needs the nvdebug kernel module.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_get_tpc_info}.
     #[doc(alias = "libsmctrl_get_tpc_info")]
     pub fn tpc_count(&self, device: NvdebugDevice) -> Result<u32, Error> {
         let number = device.number("libsmctrl_get_tpc_info")?;
@@ -120,7 +120,7 @@ impl Smctrl {
 
     /// Counts a GPU's TPCs by asking CUDA, which it initialises. It needs no kernel module of its own.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_get_tpc_info_cuda}.
     #[doc(alias = "libsmctrl_get_tpc_info_cuda")]
     pub fn tpc_count_cuda(&self, device: CudaDevice) -> Result<u32, Error> {
         self.count_by_cuda(device.0.try_into().unwrap_or(i32::MAX)).map_err(|error| {

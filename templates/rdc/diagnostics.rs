@@ -13,8 +13,8 @@ impl GpuGroup {
     /// not called again, and the panic goes on once the tests are over. Tests whose plugin is missing are
     /// skipped or left out. A session runs one diagnosis at a time, and other calls go on meanwhile.
     ///
-    /// Releases: all, but refused where the ABI is uncertain: up to 6.1 unless the release is stated,
-    /// on 6.3, on 6.4 from 6.4.1, and after 7.13.
+    /// Releases: {rdc_diagnostic_run}, but refused where the ABI is uncertain: up to 6.1 unless
+    /// the release is stated, on 6.3, on 6.4 from 6.4.1, and after 7.13.
     #[doc(alias = "rdc_diagnostic_run")]
     pub fn diagnose(
         &self,

@@ -72,7 +72,7 @@ impl fmt::Display for FieldValue {
 impl Rdc {
     /// The library's short label for a field, such as `GPU_TEMP`, if it knows the field.
     ///
-    /// Releases: all.
+    /// Releases: {field_id_string, get_field_id_from_name}.
     #[doc(alias = "field_id_string", alias = "get_field_id_from_name")]
     pub fn label(&self, field: Field) -> Result<Option<String>, Error> {
         for name in field.c_names() {

@@ -32,7 +32,7 @@ pub(super) fn unless_not_found<T>(outcome: Result<T, Error>) -> Result<Option<T>
 impl RdcSession {
     /// The samples of a field that were taken at `since` or later, and are still kept.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_field_get_value_since}.
     #[doc(alias = "rdc_field_get_value_since")]
     pub fn history(&self, gpu: u32, field: Field, since: SystemTime) -> Result<History, Error> {
         let newest = unless_not_found(self.latest(gpu, field))?;

@@ -50,7 +50,7 @@ impl GpuGroup {
     /// since only one of the two would get its samples. If another client of a daemon has a job on
     /// this group it fails too, but the daemon keeps `id`: removing that would end the other job.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_start_stats}.
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
         self.own_job(id, true, || self.begin_job(id, microseconds(period)))
@@ -113,7 +113,7 @@ impl Job {
     /// From 7.11 on this is `ErrorKind::NotSupported` for a job on several GPUs, since the library
     /// then reports on the first alone.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_get_stats}.
     #[doc(alias = "rdc_job_get_stats")]
     pub fn statistics(&self) -> Result<JobStatistics, Error> {
         let rdc = &self.group.0.rdc;
@@ -130,7 +130,7 @@ impl Job {
 
     /// Stops the sampling. The statistics stay.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_stop_stats}.
     #[doc(alias = "rdc_job_stop_stats")]
     pub fn stop(&self) -> Result<(), Error> {
         let rdc = &self.group.0.rdc;
@@ -163,7 +163,7 @@ impl Drop for Job {
 impl RdcSession {
     /// Stops and removes every job, those of a daemon's other clients too.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_remove_all}.
     #[doc(alias = "rdc_job_remove_all")]
     pub fn remove_all_jobs(&self) -> Result<(), Error> {
         let mut books = self.books();

@@ -25,7 +25,7 @@ impl fmt::Display for Partition {
 impl Rdc {
     /// The number that stands for a partition wherever a GPU's is taken.
     ///
-    /// Releases: 7.0 and later.
+    /// Releases: {rdc_get_entity_index_from_info}.
     #[doc(alias = "rdc_get_entity_index_from_info")]
     pub fn partition_number(&self, partition: Partition) -> Result<u32, Error> {
         let call = self.session.call(Function::rdc_get_entity_index_from_info)?;
@@ -42,7 +42,7 @@ impl Rdc {
 
     /// The partition that a number stands for, or `None` if that is a whole GPU or no GPU.
     ///
-    /// Releases: 7.0 and later.
+    /// Releases: {rdc_get_info_from_entity_index}.
     #[doc(alias = "rdc_get_info_from_entity_index")]
     pub fn partition(&self, number: u32) -> Result<Option<Partition>, Error> {
         let call = self.session.call(Function::rdc_get_info_from_entity_index)?;
@@ -55,7 +55,7 @@ impl Rdc {
 
     /// Reads a name from `g0.0` to `g127.7`, or gives `None` for any other text.
     ///
-    /// Releases: 7.0 and later.
+    /// Releases: {rdc_is_partition_string, rdc_parse_partition_string}.
     #[doc(alias = "rdc_is_partition_string", alias = "rdc_parse_partition_string")]
     pub fn parse_partition(&self, name: &str) -> Result<Option<Partition>, Error> {
         // The library aborts on a number that is too long for an `int`.

@@ -51,7 +51,7 @@ impl Limit {
 impl GpuGroup {
     /// Sets the group's policy for one kind of limit, in place of any that it has.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {rdc_policy_set}, which includes 6.4.
     #[doc(alias = "rdc_policy_set")]
     pub fn set_policy(&self, limit: Limit, action: Action) -> Result<(), Error> {
         // The library does not check the group, which a daemon's other client may have destroyed.
@@ -72,7 +72,7 @@ impl GpuGroup {
 
     /// Lists the group's policies.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {rdc_policy_get}, which includes 6.4.
     #[doc(alias = "rdc_policy_get")]
     pub fn policies(&self) -> Result<Vec<Policy>, Error> {
         let listed = super::history::unless_not_found(self.raw_policies())?.unwrap_or_default();

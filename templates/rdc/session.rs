@@ -37,7 +37,7 @@ impl Rdc {
     /// It fails if the amdgpu driver is not loaded. The first start in a process also fails while
     /// ROCm SMI or AMD SMI has a session, which it would restart: open those afterwards.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_start_embedded}.
     #[doc(alias = "rdc_start_embedded")]
     pub fn start_embedded(&self, mode: Mode) -> Result<RdcSession, Error> {
         let refuse = |kind, message| error(kind, "rdc_start_embedded", message);
@@ -62,7 +62,7 @@ impl Rdc {
     /// Groups, watches and jobs are the daemon's, and its other clients see them. The library gives
     /// calls no deadline, so one to a daemon that has stopped answering does not return.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_connect}.
     #[doc(alias = "rdc_connect")]
     pub fn connect(&self, address: &str, security: &Security) -> Result<RdcSession, Error> {
         let [root, certificate, key] = match security {

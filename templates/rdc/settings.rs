@@ -27,7 +27,7 @@ impl GpuGroup {
     ///
     /// It is cleared when the group is destroyed, or its embedded session ends.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {rdc_config_set}, which includes 6.4.
     #[doc(alias = "rdc_config_set")]
     pub fn set(&self, setting: Setting) -> Result<(), Error> {
         let (kind, number) = match setting {
@@ -49,7 +49,7 @@ impl GpuGroup {
 
     /// Lists the settings that are in force.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {rdc_config_get}, which includes 6.4.
     #[doc(alias = "rdc_config_get")]
     pub fn settings(&self) -> Result<Vec<Setting>, Error> {
         let setting = |raw: RawSetting| match (raw.kind, raw.target_value.checked_mul(STEP)) {
@@ -72,7 +72,7 @@ impl GpuGroup {
 
     /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had before.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {rdc_config_clear}, which includes 6.4.
     #[doc(alias = "rdc_config_clear")]
     pub fn clear_settings(&self) -> Result<(), Error> {
         let mut books = self.0.rdc.books();

@@ -72,7 +72,7 @@ impl GpuGroup {
     /// A group has one such watch at a time. The closure may call the library; if it panics, it is
     /// not called again.
     ///
-    /// Releases: 6.4 and later.
+    /// Releases: {rdc_policy_register}, which includes 6.4.
     #[doc(alias = "rdc_policy_register")]
     pub fn on_violation(
         &self,

@@ -30,7 +30,7 @@ impl GpuGroup {
     /// library checks about once a second. Neither may be zero; their highest values mean no limit.
     /// Watches that overlap share their samples.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_field_watch}.
     #[doc(alias = "rdc_field_watch")]
     pub fn watch(
         &self,

@@ -6,7 +6,7 @@ use crate::{Device, Error, ErrorKind};
 impl Device {
     /// Reads how busy the video engines are.
     ///
-    /// Releases: 6.0 and later.
+    /// Releases: {rsmi_dev_activity_avg_mm_get}.
     #[doc(alias = "rsmi_dev_activity_avg_mm_get")]
     pub fn multimedia_activity(&self) -> Result<Percent, Error> {
         self.activity()?.multimedia.ok_or_else(|| {

@@ -3,7 +3,7 @@ use crate::{Counter, CounterCommand, Error};
 impl Counter {
     /// Starts counting.
     ///
-    /// Releases: all.
+    /// Releases: {rsmi_counter_control}.
     #[doc(alias = "rsmi_counter_control")]
     pub fn start(&self) -> Result<(), Error> {
         self.control(CounterCommand::Start)
@@ -11,7 +11,7 @@ impl Counter {
 
     /// Stops counting. The counter can still be read, and started again.
     ///
-    /// Releases: all.
+    /// Releases: {rsmi_counter_control}.
     #[doc(alias = "rsmi_counter_control")]
     pub fn stop(&self) -> Result<(), Error> {
         self.control(CounterCommand::Stop)

@@ -22,7 +22,7 @@ impl RocmSmi {
     ///
     /// A process can have one watch at a time, since the library has one queue.
     ///
-    /// Releases: all.
+    /// Releases: {rsmi_event_notification_init, rsmi_event_notification_mask_set}.
     #[doc(alias = "rsmi_event_notification_init")]
     #[doc(alias = "rsmi_event_notification_mask_set")]
     pub fn watch_events(
@@ -69,7 +69,7 @@ impl EventWatch {
     ///
     /// The list is empty if the time ran out or a signal came. Waiting holds up no other call.
     ///
-    /// Releases: all.
+    /// Releases: {rsmi_event_notification_get}.
     #[doc(alias = "rsmi_event_notification_get")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Vec<Event>, Error> {
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);

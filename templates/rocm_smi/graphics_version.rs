@@ -26,7 +26,7 @@ impl fmt::Display for GraphicsVersion {
 impl Device {
     /// Reads which instruction set the device has.
     ///
-    /// Releases: 6.1 and later.
+    /// Releases: {rsmi_dev_target_graphics_version_get}.
     #[doc(alias = "rsmi_dev_target_graphics_version_get")]
     pub fn graphics_version(&self) -> Result<GraphicsVersion, Error> {
         let number = self.encoded_graphics_version()?;

@@ -3,7 +3,7 @@ use crate::{Device, Error, PciAddress};
 impl Device {
     /// Reads where the device is on the PCI bus. The partitions of one GPU share its bus and device.
     ///
-    /// Releases: all.
+    /// Releases: {rsmi_dev_pci_id_get}.
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
         let id = self.packed_pci_address()?;
         Ok(PciAddress {

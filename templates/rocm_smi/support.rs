@@ -66,7 +66,7 @@ impl Device {
     /// The library leaves some functions out of its table, such as the topology calls and most that
     /// came after 6.0, so a call that is not listed may still work.
     ///
-    /// Releases: all.
+    /// Releases: {rsmi_dev_supported_func_iterator_open, rsmi_func_iter_value_get}.
     #[doc(alias = "rsmi_dev_supported_func_iterator_open")]
     #[doc(alias = "rsmi_dev_supported_variant_iterator_open")]
     #[doc(alias = "rsmi_dev_supported_func_iterator_close")]

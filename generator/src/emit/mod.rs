@@ -33,22 +33,33 @@ impl Crate {
         Self { name: name.into(), source, files: Files::new() }
     }
 
+    /// Adds a generated file, with the marker on a line of its own.
     fn add(&mut self, path: &str, text: &str) {
-        self.add_from(&self.source.clone(), path, text);
-    }
-
-    fn add_from(&mut self, source: &str, path: &str, text: &str) {
-        let notice = format!("{MARKER} from {source}. Do not edit.");
+        let notice = notice(&self.source);
         let first_line = match path.rsplit('.').next() {
             Some("rs") => format!("// {notice}"),
             Some("md") => format!("<!-- {notice} -->"),
             _ => format!("# {notice}"),
         };
-        self.files.insert(
-            format!("{}/{path}", self.name),
-            format!("{first_line}\n\n{}\n", text.trim_end()),
-        );
+        self.insert(path, &format!("{first_line}\n\n{text}"));
     }
+
+    /// Adds a copy of the hand-written Rust file `source`. The marker shares the first line, so that
+    /// the line numbers in rustc's messages are those of `source` too.
+    fn add_from(&mut self, source: &str, path: &str, text: &str) {
+        // A `*` in a file's name could open a nested comment, and a line break would add a line.
+        let notice = notice(&markdown::visible(source).replace('*', "_"));
+        let space = if text.starts_with('\n') { "" } else { " " };
+        self.insert(path, &format!("/* {notice} */{space}{text}"));
+    }
+
+    fn insert(&mut self, path: &str, text: &str) {
+        self.files.insert(format!("{}/{path}", self.name), format!("{}\n", text.trim_end()));
+    }
+}
+
+fn notice(source: &str) -> String {
+    format!("{MARKER} from {source}. Do not edit.")
 }
 
 /// The library from whose inputs a file that starts with `first_line` was generated.

@@ -3,5 +3,6 @@
 pub mod coverage;
 pub mod detection;
 pub mod raw;
+pub mod releases_line;
 pub mod safe;
 pub mod symbols;
