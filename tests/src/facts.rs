@@ -29,7 +29,7 @@ pub fn of(subject: &Subject) -> Vec<Fact> {
     }
     for (name, definition) in &model.types {
         let Some(c) = spellings.get(&**name) else { continue };
-        let rust = format!("c::{}", names::of_type(model, name).0);
+        let rust = format!("c::{}", names::of_type(model, name).name);
         match &definition.kind {
             TypeKind::Record(record) => facts.fields((c, &rust), ("", ""), record),
             TypeKind::Enum(it) => {

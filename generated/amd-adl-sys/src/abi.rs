@@ -2,7 +2,14 @@
 
 //! The type arguments of `Shim`, and the sets of them that share methods.
 
-pub enum V18_1 {}
-
 pub trait EveryRelease {}
-impl EveryRelease for V18_1 {}
+
+/// Declares the type of a release, and implements the traits of the sets that it is in.
+macro_rules! release {
+    ($release:ident => $($set:ident),*) => {
+        pub enum $release {}
+        $(impl $set for $release {})*
+    };
+}
+
+release!(V18_1 => EveryRelease);

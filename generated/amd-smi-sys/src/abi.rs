@@ -2,189 +2,80 @@
 
 //! The type arguments of `Shim`, and the sets of them that share methods.
 
-pub enum V6_1 {}
-
-pub enum V6_2 {}
-
-pub enum V6_3 {}
-
-pub enum V6_4_1 {}
-
-pub enum V6_4 {}
-
-pub enum V7_0 {}
-
-pub enum V7_9 {}
-
-pub enum V7_1 {}
-
-pub enum V7_2 {}
-
-pub enum V7_11 {}
-
-pub enum V7_12 {}
-
-pub enum V7_13 {}
-
-pub enum V7_14 {}
-
-pub enum V10_0 {}
-
-pub enum V10_1 {}
-
 pub trait Until7_14 {}
-impl Until7_14 for V6_1 {}
-impl Until7_14 for V6_2 {}
-impl Until7_14 for V6_3 {}
-impl Until7_14 for V6_4_1 {}
-impl Until7_14 for V6_4 {}
-impl Until7_14 for V7_0 {}
-impl Until7_14 for V7_9 {}
-impl Until7_14 for V7_1 {}
-impl Until7_14 for V7_2 {}
-impl Until7_14 for V7_11 {}
-impl Until7_14 for V7_12 {}
-impl Until7_14 for V7_13 {}
-impl Until7_14 for V7_14 {}
-
 pub trait EveryRelease {}
-impl EveryRelease for V6_1 {}
-impl EveryRelease for V6_2 {}
-impl EveryRelease for V6_3 {}
-impl EveryRelease for V6_4_1 {}
-impl EveryRelease for V6_4 {}
-impl EveryRelease for V7_0 {}
-impl EveryRelease for V7_9 {}
-impl EveryRelease for V7_1 {}
-impl EveryRelease for V7_2 {}
-impl EveryRelease for V7_11 {}
-impl EveryRelease for V7_12 {}
-impl EveryRelease for V7_13 {}
-impl EveryRelease for V7_14 {}
-impl EveryRelease for V10_0 {}
-impl EveryRelease for V10_1 {}
-
 pub trait Until6_2In7_11 {}
-impl Until6_2In7_11 for V6_1 {}
-impl Until6_2In7_11 for V6_2 {}
-impl Until6_2In7_11 for V7_11 {}
-
 pub trait Since6_2 {}
-impl Since6_2 for V6_2 {}
-impl Since6_2 for V6_3 {}
-impl Since6_2 for V6_4_1 {}
-impl Since6_2 for V6_4 {}
-impl Since6_2 for V7_0 {}
-impl Since6_2 for V7_9 {}
-impl Since6_2 for V7_1 {}
-impl Since6_2 for V7_2 {}
-impl Since6_2 for V7_11 {}
-impl Since6_2 for V7_12 {}
-impl Since6_2 for V7_13 {}
-impl Since6_2 for V7_14 {}
-impl Since6_2 for V10_0 {}
-impl Since6_2 for V10_1 {}
-
 pub trait From6_3To6_4 {}
-impl From6_3To6_4 for V6_3 {}
-impl From6_3To6_4 for V6_4_1 {}
-impl From6_3To6_4 for V6_4 {}
-
 pub trait Since6_3 {}
-impl Since6_3 for V6_3 {}
-impl Since6_3 for V6_4_1 {}
-impl Since6_3 for V6_4 {}
-impl Since6_3 for V7_0 {}
-impl Since6_3 for V7_9 {}
-impl Since6_3 for V7_1 {}
-impl Since6_3 for V7_2 {}
-impl Since6_3 for V7_11 {}
-impl Since6_3 for V7_12 {}
-impl Since6_3 for V7_13 {}
-impl Since6_3 for V7_14 {}
-impl Since6_3 for V10_0 {}
-impl Since6_3 for V10_1 {}
-
 pub trait From6_4_1To6_4 {}
-impl From6_4_1To6_4 for V6_4_1 {}
-impl From6_4_1To6_4 for V6_4 {}
-
 pub trait Since6_4_1 {}
-impl Since6_4_1 for V6_4_1 {}
-impl Since6_4_1 for V6_4 {}
-impl Since6_4_1 for V7_0 {}
-impl Since6_4_1 for V7_9 {}
-impl Since6_4_1 for V7_1 {}
-impl Since6_4_1 for V7_2 {}
-impl Since6_4_1 for V7_11 {}
-impl Since6_4_1 for V7_12 {}
-impl Since6_4_1 for V7_13 {}
-impl Since6_4_1 for V7_14 {}
-impl Since6_4_1 for V10_0 {}
-impl Since6_4_1 for V10_1 {}
-
 pub trait Since6_4 {}
-impl Since6_4 for V6_4 {}
-impl Since6_4 for V7_0 {}
-impl Since6_4 for V7_9 {}
-impl Since6_4 for V7_1 {}
-impl Since6_4 for V7_2 {}
-impl Since6_4 for V7_11 {}
-impl Since6_4 for V7_12 {}
-impl Since6_4 for V7_13 {}
-impl Since6_4 for V7_14 {}
-impl Since6_4 for V10_0 {}
-impl Since6_4 for V10_1 {}
-
 pub trait From7_0To7_14 {}
-impl From7_0To7_14 for V7_0 {}
-impl From7_0To7_14 for V7_9 {}
-impl From7_0To7_14 for V7_1 {}
-impl From7_0To7_14 for V7_2 {}
-impl From7_0To7_14 for V7_11 {}
-impl From7_0To7_14 for V7_12 {}
-impl From7_0To7_14 for V7_13 {}
-impl From7_0To7_14 for V7_14 {}
-
 pub trait Since7_0 {}
-impl Since7_0 for V7_0 {}
-impl Since7_0 for V7_9 {}
-impl Since7_0 for V7_1 {}
-impl Since7_0 for V7_2 {}
-impl Since7_0 for V7_11 {}
-impl Since7_0 for V7_12 {}
-impl Since7_0 for V7_13 {}
-impl Since7_0 for V7_14 {}
-impl Since7_0 for V10_0 {}
-impl Since7_0 for V10_1 {}
-
 pub trait Since7_2 {}
-impl Since7_2 for V7_2 {}
-impl Since7_2 for V7_11 {}
-impl Since7_2 for V7_12 {}
-impl Since7_2 for V7_13 {}
-impl Since7_2 for V7_14 {}
-impl Since7_2 for V10_0 {}
-impl Since7_2 for V10_1 {}
-
 pub trait Since7_12 {}
-impl Since7_12 for V7_12 {}
-impl Since7_12 for V7_13 {}
-impl Since7_12 for V7_14 {}
-impl Since7_12 for V10_0 {}
-impl Since7_12 for V10_1 {}
-
 pub trait Since7_13 {}
-impl Since7_13 for V7_13 {}
-impl Since7_13 for V7_14 {}
-impl Since7_13 for V10_0 {}
-impl Since7_13 for V10_1 {}
-
 pub trait Since7_14 {}
-impl Since7_14 for V7_14 {}
-impl Since7_14 for V10_0 {}
-impl Since7_14 for V10_1 {}
-
 pub trait Since10_0 {}
-impl Since10_0 for V10_0 {}
-impl Since10_0 for V10_1 {}
+pub trait Since10_1 {}
+
+/// Declares the type of a release, and implements the traits of the sets that it is in.
+macro_rules! release {
+    ($release:ident => $($set:ident),*) => {
+        pub enum $release {}
+        $(impl $set for $release {})*
+    };
+}
+
+release!(V6_1 => Until7_14, EveryRelease, Until6_2In7_11);
+release!(V6_2 => Until7_14, EveryRelease, Until6_2In7_11, Since6_2);
+release!(V6_3 => Until7_14, EveryRelease, Since6_2, From6_3To6_4, Since6_3);
+release!(
+    V6_4_1 => Until7_14, EveryRelease, Since6_2, From6_3To6_4, Since6_3, From6_4_1To6_4,
+    Since6_4_1
+);
+release!(
+    V6_4 => Until7_14, EveryRelease, Since6_2, From6_3To6_4, Since6_3, From6_4_1To6_4,
+    Since6_4_1, Since6_4
+);
+release!(
+    V7_0 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0
+);
+release!(
+    V7_9 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0
+);
+release!(
+    V7_1 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0
+);
+release!(
+    V7_2 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0, Since7_2
+);
+release!(
+    V7_11 => Until7_14, EveryRelease, Until6_2In7_11, Since6_2, Since6_3, Since6_4_1,
+    Since6_4, From7_0To7_14, Since7_0, Since7_2
+);
+release!(
+    V7_12 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0, Since7_2, Since7_12
+);
+release!(
+    V7_13 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0, Since7_2, Since7_12, Since7_13
+);
+release!(
+    V7_14 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
+    From7_0To7_14, Since7_0, Since7_2, Since7_12, Since7_13, Since7_14
+);
+release!(
+    V10_0 => EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4, Since7_0, Since7_2,
+    Since7_12, Since7_13, Since7_14, Since10_0
+);
+release!(
+    V10_1 => EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4, Since7_0, Since7_2,
+    Since7_12, Since7_13, Since7_14, Since10_0, Since10_1
+);

@@ -3,7 +3,7 @@
 //! Each way to call a function, and the releases in which it is right.
 
 use bindsmith_runtime::table::{
-    ALL, Export, Signature, Trust, between, only, since, until,
+    ALL, Export, Signature, Span, Trust, between, only, since, until,
 };
 
 use crate::releases::{
@@ -301,6 +301,12 @@ impl From<Function> for usize {
     }
 }
 
+/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+const VOUCHED: Trust = Trust::Vouched;
+
+/// A function that has changed once may have done so after any of these releases.
+const ALL_BUT_NEWEST: Span = until(V10_0);
+
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_alloc_fabric_telemetry", Trust::KnownOnly, &[since(V7_14)]),
     Signature::new("amdsmi_clean_gpu_local_data", Trust::Plain, &[since(V6_2)]),
@@ -312,7 +318,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V10_0)]),
             ],
         )
-        .unstable_after(&[until(V10_0)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "amdsmi_fabric_telem_id_to_string",
             Trust::KnownOnly,
@@ -321,15 +327,15 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[only(V7_14)]),
             ],
         )
-        .unstable_after(&[until(V10_0)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::new("amdsmi_free_fabric_telemetry", Trust::KnownOnly, &[since(V7_14)]),
     Signature::new("amdsmi_free_name_value_pairs", Trust::Plain, &[between(V6_3, V6_4)]),
     Signature::new("amdsmi_get_afids_from_cper", Trust::Plain, &[since(V6_4)]),
     Signature::new("amdsmi_get_bad_page_threshold", Trust::Plain, &[only(V7_11)]),
-    Signature::new("amdsmi_get_clk_freq", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_clk_freq", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_clock_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_clock_info", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -337,13 +343,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_clock_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_clock_info", &[since(V6_2)])
                 .differs_in(&[until(V6_1)]),
         ],
     ),
-    Signature::new("amdsmi_get_cpu_affinity_with_scope", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("amdsmi_get_cpu_affinity_with_scope", VOUCHED, &[since(V7_0)]),
     Signature::new("amdsmi_get_cpu_core_ccd_power", Trust::KnownOnly, &[since(V7_13)])
         .unstable_after(&[only(V7_12)]),
     Signature::new(
@@ -377,12 +383,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_fw_info",
-        Trust::Vouched,
+        VOUCHED,
         &[Export::new("amdsmi_get_fw_info", &[until(V6_4_1)]).differs_in(&[since(V6_4)])],
     ),
     Signature::via(
         "amdsmi_get_fw_info",
-        Trust::Vouched,
+        VOUCHED,
         &[Export::new("amdsmi_get_fw_info", &[since(V6_4)]).differs_in(&[until(V6_4_1)])],
     ),
     Signature::new(
@@ -392,7 +398,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_accelerator_partition_profile",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_accelerator_partition_profile", &[only(V6_3)])
                 .differs_in(&[since(V6_4_1)]),
@@ -400,7 +406,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_accelerator_partition_profile",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_accelerator_partition_profile", &[since(V6_4_1)])
                 .differs_in(&[only(V6_3)]),
@@ -408,10 +414,10 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::new(
         "amdsmi_get_gpu_accelerator_partition_profile_config",
-        Trust::Vouched,
+        VOUCHED,
         &[since(V6_4_1)],
     ),
-    Signature::new("amdsmi_get_gpu_activity", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_activity", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_asic_info",
         Trust::KnownOnly,
@@ -476,13 +482,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V10_0)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_available_counters", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_gpu_bad_page_info", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_available_counters", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_gpu_bad_page_info", VOUCHED, &[ALL]),
     Signature::new("amdsmi_get_gpu_bad_page_threshold", Trust::Plain, &[since(V6_3)]),
     Signature::new("amdsmi_get_gpu_bdf_id", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_board_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_board_info", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -490,7 +496,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_board_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_board_info", &[between(V6_2, V6_3)])
                 .differs_in(&[until(V6_1), since(V6_4_1)]),
@@ -498,7 +504,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_board_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_board_info", &[between(V6_4_1, V6_4)])
                 .differs_in(&[until(V6_3), since(V7_0)]),
@@ -506,14 +512,14 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_board_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_board_info", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
         ],
     ),
     Signature::new("amdsmi_get_gpu_busy_percent", Trust::Plain, &[since(V6_4_1)]),
-    Signature::new("amdsmi_get_gpu_cache_info", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_cache_info", VOUCHED, &[ALL]),
     Signature::new("amdsmi_get_gpu_compute_partition", Trust::Plain, &[ALL]),
     Signature::new(
         "amdsmi_get_gpu_compute_partition_mem_alloc_mode",
@@ -523,7 +529,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_get_gpu_compute_process_gpus", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_compute_process_info", &[until(V6_4)])
                 .differs_in(&[since(V7_0)]),
@@ -531,7 +537,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_compute_process_info", &[between(V7_0, V7_1)])
                 .differs_in(&[until(V6_4), since(V7_2)]),
@@ -539,7 +545,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_compute_process_info", &[since(V7_2)])
                 .differs_in(&[until(V7_1)]),
@@ -547,7 +553,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info_by_pid",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_compute_process_info_by_pid", &[until(V6_4)])
                 .differs_in(&[since(V7_0)]),
@@ -555,7 +561,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info_by_pid",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new(
                     "amdsmi_get_gpu_compute_process_info_by_pid",
@@ -566,16 +572,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_compute_process_info_by_pid",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_compute_process_info_by_pid", &[since(V7_2)])
                 .differs_in(&[until(V7_1)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_cper_entries", Trust::Vouched, &[since(V6_4_1)]),
+    Signature::new("amdsmi_get_gpu_cper_entries", VOUCHED, &[since(V6_4_1)]),
     Signature::via(
         "amdsmi_get_gpu_device_bdf",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_device_bdf", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -583,7 +589,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_device_bdf",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_device_bdf", &[between(V6_2, V6_4)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -591,7 +597,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_device_bdf",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_device_bdf", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
@@ -601,7 +607,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_get_gpu_device_uuid", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_driver_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_driver_info", &[until(V6_3)])
                 .differs_in(&[since(V6_4_1)]),
@@ -609,15 +615,15 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_driver_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_driver_info", &[since(V6_4_1)])
                 .differs_in(&[until(V6_3)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_ecc_count", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_gpu_ecc_enabled", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_gpu_ecc_status", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_ecc_count", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_gpu_ecc_enabled", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_gpu_ecc_status", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_enumeration_info",
         Trust::KnownOnly,
@@ -644,7 +650,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_event_notification",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_event_notification", &[until(V6_2)])
                 .differs_in(&[since(V6_3)]),
@@ -652,7 +658,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_event_notification",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_event_notification", &[between(V6_3, V6_4)])
                 .differs_in(&[until(V6_2), since(V7_0)]),
@@ -660,7 +666,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_event_notification",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_event_notification", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
@@ -688,18 +694,14 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_get_gpu_fan_speed", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_gpu_fan_speed_max", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_gpu_id", Trust::Plain, &[ALL]),
-    Signature::new("amdsmi_get_gpu_kfd_info", Trust::Vouched, &[since(V6_3)]),
+    Signature::new("amdsmi_get_gpu_kfd_info", VOUCHED, &[since(V6_3)]),
     Signature::new("amdsmi_get_gpu_mem_overdrive_level", Trust::Plain, &[since(V6_3)]),
     Signature::new("amdsmi_get_gpu_memory_partition", Trust::Plain, &[ALL]),
-    Signature::new(
-        "amdsmi_get_gpu_memory_partition_config",
-        Trust::Vouched,
-        &[since(V6_4_1)],
-    ),
-    Signature::new("amdsmi_get_gpu_memory_reserved_pages", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_gpu_memory_total", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_gpu_memory_usage", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_gpu_metrics_header_info", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_memory_partition_config", VOUCHED, &[since(V6_4_1)]),
+    Signature::new("amdsmi_get_gpu_memory_reserved_pages", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_gpu_memory_total", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_gpu_memory_usage", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_gpu_metrics_header_info", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_metrics_info",
         Trust::KnownOnly,
@@ -748,7 +750,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V7_14)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_od_volt_curve_regions", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_od_volt_curve_regions", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_od_volt_info",
         Trust::KnownOnly,
@@ -793,10 +795,10 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[between(V7_1, V7_14)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_pci_bandwidth", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_pci_bandwidth", VOUCHED, &[ALL]),
     Signature::new("amdsmi_get_gpu_pci_replay_counter", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_gpu_pci_throughput", Trust::Plain, &[ALL]),
-    Signature::new("amdsmi_get_gpu_perf_level", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_perf_level", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_pm_metrics_info",
         Trust::KnownOnly,
@@ -813,11 +815,11 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_power_profile_presets", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_power_profile_presets", VOUCHED, &[ALL]),
     Signature::new("amdsmi_get_gpu_process_isolation", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_process_list",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_process_list", &[until(V6_3)])
                 .differs_in(&[since(V6_4_1)]),
@@ -825,7 +827,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_process_list",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_process_list", &[only(V6_4_1)])
                 .differs_in(&[until(V6_3), since(V6_4)]),
@@ -833,7 +835,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_process_list",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_process_list", &[between(V6_4, V7_1)])
                 .differs_in(&[until(V6_4_1), since(V7_2)]),
@@ -841,7 +843,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_process_list",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_process_list", &[between(V7_2, V7_11)])
                 .differs_in(&[until(V7_1), since(V7_12)]),
@@ -849,7 +851,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_process_list",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_process_list", &[since(V7_12)])
                 .differs_in(&[until(V7_11)]),
@@ -860,9 +862,9 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::KnownOnly,
         &[since(V7_14)],
     ),
-    Signature::new("amdsmi_get_gpu_ptl_formats", Trust::Vouched, &[since(V7_2)]),
+    Signature::new("amdsmi_get_gpu_ptl_formats", VOUCHED, &[since(V7_2)]),
     Signature::new("amdsmi_get_gpu_ptl_state", Trust::Plain, &[since(V7_2)]),
-    Signature::new("amdsmi_get_gpu_ras_block_features_enabled", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_ras_block_features_enabled", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_ras_feature_info",
         Trust::KnownOnly,
@@ -900,7 +902,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_get_gpu_subsystem_id", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_gpu_subsystem_name", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_gpu_topo_numa_affinity", Trust::Plain, &[ALL]),
-    Signature::new("amdsmi_get_gpu_total_ecc_count", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_total_ecc_count", VOUCHED, &[ALL]),
     Signature::new(
         "amdsmi_get_gpu_uma_carveout_info",
         Trust::KnownOnly,
@@ -908,7 +910,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vbios_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vbios_info", &[until(V6_3)])
                 .differs_in(&[since(V6_4_1)]),
@@ -916,7 +918,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vbios_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vbios_info", &[between(V6_4_1, V6_4)])
                 .differs_in(&[until(V6_3), since(V7_0)]),
@@ -924,7 +926,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vbios_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vbios_info", &[only(V7_0)])
                 .differs_in(&[until(V6_4), since(V7_9)]),
@@ -932,22 +934,18 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vbios_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vbios_info", &[since(V7_9)])
                 .differs_in(&[until(V7_0)]),
         ],
     ),
     Signature::new("amdsmi_get_gpu_vendor_name", Trust::Plain, &[ALL]),
-    Signature::new(
-        "amdsmi_get_gpu_virtualization_mode",
-        Trust::Vouched,
-        &[since(V6_4_1)],
-    ),
-    Signature::new("amdsmi_get_gpu_volt_metric", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_virtualization_mode", VOUCHED, &[since(V6_4_1)]),
+    Signature::new("amdsmi_get_gpu_volt_metric", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_gpu_vram_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vram_info", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -955,7 +953,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vram_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vram_info", &[only(V6_2)])
                 .differs_in(&[until(V6_1), since(V6_3)]),
@@ -963,7 +961,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vram_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vram_info", &[only(V6_3)])
                 .differs_in(&[until(V6_2), since(V6_4_1)]),
@@ -971,7 +969,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vram_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vram_info", &[between(V6_4_1, V6_4)])
                 .differs_in(&[until(V6_3), since(V7_0)]),
@@ -979,16 +977,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_gpu_vram_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_gpu_vram_info", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
         ],
     ),
-    Signature::new("amdsmi_get_gpu_vram_usage", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_gpu_vram_usage", VOUCHED, &[ALL]),
     Signature::new("amdsmi_get_gpu_vram_vendor", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_gpu_xcd_counter", Trust::Plain, &[since(V6_4_1)]),
-    Signature::new("amdsmi_get_gpu_xgmi_link_status", Trust::Vouched, &[since(V6_4_1)]),
+    Signature::new("amdsmi_get_gpu_xgmi_link_status", VOUCHED, &[since(V6_4_1)]),
     Signature::new(
         "amdsmi_get_index_from_processor_handle",
         Trust::Plain,
@@ -996,7 +994,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_lib_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_lib_version", &[until(V6_4)])
                 .differs_in(&[since(V7_0)]),
@@ -1004,7 +1002,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_lib_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_lib_version", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
@@ -1117,7 +1115,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_get_node_handle", Trust::Plain, &[since(V7_2)]),
     Signature::via(
         "amdsmi_get_npm_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_npm_info", &[between(V7_2, V7_12)])
                 .differs_in(&[since(V7_13)]),
@@ -1125,7 +1123,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_npm_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_npm_info", &[since(V7_13)])
                 .differs_in(&[between(V7_2, V7_12)]),
@@ -1133,12 +1131,12 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_pcie_info",
-        Trust::Vouched,
+        VOUCHED,
         &[Export::new("amdsmi_get_pcie_info", &[until(V6_2)]).differs_in(&[since(V6_3)])],
     ),
     Signature::via(
         "amdsmi_get_pcie_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_pcie_info", &[only(V6_3)])
                 .differs_in(&[until(V6_2), since(V6_4_1)]),
@@ -1146,16 +1144,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_pcie_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_pcie_info", &[since(V6_4_1)])
                 .differs_in(&[until(V6_3)]),
         ],
     ),
-    Signature::new("amdsmi_get_power_cap_info", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_power_cap_info", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_power_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_power_info", &[until(V6_3)])
                 .differs_in(&[since(V6_4_1)]),
@@ -1163,7 +1161,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_power_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_power_info", &[between(V6_4_1, V6_4)])
                 .differs_in(&[until(V6_3), since(V7_0)]),
@@ -1171,7 +1169,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_power_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_power_info", &[between(V7_0, V7_12)])
                 .differs_in(&[until(V6_4), since(V7_13)]),
@@ -1179,7 +1177,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_power_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_power_info", &[since(V7_13)])
                 .differs_in(&[until(V7_12)]),
@@ -1198,7 +1196,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_processor_handle_from_bdf",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_processor_handle_from_bdf", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -1206,7 +1204,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_processor_handle_from_bdf",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_processor_handle_from_bdf", &[between(V6_2, V6_4)])
                 .differs_in(&[until(V6_1), since(V7_0)]),
@@ -1214,7 +1212,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_processor_handle_from_bdf",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_processor_handle_from_bdf", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
@@ -1237,8 +1235,8 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         &[since(V7_13)],
     ),
     Signature::new("amdsmi_get_processor_info", Trust::Plain, &[since(V7_13)]),
-    Signature::new("amdsmi_get_processor_type", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_get_processor_type", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_processor_type", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_get_processor_type", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_soc_pstate",
         Trust::KnownOnly,
@@ -1259,13 +1257,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::new("amdsmi_get_socket_handles", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_get_socket_info", Trust::Plain, &[ALL]),
-    Signature::new("amdsmi_get_supported_power_cap", Trust::Vouched, &[since(V7_2)]),
-    Signature::new("amdsmi_get_temp_metric", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_supported_power_cap", VOUCHED, &[since(V7_2)]),
+    Signature::new("amdsmi_get_temp_metric", VOUCHED, &[ALL]),
     Signature::new("amdsmi_get_tray_info", Trust::KnownOnly, &[since(V10_1)]),
     Signature::new("amdsmi_get_ttm_info", Trust::KnownOnly, &[since(V7_13)]),
     Signature::via(
         "amdsmi_get_utilization_count",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_utilization_count", &[until(V6_2)])
                 .differs_in(&[since(V6_3)]),
@@ -1273,7 +1271,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_get_utilization_count",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_get_utilization_count", &[since(V6_3)])
                 .differs_in(&[until(V6_2)]),
@@ -1307,7 +1305,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
             ],
         )
         .unstable_after(&[only(V7_0)]),
-    Signature::new("amdsmi_get_xgmi_info", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_get_xgmi_info", VOUCHED, &[ALL]),
     Signature::via(
         "amdsmi_get_xgmi_plpd",
         Trust::KnownOnly,
@@ -1318,14 +1316,14 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::KnownOnly,
         &[Export::new("amdsmi_get_xgmi_plpd", &[since(V7_0)]).differs_in(&[until(V6_4)])],
     ),
-    Signature::new("amdsmi_gpu_control_counter", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_gpu_counter_group_supported", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_gpu_create_counter", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_gpu_control_counter", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_gpu_counter_group_supported", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_gpu_create_counter", VOUCHED, &[ALL]),
     Signature::new("amdsmi_gpu_destroy_counter", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_gpu_driver_reload", Trust::Plain, &[between(V7_0, V7_14)]),
-    Signature::new("amdsmi_gpu_read_counter", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_gpu_read_counter", VOUCHED, &[ALL]),
     Signature::new("amdsmi_gpu_validate_ras_eeprom", Trust::Plain, &[since(V6_3)]),
-    Signature::new("amdsmi_gpu_xgmi_error_status", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_gpu_xgmi_error_status", VOUCHED, &[ALL]),
     Signature::new("amdsmi_init", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_init_gpu_event_notification", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_is_P2P_accessible", Trust::Plain, &[ALL]),
@@ -1344,7 +1342,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::new("amdsmi_reset_gpu_xgmi_error", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_reset_ttm_pages_limit", Trust::Plain, &[since(V7_13)]),
-    Signature::new("amdsmi_set_clk_freq", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_set_clk_freq", VOUCHED, &[ALL]),
     Signature::via(
             "amdsmi_set_cpu_pwr_efficiency_mode",
             Trust::KnownOnly,
@@ -1356,7 +1354,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V7_13)]),
             ],
         )
-        .unstable_after(&[until(V10_0)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "amdsmi_set_cpu_pwr_efficiency_mode",
             Trust::KnownOnly,
@@ -1365,7 +1363,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[between(V6_4_1, V7_12)]),
             ],
         )
-        .unstable_after(&[until(V10_0)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::new("amdsmi_set_cpu_socket_power_cap", Trust::Plain, &[since(V6_4_1)]),
     Signature::new("amdsmi_set_dpm_policy", Trust::Plain, &[until(V6_1)]),
     Signature::new(
@@ -1379,11 +1377,11 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         &[since(V6_4_1)],
     ),
     Signature::new("amdsmi_set_gpu_clear_sram_data", Trust::Plain, &[until(V6_1)]),
-    Signature::new("amdsmi_set_gpu_clk_limit", Trust::Vouched, &[since(V6_3)]),
+    Signature::new("amdsmi_set_gpu_clk_limit", VOUCHED, &[since(V6_3)]),
     Signature::new("amdsmi_set_gpu_clk_range", Trust::KnownOnly, &[until(V7_14)]),
     Signature::via(
         "amdsmi_set_gpu_compute_partition",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_set_gpu_compute_partition", &[until(V6_2)])
                 .differs_in(&[since(V6_3)]),
@@ -1391,7 +1389,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_set_gpu_compute_partition",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_set_gpu_compute_partition", &[since(V6_3)])
                 .differs_in(&[until(V6_2)]),
@@ -1406,7 +1404,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_set_gpu_fan_speed", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_set_gpu_memory_partition",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_set_gpu_memory_partition", &[until(V6_3)])
                 .differs_in(&[since(V6_4_1)]),
@@ -1414,26 +1412,22 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_set_gpu_memory_partition",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_set_gpu_memory_partition", &[since(V6_4_1)])
                 .differs_in(&[until(V6_3)]),
         ],
     ),
-    Signature::new(
-        "amdsmi_set_gpu_memory_partition_mode",
-        Trust::Vouched,
-        &[since(V6_4_1)],
-    ),
-    Signature::new("amdsmi_set_gpu_od_clk_info", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_set_gpu_memory_partition_mode", VOUCHED, &[since(V6_4_1)]),
+    Signature::new("amdsmi_set_gpu_od_clk_info", VOUCHED, &[ALL]),
     Signature::new("amdsmi_set_gpu_od_volt_info", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_set_gpu_overdrive_level", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_set_gpu_pci_bandwidth", Trust::Plain, &[ALL]),
     Signature::new("amdsmi_set_gpu_perf_determinism_mode", Trust::Plain, &[ALL]),
-    Signature::new("amdsmi_set_gpu_perf_level", Trust::Vouched, &[ALL]),
-    Signature::new("amdsmi_set_gpu_power_profile", Trust::Vouched, &[ALL]),
+    Signature::new("amdsmi_set_gpu_perf_level", VOUCHED, &[ALL]),
+    Signature::new("amdsmi_set_gpu_power_profile", VOUCHED, &[ALL]),
     Signature::new("amdsmi_set_gpu_process_isolation", Trust::Plain, &[ALL]),
-    Signature::new("amdsmi_set_gpu_ptl_formats", Trust::Vouched, &[since(V7_2)]),
+    Signature::new("amdsmi_set_gpu_ptl_formats", VOUCHED, &[since(V7_2)]),
     Signature::new("amdsmi_set_gpu_ptl_state", Trust::Plain, &[since(V7_2)]),
     Signature::new("amdsmi_set_gpu_uma_carveout", Trust::Plain, &[since(V7_13)]),
     Signature::new("amdsmi_set_power_cap", Trust::Plain, &[ALL]),
@@ -1453,7 +1447,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_stop_gpu_event_notification", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_topo_get_link_type",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_topo_get_link_type", &[until(V6_4)])
                 .differs_in(&[since(V7_0)]),
@@ -1461,7 +1455,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_topo_get_link_type",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_topo_get_link_type", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
@@ -1471,7 +1465,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_topo_get_numa_node_number", Trust::Plain, &[ALL]),
     Signature::via(
         "amdsmi_topo_get_p2p_status",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_topo_get_p2p_status", &[between(V6_3, V6_4)])
                 .differs_in(&[since(V7_0)]),
@@ -1479,7 +1473,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "amdsmi_topo_get_p2p_status",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("amdsmi_topo_get_p2p_status", &[since(V7_0)])
                 .differs_in(&[between(V6_3, V6_4)]),

@@ -2,48 +2,26 @@
 
 //! The type arguments of `Shim`, and the sets of them that share methods.
 
-pub enum V5_0 {}
-
-pub enum V5_5 {}
-
-pub enum V6_1 {}
-
-pub enum V6_2 {}
-
-pub enum V2024_12_20 {}
-
-pub enum V2025_1_24 {}
-
-pub enum V7_0 {}
-
-pub enum V2025_10_1 {}
-
-pub enum V7_11 {}
-
-pub enum V7_12 {}
-
-pub enum V2026_6_24 {}
-
 pub trait EveryRelease {}
-impl EveryRelease for V5_0 {}
-impl EveryRelease for V5_5 {}
-impl EveryRelease for V6_1 {}
-impl EveryRelease for V6_2 {}
-impl EveryRelease for V2024_12_20 {}
-impl EveryRelease for V2025_1_24 {}
-impl EveryRelease for V7_0 {}
-impl EveryRelease for V2025_10_1 {}
-impl EveryRelease for V7_11 {}
-impl EveryRelease for V7_12 {}
-impl EveryRelease for V2026_6_24 {}
-
 pub trait Since7_0 {}
-impl Since7_0 for V7_0 {}
-impl Since7_0 for V2025_10_1 {}
-impl Since7_0 for V7_11 {}
-impl Since7_0 for V7_12 {}
-impl Since7_0 for V2026_6_24 {}
-
 pub trait Since7_12 {}
-impl Since7_12 for V7_12 {}
-impl Since7_12 for V2026_6_24 {}
+
+/// Declares the type of a release, and implements the traits of the sets that it is in.
+macro_rules! release {
+    ($release:ident => $($set:ident),*) => {
+        pub enum $release {}
+        $(impl $set for $release {})*
+    };
+}
+
+release!(V5_0 => EveryRelease);
+release!(V5_5 => EveryRelease);
+release!(V6_1 => EveryRelease);
+release!(V6_2 => EveryRelease);
+release!(V2024_12_20 => EveryRelease);
+release!(V2025_1_24 => EveryRelease);
+release!(V7_0 => EveryRelease, Since7_0);
+release!(V2025_10_1 => EveryRelease, Since7_0);
+release!(V7_11 => EveryRelease, Since7_0);
+release!(V7_12 => EveryRelease, Since7_0, Since7_12);
+release!(V2026_6_24 => EveryRelease, Since7_0, Since7_12);

@@ -6,6 +6,8 @@
 #![allow(clashing_extern_declarations, deprecated)]
 #![allow(clippy::approx_constant, clippy::excessive_precision, clippy::upper_case_acronyms)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments, clippy::type_complexity)]
+// The macro in `methods` goes two levels deep for each release, and there may be 256 of them.
+#![recursion_limit = "1024"]
 
 #[doc(hidden)]
 pub mod abi;

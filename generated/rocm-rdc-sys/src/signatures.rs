@@ -3,7 +3,7 @@
 //! Each way to call a function, and the releases in which it is right.
 
 use bindsmith_runtime::table::{
-    ALL, Export, Signature, Trust, between, only, since, until,
+    ALL, Export, Signature, Span, Trust, between, only, since, until,
 };
 
 use crate::releases::{
@@ -162,15 +162,21 @@ impl From<Function> for usize {
     }
 }
 
+/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+const VOUCHED: Trust = Trust::Vouched;
+
+/// A function that has changed once may have done so after any of these releases.
+const ALL_BUT_NEWEST: Span = until(V7_12);
+
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[Export::new("field_id_string", &[until(V6_1)]).differs_in(&[since(V6_2)])],
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -178,7 +184,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -186,7 +192,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -194,7 +200,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -202,7 +208,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -210,7 +216,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -218,7 +224,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -226,7 +232,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -234,7 +240,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -259,7 +265,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -267,7 +273,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -275,7 +281,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_set", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -283,7 +289,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -307,7 +313,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_all", &[until(V6_2)])
                 .differs_in(&[since(V2024_12_20)]),
@@ -315,7 +321,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_all", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -323,7 +329,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_all", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -331,7 +337,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_attributes", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -339,7 +345,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_attributes", &[until(V6_2), only(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20), since(V7_0)]),
@@ -347,7 +353,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_attributes", &[since(V7_0)])
                 .differs_in(&[until(V2025_1_24)]),
@@ -355,7 +361,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_component_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_component_version", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -363,7 +369,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_component_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_component_version", &[only(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20), since(V7_0)]),
@@ -371,7 +377,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_component_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_component_version", &[since(V7_0)])
                 .differs_in(&[between(V2024_12_20, V2025_1_24)]),
@@ -379,7 +385,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_topology_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_topology_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -387,7 +393,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_topology_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_topology_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -402,7 +408,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -411,7 +417,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -420,7 +426,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2), since(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -429,7 +435,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2024_12_20), since(V7_0)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -438,7 +444,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
         "rdc_disconnect",
         Trust::Plain,
@@ -457,7 +463,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -465,7 +471,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -473,7 +479,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -481,7 +487,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -489,7 +495,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -497,7 +503,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -505,7 +511,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -513,7 +519,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -521,7 +527,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -529,7 +535,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -583,13 +589,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[only(V2024_12_20)]),
         ],
     ),
-    Signature::new("rdc_get_entity_index_from_info", Trust::Vouched, &[since(V7_0)]),
-    Signature::new("rdc_get_info_from_entity_index", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("rdc_get_entity_index_from_info", VOUCHED, &[since(V7_0)]),
+    Signature::new("rdc_get_info_from_entity_index", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_get_num_partition", Trust::Plain, &[since(V7_0)]),
-    Signature::new("rdc_group_field_add_field", Trust::Vouched, &[since(V7_12)]),
+    Signature::new("rdc_group_field_add_field", VOUCHED, &[since(V7_12)]),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -597,7 +603,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -605,7 +611,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -613,7 +619,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -621,7 +627,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -661,7 +667,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -669,7 +675,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -677,7 +683,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -685,7 +691,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -693,7 +699,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -733,7 +739,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_create", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -741,7 +747,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_create", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -765,7 +771,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_get_info", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -773,7 +779,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_get_info", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -781,7 +787,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_check",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_check", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -789,7 +795,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_check",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_check", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -813,7 +819,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -821,7 +827,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -829,7 +835,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_set", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -837,7 +843,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -859,11 +865,11 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[only(V2024_12_20)]),
         ],
     ),
-    Signature::new("rdc_instance_profile_get", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("rdc_instance_profile_get", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_is_partition_string", Trust::Plain, &[since(V7_0)]),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -871,7 +877,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[only(V2025_1_24)])
                 .differs_in(&[until(V2024_12_20), since(V7_0)]),
@@ -879,7 +885,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[between(V7_0, V2025_10_1)])
                 .differs_in(&[until(V2025_1_24), since(V7_11)]),
@@ -887,7 +893,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[since(V7_11)])
                 .differs_in(&[until(V2025_10_1)]),
@@ -895,7 +901,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_remove",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_remove", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -903,7 +909,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_remove",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_remove", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -927,7 +933,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_start_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_start_stats", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -935,7 +941,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_start_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_start_stats", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -943,7 +949,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_stop_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_stop_stats", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -951,7 +957,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_stop_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_stop_stats", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -959,7 +965,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_link_status_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_link_status_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -967,7 +973,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_link_status_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_link_status_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -977,7 +983,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rdc_parse_partition_string", Trust::Plain, &[since(V7_0)]),
     Signature::via(
         "rdc_policy_delete",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_delete", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -985,7 +991,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_delete",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_delete", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -993,7 +999,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1001,7 +1007,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -1009,7 +1015,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1017,7 +1023,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[between(V2025_1_24, V2025_10_1)])
                 .differs_in(&[only(V2024_12_20), since(V7_11)]),
@@ -1025,7 +1031,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[since(V7_11)])
                 .differs_in(&[between(V2024_12_20, V2025_10_1)]),
@@ -1033,7 +1039,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_set", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1041,7 +1047,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -1081,7 +1087,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_start_embedded",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_start_embedded", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1089,7 +1095,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_start_embedded",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_start_embedded", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -1135,7 +1141,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1144,7 +1150,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1153,7 +1159,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2), since(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1162,7 +1168,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2024_12_20), since(V7_0)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1171,5 +1177,5 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
 ];

@@ -3,7 +3,7 @@
 //! Each way to call a function, and the releases in which it is right.
 
 use bindsmith_runtime::table::{
-    ALL, Export, Signature, Trust, between, only, since, until,
+    ALL, Export, Signature, Span, Trust, between, only, since, until,
 };
 use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24, V5_5, V6_1, V6_2, V7_0, V7_12};
 
@@ -85,29 +85,31 @@ impl From<Function> for usize {
     }
 }
 
+/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+const VOUCHED: Trust = Trust::Vouched;
+
+/// A function that has changed once may have done so after any of these releases.
+const ALL_BUT_NEWEST: Span = until(V7_12);
+
 pub(crate) static SIGNATURES: &[Signature] = &[
-    Signature::new("field_id_string", Trust::Vouched, &[ALL]),
-    Signature::new("get_field_id_from_name", Trust::Vouched, &[ALL]),
+    Signature::new("field_id_string", VOUCHED, &[ALL]),
+    Signature::new("get_field_id_from_name", VOUCHED, &[ALL]),
     Signature::new("get_rocm_path", Trust::Plain, &[since(V7_0)]),
     Signature::new("rdc_config_clear", Trust::Plain, &[since(V2024_12_20)]),
-    Signature::new("rdc_config_get", Trust::Vouched, &[since(V2024_12_20)]),
+    Signature::new("rdc_config_get", VOUCHED, &[since(V2024_12_20)]),
     Signature::via(
         "rdc_config_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
         ],
     ),
     Signature::new("rdc_connect", Trust::Plain, &[ALL]),
-    Signature::new("rdc_device_get_all", Trust::Vouched, &[ALL]),
-    Signature::new("rdc_device_get_attributes", Trust::Vouched, &[ALL]),
-    Signature::new(
-        "rdc_device_get_component_version",
-        Trust::Vouched,
-        &[since(V2024_12_20)],
-    ),
-    Signature::new("rdc_device_topology_get", Trust::Vouched, &[since(V2024_12_20)]),
+    Signature::new("rdc_device_get_all", VOUCHED, &[ALL]),
+    Signature::new("rdc_device_get_attributes", VOUCHED, &[ALL]),
+    Signature::new("rdc_device_get_component_version", VOUCHED, &[since(V2024_12_20)]),
+    Signature::new("rdc_device_topology_get", VOUCHED, &[since(V2024_12_20)]),
     Signature::new("rdc_diagnostic_result_string", Trust::KnownOnly, &[ALL]),
     Signature::via(
             "rdc_diagnostic_run",
@@ -117,7 +119,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -126,7 +128,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -135,45 +137,45 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::new("rdc_disconnect", Trust::Plain, &[ALL]),
-    Signature::new("rdc_field_get_latest_value", Trust::Vouched, &[ALL]),
-    Signature::new("rdc_field_get_value_since", Trust::Vouched, &[ALL]),
+    Signature::new("rdc_field_get_latest_value", VOUCHED, &[ALL]),
+    Signature::new("rdc_field_get_value_since", VOUCHED, &[ALL]),
     Signature::new("rdc_field_unwatch", Trust::Plain, &[ALL]),
     Signature::new("rdc_field_update_all", Trust::Plain, &[ALL]),
     Signature::new("rdc_field_watch", Trust::Plain, &[ALL]),
-    Signature::new("rdc_get_entity_index_from_info", Trust::Vouched, &[since(V7_0)]),
-    Signature::new("rdc_get_info_from_entity_index", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("rdc_get_entity_index_from_info", VOUCHED, &[since(V7_0)]),
+    Signature::new("rdc_get_info_from_entity_index", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_get_num_partition", Trust::Plain, &[since(V7_0)]),
-    Signature::new("rdc_group_field_create", Trust::Vouched, &[ALL]),
+    Signature::new("rdc_group_field_create", VOUCHED, &[ALL]),
     Signature::new("rdc_group_field_destroy", Trust::Plain, &[ALL]),
     Signature::new("rdc_group_field_get_all_ids", Trust::Plain, &[ALL]),
-    Signature::new("rdc_group_field_get_info", Trust::Vouched, &[ALL]),
+    Signature::new("rdc_group_field_get_info", VOUCHED, &[ALL]),
     Signature::new("rdc_group_get_all_ids", Trust::Plain, &[ALL]),
     Signature::new("rdc_group_gpu_add", Trust::Plain, &[ALL]),
-    Signature::new("rdc_group_gpu_create", Trust::Vouched, &[ALL]),
+    Signature::new("rdc_group_gpu_create", VOUCHED, &[ALL]),
     Signature::new("rdc_group_gpu_destroy", Trust::Plain, &[ALL]),
-    Signature::new("rdc_group_gpu_get_info", Trust::Vouched, &[ALL]),
-    Signature::new("rdc_health_check", Trust::Vouched, &[since(V2024_12_20)]),
+    Signature::new("rdc_group_gpu_get_info", VOUCHED, &[ALL]),
+    Signature::new("rdc_health_check", VOUCHED, &[since(V2024_12_20)]),
     Signature::new("rdc_health_clear", Trust::Plain, &[since(V2024_12_20)]),
-    Signature::new("rdc_health_get", Trust::Vouched, &[since(V2024_12_20)]),
-    Signature::new("rdc_health_set", Trust::Vouched, &[since(V2024_12_20)]),
+    Signature::new("rdc_health_get", VOUCHED, &[since(V2024_12_20)]),
+    Signature::new("rdc_health_set", VOUCHED, &[since(V2024_12_20)]),
     Signature::new("rdc_init", Trust::Plain, &[ALL]),
-    Signature::new("rdc_instance_profile_get", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("rdc_instance_profile_get", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_is_partition_string", Trust::Plain, &[since(V7_0)]),
-    Signature::new("rdc_job_get_stats", Trust::Vouched, &[ALL]),
-    Signature::new("rdc_job_remove", Trust::Vouched, &[ALL]),
+    Signature::new("rdc_job_get_stats", VOUCHED, &[ALL]),
+    Signature::new("rdc_job_remove", VOUCHED, &[ALL]),
     Signature::new("rdc_job_remove_all", Trust::Plain, &[ALL]),
-    Signature::new("rdc_job_start_stats", Trust::Vouched, &[ALL]),
-    Signature::new("rdc_job_stop_stats", Trust::Vouched, &[ALL]),
-    Signature::new("rdc_link_status_get", Trust::Vouched, &[since(V2024_12_20)]),
+    Signature::new("rdc_job_start_stats", VOUCHED, &[ALL]),
+    Signature::new("rdc_job_stop_stats", VOUCHED, &[ALL]),
+    Signature::new("rdc_link_status_get", VOUCHED, &[since(V2024_12_20)]),
     Signature::new("rdc_parse_partition_string", Trust::Plain, &[since(V7_0)]),
-    Signature::new("rdc_policy_delete", Trust::Vouched, &[since(V2024_12_20)]),
-    Signature::new("rdc_policy_get", Trust::Vouched, &[since(V2024_12_20)]),
-    Signature::new("rdc_policy_register", Trust::Vouched, &[since(V2024_12_20)]),
+    Signature::new("rdc_policy_delete", VOUCHED, &[since(V2024_12_20)]),
+    Signature::new("rdc_policy_get", VOUCHED, &[since(V2024_12_20)]),
+    Signature::new("rdc_policy_register", VOUCHED, &[since(V2024_12_20)]),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -181,7 +183,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -189,7 +191,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::new("rdc_policy_unregister", Trust::Plain, &[since(V2024_12_20)]),
     Signature::new("rdc_shutdown", Trust::Plain, &[ALL]),
-    Signature::new("rdc_start_embedded", Trust::Vouched, &[ALL]),
+    Signature::new("rdc_start_embedded", VOUCHED, &[ALL]),
     Signature::new("rdc_status_string", Trust::Plain, &[ALL]),
     Signature::new("rdc_stop_embedded", Trust::Plain, &[ALL]),
     Signature::via(
@@ -200,7 +202,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -209,7 +211,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -218,5 +220,5 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_after(&[ALL_BUT_NEWEST]),
 ];

@@ -2,117 +2,55 @@
 
 //! The type arguments of `Shim`, and the sets of them that share methods.
 
-pub enum V5_2 {}
-
-pub enum V5_3 {}
-
-pub enum V5_5 {}
-
-pub enum V5_6 {}
-
-pub enum V5_7 {}
-
-pub enum V6_0 {}
-
-pub enum V6_1 {}
-
-pub enum V6_2 {}
-
-pub enum V6_3 {}
-
-pub enum V6_4 {}
-
-pub enum V7_0 {}
-
 pub trait EveryRelease {}
-impl EveryRelease for V5_2 {}
-impl EveryRelease for V5_3 {}
-impl EveryRelease for V5_5 {}
-impl EveryRelease for V5_6 {}
-impl EveryRelease for V5_7 {}
-impl EveryRelease for V6_0 {}
-impl EveryRelease for V6_1 {}
-impl EveryRelease for V6_2 {}
-impl EveryRelease for V6_3 {}
-impl EveryRelease for V6_4 {}
-impl EveryRelease for V7_0 {}
-
 pub trait Since5_3 {}
-impl Since5_3 for V5_3 {}
-impl Since5_3 for V5_5 {}
-impl Since5_3 for V5_6 {}
-impl Since5_3 for V5_7 {}
-impl Since5_3 for V6_0 {}
-impl Since5_3 for V6_1 {}
-impl Since5_3 for V6_2 {}
-impl Since5_3 for V6_3 {}
-impl Since5_3 for V6_4 {}
-impl Since5_3 for V7_0 {}
-
 pub trait Since5_5 {}
-impl Since5_5 for V5_5 {}
-impl Since5_5 for V5_6 {}
-impl Since5_5 for V5_7 {}
-impl Since5_5 for V6_0 {}
-impl Since5_5 for V6_1 {}
-impl Since5_5 for V6_2 {}
-impl Since5_5 for V6_3 {}
-impl Since5_5 for V6_4 {}
-impl Since5_5 for V7_0 {}
-
 pub trait From5_6To5_7 {}
-impl From5_6To5_7 for V5_6 {}
-impl From5_6To5_7 for V5_7 {}
-
 pub trait From5_6To6_2In6_4 {}
-impl From5_6To6_2In6_4 for V5_6 {}
-impl From5_6To6_2In6_4 for V5_7 {}
-impl From5_6To6_2In6_4 for V6_0 {}
-impl From5_6To6_2In6_4 for V6_1 {}
-impl From5_6To6_2In6_4 for V6_2 {}
-impl From5_6To6_2In6_4 for V6_4 {}
-
 pub trait Since5_7 {}
-impl Since5_7 for V5_7 {}
-impl Since5_7 for V6_0 {}
-impl Since5_7 for V6_1 {}
-impl Since5_7 for V6_2 {}
-impl Since5_7 for V6_3 {}
-impl Since5_7 for V6_4 {}
-impl Since5_7 for V7_0 {}
-
 pub trait Since6_0 {}
-impl Since6_0 for V6_0 {}
-impl Since6_0 for V6_1 {}
-impl Since6_0 for V6_2 {}
-impl Since6_0 for V6_3 {}
-impl Since6_0 for V6_4 {}
-impl Since6_0 for V7_0 {}
-
 pub trait From6_0To6_2In6_4 {}
-impl From6_0To6_2In6_4 for V6_0 {}
-impl From6_0To6_2In6_4 for V6_1 {}
-impl From6_0To6_2In6_4 for V6_2 {}
-impl From6_0To6_2In6_4 for V6_4 {}
-
 pub trait Since6_1 {}
-impl Since6_1 for V6_1 {}
-impl Since6_1 for V6_2 {}
-impl Since6_1 for V6_3 {}
-impl Since6_1 for V6_4 {}
-impl Since6_1 for V7_0 {}
-
 pub trait Since6_2 {}
-impl Since6_2 for V6_2 {}
-impl Since6_2 for V6_3 {}
-impl Since6_2 for V6_4 {}
-impl Since6_2 for V7_0 {}
-
 pub trait Since6_3 {}
-impl Since6_3 for V6_3 {}
-impl Since6_3 for V6_4 {}
-impl Since6_3 for V7_0 {}
-
 pub trait Since6_4 {}
-impl Since6_4 for V6_4 {}
-impl Since6_4 for V7_0 {}
+
+/// Declares the type of a release, and implements the traits of the sets that it is in.
+macro_rules! release {
+    ($release:ident => $($set:ident),*) => {
+        pub enum $release {}
+        $(impl $set for $release {})*
+    };
+}
+
+release!(V5_2 => EveryRelease);
+release!(V5_3 => EveryRelease, Since5_3);
+release!(V5_5 => EveryRelease, Since5_3, Since5_5);
+release!(V5_6 => EveryRelease, Since5_3, Since5_5, From5_6To5_7, From5_6To6_2In6_4);
+release!(
+    V5_7 => EveryRelease, Since5_3, Since5_5, From5_6To5_7, From5_6To6_2In6_4, Since5_7
+);
+release!(
+    V6_0 => EveryRelease, Since5_3, Since5_5, From5_6To6_2In6_4, Since5_7, Since6_0,
+    From6_0To6_2In6_4
+);
+release!(
+    V6_1 => EveryRelease, Since5_3, Since5_5, From5_6To6_2In6_4, Since5_7, Since6_0,
+    From6_0To6_2In6_4, Since6_1
+);
+release!(
+    V6_2 => EveryRelease, Since5_3, Since5_5, From5_6To6_2In6_4, Since5_7, Since6_0,
+    From6_0To6_2In6_4, Since6_1, Since6_2
+);
+release!(
+    V6_3 => EveryRelease, Since5_3, Since5_5, Since5_7, Since6_0, Since6_1, Since6_2,
+    Since6_3
+);
+release!(
+    V6_4 => EveryRelease, Since5_3, Since5_5, From5_6To6_2In6_4, Since5_7, Since6_0,
+    From6_0To6_2In6_4, Since6_1, Since6_2, Since6_3, Since6_4
+);
+release!(
+    V7_0 => EveryRelease, Since5_3, Since5_5, Since5_7, Since6_0, Since6_1, Since6_2,
+    Since6_3, Since6_4
+);

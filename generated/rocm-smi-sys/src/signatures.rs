@@ -211,24 +211,23 @@ impl From<Function> for usize {
     }
 }
 
+/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+const VOUCHED: Trust = Trust::Vouched;
+
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_compute_process_gpus_get", Trust::Plain, &[ALL]),
-    Signature::new(
-        "rsmi_compute_process_info_by_device_get",
-        Trust::Vouched,
-        &[since(V5_7)],
-    ),
-    Signature::new("rsmi_compute_process_info_by_pid_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_compute_process_info_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_counter_available_counters_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_counter_control", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_counter_read", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_compute_process_info_by_device_get", VOUCHED, &[since(V5_7)]),
+    Signature::new("rsmi_compute_process_info_by_pid_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_compute_process_info_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_counter_available_counters_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_counter_control", VOUCHED, &[ALL]),
+    Signature::new("rsmi_counter_read", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_activity_avg_mm_get", Trust::Plain, &[since(V6_0)]),
-    Signature::new("rsmi_dev_activity_metric_get", Trust::Vouched, &[since(V6_0)]),
+    Signature::new("rsmi_dev_activity_metric_get", VOUCHED, &[since(V6_0)]),
     Signature::new("rsmi_dev_brand_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_busy_percent_get", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_clk_extremum_set", Trust::Vouched, &[since(V6_1)]),
-    Signature::new("rsmi_dev_clk_range_set", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_clk_extremum_set", VOUCHED, &[since(V6_1)]),
+    Signature::new("rsmi_dev_clk_range_set", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_compute_partition_get", Trust::Plain, &[since(V5_5)]),
     Signature::new(
         "rsmi_dev_compute_partition_reset",
@@ -237,7 +236,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_compute_partition_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_compute_partition_set", &[between(V5_5, V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -245,21 +244,21 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_compute_partition_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_compute_partition_set", &[since(V6_2)])
                 .differs_in(&[between(V5_5, V6_1)]),
         ],
     ),
-    Signature::new("rsmi_dev_counter_create", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_counter_create", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_counter_destroy", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_counter_group_supported", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_counter_group_supported", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_current_socket_power_get", Trust::Plain, &[since(V6_0)]),
-    Signature::new("rsmi_dev_device_identifiers_get", Trust::Vouched, &[since(V6_4)]),
+    Signature::new("rsmi_dev_device_identifiers_get", VOUCHED, &[since(V6_4)]),
     Signature::new("rsmi_dev_drm_render_minor_get", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_ecc_count_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_ecc_enabled_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_ecc_status_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_ecc_count_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_ecc_enabled_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_ecc_status_get", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_energy_count_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_fan_reset", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_fan_rpms_get", Trust::Plain, &[ALL]),
@@ -268,7 +267,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_dev_fan_speed_set", Trust::Plain, &[ALL]),
     Signature::via(
         "rsmi_dev_firmware_version_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_firmware_version_get", &[until(V5_7)])
                 .differs_in(&[since(V6_0)]),
@@ -276,7 +275,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_firmware_version_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_firmware_version_get", &[since(V6_0)])
                 .differs_in(&[until(V5_7)]),
@@ -284,7 +283,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_gpu_clk_freq_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_clk_freq_get", &[until(V5_7)])
                 .differs_in(&[since(V6_0)]),
@@ -292,16 +291,16 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_gpu_clk_freq_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_clk_freq_get", &[since(V6_0)])
                 .differs_in(&[until(V5_7)]),
         ],
     ),
-    Signature::new("rsmi_dev_gpu_clk_freq_set", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_gpu_clk_freq_set", VOUCHED, &[ALL]),
     Signature::via(
         "rsmi_dev_gpu_metrics_info_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_metrics_info_get", &[until(V5_7)])
                 .differs_in(&[since(V6_0)]),
@@ -309,7 +308,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_gpu_metrics_info_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_metrics_info_get", &[between(V6_0, V6_2)])
                 .differs_in(&[until(V5_7), since(V6_3)]),
@@ -317,7 +316,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_gpu_metrics_info_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_metrics_info_get", &[only(V6_3)])
                 .differs_in(&[until(V6_2), since(V6_4)]),
@@ -325,7 +324,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_gpu_metrics_info_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_metrics_info_get", &[only(V6_4)])
                 .differs_in(&[until(V6_3), since(V7_0)]),
@@ -333,7 +332,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_gpu_metrics_info_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_gpu_metrics_info_get", &[since(V7_0)])
                 .differs_in(&[until(V6_4)]),
@@ -371,15 +370,15 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_memory_partition_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_memory_partition_set", &[since(V6_0)]),
             Export::new("rsmi_dev_nps_mode_set", &[between(V5_6, V5_7)]),
         ],
     ),
-    Signature::new("rsmi_dev_memory_reserved_pages_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_memory_total_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_memory_usage_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_memory_reserved_pages_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_memory_total_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_memory_usage_get", VOUCHED, &[ALL]),
     Signature::new(
         "rsmi_dev_metrics_avg_dclock0_frequency_get",
         Trust::Plain,
@@ -419,18 +418,18 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::Plain,
         &[only(V6_0)],
     ),
-    Signature::new("rsmi_dev_metrics_curr_dclk0_get", Trust::Vouched, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_curr_dclk0_get", VOUCHED, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_curr_dclk1_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_curr_fan_speed_get", Trust::Plain, &[only(V6_0)]),
-    Signature::new("rsmi_dev_metrics_curr_gfxclk_get", Trust::Vouched, &[only(V6_0)]),
-    Signature::new("rsmi_dev_metrics_curr_socclk_get", Trust::Vouched, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_curr_gfxclk_get", VOUCHED, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_curr_socclk_get", VOUCHED, &[only(V6_0)]),
     Signature::new(
         "rsmi_dev_metrics_curr_socket_power_get",
         Trust::Plain,
         &[only(V6_0)],
     ),
     Signature::new("rsmi_dev_metrics_curr_uclk_get", Trust::Plain, &[only(V6_0)]),
-    Signature::new("rsmi_dev_metrics_curr_vclk0_get", Trust::Vouched, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_curr_vclk0_get", VOUCHED, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_curr_vclk1_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_energy_acc_get", Trust::Plain, &[only(V6_0)]),
     Signature::new(
@@ -444,13 +443,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         Trust::Plain,
         &[only(V6_0)],
     ),
-    Signature::new("rsmi_dev_metrics_header_info_get", Trust::Vouched, &[since(V6_0)]),
+    Signature::new("rsmi_dev_metrics_header_info_get", VOUCHED, &[since(V6_0)]),
     Signature::new(
         "rsmi_dev_metrics_indep_throttle_status_get",
         Trust::Plain,
         &[only(V6_0)],
     ),
-    Signature::new("rsmi_dev_metrics_jpeg_activity_get", Trust::Vouched, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_jpeg_activity_get", VOUCHED, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_log_get", Trust::Plain, &[since(V6_0)]),
     Signature::new("rsmi_dev_metrics_mem_activity_acc_get", Trust::Plain, &[only(V6_0)]),
     Signature::new(
@@ -496,34 +495,30 @@ pub(crate) static SIGNATURES: &[Signature] = &[
         &[only(V6_0)],
     ),
     Signature::new("rsmi_dev_metrics_temp_edge_get", Trust::Plain, &[only(V6_0)]),
-    Signature::new("rsmi_dev_metrics_temp_hbm_get", Trust::Vouched, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_temp_hbm_get", VOUCHED, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_temp_hotspot_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_temp_mem_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_temp_vrgfx_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_temp_vrmem_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_temp_vrsoc_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_throttle_status_get", Trust::Plain, &[only(V6_0)]),
-    Signature::new("rsmi_dev_metrics_vcn_activity_get", Trust::Vouched, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_vcn_activity_get", VOUCHED, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_volt_gfx_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_volt_mem_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_volt_soc_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_xcd_counter_get", Trust::Plain, &[since(V6_0)]),
     Signature::new("rsmi_dev_metrics_xgmi_link_speed_get", Trust::Plain, &[only(V6_0)]),
     Signature::new("rsmi_dev_metrics_xgmi_link_width_get", Trust::Plain, &[only(V6_0)]),
-    Signature::new("rsmi_dev_metrics_xgmi_read_data_get", Trust::Vouched, &[only(V6_0)]),
-    Signature::new(
-        "rsmi_dev_metrics_xgmi_write_data_get",
-        Trust::Vouched,
-        &[only(V6_0)],
-    ),
+    Signature::new("rsmi_dev_metrics_xgmi_read_data_get", VOUCHED, &[only(V6_0)]),
+    Signature::new("rsmi_dev_metrics_xgmi_write_data_get", VOUCHED, &[only(V6_0)]),
     Signature::new("rsmi_dev_name_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_node_id_get", Trust::Plain, &[since(V6_1)]),
     Signature::new("rsmi_dev_nps_mode_get", Trust::Plain, &[between(V5_6, V5_7)]),
     Signature::new("rsmi_dev_nps_mode_reset", Trust::Plain, &[between(V5_6, V5_7)]),
-    Signature::new("rsmi_dev_nps_mode_set", Trust::Vouched, &[between(V5_6, V5_7)]),
-    Signature::new("rsmi_dev_od_clk_info_set", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_od_volt_curve_regions_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_od_volt_info_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_nps_mode_set", VOUCHED, &[between(V5_6, V5_7)]),
+    Signature::new("rsmi_dev_od_clk_info_set", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_od_volt_curve_regions_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_od_volt_info_get", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_od_volt_info_set", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_overdrive_level_get", Trust::Plain, &[ALL]),
     Signature::via(
@@ -538,7 +533,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_dev_partition_id_get", Trust::Plain, &[since(V6_2)]),
     Signature::via(
         "rsmi_dev_pci_bandwidth_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_pci_bandwidth_get", &[until(V5_7)])
                 .differs_in(&[since(V6_0)]),
@@ -546,7 +541,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_dev_pci_bandwidth_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_pci_bandwidth_get", &[since(V6_0)])
                 .differs_in(&[until(V5_7)]),
@@ -556,24 +551,24 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_dev_pci_id_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_pci_replay_counter_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_pci_throughput_get", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_perf_level_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_perf_level_get", VOUCHED, &[ALL]),
     Signature::via(
         "rsmi_dev_perf_level_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_dev_perf_level_set_v1", &[ALL]),
             Export::new("rsmi_dev_perf_level_set", &[ALL]),
         ],
     ),
-    Signature::new("rsmi_dev_perf_level_set_v1", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_perf_level_set_v1", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_power_ave_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_power_cap_default_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_power_cap_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_power_cap_range_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_power_cap_set", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_power_get", Trust::Vouched, &[since(V6_0)]),
-    Signature::new("rsmi_dev_power_profile_presets_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_dev_power_profile_set", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_power_get", VOUCHED, &[since(V6_0)]),
+    Signature::new("rsmi_dev_power_profile_presets_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_dev_power_profile_set", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_revision_get", Trust::Plain, &[since(V6_0)]),
     Signature::new("rsmi_dev_serial_number_get", Trust::Plain, &[ALL]),
     Signature::via(
@@ -599,20 +594,20 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_dev_supported_func_iterator_open", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_supported_variant_iterator_open", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_target_graphics_version_get", Trust::Plain, &[since(V6_1)]),
-    Signature::new("rsmi_dev_temp_metric_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_temp_metric_get", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_unique_id_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_vbios_version_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_vendor_id_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_vendor_name_get", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_volt_metric_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_volt_metric_get", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_vram_vendor_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_xgmi_error_reset", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_dev_xgmi_error_status", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_dev_xgmi_error_status", VOUCHED, &[ALL]),
     Signature::new("rsmi_dev_xgmi_hive_id_get", Trust::Plain, &[ALL]),
     Signature::new("rsmi_dev_xgmi_physical_id_get", Trust::Plain, &[since(V6_0)]),
     Signature::via(
         "rsmi_event_notification_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_event_notification_get", &[until(V6_3)])
                 .differs_in(&[since(V6_4)]),
@@ -620,7 +615,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_event_notification_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_event_notification_get", &[since(V6_4)])
                 .differs_in(&[until(V6_3)]),
@@ -632,7 +627,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_func_iter_next", Trust::Plain, &[ALL]),
     Signature::via(
         "rsmi_func_iter_value_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_func_iter_value_get", &[until(V5_7)])
                 .differs_in(&[since(V6_0)]),
@@ -640,7 +635,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rsmi_func_iter_value_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rsmi_func_iter_value_get", &[since(V6_0)])
                 .differs_in(&[until(V5_7)]),
@@ -653,11 +648,11 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rsmi_perf_determinism_mode_set", Trust::Plain, &[ALL]),
     Signature::new("rsmi_shut_down", Trust::Plain, &[ALL]),
     Signature::new("rsmi_status_string", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_topo_get_link_type", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_topo_get_link_type", VOUCHED, &[ALL]),
     Signature::new("rsmi_topo_get_link_weight", Trust::Plain, &[ALL]),
     Signature::new("rsmi_topo_get_numa_node_number", Trust::Plain, &[ALL]),
     Signature::new("rsmi_topo_numa_affinity_get", Trust::Plain, &[ALL]),
-    Signature::new("rsmi_utilization_count_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_version_get", Trust::Vouched, &[ALL]),
-    Signature::new("rsmi_version_str_get", Trust::Vouched, &[ALL]),
+    Signature::new("rsmi_utilization_count_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_version_get", VOUCHED, &[ALL]),
+    Signature::new("rsmi_version_str_get", VOUCHED, &[ALL]),
 ];

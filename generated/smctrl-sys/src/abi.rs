@@ -2,17 +2,18 @@
 
 //! The type arguments of `Shim`, and the sets of them that share methods.
 
-pub enum V2023_3 {}
-
-pub enum V2023_11 {}
-
-pub enum V2025_0 {}
-
 pub trait EveryRelease {}
-impl EveryRelease for V2023_3 {}
-impl EveryRelease for V2023_11 {}
-impl EveryRelease for V2025_0 {}
-
 pub trait Since2023_11 {}
-impl Since2023_11 for V2023_11 {}
-impl Since2023_11 for V2025_0 {}
+pub trait Since2025_0 {}
+
+/// Declares the type of a release, and implements the traits of the sets that it is in.
+macro_rules! release {
+    ($release:ident => $($set:ident),*) => {
+        pub enum $release {}
+        $(impl $set for $release {})*
+    };
+}
+
+release!(V2023_3 => EveryRelease);
+release!(V2023_11 => EveryRelease, Since2023_11);
+release!(V2025_0 => EveryRelease, Since2023_11, Since2025_0);

@@ -1,4 +1,6 @@
-//! The page that shows which function is in which release, and what was left out.
+//! Prints `FUNCTIONS.md`, which shows which function is in which release, and what was left out.
+//!
+//! A row gives ranges of releases, so a new release changes only the rows of what it changes.
 
 use std::fmt::Write;
 
@@ -6,52 +8,56 @@ use super::{Crate, Package, markdown};
 use crate::history::History;
 use crate::plan::safe::SafeCrate;
 use crate::plan::symbols::changes_abi;
+use crate::release::ReleaseId;
 
 pub fn page(package: &Package, history: &History, safe: Option<&SafeCrate>) -> Crate {
-    let names: Vec<_> = history
-        .releases
-        .names()
-        .iter()
-        .map(|it| markdown::escape(it).replace("\\.", "."))
-        .collect();
+    let text = functions(package, history, safe) + &left_out(history);
+    let mut output =
+        Crate::new(&package.rules.library.raw_crate, format!("headers/{}/", package.library));
+    output.add("FUNCTIONS.md", &text);
+    output
+}
+
+fn functions(package: &Package, history: &History, safe: Option<&SafeCrate>) -> String {
+    let releases = &history.releases;
     let mut text = format!(
         "# Functions by release\n\n\
-         ● is in that release. ▲ is too, with another ABI than in the release before: a signature,\n\
-         layout or enum value has changed.\n\n\
-         | Function | {} | Safe API |\n|---|{}---|\n",
-        names.join(" | "),
-        ":-:|".repeat(names.len())
+         The releases, in the order of their ABIs: {}.\n\n\
+         An ABI change is a signature, layout or enum value that differs from the release before.\n\n\
+         | Function | Releases | ABI changes in | Safe API |\n|---|---|---|---|\n",
+        markdown::escape(&releases.names().join(", "))
     );
     for (name, entry) in &package.coverage.0 {
-        let releases = history.functions.releases(name);
-        let mark = |release: usize| match releases.contains(&release) {
-            true if release > 0 && changes_abi(history, name, release - 1, release) => " ▲ |",
-            true => " ● |",
-            false => " |",
-        };
+        let declaring = history.functions.releases(name);
+        let is_changed =
+            |release: &ReleaseId| *release > 0 && changes_abi(history, name, release - 1, *release);
+        let changes = declaring.iter().copied().filter(is_changed);
+        let changes: Vec<_> = changes.map(|release| releases.name(release)).collect();
         let method = safe.and_then(|safe| {
             let wrapper =
                 safe.wrappers.iter().find(|it| it.is_public && it.c_names.contains(name))?;
             Some(format!("`{}::{}`", safe.spell_receiver(&wrapper.receiver), &*wrapper.name))
         });
-        let marks: String = history.releases.all().into_iter().map(mark).collect();
         _ = writeln!(
             text,
-            "| `{name}` |{marks} {} |",
+            "| `{name}` | {} | {} | {} |",
+            markdown::escape(&releases.describe(&declaring)),
+            markdown::escape(&changes.join(", ")),
             method.as_deref().unwrap_or(entry.status.word())
         );
     }
-    for (index, ((reason, releases), names)) in history.left_out().into_iter().enumerate() {
-        text += if index == 0 {
-            "\n## Left out\n\n| Why | Releases | What |\n|---|---|---|\n"
-        } else {
-            ""
-        };
+    text
+}
+
+/// The section on what could not be bound. It is empty if everything was.
+fn left_out(history: &History) -> String {
+    let mut rows = String::new();
+    for ((reason, releases), names) in history.left_out() {
         let cells = [reason, &history.releases.describe(&releases), &names.join(", ")];
-        _ = writeln!(text, "| {} |", cells.map(markdown::escape).join(" | "));
+        _ = writeln!(rows, "| {} |", cells.map(markdown::escape).join(" | "));
     }
-    let mut output =
-        Crate::new(&package.rules.library.raw_crate, format!("headers/{}/", package.library));
-    output.add("FUNCTIONS.md", &text);
-    output
+    match rows.is_empty() {
+        true => rows,
+        false => format!("\n## Left out\n\n| Why | Releases | What |\n|---|---|---|\n{rows}"),
+    }
 }

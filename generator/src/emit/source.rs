@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::quote;
 
+use super::markdown;
 use super::tokens::ident;
 
 #[derive(Default)]
@@ -25,26 +26,54 @@ impl Source {
 
     /// Items that belong together, with no blank line between them.
     pub fn item(&mut self, tokens: TokenStream) {
-        self.note(tokens.clone());
+        self.note_names(tokens.clone());
         self.items.push(format(tokens));
     }
 
-    /// A block such as `impl Name { .. }`, with a blank line between its members.
+    /// Adds Rust that is laid out already, and needs no imports. prettyplease would print a macro's
+    /// definition as loose tokens.
+    pub fn text(&mut self, text: String) {
+        self.items.push(text);
+    }
+
+    /// Adds a block such as `impl Name { .. }`, with a blank line between its members. With no
+    /// member it adds nothing.
     pub fn block(&mut self, head: TokenStream, members: impl IntoIterator<Item = TokenStream>) {
-        let empty = format(quote!(#head {}));
-        let head_lines = empty.lines().count();
-        let mut bodies = Vec::new();
+        let block = self.lay_out_block(&head, members, format);
+        self.items.extend(block);
+    }
+
+    /// Like [`Self::block`], but as the input of a macro: `name! { [list] head { .. } }`.
+    pub fn block_in_macro(
+        &mut self,
+        name: &str,
+        list: &[String],
+        head: TokenStream,
+        members: impl IntoIterator<Item = TokenStream>,
+    ) {
+        let Some(block) = self.lay_out_block(&head, members, format_indented) else { return };
+        let list = markdown::wrap(&list.join(", ")).join("\n     ");
+        self.items.push(format!("{name}! {{\n    [{list}]\n{block}}}\n"));
+    }
+
+    fn lay_out_block(
+        &mut self,
+        head: &TokenStream,
+        members: impl IntoIterator<Item = TokenStream>,
+        format: fn(TokenStream) -> String,
+    ) -> Option<String> {
+        let head_lines = format(quote!(#head {})).lines().count();
+        let (mut bodies, mut closing) = (Vec::new(), None);
         for member in members {
-            self.note(quote!(#head #member));
+            self.note_names(quote!(#head #member));
             // Alone in its block, a member is indented and wrapped as it will be among the others.
             let alone = format(quote!(#head { #member }));
-            let lines: Vec<&str> = alone.lines().collect();
+            let mut lines: Vec<&str> = alone.lines().collect();
+            closing = lines.pop().map(String::from);
             let start = if bodies.is_empty() { 0 } else { head_lines };
-            bodies.push(lines[start..lines.len() - 1].join("\n"));
+            bodies.push(lines[start..].join("\n"));
         }
-        if !bodies.is_empty() {
-            self.items.push(bodies.join("\n\n") + "\n}\n");
-        }
+        Some(format!("{}\n{}\n", bodies.join("\n\n"), closing?))
     }
 
     /// `name! { head { .. } }`. prettyplease would run the members together, as they are no Rust.
@@ -61,7 +90,9 @@ impl Source {
         self.items.push(text + "    }\n}\n");
     }
 
-    fn note(&mut self, tokens: TokenStream) {
+    /// Records the identifiers in `tokens` that must be in scope. A name after `.` or `::`, or
+    /// before `:`, is none of those.
+    fn note_names(&mut self, tokens: TokenStream) {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         let punct = |index: Option<usize>, wanted: char, spacing| matches!(index.and_then(|it| tokens.get(it)), Some(TokenTree::Punct(it)) if (it.as_char(), it.spacing()) == (wanted, spacing));
         for (index, token) in tokens.iter().enumerate() {
@@ -73,9 +104,9 @@ impl Source {
                 // A variant may have the name of a type.
                 TokenTree::Group(variants) if index.checked_sub(2).is_some_and(is_enum) => {
                     let parts = variants.stream().into_iter();
-                    self.note(parts.filter(|it| matches!(it, TokenTree::Group(_))).collect());
+                    self.note_names(parts.filter(|it| matches!(it, TokenTree::Group(_))).collect());
                 }
-                TokenTree::Group(group) => self.note(group.stream()),
+                TokenTree::Group(group) => self.note_names(group.stream()),
                 TokenTree::Ident(name) if !is_member && !is_label => {
                     _ = self.used.insert(name.to_string())
                 }
@@ -120,4 +151,11 @@ fn format(tokens: TokenStream) -> String {
     let file = syn::parse2(tokens.clone())
         .unwrap_or_else(|error| panic!("emitted tokens are not Rust ({error}): {tokens}"));
     prettyplease::unparse(&file)
+}
+
+/// Formats items as they would be one level deep.
+fn format_indented(tokens: TokenStream) -> String {
+    let module = format(quote!(mod indented { #tokens }));
+    let lines: Vec<&str> = module.lines().collect();
+    lines[1..lines.len() - 1].join("\n")
 }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::source::Source;
 use super::tokens::ident;
-use crate::plan::symbols::{Export, Signature};
+use crate::plan::symbols::{Export, Signature, Trust};
 use crate::release::{ReleaseId, ReleaseSet, Releases, Span};
 
 pub fn release(releases: &Releases, release: ReleaseId) -> Ident {
@@ -33,7 +33,7 @@ pub fn span_slice(releases: &Releases, set: &ReleaseSet) -> TokenStream {
 
 /// Imports what spans and tables use; `module` has the release constants.
 pub fn import(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
-    import_with(source, releases, module, &["Export", "Sign", "Signature", "Trust"]);
+    import_with(source, releases, module, &["Export", "Sign", "Signature", "Span", "Trust"]);
 }
 
 /// For a file in which the tables' names may be the library's own.
@@ -76,30 +76,57 @@ pub fn signatures(
             fn from(function: Function) -> Self { function as Self }
         }
     });
+    shared_constants(&mut source, releases, signatures);
     let rows = signatures.iter().map(|it| signature(releases, it));
     source.item(quote!(pub(crate) static SIGNATURES: &[Signature] = &[#(#rows),*];));
     import(&mut source, releases, Some(release_module));
     source.finish()
 }
 
+/// Adds a constant for each value that many rows share and that a new release changes, so that the
+/// rows themselves stay as they are.
+fn shared_constants(source: &mut Source, releases: &Releases, signatures: &[Signature]) {
+    let has_trust = |trust| signatures.iter().any(|row| row.reach.trust == trust);
+    if has_trust(Trust::Vouched) || has_trust(Trust::VouchLapsed) {
+        let value = ident(if has_trust(Trust::Vouched) { "Vouched" } else { "KnownOnly" });
+        source.item(quote! {
+            #[doc = " The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it."]
+            const VOUCHED: Trust = Trust::#value;
+        });
+    }
+    let has_changed = signatures.iter().any(|row| row.reach.has_changed);
+    if let Some(last) = releases.newest().checked_sub(1).filter(|_| has_changed) {
+        let last = release(releases, last);
+        source.item(quote! {
+            #[doc = " A function that has changed once may have done so after any of these releases."]
+            const ALL_BUT_NEWEST: Span = until(#last);
+        });
+    }
+}
+
 fn signature(releases: &Releases, signature: &Signature) -> TokenStream {
-    let (function, trust) = (&signature.function, ident(&format!("{:?}", signature.reach.trust)));
+    let (function, reach) = (&signature.function, &signature.reach);
+    let trust = match reach.trust {
+        Trust::Plain => quote!(Trust::Plain),
+        Trust::Vouched | Trust::VouchLapsed => quote!(VOUCHED),
+        Trust::KnownOnly => quote!(Trust::KnownOnly),
+    };
     let export = |Export { symbol, fits, differs }: &Export| {
         let others = (!differs.is_empty()).then(|| span_slice(releases, differs)).into_iter();
         let fits = span_slice(releases, fits);
         quote!(Export::new(#symbol, #fits) #(.differs_in(#others))*)
     };
-    let unstable = Some(&signature.reach.unstable_after).filter(|set| !set.is_empty());
-    let unstable = unstable.into_iter().map(|set| span_slice(releases, set));
+    let mut unstable = spans(releases, &reach.unstable_after);
+    unstable.extend(reach.has_changed.then(|| quote!(ALL_BUT_NEWEST)));
     let row = match &signature.exports[..] {
         [own] if own.symbol == *function && own.differs.is_empty() => {
             let fits = span_slice(releases, &own.fits);
-            quote!(Signature::new(#function, Trust::#trust, #fits))
+            quote!(Signature::new(#function, #trust, #fits))
         }
         exports => {
             let exports = exports.iter().map(export);
-            quote!(Signature::via(#function, Trust::#trust, &[#(#exports),*]))
+            quote!(Signature::via(#function, #trust, &[#(#exports),*]))
         }
     };
-    quote!(#row #(.unstable_after(#unstable))*)
+    if unstable.is_empty() { row } else { quote!(#row.unstable_after(&[#(#unstable),*])) }
 }

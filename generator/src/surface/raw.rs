@@ -27,9 +27,8 @@ impl Surface {
             add(module(&releases.slug(release)), "module", &folder);
         }
         for name in header.types.keys() {
-            let (own, alias) = names::of_type(header, name);
             let form = definition(header, name);
-            [own].into_iter().chain(alias).for_each(|name| add(name, &form, ROOT_RULE));
+            names::of_type(header, name).all().for_each(|name| add(name, &form, ROOT_RULE));
         }
         for (name, constant) in constants_of(header) {
             let name = names::of_constant(header, &name);

@@ -4,6 +4,11 @@
 
 use core::ffi::c_void;
 
+use crate::v6_3::{
+    amdsmi_evt_notification_data_t, amdsmi_io_link_type_t, amdsmi_link_metrics_t,
+    amdsmi_link_type_t, amdsmi_p2p_capability_t, amdsmi_processor_handle,
+    amdsmi_status_t, amdsmi_topology_nearest_t,
+};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -15,5 +20,74 @@ impl<R: abi::From6_3To6_4> Shim<R> {
     ) -> Result<(), Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::amdsmi_free_name_value_pairs, (p,)) }
+    }
+}
+
+for_releases! {
+    [v6_3, v6_4_1, v6_4]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_event_notification(
+            &self,
+            timeout_ms: i32,
+            num_elem: *mut u32,
+            data: *mut amdsmi_evt_notification_data_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_event_notification__6_3,
+                    (timeout_ms, num_elem, data),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_link_metrics(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            link_metrics: *mut amdsmi_link_metrics_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_link_metrics__6_3,
+                    (processor_handle, link_metrics),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_link_topology_nearest(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            link_type: amdsmi_link_type_t,
+            topology_nearest_info: *mut amdsmi_topology_nearest_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_link_topology_nearest,
+                    (processor_handle, link_type, topology_nearest_info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_topo_get_p2p_status(
+            &self,
+            processor_handle_src: amdsmi_processor_handle,
+            processor_handle_dst: amdsmi_processor_handle,
+            type_: *mut amdsmi_io_link_type_t,
+            cap: *mut amdsmi_p2p_capability_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_topo_get_p2p_status,
+                    (processor_handle_src, processor_handle_dst, type_, cap),
+                )
+            }
+        }
     }
 }

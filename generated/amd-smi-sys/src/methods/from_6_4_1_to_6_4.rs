@@ -2,7 +2,11 @@
 
 //! The methods that are the same in these releases: 6.4.1 to 6.4.
 
-use crate::v6_4_1::{amdsmi_power_info_t, amdsmi_processor_handle, amdsmi_status_t};
+use crate::v6_4_1::{
+    amdsmi_asic_info_t, amdsmi_board_info_t, amdsmi_gpu_metrics_t, amdsmi_power_info_t,
+    amdsmi_processor_handle, amdsmi_status_t, amdsmi_vbios_info_t,
+    amdsmi_violation_status_t, amdsmi_vram_info_t,
+};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -20,6 +24,116 @@ impl<R: abi::From6_4_1To6_4> Shim<R> {
                 Function::amdsmi_get_power_info_v2,
                 (processor_handle, sensor_ind, info),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v6_4_1, v6_4]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_asic_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_asic_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_asic_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_board_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_board_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_board_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_metrics_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            pgpu_metrics: *mut amdsmi_gpu_metrics_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_metrics_info__6_4_1,
+                    (processor_handle, pgpu_metrics),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_vbios_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_vbios_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_vbios_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_vram_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_vram_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_vram_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_power_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_power_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_power_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_violation_status(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_violation_status_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_violation_status__6_4_1,
+                    (processor_handle, info),
+                )
+            }
         }
     }
 }

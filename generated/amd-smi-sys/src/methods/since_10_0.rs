@@ -2,9 +2,11 @@
 
 //! The methods that are the same in these releases: 10.0 and later.
 
+use core::ffi::c_char;
+
 use crate::v10_0::{
-    amdsmi_accelerator_partition_mem_alloc_mode_t, amdsmi_processor_handle,
-    amdsmi_status_t,
+    amdsmi_accelerator_partition_mem_alloc_mode_t, amdsmi_fabric_info_t,
+    amdsmi_gpu_metrics_t, amdsmi_nic_fw_info_t, amdsmi_processor_handle, amdsmi_status_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -52,6 +54,86 @@ impl<R: abi::Since10_0> Shim<R> {
                 Function::amdsmi_set_gpu_accelerator_partition_mem_alloc_mode,
                 (processor_handle, mode),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v10_0..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_fabric_telem_id_to_string(
+            &self,
+            telem_id: u64,
+            telem_name: *mut *const c_char,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_fabric_telem_id_to_string__10_0,
+                    (telem_id, telem_name),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_fabric_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_fabric_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_fabric_info__10_0,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_metrics_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            pgpu_metrics: *mut amdsmi_gpu_metrics_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_metrics_info__10_0,
+                    (processor_handle, pgpu_metrics),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_partition_metrics_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            pgpu_metrics: *mut amdsmi_gpu_metrics_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_partition_metrics_info__10_0,
+                    (processor_handle, pgpu_metrics),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_nic_fw_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_nic_fw_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_nic_fw_info__10_0,
+                    (processor_handle, info),
+                )
+            }
         }
     }
 }

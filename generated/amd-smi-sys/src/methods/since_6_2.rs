@@ -2,7 +2,9 @@
 
 //! The methods that are the same in these releases: 6.2 and later.
 
-use crate::v6_2::{amdsmi_processor_handle, amdsmi_status_t};
+use crate::v6_2::{
+    amdsmi_clk_info_t, amdsmi_clk_type_t, amdsmi_processor_handle, amdsmi_status_t,
+};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -25,6 +27,27 @@ impl<R: abi::Since6_2> Shim<R> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_set_soc_pstate, (processor_handle, policy_id))
+        }
+    }
+}
+
+for_releases! {
+    [v6_2..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_clock_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            clk_type: amdsmi_clk_type_t,
+            info: *mut amdsmi_clk_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_clock_info__6_2,
+                    (processor_handle, clk_type, info),
+                )
+            }
         }
     }
 }

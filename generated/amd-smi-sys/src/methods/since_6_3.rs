@@ -3,8 +3,9 @@
 //! The methods that are the same in these releases: 6.3 and later.
 
 use crate::v6_3::{
-    amdsmi_clk_limit_type_t, amdsmi_clk_type_t, amdsmi_kfd_info_t,
-    amdsmi_processor_handle, amdsmi_status_t,
+    amdsmi_clk_limit_type_t, amdsmi_clk_type_t, amdsmi_compute_partition_type_t,
+    amdsmi_kfd_info_t, amdsmi_processor_handle, amdsmi_status_t,
+    amdsmi_utilization_counter_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -75,6 +76,60 @@ impl<R: abi::Since6_3> Shim<R> {
                 Function::amdsmi_set_gpu_clk_limit,
                 (processor_handle, clk_type, limit_type, clk_value),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v6_3..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_energy_count(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            energy_accumulator: *mut u64,
+            counter_resolution: *mut f32,
+            timestamp: *mut u64,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_energy_count__6_3,
+                    (processor_handle, energy_accumulator, counter_resolution, timestamp),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_utilization_count(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            utilization_counters: *mut amdsmi_utilization_counter_t,
+            count: u32,
+            timestamp: *mut u64,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_utilization_count__6_3,
+                    (processor_handle, utilization_counters, count, timestamp),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_gpu_compute_partition(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            compute_partition: amdsmi_compute_partition_type_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_gpu_compute_partition__6_3,
+                    (processor_handle, compute_partition),
+                )
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 //! The methods that are the same in these releases: 6.4 and later.
 
-use crate::v6_4::amdsmi_status_t;
+use crate::v6_4::{amdsmi_fw_info_t, amdsmi_processor_handle, amdsmi_status_t};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -21,6 +21,23 @@ impl<R: abi::Since6_4> Shim<R> {
                 Function::amdsmi_get_afids_from_cper,
                 (cper_buffer, buf_size, afids, num_afids),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v6_4..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_fw_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_fw_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(Function::amdsmi_get_fw_info__6_4, (processor_handle, info))
+            }
         }
     }
 }

@@ -5,8 +5,9 @@
 use core::ffi::c_char;
 
 use crate::v6_4_1::{
-    amdsmi_accelerator_partition_profile_config_t, amdsmi_cper_hdr_t,
-    amdsmi_memory_partition_config_t, amdsmi_memory_partition_type_t,
+    amdsmi_accelerator_partition_profile_config_t,
+    amdsmi_accelerator_partition_profile_t, amdsmi_cper_hdr_t, amdsmi_driver_info_t,
+    amdsmi_memory_partition_config_t, amdsmi_memory_partition_type_t, amdsmi_pcie_info_t,
     amdsmi_processor_handle, amdsmi_status_t, amdsmi_virtualization_mode_t,
     amdsmi_xgmi_link_status_t,
 };
@@ -231,6 +232,72 @@ impl<R: abi::Since6_4_1> Shim<R> {
                 Function::amdsmi_set_gpu_memory_partition_mode,
                 (processor_handle, mode),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v6_4_1..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_accelerator_partition_profile(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            profile: *mut amdsmi_accelerator_partition_profile_t,
+            partition_id: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_accelerator_partition_profile__6_4_1,
+                    (processor_handle, profile, partition_id),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_driver_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_driver_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_driver_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_pcie_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_pcie_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_pcie_info__6_4_1,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_gpu_memory_partition(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            memory_partition: amdsmi_memory_partition_type_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_gpu_memory_partition__6_4_1,
+                    (processor_handle, memory_partition),
+                )
+            }
         }
     }
 }

@@ -2,7 +2,12 @@
 
 //! The methods that are the same in these releases: 7.0 and later.
 
-use crate::v7_0::{amdsmi_affinity_scope_t, amdsmi_processor_handle, amdsmi_status_t};
+use crate::v7_0::{
+    amdsmi_affinity_scope_t, amdsmi_bdf_t, amdsmi_board_info_t, amdsmi_dpm_policy_t,
+    amdsmi_evt_notification_data_t, amdsmi_link_type_t, amdsmi_name_value_t,
+    amdsmi_p2p_capability_t, amdsmi_processor_handle, amdsmi_reg_type_t, amdsmi_status_t,
+    amdsmi_version_t, amdsmi_violation_status_t, amdsmi_vram_info_t,
+};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -21,6 +26,208 @@ impl<R: abi::Since7_0> Shim<R> {
                 Function::amdsmi_get_cpu_affinity_with_scope,
                 (processor_handle, cpu_set_size, cpu_set, scope),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v7_0..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_board_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_board_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_board_info__7_0,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_device_bdf(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            bdf: *mut amdsmi_bdf_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_device_bdf__7_0,
+                    (processor_handle, bdf),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_event_notification(
+            &self,
+            timeout_ms: i32,
+            num_elem: *mut u32,
+            data: *mut amdsmi_evt_notification_data_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_event_notification__7_0,
+                    (timeout_ms, num_elem, data),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_pm_metrics_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            pm_metrics: *mut *mut amdsmi_name_value_t,
+            num_of_metrics: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_pm_metrics_info__7_0,
+                    (processor_handle, pm_metrics, num_of_metrics),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_reg_table_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            reg_type: amdsmi_reg_type_t,
+            reg_metrics: *mut *mut amdsmi_name_value_t,
+            num_of_metrics: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_reg_table_info__7_0,
+                    (processor_handle, reg_type, reg_metrics, num_of_metrics),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_vram_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_vram_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_vram_info__7_0,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_lib_version(
+            &self,
+            version: *mut amdsmi_version_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe { self.call(Function::amdsmi_get_lib_version__7_0, (version,)) }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_processor_handle_from_bdf(
+            &self,
+            bdf: amdsmi_bdf_t,
+            processor_handle: *mut amdsmi_processor_handle,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_processor_handle_from_bdf__7_0,
+                    (bdf, processor_handle),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_soc_pstate(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            policy: *mut amdsmi_dpm_policy_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_soc_pstate__7_0,
+                    (processor_handle, policy),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_violation_status(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_violation_status_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_violation_status__7_0,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_xgmi_plpd(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            xgmi_plpd: *mut amdsmi_dpm_policy_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_xgmi_plpd__7_0,
+                    (processor_handle, xgmi_plpd),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_topo_get_link_type(
+            &self,
+            processor_handle_src: amdsmi_processor_handle,
+            processor_handle_dst: amdsmi_processor_handle,
+            hops: *mut u64,
+            type_: *mut amdsmi_link_type_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_topo_get_link_type__7_0,
+                    (processor_handle_src, processor_handle_dst, hops, type_),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_topo_get_p2p_status(
+            &self,
+            processor_handle_src: amdsmi_processor_handle,
+            processor_handle_dst: amdsmi_processor_handle,
+            type_: *mut amdsmi_link_type_t,
+            cap: *mut amdsmi_p2p_capability_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_topo_get_p2p_status__7_0,
+                    (processor_handle_src, processor_handle_dst, type_, cap),
+                )
+            }
         }
     }
 }

@@ -5,7 +5,7 @@
 use crate::v7_12::{
     amdsmi_nic_asic_info_t, amdsmi_nic_bus_info_t, amdsmi_nic_driver_info_t,
     amdsmi_nic_numa_info_t, amdsmi_nic_port_info_t, amdsmi_nic_rdma_devices_info_t,
-    amdsmi_nic_stat_t, amdsmi_processor_handle, amdsmi_status_t,
+    amdsmi_nic_stat_t, amdsmi_proc_info_t, amdsmi_processor_handle, amdsmi_status_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -95,6 +95,27 @@ impl<R: abi::Since7_12> Shim<R> {
                 Function::amdsmi_get_nic_rdma_port_statistics,
                 (processor_handle, rdma_port_index, num_stats, stats),
             )
+        }
+    }
+}
+
+for_releases! {
+    [v7_12..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_process_list(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            max_processes: *mut u32,
+            list: *mut amdsmi_proc_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_process_list__7_12,
+                    (processor_handle, max_processes, list),
+                )
+            }
         }
     }
 }

@@ -5,8 +5,9 @@
 use core::ffi::c_char;
 
 use crate::v7_13::{
-    amdsmi_processor_handle, amdsmi_processor_type_t, amdsmi_socket_handle,
-    amdsmi_status_t, amdsmi_ttm_info_t, amdsmi_uma_carveout_info_t,
+    amdsmi_node_handle, amdsmi_npm_info_t, amdsmi_od_volt_freq_data_t,
+    amdsmi_power_info_t, amdsmi_processor_handle, amdsmi_processor_type_t,
+    amdsmi_socket_handle, amdsmi_status_t, amdsmi_ttm_info_t, amdsmi_uma_carveout_info_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -141,5 +142,84 @@ impl<R: abi::Since7_13> Shim<R> {
     ) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::amdsmi_set_ttm_pages_limit, (pages,)) }
+    }
+}
+
+for_releases! {
+    [v7_13..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_od_volt_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            odv: *mut amdsmi_od_volt_freq_data_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_od_volt_info__7_13,
+                    (processor_handle, odv),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_npm_info(
+            &self,
+            node_handle: amdsmi_node_handle,
+            info: *mut amdsmi_npm_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(Function::amdsmi_get_npm_info__7_13, (node_handle, info))
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_power_info(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            info: *mut amdsmi_power_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_power_info__7_13,
+                    (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_processor_type(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            processor_type: *mut amdsmi_processor_type_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_processor_type__7_13,
+                    (processor_handle, processor_type),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_cpu_pwr_efficiency_mode(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            power_efficiency_mode: u8,
+            utilization: *mut u32,
+            ppt_limit: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_cpu_pwr_efficiency_mode__7_13,
+                    (processor_handle, power_efficiency_mode, utilization, ppt_limit),
+                )
+            }
+        }
     }
 }

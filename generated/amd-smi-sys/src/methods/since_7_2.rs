@@ -3,8 +3,8 @@
 //! The methods that are the same in these releases: 7.2 and later.
 
 use crate::v7_2::{
-    amdsmi_node_handle, amdsmi_power_cap_type_t, amdsmi_processor_handle,
-    amdsmi_ptl_data_format_t, amdsmi_status_t,
+    amdsmi_node_handle, amdsmi_power_cap_type_t, amdsmi_process_info_t,
+    amdsmi_processor_handle, amdsmi_ptl_data_format_t, amdsmi_status_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -92,6 +92,41 @@ impl<R: abi::Since7_2> Shim<R> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_set_gpu_ptl_state, (processor_handle, enable))
+        }
+    }
+}
+
+for_releases! {
+    [v7_2..]
+    impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_compute_process_info(
+            &self,
+            procs: *mut amdsmi_process_info_t,
+            num_items: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_compute_process_info__7_2,
+                    (procs, num_items),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_get_gpu_compute_process_info_by_pid(
+            &self,
+            pid: u32,
+            proc: *mut amdsmi_process_info_t,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_gpu_compute_process_info_by_pid__7_2,
+                    (pid, proc),
+                )
+            }
         }
     }
 }

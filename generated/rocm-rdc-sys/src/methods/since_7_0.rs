@@ -5,8 +5,11 @@
 use core::ffi::c_char;
 
 use crate::v7_0::{
-    rdc_entity_info_t, rdc_handle_t, rdc_instance_resource_type_t,
-    rdc_resource_profile_t, rdc_status_t,
+    rdc_component_t, rdc_component_version_t, rdc_device_attributes_t,
+    rdc_diag_callback_t, rdc_diag_level_t, rdc_diag_response_t, rdc_diag_test_cases_t,
+    rdc_diag_test_result_t, rdc_entity_info_t, rdc_field_group_info_t, rdc_field_grp_t,
+    rdc_field_t, rdc_field_value, rdc_gpu_group_t, rdc_handle_t,
+    rdc_instance_resource_type_t, rdc_resource_profile_t, rdc_status_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -79,5 +82,199 @@ impl<R: abi::Since7_0> Shim<R> {
     ) -> Result<bool, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::rdc_is_partition_string, (s,)) }
+    }
+}
+
+for_releases! {
+    [v7_0..]
+    impl Library {
+        #[inline]
+        pub unsafe fn field_id_string(
+            &self,
+            field_id: rdc_field_t,
+        ) -> Result<*const c_char, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe { self.call(Function::field_id_string__7_0, (field_id,)) }
+        }
+
+        #[inline]
+        pub unsafe fn get_field_id_from_name(
+            &self,
+            name: *const c_char,
+        ) -> Result<rdc_field_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe { self.call(Function::get_field_id_from_name__7_0, (name,)) }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_device_get_attributes(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            gpu_index: u32,
+            p_rdc_attr: *mut rdc_device_attributes_t,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_device_get_attributes__7_0,
+                    (p_rdc_handle, gpu_index, p_rdc_attr),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_device_get_component_version(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            component: rdc_component_t,
+            p_rdc_compv: *mut rdc_component_version_t,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_device_get_component_version__7_0,
+                    (p_rdc_handle, component, p_rdc_compv),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_diagnostic_run(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            group_id: rdc_gpu_group_t,
+            level: rdc_diag_level_t,
+            config: *const c_char,
+            config_size: usize,
+            response: *mut rdc_diag_response_t,
+            callback: *mut rdc_diag_callback_t,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_diagnostic_run__7_0,
+                    (
+                        p_rdc_handle,
+                        group_id,
+                        level,
+                        config,
+                        config_size,
+                        response,
+                        callback,
+                    ),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_field_get_latest_value(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            gpu_index: u32,
+            field: rdc_field_t,
+            value: *mut rdc_field_value,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_field_get_latest_value__7_0,
+                    (p_rdc_handle, gpu_index, field, value),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_field_get_value_since(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            gpu_index: u32,
+            field: rdc_field_t,
+            since_time_stamp: u64,
+            next_since_time_stamp: *mut u64,
+            value: *mut rdc_field_value,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_field_get_value_since__7_0,
+                    (
+                        p_rdc_handle,
+                        gpu_index,
+                        field,
+                        since_time_stamp,
+                        next_since_time_stamp,
+                        value,
+                    ),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_group_field_create(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            num_field_ids: u32,
+            field_ids: *mut rdc_field_t,
+            field_group_name: *const c_char,
+            rdc_field_group_id: *mut rdc_field_grp_t,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_group_field_create__7_0,
+                    (
+                        p_rdc_handle,
+                        num_field_ids,
+                        field_ids,
+                        field_group_name,
+                        rdc_field_group_id,
+                    ),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_group_field_get_info(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            rdc_field_group_id: rdc_field_grp_t,
+            field_group_info: *mut rdc_field_group_info_t,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_group_field_get_info__7_0,
+                    (p_rdc_handle, rdc_field_group_id, field_group_info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rdc_test_case_run(
+            &self,
+            p_rdc_handle: rdc_handle_t,
+            group_id: rdc_gpu_group_t,
+            test_case: rdc_diag_test_cases_t,
+            config: *const c_char,
+            config_size: usize,
+            result: *mut rdc_diag_test_result_t,
+            callback: *mut rdc_diag_callback_t,
+        ) -> Result<rdc_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rdc_test_case_run__7_0,
+                    (
+                        p_rdc_handle,
+                        group_id,
+                        test_case,
+                        config,
+                        config_size,
+                        result,
+                        callback,
+                    ),
+                )
+            }
+        }
     }
 }

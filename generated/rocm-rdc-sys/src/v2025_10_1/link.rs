@@ -4,29 +4,6 @@
 
 use core::ffi::c_char;
 
-pub use crate::v5_0::rdc_diagnostic_result_string;
-
-pub use crate::v2025_1_24::{
-    rdc_config_clear, rdc_config_get, rdc_config_set, rdc_connect, rdc_device_get_all,
-    rdc_device_topology_get, rdc_disconnect, rdc_field_unwatch, rdc_field_update_all,
-    rdc_field_watch, rdc_group_field_destroy, rdc_group_field_get_all_ids,
-    rdc_group_get_all_ids, rdc_group_gpu_add, rdc_group_gpu_create,
-    rdc_group_gpu_destroy, rdc_group_gpu_get_info, rdc_health_check, rdc_health_clear,
-    rdc_health_get, rdc_health_set, rdc_init, rdc_job_remove, rdc_job_remove_all,
-    rdc_job_start_stats, rdc_job_stop_stats, rdc_link_status_get, rdc_policy_delete,
-    rdc_policy_get, rdc_policy_register, rdc_policy_set, rdc_policy_unregister,
-    rdc_shutdown, rdc_start_embedded, rdc_status_string, rdc_stop_embedded,
-};
-
-pub use crate::v7_0::{
-    field_id_string, get_field_id_from_name, get_rocm_path, rdc_device_get_attributes,
-    rdc_device_get_component_version, rdc_diagnostic_run, rdc_field_get_latest_value,
-    rdc_field_get_value_since, rdc_get_entity_index_from_info,
-    rdc_get_info_from_entity_index, rdc_get_num_partition, rdc_group_field_create,
-    rdc_group_field_get_info, rdc_instance_profile_get, rdc_is_partition_string,
-    rdc_job_get_stats, rdc_test_case_run,
-};
-
 #[link(name = "rdc_bootstrap")]
 unsafe extern "C" {
     pub fn rdc_parse_partition_string(

@@ -9,18 +9,6 @@ use super::{
     rdc_gpu_group_t, rdc_handle_t, rdc_status_t,
 };
 
-pub use crate::v5_0::{
-    field_id_string, get_field_id_from_name, rdc_connect, rdc_device_get_all,
-    rdc_device_get_attributes, rdc_diagnostic_result_string, rdc_disconnect,
-    rdc_field_get_latest_value, rdc_field_get_value_since, rdc_field_unwatch,
-    rdc_field_update_all, rdc_field_watch, rdc_group_field_create,
-    rdc_group_field_destroy, rdc_group_field_get_all_ids, rdc_group_field_get_info,
-    rdc_group_get_all_ids, rdc_group_gpu_add, rdc_group_gpu_create,
-    rdc_group_gpu_destroy, rdc_group_gpu_get_info, rdc_init, rdc_job_get_stats,
-    rdc_job_remove, rdc_job_remove_all, rdc_job_start_stats, rdc_job_stop_stats,
-    rdc_shutdown, rdc_start_embedded, rdc_status_string, rdc_stop_embedded,
-};
-
 #[link(name = "rdc_bootstrap")]
 unsafe extern "C" {
     pub fn rdc_diagnostic_run(

@@ -7,7 +7,6 @@ mod constants;
 mod layouts;
 #[cfg(feature = "link")]
 mod link;
-mod methods;
 mod types;
 
 pub use constants::*;

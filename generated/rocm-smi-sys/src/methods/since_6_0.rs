@@ -5,8 +5,10 @@
 use core::ffi::c_char;
 
 use crate::v6_0::{
-    RSMI_POWER_TYPE, metrics_table_header_t, rsmi_activity_metric_counter_t,
-    rsmi_activity_metric_t, rsmi_memory_partition_type_t, rsmi_status_t,
+    FunctionId, RSMI_POWER_TYPE, metrics_table_header_t, rsmi_activity_metric_counter_t,
+    rsmi_activity_metric_t, rsmi_clk_type_t, rsmi_frequencies_t,
+    rsmi_func_id_iter_handle_t, rsmi_fw_block_t, rsmi_memory_partition_type_t,
+    rsmi_pcie_bandwidth_t, rsmi_status_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -151,5 +153,66 @@ impl<R: abi::Since6_0> Shim<R> {
     ) -> Result<rsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::rsmi_dev_xgmi_physical_id_get, (dv_ind, id)) }
+    }
+}
+
+for_releases! {
+    [v6_0..]
+    impl Library {
+        #[inline]
+        pub unsafe fn rsmi_dev_firmware_version_get(
+            &self,
+            dv_ind: u32,
+            block: rsmi_fw_block_t,
+            fw_version: *mut u64,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rsmi_dev_firmware_version_get__6_0,
+                    (dv_ind, block, fw_version),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rsmi_dev_gpu_clk_freq_get(
+            &self,
+            dv_ind: u32,
+            clk_type: rsmi_clk_type_t,
+            f: *mut rsmi_frequencies_t,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rsmi_dev_gpu_clk_freq_get__6_0,
+                    (dv_ind, clk_type, f),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rsmi_dev_pci_bandwidth_get(
+            &self,
+            dv_ind: u32,
+            bandwidth: *mut rsmi_pcie_bandwidth_t,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(Function::rsmi_dev_pci_bandwidth_get__6_0, (dv_ind, bandwidth))
+            }
+        }
+
+        #[inline]
+        pub unsafe fn rsmi_func_iter_value_get(
+            &self,
+            handle: rsmi_func_id_iter_handle_t,
+            value: *mut FunctionId,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(Function::rsmi_func_iter_value_get__6_0, (handle, value))
+            }
+        }
     }
 }

@@ -59,3 +59,18 @@ impl<R: abi::Since6_1> Shim<R> {
         }
     }
 }
+
+for_releases! {
+    [v6_1..]
+    impl Library {
+        #[inline]
+        pub unsafe fn rsmi_dev_sku_get(
+            &self,
+            dv_ind: u32,
+            sku: *mut u16,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe { self.call(Function::rsmi_dev_sku_get__6_1, (dv_ind, sku)) }
+        }
+    }
+}

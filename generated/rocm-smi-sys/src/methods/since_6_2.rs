@@ -2,7 +2,7 @@
 
 //! The methods that are the same in these releases: 6.2 and later.
 
-use crate::v6_2::rsmi_status_t;
+use crate::v6_2::{rsmi_compute_partition_type_t, rsmi_status_t};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -15,5 +15,25 @@ impl<R: abi::Since6_2> Shim<R> {
     ) -> Result<rsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::rsmi_dev_partition_id_get, (dv_ind, partition_id)) }
+    }
+}
+
+for_releases! {
+    [v6_2..]
+    impl Library {
+        #[inline]
+        pub unsafe fn rsmi_dev_compute_partition_set(
+            &self,
+            dv_ind: u32,
+            compute_partition: rsmi_compute_partition_type_t,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rsmi_dev_compute_partition_set__6_2,
+                    (dv_ind, compute_partition),
+                )
+            }
+        }
     }
 }

@@ -4,7 +4,9 @@
 
 use core::ffi::c_char;
 
-use crate::v6_4::{rsmi_device_identifiers_t, rsmi_status_t};
+use crate::v6_4::{
+    rsmi_device_identifiers_t, rsmi_evt_notification_data_t, rsmi_status_t,
+};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
@@ -31,6 +33,27 @@ impl<R: abi::Since6_4> Shim<R> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::rsmi_dev_market_name_get, (dv_ind, market_name, len))
+        }
+    }
+}
+
+for_releases! {
+    [v6_4..]
+    impl Library {
+        #[inline]
+        pub unsafe fn rsmi_event_notification_get(
+            &self,
+            timeout_ms: i32,
+            num_elem: *mut u32,
+            data: *mut rsmi_evt_notification_data_t,
+        ) -> Result<rsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::rsmi_event_notification_get__6_4,
+                    (timeout_ms, num_elem, data),
+                )
+            }
         }
     }
 }

@@ -5,7 +5,6 @@
 mod constants;
 #[cfg(feature = "link")]
 mod link;
-mod methods;
 
 pub use constants::*;
 #[cfg(feature = "link")]

@@ -4,7 +4,6 @@
 
 #[cfg(feature = "link")]
 mod link;
-mod methods;
 
 #[cfg(feature = "link")]
 pub use link::*;

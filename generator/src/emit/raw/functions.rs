@@ -1,28 +1,38 @@
-//! Functions, as methods of the shim and as `extern` declarations.
+//! Prints functions, as methods of the shim and as `extern` declarations.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::items::{function_pointer, returned, rust_type};
+use super::rust_types::{function_pointer, return_type, rust_type};
 use super::scope::Scope;
 use crate::emit::markdown;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, tuple};
 use crate::model::{Form, Function, Type};
-use crate::plan::raw::{Method, Module, names};
+use crate::plan::raw::{Method, ReleaseModule, names};
 
-/// Its attributes, and its parameters' names and types.
-fn parts(
-    header: &Scope,
-    function: &Function,
-    note: Option<&str>,
-) -> (TokenStream, Vec<Ident>, Vec<TokenStream>) {
+/// What a function's method and its `extern` declaration have in common.
+struct Prototype {
+    attributes: TokenStream,
+    param_names: Vec<Ident>,
+    param_types: Vec<TokenStream>,
+}
+
+/// A symbol that a method cannot call, so that the method returns its address instead.
+struct AddressOnly {
+    /// A sentence for the method's documentation.
+    note: &'static str,
+    pointer_type: TokenStream,
+}
+
+/// `note` is added to the documentation.
+fn prototype(scope: &Scope, function: &Function, note: Option<&str>) -> Prototype {
     let bounds = function
         .params
         .iter()
         .filter_map(|it| Some(format!("`{}` is declared with {} elements.", it.name, it.bound?)));
     let mut attributes =
-        header.comment(&function.doc, &bounds.chain(note.map(String::from)).collect::<Vec<_>>());
+        scope.comment(&function.doc, &bounds.chain(note.map(String::from)).collect::<Vec<_>>());
     attributes.extend(function.deprecation.as_ref().map(|note| match note.is_empty() {
         true => quote!(#[deprecated]),
         false => {
@@ -30,34 +40,40 @@ fn parts(
             quote!(#[deprecated = #note])
         }
     }));
-    let names = names::of_params(header, function).iter().map(|it| ident(it)).collect();
-    (attributes, names, function.params.iter().map(|it| rust_type(header, &it.ty)).collect())
+    Prototype {
+        attributes,
+        param_names: names::of_params(scope, function).iter().map(|name| ident(name)).collect(),
+        param_types: function.params.iter().map(|param| rust_type(scope, &param.ty)).collect(),
+    }
 }
 
-pub fn method(header: &Scope, method: &Method) -> TokenStream {
+pub fn method(scope: &Scope, method: &Method) -> TokenStream {
     let (function, key) = (method.function, ident(&method.key));
-    let name = ident(&names::of_function(header, method.name));
-    let located = match function.form {
+    let name = ident(&method.name);
+    let address_only = match function.form {
         Form::Fixed => None,
-        Form::Variable => {
-            Some(("This gives the variable's address.", rust_type(header, &function.returns)))
-        }
+        Form::Variable => Some(AddressOnly {
+            note: "This gives the variable's address.",
+            pointer_type: rust_type(scope, &function.returns),
+        }),
         Form::Variadic => {
             let params = function.params.iter().map(|it| &it.ty);
-            let pointer = function_pointer(header, params, true, &function.returns, &quote!());
-            Some(("This gives the function itself, since a method cannot be variadic.", pointer))
+            let pointer_type = function_pointer(scope, params, true, &function.returns, &quote!());
+            let note = "This gives the function itself, since a method cannot be variadic.";
+            Some(AddressOnly { note, pointer_type })
         }
     };
-    let (attributes, names, types) = parts(header, function, located.as_ref().map(|it| it.0));
-    if let Some((_, pointer)) = located {
+    let Prototype { attributes, param_names: names, param_types: types } =
+        prototype(scope, function, address_only.as_ref().map(|address| address.note));
+    if let Some(AddressOnly { pointer_type, .. }) = address_only {
         let safety =
             tokens::comment("SAFETY: this pointer has the type that the header gives the symbol.");
         return quote! {
             #attributes
-            pub fn #name(&self) -> Result<#pointer, Error> { #safety unsafe { self.address(Function::#key) } }
+            pub fn #name(&self) -> Result<#pointer_type, Error> { #safety unsafe { self.address(Function::#key) } }
         };
     }
-    let returns = returned(header, &method.function.returns).unwrap_or(quote!(()));
+    let returns = return_type(scope, &method.function.returns).unwrap_or(quote!(()));
     let arguments = tuple(&names.iter().map(|name| quote!(#name)).collect::<Vec<_>>());
     let safety = tokens::comment(
         "SAFETY: this is the header's signature, and the caller meets its contract.",
@@ -72,26 +88,23 @@ pub fn method(header: &Scope, method: &Method) -> TokenStream {
     }
 }
 
-pub fn import(source: &mut Source) {
-    source.import(quote!(crate::signatures), ["Function"]);
-    source.import(quote!(crate), ["Error", "Shim", "abi"]);
-}
-
-pub fn declarations(source: &mut Source, header: &Scope, module: &Module, link: &str) {
+/// Adds the `extern` block of a release's own functions. `link` names the library to link.
+pub fn declarations(source: &mut Source, scope: &Scope, module: &ReleaseModule, link: &str) {
     let declaration = |c_name: &&str| {
         let function = &module.header.functions[*c_name];
-        let (attributes, names, types) = parts(header, function, None);
-        let name = ident(&names::of_function(header, c_name));
+        let Prototype { attributes, param_names: names, param_types: types } =
+            prototype(scope, function, None);
+        let name = ident(&names::of_function(scope, c_name));
         let symbol = Some(&function.symbol).filter(|symbol| name != symbol).into_iter();
         let head = quote!(#attributes #(#[link_name = #symbol])* pub);
         if let (Form::Variable, Type::Pointer { to, is_const }) = (function.form, &function.returns)
         {
-            let (mutability, ty) = ((!is_const).then(|| quote!(mut)), rust_type(header, to));
+            let (mutability, ty) = ((!is_const).then(|| quote!(mut)), rust_type(scope, to));
             return quote!(#head static #mutability #name: #ty;);
         }
         let params = names.iter().zip(types).map(|(name, ty)| quote!(#name: #ty));
         let params = params.chain((function.form == Form::Variadic).then(|| quote!(...)));
-        let returns = returned(header, &function.returns).into_iter();
+        let returns = return_type(scope, &function.returns).into_iter();
         quote!(#head fn #name(#(#params),*) #(-> #returns)*;)
     };
     source.block(

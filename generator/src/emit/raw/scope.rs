@@ -1,18 +1,25 @@
-//! One release's declarations, as the place that types and comments are written for.
+//! The names that one release declares, against which types and documentation links are resolved.
 
 use std::collections::HashSet;
 use std::ops::Deref;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
+use crate::emit::source::Source;
 use crate::emit::{doxygen, tokens};
 use crate::model::{Doc, Header};
-use crate::plan::raw::names;
+use crate::plan::raw::{ReleaseModule, names};
+use crate::release::{ReleaseId, Releases};
+
+/// The name of a release's module, such as `v1_0`.
+pub fn module_name(releases: &Releases, release: ReleaseId) -> Ident {
+    format_ident!("v{}", releases.slug(release))
+}
 
 pub struct Scope<'a> {
     header: &'a Header,
-    /// The release's module, as `v1_0`.
-    module: String,
+    module: Ident,
     enum_values: HashSet<&'a str>,
 }
 
@@ -25,16 +32,25 @@ impl Deref for Scope<'_> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(header: &'a Header, module: String) -> Self {
+    pub fn new(releases: &Releases, module: &ReleaseModule<'a>) -> Self {
+        let header = module.header;
         let enums = header.types.keys().filter_map(|it| header.enum_named(it));
         Self {
             header,
-            module,
+            module: module_name(releases, module.release),
             enum_values: enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect(),
         }
     }
 
-    /// A header's comment, and then paragraphs that are Markdown already.
+    /// Imports the types that a file uses: C's own from `core`, and the header's from `path`.
+    /// `own_types` are the C names of those that the file defines itself.
+    pub fn import_types(&self, source: &mut Source, path: TokenStream, own_types: &[&str]) {
+        source.import(quote!(core::ffi), ["CStr", "c_char", "c_long", "c_ulong", "c_void"]);
+        let others = self.types.keys().filter(|name| !own_types.contains(&name.as_str()));
+        source.import(path, others.map(|name| names::of_type(self, name).name));
+    }
+
+    /// Doc attributes for a header's comment, followed by `own` paragraphs, which are Markdown.
     pub fn comment(&self, doc: &Doc, own: &[String]) -> TokenStream {
         let text = doxygen::markdown(&doc.0, &|name| self.link(name));
         let paragraphs: Vec<_> =
@@ -42,6 +58,7 @@ impl<'a> Scope<'a> {
         tokens::doc([], &paragraphs)
     }
 
+    /// The rustdoc path of the item with this C name, if the release has one.
     fn link(&self, name: &str) -> Option<String> {
         let (header, module) = (self.header, &self.module);
         if header.functions.contains_key(name) {
@@ -51,7 +68,7 @@ impl<'a> Scope<'a> {
             ));
         }
         if header.types.contains_key(name) {
-            return Some(format!("type@crate::{module}::{}", names::of_type(header, name).0));
+            return Some(format!("type@crate::{module}::{}", names::of_type(header, name).name));
         }
         let is_value = header.constants.contains_key(name) || self.enum_values.contains(name);
         is_value.then(|| format!("value@crate::{module}::{}", names::of_constant(header, name)))

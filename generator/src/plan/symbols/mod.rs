@@ -8,7 +8,7 @@ use crate::history::History;
 use crate::history::abi::{Declaration, can_call};
 use crate::release::{ReleaseId, ReleaseSet, group};
 use crate::rules::Rules;
-pub use reach::Reach;
+pub use reach::{Reach, Trust};
 
 pub struct Candidate<'a> {
     pub symbol: &'a str,

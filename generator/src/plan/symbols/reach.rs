@@ -1,4 +1,4 @@
-//! How far beyond the known releases a function may be called.
+//! Decides whether a function may be called in a release that has no header here.
 
 use super::candidates;
 use crate::history::History;
@@ -11,44 +11,54 @@ use crate::rules::Rules;
 #[derive(Clone, Debug, Default)]
 pub struct Reach {
     pub trust: Trust,
-    /// It is refused in an unknown release that comes directly after one of these.
+    /// The rules say that it may differ in an unknown release that comes directly after one of
+    /// these, so it is refused there.
     pub unstable_after: ReleaseSet,
+    /// It has another signature in some known release. It may then have changed, and changed back,
+    /// between any two known releases, so it is refused in every unknown release between them.
+    pub has_changed: bool,
 }
 
-/// As in the runtime.
+/// The runtime's `Trust`, with one more case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Trust {
+    /// It takes only scalars and strings, and is not known to have changed.
     #[default]
     Plain,
+    /// `[later.vouch]` says that its types hold after the newest release.
     Vouched,
+    /// `[later.vouch]` lists it, but a newer header has been added since. It is called as `KnownOnly`.
+    VouchLapsed,
+    /// It depends on layouts, enum values or array bounds.
     KnownOnly,
 }
 
 impl Reach {
-    /// For a caller of the function `name` that has these declarations.
+    /// The reach of the function `name`, for code that was built with the declarations in `callers`.
     pub fn of(history: &History, rules: &Rules, name: &str, callers: &[Declaration]) -> Self {
         let newest = history.releases.newest();
         let marked = rules.functions.get(name).map(|rule| rule.unstable_after.clone());
-        let mut unstable_after = marked.unwrap_or_default();
-        // What has changed once may have changed in any gap, and changed back.
-        if has_changed(history, rules, name) {
-            unstable_after.extend(0..newest);
-        }
-        let vouch = rules.detection.later_than(newest).and_then(|later| later.vouch.as_ref());
-        let is_vouched = vouch.is_some_and(|vouch| match unstable_after.is_empty() {
+        let unstable_after = marked.unwrap_or_default();
+        let has_changed = has_changed(history, rules, name);
+        let is_stable = unstable_after.is_empty() && !has_changed;
+        let vouch = rules.detection.later.as_ref().and_then(|later| later.vouch.as_ref());
+        // A pattern is not enough for a function that is known to change: the vouch must name it.
+        let is_vouched = vouch.is_some_and(|vouch| match is_stable {
             true => {
                 vouch.functions.is_empty() || vouch.functions.iter().any(|it| matches(it, name))
             }
             false => vouch.functions.iter().any(|listed| listed.value == name),
         });
-        let trust = if unstable_after.is_empty() && callers.iter().all(|it| is_plain(rules, *it)) {
+        let trust = if is_stable && callers.iter().all(|it| is_plain(rules, *it)) {
             Trust::Plain
-        } else if is_vouched {
+        } else if is_vouched && rules.detection.later_than(newest).is_some() {
             Trust::Vouched
+        } else if is_vouched {
+            Trust::VouchLapsed
         } else {
             Trust::KnownOnly
         };
-        Self { trust, unstable_after }
+        Self { trust, unstable_after, has_changed }
     }
 }
 
@@ -60,7 +70,7 @@ fn has_changed(history: &History, rules: &Rules, name: &str) -> bool {
     })
 }
 
-/// Whether it has only scalars and strings.
+/// Whether the function takes and returns only scalars, strings and opaque handles.
 fn is_plain(rules: &Rules, declaration: Declaration) -> bool {
     let Declaration { header, function } = declaration;
     let is_flat = |ty: &Type| {
