@@ -54,10 +54,18 @@ impl Release {
         self.candidates.only().is_some() && self.candidates.trusts(self.known(), Trust::KnownOnly)
     }
 
-    /// Whether a signature that is right for all the candidates holds for what else the library may be.
+    /// Whether a signature that is right for all the known candidates can also be trusted in the
+    /// unknown releases that the library may be.
     pub(crate) fn trusts(&self, signature: &Signature) -> bool {
         self.candidates.trusts(self.known(), signature.trust)
             && !self.candidates.may_follow_any(signature.unstable_after)
+            && !(signature.is_unstable_between_releases && self.may_lie_between_releases())
+    }
+
+    /// Whether the library may be an unknown release between two known ones.
+    fn may_lie_between_releases(&self) -> bool {
+        let newest = self.known().count() - 1;
+        self.indices().any(|index| index < newest && self.candidates.may_follow(index))
     }
 
     /// Takes a user's word for the release, unless the evidence rules it out.

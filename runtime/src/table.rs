@@ -194,6 +194,7 @@ pub struct Signature {
     pub(crate) trust: Trust,
     pub(crate) exports: Exports,
     pub(crate) unstable_after: &'static [Span],
+    pub(crate) is_unstable_between_releases: bool,
 }
 
 #[derive(Debug)]
@@ -206,15 +207,27 @@ impl Signature {
     /// A function that is exported under its own name, with this signature in all its `releases`.
     pub const fn new(function: &'static str, trust: Trust, releases: &'static [Span]) -> Self {
         let exports = Exports::Own([Export::new(function, releases)]);
-        Self { function, trust, exports, unstable_after: &[] }
+        Self { function, trust, exports, unstable_after: &[], is_unstable_between_releases: false }
     }
 
     /// A function that is reached through the first of `exports` that fits.
     pub const fn via(function: &'static str, trust: Trust, exports: &'static [Export]) -> Self {
-        Self { function, trust, exports: Exports::Ordered(exports), unstable_after: &[] }
+        Self {
+            function,
+            trust,
+            exports: Exports::Ordered(exports),
+            unstable_after: &[],
+            is_unstable_between_releases: false,
+        }
     }
 
-    /// It may be another in an unknown release that comes directly after one of these.
+    /// The function may have another signature in an unknown release between any two known ones.
+    pub const fn unstable_between_releases(mut self) -> Self {
+        self.is_unstable_between_releases = true;
+        self
+    }
+
+    /// The function may have another signature in an unknown release directly after one of these.
     pub const fn unstable_after(mut self, releases: &'static [Span]) -> Self {
         self.unstable_after = releases;
         self

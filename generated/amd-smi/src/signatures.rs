@@ -3,7 +3,7 @@
 //! Each way to call a function, and the releases in which it is right.
 
 use bindsmith_runtime::table::{
-    ALL, Export, Signature, Span, Trust, between, only, since, until,
+    ALL, Export, Signature, Trust, between, only, since, until,
 };
 use amd_smi_sys::releases::{
     V10_0, V10_1, V6_1, V6_2, V6_3, V6_4, V6_4_1, V7_0, V7_1, V7_11, V7_12, V7_13, V7_14,
@@ -213,11 +213,8 @@ impl From<Function> for usize {
     }
 }
 
-/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+/// The trust of the functions in `[later.vouch]`, which lapses when a newer header is added.
 const VOUCHED: Trust = Trust::Vouched;
-
-/// A function that has changed once may have done so after any of these releases.
-const ALL_BUT_NEWEST: Span = until(V10_0);
 
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("amdsmi_alloc_fabric_telemetry", Trust::KnownOnly, &[since(V7_14)]),
@@ -230,7 +227,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[only(V7_14)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::new("amdsmi_free_fabric_telemetry", Trust::KnownOnly, &[since(V7_14)]),
     Signature::new("amdsmi_get_afids_from_cper", Trust::Plain, &[since(V6_4)]),
     Signature::new("amdsmi_get_clk_freq", VOUCHED, &[ALL]),
@@ -479,7 +476,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V7_13)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "amdsmi_set_cpu_pwr_efficiency_mode",
             Trust::KnownOnly,
@@ -488,7 +485,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[between(V6_4_1, V7_12)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::new("amdsmi_set_cpu_socket_power_cap", Trust::Plain, &[since(V6_4_1)]),
     Signature::new(
         "amdsmi_set_gpu_accelerator_partition_mem_alloc_mode",

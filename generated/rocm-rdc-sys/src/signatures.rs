@@ -3,7 +3,7 @@
 //! Each way to call a function, and the releases in which it is right.
 
 use bindsmith_runtime::table::{
-    ALL, Export, Signature, Span, Trust, between, only, since, until,
+    ALL, Export, Signature, Trust, between, only, since, until,
 };
 
 use crate::releases::{
@@ -162,11 +162,8 @@ impl From<Function> for usize {
     }
 }
 
-/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+/// The trust of the functions in `[later.vouch]`, which lapses when a newer header is added.
 const VOUCHED: Trust = Trust::Vouched;
-
-/// A function that has changed once may have done so after any of these releases.
-const ALL_BUT_NEWEST: Span = until(V7_12);
 
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
@@ -408,7 +405,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -417,7 +414,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -426,7 +423,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2), since(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -435,7 +432,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2024_12_20), since(V7_0)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -444,7 +441,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
         "rdc_disconnect",
         Trust::Plain,
@@ -1141,7 +1138,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1150,7 +1147,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1159,7 +1156,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2), since(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1168,7 +1165,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2024_12_20), since(V7_0)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1177,5 +1174,5 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
 ];

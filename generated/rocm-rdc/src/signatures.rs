@@ -3,9 +3,9 @@
 //! Each way to call a function, and the releases in which it is right.
 
 use bindsmith_runtime::table::{
-    ALL, Export, Signature, Span, Trust, between, only, since, until,
+    ALL, Export, Signature, Trust, between, only, since, until,
 };
-use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24, V5_5, V6_1, V6_2, V7_0, V7_12};
+use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24, V5_5, V6_1, V6_2, V7_0};
 
 /// An index into [`SIGNATURES`].
 #[allow(
@@ -85,11 +85,8 @@ impl From<Function> for usize {
     }
 }
 
-/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+/// The trust of the functions in `[later.vouch]`, which lapses when a newer header is added.
 const VOUCHED: Trust = Trust::Vouched;
-
-/// A function that has changed once may have done so after any of these releases.
-const ALL_BUT_NEWEST: Span = until(V7_12);
 
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("field_id_string", VOUCHED, &[ALL]),
@@ -119,7 +116,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -128,7 +125,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -137,7 +134,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::new("rdc_disconnect", Trust::Plain, &[ALL]),
     Signature::new("rdc_field_get_latest_value", VOUCHED, &[ALL]),
     Signature::new("rdc_field_get_value_since", VOUCHED, &[ALL]),
@@ -202,7 +199,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -211,7 +208,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -220,5 +217,5 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2)]),
             ],
         )
-        .unstable_after(&[ALL_BUT_NEWEST]),
+        .unstable_between_releases(),
 ];

@@ -141,7 +141,7 @@ impl From<Function> for usize {
     }
 }
 
-/// The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it.
+/// The trust of the functions in `[later.vouch]`, which lapses when a newer header is added.
 const VOUCHED: Trust = Trust::Vouched;
 
 pub(crate) static SIGNATURES: &[Signature] = &[

@@ -33,7 +33,7 @@ pub fn span_slice(releases: &Releases, set: &ReleaseSet) -> TokenStream {
 
 /// Imports what spans and tables use; `module` has the release constants.
 pub fn import(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
-    import_with(source, releases, module, &["Export", "Sign", "Signature", "Span", "Trust"]);
+    import_with(source, releases, module, &["Export", "Sign", "Signature", "Trust"]);
 }
 
 /// For a file in which the tables' names may be the library's own.
@@ -76,30 +76,24 @@ pub fn signatures(
             fn from(function: Function) -> Self { function as Self }
         }
     });
-    shared_constants(&mut source, releases, signatures);
+    vouched_constant(&mut source, signatures);
     let rows = signatures.iter().map(|it| signature(releases, it));
     source.item(quote!(pub(crate) static SIGNATURES: &[Signature] = &[#(#rows),*];));
     import(&mut source, releases, Some(release_module));
     source.finish()
 }
 
-/// Adds a constant for each value that many rows share and that a new release changes, so that the
-/// rows themselves stay as they are.
-fn shared_constants(source: &mut Source, releases: &Releases, signatures: &[Signature]) {
-    let has_trust = |trust| signatures.iter().any(|row| row.reach.trust == trust);
-    if has_trust(Trust::Vouched) || has_trust(Trust::VouchLapsed) {
-        let value = ident(if has_trust(Trust::Vouched) { "Vouched" } else { "KnownOnly" });
+/// Adds the trust that all vouched rows share, so that one line changes when the vouch lapses.
+fn vouched_constant(source: &mut Source, signatures: &[Signature]) {
+    let value = signatures.iter().find_map(|row| match row.reach.trust {
+        Trust::Vouched => Some(quote!(Trust::Vouched)),
+        Trust::VouchLapsed => Some(quote!(Trust::KnownOnly)),
+        Trust::Plain | Trust::KnownOnly => None,
+    });
+    if let Some(value) = value {
         source.item(quote! {
-            #[doc = " The trust of what `[later.vouch]` lists. A header that is newer than its `after` ends it."]
-            const VOUCHED: Trust = Trust::#value;
-        });
-    }
-    let has_changed = signatures.iter().any(|row| row.reach.has_changed);
-    if let Some(last) = releases.newest().checked_sub(1).filter(|_| has_changed) {
-        let last = release(releases, last);
-        source.item(quote! {
-            #[doc = " A function that has changed once may have done so after any of these releases."]
-            const ALL_BUT_NEWEST: Span = until(#last);
+            #[doc = " The trust of the functions in `[later.vouch]`, which lapses when a newer header is added."]
+            const VOUCHED: Trust = #value;
         });
     }
 }
@@ -116,8 +110,6 @@ fn signature(releases: &Releases, signature: &Signature) -> TokenStream {
         let fits = span_slice(releases, fits);
         quote!(Export::new(#symbol, #fits) #(.differs_in(#others))*)
     };
-    let mut unstable = spans(releases, &reach.unstable_after);
-    unstable.extend(reach.has_changed.then(|| quote!(ALL_BUT_NEWEST)));
     let row = match &signature.exports[..] {
         [own] if own.symbol == *function && own.differs.is_empty() => {
             let fits = span_slice(releases, &own.fits);
@@ -128,5 +120,10 @@ fn signature(releases: &Releases, signature: &Signature) -> TokenStream {
             quote!(Signature::via(#function, #trust, &[#(#exports),*]))
         }
     };
-    if unstable.is_empty() { row } else { quote!(#row.unstable_after(&[#(#unstable),*])) }
+    let unstable = (!reach.unstable_after.is_empty()).then(|| {
+        let spans = span_slice(releases, &reach.unstable_after);
+        quote!(.unstable_after(#spans))
+    });
+    let changed = reach.has_changed.then(|| quote!(.unstable_between_releases()));
+    quote!(#row #unstable #changed)
 }

@@ -14,6 +14,7 @@ mod manual;
 mod mutations;
 mod regen;
 mod renames;
+mod review;
 mod rules;
 mod saved_input;
 mod suggest;

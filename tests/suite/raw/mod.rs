@@ -2,5 +2,6 @@
 
 mod layouts;
 mod link;
+mod modules;
 mod search;
 mod shim;
