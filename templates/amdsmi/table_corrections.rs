@@ -1,5 +1,6 @@
-//! From 7.13 the library reads metrics table 1.8 as if each partition's entry ended in temperatures.
-//! So all that follows the first partition's real entry is from the wrong place.
+//! Corrections for metrics table 1.8. From 7.13 the library reads it as if each partition's entry
+//! ended in temperatures, so everything after the first partition's real entry comes from the wrong
+//! offset.
 
 use crate::{Error, Metrics, PartitionMetrics, PcieInfo, Processor, Violations};
 
@@ -32,13 +33,22 @@ impl Processor {
     ) -> Result<Metrics, Error> {
         let mut metrics = metrics?;
         let header = metrics.header.as_ref();
-        let revision = header.map(|it| (it.format_revision, it.content_revision));
+        let revision = header.map(|header| (header.format_revision, header.content_revision));
         // A partition's own table 1.0 has no temperatures either.
         if let Some((1, 0 | 8)) = revision {
-            metrics.partitions.iter_mut().flatten().for_each(|it| it.temperature_xcd = None);
+            metrics
+                .partitions
+                .iter_mut()
+                .flatten()
+                .for_each(|partition| partition.temperature_xcd = None);
         }
         if revision == Some((1, 8)) {
-            metrics.partitions.iter_mut().flatten().skip(1).for_each(|it| *it = UNKNOWN);
+            metrics
+                .partitions
+                .iter_mut()
+                .flatten()
+                .skip(1)
+                .for_each(|partition| *partition = UNKNOWN);
             metrics.pcie_lc_perf_other_end_recovery = None;
         }
         Ok(metrics)

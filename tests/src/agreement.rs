@@ -1,4 +1,5 @@
-//! Asks gcc and rustc the same questions about a header and its raw crate.
+//! Checks that gcc and rustc agree on the sizes, offsets and constants of a header and its raw
+//! crate.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -20,9 +21,9 @@ pub struct Subject {
     pub model: Header,
     /// Such as `acme_sys::v1_0`.
     pub module: String,
-    /// No rule has changed a constant's type, so that is compared too.
+    /// Whether no rule has changed a constant's type, so that the types are compared too.
     pub has_compilers_types: bool,
-    /// For gcc.
+    /// Extra flags for gcc.
     pub flags: Vec<String>,
 }
 
@@ -38,7 +39,7 @@ impl Subject {
         }
     }
 
-    /// Runs gcc on `source`, which follows the header, in `folder`.
+    /// Runs gcc in `folder` on `source`, with the header included before it.
     pub(crate) fn gcc(&self, folder: &Path, source: &str, flags: &[&str]) -> crate::Ran {
         write(folder.join("facts.c"), source);
         let mut gcc = Command::new("gcc");
@@ -47,22 +48,22 @@ impl Subject {
     }
 
     fn answers(&self, facts: &[Fact]) -> String {
-        let shown: String = facts.iter().map(|it| format!("SHOW({});\n", it.c)).collect();
+        let shown: String = facts.iter().map(|fact| format!("SHOW({});\n", fact.c)).collect();
         let (folder, source) = (scratch(), format!("{C_HELPERS}int main(void) {{\n{shown}}}\n"));
         self.gcc(folder.path(), &source, &["-o", "facts"]).exits(0);
         run(&mut Command::new(folder.path().join("facts"))).exits(0).out
     }
 }
 
-/// Asserts that both give the same answers, and gives each question in C with its answer.
+/// Asserts that gcc and rustc give the same values, and returns each C expression with its value.
 pub fn assert_agreement(program: Downstream, subjects: &[Subject]) -> Vec<(String, String)> {
     let mut main = format!("#![allow(unused, deprecated)]\n{RUST_HELPERS}fn main() {{\n");
     let mut expected = Vec::new();
     for subject in subjects {
         let (facts, module) = (facts::of(subject), &subject.module);
-        // The time that rustc takes grows faster than a function does.
+        // rustc's compile time grows faster than a function's length, so keep the functions short.
         for some in facts.chunks(50) {
-            let shown: String = some.iter().map(|it| format!("show({});\n", it.rust)).collect();
+            let shown: String = some.iter().map(|fact| format!("show({});\n", fact.rust)).collect();
             writeln!(main, "{{ fn some() {{ use {module} as c; unsafe {{ {shown} }} }} some() }}")
                 .unwrap();
         }
@@ -72,7 +73,7 @@ pub fn assert_agreement(program: Downstream, subjects: &[Subject]) -> Vec<(Strin
             facts
                 .into_iter()
                 .zip(answers.lines())
-                .map(|(it, answer)| (module, it.c, answer.to_owned())),
+                .map(|(fact, answer)| (module, fact.c, answer.to_owned())),
         );
     }
     let found = run(&mut Command::new(program.build(&(main + "}")))).exits(0).out;

@@ -14,7 +14,8 @@ fn released_commits() -> Vec<PathBuf> {
     folders
 }
 
-/// A package that depends on all that the released programs may, as it is today.
+/// The manifest of a package that depends on today's version of every crate that released programs
+/// may use.
 fn manifest(name: &str) -> String {
     let own = |name: &str, folder: &str, features: &[&str]| {
         let path = repository().join(folder);
@@ -84,7 +85,7 @@ fn todays_crates_have_all_that_the_released_records_list() {
                 text.parse::<toml::Table>().unwrap()["items"].clone()
             });
             for (path, item) in old.as_table().unwrap() {
-                assert_eq!(new.get(path).map(|it| &it[0]), Some(&item[0]), "{path}");
+                assert_eq!(new.get(path).map(|item| &item[0]), Some(&item[0]), "{path}");
             }
         }
     }

@@ -36,7 +36,11 @@ fn functions(package: &Package, history: &History, safe: Option<&SafeCrate>) -> 
         let method = safe.and_then(|safe| {
             let wrapper =
                 safe.wrappers.iter().find(|it| it.is_public && it.c_names.contains(name))?;
-            Some(format!("`{}::{}`", safe.spell_receiver(&wrapper.receiver), &*wrapper.name))
+            Some(format!(
+                "`{}::{}`",
+                safe.spell_receiver(&wrapper.interface.receiver),
+                &*wrapper.name
+            ))
         });
         _ = writeln!(
             text,

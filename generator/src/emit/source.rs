@@ -30,9 +30,12 @@ impl Source {
         self.items.push(format(tokens));
     }
 
-    /// Adds Rust that is laid out already, and needs no imports. prettyplease would print a macro's
-    /// definition as loose tokens.
+    /// Adds items that the caller has laid out itself, where prettyplease would do it badly.
     pub fn text(&mut self, text: String) {
+        self.note_names(
+            text.parse()
+                .unwrap_or_else(|error| panic!("emitted text is not Rust ({error}): {text}")),
+        );
         self.items.push(text);
     }
 

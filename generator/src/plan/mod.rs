@@ -6,3 +6,4 @@ pub mod raw;
 pub mod releases_line;
 pub mod safe;
 pub mod symbols;
+pub mod unused_keys;

@@ -10,21 +10,22 @@ use super::value::before_nul;
 use super::{Buffer, Call, Decode, Place, Record, Value, Verdict};
 use crate::{Error, ErrorKind};
 
-/// Some functions report success with another string when the right one does not fit, so the first
-/// buffer holds the most that a sysfs file can.
+/// Some functions report success with a different string when the right one does not fit, so the
+/// first buffer is as large as a sysfs file can be.
 const FIRST_TEXT_SIZE: usize = 4096;
 const LARGEST_TEXT_SIZE: usize = 1 << 20;
 /// A count above this is garbage, and must not be allocated for.
 pub(super) const LARGEST_COUNT: usize = 1 << 20;
-/// Room for a list to grow between the two calls. It also shows whether the list was cut.
+/// Room for a list to grow between the two calls. Unused room also proves that it was not
+/// truncated.
 const SPARE_ELEMENTS: usize = 8;
 const LIST_ATTEMPTS: usize = 8;
 
-/// The integer in which C takes a capacity and gives a count.
+/// The integer type through which C takes a capacity and returns a count.
 pub trait Count: Copy + Default + TryFrom<i128> + Into<Value<'static>> {}
 impl<T: Copy + Default + TryFrom<i128> + Into<Value<'static>>> Count for T {}
 
-pub(super) fn plausible(count: impl Count) -> Result<usize, Error> {
+pub(super) fn checked_count(count: impl Count) -> Result<usize, Error> {
     let count = count.into().integer()?;
     usize::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| {
         Error::new(ErrorKind::InvalidData, format!("the library gave a count of {count}"))
@@ -32,7 +33,7 @@ pub(super) fn plausible(count: impl Count) -> Result<usize, Error> {
 }
 
 impl Call<'_> {
-    /// A result as its Rust type.
+    /// Converts a result to its Rust type.
     #[inline]
     pub fn decode<'v, T: Decode>(&self, result: impl Into<Value<'v>>) -> Result<T, Error> {
         self.own(T::decode(result.into(), self.release()))
@@ -44,13 +45,13 @@ impl Call<'_> {
         self.own(if handles.contains(&0) { Err(null()) } else { Ok(()) })
     }
 
-    /// A result whose unit, marker or bound is in `places`.
+    /// Converts a result whose unit, marker or bound is given in `places`.
     pub fn read<T: Decode>(&self, bytes: &[u8], places: &[Place]) -> Result<T, Error> {
         let record = Record { bytes, release: self.release() };
         self.own(record.field("the result", places).required())
     }
 
-    /// The first `count` elements of an array, within its bound if it has one.
+    /// Converts the first `count` elements of an array, limited to its bound if it has one.
     pub fn read_list<T: Decode>(
         &self,
         buffer: &Buffer,
@@ -78,13 +79,13 @@ impl Call<'_> {
             fn free(_: *mut c_void);
         }
         let list = self.element_place(places).and_then(|place| {
-            let length = self.own(plausible(count))?;
+            let length = self.own(checked_count(count))?;
             if array.is_null() && length > 0 {
                 let message = format!("the library gave no array for its {length} entries");
                 return self.own(Err(Error::new(ErrorKind::InvalidData, message)));
             }
             let start = NonNull::new(array.cast::<u8>()).unwrap_or(NonNull::dangling());
-            // SAFETY: the caller vouches for the length, and the releases agree on the stride.
+            // SAFETY: the caller guarantees the length, and the releases agree on the stride.
             let bytes = unsafe { slice::from_raw_parts(start.as_ptr(), length * place.step()) };
             self.decode(Value::Array(Array::new(bytes, &place, length)))
         });
@@ -99,12 +100,13 @@ impl Call<'_> {
     ///
     /// `text` must be null, or end in NUL.
     pub unsafe fn copy_text<T: Decode>(&self, text: *const c_char) -> Result<T, Error> {
-        // SAFETY: the caller vouches for a pointer that is not null.
+        // SAFETY: the pointer is not null here, so the caller guarantees that it ends in NUL.
         let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) });
         self.decode(text.map_or(Value::Missing, Value::from))
     }
 
-    /// Has `fill` write a string into a buffer of the length given, and grows it while too short.
+    /// Reads a string. `fill` gets a buffer and its length, and is called again with a larger
+    /// buffer while the string does not fit.
     pub fn text<T: Decode, L: TryFrom<i128>>(
         &self,
         mut fill: impl FnMut(*mut c_char, L) -> Result<(), Error>,
@@ -114,21 +116,22 @@ impl Call<'_> {
             let mut buffer = Buffer::new(size);
             let outcome = fill(buffer.as_mut_ptr().cast(), self.encode(size)?);
             let text = before_nul(&buffer.bytes()[..size]);
-            let may_be_cut = match &outcome {
-                // Some functions cut the string and report success.
+            let may_be_truncated = match &outcome {
+                // Some functions truncate the string and report success.
                 Ok(()) => text.len() + 1 >= size,
                 Err(error) => self.is_too_short(error),
             };
-            if !may_be_cut || size >= LARGEST_TEXT_SIZE {
+            if !may_be_truncated || size >= LARGEST_TEXT_SIZE {
                 return outcome.and_then(|()| self.decode(Value::Text(text)));
             }
             size *= 16;
         }
     }
 
-    /// Has `fill` write a list, given a buffer and its capacity, which it replaces by the count.
+    /// Reads a list. `fill` gets a buffer and a pointer to its capacity, which it overwrites with
+    /// the count.
     ///
-    /// Without a first `capacity`, a null buffer asks for the count.
+    /// If `capacity` is `None`, `fill` is first called with a null buffer to get the count.
     pub fn list<T: Decode, C: Count>(
         &self,
         capacity: Option<usize>,
@@ -136,33 +139,38 @@ impl Call<'_> {
         mut fill: impl FnMut(*mut c_void, *mut C) -> Result<(), Error>,
     ) -> Result<T, Error> {
         let place = self.element_place(places)?;
-        let (mut room, mut announced) = (capacity.unwrap_or(0), None);
+        let (mut buffer_length, mut announced) = (capacity.unwrap_or(0), None);
         for _ in 0..LIST_ATTEMPTS {
-            let earlier = announced;
+            let previously_announced = announced;
             if capacity.is_none() {
                 let mut count = C::default();
                 fill(ptr::null_mut(), &raw mut count)?;
-                let count = self.own(plausible(count))?;
+                let count = self.own(checked_count(count))?;
                 if count == 0 {
                     return self.decode(Value::Array(Array::new(&[], &place, 0)));
                 }
-                (room, announced) = (room.max(count + SPARE_ELEMENTS), Some(count));
+                (buffer_length, announced) =
+                    (buffer_length.max(count + SPARE_ELEMENTS), Some(count));
             }
-            let (mut buffer, mut count) = (Buffer::array(room, place.step()), self.encode(room)?);
+            let (mut buffer, mut count) =
+                (Buffer::array(buffer_length, place.step()), self.encode(buffer_length)?);
             let length = match fill(buffer.as_mut_ptr(), &raw mut count) {
-                Ok(()) => match (clamped(self.own(C::into(count).integer())?, room), announced) {
-                    (length, Some(_)) if length < room => Some(length),
-                    // A full buffer may be a cut list, unless the list has kept its length.
-                    (_, Some(_)) => announced.filter(|_| announced == earlier),
-                    (length, None) => Some(length),
-                },
+                Ok(()) => {
+                    match (clamped(self.own(C::into(count).integer())?, buffer_length), announced) {
+                        (length, Some(_)) if length < buffer_length => Some(length),
+                        // A full buffer may hold a truncated list, so accept it only if two attempts in
+                        // a row announced the same count.
+                        (_, Some(_)) => announced.filter(|_| announced == previously_announced),
+                        (length, None) => Some(length),
+                    }
+                }
                 Err(error) if self.is_too_short(&error) => None,
                 Err(error) => return Err(error),
             };
             if let Some(length) = length {
                 return self.decode(Value::Array(Array::new(buffer.bytes(), &place, length)));
             }
-            room = LARGEST_COUNT.min(room * 4);
+            buffer_length = LARGEST_COUNT.min(buffer_length * 4);
         }
         let message = format!("the list still did not fit after {LIST_ATTEMPTS} attempts");
         self.own(Err(Error::new(ErrorKind::InvalidData, message)))
@@ -175,7 +183,7 @@ impl Call<'_> {
         }
     }
 
-    /// Like [`Self::place`], where the candidates must agree on the size too.
+    /// Like [`Self::place`], but the candidate releases must also agree on the size.
     pub(super) fn element_place(&self, places: &[Place]) -> Result<Place, Error> {
         self.place(&places.iter().map(|place| place.array(0)).collect::<Vec<_>>())
     }

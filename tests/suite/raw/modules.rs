@@ -1,10 +1,13 @@
 //! Each release's module has that release's names and methods, however they reach it.
 
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 
-use bindsmith_tests::{Downstream, assert_lints_pass, read_tree, run, write};
+use bindsmith_tests::{Downstream, assert_lints_pass, run, write};
+use tempfile::TempDir;
 
-use crate::generator::{bare_project, bindsmith};
+use crate::generator::{bare_project, bindsmith, edit};
 
 const COMMON: &str = "enum mode { ON }; int same(enum mode mode);\n";
 
@@ -53,23 +56,42 @@ fn main() {
 }
 "#;
 
+/// A project whose releases 1, 2 and so on have these headers, with its raw crate generated.
+fn generated_from(headers: impl IntoIterator<Item = impl AsRef<[u8]>>) -> TempDir {
+    let project = bare_project("1", "");
+    let library = project.path().join("headers/lib");
+    edit(library.join("rules.toml"), "lib.so", "libown.so");
+    for (release, header) in (1..).zip(headers) {
+        write(library.join(format!("{release}/lib.h")), header);
+    }
+    bindsmith(project.path(), &["regen"]).exits(0);
+    project
+}
+
+/// Whether a release's module takes the one before it with a glob.
+fn extends(project: &Path, release: u32) -> bool {
+    let module = project.join(format!("generated/lib-sys/src/v{release}/mod.rs"));
+    fs::read_to_string(module).unwrap().contains(&format!("pub use crate::v{}::*;", release - 1))
+}
+
 #[test]
 fn a_module_that_extends_the_one_before_has_exactly_its_own_releases_items() {
-    let project = bare_project("1", "");
+    let project = generated_from(HEADERS.map(|header| format!("{COMMON}{header}")));
     let root = project.path();
-    for (release, header) in (1..).zip(HEADERS) {
-        write(root.join(format!("headers/lib/{release}/lib.h")), format!("{COMMON}{header}"));
-    }
-    bindsmith(root, &["regen"]).exits(0);
-    let files = read_tree(root.join("generated/lib-sys/src"));
-    let extends = |release: u32| {
-        let glob = format!("pub use crate::v{}::*;", release - 1);
-        files[&format!("v{release}/mod.rs")].contains(&glob)
-    };
-    assert_eq!([2, 3, 4, 5].map(extends), [true, true, false, true]);
+    assert_eq!([2, 3, 4, 5].map(|release| extends(root, release)), [true, true, false, true]);
 
     let program = Downstream::new("extended-modules").on(&root.join("generated/lib-sys"), &[]);
     let ran = run(&mut Command::new(program.build(MAIN))).exits(0);
     assert_eq!(ran.out, "[4, 8, 4] [1, 2, 1, 1] 1 8\n");
+    assert_lints_pass(root);
+}
+
+#[test]
+fn a_glob_that_would_bring_in_nothing_causes_no_warning() {
+    let project = generated_from(["int a(void);", "long a(void);", "long a(void); int b(void);"]);
+    let root = project.path();
+    assert_eq!([2, 3].map(|release| extends(root, release)), [false, true]);
+    let program = Downstream::new("only-functions").on(&root.join("generated/lib-sys"), &[]);
+    program.build("fn main() { _ = (lib_sys::v3::Library::a, lib_sys::v3::Library::b); }");
     assert_lints_pass(root);
 }

@@ -52,8 +52,12 @@ pub fn emit(package: &Package, module: &ReleaseModule, output: &mut Crate) {
     };
     let mut source = Source::new(&format!("The declarations of {release}."));
     source.item(declarations);
-    let base = module.extends.map(|base| module_name(releases, base)).into_iter();
-    source.item(quote!(#(pub use crate::#base::*;)* #exports));
+    let glob = module.extends.map(|base| {
+        let condition = base.gives_only_functions.then(link_feature);
+        let base = module_name(releases, base.release);
+        quote!(#condition pub use crate::#base::*;)
+    });
+    source.item(quote!(#glob #exports));
     reexport(&mut source, releases, &[&module.type_exports, &module.constant_exports]);
     let doc = doc([], &[format!("The loaded library, called with the signatures of {release}.")]);
     let marker = tables::release(releases, module.release);
@@ -92,7 +96,7 @@ fn submodules<'a>(
         Submodule {
             name: "link",
             source: link,
-            condition: quote!(#[cfg(feature = "link")]),
+            condition: link_feature(),
             own_types: &[],
             exports: own.iter().chain(inherited.values().flatten()).collect(),
         },
@@ -116,6 +120,10 @@ fn reexport(source: &mut Source, releases: &Releases, lists: &[&Reexports]) {
         let (module, names) = (module_name(releases, origin), use_list(names));
         source.item(quote!(pub use crate::#module::#names;));
     }
+}
+
+fn link_feature() -> TokenStream {
+    quote!(#[cfg(feature = "link")])
 }
 
 fn use_list(names: Vec<&String>) -> TokenStream {

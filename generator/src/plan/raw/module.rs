@@ -16,13 +16,20 @@ pub struct ReleaseModule<'a> {
     pub constants: Vec<NamedConstant>,
     /// The C names of the functions that it is the first to define.
     pub functions: Vec<&'a str>,
-    /// The release before this one, if this has all of its names. The module then re-exports that
-    /// module with a glob, and names only what is new or different.
-    pub extends: Option<ReleaseId>,
+    /// Set if this has all the names of the release before. The module then re-exports that one
+    /// with a glob, and names only what is new or different.
+    pub extends: Option<BaseModule>,
     pub type_exports: Reexports,
     pub constant_exports: Reexports,
     /// The `extern` declarations of the `link` feature.
     pub function_exports: Reexports,
+}
+
+#[derive(Clone, Copy)]
+pub struct BaseModule {
+    pub release: ReleaseId,
+    /// Only functions come through the glob, so without the `link` feature it would be unused.
+    pub gives_only_functions: bool,
 }
 
 pub struct NamedConstant {
@@ -65,9 +72,12 @@ pub(super) fn plan(history: &History, root: ReleaseId) -> Vec<ReleaseModule<'_>>
         let mut module = own_definitions(history, release);
         // rustdoc shows a glob as one line, and the crate's front page should list every name.
         let previous = release.checked_sub(1).filter(|_| release != root);
-        module.extends = previous.filter(|&base| can_extend(&origins[base], &origins[release]));
+        module.extends = previous.and_then(|base| as_base(base, &origins[base], &origins[release]));
         for (exported, &origin) in &origins[release] {
-            if module.extends.is_none_or(|base| origins[base].get(exported) != Some(&origin)) {
+            if module
+                .extends
+                .is_none_or(|base| origins[base.release].get(exported) != Some(&origin))
+            {
                 module.export(exported, origin);
             }
         }
@@ -76,11 +86,18 @@ pub(super) fn plan(history: &History, root: ReleaseId) -> Vec<ReleaseModule<'_>>
     releases.map(plan_module).collect()
 }
 
-/// Whether a glob of the `base` module would bring in nothing that the new module should lack.
-fn can_extend(base: &Origins, new: &Origins) -> bool {
+/// `None` if a glob of the module of `release` would bring in a name that the `new` module should
+/// lack, or nothing at all.
+fn as_base(release: ReleaseId, base: &Origins, new: &Origins) -> Option<BaseModule> {
     // C may give one name to a struct and to a function, and a `use` of it would take both.
     let distinct: BTreeSet<_> = new.keys().map(|exported| &exported.name).collect();
-    distinct.len() == new.len() && base.keys().all(|exported| new.contains_key(exported))
+    if distinct.len() < new.len() || base.keys().any(|exported| !new.contains_key(exported)) {
+        return None;
+    }
+    let unchanged = base.iter().filter(|(exported, origin)| new[*exported] == **origin);
+    let kinds: Vec<_> = unchanged.map(|(exported, _)| exported.kind).collect();
+    let gives_only_functions = kinds.iter().all(|kind| *kind == NameKind::Function);
+    (!kinds.is_empty()).then_some(BaseModule { release, gives_only_functions })
 }
 
 fn origins(history: &History, release: ReleaseId) -> Origins {
