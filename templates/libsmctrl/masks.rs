@@ -17,7 +17,7 @@ impl Smctrl {
     /// from December 2024 on also disables TPCs 64 to 127 once any global or next mask has been
     /// set.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_set_global_mask}.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
     pub fn set_global_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
         self.write_global_mask(self.launch_hook_mask(GLOBAL, Some(tpcs))?)
@@ -33,7 +33,7 @@ impl Smctrl {
     /// The library treats a set of all 64 TPCs as no mask, so the stream's or the global mask
     /// applies.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_set_next_mask}.
     #[doc(alias = "libsmctrl_set_next_mask")]
     pub fn set_next_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
         self.write_next_mask(self.launch_hook_mask(NEXT, Some(tpcs))?)
@@ -50,7 +50,7 @@ impl Smctrl {
     /// have a mask. The library ends the process on a driver that it does not know, so unless its
     /// exports prove that it supports this driver, the call is first tried in a forked child.
     ///
-    /// Releases: all.
+    /// Releases: {libsmctrl_set_stream_mask}.
     ///
     /// # Safety
     ///

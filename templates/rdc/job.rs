@@ -52,7 +52,7 @@ impl GpuGroup {
     /// client of the daemon has a job on this group. The daemon then keeps `id`, since removing it
     /// would end the other job.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_start_stats}.
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
         self.register_job(id, true, || self.begin_job(id, microseconds(period)))
@@ -115,7 +115,7 @@ impl Job {
     /// From 7.11 on this is `ErrorKind::NotSupported` for a job on several GPUs, since the library
     /// then reports on the first alone.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_get_stats}.
     #[doc(alias = "rdc_job_get_stats")]
     pub fn statistics(&self) -> Result<JobStatistics, Error> {
         let rdc = &self.group.0.rdc;
@@ -132,7 +132,7 @@ impl Job {
 
     /// Stops the sampling. The statistics stay.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_stop_stats}.
     #[doc(alias = "rdc_job_stop_stats")]
     pub fn stop(&self) -> Result<(), Error> {
         let rdc = &self.group.0.rdc;
@@ -165,7 +165,7 @@ impl Drop for Job {
 impl RdcSession {
     /// Stops and removes every job, those of a daemon's other clients too.
     ///
-    /// Releases: all.
+    /// Releases: {rdc_job_remove_all}.
     #[doc(alias = "rdc_job_remove_all")]
     pub fn remove_all_jobs(&self) -> Result<(), Error> {
         let mut state = self.state();

@@ -162,15 +162,18 @@ impl From<Function> for usize {
     }
 }
 
+/// The trust of the functions in `[later.vouch]`, which lapses when a newer header is added.
+const VOUCHED: Trust = Trust::Vouched;
+
 pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[Export::new("field_id_string", &[until(V6_1)]).differs_in(&[since(V6_2)])],
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -178,7 +181,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -186,7 +189,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -194,7 +197,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "field_id_string",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("field_id_string", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -202,7 +205,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -210,7 +213,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -218,7 +221,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -226,7 +229,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -234,7 +237,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "get_field_id_from_name",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("get_field_id_from_name", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -259,7 +262,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -267,7 +270,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -275,7 +278,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_set", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -283,7 +286,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_config_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_config_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -307,7 +310,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_all", &[until(V6_2)])
                 .differs_in(&[since(V2024_12_20)]),
@@ -315,7 +318,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_all", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -323,7 +326,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_all",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_all", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -331,7 +334,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_attributes", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -339,7 +342,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_attributes", &[until(V6_2), only(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20), since(V7_0)]),
@@ -347,7 +350,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_attributes",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_attributes", &[since(V7_0)])
                 .differs_in(&[until(V2025_1_24)]),
@@ -355,7 +358,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_component_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_component_version", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -363,7 +366,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_component_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_component_version", &[only(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20), since(V7_0)]),
@@ -371,7 +374,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_get_component_version",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_get_component_version", &[since(V7_0)])
                 .differs_in(&[between(V2024_12_20, V2025_1_24)]),
@@ -379,7 +382,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_topology_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_topology_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -387,7 +390,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_device_topology_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_device_topology_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -402,7 +405,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -411,7 +414,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -420,7 +423,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2), since(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -429,7 +432,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2024_12_20), since(V7_0)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_diagnostic_run",
             Trust::KnownOnly,
@@ -438,7 +441,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
         "rdc_disconnect",
         Trust::Plain,
@@ -457,7 +460,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -465,7 +468,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -473,7 +476,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -481,7 +484,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -489,7 +492,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_latest_value",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_latest_value", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -497,7 +500,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -505,7 +508,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -513,7 +516,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -521,7 +524,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -529,7 +532,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_field_get_value_since",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_field_get_value_since", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -583,13 +586,13 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[only(V2024_12_20)]),
         ],
     ),
-    Signature::new("rdc_get_entity_index_from_info", Trust::Vouched, &[since(V7_0)]),
-    Signature::new("rdc_get_info_from_entity_index", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("rdc_get_entity_index_from_info", VOUCHED, &[since(V7_0)]),
+    Signature::new("rdc_get_info_from_entity_index", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_get_num_partition", Trust::Plain, &[since(V7_0)]),
-    Signature::new("rdc_group_field_add_field", Trust::Vouched, &[since(V7_12)]),
+    Signature::new("rdc_group_field_add_field", VOUCHED, &[since(V7_12)]),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -597,7 +600,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -605,7 +608,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -613,7 +616,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -621,7 +624,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_create", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -661,7 +664,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V6_1)])
                 .differs_in(&[since(V6_2)]),
@@ -669,7 +672,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), only(V6_2)])
                 .differs_in(&[between(V5_5, V6_1), since(V2024_12_20)]),
@@ -677,7 +680,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), only(V2024_12_20)])
                 .differs_in(&[between(V5_5, V6_2), since(V2025_1_24)]),
@@ -685,7 +688,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), only(V2025_1_24)])
                 .differs_in(&[between(V5_5, V2024_12_20), since(V7_0)]),
@@ -693,7 +696,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_field_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_field_get_info", &[until(V5_0), since(V7_0)])
                 .differs_in(&[between(V5_5, V2025_1_24)]),
@@ -733,7 +736,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_create", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -741,7 +744,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_create",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_create", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -765,7 +768,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_get_info", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -773,7 +776,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_group_gpu_get_info",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_group_gpu_get_info", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -781,7 +784,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_check",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_check", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -789,7 +792,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_check",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_check", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -813,7 +816,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -821,7 +824,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -829,7 +832,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_set", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -837,7 +840,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_health_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_health_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -859,11 +862,11 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                 .differs_in(&[only(V2024_12_20)]),
         ],
     ),
-    Signature::new("rdc_instance_profile_get", Trust::Vouched, &[since(V7_0)]),
+    Signature::new("rdc_instance_profile_get", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_is_partition_string", Trust::Plain, &[since(V7_0)]),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -871,7 +874,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[only(V2025_1_24)])
                 .differs_in(&[until(V2024_12_20), since(V7_0)]),
@@ -879,7 +882,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[between(V7_0, V2025_10_1)])
                 .differs_in(&[until(V2025_1_24), since(V7_11)]),
@@ -887,7 +890,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_get_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_get_stats", &[since(V7_11)])
                 .differs_in(&[until(V2025_10_1)]),
@@ -895,7 +898,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_remove",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_remove", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -903,7 +906,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_remove",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_remove", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -927,7 +930,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_start_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_start_stats", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -935,7 +938,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_start_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_start_stats", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -943,7 +946,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_stop_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_stop_stats", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -951,7 +954,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_job_stop_stats",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_job_stop_stats", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -959,7 +962,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_link_status_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_link_status_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -967,7 +970,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_link_status_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_link_status_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -977,7 +980,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rdc_parse_partition_string", Trust::Plain, &[since(V7_0)]),
     Signature::via(
         "rdc_policy_delete",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_delete", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -985,7 +988,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_delete",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_delete", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -993,7 +996,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_get", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1001,7 +1004,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_get",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_get", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -1009,7 +1012,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1017,7 +1020,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[between(V2025_1_24, V2025_10_1)])
                 .differs_in(&[only(V2024_12_20), since(V7_11)]),
@@ -1025,7 +1028,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_register",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_register", &[since(V7_11)])
                 .differs_in(&[between(V2024_12_20, V2025_10_1)]),
@@ -1033,7 +1036,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_set", &[only(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1041,7 +1044,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_policy_set",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_policy_set", &[since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -1081,7 +1084,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_start_embedded",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_start_embedded", &[until(V2024_12_20)])
                 .differs_in(&[since(V2025_1_24)]),
@@ -1089,7 +1092,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     ),
     Signature::via(
         "rdc_start_embedded",
-        Trust::Vouched,
+        VOUCHED,
         &[
             Export::new("rdc_start_embedded", &[until(V6_2), since(V2025_1_24)])
                 .differs_in(&[only(V2024_12_20)]),
@@ -1135,7 +1138,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[since(V6_1)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1144,7 +1147,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V5_5), since(V2024_12_20)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1153,7 +1156,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V6_2), since(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1162,7 +1165,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2024_12_20), since(V7_0)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
     Signature::via(
             "rdc_test_case_run",
             Trust::KnownOnly,
@@ -1171,5 +1174,5 @@ pub(crate) static SIGNATURES: &[Signature] = &[
                     .differs_in(&[until(V2025_1_24)]),
             ],
         )
-        .unstable_after(&[until(V7_12)]),
+        .unstable_between_releases(),
 ];

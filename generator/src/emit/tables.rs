@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::source::Source;
 use super::tokens::ident;
-use crate::plan::symbols::{Export, Signature};
+use crate::plan::symbols::{Export, Signature, Trust};
 use crate::release::{ReleaseId, ReleaseSet, Releases, Span};
 
 pub fn release(releases: &Releases, release: ReleaseId) -> Ident {
@@ -76,30 +76,54 @@ pub fn signatures(
             fn from(function: Function) -> Self { function as Self }
         }
     });
+    vouched_constant(&mut source, signatures);
     let rows = signatures.iter().map(|it| signature(releases, it));
     source.item(quote!(pub(crate) static SIGNATURES: &[Signature] = &[#(#rows),*];));
     import(&mut source, releases, Some(release_module));
     source.finish()
 }
 
+/// Adds the trust that all vouched rows share, so that one line changes when the vouch lapses.
+fn vouched_constant(source: &mut Source, signatures: &[Signature]) {
+    let value = signatures.iter().find_map(|row| match row.reach.trust {
+        Trust::Vouched => Some(quote!(Trust::Vouched)),
+        Trust::VouchLapsed => Some(quote!(Trust::KnownOnly)),
+        Trust::Plain | Trust::KnownOnly => None,
+    });
+    if let Some(value) = value {
+        source.item(quote! {
+            #[doc = " The trust of the functions in `[later.vouch]`, which lapses when a newer header is added."]
+            const VOUCHED: Trust = #value;
+        });
+    }
+}
+
 fn signature(releases: &Releases, signature: &Signature) -> TokenStream {
-    let (function, trust) = (&signature.function, ident(&format!("{:?}", signature.reach.trust)));
+    let (function, reach) = (&signature.function, &signature.reach);
+    let trust = match reach.trust {
+        Trust::Plain => quote!(Trust::Plain),
+        Trust::Vouched | Trust::VouchLapsed => quote!(VOUCHED),
+        Trust::KnownOnly => quote!(Trust::KnownOnly),
+    };
     let export = |Export { symbol, fits, differs }: &Export| {
         let others = (!differs.is_empty()).then(|| span_slice(releases, differs)).into_iter();
         let fits = span_slice(releases, fits);
         quote!(Export::new(#symbol, #fits) #(.differs_in(#others))*)
     };
-    let unstable = Some(&signature.reach.unstable_after).filter(|set| !set.is_empty());
-    let unstable = unstable.into_iter().map(|set| span_slice(releases, set));
     let row = match &signature.exports[..] {
         [own] if own.symbol == *function && own.differs.is_empty() => {
             let fits = span_slice(releases, &own.fits);
-            quote!(Signature::new(#function, Trust::#trust, #fits))
+            quote!(Signature::new(#function, #trust, #fits))
         }
         exports => {
             let exports = exports.iter().map(export);
-            quote!(Signature::via(#function, Trust::#trust, &[#(#exports),*]))
+            quote!(Signature::via(#function, #trust, &[#(#exports),*]))
         }
     };
-    quote!(#row #(.unstable_after(#unstable))*)
+    let unstable = (!reach.unstable_after.is_empty()).then(|| {
+        let spans = span_slice(releases, &reach.unstable_after);
+        quote!(.unstable_after(#spans))
+    });
+    let changed = reach.has_changed.then(|| quote!(.unstable_between_releases()));
+    quote!(#row #unstable #changed)
 }

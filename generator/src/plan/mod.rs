@@ -3,6 +3,7 @@
 pub mod coverage;
 pub mod detection;
 pub mod raw;
+pub mod releases_line;
 pub mod safe;
 pub mod symbols;
 pub mod unused_keys;

@@ -17,6 +17,7 @@ mod manual;
 mod mutations;
 mod regen;
 mod renames;
+mod review;
 mod rules;
 mod saved_input;
 mod shapes;
