@@ -20,7 +20,7 @@ fn main() -> Result<(), Error> {
 
     assert_eq!(acme.set_modes(Modes::QUIET)?, if is_old { 1 } else { 4 });
     assert_eq!(acme.modes()?, Modes::QUIET | Modes::from_bits_retain(64));
-    let cold = acme.set_modes(Modes::COLD).map_err(|it| it.kind());
+    let cold = acme.set_modes(Modes::COLD).map_err(|error| error.kind());
     assert_eq!(cold, if is_old { Err(ErrorKind::NotInRelease) } else { Ok(2) });
 
     assert_eq!(acme.heat()?, Millicelsius::new(41_000));
@@ -40,7 +40,8 @@ fn main() -> Result<(), Error> {
 }
 
 fn is_invalid<T>(outcome: Result<T, Error>) -> bool {
-    outcome.is_err_and(|it| it.kind() == ErrorKind::InvalidArgument && it.status().is_none())
+    outcome
+        .is_err_and(|error| error.kind() == ErrorKind::InvalidArgument && error.status().is_none())
 }
 
 fn structs(acme: &Acme, is_old: bool) -> Result<(), Error> {
@@ -56,13 +57,13 @@ fn structs(acme: &Acme, is_old: bool) -> Result<(), Error> {
         change(&mut config);
         acme.configure(&config)
     };
-    assert!(is_invalid(with(|it| it.label.push('8'))));
-    assert!(is_invalid(with(|it| it.steps = vec![0; 5])));
-    assert!(is_invalid(with(|it| it.switches.trim = 16)));
-    assert!(is_invalid(with(|it| it.limit = Bytes::new(1000))));
-    assert_eq!(with(|it| it.switches.is_on = 0).unwrap_err().status(), Some(-1));
-    let gain = with(|it| it.gain = Some(1.5)).and_then(|()| acme.config());
-    let gain = gain.map(|it| it.gain).map_err(|it| it.kind());
+    assert!(is_invalid(with(|config| config.label.push('8'))));
+    assert!(is_invalid(with(|config| config.steps = vec![0; 5])));
+    assert!(is_invalid(with(|config| config.switches.trim = 16)));
+    assert!(is_invalid(with(|config| config.limit = Bytes::new(1000))));
+    assert_eq!(with(|config| config.switches.is_on = 0).unwrap_err().status(), Some(-1));
+    let gain = with(|config| config.gain = Some(1.5)).and_then(|()| acme.config());
+    let gain = gain.map(|config| config.gain).map_err(|error| error.kind());
     assert_eq!(gain, if is_old { Err(ErrorKind::NotInRelease) } else { Ok(Some(1.5)) });
     Ok(())
 }

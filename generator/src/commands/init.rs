@@ -65,8 +65,10 @@ impl Init {
             exports,
         };
         let rules = first::rules(&facts)?;
-        let mut contents: Contents =
-            files.into_iter().map(|(path, it)| (Path::new(&self.release).join(path), it)).collect();
+        let mut contents: Contents = files
+            .into_iter()
+            .map(|(path, bytes)| (Path::new(&self.release).join(path), bytes))
+            .collect();
         contents.extend([
             ("rules.toml".into(), rules.into()),
             (schema::FILE.into(), pipeline::rules_schema().into()),
@@ -76,7 +78,7 @@ impl Init {
 
         contents
             .keys()
-            .for_each(|it| say(format!("wrote {}", library.folder().join(it).display())));
+            .for_each(|path| say(format!("wrote {}", library.folder().join(path).display())));
         let (name, file) = (&self.library, super::quoted(&library.rules_file()));
         say(format!(
             "\nCheck the guesses in the rules. Then:\n  {program} regen\n  {program} suggest {name} >> {file}\n  {program} regen"
@@ -91,7 +93,7 @@ impl Init {
         options: &Options,
         searched: &[PathBuf],
     ) -> Result<(String, Vendored), Problems> {
-        let parts: Vec<_> = source.iter().skip(1).map(|it| it.to_string_lossy()).collect();
+        let parts: Vec<_> = source.iter().skip(1).map(|part| part.to_string_lossy()).collect();
         let attempt = |count: usize| {
             let place = parts[parts.len().saturating_sub(count)..].join("/");
             let (library, release) = (&*self.library, &*self.release);
@@ -103,7 +105,7 @@ impl Init {
                 searched,
                 is_rewritten: false,
             };
-            vendor::prepare(source, &order).map(|it| (place.clone(), it))
+            vendor::prepare(source, &order).map(|vendored| (place.clone(), vendored))
         };
         attempt(1).or_else(|problems| (2..=3).find_map(|count| attempt(count).ok()).ok_or(problems))
     }
@@ -121,27 +123,27 @@ impl Init {
             };
             let known = ["-isystem", "-include", "--target", "-target", "-std", "-I", "-D", "-x"];
             let Some((flag, joined)) =
-                known.into_iter().find_map(|it| Some((it, argument.strip_prefix(it)?)))
+                known.into_iter().find_map(|flag| Some((flag, argument.strip_prefix(flag)?)))
             else {
                 return Err(refuse("they have -I, -isystem, -D, -include, -x, -std and --target"));
             };
-            let joined = Some(joined.trim_start_matches('=')).filter(|it| !it.is_empty());
+            let joined = Some(joined.trim_start_matches('=')).filter(|text| !text.is_empty());
             let value = joined
-                .or_else(|| arguments.next().map(|it| &**it))
+                .or_else(|| arguments.next().map(|next| &**next))
                 .ok_or_else(|| refuse("it needs a value"))?;
             match flag {
                 "-I" | "-isystem" => searched.push(value.into()),
                 "-D" => options.defines.push(value.into()),
                 "-include" => {
                     let file = Path::new(value);
-                    let own = file.canonicalize().ok().filter(|it| it.is_file());
+                    let own = file.canonicalize().ok().filter(|path| path.is_file());
                     searched.extend(own.as_deref().and_then(Path::parent).map(Path::to_owned));
                     let name = own.as_deref().and_then(Path::file_name).unwrap_or(file.as_os_str());
                     options.force_include.push(name.to_string_lossy().into());
                 }
                 "-x" | "-std" => options.is_cxx = value.contains("++"),
                 _ => {
-                    let target = Target::ALL.into_iter().find(|it| it.triple() == value);
+                    let target = Target::ALL.into_iter().find(|target| target.triple() == value);
                     options.target = target.ok_or_else(|| {
                         refuse(&format!(
                             "the targets are {}",
@@ -158,8 +160,9 @@ impl Init {
 /// The exports of the build that came with the header, or else of the system's.
 fn installed(header: &Path, soname: &str) -> Option<exports::Exports> {
     let prefixes = header.ancestors().skip(1).take(4).chain(["/usr/local", "/usr"].map(Path::new));
-    let folders = prefixes
-        .flat_map(|it| ["", "lib", "lib64", "lib/x86_64-linux-gnu"].map(|folder| it.join(folder)));
+    let folders = prefixes.flat_map(|prefix| {
+        ["", "lib", "lib64", "lib/x86_64-linux-gnu"].map(|folder| prefix.join(folder))
+    });
     let listed = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     folders
         .chain(env::split_paths(&listed))

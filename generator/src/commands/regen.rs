@@ -38,7 +38,7 @@ impl Regen {
             project.recover_headers()?;
         }
         let libraries = project.libraries(&self.libraries)?;
-        let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
+        let names: Vec<_> = libraries.iter().map(|library| library.name.clone()).collect();
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
         let mut output = match self.check {
             true => write::LockedFolder::for_reading(&folder),
@@ -72,7 +72,7 @@ impl Regen {
         write::commit(&mut output, &differences)?;
         summaries.iter().for_each(say);
         let count = |changes: &[FileState]| {
-            differences.iter().filter(|it| changes.contains(&it.state)).count()
+            differences.iter().filter(|difference| changes.contains(&difference.state)).count()
         };
         let (written, removed) =
             (count(&[FileState::Changed, FileState::Missing]), count(&[FileState::Stale]));
@@ -108,9 +108,9 @@ impl Regen {
             say(format!("{} is up to date", folder.display()));
             return Outcome::Fine;
         }
-        differences.iter().for_each(|it| say(it.diff(folder)));
+        differences.iter().for_each(|difference| say(difference.diff(folder)));
         let (foreign, own): (Vec<_>, Vec<_>) =
-            differences.iter().partition(|it| it.state == FileState::Foreign);
+            differences.iter().partition(|difference| difference.state == FileState::Foreign);
         complain(breaks);
         let mut commands = Vec::new();
         if !own.is_empty() {
@@ -122,7 +122,8 @@ impl Regen {
                 .chain((!breaks.is_empty()).then(|| "--allow-breaking".into()));
             commands.push(words.collect::<Vec<String>>().join(" "));
         }
-        commands.extend(foreign.iter().map(|it| format!("rm {}", quoted(&folder.join(&it.path)))));
+        commands
+            .extend(foreign.iter().map(|file| format!("rm {}", quoted(&folder.join(&file.path)))));
         say(format!(
             "{} is out of date in {}. To mend it, run:",
             folder.display(),
@@ -237,7 +238,7 @@ fn crate_key(name: &str) -> String {
 fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Result<(), Problem> {
     let names = [&input.rules.library.raw_crate]
         .into_iter()
-        .chain(input.rules.api.as_ref().map(|it| &it.safe_crate));
+        .chain(input.rules.api.as_ref().map(|api| &api.safe_crate));
     for name in names {
         if let Some(owner) = owners.insert(crate_key(name), input.library.name.clone()) {
             let problem = name.problem(format!("{owner} has a crate called `{}` already", &**name));

@@ -1,4 +1,4 @@
-//! Stage 6: plans into the text of files. Nothing is decided here.
+//! Prints the plans as the text of files. Nothing is decided here.
 
 pub mod availability;
 pub mod doxygen;

@@ -1,4 +1,4 @@
-//! Stage 3: applies the rules that correct declarations, before the releases are merged.
+//! Applies the rules that correct declarations, before the releases are merged.
 
 pub mod enums;
 mod rename;

@@ -1,4 +1,4 @@
-//! Stage 4: the releases as one history, in which each item has one definition per distinct ABI.
+//! Merges the releases into one history, in which each item has one definition per distinct ABI.
 
 pub mod abi;
 mod enums;

@@ -1,4 +1,4 @@
-//! Stage 1: a C header into the [model](crate::model), through bindgen and libclang.
+//! Parses a C header into the [model](crate::model), through bindgen and libclang.
 
 mod bindings;
 mod clang;

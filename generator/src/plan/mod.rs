@@ -1,4 +1,4 @@
-//! Stage 5: decides, from the history and the rules, everything that the crates will hold.
+//! Decides, from the history and the rules, everything that the crates will hold.
 
 pub mod coverage;
 pub mod detection;

@@ -1,4 +1,4 @@
-//! Stage 7: compares the output with the disk, and writes what differs, all or nothing.
+//! Compares the output with the disk, and writes what differs, all or nothing.
 
 mod commit;
 pub mod folder;

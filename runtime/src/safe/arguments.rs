@@ -40,7 +40,9 @@ impl Call<'_> {
         &self,
         handles: impl Iterator<Item = (&'h Session, H)>,
     ) -> Result<Vec<H>, Error> {
-        handles.map(|(session, it)| self.require_same_library(session).map(|()| it)).collect()
+        handles
+            .map(|(session, handle)| self.require_same_library(session).map(|()| handle))
+            .collect()
     }
 
     /// An argument as the loaded release wants it.

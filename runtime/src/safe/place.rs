@@ -141,16 +141,16 @@ impl Place {
         other: &'p Self,
         bound: impl Fn(usize, usize) -> usize,
     ) -> Option<&'p Self> {
-        let meaning = |it: &Self| {
+        let meaning = |place: &Self| {
             (
-                it.offset,
-                it.columns,
+                place.offset,
+                place.columns,
                 // One field of a lone struct is where it is, whatever that struct's size.
-                it.stride.filter(|_| it.length.is_some()),
-                it.bits,
-                it.factor,
-                it.markers(),
-                it.length.is_some(),
+                place.stride.filter(|_| place.length.is_some()),
+                place.bits,
+                place.factor,
+                place.markers(),
+                place.length.is_some(),
             )
         };
         let is_own_chosen = match (self.kind, other.kind, self.length) {
@@ -258,7 +258,7 @@ impl Place {
     pub(super) fn text<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
         let Some(blanks) = self.blanks else { return Some(Value::Text(bytes)) };
         let text = before_nul(bytes).trim_ascii();
-        let is_blank = text.is_empty() || blanks.iter().any(|it| it.as_bytes() == text);
+        let is_blank = text.is_empty() || blanks.iter().any(|blank| blank.as_bytes() == text);
         (!is_blank).then_some(Value::Text(text))
     }
 }

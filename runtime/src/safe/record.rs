@@ -33,7 +33,7 @@ pub struct Field<'a> {
 impl<'a> Field<'a> {
     /// Only as many elements as the field `count` says are valid.
     pub fn counted_by(self, count: Field<'_>) -> Self {
-        Self { count: Some(count.value().map(|it| it.integer().unwrap_or(0))), ..self }
+        Self { count: Some(count.value().map(|number| number.integer().unwrap_or(0))), ..self }
     }
 
     /// It is at `places` instead if the field `sibling` is in `range`.
@@ -73,7 +73,7 @@ impl<'a> Field<'a> {
 
     fn value(&self) -> Option<Value<'a>> {
         // Past the shorter bound could be another field, unless a count or a NUL ends the value.
-        let is_text = |it: &Place| matches!(it.kind, Kind::Text(_)) && it.length.is_none();
+        let is_text = |place: &Place| matches!(place.kind, Kind::Text(_)) && place.length.is_none();
         let has_end = || self.count.is_some() || self.places.iter().all(is_text);
         let bound = |a: usize, b| if has_end() { a.max(b) } else { a.min(b) };
         let Verdict::Agreed(place) = Place::agreed(self.places, self.record.release, bound) else {

@@ -15,7 +15,10 @@ use crate::generator::{bindsmith, edit};
 
 fn headers() -> Vec<(String, PathBuf)> {
     let files = unpack::entries(&repository().join("tests/header-cases"));
-    files.into_iter().map(|it| (it.file_stem().unwrap().to_str().unwrap().into(), it)).collect()
+    files
+        .into_iter()
+        .map(|file| (file.file_stem().unwrap().to_str().unwrap().into(), file))
+        .collect()
 }
 
 /// A project with a library for each case.
@@ -28,8 +31,8 @@ fn project() -> TempDir {
 }
 
 fn on_all(name: &str, project: &Path) -> Downstream {
-    let raw = headers().into_iter().map(|it| project.join(format!("generated/{}-sys", it.0)));
-    raw.fold(Downstream::new(name), |program, it| program.on(&it, &[]))
+    let raw = headers().into_iter().map(|(case, _)| project.join(format!("generated/{case}-sys")));
+    raw.fold(Downstream::new(name), |program, folder| program.on(&folder, &[]))
 }
 
 #[test]
@@ -37,7 +40,7 @@ fn each_case_has_its_result() {
     let folder = project();
     let project = folder.path();
     let said = bindsmith(project, &["regen"]).exits(0).out;
-    let left_out: Vec<_> = said.lines().filter(|it| it.contains("left out")).collect();
+    let left_out: Vec<_> = said.lines().filter(|line| line.contains("left out")).collect();
     insta::assert_snapshot!(left_out.join("\n"));
     let files = read_tree(project.join("generated"));
     files.iter().for_each(|(name, text)| assert!(!text.contains("__bindgen"), "{name}"));
@@ -71,10 +74,12 @@ fn each_case_has_its_result() {
     assert_lints_pass(project);
     let listed =
         cargo(project, "test --doc -p doxygen-comments-sys -p text-in-comments-sys -- --list").out;
-    let doctests: Vec<_> = listed.lines().filter(|it| it.ends_with(": test")).collect();
+    let doctests: Vec<_> = listed.lines().filter(|line| line.ends_with(": test")).collect();
     assert!(
         doctests.len() == 2
-            && doctests.iter().all(|it| it.contains("README") || it.contains("lib.rs")),
+            && doctests
+                .iter()
+                .all(|doctest| doctest.contains("README") || doctest.contains("lib.rs")),
         "{listed}"
     );
 }

@@ -12,7 +12,8 @@ use crate::generator::bindsmith;
 fn an_empty_folder_gets_crates_that_work_with_no_rule_written_by_hand() {
     let (folder, vendor, own) = (scratch(), scratch(), repository().join("tests/widget"));
     let (project, header) = (folder.path(), own.join("include/widget/widget.h"));
-    let includes = ["include", "elsewhere"].map(|it| format!("-I{}", own.join(it).display()));
+    let includes =
+        ["include", "elsewhere"].map(|folder| format!("-I{}", own.join(folder).display()));
     init(project, "widget", &header, &["--", &includes[1], "-D", "WDGT_PREVIEW"]).exits(0);
     insta::assert_snapshot!(fs::read_to_string(project.join("headers/widget/rules.toml")).unwrap());
     let files = read_tree(project.join("headers/widget/1.0"));
@@ -26,7 +27,7 @@ fn an_empty_folder_gets_crates_that_work_with_no_rule_written_by_hand() {
     cargo(&project.join("generated/widget"), "check");
     assert_eq!(accept_drafts(project, "widget"), 14);
     let rules = fs::read_to_string(project.join("headers/widget/rules.toml")).unwrap();
-    let raw: Vec<_> = rules.lines().filter(|it| it.contains("stays raw")).collect();
+    let raw: Vec<_> = rules.lines().filter(|line| line.contains("stays raw")).collect();
     insta::assert_snapshot!("what_stays_raw", raw.join("\n"));
     for (name, text) in read_tree(project.join("generated")) {
         assert!(!text.contains(repository().to_str().unwrap()), "{name}");

@@ -42,8 +42,8 @@ fn sqlite_from_debian_is_bound_as_the_tutorial_says() {
             "sh" => {
                 for line in code.lines() {
                     let words = line.strip_prefix("bindsmith ").unwrap().split(' ');
-                    let words = words.map(|it| {
-                        it.strip_prefix("/usr/").map_or(it.into(), |it| prefix().join(it))
+                    let words = words.map(|word| {
+                        word.strip_prefix("/usr/").map_or(word.into(), |rest| prefix().join(rest))
                     });
                     run(Command::new(crate::BINDSMITH).args(words).current_dir(project)).exits(0);
                 }

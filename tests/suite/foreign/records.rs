@@ -110,13 +110,15 @@ fn header(seed: u64) -> String {
     let mut writer = Writer { random: Rng::with_seed(seed), nestable: Vec::new(), fields: 0 };
     let mut text = "#include <stddef.h>\n#include <stdint.h>\nenum hue { RED, BLUE };\n".to_owned();
     text.extend((0..RECORDS).map(|index| writer.record(index)));
-    text.extend((0..MACROS).map(|it| format!("#define M{it} {}\n", writer.expression(it, 0))));
+    text.extend(
+        (0..MACROS).map(|index| format!("#define M{index} {}\n", writer.expression(index, 0))),
+    );
     text
 }
 
 #[test]
 fn rust_and_gcc_agree_on_each() {
-    let seed = env::var("BINDSMITH_TEST_SEED").map_or(1, |it| it.parse().unwrap());
+    let seed = env::var("BINDSMITH_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
     let (folder, text) = (scratch(), header(seed));
     let project = folder.path();
     println!("seed {seed}:\n{text}");
@@ -127,7 +129,7 @@ fn rust_and_gcc_agree_on_each() {
     let subject = Subject::of(project, "random", "1.0", "random.h");
     let model = &subject.model;
     assert_eq!(model.constants.len(), MACROS);
-    assert!((0..RECORDS).all(|it| model.types.contains_key(&format!("record{it}"))));
+    assert!((0..RECORDS).all(|index| model.types.contains_key(&format!("record{index}"))));
     assert!(model.left_out.is_empty(), "{:#?}", model.left_out);
 
     let program = Downstream::new("random-records").on(&project.join("generated/random-sys"), &[]);

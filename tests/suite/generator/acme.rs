@@ -46,8 +46,11 @@ fn a_release_that_is_not_reviewed_changes_no_type_and_refuses_a_new_signature() 
     let declarations = || {
         let files = read_tree(&types).into_values();
         files
-            .flat_map(|it| {
-                it.lines().filter(|it| it.contains("pub ")).map(String::from).collect::<Vec<_>>()
+            .flat_map(|text| {
+                text.lines()
+                    .filter(|line| line.contains("pub "))
+                    .map(String::from)
+                    .collect::<Vec<_>>()
             })
             .collect::<Vec<_>>()
     };

@@ -25,7 +25,9 @@ fn committed_project() -> tempfile::TempDir {
     let project = acme_project();
     bindsmith(project.path(), &["regen"]).exits(0);
     fs::copy(repository().join(".gitattributes"), project.path().join(".gitattributes")).unwrap();
-    ["init -q", "add -A", "commit -qm first"].iter().for_each(|it| _ = git(project.path(), it));
+    ["init -q", "add -A", "commit -qm first"]
+        .iter()
+        .for_each(|command| _ = git(project.path(), command));
     project
 }
 
@@ -39,7 +41,9 @@ fn the_summary_has_the_diff_of_each_release_that_changed() {
             run(script.arg("HEAD").env("BINDSMITH", crate::BINDSMITH).current_dir(&project))
                 .exits(0)
                 .out;
-        Vec::from_iter(printed.lines().filter_map(|it| it.strip_prefix("## ")).map(String::from))
+        Vec::from_iter(
+            printed.lines().filter_map(|line| line.strip_prefix("## ")).map(String::from),
+        )
     };
     assert_eq!(summary(), [""; 0]);
     bump_acme(project.path(), &[("double gain;", "float gain;")]);

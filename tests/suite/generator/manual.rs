@@ -16,10 +16,12 @@ fn as_json(toml: &str) -> Value {
 /// Those whose crates the other tests build and run.
 fn rule_files() -> Vec<Value> {
     let libraries =
-        ["headers", "tests/acme/headers"].map(|it| unpack::entries(&repository().join(it)));
-    let texts =
-        libraries.iter().flatten().filter_map(|it| fs::read_to_string(it.join("rules.toml")).ok());
-    texts.map(|it| as_json(&it)).collect()
+        ["headers", "tests/acme/headers"].map(|folder| unpack::entries(&repository().join(folder)));
+    let texts = libraries
+        .iter()
+        .flatten()
+        .filter_map(|library| fs::read_to_string(library.join("rules.toml")).ok());
+    texts.map(|text| as_json(&text)).collect()
 }
 
 pub fn schema() -> Value {
@@ -29,9 +31,10 @@ pub fn schema() -> Value {
 /// Each setting, by its JSON pointer.
 fn settings(value: &Value, path: &str) -> Vec<(String, Value)> {
     match value.as_object() {
-        Some(table) => {
-            table.iter().flat_map(|(key, it)| settings(it, &format!("{path}/{key}"))).collect()
-        }
+        Some(table) => table
+            .iter()
+            .flat_map(|(key, inner)| settings(inner, &format!("{path}/{key}")))
+            .collect(),
         None => vec![(path.into(), value.clone())],
     }
 }
@@ -40,9 +43,9 @@ fn settings(value: &Value, path: &str) -> Vec<(String, Value)> {
 fn each_example_is_from_a_rule_file_that_is_tested() {
     let (mut files, examples) = (rule_files(), examples(PAGE));
     files.push(as_json(include_str!("../../numa/more-rules.toml")));
-    assert!(examples.len() >= 6 && examples.iter().all(|it| it.0 == "toml"));
-    for (path, value) in examples.iter().flat_map(|it| settings(&as_json(&it.1), "")) {
-        assert!(files.iter().any(|it| it.pointer(&path) == Some(&value)), "{path} = {value}");
+    assert!(examples.len() >= 6 && examples.iter().all(|(language, _)| language == "toml"));
+    for (path, value) in examples.iter().flat_map(|(_, text)| settings(&as_json(text), "")) {
+        assert!(files.iter().any(|file| file.pointer(&path) == Some(&value)), "{path} = {value}");
     }
     let project = acme_project();
     write(project.path().join("headers/acme/rules.toml"), &examples[0].1);
@@ -56,19 +59,19 @@ fn the_page_has_every_key_of_the_schema() {
         .split('`')
         .skip(1)
         .step_by(2)
-        .flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .flat_map(|span| span.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .collect();
-    let paths = settings(&schema(), "").into_iter().map(|it| it.0);
+    let paths = settings(&schema(), "").into_iter().map(|(path, _)| path);
     let keys = paths.flat_map(|path| {
         Vec::from_iter(
             path.split("/properties/")
                 .skip(1)
-                .filter_map(|it| it.split('/').next())
+                .filter_map(|rest| rest.split('/').next())
                 .map(String::from),
         )
     });
     let keys: std::collections::BTreeSet<_> = keys.collect();
-    let missing: Vec<_> = keys.iter().filter(|it| !code.contains(&it.as_str())).collect();
+    let missing: Vec<_> = keys.iter().filter(|key| !code.contains(&key.as_str())).collect();
     assert!(keys.len() > 100 && missing.is_empty(), "{missing:?}");
 }
 
@@ -88,7 +91,7 @@ fn the_schema_takes_the_rule_files_and_refuses_mistakes() {
     assert_eq!(files.len(), 6);
     files
         .iter()
-        .for_each(|it| schemas.validate(it, index).unwrap_or_else(|error| panic!("{error:#}")));
+        .for_each(|file| schemas.validate(file, index).unwrap_or_else(|error| panic!("{error:#}")));
     let good = include_str!("../../acme/headers/acme/rules.toml");
     for (old, new) in
         [("root =", "roots ="), ("kibibytes", "kibibyte"), ("flags = true", "flags = 1")]

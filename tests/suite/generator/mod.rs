@@ -41,8 +41,8 @@ pub fn bindsmith(folder: &Path, arguments: &[&str]) -> Ran {
 
 /// Copies one of this repository's libraries into another project.
 pub fn copy_library(library: &str, project: &Path) {
-    let folders = ["headers", "templates"].map(|it| Path::new(it).join(library));
-    for folder in folders.iter().filter(|it| repository().join(it).is_dir()) {
+    let folders = ["headers", "templates"].map(|parent| Path::new(parent).join(library));
+    for folder in folders.iter().filter(|folder| repository().join(folder).is_dir()) {
         copy_tree(repository().join(folder), project.join(folder));
     }
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {

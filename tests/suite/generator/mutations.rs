@@ -12,9 +12,9 @@ const SEEDS: u64 = 12;
 fn pieces() -> (&'static str, Vec<String>, &'static str) {
     let (start, end) = (HEADER.find("typedef").unwrap(), HEADER.rfind(");\n").unwrap() + 3);
     let mut declarations = vec![String::new()];
-    for line in HEADER[start..end].lines().filter(|it| !it.is_empty()) {
+    for line in HEADER[start..end].lines().filter(|line| !line.is_empty()) {
         *declarations.last_mut().unwrap() += &format!("{line}\n");
-        let depth = |it: &String| it.matches('{').count() - it.matches('}').count();
+        let depth = |text: &String| text.matches('{').count() - text.matches('}').count();
         if line.ends_with(';') && declarations.last().map(depth) == Some(0) {
             declarations.push(String::new());
         }
@@ -24,7 +24,7 @@ fn pieces() -> (&'static str, Vec<String>, &'static str) {
 
 fn last_word(text: &str) -> String {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .rfind(|it| !it.is_empty())
+        .rfind(|word| !word.is_empty())
         .unwrap()
         .into()
 }
@@ -40,7 +40,8 @@ type Mutation = fn(&mut String, &mut Rng) -> Option<Expected>;
 
 fn insert_a_field(text: &mut String, rng: &mut Rng) -> Option<Expected> {
     let is_flat = text.starts_with("typedef struct {") && text.matches('{').count() == 1;
-    let ends = text.match_indices('\n').map(|it| it.0).filter(|it| is_flat && *it < text.len() - 1);
+    let ends =
+        text.match_indices('\n').map(|(at, _)| at).filter(|at| is_flat && *at < text.len() - 1);
     let at = rng.choice(ends.collect::<Vec<_>>())?;
     text.insert_str(at, &format!(" uint{}_t inserted;", 8 << rng.u8(..4)));
     Some((last_word(text), Some("inserted".into()), "added"))
@@ -48,7 +49,7 @@ fn insert_a_field(text: &mut String, rng: &mut Rng) -> Option<Expected> {
 
 fn renumber_an_enum(text: &mut String, rng: &mut Rng) -> Option<Expected> {
     let values =
-        text.match_indices(" = ").map(|it| it.0).filter(|_| text.starts_with("typedef enum"));
+        text.match_indices(" = ").map(|(at, _)| at).filter(|_| text.starts_with("typedef enum"));
     let at = rng.choice(values.collect::<Vec<_>>())?;
     let end = at + text[at..].find(',')?;
     text.replace_range(at..end, &format!(" = {}", rng.u32(70_000..80_000)));
@@ -58,7 +59,7 @@ fn renumber_an_enum(text: &mut String, rng: &mut Rng) -> Option<Expected> {
 fn widen_a_parameter(text: &mut String, rng: &mut Rng) -> Option<Expected> {
     let name = function_name(text)?;
     let narrow =
-        ["uint16_t", "uint32_t"].iter().flat_map(|it| text.match_indices(it)).map(|it| it.0);
+        ["uint16_t", "uint32_t"].iter().flat_map(|ty| text.match_indices(ty)).map(|(at, _)| at);
     let at = rng.choice(narrow.collect::<Vec<_>>())?;
     text.replace_range(at..at + 8, "uint64_t");
     Some((name, Some(last_word(text[at..].split([',', ')']).next()?)), "type"))
@@ -80,8 +81,11 @@ fn every_mutation_is_reported_with_its_item_and_member() {
         rng.shuffle(&mut untouched);
         let mut apply = |mutation: &Mutation| {
             let mut attempt = |index: &usize| mutation(&mut declarations[*index], &mut rng);
-            let (at, expected) =
-                untouched.iter().enumerate().find_map(|(at, it)| Some((at, attempt(it)?))).unwrap();
+            let (at, expected) = untouched
+                .iter()
+                .enumerate()
+                .find_map(|(at, declaration)| Some((at, attempt(declaration)?)))
+                .unwrap();
             untouched.remove(at);
             expected
         };
@@ -91,10 +95,11 @@ fn every_mutation_is_reported_with_its_item_and_member() {
         for (name, member, aspect) in &expected {
             let change = changes
                 .iter()
-                .find(|it| it["name"] == *name)
+                .find(|change| change["name"] == *name)
                 .unwrap_or_else(|| panic!("seed {seed}: {name}"));
-            let fits =
-                |it: &Value| it["member"].as_str() == member.as_deref() && it["aspect"] == *aspect;
+            let fits = |detail: &Value| {
+                detail["member"].as_str() == member.as_deref() && detail["aspect"] == *aspect
+            };
             assert!(
                 change["details"].as_array().unwrap().iter().any(fits),
                 "seed {seed}: {change}"
@@ -103,8 +108,9 @@ fn every_mutation_is_reported_with_its_item_and_member() {
             assert!(change["breaking"] == true || *aspect == "added", "seed {seed}: {change}");
         }
         // Only a record can change along with another.
-        let mut others = changes.iter().filter(|it| expected.iter().all(|own| it["name"] != own.0));
-        assert!(others.all(|it| it["kind"] == "struct"), "seed {seed}: {changes:?}");
+        let mut others =
+            changes.iter().filter(|change| expected.iter().all(|own| change["name"] != own.0));
+        assert!(others.all(|change| change["kind"] == "struct"), "seed {seed}: {changes:?}");
     }
 }
 
@@ -113,9 +119,9 @@ fn comments_order_and_white_space_are_no_change() {
     for seed in 0..SEEDS / 3 {
         let (mut rng, (start, declarations, end)) = (Rng::with_seed(seed), pieces());
         let (mut functions, types): (Vec<_>, Vec<_>) =
-            declarations.into_iter().partition(|it| function_name(it).is_some());
+            declarations.into_iter().partition(|declaration| function_name(declaration).is_some());
         let (mut enums, records): (Vec<_>, Vec<_>) =
-            types.into_iter().partition(|it| it.starts_with("typedef enum"));
+            types.into_iter().partition(|declaration| declaration.starts_with("typedef enum"));
         rng.shuffle(&mut functions);
         rng.shuffle(&mut enums);
         let gaps = [
@@ -128,7 +134,7 @@ fn comments_order_and_white_space_are_no_change() {
         ];
         let words = [enums, records, functions].concat().concat();
         let spaced: String =
-            words.split_whitespace().flat_map(|it| [it, rng.choice(gaps).unwrap()]).collect();
+            words.split_whitespace().flat_map(|word| [word, rng.choice(gaps).unwrap()]).collect();
         assert_eq!(
             between(HEADER, &format!("{start}{spaced}\n{end}")),
             [Value::Null; 0],
