@@ -10,7 +10,7 @@ use crate::exports::{self, Recorded};
 use crate::names::{is_free_crate_name, is_identifier, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
-use crate::{rules, text, write};
+use crate::{rules, text};
 
 const RULES_FILE: &str = "rules.toml";
 
@@ -49,12 +49,14 @@ impl Project {
         self.root.join("headers")
     }
 
-    /// Clears up after an `init` or a `vendor` that was killed while it wrote.
-    pub fn recover_headers(&self) -> Result<(), Problem> {
+    /// The folders that `init` and `vendor` write into: `headers/`, and that of each library.
+    pub fn folders_of_headers(&self) -> Vec<PathBuf> {
         let headers = self.headers_folder();
-        write::recover(&headers)?;
         let libraries = entries(&headers, Path::is_dir).unwrap_or_default();
-        libraries.iter().try_for_each(|name| write::recover(&headers.join(name)))
+        [headers.clone()]
+            .into_iter()
+            .chain(libraries.iter().map(|name| headers.join(name)))
+            .collect()
     }
 
     /// Whether `runtime/` is the runtime crate, as in bindsmith's own repository.

@@ -33,7 +33,7 @@ pub struct Init {
 
 impl Init {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
-        project.recover_headers()?;
+        super::recover_headers(project)?;
         let library = project.new_library(&self.library, &self.release)?;
         if self.soname.is_empty()
             || self.soname.contains(['/', '\\'])

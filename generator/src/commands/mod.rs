@@ -143,3 +143,8 @@ impl Command {
         })
     }
 }
+
+/// Clears up after an `init` or a `vendor` that was killed while it wrote.
+fn recover_headers(project: &Project) -> Result<(), crate::problem::Problem> {
+    project.folders_of_headers().iter().try_for_each(|folder| crate::write::recover(folder))
+}

@@ -35,7 +35,7 @@ pub struct Regen {
 impl Regen {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
         if !self.check {
-            project.recover_headers()?;
+            super::recover_headers(project)?;
         }
         let libraries = project.libraries(&self.libraries)?;
         let names: Vec<_> = libraries.iter().map(|library| library.name.clone()).collect();

@@ -36,7 +36,7 @@ pub struct Vendor {
 
 impl Vendor {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
-        project.recover_headers()?;
+        super::recover_headers(project)?;
         let library = project.library_with(&self.library, &self.release)?;
         let release = library.release(&self.release)?;
         let folder = library.release_folder(release);

@@ -93,7 +93,7 @@ fn a_release_that_is_added_below_reviewed_adds_no_name() {
     bindsmith(root, &["regen"]).exits(0);
     assert_eq!(record(), before);
     let generated = read_tree(root.join("generated"));
-    assert!(generated["lib/src/types/state.rs"].contains("at(until(V2), 4,"), "it is still read");
+    assert!(generated["lib/src/layouts/state.rs"].contains("at(until(V2), 4,"), "it is still read");
     assert!(generated["lib/src/methods/lib.rs"].contains("Releases: all."));
 
     edit(library.join("rules.toml"), "[\"3\"]", "[\"2\", \"3\"]");

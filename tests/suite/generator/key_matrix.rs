@@ -60,7 +60,7 @@ impl Subject {
         Self { parsed, rules, baseline, _project: project }
     }
 
-    fn outcome(&self, key: &str, setting: &str) -> Outcome {
+    fn outcome(&self, setting: &str, has_side_effect: bool) -> Outcome {
         let generate = |format| {
             self.parsed
                 .generate_with_warnings(&format!("format = {format}\n{}{setting}\n", self.rules))
@@ -86,9 +86,8 @@ impl Subject {
             return Outcome::ChangesOutput;
         }
         assert!(lenient.warnings.iter().any(|warning| is_own(warning)), "{setting}");
-        // Format 1 has always taken any type under `as` for an enum, which has no variants then.
         assert!(
-            key == "as" || lenient.files == self.baseline,
+            has_side_effect || lenient.files == self.baseline,
             "{setting} is reported, and has an effect"
         );
         Outcome::Reported
@@ -100,6 +99,7 @@ fn check(group_name: &str) -> String {
     let matrix: Table = include_str!("../../keys/matrix.toml").parse().unwrap();
     let group = &matrix[group_name];
     let samples = group["samples"].as_table().unwrap();
+    let side_effects = strings(matrix.get("side_effects"));
     let schema = schema();
     let described = schema.pointer(group["schema"].as_str().unwrap()).unwrap().as_object().unwrap();
     assert_eq!(
@@ -115,12 +115,13 @@ fn check(group_name: &str) -> String {
         let has_key = |key: &str| {
             strings(kind.get("rule")).iter().any(|line| line.starts_with(&format!("{key} =")))
         };
+        let restating = [strings(matrix.get("restates")), strings(kind.get("restates"))].concat();
         let mut effective = BTreeSet::new();
         for (key, values) in samples.iter().filter(|(key, _)| !has_key(key)) {
             for setting in strings(Some(values)).iter().map(|value| format!("{key} = {value}")) {
-                match subject.outcome(key, &setting) {
+                match subject.outcome(&setting, side_effects.contains(&key.as_str())) {
                     Outcome::ChangesOutput => _ = effective.insert(key.as_str()),
-                    Outcome::Silent if !strings(kind.get("restates")).contains(&&*setting) => {
+                    Outcome::Silent if !restating.contains(&&*setting) => {
                         silent.push(format!("{setting} on {name}"));
                     }
                     Outcome::Silent | Outcome::Refused | Outcome::Reported => {}

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use bindsmith_tests::{read_tree, write};
+use bindsmith_tests::{copy_tree, read_tree, repository, scratch, write};
 use tempfile::TempDir;
 
 use super::{acme_project, bare_project, bindsmith, edit};
@@ -60,18 +60,22 @@ fn the_report_says_why_where_it_can() {
 
 #[test]
 fn format_1_keeps_the_types_that_it_always_gave() {
-    let marked = "acme_config_t.fields.gain.missing = -1\nacme_config_t.fields.steps";
-    let gain = |format| {
-        let (project, _) = acme(format, "acme_config_t.fields.steps", marked);
+    let types = |format: u8| {
+        let project = scratch();
+        copy_tree(repository().join("tests/shapes/headers"), project.path().join("headers"));
+        edit(
+            project.path().join("headers/shapes/rules.toml"),
+            "format = 2",
+            &format!("format = {format}"),
+        );
         let ran = bindsmith(project.path(), &["regen"]).exits(0);
         assert_eq!(ran.err.contains("format 1 ignores it here"), format == 1, "{}", ran.err);
-        let record = fs::read_to_string(project.path().join("generated/acme/api.toml")).unwrap();
-        record.parse::<toml::Table>().unwrap()["items"]["Config::gain"][0]
-            .as_str()
-            .unwrap()
-            .to_owned()
+        let record = fs::read_to_string(project.path().join("generated/shapes/api.toml")).unwrap();
+        let items = &record.parse::<toml::Table>().unwrap()["items"];
+        ["Gauge::ratio", "Shapes::power"].map(|item| items[item][0].as_str().unwrap().to_owned())
     };
-    assert_eq!([gain(1), gain(2)], ["f64", "Option<f64>"]);
+    assert_eq!(types(1), ["f32", "fn() -> u32"]);
+    assert_eq!(types(2), ["Option<f32>", "fn() -> Microwatts"]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn other_files_are_bad_input() {
 #[test]
 fn regen_warns_of_releases_that_nothing_tells_apart() {
     let project = scratch();
-    copy_tree(repository().join("headers/rdc"), project.path().join("headers/rdc"));
+    super::copy_library("rdc", project.path());
     let ran = bindsmith(project.path(), &["regen"]).exits(0);
     assert_eq!(ran.out.matches("nothing tells").count(), 1);
     ran.says("nothing tells 5.5 from 6.1")

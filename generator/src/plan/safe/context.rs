@@ -7,7 +7,7 @@ use crate::history::History;
 use crate::model::{Field, Header, Int, Record, Type, TypeKind};
 use crate::names::{rust_name, without_prefix};
 use crate::release::ReleaseId;
-use crate::rules::{Api, FieldRule, Markers, Ownership, Rules};
+use crate::rules::{Api, FieldRule, Markers, Ownership, Rules, Setting, TypeRule};
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -89,9 +89,11 @@ impl<'a> Context<'a> {
     }
 
     /// The size that the library gives a struct, where that is not its header's.
-    pub fn stride(self, release: ReleaseId, c_name: &str) -> Option<u64> {
-        let stride = &self.rules.for_type(c_name)?.stride;
-        Some(stride.apply_if(|stride| stride.releases.contains(&release))?.bytes)
+    pub fn stride(self, release: ReleaseId, c_name: &str) -> Setting<u64> {
+        let in_release = |rule: &TypeRule| {
+            rule.stride.map(|stride| stride.releases.contains(&release).then_some(stride.bytes))
+        };
+        self.rules.for_type(c_name).map(in_release).unwrap_or_default()
     }
 
     /// The handle that `whole` is, through typedefs or as a pointer to an opaque struct.

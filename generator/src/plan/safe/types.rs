@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::context::{Context, HandleType, TypeVersion};
+use super::context::{Context, TypeVersion};
 use super::definition::{Definition, SafeTypeDef};
 use super::interface::Receiver;
 use super::safe_type::{Class, Named, SafeType};
@@ -12,7 +12,7 @@ use super::wrapper::Wrapper;
 use super::{enums, hooks, structs, unions};
 use crate::model::TypeKind;
 use crate::problem::{Position, Problem, Problems};
-use crate::rules::{Text, TypeRule};
+use crate::rules::{Ownership, Text, TypeRule};
 
 /// A type that the crate needs, and may not have defined yet.
 struct Wanted {
@@ -147,11 +147,12 @@ fn handle(
 /// without that. So the keys of these rules count as applied, and `regen` lists the handles.
 pub fn idle_handles(context: Context, types: &[SafeTypeDef]) -> Vec<String> {
     let is_idle = |rule: &&TypeRule| {
-        let newest = context.versions(&rule.key).pop();
-        let handle = newest.and_then(|newest| context.handle_named(newest.header, newest.c_name));
-        let is_generated = |handle: &HandleType| handle.named.class != Class::HandWritten;
-        handle.filter(is_generated).is_some() && types.iter().all(|ty| ty.key != rule.key.value)
+        let is_generated =
+            matches!(rule.ownership.peek(), Some(Ownership::Destructor(_) | Ownership::Shared));
+        let is_unused = is_generated && types.iter().all(|ty| ty.key != rule.key.value);
+        let newest =
+            context.versions(&rule.key).pop().filter(|_| is_unused && !context.is_enum(&rule.key));
+        newest.and_then(|newest| context.handle_named(newest.header, newest.c_name)).is_some()
     };
-    let idle = context.rules.types.values().filter(|rule| rule.ownership.is_set()).filter(is_idle);
-    idle.map(|rule| rule.key.value.clone()).collect()
+    context.rules.types.values().filter(is_idle).map(|rule| rule.key.value.clone()).collect()
 }

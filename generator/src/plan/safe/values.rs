@@ -62,7 +62,11 @@ impl<'a> ValueTyper<'a> {
                 let ty = SafeType::Named(context.named(c_name, Class::Struct)?);
                 let missing_with =
                     context.rules.for_type(c_name).and_then(|rule| rule.missing_with.apply());
-                let size = context.stride(self.release, c_name).unwrap_or(record.layout.size);
+                let size = context
+                    .stride(self.release, c_name)
+                    .apply()
+                    .copied()
+                    .unwrap_or(record.layout.size);
                 StoredValue::new(
                     if missing_with.is_some() { ty.optional() } else { ty },
                     StorageKind::Struct(size),
@@ -130,7 +134,7 @@ impl<'a> ValueTyper<'a> {
         };
         let StoredValue { ty, storage } = self.value(&ty, &outer.clone().or(&rule.value))?;
         let offset = rule.offset.apply().copied().unwrap_or(field.offset());
-        let stride = self.context.stride(self.release, owner);
+        let stride = self.context.stride(self.release, owner).peek().copied();
         if stride.is_some() || rule.offset.is_set() || rule.bound.is_set() {
             let declared =
                 header.record(&Type::Named(owner.into())).map(|record| record.layout.size);

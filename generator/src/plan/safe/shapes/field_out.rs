@@ -62,7 +62,8 @@ pub fn one_field(
 ) -> Result<StoredValue, String> {
     let mut field = no_array(param.typer.named_field(ty, name, outer)?)?;
     let c_name = param.header().resolve(ty).names().pop();
-    let stated = c_name.and_then(|c_name| param.context().stride(param.typer.release, c_name));
+    let stated = c_name
+        .and_then(|c_name| param.context().stride(param.typer.release, c_name).apply().copied());
     field.storage.stride = stated.or(param.header().record(ty).map(|record| record.layout.size));
     Ok(field)
 }
