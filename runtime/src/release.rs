@@ -26,7 +26,8 @@ impl Release {
 
     /// The known releases and development states whose ABIs the library is held to, oldest first.
     pub fn candidates(&self) -> &'static [&'static str] {
-        // Candidates need not be neighbours, so each distinct list is made once and kept.
+        // The candidates may not be consecutive, so they are no slice of the table. Each distinct
+        // list is leaked once and then reused.
         static LISTS: Mutex<Vec<&[&str]>> = Mutex::new(Vec::new());
         let names: Vec<_> = self.indices().map(|index| self.name_of(index)).collect();
         let mut lists = lock(&LISTS);
@@ -49,7 +50,7 @@ impl Release {
         self.candidates.held_to()
     }
 
-    /// Whether the library is treated just as one known ABI is.
+    /// Whether the library is treated as exactly one known ABI, with no call in doubt.
     pub(crate) fn is_settled(&self) -> bool {
         self.candidates.only().is_some() && self.candidates.trusts(self.known(), Trust::KnownOnly)
     }
@@ -99,7 +100,7 @@ impl Release {
         }
     }
 
-    /// The release with this name, or else the one that it names a patch of.
+    /// The release with this name, or else the one of which it is a patch, as 6.4.2 is of 6.4.
     fn find(&self, stated: &str) -> Result<ReleaseIndex, Error> {
         let releases = self.known().releases;
         let is_patched =
@@ -115,7 +116,7 @@ impl Release {
         })
     }
 
-    /// Refuses to guess at `subject`, and says how to end the doubt.
+    /// The error for a `subject` on which the candidates disagree. It says how to settle the release.
     pub(crate) fn refusal(&self, subject: impl fmt::Display) -> Error {
         Error::new(ErrorKind::UnknownAbi, self.doubt(subject))
     }

@@ -11,20 +11,21 @@ use crate::load::{self, Handle};
 use crate::table::{self, Export, Signature, Span, Trust, covers};
 use crate::{Error, ErrorKind, Release};
 
-/// A loaded library, seen through one table of signatures.
+/// A loaded library, with one table of signatures and a cache of their addresses.
 pub struct Shim {
     pub(crate) handle: Handle,
     path: PathBuf,
     release: Release,
-    /// What a user has stated the release to be, in the order in which it was said.
+    /// The releases that the user has stated the library to be, in the order of the statements.
     statements: Vec<Statement>,
     signatures: &'static [Signature],
     addresses: Box<[AtomicPtr<c_void>]>,
 }
 
+/// A user's word for the release, from an environment variable or from `assume_release`.
 #[derive(Clone)]
 struct Statement {
-    /// Where it was made, as the start of a message.
+    /// Where it comes from, as a prefix for error messages.
     source: String,
     release: String,
 }
@@ -38,7 +39,8 @@ impl Statement {
 }
 
 impl Shim {
-    /// Opens the file at `path`, or with no path searches, and detects the release.
+    /// Opens the file at `path`, or searches for the library if there is no path. Then detects its
+    /// release.
     ///
     /// # Safety
     ///
@@ -88,13 +90,13 @@ impl Shim {
         Ok(Self { release, ..self.with_signatures(self.signatures) })
     }
 
-    /// Whether the library may yet give a version that says something, once it is started.
+    /// Whether the library has reported no version yet, and one could help once it is started.
     pub(crate) fn awaits_version(&self) -> bool {
         !self.release.library.fingerprints.versions.is_empty()
             && !self.release.candidates.has_answered
     }
 
-    /// What the library can be asked now.
+    /// The probes that can be called in the library's current state.
     ///
     /// # Safety
     ///
@@ -133,7 +135,7 @@ impl Shim {
         Ok(shim)
     }
 
-    /// The same library, seen through another table.
+    /// The same library with another table of signatures, and an empty cache.
     pub(crate) fn with_signatures(&self, signatures: &'static [Signature]) -> Self {
         Self {
             handle: self.handle,
@@ -162,7 +164,8 @@ impl Shim {
     /// The address of a function that has the signature at this index of the table.
     #[inline]
     pub fn address(&self, signature: usize) -> Result<NonNull<c_void>, Error> {
-        // Relaxed is enough: the address is all that is published, and the code is mapped already.
+        // Relaxed is enough, since the address is the only data that is shared, and the code that it
+        // points to is mapped already.
         match NonNull::new(self.addresses[signature].load(Ordering::Relaxed)) {
             Some(address) => Ok(address),
             None => self.look_up(signature),
@@ -174,7 +177,7 @@ impl Shim {
         let signature = &self.signatures[index];
         let mut refusal = None;
         for export in signature.exports() {
-            match self.judge(signature, export) {
+            match self.check_export(signature, export) {
                 Some(Ok(address)) => {
                     self.addresses[index].store(address.as_ptr(), Ordering::Relaxed);
                     return Ok(address);
@@ -187,20 +190,22 @@ impl Shim {
         Err(error.in_function(signature.function))
     }
 
-    /// `None` if the library does not export the symbol, or no candidate release declares it.
-    fn judge(
+    /// The address of one symbol, or the reason why it must not be called. `None` if the library
+    /// does not export it, or no candidate release declares it.
+    fn check_export(
         &self,
         signature: &Signature,
         export: &Export,
     ) -> Option<Result<NonNull<c_void>, Error>> {
         let release = &self.release;
-        let applies = |spans: &[Span]| release.indices().any(|it| covers(spans, it));
+        let applies = |spans: &[Span]| release.indices().any(|index| covers(spans, index));
         let address = self.handle.symbol(export.symbol)?;
-        // Between a release that lacks a function and one that has it, its types may be an early form.
+        // If one candidate lacks the function and the next has it, the library may lie between
+        // them and have an early form of its types. So all candidates must have it.
         let is_confirmed = signature.trust == Trust::Plain
             || release
                 .indices()
-                .all(|it| signature.exports().iter().any(|any| covers(any.fits, it)));
+                .all(|index| signature.exports().iter().any(|export| covers(export.fits, index)));
         Some(match (applies(export.fits), applies(export.differs)) {
             (false, false) => return None,
             (true, false) if is_confirmed && release.trusts(signature) => Ok(address),

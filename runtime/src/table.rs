@@ -51,7 +51,7 @@ pub(crate) fn covers(spans: &[Span], release: ReleaseIndex) -> bool {
 pub struct Library {
     /// The name of its folder under `headers/`.
     pub name: &'static str,
-    /// Its environment variables, less their `_LIBRARY` and `_RELEASE` endings.
+    /// The start of the names of its environment variables, before `_LIBRARY` or `_RELEASE`.
     pub variable_stem: &'static str,
     pub search: Search,
     pub version_probe: Option<VersionProbe>,
@@ -63,12 +63,12 @@ pub struct Library {
 /// Where a library is installed.
 #[derive(Debug)]
 pub struct Search {
-    /// It is looked for in System32, and nowhere else.
+    /// If this is set, the library is looked for in System32 and nowhere else.
     pub is_for_windows: bool,
     pub sonames: &'static [&'static str],
     /// An environment variable that names an installation prefix.
     pub prefix_variable: Option<&'static str>,
-    /// The usual prefixes. One may start with `$VARIABLE`, and a `*` is any ending of a folder's name.
+    /// The usual prefixes. One may start with `$VARIABLE`, and `*` matches the rest of a folder's name.
     pub prefixes: &'static [&'static str],
     /// The folders under a prefix that hold libraries.
     pub folders: &'static [&'static str],
@@ -76,19 +76,19 @@ pub struct Search {
     pub driver_library: Option<&'static str>,
 }
 
-/// What each known release shows of itself.
+/// The evidence by which each known release is recognised.
 #[derive(Debug)]
 pub struct Fingerprints<'a> {
     /// Their names, in the order of their ABIs. There is at least one.
     pub releases: &'a [&'a str],
-    /// Those that are states of development, and no releases.
+    /// Those that are states of development, and were never released.
     pub development: &'a [Span],
-    /// What they report as their version. One with fewer numbers stands for all that start so.
+    /// The versions that they report. A short one, such as 7.8, matches all that start with it.
     pub versions: &'a [(ReleaseIndex, &'a [u64])],
     /// Versions that builds of any release report.
     pub ignored_versions: &'a [&'a [u64]],
     pub exports: &'a [Sign<'a>],
-    /// What the name probe knows.
+    /// The names that the name probe is asked for.
     pub names: &'a [Sign<'a>],
 }
 
@@ -97,17 +97,17 @@ impl Fingerprints<'_> {
         self.releases.len() as ReleaseIndex
     }
 
-    /// One past the newest release, for a sign of later ones.
+    /// The first release that has the sign. If only later releases do, this is one past the newest.
     pub(crate) fn first_with(&self, sign: &Sign<'_>) -> ReleaseIndex {
         sign.releases.first().map_or(self.count(), |span| span.first)
     }
 
-    /// Whether a release after the newest must be taken for that, since nothing could tell them apart.
+    /// Whether a later release must be treated as the newest, because nothing could tell them apart.
     pub fn trusts_later(&self) -> bool {
         let newest = self.count() - 1;
         !self.versions.iter().any(|(release, _)| *release == newest)
             && !self.exports.iter().chain(self.names).any(|sign| sign.releases.is_empty())
-            // Releases are sure to have followed a development state.
+            // A development state is always followed by a release, so it cannot stand for later ones.
             && !covers(self.development, newest)
     }
 }
@@ -116,7 +116,7 @@ impl Fingerprints<'_> {
 #[derive(Debug)]
 pub struct Sign<'a> {
     pub(crate) text: &'a str,
-    /// Empty if only later releases have it.
+    /// This is empty if only releases after the newest have it.
     pub(crate) releases: &'a [Span],
     optional: &'a [Span],
     pub(crate) only_beside: Option<&'a str>,
@@ -149,7 +149,8 @@ impl<'a> Sign<'a> {
 pub struct VersionProbe {
     pub function: &'static str,
     pub answer: Answer,
-    /// Where it fills something, it returns zero in 32 bits if it did. Otherwise it returns nothing.
+    /// For a function that fills something: it returns a 32-bit status that is zero on success,
+    /// and not `void`.
     pub returns_status: bool,
     /// It must not be called until the library has been started.
     pub needs_start: bool,
@@ -233,9 +234,9 @@ impl Signature {
         self
     }
 
-    /// Whether this is the function, or one of its symbols.
+    /// Whether `name` is that of the function, or of one of its symbols.
     pub fn is_named(&self, name: &str) -> bool {
-        self.function == name || self.exports().iter().any(|it| it.symbol == name)
+        self.function == name || self.exports().iter().any(|export| export.symbol == name)
     }
 
     pub(crate) fn exports(&self) -> &[Export] {

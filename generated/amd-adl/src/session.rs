@@ -27,7 +27,7 @@ impl Adl {
         AdlBuilder::default().init_from(library)
     }
 
-    /// For a session with a time limit.
+    /// Gives a builder, for a session with a time limit.
     pub fn builder() -> AdlBuilder {
         AdlBuilder::default()
     }
@@ -56,8 +56,8 @@ pub struct AdlBuilder {
 impl AdlBuilder {
     /// Limits how long a call waits for other threads' calls, after which it is `ErrorKind::Timeout`.
     ///
-    /// A call that has begun cannot be stopped, so a device that hangs keeps that one thread.
-    /// Without a limit, it also keeps each later one that calls it.
+    /// A call that has begun cannot be stopped, so a device that hangs blocks that call's thread.
+    /// Without a limit, it also blocks every thread that calls the device later.
     pub fn time_limit(mut self, limit: std::time::Duration) -> Self {
         self.time_limit = Some(limit);
         self

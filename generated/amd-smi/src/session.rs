@@ -27,7 +27,7 @@ impl AmdSmi {
         AmdSmiBuilder::default().init_from(library)
     }
 
-    /// For a session with a time limit, or with flags.
+    /// Gives a builder, for a session with a time limit, or with flags.
     pub fn builder() -> AmdSmiBuilder {
         AmdSmiBuilder::default()
     }
@@ -56,8 +56,8 @@ pub struct AmdSmiBuilder {
 impl AmdSmiBuilder {
     /// Limits how long a call waits for other threads' calls, after which it is `ErrorKind::Timeout`.
     ///
-    /// A call that has begun cannot be stopped, so a device that hangs keeps that one thread.
-    /// Without a limit, it also keeps each later one that calls it.
+    /// A call that has begun cannot be stopped, so a device that hangs blocks that call's thread.
+    /// Without a limit, it also blocks every thread that calls the device later.
     pub fn time_limit(mut self, limit: std::time::Duration) -> Self {
         self.time_limit = Some(limit);
         self
@@ -65,8 +65,8 @@ impl AmdSmiBuilder {
 
     /// Adds flags for the library's start.
     ///
-    /// The first session in a process decides them. Starting is `ErrorKind::Conflict` while one
-    /// that lacks any of these is open.
+    /// The first session in a process decides the flags. Starting another fails with
+    /// `ErrorKind::Conflict` while a session that lacks any of these is open.
     pub fn flags(mut self, flags: &[crate::InitFlag]) -> Self {
         self.flags.extend(flags);
         self

@@ -1,4 +1,4 @@
-//! Holds what is about to be generated against the crates that were generated before.
+//! Checks that the crates about to be generated break nothing in those that were generated before.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ pub struct Previous {
     folder: PathBuf,
 }
 
-/// Found by their marks and not by their names, since a crate's name may be what changed.
+/// The crates are found by the generator's marker and not by name, since a name may have changed.
 pub fn previous_crates(output: &Path) -> Vec<Previous> {
     let entries = output.read_dir().into_iter().flatten().flatten();
     let previous = entries.filter_map(|entry| {
@@ -36,7 +36,7 @@ impl Previous {
         self.folder.join("src/session.rs").exists()
     }
 
-    /// `None` for a raw crate from a bindsmith that kept no record of those.
+    /// The API in its `api.toml`. `None` for a raw crate whose manifest promises no such record.
     fn record(&self) -> Result<Option<Surface>, Problem> {
         let path = self.folder.join(surface::FILE);
         let manifest = fs::read_to_string(self.folder.join("Cargo.toml")).unwrap_or_default();
@@ -60,18 +60,19 @@ pub fn check(input: &Input, plan: &Plan, previous: &[Previous]) -> Result<(), Pr
         Surface::of(safe, &library.releases).with_hand_written(&library.name, &hand_written)
     });
     let mut problems = Problems::default();
-    let own: Vec<_> = previous.iter().filter(|it| it.library == library.name).collect();
+    let own: Vec<_> =
+        previous.iter().filter(|old_crate| old_crate.library == library.name).collect();
     for old_crate in &own {
         let Some(old) = problems.take(old_crate.record()).flatten() else { continue };
-        // A folder with another name than its crate's is somebody's copy.
+        // A folder whose name is not its crate's is a copy that somebody made.
         if !old.items.contains_key(&format!("crate {}", old_crate.name)) {
             continue;
         }
         problems.take(check_reviewed(input, &own, &old, &safe));
         let new = if old.reviewed.is_some() { &safe } else { &raw };
-        for it in surface::breaks(&old, new) {
-            let problem = Problem::new(format!("in {}, {}", old_crate.name, it.what));
-            problems.add(problem.in_file(library.rules_file()).help(it.remedy));
+        for broken in surface::breaks(&old, new) {
+            let problem = Problem::new(format!("in {}, {}", old_crate.name, broken.what));
+            problems.add(problem.in_file(library.rules_file()).help(broken.remedy));
         }
     }
     problems.or(())
@@ -86,17 +87,23 @@ fn check_reviewed(
     new: &Surface,
 ) -> Result<(), Problem> {
     let releases = &library.releases;
-    let reviewed = rules.api.as_ref().map(|api| &api.reviewed).filter(|it| !it.is_listed);
-    let then = old.reviewed.as_deref().and_then(|name| releases.find(name));
-    let raw = crates.iter().find(|it| !it.is_safe());
-    let (Some(reviewed), Some(then), Some(raw)) = (reviewed, then, raw) else { return Ok(()) };
+    let reviewed =
+        rules.api.as_ref().map(|api| &api.reviewed).filter(|reviewed| !reviewed.is_listed);
+    let previously_reviewed = old.reviewed.as_deref().and_then(|name| releases.find(name));
+    let raw = crates.iter().find(|old_crate| !old_crate.is_safe());
+    let (Some(reviewed), Some(previously_reviewed), Some(raw)) =
+        (reviewed, previously_reviewed, raw)
+    else {
+        return Ok(());
+    };
     let was_there = |release: &ReleaseId| {
-        *release >= then || raw.folder.join(format!("src/v{}", releases.slug(*release))).exists()
+        *release >= previously_reviewed
+            || raw.folder.join(format!("src/v{}", releases.slug(*release))).exists()
     };
     let (known, added): (ReleaseSet, ReleaseSet) =
         reviewed.releases.iter().copied().partition(was_there);
     let unreviewed = new.items.iter().filter(|(path, item)| {
-        // A function is in the API because its entry asks for it.
+        // Only types count. A function is in the API because someone wrote its rule, which is a review.
         item.rule.starts_with("types.")
             && !old.items.contains_key(*path)
             && item.releases.is_disjoint(&known)
@@ -106,7 +113,8 @@ fn check_reviewed(
     if names.is_empty() {
         return Ok(());
     }
-    let listed = |set: &ReleaseSet| Vec::from_iter(set.iter().map(|it| releases.name(*it)));
+    let listed =
+        |set: &ReleaseSet| Vec::from_iter(set.iter().map(|release| releases.name(*release)));
     let message = format!(
         "{} was added below `reviewed`, and would put names into the API unreviewed: {}",
         listed(&added).join(", "),

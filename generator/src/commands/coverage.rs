@@ -1,49 +1,54 @@
-//! `coverage`: what the safe crates make of each function.
+//! `coverage`: lists each function, and how the safe crate serves it.
 
 use serde_json::{Value, json};
 
 use super::{Outcome, say};
 use crate::pipeline::Input;
-use crate::plan;
+use crate::plan::coverage::Coverage;
 use crate::problem::Problems;
 use crate::project::Project;
 
 #[derive(Debug, clap::Args)]
-pub struct Coverage {
+pub struct CoverageCommand {
     /// Folders of headers/ [default: all]
     #[arg(value_name = "LIB")]
     libraries: Vec<String>,
     /// How to print the list
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: ListFormat,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
+enum ListFormat {
     Text,
     Json,
 }
 
-impl Coverage {
+impl CoverageCommand {
     pub(super) fn run(&self, project: &Project) -> Result<Outcome, Problems> {
         let (mut problems, mut reports) = (Problems::default(), Vec::new());
         for library in project.libraries(&self.libraries)? {
             let Some(input) = problems.take(Input::read(library)) else { continue };
             let coverage = problems.take(input.plan()).map(|plan| plan.coverage);
-            reports.extend(coverage.map(|coverage| (input, coverage)));
+            reports.extend(coverage.map(|coverage| LibraryCoverage { input, coverage }));
         }
         let reports = problems.or(reports)?;
         match self.format {
-            Format::Text => say(reports.iter().map(text).collect::<Vec<_>>().join("\n\n")),
-            Format::Json => say(format!("{:#}", Value::from_iter(reports.iter().flat_map(rows)))),
+            ListFormat::Text => say(reports.iter().map(text).collect::<Vec<_>>().join("\n\n")),
+            ListFormat::Json => {
+                say(format!("{:#}", Value::from_iter(reports.iter().flat_map(json_rows))))
+            }
         }
         Ok(Outcome::Fine)
     }
 }
 
-type Report = (Input, plan::coverage::Coverage);
+struct LibraryCoverage {
+    input: Input,
+    coverage: Coverage,
+}
 
-fn rows((input, coverage): &Report) -> impl Iterator<Item = Value> {
+fn json_rows(LibraryCoverage { input, coverage }: &LibraryCoverage) -> impl Iterator<Item = Value> {
     coverage.0.iter().map(|(function, entry)| {
         json!({
             "library": input.library.name,
@@ -54,7 +59,7 @@ fn rows((input, coverage): &Report) -> impl Iterator<Item = Value> {
     })
 }
 
-fn text((input, coverage): &Report) -> String {
+fn text(LibraryCoverage { input, coverage }: &LibraryCoverage) -> String {
     let history = &input.history;
     let releases = |name| history.releases.describe(&history.functions.releases(name));
     let name_width = coverage.0.keys().map(String::len).max().unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Runs detection on each release's own fingerprint, and warns of what it gets wrong or leaves open.
+//! Runs detection on the known builds of each release, and warns where it is wrong or undecided.
 
 use std::collections::BTreeSet;
 
@@ -7,29 +7,30 @@ use crate::plan::safe::Wrapper;
 use crate::plan::symbols::changes_abi;
 use crate::release::ReleaseId;
 
-/// Each may have further lines, which are indented.
+/// A warning may have several lines. Those after the first are indented.
 pub fn warnings(input: &Input, plan: &Plan) -> Vec<String> {
     let (history, detection) = (&input.history, &plan.raw.detection);
     let releases = &history.releases;
     let (mut warnings, mut confused) = (Vec::new(), BTreeSet::new());
     for release in releases.all() {
         let builds = detection.builds_of(history, &input.recorded, release);
-        let outcomes = detection.weigh(releases, &builds);
+        let verdicts = detection.weigh(releases, &builds);
         let (right, wrong): (Vec<_>, Vec<_>) =
-            outcomes.iter().partition(|outcome| outcome.may_be.contains(&release));
-        warnings.extend(wrong.first().map(|outcome| {
+            verdicts.iter().partition(|verdict| verdict.may_be.contains(&release));
+        warnings.extend(wrong.first().map(|verdict| {
             format!(
                 "{}, by its own fingerprint, is taken for \"{}\"; check its signs under [releases], \
                  and whether it comes `before` another",
                 releases.name(release),
-                outcome.shown
+                verdict.shown
             )
         }));
-        for held in right.iter().map(|outcome| &outcome.held_to) {
+        for held in right.iter().map(|verdict| &verdict.held_to) {
             confused.extend(held.iter().copied().zip(held.iter().copied().skip(1)));
         }
     }
-    let confusions = confused.into_iter().filter_map(|pair| confusion(input, plan, pair));
+    let confusions =
+        confused.into_iter().filter_map(|(older, newer)| confusion(input, plan, older, newer));
     warnings.extend(confusions);
     if detection.trusts_later(releases) {
         let newest = releases.name(releases.newest());
@@ -41,8 +42,9 @@ pub fn warnings(input: &Input, plan: &Plan) -> Vec<String> {
     warnings
 }
 
-/// What it costs that two releases are not told apart. `None` if their ABIs agree.
-fn confusion(input: &Input, plan: &Plan, (older, newer): (ReleaseId, ReleaseId)) -> Option<String> {
+/// A warning with the calls that are refused because two releases cannot be told apart. `None` if
+/// their ABIs agree.
+fn confusion(input: &Input, plan: &Plan, older: ReleaseId, newer: ReleaseId) -> Option<String> {
     let (history, both) = (&input.history, [older, newer]);
     let raw = history.functions.0.keys().filter(|name| changes_abi(history, name, older, newer));
     let raw: Vec<&str> = raw.map(String::as_str).collect();
@@ -50,7 +52,9 @@ fn confusion(input: &Input, plan: &Plan, (older, newer): (ReleaseId, ReleaseId))
         let exports = wrapper.arms.iter().flat_map(|arm| &arm.signature.exports);
         let mut in_both = exports
             .filter(|export| {
-                both.iter().all(|it| export.fits.contains(it) || export.differs.contains(it))
+                both.iter().all(|release| {
+                    export.fits.contains(release) || export.differs.contains(release)
+                })
             })
             .peekable();
         in_both.peek().is_some()

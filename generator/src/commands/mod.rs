@@ -74,7 +74,7 @@ pub enum Command {
     /// Generate the crates from the headers and rules
     Regen(regen::Regen),
     /// List every function of every release, and how the safe crate serves it
-    Coverage(coverage::Coverage),
+    Coverage(coverage::CoverageCommand),
     /// Add a release's header to headers/, and show what changed
     Vendor(vendor::Vendor),
     /// Show what changed between two releases, and what that does to the safe API

@@ -1,4 +1,4 @@
-//! What every command prints with.
+//! The functions through which every command prints.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -9,7 +9,7 @@ use clap::builder::styling::AnsiColor;
 use crate::problem::Problems;
 use crate::progress;
 
-/// Prints a line. A reader that has gone, as after `| head`, must not change the outcome.
+/// Prints a line. A closed pipe, as after `| head`, is ignored so that it cannot change the outcome.
 pub fn say(line: impl Display) {
     progress::pause();
     _ = writeln!(std::io::stdout(), "{line}");
@@ -38,7 +38,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A path as a shell reads it back.
+/// Quotes a path for a shell.
 pub fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     shlex::try_quote(&text).map_or(text.to_string(), String::from)

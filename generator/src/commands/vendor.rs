@@ -60,7 +60,8 @@ impl Vendor {
             self.binary.clone().or_else(|| vendor::locate::library(&self.from, &rules.load));
         let exports = match binary.as_deref().map(|file| record(file, &header)).transpose() {
             Ok(record) => record.ok_or("no library was found; name one with --library".into()),
-            // What stands under a library's name may be a linker script, or a stale link.
+            // The file that the search found may be a linker script or a broken link. The user did
+            // not name it, so that is no error.
             Err(problem) if self.binary.is_none() => {
                 Err(problem.to_string().replacen("error: ", "", 1))
             }
@@ -72,13 +73,13 @@ impl Vendor {
         let mut headers: BTreeMap<_, _> = headers.collect();
         write::folder::replace(&folder, &files)?;
 
-        let names: Vec<_> = files.keys().map(|it| it.display().to_string()).collect();
+        let names: Vec<_> = files.keys().map(|path| path.display().to_string()).collect();
         say(format!("{}: wrote {}, from {}", folder.display(), names.join(", "), source.display()));
         match (binary, exports) {
             (_, Err(reason)) => say(format!("  no exports are recorded: {reason}")),
             (file, Ok(_)) => file
                 .iter()
-                .for_each(|it| say(format!("  the exports are those of {}", it.display()))),
+                .for_each(|file| say(format!("  the exports are those of {}", file.display()))),
         }
         for (name, reason) in &header.left_out {
             say(format!("  left out {name}: {reason}"));
@@ -94,12 +95,12 @@ impl Vendor {
         }
         headers.insert(release, header);
         order_hint(&library, &rules, &headers, release).iter().for_each(say);
-        // The oldest release has none before it, and is what the next one changes.
+        // The diff is against the release before. The oldest has none, and is compared with the next.
         let older = release.saturating_sub(1);
         if older < library.releases.newest() {
             say(format!(
                 "\n{}",
-                diff::report(library, rules, headers, (older, older + 1), program).text()
+                diff::report(library, rules, headers, older, older + 1, program).text()
             ));
         }
         say(format!("\nNext, run: {program} regen {}", self.library));
@@ -127,8 +128,8 @@ fn order_hint(
     let macros = &rules.detection.version_probe.as_ref()?.macros;
     let own = in_macros(&headers[&release], macros)?;
     let mut earlier = headers.range(..release);
-    let (higher, _) =
-        earlier.find(|(_, header)| in_macros(header, macros).is_some_and(|it| it > own))?;
+    let (higher, _) = earlier
+        .find(|(_, header)| in_macros(header, macros).is_some_and(|version| version > own))?;
     let [name, higher] = [release, *higher].map(|release| library.releases.name(release));
     Some(format!(
         "{name} has a lower version than {higher}. If its ABI is the older, write `{name:?}.before = {higher:?}` under [releases]"

@@ -1,49 +1,55 @@
-//! A diff as text, Markdown or JSON.
+//! Prints a diff as text, Markdown or JSON.
 
 use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::{Change, Detail, Effect};
+use super::{Detail, Effect, ItemChange};
 use crate::emit::markdown;
 
-pub struct Report {
+pub struct DiffReport {
     pub library: String,
     pub old: String,
     pub new: String,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ItemChange>,
     /// How many functions both releases have.
     pub shared_functions: usize,
-    /// Sentences, with names in code spans.
+    /// What the change does to the safe crate, as sentences with names in code spans.
     pub safe_api: Vec<String>,
 }
 
 const SECTIONS: [(Effect, &str); 3] = [
-    (Effect::Silent, "Breaking, and silent at run time"),
-    (Effect::Loud, "Breaking, when a program is built or loaded"),
+    (Effect::BreaksSilently, "Breaking, and silent at run time"),
+    (Effect::BreaksBuild, "Breaking, when a program is built or loaded"),
     (Effect::Compatible, "Compatible"),
 ];
 
-/// Marks a piece of C.
-type Code = fn(&str) -> String;
+/// Formats a piece of C within a line.
+type CodeStyle = fn(&str) -> String;
 
-fn detail(Detail { member, aspect, old, new, .. }: &Detail, code: Code) -> String {
-    let values: Vec<_> = old.iter().chain(new).map(|it| code(it)).collect();
-    let member = member.as_ref().map(|it| code(it) + " ").unwrap_or_default();
+fn detail_line(Detail { member, aspect, old, new, .. }: &Detail, code: CodeStyle) -> String {
+    let values: Vec<_> = old.iter().chain(new).map(|value| code(value)).collect();
+    let member = member.as_ref().map(|name| code(name) + " ").unwrap_or_default();
     format!("{member}{aspect}: {}", values.join(" -> "))
 }
 
-impl Report {
-    fn of(&self, effect: Effect) -> Vec<&Change> {
-        self.changes.iter().filter(|it| it.effect == effect).collect()
+/// A change as it is printed: one line, and others that are indented under it.
+struct ChangeText {
+    head: String,
+    lines: Vec<String>,
+}
+
+impl DiffReport {
+    fn with_effect(&self, effect: Effect) -> Vec<&ItemChange> {
+        self.changes.iter().filter(|change| change.effect == effect).collect()
     }
 
     pub fn is_breaking(&self) -> bool {
-        self.changes.iter().any(|it| it.effect != Effect::Compatible)
+        self.changes.iter().any(|change| change.effect != Effect::Compatible)
     }
 
     fn headline(&self) -> String {
-        let [silent, loud, compatible] = SECTIONS.map(|(effect, _)| self.of(effect).len());
+        let [silent, loud, compatible] = SECTIONS.map(|(effect, _)| self.with_effect(effect).len());
         let totals = match self.changes.len() {
             0 => "no change".into(),
             _ => format!("{} breaking ({silent} silent), {compatible} compatible", silent + loud),
@@ -51,15 +57,19 @@ impl Report {
         format!("{} {} -> {}: {totals}", self.library, self.old, self.new)
     }
 
-    /// A change's first line, and those under it.
-    fn entry(&self, change: &Change, code: Code) -> (String, Vec<String>) {
-        let Change { kind, name, action, details, reaches, .. } = change;
+    /// The effects that any change has, with their titles.
+    fn sections(&self) -> impl Iterator<Item = (Effect, &'static str)> {
+        SECTIONS.into_iter().filter(|(effect, _)| !self.with_effect(*effect).is_empty())
+    }
+
+    fn entry(&self, change: &ItemChange, code: CodeStyle) -> ChangeText {
+        let ItemChange { kind, name, action, details, reaches, .. } = change;
         let mut head = format!("{action} {kind} {}", code(name));
-        let mut lines: Vec<_> = details.iter().map(|it| detail(it, code)).collect();
+        let mut lines: Vec<_> = details.iter().map(|detail| detail_line(detail, code)).collect();
         if *action != "changed" {
-            let what = details.iter().flat_map(|it| it.old.iter().chain(&it.new));
+            let what = details.iter().flat_map(|detail| detail.old.iter().chain(&detail.new));
             let what = code(&what.cloned().collect::<String>());
-            // A prototype has the name in it.
+            // A function's prototype already shows its name.
             head = if *kind == "function" {
                 format!("{action} {kind} {what}")
             } else {
@@ -67,7 +77,11 @@ impl Report {
             };
             lines.clear();
         }
-        let names: Vec<_> = reaches.iter().filter(|it| *it != name).map(|it| code(it)).collect();
+        let names: Vec<_> = reaches
+            .iter()
+            .filter(|function| *function != name)
+            .map(|function| code(function))
+            .collect();
         match names.len() {
             0 => {}
             all @ 10.. if all == self.shared_functions && *action == "changed" => {
@@ -75,14 +89,16 @@ impl Report {
             }
             _ => lines.push(format!("reaches {}", names.join(", "))),
         }
-        (head, lines)
+        ChangeText { head, lines }
     }
 
     pub fn text(&self) -> String {
         let mut text = self.headline() + "\n";
-        for (effect, title) in SECTIONS.into_iter().filter(|it| !self.of(it.0).is_empty()) {
+        for (effect, title) in self.sections() {
             _ = writeln!(text, "\n{title}");
-            for (head, lines) in self.of(effect).iter().map(|it| self.entry(it, str::to_owned)) {
+            for ChangeText { head, lines } in
+                self.with_effect(effect).iter().map(|change| self.entry(change, str::to_owned))
+            {
                 _ = writeln!(text, "  {head}");
                 lines.iter().for_each(|line| _ = writeln!(text, "    {line}"));
             }
@@ -93,10 +109,12 @@ impl Report {
 
     pub fn markdown(&self) -> String {
         let mut text = format!("## {}\n", markdown::escape(&self.headline().replace("->", "to")));
-        for (effect, title) in SECTIONS.into_iter().filter(|it| !self.of(it.0).is_empty()) {
+        for (effect, title) in self.sections() {
             let mut list = String::new();
-            for (head, lines) in
-                self.of(effect).iter().map(|it| self.entry(it, |c| format!("`{c}`")))
+            for ChangeText { head, lines } in self
+                .with_effect(effect)
+                .iter()
+                .map(|change| self.entry(change, |c| format!("`{c}`")))
             {
                 _ = writeln!(list, "- {head}");
                 lines.iter().for_each(|line| _ = writeln!(list, "  - {line}"));
@@ -109,29 +127,29 @@ impl Report {
             };
         }
         let safe_api: String =
-            self.safe_api.iter().map(|it| format!("\n- {}", markdown::escape(it))).collect();
+            self.safe_api.iter().map(|line| format!("\n- {}", markdown::escape(line))).collect();
         format!("{text}\n### The safe Rust API\n{safe_api}\n")
     }
 
     pub fn json(&self) -> String {
-        let detail = |it: &Detail| {
+        let detail = |detail: &Detail| {
             json!({
-                "member": it.member,
-                "aspect": it.aspect,
-                "old": it.old,
-                "new": it.new,
-                "breaking": it.effect != Effect::Compatible,
+                "member": detail.member,
+                "aspect": detail.aspect,
+                "old": detail.old,
+                "new": detail.new,
+                "breaking": detail.effect != Effect::Compatible,
             })
         };
-        let change = |it: &Change| {
+        let change = |change: &ItemChange| {
             json!({
-                "kind": it.kind,
-                "name": it.name,
-                "action": it.action,
-                "breaking": it.effect != Effect::Compatible,
-                "silent": it.effect == Effect::Silent,
-                "details": Value::from_iter(it.details.iter().map(detail)),
-                "reaches": it.reaches,
+                "kind": change.kind,
+                "name": change.name,
+                "action": change.action,
+                "breaking": change.effect != Effect::Compatible,
+                "silent": change.effect == Effect::BreaksSilently,
+                "details": Value::from_iter(change.details.iter().map(detail)),
+                "reaches": change.reaches,
             })
         };
         let report = json!({

@@ -1,13 +1,13 @@
-//! What going from one release to another does to a safe crate.
+//! Says, in sentences, what going from one release to another does to a safe crate.
 
 use super::successors;
 use crate::pipeline::Input;
 use crate::plan::coverage::Status;
 use crate::problem::Problems;
 use crate::release::ReleaseId;
-use crate::surface::{self, Surface};
+use crate::surface::{self, ApiItem, Surface};
 
-/// Sentences. `program` is what a user types to run the generator.
+/// `program` is what a user types to run the generator.
 pub fn describe(
     mut input: Input,
     old: ReleaseId,
@@ -17,89 +17,105 @@ pub fn describe(
     let plan = input.plan()?;
     let Some(safe) = &plan.safe else { return Ok(Vec::new()) };
     let surface = Surface::of(safe, &input.history.releases);
-    let (library, name) = (input.library.name.clone(), input.history.releases.name(new).to_owned());
-    let mut lines = Vec::new();
-    let mut list = |start: &str, names: Vec<&String>| {
-        let names: Vec<_> = names.iter().map(|it| format!("`{it}`")).collect();
-        lines.extend((!names.is_empty()).then(|| format!("{start}: {}.", names.join(", "))));
-    };
-
-    let refused = safe.wrappers.iter().filter(|it| it.refused.contains(&new));
-    list(
-        &format!("Refused in {name}, for another signature"),
-        refused.map(|it| &it.name.value).collect(),
-    );
-    let moved = |from, to, keep: &dyn Fn(&surface::Item) -> bool| {
-        let each = surface
-            .items
-            .iter()
-            .filter(|(_, it)| it.releases.contains(&from) && !it.releases.contains(&to));
-        let has_owner = |path: &str| {
-            let owner = path.split_once("::").and_then(|it| surface.items.get(it.0));
-            owner.is_some_and(|it| it.releases.contains(&to))
-        };
-        each.filter(|(path, it)| has_owner(path) && keep(it)).map(|it| it.0).collect::<Vec<_>>()
-    };
-    let is_refused = |item: &surface::Item| {
-        let function = item.rule.strip_prefix("functions.");
-        safe.wrappers.iter().any(|it| Some(&*it.function) == function && it.refused.contains(&new))
-    };
-    let is_optional = |it: &surface::Item| it.form.starts_with("Option<");
-    list(
-        &format!("An error in {name}, which lacks them"),
-        moved(old, new, &|it| !is_optional(it) && !is_refused(it)),
-    );
-    list(&format!("`None` in {name}"), moved(old, new, &is_optional));
-    list(&format!("Usable in {name}, and not before"), moved(new, old, &|_| true));
-    let is_raw = |function: &&String| plan.coverage.0[*function].status == Status::Raw;
-    let functions = input.history.headers[new].functions.keys();
-    list(
-        &format!("With no wrapper yet, for which `{program} suggest {library}` drafts entries"),
-        functions.filter(is_raw).collect(),
-    );
-
+    let (library, name) = (&input.library.name, input.history.releases.name(new).to_owned());
     let headers = &input.history.headers;
+
+    let refused = safe.wrappers.iter().filter(|wrapper| wrapper.refused.contains(&new));
+    let is_refused = |item: &ApiItem| {
+        let function = item.rule.strip_prefix("functions.");
+        refused.clone().any(|wrapper| Some(&*wrapper.function) == function)
+    };
+    let is_optional = |item: &ApiItem| item.form.starts_with("Option<");
+    let is_raw = |function: &&String| plan.coverage.0[*function].status == Status::Raw;
+    let lists = [
+        listing(
+            &format!("Refused in {name}, for another signature"),
+            refused.clone().map(|wrapper| &wrapper.name.value),
+        ),
+        listing(
+            &format!("An error in {name}, which lacks them"),
+            lost_members(&surface, old, new, |item| !is_optional(item) && !is_refused(item)),
+        ),
+        listing(&format!("`None` in {name}"), lost_members(&surface, old, new, is_optional)),
+        listing(
+            &format!("Usable in {name}, and not before"),
+            lost_members(&surface, new, old, |_| true),
+        ),
+        listing(
+            &format!("With no wrapper yet, for which `{program} suggest {library}` drafts entries"),
+            headers[new].functions.keys().filter(is_raw),
+        ),
+    ];
+
+    // To lose a field that is no `Option` breaks the API, and a break comes with its own advice.
+    let needs_hint = |item: &ApiItem| {
+        (!item.rule.contains(".fields.") || is_optional(item)) && !is_refused(item)
+    };
     let hint = |path: &String| {
         let hint = successors::hint(&surface.items[path].rule, &headers[old], &headers[new])?;
         Some(format!("If what `{path}` stands for {hint}."))
     };
-    // Losing any other field is a break, which has its own advice.
-    let is_quiet = |it: &surface::Item| !it.rule.contains(".fields.") || is_optional(it);
-    let hints: Vec<_> = moved(old, new, &|it| is_quiet(it) && !is_refused(it))
-        .into_iter()
-        .filter_map(hint)
-        .collect();
+    let hints: Vec<_> = lost_members(&surface, old, new, needs_hint).filter_map(hint).collect();
 
     drop(plan);
-    let Some(api) = input.rules.api.as_mut().filter(|api| !api.reviewed.releases.contains(&new))
-    else {
-        lines.insert(0, format!("{name} is reviewed, so the API has its names and types."));
-        lines.extend(hints);
-        return Ok(lines);
+    let review = effects_of_reviewing(&mut input, &surface, new);
+    let state = match review {
+        Some(_) => format!("{name} is not reviewed, so no name or type changes yet."),
+        None => format!("{name} is reviewed, so the API has its names and types."),
     };
-    api.reviewed.add(new);
+    let lines = [state].into_iter().chain(lists.into_iter().flatten());
+    Ok(lines.chain(review.unwrap_or_default()).chain(hints).collect())
+}
+
+/// A sentence that lists the names after `start`, or `None` if there are none.
+fn listing<'a>(start: &str, names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let names: Vec<_> = names.map(|name| format!("`{name}`")).collect();
+    (!names.is_empty()).then(|| format!("{start}: {}.", names.join(", ")))
+}
+
+/// The paths of the members that `from` has and `to` lacks, although `to` has their type.
+fn lost_members(
+    surface: &Surface,
+    from: ReleaseId,
+    to: ReleaseId,
+    is_wanted: impl Fn(&ApiItem) -> bool,
+) -> impl Iterator<Item = &String> {
+    surface.items.iter().filter_map(move |(path, item)| {
+        let (owner, _) = path.split_once("::")?;
+        let is_lost = item.releases.contains(&from) && !item.releases.contains(&to);
+        let has_owner = surface.items.get(owner)?.releases.contains(&to);
+        (is_lost && has_owner && is_wanted(item)).then_some(path)
+    })
+}
+
+/// Marks `release` as reviewed in `input`, and says how the API then differs from `before`.
+/// `None` if it is reviewed already.
+fn effects_of_reviewing(
+    input: &mut Input,
+    before: &Surface,
+    release: ReleaseId,
+) -> Option<Vec<String>> {
+    let api = input.rules.api.as_mut().filter(|api| !api.reviewed.releases.contains(&release))?;
+    api.reviewed.add(release);
+    let name = input.history.releases.name(release);
     let raising = match api.reviewed.is_listed {
         true => format!("Adding \"{name}\" to `reviewed`"),
         false => format!("Raising `reviewed` to \"{name}\""),
     };
-    match input.plan().map(|it| it.safe.map(|it| Surface::of(&it, &input.history.releases))) {
-        Ok(raised) => {
-            let raised = raised.unwrap_or_default();
-            let added = raised.items.keys().filter(|it| !surface.items.contains_key(*it));
-            list(&format!("{raising} adds"), added.collect());
-            let breaks = surface::breaks(&surface, &raised);
-            lines.extend(
-                breaks
-                    .iter()
-                    .map(|it| format!("{raising} is refused, since {}: {}.", it.what, it.remedy)),
-            );
-            lines.extend(breaks.is_empty().then(|| format!("{raising} breaks no program.")));
-        }
+    let after = match input.plan() {
+        Ok(plan) => plan.safe.map(|safe| Surface::of(&safe, &input.history.releases)),
         Err(problems) => {
-            lines.extend(problems.sentences().map(|it| format!("{raising} needs a rule: {it}")))
+            let needs = |sentence| format!("{raising} needs a rule: {sentence}");
+            return Some(problems.sentences().map(needs).collect());
         }
+    };
+    let after = after.unwrap_or_default();
+    let added = after.items.keys().filter(|path| !before.items.contains_key(*path));
+    let mut lines = Vec::from_iter(listing(&format!("{raising} adds"), added));
+    let breaks = surface::breaks(before, &after);
+    for broken in &breaks {
+        lines.push(format!("{raising} is refused, since {}: {}.", broken.what, broken.remedy));
     }
-    lines.insert(0, format!("{name} is not reviewed, so no name or type changes yet."));
-    lines.extend(hints);
-    Ok(lines)
+    lines.extend(breaks.is_empty().then(|| format!("{raising} breaks no program.")));
+    Some(lines)
 }

@@ -34,8 +34,10 @@ fn functions(package: &Package, history: &History, safe: Option<&SafeCrate>) -> 
         let changes = declaring.iter().copied().filter(is_changed);
         let changes: Vec<_> = changes.map(|release| releases.name(release)).collect();
         let method = safe.and_then(|safe| {
-            let wrapper =
-                safe.wrappers.iter().find(|it| it.is_public && it.c_names.contains(name))?;
+            let wrapper = safe
+                .wrappers
+                .iter()
+                .find(|wrapper| wrapper.is_public && wrapper.c_names.contains(name))?;
             Some(format!(
                 "`{}::{}`",
                 safe.spell_receiver(&wrapper.interface.receiver),

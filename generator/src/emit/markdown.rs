@@ -1,23 +1,24 @@
-//! Text from a header or a rule as Markdown that shows just that text.
+//! Escapes text from a header or a rule, so that Markdown shows it as it is.
 
-/// With a space for each control character. rustc rejects those that change the direction of text.
+/// Replaces each control character by a space, and also each that changes the direction of text,
+/// since rustc rejects those in comments.
 pub fn visible(text: &str) -> String {
     let is_hidden =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_hidden, " ")
 }
 
-/// One line. `Code spans` and web addresses keep their meaning, and nothing else has any.
+/// Escapes one line. Code spans and web addresses keep their meaning, and all else is plain text.
 pub fn escape(line: &str) -> String {
     let line = visible(line);
     let pieces: Vec<&str> = line.trim().split('`').collect();
     let has_spans =
-        pieces.len() % 2 == 1 && pieces.iter().skip(1).rev().skip(1).all(|it| !it.is_empty());
+        pieces.len() % 2 == 1 && pieces.iter().skip(1).rev().skip(1).all(|piece| !piece.is_empty());
     if !has_spans {
-        return without_block_start(prose(line.trim()));
+        return without_block_start(escape_prose(line.trim()));
     }
     let piece = |(index, piece): (usize, &&str)| {
-        if index % 2 == 0 { prose(piece) } else { format!("`{piece}`") }
+        if index % 2 == 0 { escape_prose(piece) } else { format!("`{piece}`") }
     };
     without_block_start(pieces.iter().enumerate().map(piece).collect())
 }
@@ -39,26 +40,29 @@ pub fn wrap(text: &str) -> Vec<&str> {
     lines
 }
 
-fn prose(text: &str) -> String {
+/// Escapes text that is outside code spans, and makes links of its web addresses.
+fn escape_prose(text: &str) -> String {
     let word = |word: &str| {
         let start = ["https://", "http://"].iter().find_map(|scheme| word.find(scheme));
         let Some((before, rest)) = start.map(|start| word.split_at(start)) else {
-            return plain(word);
+            return escape_word(word);
         };
         let address = rest
             .split(['<', '>', '"'])
             .next()
             .unwrap_or(rest)
             .trim_end_matches(['.', ',', ')', ';']);
-        format!("{}<{address}>{}", plain(before), plain(&rest[address.len()..]))
+        format!("{}<{address}>{}", escape_word(before), escape_word(&rest[address.len()..]))
     };
     text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
-fn plain(word: &str) -> String {
+fn escape_word(word: &str) -> String {
     let characters: Vec<char> = word.chars().collect();
     let is_letter = |index: Option<usize>| {
-        index.and_then(|it| characters.get(it)).is_some_and(|it| it.is_alphanumeric())
+        index
+            .and_then(|index| characters.get(index))
+            .is_some_and(|character| character.is_alphanumeric())
     };
     let mut escaped = String::new();
     for (index, &c) in characters.iter().enumerate() {

@@ -11,7 +11,7 @@ use super::tokens::ident;
 #[derive(Default)]
 pub struct Source {
     doc: String,
-    /// The standard library's, other crates', and this crate's.
+    /// Three groups of `use` items: from the standard library, from other crates, and from this one.
     imports: [TokenStream; 3],
     items: Vec<String>,
     /// The identifiers that need to be in scope for the items so far.
@@ -24,7 +24,7 @@ impl Source {
         Self { doc: format(quote!(#![doc = #doc])), ..Self::default() }
     }
 
-    /// Items that belong together, with no blank line between them.
+    /// Adds items that belong together, with no blank line between them.
     pub fn item(&mut self, tokens: TokenStream) {
         self.note_names(tokens.clone());
         self.items.push(format(tokens));
@@ -79,7 +79,8 @@ impl Source {
         Some(format!("{}\n{}\n", bodies.join("\n\n"), closing?))
     }
 
-    /// `name! { head { .. } }`. prettyplease would run the members together, as they are no Rust.
+    /// Adds `name! { head { .. } }`, where each member is attributes and one line of text. The
+    /// members are not Rust, so prettyplease would run them together.
     pub fn macro_block(&mut self, name: &str, head: &str, members: &[(TokenStream, String)]) {
         let mut text = format!("{name}! {{\n    {head} {{\n");
         for (attributes, member) in members {
@@ -97,17 +98,23 @@ impl Source {
     /// before `:`, is none of those.
     fn note_names(&mut self, tokens: TokenStream) {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-        let punct = |index: Option<usize>, wanted: char, spacing| matches!(index.and_then(|it| tokens.get(it)), Some(TokenTree::Punct(it)) if (it.as_char(), it.spacing()) == (wanted, spacing));
+        let is_punct = |index: Option<usize>, wanted: char, spacing| {
+            let token = index.and_then(|index| tokens.get(index));
+            matches!(token, Some(TokenTree::Punct(mark)) if mark.as_char() == wanted && mark.spacing() == spacing)
+        };
         for (index, token) in tokens.iter().enumerate() {
-            let is_member = punct(index.checked_sub(1), '.', Spacing::Alone)
-                || punct(index.checked_sub(2), ':', Spacing::Joint);
-            let is_label = punct(Some(index + 1), ':', Spacing::Alone);
-            let is_enum = |it| matches!(&tokens[it], TokenTree::Ident(word) if word == "enum");
+            let is_member = is_punct(index.checked_sub(1), '.', Spacing::Alone)
+                || is_punct(index.checked_sub(2), ':', Spacing::Joint);
+            let is_label = is_punct(Some(index + 1), ':', Spacing::Alone);
+            let is_enum =
+                |position| matches!(&tokens[position], TokenTree::Ident(word) if word == "enum");
             match token {
-                // A variant may have the name of a type.
+                // A variant may have the name of a type, so only the variants' fields count.
                 TokenTree::Group(variants) if index.checked_sub(2).is_some_and(is_enum) => {
                     let parts = variants.stream().into_iter();
-                    self.note_names(parts.filter(|it| matches!(it, TokenTree::Group(_))).collect());
+                    self.note_names(
+                        parts.filter(|part| matches!(part, TokenTree::Group(_))).collect(),
+                    );
                 }
                 TokenTree::Group(group) => self.note_names(group.stream()),
                 TokenTree::Ident(name) if !is_member && !is_label => {
@@ -127,12 +134,17 @@ impl Source {
     pub fn import<S: AsRef<str>>(&mut self, path: TokenStream, names: impl IntoIterator<Item = S>) {
         let used = names.into_iter().filter(|name| self.used.contains(name.as_ref()));
         let used: BTreeSet<_> = used.map(|name| ident(name.as_ref())).collect();
-        let group =
-            match &*path.clone().into_iter().next().map(|it| it.to_string()).unwrap_or_default() {
-                "std" | "core" => 0,
-                "crate" | "super" => 2,
-                _ => 1,
-            };
+        let group = match &*path
+            .clone()
+            .into_iter()
+            .next()
+            .map(|token| token.to_string())
+            .unwrap_or_default()
+        {
+            "std" | "core" => 0,
+            "crate" | "super" => 2,
+            _ => 1,
+        };
         self.imports[group].extend(match used.len() {
             0 => quote!(),
             1 => quote!(use #path::#(#used)*;),

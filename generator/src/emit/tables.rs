@@ -1,4 +1,4 @@
-//! Release spans and signature tables, which raw and safe crates write alike.
+//! Prints ranges of releases and the table of signatures, for both raw and safe crates.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -8,14 +8,15 @@ use super::tokens::ident;
 use crate::plan::symbols::{Export, Signature, Trust};
 use crate::release::{ReleaseId, ReleaseSet, Releases, Span};
 
+/// The name of a release's constant and marker type, such as `V6_0`.
 pub fn release(releases: &Releases, release: ReleaseId) -> Ident {
     format_ident!("V{}", releases.slug(release))
 }
 
 pub fn spans(releases: &Releases, set: &ReleaseSet) -> Vec<TokenStream> {
     let span = |span: Span| match (
-        span.first.map(|it| release(releases, it)),
-        span.last.map(|it| release(releases, it)),
+        span.first.map(|first| release(releases, first)),
+        span.last.map(|last| release(releases, last)),
     ) {
         (None, None) => quote!(ALL),
         (Some(first), None) => quote!(since(#first)),
@@ -31,12 +32,12 @@ pub fn span_slice(releases: &Releases, set: &ReleaseSet) -> TokenStream {
     quote!(&[#(#spans),*])
 }
 
-/// Imports what spans and tables use; `module` has the release constants.
+/// Imports what ranges and tables use. `module` is the path of the releases' constants.
 pub fn import(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
     import_with(source, releases, module, &["Export", "Sign", "Signature", "Trust"]);
 }
 
-/// For a file in which the tables' names may be the library's own.
+/// Imports only what ranges use. A safe crate may have a type of its own called `Export` or `Sign`.
 pub fn import_spans(source: &mut Source, releases: &Releases, module: Option<TokenStream>) {
     import_with(source, releases, module, &[]);
 }
@@ -50,12 +51,14 @@ fn import_with(
     let names = ["ALL", "between", "only", "since", "until"];
     source.import(quote!(bindsmith_runtime::table), names.iter().chain(more));
     if let Some(module) = module {
-        source
-            .import(module, releases.all().into_iter().map(|it| release(releases, it).to_string()));
+        source.import(
+            module,
+            releases.all().into_iter().map(|known| release(releases, known).to_string()),
+        );
     }
 }
 
-/// The `Function` enum, and the table that it indexes.
+/// The text of `signatures.rs`: the `Function` enum, and the table that it indexes.
 pub fn signatures(
     releases: &Releases,
     signatures: &[Signature],
@@ -63,7 +66,7 @@ pub fn signatures(
 ) -> String {
     let mut source =
         Source::new("Each way to call a function, and the releases in which it is right.");
-    let keys = signatures.iter().map(|it| ident(&it.key));
+    let keys = signatures.iter().map(|row| ident(&row.key));
     source.item(quote! {
         #[doc = " An index into [`SIGNATURES`]."]
         #[allow(non_camel_case_types, dead_code, clippy::enum_variant_names, clippy::upper_case_acronyms)]
@@ -77,7 +80,7 @@ pub fn signatures(
         }
     });
     vouched_constant(&mut source, signatures);
-    let rows = signatures.iter().map(|it| signature(releases, it));
+    let rows = signatures.iter().map(|row| signature_row(releases, row));
     source.item(quote!(pub(crate) static SIGNATURES: &[Signature] = &[#(#rows),*];));
     import(&mut source, releases, Some(release_module));
     source.finish()
@@ -98,7 +101,7 @@ fn vouched_constant(source: &mut Source, signatures: &[Signature]) {
     }
 }
 
-fn signature(releases: &Releases, signature: &Signature) -> TokenStream {
+fn signature_row(releases: &Releases, signature: &Signature) -> TokenStream {
     let (function, reach) = (&signature.function, &signature.reach);
     let trust = match reach.trust {
         Trust::Plain => quote!(Trust::Plain),

@@ -1,4 +1,4 @@
-//! The files that come from handlebars templates, and the copy of the runtime.
+//! Prints the files that come from handlebars templates, and the copy of the runtime.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use handlebars::{Handlebars, handlebars_helper, no_escape};
 use serde_json::{Value, json};
 
-use super::{Crate, markdown};
+use super::markdown;
+use super::output::Crate;
 use crate::plan::coverage::Coverage;
-use crate::plan::detection::Detection;
+use crate::plan::detection::DetectionPlan;
 use crate::release::Releases;
 use crate::rules::Rules;
 
@@ -16,25 +17,27 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 const RUNTIME_CRATE: &str = "bindsmith-runtime";
 
-/// What the templates of both of a library's crates know.
+/// The facts about a library that both of its crates are printed from.
 pub struct Package<'a> {
     pub library: &'a str,
     pub releases: &'a Releases,
     pub rules: &'a Rules,
     pub coverage: &'a Coverage,
-    pub detection: &'a Detection,
-    /// Texts by file name.
+    pub detection: &'a DetectionPlan,
+    /// The texts of the project's licences, by file name.
     pub licences: BTreeMap<String, String>,
     /// The project has the runtime crate, so that it need not be written beside the output.
     pub has_runtime: bool,
 }
 
 impl Package<'_> {
+    /// What the names of the library's environment variables start with.
     pub fn variable_stem(&self) -> String {
         format!("BINDSMITH_{}", self.library.to_uppercase().replace('-', "_"))
     }
 
-    /// A crate with the files of `templates/<kind>/`, whose values are the shared ones and `own`.
+    /// Starts a crate with the files of `templates/<kind>-crate/` and `templates/any-crate/`. The
+    /// templates get the values that all crates share, and `own` under that name.
     pub(super) fn start(&self, name: &str, kind: &str, own: Value) -> Crate {
         let (library, package) = (&self.rules.library, &self.rules.package);
         let all = self.releases.all().into_iter();
@@ -57,7 +60,7 @@ impl Package<'_> {
             "trusts_later": self.detection.trusts_later(self.releases),
             "functions": self.coverage.0.len(),
             "coverage": self.coverage.totals(),
-            "safe_crate": self.rules.api.as_ref().map(|it| &*it.safe_crate),
+            "safe_crate": self.rules.api.as_ref().map(|api| &*api.safe_crate),
             "variable_stem": self.variable_stem(),
             "runtime_version": env!("CARGO_PKG_VERSION"),
             "runtime_path": if self.has_runtime { "../../runtime".into() } else { format!("../{RUNTIME_CRATE}") },
@@ -70,7 +73,7 @@ impl Package<'_> {
             let path = [kind, "any"]
                 .iter()
                 .find_map(|kind| template.strip_prefix(kind)?.strip_prefix("-crate/"));
-            if let Some(path) = path.and_then(|it| it.strip_suffix(".hbs")) {
+            if let Some(path) = path.and_then(|file| file.strip_suffix(".hbs")) {
                 let text = engine.render(template, &values);
                 output.add(
                     path,
@@ -86,8 +89,8 @@ static ENGINE: LazyLock<Handlebars> = LazyLock::new(engine);
 
 fn engine() -> Handlebars<'static> {
     handlebars_helper!(in_markdown: |text: str| markdown::escape(text));
-    // A JSON string is a TOML one too, for text with no control characters.
-    handlebars_helper!(in_toml: |*parts| Value::from(parts.iter().filter_map(|it| it.as_str()).collect::<String>()).to_string());
+    // For text with no control characters, a JSON string is also a TOML string.
+    handlebars_helper!(in_toml: |*parts| Value::from(parts.iter().filter_map(|part| part.as_str()).collect::<String>()).to_string());
     let mut engine = Handlebars::new();
     engine.set_strict_mode(true);
     engine.register_escape_fn(no_escape);

@@ -10,7 +10,7 @@ pub fn ident(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
 }
 
-/// Without a suffix. A large power of two, or one less, reads best in hexadecimal.
+/// An integer literal without a suffix. A large power of two, or one less, is in hexadecimal.
 pub fn number(value: impl Into<i128>) -> TokenStream {
     let value: i128 = value.into();
     let size = value.unsigned_abs();
@@ -25,7 +25,8 @@ pub fn int(int: Int) -> Ident {
     ident(&int.rust_name())
 }
 
-/// `text` may be anything; `own` paragraphs are Markdown already.
+/// Doc attributes with the lines of `text`, which are escaped, followed by the paragraphs in `own`,
+/// which are Markdown already.
 pub fn doc<'a>(text: impl IntoIterator<Item = &'a str>, own: &[String]) -> TokenStream {
     let mut lines: Vec<String> = text.into_iter().map(markdown::escape).collect();
     for paragraph in own {

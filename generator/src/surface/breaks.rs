@@ -1,27 +1,30 @@
-//! What a new API takes from programs that use the old one, and the rule that keeps each.
+//! Finds what a new API would break in programs that use the old one, and the rule that prevents it.
 
-use super::{Item, Surface, hand_written, raw};
+use super::{ApiItem, Surface, hand_written, raw};
 use crate::model::Int;
 
-pub struct Break {
+pub struct ApiBreak {
+    /// The change, as a clause.
     pub what: String,
+    /// What to do so that the API stays as it was.
     pub remedy: String,
 }
 
-pub fn breaks(old: &Surface, new: &Surface) -> Vec<Break> {
+pub fn breaks(old: &Surface, new: &Surface) -> Vec<ApiBreak> {
     let each = old.items.iter().filter_map(|(path, was)| match new.items.get(path) {
         Some(is) if is.form == was.form => reordered(path, was, is),
-        // It takes the fields that are no `Option`, and one that became that is reported.
+        // `new` takes the fields that are no `Option`. If it takes fewer, a field has become one,
+        // and that is reported for the field.
         Some(is)
             if is.form.starts_with("new(")
                 && words(&is.form).count() < words(&was.form).count() =>
         {
             None
         }
-        Some(is) => Some(Break {
+        Some(is) => Some(ApiBreak {
             what: format!("`{path}` changes from `{}` to `{}`", was.form, is.form),
-            remedy: outside_rules(was)
-                .unwrap_or_else(|| Versions { old, new }.altered(path, was, is)),
+            remedy: remedy_without_rule(was)
+                .unwrap_or_else(|| SurfacePair { old, new }.remedy_for_change(path, was, is)),
         }),
         // Some records list `from_str` for types that never had it, since only enums do.
         None if was.form == "text"
@@ -29,18 +32,18 @@ pub fn breaks(old: &Surface, new: &Surface) -> Vec<Break> {
         {
             None
         }
-        // Its owner is reported.
-        None if owner(path).is_some_and(|it| !new.items.contains_key(it)) => None,
-        None => Some(match outside_rules(was) {
-            Some(remedy) => Break { what: format!("`{path}` is removed"), remedy },
-            None => Versions { old, new }.gone(path, was),
+        // The whole type is gone, which is reported once and not for each member.
+        None if owner(path).is_some_and(|owner| !new.items.contains_key(owner)) => None,
+        None => Some(match remedy_without_rule(was) {
+            Some(remedy) => ApiBreak { what: format!("`{path}` is removed"), remedy },
+            None => SurfacePair { old, new }.removed(path, was),
         }),
     });
     each.collect()
 }
 
-/// The remedy for an item that no rule of its own can keep.
-fn outside_rules(Item { rule, .. }: &Item) -> Option<String> {
+/// The remedy for an item of a raw crate or a hand-written module, which has no rule of its own.
+fn remedy_without_rule(ApiItem { rule, .. }: &ApiItem) -> Option<String> {
     if rule == raw::ROOT_RULE {
         Some("restore `root` under [library], or that release's header or rules".into())
     } else if rule.starts_with(raw::FOLDER) {
@@ -50,10 +53,10 @@ fn outside_rules(Item { rule, .. }: &Item) -> Option<String> {
     }
 }
 
-/// A parameter may get another name, but not another one's place.
-fn reordered(path: &str, was: &Item, is: &Item) -> Option<Break> {
+/// A break if parameters of one type have changed places. One that is only renamed breaks nothing.
+fn reordered(path: &str, was: &ApiItem, is: &ApiItem) -> Option<ApiBreak> {
     let has_moved = |(old, new): (&String, &String)| old != new && is.order.contains(old);
-    was.order.iter().zip(&is.order).any(has_moved).then(|| Break {
+    was.order.iter().zip(&is.order).any(has_moved).then(|| ApiBreak {
         what: format!(
             "`{path}` takes ({}) in place of ({})",
             is.order.join(", "),
@@ -71,7 +74,8 @@ fn last_key(rule: &str) -> &str {
     rule.rsplit('.').next().unwrap_or(rule)
 }
 
-/// By the rule's whole key, since a rule file may have it as a table, inline or dotted.
+/// Tells the user to set `key` in a rule. It names the rule by its whole key and prints no TOML
+/// table, since the file may have the rule as a table, as an inline table or with dotted keys.
 pub fn advice(rule: &str, key: &str, value: &str) -> String {
     format!("in the rule `{rule}`, write `{key} = {value}`")
 }
@@ -81,90 +85,102 @@ fn restore(rule: &str) -> String {
 }
 
 fn words(form: &str) -> impl Iterator<Item = &str> {
-    form.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty())
+    form.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// Whether two types differ only in what `keep` can undo.
 fn can_keep(a: &str, b: &str) -> bool {
-    let essence =
-        |form| words(form).filter(|it| *it != "Option").map(|it| Int::named(it).map_or(it, |_| ""));
-    essence(a).eq(essence(b))
+    let without_widths = |form| {
+        words(form)
+            .filter(|word| *word != "Option")
+            .map(|word| Int::named(word).map_or(word, |_| ""))
+    };
+    without_widths(a).eq(without_widths(b))
 }
 
-/// A method's parameter types, and then its result.
+/// A method's parameter types, followed by its result's. `None` if `form` is not a method's.
 fn signature(form: &str) -> Option<Vec<&str>> {
     let (inputs, result) = form.strip_prefix("fn(")?.split_once(") -> ")?;
-    Some(inputs.split(", ").filter(|it| !it.is_empty()).chain([result]).collect())
+    Some(inputs.split(", ").filter(|input| !input.is_empty()).chain([result]).collect())
 }
 
+/// The API that was generated before, and the one that is about to be.
 #[derive(Clone, Copy)]
-struct Versions<'a> {
+struct SurfacePair<'a> {
     old: &'a Surface,
     new: &'a Surface,
 }
 
-impl<'a> Versions<'a> {
-    fn added(self) -> impl Iterator<Item = (&'a String, &'a Item)> {
-        self.new.items.iter().filter(move |it| !self.old.items.contains_key(it.0))
+impl<'a> SurfacePair<'a> {
+    fn added(self) -> impl Iterator<Item = (&'a String, &'a ApiItem)> {
+        self.new.items.iter().filter(move |(path, _)| !self.old.items.contains_key(*path))
     }
 
-    fn gone(self, path: &str, was: &Item) -> Break {
+    /// The break for an item that the new API lacks. It may only have another name there.
+    fn removed(self, path: &str, was: &ApiItem) -> ApiBreak {
         let name = format!("{:?}", path.rsplit([':', ' ']).next().unwrap_or(path));
-        let is_it = |(other, it): &(&String, &Item)| {
-            it.rule == was.rule
-                && (owner(path).is_some() && owner(path) == owner(other) || it.form == was.form)
+        let is_renamed = |(other, item): &(&String, &ApiItem)| {
+            item.rule == was.rule
+                && (owner(path).is_some() && owner(path) == owner(other) || item.form == was.form)
         };
-        // A result is known by its parameter's name, which the header may have changed.
-        let is_result = |(other, it): &(&String, &Item)| {
-            it.rule.contains(".params.") && owner(other) == owner(path) && it.form == was.form
+        // The rule of a result has its C parameter's name in it, which the header may have changed.
+        let is_result = |(other, item): &(&String, &ApiItem)| {
+            item.rule.contains(".params.") && owner(other) == owner(path) && item.form == was.form
         };
-        let Some((other, it)) = self.added().find(is_it).or_else(|| self.added().find(is_result))
+        let Some((other, item)) =
+            self.added().find(is_renamed).or_else(|| self.added().find(is_result))
         else {
-            return Break { what: format!("`{path}` is removed"), remedy: restore(&was.rule) };
+            return ApiBreak { what: format!("`{path}` is removed"), remedy: restore(&was.rule) };
         };
-        let remedy = match (it.rule.strip_suffix(".returns"), &*it.form) {
+        let remedy = match (item.rule.strip_suffix(".returns"), &*item.form) {
             (Some(function), _) => advice(function, "returns", &name),
-            (None, "flags") => advice(&it.rule, "set_name", &name),
-            (None, "crate") => advice(&it.rule, "crate", &name),
-            (None, _) => advice(&it.rule, "name", &name),
+            (None, "flags") => advice(&item.rule, "set_name", &name),
+            (None, "crate") => advice(&item.rule, "crate", &name),
+            (None, _) => advice(&item.rule, "name", &name),
         };
-        Break { what: format!("`{path}` is renamed `{other}`"), remedy }
+        ApiBreak { what: format!("`{path}` is renamed `{other}`"), remedy }
     }
 
-    fn altered(self, path: &str, was: &Item, is: &Item) -> String {
+    /// The remedy for an item whose type or signature has changed.
+    fn remedy_for_change(self, path: &str, was: &ApiItem, is: &ApiItem) -> String {
         let Some((before, after)) = signature(&was.form).zip(signature(&is.form)) else {
-            return self.altered_field(path, was, is);
+            return self.remedy_for_field(path, was, is);
         };
         let reviewed = self.old.reviewed.as_deref().unwrap_or_default();
         let until = advice(&is.rule, "until", &format!("{reviewed:?}"));
         let param = |index: usize| Some(format!("{}.params.{}", is.rule, is.params.get(index)?));
         if before.len() != after.len() {
             let inputs = &before[..before.len() - 1];
-            let first_new = (0..after.len() - 1).find(|it| inputs.get(*it) != after.get(*it));
+            let first_new =
+                (0..after.len() - 1).find(|index| inputs.get(*index) != after.get(*index));
             let fixed = first_new.filter(|_| after.len() > before.len()).and_then(param);
             let fixed =
-                fixed.map(|it| advice(&it, "value", "0") + " with the value to pass; or else ");
+                fixed.map(|key| advice(&key, "value", "0") + " with the value to pass; or else ");
             return format!("{}{until}, which refuses later releases", fixed.unwrap_or_default());
         }
-        let changed = (0..before.len()).filter(|it| before[*it] != after[*it]);
-        let each: Option<Vec<_>> =
-            changed.map(|it| self.retyped(&param(it)?, before[it], after[it])).collect();
+        let changed = (0..before.len()).filter(|index| before[*index] != after[*index]);
+        let each: Option<Vec<_>> = changed
+            .map(|index| self.retyped(&param(index)?, before[index], after[index]))
+            .collect();
         each.map_or_else(
             || format!("{}; or else {until}", restore(&is.rule)),
-            |it| it.join(", and "),
+            |remedies| remedies.join(", and "),
         )
     }
 
-    fn altered_field(self, path: &str, was: &Item, is: &Item) -> String {
-        let is_successor = |(other, it): &(&String, &Item)| {
+    fn remedy_for_field(self, path: &str, was: &ApiItem, is: &ApiItem) -> String {
+        let is_successor = |(other, item): &(&String, &ApiItem)| {
             owner(other) == owner(path)
-                && can_keep(&it.form, &was.form)
-                && it.releases.is_disjoint(&is.releases)
+                && can_keep(&item.form, &was.form)
+                && item.releases.is_disjoint(&is.releases)
         };
         let keep = self.retyped(&is.rule, &was.form, &is.form).unwrap_or_else(|| restore(&is.rule));
-        let renamed = self.added().filter(is_successor).map(|(_, it)| last_key(&it.rule));
-        let each = renamed.map(|it| {
-            format!("if it is now `{it}`, {}", advice(&is.rule, "also", &format!("[{it:?}]")))
+        let renamed = self.added().filter(is_successor).map(|(_, item)| last_key(&item.rule));
+        let each = renamed.map(|new_name| {
+            format!(
+                "if it is now `{new_name}`, {}",
+                advice(&is.rule, "also", &format!("[{new_name:?}]"))
+            )
         });
         let lost = (is.form == format!("Option<{}>", was.form))
             .then_some(", so that the call fails where it is missing");
@@ -179,7 +195,7 @@ impl<'a> Versions<'a> {
         let (old, new) =
             (self.old.items.get(words(was).last()?)?, self.new.items.get(words(is).last()?)?);
         let is_another_c_type =
-            old.rule != new.rule && [old, new].iter().all(|it| it.rule.starts_with("types."));
+            old.rule != new.rule && [old, new].iter().all(|item| item.rule.starts_with("types."));
         is_another_c_type
             .then(|| advice(&old.rule, "also", &format!("[{:?}]", last_key(&new.rule))))
     }

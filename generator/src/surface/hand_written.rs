@@ -1,4 +1,4 @@
-//! The public items of a safe crate's hand-written modules. What a macro declares is not seen.
+//! The public items of a safe crate's hand-written modules. Items that a macro declares are not seen.
 
 use std::collections::BTreeSet;
 
@@ -9,29 +9,40 @@ use syn::{Attribute, Fields, FnArg, ImplItem, Item, ReturnType, Signature, Token
 use super::Surface;
 use crate::project::HandWritten;
 
-/// What the rule of each such item starts with, as it is the path of its file.
+/// In place of a rule, such an item records the path of its file, which starts with this.
 pub(super) const FOLDER: &str = "templates/";
 
-/// One public item.
-struct Declared {
-    /// The type whose member it is.
+struct PublicItem {
+    /// The type of which it is a member, if any.
     owner: Option<String>,
     name: String,
     form: String,
 }
 
+/// A field, variant, method or trait of a type.
+struct Member {
+    name: String,
+    form: String,
+}
+
+impl Member {
+    fn of(self, owner: Option<String>) -> PublicItem {
+        PublicItem { owner, name: self.name, form: self.form }
+    }
+}
+
 impl Surface {
-    /// A module that is no Rust adds nothing, so its items count as removed.
+    /// Adds the modules' items. A module that does not parse adds none, so they count as removed.
     pub fn with_hand_written(mut self, library: &str, hand_written: &HandWritten) -> Self {
         let mut all = Vec::new();
         for (module, text) in &hand_written.modules {
             let items = syn::parse_file(text).map(|file| file.items).unwrap_or_default();
             let file = format!("{FOLDER}{library}/{module}.rs");
-            all.extend(items.iter().flat_map(declared_by).map(|item| (item, file.clone())));
+            all.extend(items.iter().flat_map(public_items).map(|item| (item, file.clone())));
         }
         // Types come first, since only the members of a public type are public.
         all.sort_by_key(|(item, _)| item.owner.is_some());
-        for (Declared { owner, name, form }, file) in all {
+        for (PublicItem { owner, name, form }, file) in all {
             let path = match owner {
                 Some(owner) if self.items.contains_key(&owner) => format!("{owner}::{name}"),
                 Some(_) => continue,
@@ -47,41 +58,46 @@ fn is_public(visibility: &Visibility) -> bool {
     matches!(visibility, Visibility::Public(_))
 }
 
-fn declared_by(item: &Item) -> Vec<Declared> {
+fn public_items(item: &Item) -> Vec<PublicItem> {
     let top = |name: &syn::Ident, form: String| {
-        vec![Declared { owner: None, name: name.to_string(), form }]
+        vec![PublicItem { owner: None, name: name.to_string(), form }]
     };
     match item {
-        Item::Struct(it) if is_public(&it.vis) => of_struct(it),
-        Item::Enum(it) if is_public(&it.vis) => of_enum(it),
+        Item::Struct(item) if is_public(&item.vis) => of_struct(item),
+        Item::Enum(item) if is_public(&item.vis) => of_enum(item),
         Item::Impl(block) => of_impl(block),
-        Item::Fn(it) if is_public(&it.vis) => top(&it.sig.ident, function(&it.sig)),
-        Item::Const(it) if is_public(&it.vis) => top(&it.ident, format!("const {}", spell(&it.ty))),
-        Item::Static(it) if is_public(&it.vis) => {
-            top(&it.ident, format!("static {}", spell(&it.ty)))
+        Item::Fn(item) if is_public(&item.vis) => top(&item.sig.ident, function_form(&item.sig)),
+        Item::Const(item) if is_public(&item.vis) => {
+            top(&item.ident, format!("const {}", spell(&item.ty)))
         }
-        Item::Type(it) if is_public(&it.vis) => top(&it.ident, format!("type {}", spell(&it.ty))),
-        Item::Trait(it) if is_public(&it.vis) => top(&it.ident, "trait".into()),
+        Item::Static(item) if is_public(&item.vis) => {
+            top(&item.ident, format!("static {}", spell(&item.ty)))
+        }
+        Item::Type(item) if is_public(&item.vis) => {
+            top(&item.ident, format!("type {}", spell(&item.ty)))
+        }
+        Item::Trait(item) if is_public(&item.vis) => top(&item.ident, "trait".into()),
         _ => Vec::new(),
     }
 }
 
-fn of_struct(item: &syn::ItemStruct) -> Vec<Declared> {
+fn of_struct(item: &syn::ItemStruct) -> Vec<PublicItem> {
     let public = item.fields.iter().enumerate().filter(|(_, field)| is_public(&field.vis));
     let fields: Vec<_> = public
-        .map(|(index, field)| {
-            (field.ident.as_ref().map_or(index.to_string(), ToString::to_string), spell(&field.ty))
+        .map(|(index, field)| Member {
+            name: field.ident.as_ref().map_or(index.to_string(), ToString::to_string),
+            form: spell(&field.ty),
         })
         .collect();
     let form = match fields.len() {
         0 => "handle".into(),
         count if count < item.fields.len() => "struct".into(),
-        _ => listed("struct", &item.attrs, &fields),
+        _ => form_of_type("struct", &item.attrs, &fields),
     };
     with_members(&item.ident, form, &item.attrs, fields)
 }
 
-fn of_enum(item: &syn::ItemEnum) -> Vec<Declared> {
+fn of_enum(item: &syn::ItemEnum) -> Vec<PublicItem> {
     let variant = |variant: &syn::Variant| {
         let types: Vec<_> = variant.fields.iter().map(|field| spell(&field.ty)).collect();
         let form = match &variant.fields {
@@ -93,18 +109,19 @@ fn of_enum(item: &syn::ItemEnum) -> Vec<Declared> {
                 each.collect::<Vec<_>>().join(", ")
             }
         };
-        (variant.ident.to_string(), form)
+        Member { name: variant.ident.to_string(), form }
     };
     let variants: Vec<_> = item.variants.iter().map(variant).collect();
-    with_members(&item.ident, listed("enum", &item.attrs, &variants), &item.attrs, variants)
+    with_members(&item.ident, form_of_type("enum", &item.attrs, &variants), &item.attrs, variants)
 }
 
-/// A program can name every member of an exhaustive type, so one more would break it.
-fn listed(kind: &str, attributes: &[Attribute], members: &[(String, String)]) -> String {
+/// The form of an exhaustive type lists its members. A program can match on all of them, so even
+/// a new member would break it.
+fn form_of_type(kind: &str, attributes: &[Attribute], members: &[Member]) -> String {
     if attributes.iter().any(|attribute| attribute.path().is_ident("non_exhaustive")) {
         return kind.into();
     }
-    let names: Vec<_> = members.iter().map(|(name, _)| &**name).collect();
+    let names: Vec<_> = members.iter().map(|member| &*member.name).collect();
     format!("{kind} of {}", names.join(", "))
 }
 
@@ -113,49 +130,47 @@ fn with_members(
     name: &syn::Ident,
     form: String,
     attributes: &[Attribute],
-    members: Vec<(String, String)>,
-) -> Vec<Declared> {
+    members: Vec<Member>,
+) -> Vec<PublicItem> {
     let derives = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
     let traits = derives
         .filter_map(|list| list.parse_args_with(Punctuated::<_, Token![,]>::parse_terminated).ok())
         .flatten()
-        .map(|path: syn::Path| implemented(&path));
+        .map(|path: syn::Path| trait_impl(&path));
     let owner = Some(name.to_string());
-    let members = (members.into_iter().chain(traits)).map(|(name, form)| Declared {
-        owner: owner.clone(),
-        name,
-        form,
-    });
-    members.chain([Declared { owner: None, name: name.to_string(), form }]).collect()
+    let members = (members.into_iter().chain(traits)).map(|member| member.of(owner.clone()));
+    members.chain([PublicItem { owner: None, name: name.to_string(), form }]).collect()
 }
 
-fn implemented(path: &syn::Path) -> (String, String) {
-    (format!("impl {}", spell(path.segments.last())), "trait".into())
+fn trait_impl(path: &syn::Path) -> Member {
+    Member { name: format!("impl {}", spell(path.segments.last())), form: "trait".into() }
 }
 
-fn of_impl(block: &syn::ItemImpl) -> Vec<Declared> {
+fn of_impl(block: &syn::ItemImpl) -> Vec<PublicItem> {
     let syn::Type::Path(own) = &*block.self_ty else { return Vec::new() };
     let owner = own.path.segments.last().map(|segment| segment.ident.to_string());
     let member = |item: &ImplItem| match item {
-        ImplItem::Fn(it) if is_public(&it.vis) => {
-            Some((it.sig.ident.to_string(), function(&it.sig)))
+        ImplItem::Fn(method) if is_public(&method.vis) => {
+            Some(Member { name: method.sig.ident.to_string(), form: function_form(&method.sig) })
         }
-        ImplItem::Const(it) if is_public(&it.vis) => {
-            Some((it.ident.to_string(), format!("const {}", spell(&it.ty))))
-        }
+        ImplItem::Const(constant) if is_public(&constant.vis) => Some(Member {
+            name: constant.ident.to_string(),
+            form: format!("const {}", spell(&constant.ty)),
+        }),
         _ => None,
     };
     let members = match &block.trait_ {
-        // No program can call these two itself.
+        // A program cannot use these two traits directly, so they are no part of the API.
         Some((path, _)) if path.is_ident("Drop") || path.is_ident("Decode") => Vec::new(),
-        Some((path, _)) => vec![implemented(path)],
+        Some((path, _)) => vec![trait_impl(path)],
         None => block.items.iter().filter_map(member).collect(),
     };
-    members.into_iter().map(|(name, form)| Declared { owner: owner.clone(), name, form }).collect()
+    members.into_iter().map(|member| member.of(owner.clone())).collect()
 }
 
-/// A method that could be generated has the form that it would have then, so that it can become so.
-fn function(signature: &Signature) -> String {
+/// A method with the signature of a generated wrapper gets the same form as a wrapper, so that
+/// replacing one by the other is no break.
+fn function_form(signature: &Signature) -> String {
     let input = |input: &FnArg| match input {
         FnArg::Receiver(receiver) => spell(receiver).trim_start_matches("mut ").into(),
         FnArg::Typed(typed) => spell(&typed.ty),

@@ -1,4 +1,4 @@
-//! What programs use of a raw crate without naming a release: its root, and the list of its modules.
+//! The public items of a raw crate that a bump could break: those at its root, and its modules.
 
 use super::Surface;
 use crate::c::declare;
@@ -10,11 +10,11 @@ use crate::rules::Rules;
 
 /// The rule that decides what the root holds.
 pub(super) const ROOT_RULE: &str = "library.root";
-/// What the rule of a release's module starts with, as it is the path of its folder.
+/// In place of a rule, a release's module records the path of its folder, which starts with this.
 pub(super) const FOLDER: &str = "headers/";
 
 impl Surface {
-    /// Types are spelled as in C.
+    /// The API of a raw crate, with types spelled as in C.
     pub fn of_raw(library: &str, history: &History, rules: &Rules) -> Self {
         let (releases, header) = (&history.releases, &history.headers[rules.library.root]);
         let mut surface = Self::default();
@@ -51,11 +51,11 @@ fn spell(ty: &Type) -> String {
     declare(ty, "").trim().into()
 }
 
-/// A struct has all its fields in one form, since a program may name them all.
+/// The form of a type. A struct's has all its fields, since a struct literal must name them all.
 fn definition(header: &Header, name: &str) -> String {
     match &header.types[name].kind {
         TypeKind::Alias(target) => format!("type {}", spell(target)),
-        TypeKind::Enum(it) => format!("enum {}", it.repr.rust_name()),
+        TypeKind::Enum(definition) => format!("enum {}", definition.repr.rust_name()),
         TypeKind::Record(record) => {
             let fields = record.fields.iter();
             let fields = fields.map(|field| declare(&field.ty, &names::of_field(record, field)));

@@ -11,15 +11,15 @@ use super::{acme_project, bare_project, bindsmith, bump_acme, edit};
 fn api(project: &Path) -> Vec<String> {
     let text = fs::read_to_string(project.join("generated/acme/api.toml")).unwrap();
     text.lines()
-        .filter(|it| it.starts_with('"'))
-        .map(|it| it.split("\", \"").next().unwrap().into())
+        .filter(|line| line.starts_with('"'))
+        .map(|line| line.split("\", \"").next().unwrap().into())
         .collect()
 }
 
 /// Writes the first rule that each line of advice has.
 pub fn follow(advice: &str, rules: &Path) {
     let mut all: toml::Table = fs::read_to_string(rules).unwrap().parse().unwrap();
-    for (_, line) in advice.lines().filter_map(|it| it.split_once("in the rule `")) {
+    for (_, line) in advice.lines().filter_map(|line| line.split_once("in the rule `")) {
         let (table, rest) = line.split_once("`, write `").unwrap();
         merge(&mut all, format!("{table}.{}", rest.split('`').next().unwrap()).parse().unwrap());
     }
@@ -171,7 +171,7 @@ fn parameters_of_one_type_keep_their_order() {
     assert!(
         ["span(&self, low: i32, high: i32)", "((low, high))", "((high, low))"]
             .iter()
-            .all(|it| wrapper.contains(it)),
+            .all(|text| wrapper.contains(text)),
         "{wrapper}"
     );
 

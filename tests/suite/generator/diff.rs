@@ -33,10 +33,10 @@ fn silent<'a>(
     values: [&str; 2],
 ) -> &'a Value {
     let change =
-        changes.iter().find(|it| it["name"] == name).unwrap_or_else(|| panic!("no {name}"));
-    let text = |it: &Value| it.as_str().unwrap_or_default().to_owned();
-    let fits = |it: &Value| {
-        ["member", "aspect", "old", "new"].map(|key| text(&it[key]))
+        changes.iter().find(|change| change["name"] == name).unwrap_or_else(|| panic!("no {name}"));
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let fits = |detail: &Value| {
+        ["member", "aspect", "old", "new"].map(|key| text(&detail[key]))
             == [member, aspect, values[0], values[1]]
     };
     assert!(
@@ -58,7 +58,7 @@ fn the_known_changes_of_rocm_smi_are_found() {
     silent(&six, "rsmi_frequencies_t", ("num_supported", "offset"), ["0", "4"]);
     silent(&six, "rsmi_frequencies_t", ("frequency", "bound"), ["32", "33"]);
     silent(&six, "rsmi_fw_block_t", ("RSMI_FW_BLOCK_SMC", "value"), ["14", "16"]);
-    assert!(six.is_sorted_by_key(|it| (it["silent"] != true, it["breaking"] != true)));
+    assert!(six.is_sorted_by_key(|change| (change["silent"] != true, change["breaking"] != true)));
 
     silent(&changes("rocm_smi", "5.2", "7.0"), "rsmi_gpu_metrics_t", ("", "size"), ["96", "4544"]);
     let partitions = changes("rocm_smi", "6.1", "6.2");
@@ -86,7 +86,11 @@ fn the_known_changes_of_rdc_are_found() {
     );
     for (old, new) in [("5.5", "6.1"), ("6.1", "6.2")] {
         let changes = changes("rdc", old, new);
-        assert!(changes.iter().all(|it| it["kind"] != "function" || it["action"] == "changed"));
+        assert!(
+            changes
+                .iter()
+                .all(|change| change["kind"] != "function" || change["action"] == "changed")
+        );
         assert_eq!(changes[0]["silent"], true, "{old} to {new}");
     }
 }

@@ -1,11 +1,11 @@
-//! gcc against rustc, on every size, alignment, offset and constant of every release.
+//! gcc and rustc agree on every size, alignment, offset and constant of every release.
 
 use std::collections::BTreeSet;
 
 use bindsmith::model::TypeKind;
 use bindsmith_tests::{Declared, Downstream, Subject, assert_agreement, releases, repository};
 
-/// The targets of ADL's and of the host differ in `long`, which its header does not use.
+/// ADL is for Windows, whose `long` differs from the host's, but its header uses no `long`.
 const CRATES: [(&str, &str); 5] = [
     ("rocm_smi", "rocm-smi-sys"),
     ("rdc", "rocm-rdc-sys"),
@@ -13,14 +13,18 @@ const CRATES: [(&str, &str); 5] = [
     ("amdsmi", "amd-smi-sys"),
     ("adl", "amd-adl-sys"),
 ];
-/// An anonymous member, and what the rules call it.
-const RENAMED_MEMBER: (&str, &str) = ("memory_type_union", "variant");
+/// An anonymous member that the rules rename.
+const ANONYMOUS_MEMBER: &str = "memory_type_union";
+const ANONYMOUS_MEMBER_RENAMED: &str = "variant";
 
 /// The facts come from the generator's model, so this shows that the model lacks nothing.
 fn assert_complete(header: &Declared) {
     let words = |text: &str| -> BTreeSet<String> {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        words.filter(|it| it.starts_with(|c: char| !c.is_ascii_digit())).map(String::from).collect()
+        words
+            .filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+            .map(String::from)
+            .collect()
     };
     let is_code = |line: &&str| line.starts_with("#define") || !line.starts_with(['#', '/']);
     let code: Vec<_> = header.text.lines().filter(is_code).collect();
@@ -48,8 +52,9 @@ fn gcc_agrees_with_rust_on_every_release() {
             let Declared { path, mut model, .. } = header;
             for definition in model.types.values_mut() {
                 let TypeKind::Record(record) = &mut definition.kind else { continue };
-                let renamed = record.fields.iter_mut().filter(|it| it.name == RENAMED_MEMBER.0);
-                renamed.for_each(|it| it.rename = Some(RENAMED_MEMBER.1.into()));
+                let renamed =
+                    record.fields.iter_mut().filter(|field| field.name == ANONYMOUS_MEMBER);
+                renamed.for_each(|field| field.rename = Some(ANONYMOUS_MEMBER_RENAMED.into()));
             }
             let numbers = release.split(['-', '.']).filter_map(|part| part.parse::<u32>().ok());
             let numbers: Vec<_> = numbers.map(|number| number.to_string()).collect();

@@ -14,7 +14,7 @@ fn place(release: &str, path: &Path) {
     write(path, fs::read(&Double::rocm_smi(release).build().file).unwrap());
 }
 
-/// The example, with none of the places that its environment may name.
+/// Removes the environment variables that can name a library from a command that runs the example.
 fn example(command: &mut Command) -> &mut Command {
     command
         .env_remove(LIBRARY_VARIABLE)
@@ -103,7 +103,8 @@ fn as_root_a_privileged_program_ignores_every_variable() {
     place("5.2", &library);
     fs::set_permissions(&double, fs::Permissions::from_mode(0o755)).unwrap();
     for (mode, is_privileged) in [(0o755, false), (0o4755, true), (0o2755, true)] {
-        // A copy by this process could still be open for writing in another thread's child.
+        // If this process made the copy, a child that another thread forks could inherit it open
+        // for writing, and it could then not be run.
         let program = folder.path().join(format!("example-{mode:o}"));
         run(Command::new("cp").arg(EXAMPLE).arg(&program)).exits(0);
         chown(&program, Some(NOBODY), Some(NOBODY)).unwrap();

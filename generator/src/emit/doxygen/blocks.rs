@@ -9,7 +9,7 @@ pub enum Section {
 }
 
 impl Section {
-    /// In the order in which they are written.
+    /// The sections in the order in which they are printed, with their headings.
     pub const TITLES: [(Self, &str); 4] = [
         (Self::Body, ""),
         (Self::Parameters, "Parameters"),
@@ -18,21 +18,26 @@ impl Section {
     ];
 }
 
+pub struct SectionBlock {
+    pub section: Section,
+    pub block: Block,
+}
+
 pub enum Block {
     Paragraph(String),
     Item { depth: usize, text: String },
     Code { language: &'static str, lines: Vec<String> },
 }
 
-/// Commands that only arrange Doxygen's own pages.
+/// Commands that only arrange Doxygen's own pages. Their lines are dropped.
 const ARRANGING: &str = "addtogroup anchor cond def defgroup endcond enum file fn ingroup internal name struct typedef union var { }";
-/// Commands that start a paragraph with their own name.
+/// Commands whose name becomes the label of a paragraph, as in `Note: ...`.
 const LABELS: &str = "attention author bug copyright deprecated important note post pre remark remarks since todo warning";
 
 #[derive(Default)]
 struct Parser {
-    blocks: Vec<(Section, Block)>,
-    /// The last block takes more text.
+    blocks: Vec<SectionBlock>,
+    /// The next line of text continues the last block.
     is_open: bool,
     /// The indentation of each level of the list that is being read.
     levels: Vec<usize>,
@@ -42,7 +47,7 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
 
-/// A command at the start of a line, and what follows it.
+/// Splits a line that starts with a command into the command's name and the rest.
 fn command(line: &str) -> Option<(&str, &str)> {
     let rest = line.trim_start().strip_prefix(['@', '\\'])?;
     let length = if rest.starts_with(['{', '}']) {
@@ -59,7 +64,7 @@ fn first_word(text: &str) -> (&str, &str) {
 
 fn bullet(line: &str) -> Option<&str> {
     let (mark, rest) = first_word(line);
-    let is_number = mark.strip_suffix('.').is_some_and(|it| it.parse::<u8>().is_ok());
+    let is_number = mark.strip_suffix('.').is_some_and(|digits| digits.parse::<u8>().is_ok());
     match mark {
         "-" | "+" | "*" | "-#" | "@li" | "\\li" | "@arg" | "\\arg" => Some(rest),
         _ => is_number.then_some(line.trim_start()),
@@ -67,36 +72,37 @@ fn bullet(line: &str) -> Option<&str> {
 }
 
 fn code(language: &'static str, lines: &[String]) -> Block {
-    let shared = lines.iter().filter(|it| !it.is_empty()).map(|it| indent(it)).min().unwrap_or(0);
+    let shared =
+        lines.iter().filter(|line| !line.is_empty()).map(|line| indent(line)).min().unwrap_or(0);
     Block::Code {
         language,
-        lines: lines.iter().map(|it| it.get(shared..).unwrap_or_default().into()).collect(),
+        lines: lines.iter().map(|line| line.get(shared..).unwrap_or_default().into()).collect(),
     }
 }
 
-pub fn parse(mut lines: &[String]) -> Vec<(Section, Block)> {
+pub fn parse(mut lines: &[String]) -> Vec<SectionBlock> {
     let (mut parser, mut follows_blank) = (Parser::default(), false);
     while let Some((line, rest)) = lines.split_first() {
-        let fence = ["```", "~~~"].into_iter().find(|it| line.trim_start().starts_with(it));
-        let closing = match (command(line).map(|it| it.0), fence) {
+        let fence = ["```", "~~~"].into_iter().find(|fence| line.trim_start().starts_with(fence));
+        let closing = match (command(line).map(|(name, _)| name), fence) {
             (Some("code"), _) => Some(("c", "endcode")),
             (Some("verbatim"), _) => Some(("text", "endverbatim")),
-            (_, fence) => fence.map(|it| ("text", it)),
+            (_, fence) => fence.map(|fence| ("text", fence)),
         };
-        let is_set_off = follows_blank
+        let starts_indented_code = follows_blank
             && indent(line) >= 4
             && parser.levels.is_empty()
             && bullet(line).is_none()
             && command(line).is_none();
         (lines, follows_blank) = (rest, line.trim().is_empty());
         if let Some((language, end)) = closing {
-            let length = rest.iter().position(|it| it.contains(end)).unwrap_or(rest.len());
+            let length = rest.iter().position(|line| line.contains(end)).unwrap_or(rest.len());
             parser.start(Section::Body, code(language, &rest[..length]));
             lines = rest.get(length + 1..).unwrap_or_default();
-        } else if is_set_off {
+        } else if starts_indented_code {
             let length = rest
                 .iter()
-                .position(|it| !it.is_empty() && (indent(it) < 4 || command(it).is_some()))
+                .position(|line| !line.is_empty() && (indent(line) < 4 || command(line).is_some()))
                 .unwrap_or(rest.len());
             parser.start(
                 Section::Body,
@@ -114,18 +120,18 @@ impl Parser {
     fn start(&mut self, section: Section, block: Block) {
         self.is_open = !matches!(block, Block::Code { .. });
         self.levels.clear();
-        self.blocks.push((section, block));
+        self.blocks.push(SectionBlock { section, block });
     }
 
     fn line(&mut self, line: &str) {
-        let lists = |words: &str, name: &str| words.split(' ').any(|it| it == name);
+        let is_among = |words: &str, name: &str| words.split(' ').any(|word| word == name);
         let (body, paragraph) = (Section::Body, |text: &str| Block::Paragraph(text.into()));
         let item = |text| Block::Item { depth: 0, text };
         match (command(line), bullet(line)) {
             _ if line.trim().is_empty() => self.is_open = false,
             (_, Some(text)) => self.item(indent(line), text),
-            (Some((name, _)), _) if lists(ARRANGING, name) => self.is_open = false,
-            (Some((name, rest)), _) if lists(LABELS, name) => {
+            (Some((name, _)), _) if is_among(ARRANGING, name) => self.is_open = false,
+            (Some((name, rest)), _) if is_among(LABELS, name) => {
                 self.start(
                     body,
                     paragraph(&format!("{}{}: {rest}", name[..1].to_uppercase(), &name[1..])),
@@ -151,37 +157,46 @@ impl Parser {
                 self.start(Section::Returns, item(format!("{value}: {text}")));
             }
             (Some(("param", rest)), _) => {
-                let split = rest.trim_start().strip_prefix('[').and_then(|it| it.split_once(']'));
-                let direction =
-                    split.map(|it| format!(" ({})", it.0.replace(',', ", "))).unwrap_or_default();
-                let (name, text) = first_word(split.map_or(rest, |it| it.1));
+                let split = rest
+                    .trim_start()
+                    .strip_prefix('[')
+                    .and_then(|after_bracket| after_bracket.split_once(']'));
+                let direction = split
+                    .map(|(direction, _)| format!(" ({})", direction.replace(',', ", ")))
+                    .unwrap_or_default();
+                let (name, text) = first_word(split.map_or(rest, |(_, after)| after));
                 self.start(Section::Parameters, item(format!("`{name}`{direction}: {text}")));
             }
-            _ => match self.blocks.last_mut().filter(|_| self.is_open) {
-                Some((_, Block::Paragraph(text) | Block::Item { text, .. })) => {
-                    *text += &format!(" {line}")
+            _ => {
+                match self.blocks.last_mut().filter(|_| self.is_open).map(|last| &mut last.block) {
+                    Some(Block::Paragraph(text) | Block::Item { text, .. }) => {
+                        *text += &format!(" {line}")
+                    }
+                    _ => self.start(body, paragraph(line)),
                 }
-                _ => self.start(body, paragraph(line)),
-            },
+            }
         }
     }
 
     fn item(&mut self, indent: usize, text: &str) {
         let last = self.blocks.last().filter(|_| self.is_open || !self.levels.is_empty());
-        let section = last.map_or(Section::Body, |it| it.0);
-        // A list that a parameter's text leads to is within that parameter's item.
-        if self.levels.is_empty() && matches!(last, Some((_, Block::Item { .. }))) {
+        let section = last.map_or(Section::Body, |last| last.section);
+        // A list that follows a parameter's text is nested in that parameter's item.
+        if self.levels.is_empty()
+            && matches!(last, Some(SectionBlock { block: Block::Item { .. }, .. }))
+        {
             self.levels.push(0);
         }
         let level = indent + 1;
-        self.levels.retain(|it| *it < level);
-        self.blocks.push((section, Block::Item { depth: self.levels.len(), text: text.into() }));
+        self.levels.retain(|open| *open < level);
+        let block = Block::Item { depth: self.levels.len(), text: text.into() };
+        self.blocks.push(SectionBlock { section, block });
         self.levels.push(level);
         self.is_open = true;
     }
 }
 
-/// Marks the words that look like C names.
+/// Puts `::` before each word that looks like a C name, which makes it a reference.
 fn references(text: &str) -> String {
     let mark = |word: &str| match word.contains('_')
         && word.starts_with(char::is_alphabetic)

@@ -1,11 +1,11 @@
-//! A Doxygen comment as Markdown for rustdoc. Its text stays text, and its code is never run.
+//! Converts a Doxygen comment to Markdown for rustdoc. Its text stays text, and its code is never run.
 
 mod blocks;
 
 use super::markdown;
-use blocks::{Block, Section};
+use blocks::{Block, Section, SectionBlock};
 
-/// The path of an item that has this C name.
+/// Gives the rustdoc path of the item that has a C name, if there is one.
 pub type Links<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub fn markdown(lines: &[String], links: Links) -> String {
@@ -13,8 +13,9 @@ pub fn markdown(lines: &[String], links: Links) -> String {
     let mut text = String::new();
     for (section, title) in Section::TITLES {
         let (mut is_first, mut open_lists) = (true, 0);
-        for (_, block) in blocks.iter().filter(|it| it.0 == section) {
-            // An item whose parent was empty moves up, or its indentation would make it code.
+        for SectionBlock { block, .. } in blocks.iter().filter(|block| block.section == section) {
+            // If an item's parent was empty and so dropped, the item moves up a level. Otherwise its
+            // indentation would make it a code block.
             let depth = match block {
                 Block::Item { depth, .. } => Some(open_lists.min(*depth)),
                 _ => None,
@@ -28,7 +29,7 @@ pub fn markdown(lines: &[String], links: Links) -> String {
             }
             text += if depth.is_some() && open_lists > 0 { "\n" } else { "\n\n" };
             text += &written;
-            (is_first, open_lists) = (false, depth.map_or(0, |it| it + 1));
+            (is_first, open_lists) = (false, depth.map_or(0, |depth| depth + 1));
         }
     }
     text.trim_start().into()
@@ -46,7 +47,7 @@ fn write(block: &Block, depth: usize, links: Links) -> String {
         Block::Code { language, lines } => {
             let text = lines
                 .iter()
-                .map(|it| markdown::visible(it).trim_end().to_owned())
+                .map(|line| markdown::visible(line).trim_end().to_owned())
                 .collect::<Vec<_>>()
                 .join("\n");
             let text = text.trim_matches('\n');
@@ -61,16 +62,21 @@ fn write(block: &Block, depth: usize, links: Links) -> String {
     }
 }
 
-/// Splits a word such as `(::name),` into its opening, its C name and its punctuation.
-fn around_name(word: &str) -> (&str, &str, &str) {
-    let rest = word.trim_start_matches('(');
-    let name = rest.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '(']);
-    let end = &rest[name.len()..];
-    (&word[..word.len() - rest.len()], name, end)
+/// The parts of a word such as `(::name),`.
+struct WordParts<'a> {
+    opening: &'a str,
+    name: &'a str,
+    punctuation: &'a str,
 }
 
-/// The words, with each inline command turned into a code span, a `::reference` or nothing.
-fn inline(text: &str) -> String {
+fn split_word(word: &str) -> WordParts<'_> {
+    let rest = word.trim_start_matches('(');
+    let name = rest.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '(']);
+    WordParts { opening: &word[..word.len() - rest.len()], name, punctuation: &rest[name.len()..] }
+}
+
+/// Turns each inline command into a code span, a `::reference` or nothing.
+fn expand_inline_commands(text: &str) -> String {
     let text = markdown::visible(text);
     let (mut words, mut plain) = (text.split_whitespace(), Vec::new());
     while let Some(word) = words.next() {
@@ -86,7 +92,8 @@ fn inline(text: &str) -> String {
                 continue;
             }
         };
-        let (inner, name, punctuation) = around_name(words.next().unwrap_or_default());
+        let WordParts { opening: inner, name, punctuation } =
+            split_word(words.next().unwrap_or_default());
         let name = name.trim_start_matches("::");
         plain.extend(
             (!name.is_empty()).then(|| format!("{opening}{inner}{start}{name}{end}{punctuation}")),
@@ -96,20 +103,25 @@ fn inline(text: &str) -> String {
 }
 
 fn prose(text: &str, links: Links) -> Vec<String> {
-    markdown::wrap(&inline(text)).into_iter().map(|line| line_with_links(line, links)).collect()
+    markdown::wrap(&expand_inline_commands(text))
+        .into_iter()
+        .map(|line| line_with_links(line, links))
+        .collect()
 }
 
 fn line_with_links(line: &str, links: Links) -> String {
     let (mut pieces, mut run) = (Vec::new(), Vec::new());
     for word in line.split(' ') {
-        let (opening, marked, punctuation) = around_name(word);
-        let name =
-            marked.strip_prefix("::").or(marked.strip_prefix('#').filter(|it| links(it).is_some()));
-        let name =
-            name.or(Some(marked).filter(|it| punctuation.starts_with("()") && links(it).is_some()));
+        let WordParts { opening, name: marked, punctuation } = split_word(word);
+        let name = marked
+            .strip_prefix("::")
+            .or(marked.strip_prefix('#').filter(|name| links(name).is_some()));
+        let name = name
+            .or(Some(marked).filter(|name| punctuation.starts_with("()") && links(name).is_some()));
         let is_in_span =
-            run.iter().map(|it: &&str| it.matches('`').count()).sum::<usize>() % 2 == 1;
-        let Some(name) = name.filter(|it| crate::names::is_c_identifier(it) && !is_in_span) else {
+            run.iter().map(|earlier: &&str| earlier.matches('`').count()).sum::<usize>() % 2 == 1;
+        let Some(name) = name.filter(|name| crate::names::is_c_identifier(name) && !is_in_span)
+        else {
             run.push(word);
             continue;
         };
@@ -122,7 +134,7 @@ fn line_with_links(line: &str, links: Links) -> String {
         });
     }
     pieces.push(markdown::escape(&run.join(" ")));
-    pieces.retain(|it| !it.is_empty());
+    pieces.retain(|piece| !piece.is_empty());
     pieces.join(" ")
 }
 

@@ -4,13 +4,13 @@ use proc_macro2::{Literal as Token, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::rust_types::rust_type;
-use super::scope::Scope;
+use super::scope::ReleaseScope;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, number};
 use crate::model::{Literal, Type};
 use crate::plan::raw::{NamedConstant, ReleaseModule, names};
 
-pub fn emit(scope: &Scope, module: &ReleaseModule) -> Source {
+pub fn emit(scope: &ReleaseScope, module: &ReleaseModule) -> Source {
     let mut source =
         Source::new("The constants and enum values that this release adds or changes.");
     // A blank line goes between the values of one enum and those of the next.
@@ -20,7 +20,10 @@ pub fn emit(scope: &Scope, module: &ReleaseModule) -> Source {
     source
 }
 
-fn constant(scope: &Scope, NamedConstant { c_name, constant }: &NamedConstant) -> TokenStream {
+fn constant(
+    scope: &ReleaseScope,
+    NamedConstant { c_name, constant }: &NamedConstant,
+) -> TokenStream {
     let doc = scope.comment(&constant.doc, &[]);
     let name = ident(&names::of_constant(scope, c_name));
     let ty = rust_type(scope, &constant.ty);

@@ -1,4 +1,4 @@
-//! The table that says where a library is, and how its releases are told apart.
+//! Prints `releases.rs`, which says where the library is and how its releases are told apart.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -6,11 +6,11 @@ use quote::quote;
 use crate::emit::source::Source;
 use crate::emit::tokens::{number, option};
 use crate::emit::{Package, tables};
-use crate::plan::detection::{Answer, Detection, Sign, VersionProbe};
+use crate::plan::detection::{Answer, DetectionPlan, Sign, VersionProbePlan};
 use crate::release::Releases;
 use crate::rules::{Load, Version};
 
-pub fn emit(package: &Package, detection: &Detection) -> String {
+pub fn emit(package: &Package, detection: &DetectionPlan) -> String {
     let releases = package.releases;
     let mut source =
         Source::new("The known releases, where the library is, and how to tell which one it is.");
@@ -34,7 +34,8 @@ pub fn emit(package: &Package, detection: &Detection) -> String {
             fingerprints: #fingerprints,
         };
     });
-    let exports = detection.exports.iter().map(|(symbol, it)| sign(releases, symbol, it));
+    let exports =
+        detection.exports.iter().map(|(symbol, presence)| sign(releases, symbol, presence));
     source.item(quote!(const EXPORTS: &[Sign] = &[#(#exports),*];));
     source.import(quote!(bindsmith_runtime), ["table"]);
     tables::import(&mut source, releases, None);
@@ -58,7 +59,7 @@ fn search(package: &Package) -> TokenStream {
 }
 
 fn version_probe(
-    VersionProbe { function, answer, returns_status, needs_start }: &VersionProbe,
+    VersionProbePlan { function, answer, returns_status, needs_start }: &VersionProbePlan,
 ) -> TokenStream {
     let answer = match answer {
         Answer::ReturnsNumber { is_wide } => quote!(ReturnsNumber { is_wide: #is_wide }),
@@ -82,17 +83,18 @@ fn version_probe(
     })
 }
 
-fn fingerprints(releases: &Releases, detection: &Detection) -> TokenStream {
+fn fingerprints(releases: &Releases, detection: &DetectionPlan) -> TokenStream {
     let numbers = |version: &Version| {
         let numbers = version.iter().map(|number| Literal::u64_unsuffixed(*number));
         quote!(&[#(#numbers),*])
     };
-    let versions = detection.versions.iter().map(|(release, version)| {
-        let (release, version) = (tables::release(releases, *release), numbers(version));
+    let versions = detection.versions.iter().map(|entry| {
+        let (release, version) =
+            (tables::release(releases, entry.release), numbers(&entry.version));
         quote!((#release, #version))
     });
     let ignored = detection.ignored_versions.iter().map(numbers);
-    let names = detection.names.iter().map(|(name, it)| sign(releases, name, it));
+    let names = detection.names.iter().map(|(name, presence)| sign(releases, name, presence));
     let (all, development) =
         (releases.names(), tables::span_slice(releases, &detection.development));
     quote!(table::Fingerprints {

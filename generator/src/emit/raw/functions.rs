@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::rust_types::{function_pointer, return_type, rust_type};
-use super::scope::Scope;
+use super::scope::ReleaseScope;
 use crate::emit::markdown;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, tuple};
@@ -26,11 +26,10 @@ struct AddressOnly {
 }
 
 /// `note` is added to the documentation.
-fn prototype(scope: &Scope, function: &Function, note: Option<&str>) -> Prototype {
-    let bounds = function
-        .params
-        .iter()
-        .filter_map(|it| Some(format!("`{}` is declared with {} elements.", it.name, it.bound?)));
+fn prototype(scope: &ReleaseScope, function: &Function, note: Option<&str>) -> Prototype {
+    let bounds = function.params.iter().filter_map(|param| {
+        Some(format!("`{}` is declared with {} elements.", param.name, param.bound?))
+    });
     let mut attributes =
         scope.comment(&function.doc, &bounds.chain(note.map(String::from)).collect::<Vec<_>>());
     attributes.extend(function.deprecation.as_ref().map(|note| match note.is_empty() {
@@ -47,7 +46,7 @@ fn prototype(scope: &Scope, function: &Function, note: Option<&str>) -> Prototyp
     }
 }
 
-pub fn method(scope: &Scope, method: &Method) -> TokenStream {
+pub fn method(scope: &ReleaseScope, method: &Method) -> TokenStream {
     let (function, key) = (method.function, ident(&method.key));
     let name = ident(&method.name);
     let address_only = match function.form {
@@ -57,7 +56,7 @@ pub fn method(scope: &Scope, method: &Method) -> TokenStream {
             pointer_type: rust_type(scope, &function.returns),
         }),
         Form::Variadic => {
-            let params = function.params.iter().map(|it| &it.ty);
+            let params = function.params.iter().map(|param| &param.ty);
             let pointer_type = function_pointer(scope, params, true, &function.returns, &quote!());
             let note = "This gives the function itself, since a method cannot be variadic.";
             Some(AddressOnly { note, pointer_type })
@@ -89,7 +88,7 @@ pub fn method(scope: &Scope, method: &Method) -> TokenStream {
 }
 
 /// Adds the `extern` block of a release's own functions. `link` names the library to link.
-pub fn declarations(source: &mut Source, scope: &Scope, module: &ReleaseModule, link: &str) {
+pub fn declarations(source: &mut Source, scope: &ReleaseScope, module: &ReleaseModule, link: &str) {
     let declaration = |c_name: &&str| {
         let function = &module.header.functions[*c_name];
         let Prototype { attributes, param_names: names, param_types: types } =

@@ -9,7 +9,7 @@ use proc_macro2::Ident;
 use quote::quote;
 
 use super::functions;
-use super::scope::{Scope, module_name};
+use super::scope::{ReleaseScope, module_name};
 use crate::emit::source::Source;
 use crate::emit::tokens::ident;
 use crate::emit::{Crate, tables};
@@ -21,7 +21,7 @@ pub fn emit(releases: &Releases, plan: &RawCrate, output: &mut Crate) {
     let mut files = BTreeSet::new();
     for (set, group) in &plan.method_groups {
         let Some(&first) = set.first() else { continue };
-        let scope = Scope::new(releases, &plan.modules[first]);
+        let scope = ReleaseScope::new(releases, &plan.modules[first]);
         let print = |method: &Method| functions::method(&scope, method);
         let mut source = Source::new(&format!(
             "The methods that are the same in these releases: {}.",

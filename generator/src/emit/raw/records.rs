@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::rust_types::rust_type;
-use super::scope::Scope;
+use super::scope::ReleaseScope;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int, number};
 use crate::layout::{self, Slot, WIDEST_INTEGER};
@@ -36,7 +36,7 @@ fn alignment(align: u64) -> Alignment {
 
 pub fn record(
     source: &mut Source,
-    scope: &Scope,
+    scope: &ReleaseScope,
     doc: &TokenStream,
     name: &Ident,
     record: &Record,
@@ -73,11 +73,9 @@ pub fn record(
                 // All the bit-fields of a union are at offset 0, so there the index tells them apart.
                 let label = if record.is_union { index as u64 } else { *offset };
                 let (storage, size) = (format_ident!("_bits_{label}"), number(*size));
-                accessors.extend(
-                    fields
-                        .iter()
-                        .flat_map(|it| bit_field_accessors(scope, record, it, &storage, *offset)),
-                );
+                accessors.extend(fields.iter().flat_map(|field| {
+                    bit_field_accessors(scope, record, field, &storage, *offset)
+                }));
                 quote!(pub #storage: [u8; #size],)
             }
             Slot::Padding { size } => {
@@ -121,7 +119,7 @@ fn impl_default(source: &mut Source, name: &Ident, layout: Layout) {
 
 /// The getter and the setter of a bit-field.
 fn bit_field_accessors(
-    scope: &Scope,
+    scope: &ReleaseScope,
     record: &Record,
     field: &Field,
     storage: &Ident,
@@ -131,7 +129,7 @@ fn bit_field_accessors(
     let setter = ident(&names::of_setter(record, field));
     let (offset, width) =
         (number(field.bit_offset - storage_offset * 8), number(field.bit_width.unwrap_or(0)));
-    let is_signed = scope.integer(&field.ty).is_some_and(|it| it.is_signed);
+    let is_signed = scope.integer(&field.ty).is_some_and(|integer| integer.is_signed);
     let read = quote!(bits::get(&self.#storage, #offset, #width, #is_signed));
     let (read, value) = match scope.resolve(&field.ty) {
         Type::Bool => (quote!(#read != 0), quote!(value)),

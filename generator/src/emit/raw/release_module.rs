@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::scope::{Scope, module_name};
+use super::scope::{ReleaseScope, module_name};
 use super::{constants, functions, layouts, types};
 use crate::emit::source::Source;
 use crate::emit::tokens::{doc, ident};
@@ -27,7 +27,8 @@ struct Submodule<'a> {
 
 pub fn emit(package: &Package, module: &ReleaseModule, output: &mut Crate) {
     let releases = package.releases;
-    let (scope, folder) = (Scope::new(releases, module), module_name(releases, module.release));
+    let (scope, folder) =
+        (ReleaseScope::new(releases, module), module_name(releases, module.release));
     let mut declarations = TokenStream::new();
     let mut exports = TokenStream::new();
     for mut file in submodules(package, module, &scope) {
@@ -68,7 +69,7 @@ pub fn emit(package: &Package, module: &ReleaseModule, output: &mut Crate) {
 fn submodules<'a>(
     package: &Package,
     module: &'a ReleaseModule,
-    scope: &Scope,
+    scope: &ReleaseScope,
 ) -> [Submodule<'a>; 4] {
     let mut link = Source::new("Plain declarations, for a program that links the library.");
     reexport(&mut link, package.releases, &[&module.function_exports]);

@@ -17,7 +17,7 @@ pub fn rust_type_in(header: &Header, ty: &Type, path: &TokenStream) -> TokenStre
         Type::Void => quote!(c_void),
         Type::Bool => quote!(bool),
         Type::Char => quote!(c_char),
-        Type::Int(it) => int(*it).into_token_stream(),
+        Type::Int(integer) => int(*integer).into_token_stream(),
         Type::F32 => quote!(f32),
         Type::F64 => quote!(f64),
         Type::Pointer { to, is_const } => {
@@ -46,8 +46,9 @@ pub fn function_pointer<'a>(
     returns: &Type,
     path: &TokenStream,
 ) -> TokenStream {
-    let params =
-        params.map(|it| rust_type_in(header, it, path)).chain(is_variadic.then(|| quote!(...)));
+    let params = params
+        .map(|param| rust_type_in(header, param, path))
+        .chain(is_variadic.then(|| quote!(...)));
     let is_void = *header.resolve(returns) == Type::Void;
     let returns = (!is_void).then(|| rust_type_in(header, returns, path)).into_iter();
     quote!(unsafe extern "C" fn(#(#params),*) #(-> #returns)*)

@@ -17,13 +17,13 @@ pub fn module_name(releases: &Releases, release: ReleaseId) -> Ident {
     format_ident!("v{}", releases.slug(release))
 }
 
-pub struct Scope<'a> {
+pub struct ReleaseScope<'a> {
     header: &'a Header,
     module: Ident,
     enum_values: HashSet<&'a str>,
 }
 
-impl Deref for Scope<'_> {
+impl Deref for ReleaseScope<'_> {
     type Target = Header;
 
     fn deref(&self) -> &Header {
@@ -31,14 +31,17 @@ impl Deref for Scope<'_> {
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> ReleaseScope<'a> {
     pub fn new(releases: &Releases, module: &ReleaseModule<'a>) -> Self {
         let header = module.header;
-        let enums = header.types.keys().filter_map(|it| header.enum_named(it));
+        let enums = header.types.keys().filter_map(|name| header.enum_named(name));
         Self {
             header,
             module: module_name(releases, module.release),
-            enum_values: enums.flat_map(|it| &it.variants).map(|it| &*it.name).collect(),
+            enum_values: enums
+                .flat_map(|definition| &definition.variants)
+                .map(|variant| &*variant.name)
+                .collect(),
         }
     }
 
@@ -53,8 +56,11 @@ impl<'a> Scope<'a> {
     /// Doc attributes for a header's comment, followed by `own` paragraphs, which are Markdown.
     pub fn comment(&self, doc: &Doc, own: &[String]) -> TokenStream {
         let text = doxygen::markdown(&doc.0, &|name| self.link(name));
-        let paragraphs: Vec<_> =
-            Some(text).filter(|it| !it.is_empty()).into_iter().chain(own.to_vec()).collect();
+        let paragraphs: Vec<_> = Some(text)
+            .filter(|markdown| !markdown.is_empty())
+            .into_iter()
+            .chain(own.to_vec())
+            .collect();
         tokens::doc([], &paragraphs)
     }
 

@@ -5,14 +5,14 @@ use quote::quote;
 
 use super::records;
 use super::rust_types::rust_type;
-use super::scope::Scope;
+use super::scope::ReleaseScope;
 use crate::emit::source::Source;
 use crate::emit::tokens::{ident, int};
 use crate::model::{Enum, TypeKind};
 use crate::plan::raw::ReleaseModule;
 use crate::plan::raw::names::{self, TypeName};
 
-pub fn emit(scope: &Scope, module: &ReleaseModule) -> Source {
+pub fn emit(scope: &ReleaseScope, module: &ReleaseModule) -> Source {
     let mut source = Source::new("The types that this release adds or changes.");
     for c_name in &module.types {
         let definition = &scope.types[*c_name];
@@ -23,8 +23,8 @@ pub fn emit(scope: &Scope, module: &ReleaseModule) -> Source {
                 let target = rust_type(scope, target);
                 source.item(quote!(#doc pub type #name = #target;));
             }
-            TypeKind::Enum(it) => enumeration(&mut source, &doc, &name, it),
-            TypeKind::Record(it) => records::record(&mut source, scope, &doc, &name, it),
+            TypeKind::Enum(definition) => enumeration(&mut source, &doc, &name, definition),
+            TypeKind::Record(record) => records::record(&mut source, scope, &doc, &name, record),
             TypeKind::Blob(layout) => records::blob(&mut source, &doc, &name, *layout),
             TypeKind::Incomplete => source.item(quote! {
                 #doc
@@ -36,7 +36,7 @@ pub fn emit(scope: &Scope, module: &ReleaseModule) -> Source {
                 }
             }),
         }
-        if let Some(alias) = alias.map(|it| ident(&it)) {
+        if let Some(alias) = alias.map(|alias| ident(&alias)) {
             source.item(quote!(pub use self::#name as #alias;));
         }
     }

@@ -1,41 +1,50 @@
-//! The functions that are asked which release a library is, and what each release answers.
+//! Checks the functions that are called to detect a release, and collects what each release answers.
 
 use bindsmith_runtime::detect::{self, MOST_NUMBERS};
 
 use crate::history::History;
+use crate::history::abi::Declaration;
 use crate::model::{Field, Function, Header, Literal, Record, Type};
 use crate::problem::Problem;
 use crate::release::ReleaseId;
 use crate::rules::{self, Rules, Text, Version};
 
-/// As in the runtime.
+/// The runtime can pass this many pointers to a version probe.
 const MOST_POINTERS: usize = 4;
 
-pub struct VersionProbe {
+/// This mirrors the runtime's `table::VersionProbe`.
+pub struct VersionProbePlan {
     pub function: String,
     pub answer: Answer,
     pub returns_status: bool,
     pub needs_start: bool,
 }
 
-/// As in the runtime.
+/// How a function gives its version. This mirrors the runtime's `table::Answer`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     ReturnsNumber { is_wide: bool },
     ReturnsText,
     LendsText,
     FillsText { is_length_wide: bool },
-    FillsNumbers { size: u64, pointers: Vec<u64>, numbers: Vec<Number> },
+    FillsNumbers { size: u64, pointers: Vec<u64>, numbers: Vec<NumberPlace> },
 }
 
-/// Where one of a version's numbers is, in bytes.
+/// One of the versions that a release reports.
+pub struct ReportedVersion {
+    pub release: ReleaseId,
+    pub version: Version,
+}
+
+/// Where the probe writes one of a version's numbers, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Number {
+pub struct NumberPlace {
     pub offset: u64,
     pub size: u64,
 }
 
-/// How a function with this signature would give a version. Of a struct, every integer counts.
+/// How a function with this signature would give a version, or `None` if it cannot. If it fills a
+/// struct, each integer field is taken for one of the version's numbers.
 pub fn answer_of(header: &Header, function: &Function) -> Option<Answer> {
     let is_text = |ty| header.pointee(ty).is_some_and(|(to, _)| *to == Type::Char);
     let is_wide = |ty| match header.integer(ty)?.bits() {
@@ -54,7 +63,7 @@ pub fn answer_of(header: &Header, function: &Function) -> Option<Answer> {
         }
         [only] if filled_struct(header, function).is_some() => {
             let record = header.record(filled(only)?)?;
-            let numbers = record.fields.iter().filter_map(|field| number(header, field));
+            let numbers = record.fields.iter().filter_map(|field| number_place(header, field));
             let numbers: Vec<_> = numbers.take(MOST_NUMBERS).collect();
             numbers.first()?;
             Answer::FillsNumbers { size: record.layout.size, pointers: vec![0], numbers }
@@ -63,7 +72,7 @@ pub fn answer_of(header: &Header, function: &Function) -> Option<Answer> {
             let number = |(slot, ty): (u64, _)| {
                 let to = filled(ty).filter(|to| matches!(to, Type::Int(_)))?;
                 let bits = Some(header.integer(to)?.bits()).filter(|bits| *bits <= 64)?;
-                Some(Number { offset: 8 * slot, size: u64::from(bits / 8) })
+                Some(NumberPlace { offset: 8 * slot, size: u64::from(bits / 8) })
             };
             let numbers: Vec<_> =
                 (0..).zip(pointers.iter().copied()).map(number).collect::<Option<_>>()?;
@@ -81,21 +90,23 @@ fn filled_struct<'a>(header: &'a Header, function: &'a Function) -> Option<&'a R
     header.record(header.pointee(&param.ty)?.0).filter(|record| !record.is_union)
 }
 
-fn number(header: &Header, field: &Field) -> Option<Number> {
+fn number_place(header: &Header, field: &Field) -> Option<NumberPlace> {
     let is_whole = header.integer(&field.ty)?.bits() <= 64 && field.bit_width.is_none();
-    is_whole.then(|| Number { offset: field.offset(), size: field.layout.size })
+    is_whole.then(|| NumberPlace { offset: field.offset(), size: field.layout.size })
 }
 
-/// Each release's header with its declaration of `name`.
-fn declarations<'a>(history: &'a History, name: &str) -> Vec<(&'a Header, &'a Function)> {
+/// The declarations of the function `name`, from the oldest release to the newest.
+fn declarations<'a>(history: &'a History, name: &str) -> Vec<Declaration<'a>> {
     let headers = history.headers.iter();
-    headers.filter_map(|header| Some((header, header.functions.get(name)?))).collect()
+    headers
+        .filter_map(|header| Some(Declaration { header, function: header.functions.get(name)? }))
+        .collect()
 }
 
 pub(super) fn version_probe(
     history: &History,
     rules: &Rules,
-) -> Result<Option<VersionProbe>, Problem> {
+) -> Result<Option<VersionProbePlan>, Problem> {
     let Some(rule) = &rules.detection.version_probe else { return Ok(None) };
     let refuse = |help: &str| {
         rule.function.problem(format!("`{}` cannot be this probe", &*rule.function)).help(help)
@@ -103,10 +114,14 @@ pub(super) fn version_probe(
     let all = declarations(history, &rule.function);
     let named = rule.named_as_in.map(|release| &history.headers[release]);
     let model = match named {
-        Some(header) => header.functions.get(&rule.function.value).map(|it| (header, it)),
+        Some(header) => header
+            .functions
+            .get(&rule.function.value)
+            .map(|function| Declaration { header, function }),
         None => all.last().copied(),
     };
-    let (header, function) = model.ok_or_else(|| refuse("`release` must name one that has it"))?;
+    let model = model.ok_or_else(|| refuse("`release` must name one that has it"))?;
+    let Declaration { header, function } = model;
     let mut answer = answer_of(header, function).ok_or_else(|| {
         refuse(
             "it must return a number or a string and take nothing, or else return nothing or 32 bits \
@@ -115,13 +130,14 @@ pub(super) fn version_probe(
     })?;
     choose_fields(rule, header, function, &mut answer)?;
 
-    // It runs before the release is known, so it must look the same in all of them.
-    let is_void = |header: &Header, it: &Function| *header.resolve(&it.returns) == Type::Void;
-    for (other_header, other) in all {
+    // The probe is called before the release is known, so one way of calling it must fit them all.
+    let is_void =
+        |header: &Header, function: &Function| *header.resolve(&function.returns) == Type::Void;
+    for declaration in all {
+        let Declaration { header: other_header, function: other } = declaration;
         if other.symbol != function.symbol
             || is_void(other_header, other) != is_void(header, function)
-            || rule.named_as_in.is_none()
-                && has_moved(&answer, (header, function), (other_header, other))
+            || rule.named_as_in.is_none() && has_moved(&answer, model, declaration)
             || !extend_to(&mut answer, other_header, other)
         {
             return Err(refuse(
@@ -130,10 +146,10 @@ pub(super) fn version_probe(
         }
     }
     let (returns_status, function) = (!is_void(header, function), function.symbol.clone());
-    Ok(Some(VersionProbe { function, answer, returns_status, needs_start: rule.needs_start }))
+    Ok(Some(VersionProbePlan { function, answer, returns_status, needs_start: rule.needs_start }))
 }
 
-/// Puts the fields that the rule names in place of all of a struct's integers.
+/// If the rule names fields, makes `answer` read those and not all of the struct's integers.
 fn choose_fields(
     rule: &rules::VersionProbe,
     header: &Header,
@@ -142,8 +158,9 @@ fn choose_fields(
 ) -> Result<(), Problem> {
     let find = |name: &Text| {
         let fields = filled_struct(header, function).into_iter().flat_map(|record| &record.fields);
-        let found =
-            fields.filter(|field| field.name == name.value).find_map(|it| number(header, it));
+        let found = fields
+            .filter(|field| field.name == name.value)
+            .find_map(|field| number_place(header, field));
         found.ok_or_else(|| {
             let message =
                 format!("`{}` fills no struct with an integer `{}`", &*rule.function, &**name);
@@ -161,20 +178,24 @@ fn choose_fields(
 }
 
 /// Whether a field that `answer` reads from the `model` struct is elsewhere in the `other`.
-fn has_moved(answer: &Answer, model: (&Header, &Function), other: (&Header, &Function)) -> bool {
-    let [own, other] = [model, other].map(|(header, function)| filled_struct(header, function));
+fn has_moved(answer: &Answer, model: Declaration, other: Declaration) -> bool {
+    let [own, other] =
+        [model, other].map(|Declaration { header, function }| filled_struct(header, function));
     let (Answer::FillsNumbers { numbers, .. }, Some(own), Some(other)) = (answer, own, other)
     else {
         return false;
     };
-    let mut read =
-        own.fields.iter().filter(|field| numbers.iter().any(|it| it.offset == field.offset()));
+    let mut read = own
+        .fields
+        .iter()
+        .filter(|field| numbers.iter().any(|number| number.offset == field.offset()));
     read.any(|field| {
-        other.fields.iter().any(|it| it.name == field.name && it.offset() != field.offset())
+        other.fields.iter().any(|twin| twin.name == field.name && twin.offset() != field.offset())
     })
 }
 
-/// Whether `answer` is right for this declaration too, once it has room for its struct.
+/// Grows the buffer of `answer` to hold this declaration's struct, and says whether `answer` is
+/// then right for it.
 fn extend_to(answer: &mut Answer, header: &Header, function: &Function) -> bool {
     let own = answer_of(header, function);
     let (Answer::FillsNumbers { size, pointers, numbers }, Some(record)) =
@@ -183,31 +204,35 @@ fn extend_to(answer: &mut Answer, header: &Header, function: &Function) -> bool 
         return own.as_ref() == Some(answer);
     };
     *size = record.layout.size.max(*size);
-    // Where a release has padding in a number's place, that stays zero.
-    let has_place = |wanted: &Number| {
+    // A release may have padding where a number is read. That is harmless, since it stays zero.
+    let has_place = |wanted: &NumberPlace| {
         let overlaps = |field: &&Field| {
             field.offset() < wanted.offset + wanted.size
                 && wanted.offset < field.offset() + field.layout.size
         };
-        record.fields.iter().filter(overlaps).all(|field| number(header, field) == Some(*wanted))
+        record
+            .fields
+            .iter()
+            .filter(overlaps)
+            .all(|field| number_place(header, field) == Some(*wanted))
     };
     own.is_some() && *pointers == [0] && numbers.iter().all(has_place)
 }
 
-/// What the rules list for each release, and what its header's macros say.
-pub(super) fn versions(history: &History, rules: &Rules) -> Vec<(ReleaseId, Version)> {
+/// The versions that the rules list for each release, and the one in its header's macros.
+pub(super) fn versions(history: &History, rules: &Rules) -> Vec<ReportedVersion> {
     let macros = rules.detection.version_probe.as_ref().map_or(&[][..], |probe| &probe.macros);
     let of_release = |(release, header): (ReleaseId, &Header)| {
         let listed = rules.detection.releases.get(&release).map(|signs| signs.versions.clone());
         let mut versions = listed.unwrap_or_default();
         let is_new = |own: &Version| !versions.iter().any(|listed| own.starts_with(listed));
         versions.extend(in_macros(header, macros).filter(is_new));
-        versions.into_iter().map(move |version| (release, version))
+        versions.into_iter().map(move |version| ReportedVersion { release, version })
     };
     history.headers.iter().enumerate().flat_map(of_release).collect()
 }
 
-/// The numbers of those of the macros that this header has.
+/// The version that these macros spell. Those that the header lacks are skipped.
 pub fn in_macros(header: &Header, macros: &[Text]) -> Option<Version> {
     let values = macros.iter().filter_map(|name| header.constants.get(&name.value));
     let texts = values.map(|constant| match &constant.value {
@@ -221,8 +246,8 @@ pub fn in_macros(header: &Header, macros: &[Text]) -> Option<Version> {
 pub(super) fn name_probe(history: &History, rules: &Rules) -> Result<Option<String>, Problem> {
     let Some(name) = &rules.detection.name_probe else { return Ok(None) };
     let all = declarations(history, name);
-    let symbol = all.first().map(|(_, function)| function.symbol.clone());
-    let fits = |(header, function): &(&Header, &Function)| {
+    let symbol = all.first().map(|first| first.function.symbol.clone());
+    let fits = |Declaration { header, function }: &Declaration| {
         Some(&function.symbol) == symbol.as_ref()
             && header.integer(&function.returns).is_some_and(|int| int.bits() == 32)
             && matches!(&function.params[..], [param] if header.pointee(&param.ty) == Some((&Type::Char, true)))

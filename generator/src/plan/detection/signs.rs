@@ -1,4 +1,4 @@
-//! Which releases have each export and each name.
+//! Collects the signs of each release: the symbols that it exports, and the names that it knows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,14 +9,14 @@ use crate::names::matches;
 use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::Rules;
 
-/// As in the runtime.
+/// The releases that have one symbol or name. This mirrors the runtime's `table::Sign`.
 #[derive(Default)]
 pub struct Sign {
-    /// Empty if only later releases have it.
+    /// This is empty if only releases after the newest have it.
     pub releases: ReleaseSet,
-    /// Some builds of these lack it.
+    /// Some builds of these releases lack it.
     pub optional: ReleaseSet,
-    /// Only the builds that export this have it.
+    /// If this is set, only the builds that export this other symbol have it.
     pub beside: Option<String>,
 }
 
@@ -25,7 +25,7 @@ impl Sign {
         self.releases.contains(&release) && !self.optional.contains(&release)
     }
 
-    /// A build of `release` may have it, unless it is known to.
+    /// Makes it optional in `release`, unless that release is already known to have it.
     fn allow_in(&mut self, release: ReleaseId) {
         if self.releases.insert(release) {
             self.optional.insert(release);
@@ -47,11 +47,11 @@ pub(super) fn exports(
         }
     }
     for (release, header) in history.headers.iter().enumerate() {
-        let (exported, replaced) = (recorded.get(&release), replaced_stems(header, rules));
+        let (exported, stems) = (recorded.get(&release), current_stems(header, rules));
         for (symbol, sign) in &mut signs {
             let is_older = sign.releases.first().is_some_and(|first| *first < release);
             if exported.is_some_and(|all| all.contains(symbol))
-                || is_older && replaced.contains(stem(symbol))
+                || is_older && stems.contains(stem(symbol))
             {
                 sign.allow_in(release);
             }
@@ -67,20 +67,26 @@ pub(super) fn exports(
 fn declared(history: &History, rules: &Rules, recorded: &Recorded) -> BTreeMap<String, Sign> {
     let mut signs: BTreeMap<String, Sign> = BTreeMap::new();
     for (release, header) in history.headers.iter().enumerate() {
-        let optional = rules.detection.releases.get(&release).map_or(&[][..], |it| &it.optional);
+        let optional =
+            rules.detection.releases.get(&release).map_or(&[][..], |signs| &signs.optional);
         let is_evidence =
             |name| !rules.detection.ignored_exports.iter().any(|pattern| matches(pattern, name));
         for (name, function) in header.functions.iter().filter(|(name, _)| is_evidence(name)) {
-            // A function that may go by a mangled or versioned symbol need not have its plain one.
+            // If a rule reaches the function by a mangled or versioned symbol, a build may lack
+            // the plain one.
             let mut symbols = rules.functions.get(name).into_iter().flat_map(|rule| &rule.symbols);
-            let has_stand_in = symbols.any(|it| {
-                it.scope.contains(&release) && !history.functions.0.contains_key(&it.symbol.value)
+            let has_stand_in = symbols.any(|candidate| {
+                candidate.scope.contains(&release)
+                    && !history.functions.0.contains_key(&candidate.symbol.value)
             });
             let is_unexported =
                 recorded.get(&release).is_some_and(|all| !all.contains(&function.symbol));
             let sign = signs.entry(function.symbol.clone()).or_default();
             sign.releases.insert(release);
-            if has_stand_in || is_unexported || optional.iter().any(|it| matches(it, name)) {
+            if has_stand_in
+                || is_unexported
+                || optional.iter().any(|pattern| matches(pattern, name))
+            {
                 sign.optional.insert(release);
             }
         }
@@ -88,9 +94,9 @@ fn declared(history: &History, rules: &Rules, recorded: &Recorded) -> BTreeMap<S
     signs
 }
 
-/// The stems of the symbols that a release has a successor of. A library keeps such a symbol for
-/// old programs, so it is no sign of an old release.
-fn replaced_stems<'a>(header: &'a Header, rules: &'a Rules) -> BTreeSet<&'a str> {
+/// The stems of all the symbols that a release uses. A library that has `f_v2` may keep `f` for
+/// old programs, so an older symbol with one of these stems is no sign of an older release.
+fn current_stems<'a>(header: &'a Header, rules: &'a Rules) -> BTreeSet<&'a str> {
     let stems = header.functions.iter().flat_map(|(name, function)| {
         let listed = rules.functions.get(name).into_iter().flat_map(|rule| &rule.symbols);
         listed.map(|candidate| candidate.base_name()).chain([&**name, &*function.symbol])
@@ -105,7 +111,8 @@ fn stem(symbol: &str) -> &str {
     stem.filter(|_| unnumbered != symbol).unwrap_or(symbol)
 }
 
-/// A name is known from the release that lists it on, for as long as the header has it.
+/// The name probe knows a name in the release whose rule lists it, and in each later release whose
+/// header has it.
 pub(super) fn names(history: &History, rules: &Rules) -> Vec<(String, Sign)> {
     let own = rules.detection.releases.iter().flat_map(|(first, signs)| {
         signs.names.iter().map(|name| {

@@ -5,7 +5,7 @@ pub mod names;
 
 use std::collections::BTreeMap;
 
-use super::detection::{self, Detection};
+use super::detection::{self, DetectionPlan};
 use super::symbols::{Signature, exact_signature};
 use crate::exports::Recorded;
 use crate::history::History;
@@ -20,7 +20,7 @@ pub struct RawCrate<'a> {
     /// The methods, by the releases that share their definition.
     pub method_groups: BTreeMap<ReleaseSet, MethodGroup<'a>>,
     pub signatures: Vec<Signature>,
-    pub detection: Detection,
+    pub detection: DetectionPlan,
 }
 
 /// The methods that one set of releases shares.

@@ -45,11 +45,12 @@ impl Reach {
         // A pattern is not enough for a function that is known to change: the vouch must name it.
         let is_vouched = vouch.is_some_and(|vouch| match is_stable {
             true => {
-                vouch.functions.is_empty() || vouch.functions.iter().any(|it| matches(it, name))
+                vouch.functions.is_empty()
+                    || vouch.functions.iter().any(|pattern| matches(pattern, name))
             }
             false => vouch.functions.iter().any(|listed| listed.value == name),
         });
-        let trust = if is_stable && callers.iter().all(|it| is_plain(rules, *it)) {
+        let trust = if is_stable && callers.iter().all(|caller| is_plain(rules, *caller)) {
             Trust::Plain
         } else if is_vouched && rules.detection.later_than(newest).is_some() {
             Trust::Vouched
