@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::exports::{self, Recorded};
 use crate::names::{is_free_crate_name, is_identifier, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
-use crate::{rules, text};
+use crate::{rules, text, write};
 
 const RULES_FILE: &str = "rules.toml";
 
@@ -34,13 +36,25 @@ pub struct HandWritten {
 }
 
 impl Project {
-    /// An empty `root` is the current folder.
+    /// The project in `root`. An empty path means the current folder.
     pub fn new(root: &Path) -> Self {
         Self { root: root.into() }
     }
 
     pub fn default_output(&self) -> PathBuf {
         self.root.join("generated")
+    }
+
+    pub fn headers_folder(&self) -> PathBuf {
+        self.root.join("headers")
+    }
+
+    /// Clears up after an `init` or a `vendor` that was killed while it wrote.
+    pub fn recover_headers(&self) -> Result<(), Problem> {
+        let headers = self.headers_folder();
+        write::recover(&headers)?;
+        let libraries = entries(&headers, Path::is_dir).unwrap_or_default();
+        libraries.iter().try_for_each(|name| write::recover(&headers.join(name)))
     }
 
     /// Whether `runtime/` is the runtime crate, as in bindsmith's own repository.
@@ -51,7 +65,7 @@ impl Project {
         name.and_then(|name| name.as_str()) == Some("bindsmith-runtime")
     }
 
-    /// The libraries named, or with no name all of them.
+    /// The libraries that are named, or all of them if `wanted` is empty.
     pub fn libraries(&self, wanted: &[String]) -> Result<Vec<Library>, Problem> {
         self.names(wanted)?.into_iter().map(|name| self.read(name, None)).collect()
     }
@@ -60,14 +74,14 @@ impl Project {
         self.names(&[name.into()]).and_then(|_| self.read(name.into(), None))
     }
 
-    /// The library as it would be with this release.
+    /// The library as it will be once `release` is added.
     pub fn library_with(&self, name: &str, release: &str) -> Result<Library, Problem> {
         self.names(&[name.into()]).and_then(|_| self.read(name.into(), Some(release)))
     }
 
-    /// One that is not there yet, with its first release.
+    /// A library that does not exist yet, with its first release.
     pub fn new_library(&self, name: &str, release: &str) -> Result<Library, Problem> {
-        let folder = self.root.join("headers").join(name);
+        let folder = self.headers_folder().join(name);
         if is_package_name(name) && folder.symlink_metadata().is_ok() {
             let problem = Problem::new(format!("{} is there already", folder.display()));
             return Err(problem.help("add a release to it with `vendor`"));
@@ -81,7 +95,7 @@ impl Project {
     }
 
     fn names(&self, wanted: &[String]) -> Result<Vec<String>, Problem> {
-        let headers = self.root.join("headers");
+        let headers = self.headers_folder();
         let hint = "run this in a folder that has headers/<lib>/rules.toml, name one with --root, or start one with `init`";
         let mut names = entries(&headers, Path::is_dir).map_err(|problem| problem.help(hint))?;
         if names.is_empty() {
@@ -96,17 +110,17 @@ impl Project {
     }
 
     fn read(&self, name: String, extra_release: Option<&str>) -> Result<Library, Problem> {
-        let folder = self.root.join("headers").join(&name);
+        let folder = self.headers_folder().join(&name);
         if !is_package_name(&name) {
             let message = "a library's name is a letter, then letters, digits, `-` and `_`";
             return Err(Problem::new(message).in_file(folder));
         }
         let mut names = if folder.exists() { entries(&folder, Path::is_dir)? } else { Vec::new() };
-        names.retain(|it| Some(&**it) != extra_release);
+        names.retain(|release| Some(&**release) != extra_release);
         names.extend(extra_release.map(String::from));
         let releases =
             Releases::new(names).map_err(|message| Problem::new(message).in_file(&folder))?;
-        // What is wrong with the rule file is reported when all of it is read.
+        // Only the order of releases is needed here. Errors are reported when the whole file is read.
         let rule_file = read_text(&folder.join(RULES_FILE)).unwrap_or_default();
         let releases = releases.reordered(&rules::stated_order(&rule_file));
         Ok(Library { root: self.root.clone(), name, releases, folder })
@@ -143,11 +157,27 @@ impl Library {
         files.filter(|(_, file)| file.exists()).map(read).collect()
     }
 
+    /// Every file and folder of the project that generating this library may read. [Stamps](crate::stamps)
+    /// rely on this being complete. Returns `None` if a folder cannot be listed.
+    pub fn input_paths(&self) -> Option<Vec<PathBuf>> {
+        let folders = [self.folder.clone(), self.root.join("templates").join(&self.name)];
+        let contents = (folders.into_iter().filter(|folder| folder.exists()))
+            .flat_map(|folder| WalkDir::new(folder).follow_links(true).sort_by_file_name())
+            .map(|entry| Some(entry.ok()?.into_path()));
+        let licences =
+            self.licence_names().ok()?.into_iter().map(|name| Some(self.root.join(name)));
+        contents.chain(licences).collect()
+    }
+
+    fn licence_names(&self) -> Result<Vec<String>, Problem> {
+        let mut names = entries(&Path::new(".").join(&self.root), Path::is_file)?;
+        names.retain(|name| is_licence(name));
+        Ok(names)
+    }
+
     /// The project's licence files, by name.
     pub fn licences(&self) -> Result<BTreeMap<String, String>, Problem> {
-        let mut names = entries(&Path::new(".").join(&self.root), Path::is_file)?;
-        names.retain(|it| is_licence(it));
-        names
+        self.licence_names()?
             .into_iter()
             .map(|name| Ok((name.clone(), read_text(&self.root.join(name))?)))
             .collect()
@@ -160,7 +190,7 @@ impl Library {
 
     pub fn hand_written(&self) -> Result<HandWritten, Problem> {
         let folder = self.root.join("templates").join(&self.name);
-        let guide = Some(folder.join("guide.md")).filter(|it| it.is_file());
+        let guide = Some(folder.join("guide.md")).filter(|file| file.is_file());
         let modules = rust_files(&folder)?;
         if let Some(name) = modules.keys().find(|name| !is_identifier(name)) {
             let problem = Problem::new(format!("`{name}` cannot be the name of a Rust module"));
@@ -186,7 +216,7 @@ fn rust_files(folder: &Path) -> Result<BTreeMap<String, String>, Problem> {
         .collect()
 }
 
-/// Sorted, and without hidden ones.
+/// The sorted names of the entries that `keep` accepts, without hidden ones.
 fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<String>, Problem> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.map_err(|error| Problem::io("read", folder, error))?;

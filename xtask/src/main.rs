@@ -32,7 +32,7 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
-        Task::Generator(command) => generate(&command),
+        Task::Generator(command) => generate(command),
         Task::Simulate(task) => task.run(),
         Task::Test(task) => task.run(),
         Task::Bench(task) => task.run(),
@@ -44,13 +44,14 @@ fn main() -> ExitCode {
     })
 }
 
-fn generate(command: &bindsmith::Command) -> Result<ExitCode> {
+fn generate(mut command: bindsmith::Command) -> Result<ExitCode> {
     if let Some(status) = libclang::restart_if_missing()? {
         return Ok(status);
     }
     // Messages have short paths when this runs where it usually does.
     let is_at_root = env::current_dir().is_ok_and(|current| current == unpack::repository());
     let root = if is_at_root { Path::new("") } else { unpack::repository() };
+    command.keep_stamps_in(unpack::target().join("regen-stamps"));
     // SAFETY: no thread has been started.
     Ok(unsafe { command.run(root, "cargo xtask") })
 }
@@ -61,11 +62,12 @@ fn cargo(arguments: &str) -> Command {
     command
 }
 
-/// Becomes `command` where the system can, so that signals and the exit status are its own.
+/// Replaces this process with `command` where the system can, so that signals and the exit status
+/// pass straight through.
 fn hand_over(command: &mut Command) -> Result<ExitCode> {
     #[cfg(unix)]
     let outcome = Err(std::os::unix::process::CommandExt::exec(command));
     #[cfg(not(unix))]
-    let outcome = command.status().map(|it| ExitCode::from(it.code().unwrap_or(2) as u8));
+    let outcome = command.status().map(|status| ExitCode::from(status.code().unwrap_or(2) as u8));
     anyhow::Context::with_context(outcome, || format!("cannot run {:?}", command.get_program()))
 }

@@ -10,7 +10,8 @@ use crate::parallel;
 use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
-use crate::write::{self, Change, Difference, Scope};
+use crate::stamps::{Stamp, Stamps, Unchanged};
+use crate::write::{self, Difference, FileState, OutputScope};
 
 #[derive(Debug, clap::Args)]
 pub struct Regen {
@@ -26,25 +27,40 @@ pub struct Regen {
     /// Write the crates even if that alters or removes something in their API
     #[arg(long)]
     allow_breaking: bool,
+    /// Keep stamps here, and skip the libraries that they show to be unchanged
+    #[arg(long, value_name = "DIR", hide = true)]
+    pub(super) stamps: Option<PathBuf>,
 }
 
 impl Regen {
     pub(super) fn run(&self, project: &Project, program: &str) -> Result<Outcome, Problems> {
+        if !self.check {
+            project.recover_headers()?;
+        }
         let libraries = project.libraries(&self.libraries)?;
         let names: Vec<_> = libraries.iter().map(|it| it.name.clone()).collect();
         let folder = self.out.clone().unwrap_or_else(|| project.default_output());
+        let mut output = match self.check {
+            true => write::LockedFolder::for_reading(&folder),
+            false => write::LockedFolder::for_writing(&folder)?,
+        };
         let previous = compatibility::previous_crates(&folder);
+        // A check always generates everything, so that it rests on nothing but the inputs.
+        let stamps = self.stamps.as_deref().filter(|_| !self.check);
+        let stamps = stamps.and_then(|stamps| Stamps::new(stamps, project.has_runtime()));
         let Generated { files, summaries, warnings, mut breaks } =
-            generate(project, &libraries, &previous)?;
+            generate(project, &libraries, &previous, &folder, stamps.as_ref())?;
         warnings.iter().for_each(super::output::warn);
         let is_whole = self.libraries.is_empty() && self.out.is_none();
         if is_whole {
             breaks.take(compatibility::check_libraries(&names, &previous));
         }
-        let scope = if is_whole { Scope::Everything } else { Scope::Libraries(&names) };
+        let scope = if is_whole { OutputScope::Everything } else { OutputScope::Libraries(&names) };
 
         crate::progress::step(format!("Comparing with {}", folder.display()));
-        let _lock = write::lock(&folder);
+        if !self.check {
+            output.create()?;
+        }
         let differences = write::survey(&folder, &files, &scope)?;
         if self.check {
             return Ok(self.report(&folder, &differences, &breaks, program));
@@ -53,23 +69,23 @@ impl Regen {
             let refusal = Problem::new("nothing was written, since that would break programs");
             return Err(breaks.concluded_by(refusal.help("if that is meant, add --allow-breaking")));
         }
-        write::commit(&folder, &differences)?;
+        write::commit(&mut output, &differences)?;
         summaries.iter().for_each(say);
-        let count = |changes: &[Change]| {
-            differences.iter().filter(|it| changes.contains(&it.change)).count()
+        let count = |changes: &[FileState]| {
+            differences.iter().filter(|it| changes.contains(&it.state)).count()
         };
         let (written, removed) =
-            (count(&[Change::Changed, Change::Missing]), count(&[Change::Stale]));
+            (count(&[FileState::Changed, FileState::Missing]), count(&[FileState::Stale]));
         say(format!(
             "{}: {written} written, {removed} removed, {} unchanged",
             folder.display(),
             files.len() - written
         ));
-        for Difference { path, change, .. } in &differences {
+        for Difference { path, state, .. } in &differences {
             let path = folder.join(path);
-            match change {
-                Change::Stale => say(format!("removed {}", path.display())),
-                Change::Foreign => {
+            match state {
+                FileState::Stale => say(format!("removed {}", path.display())),
+                FileState::Foreign => {
                     say(format!("kept {}, which bindsmith did not write", path.display()))
                 }
                 _ => {}
@@ -94,7 +110,7 @@ impl Regen {
         }
         differences.iter().for_each(|it| say(it.diff(folder)));
         let (foreign, own): (Vec<_>, Vec<_>) =
-            differences.iter().partition(|it| it.change == Change::Foreign);
+            differences.iter().partition(|it| it.state == FileState::Foreign);
         complain(breaks);
         let mut commands = Vec::new();
         if !own.is_empty() {
@@ -126,24 +142,60 @@ struct Generated {
     breaks: Problems,
 }
 
+enum LibraryRun {
+    /// Its stamp shows that its crates are up to date.
+    Skipped(Unchanged),
+    Generated {
+        input: Box<Input>,
+        generated: Result<Generated, Problems>,
+    },
+}
+
 fn generate(
     project: &Project,
     libraries: &[Library],
     previous: &[Previous],
+    output: &Path,
+    stamps: Option<&Stamps>,
 ) -> Result<Generated, Problems> {
     let has_runtime = project.has_runtime();
     let each = parallel::map(libraries, |library| {
-        let input = Input::read(library.clone())?;
-        Ok::<_, Problems>((generate_library(&input, has_runtime, previous), input))
+        let stamp = stamps.and_then(|stamps| stamps.of(library));
+        if let Some(unchanged) = stamp.as_ref().and_then(|stamp| stamp.unchanged(output)) {
+            // Any other crate of this library would be removed, and that has to be checked.
+            let crates = unchanged.crates();
+            let mut on_disk = previous.iter().filter_map(|old| old.name_in(&library.name));
+            if on_disk.all(|name| crates.contains(name)) {
+                return Ok(LibraryRun::Skipped(unchanged));
+            }
+        }
+        let input = Box::new(Input::read(library.clone())?);
+        let generated = generate_library(&input, has_runtime, previous, stamp);
+        Ok::<_, Problems>(LibraryRun::Generated { input, generated })
     });
     let (mut all, mut problems) = (Generated::default(), Problems::default());
     if !has_runtime {
         all.files = emit::runtime().files;
     }
     let mut crates = BTreeMap::from([("bindsmith_runtime".to_owned(), "the runtime".to_owned())]);
-    for outcome in each {
-        let Some((generated, input)) = problems.take(outcome) else { continue };
-        problems.take(claim_crate_names(&input, &mut crates));
+    for (library, outcome) in libraries.iter().zip(each) {
+        let generated = match problems.take(outcome) {
+            None => continue,
+            Some(LibraryRun::Generated { input, generated }) => {
+                problems.take(claim_crate_names(&input, &mut crates));
+                generated
+            }
+            Some(LibraryRun::Skipped(unchanged)) => {
+                for name in unchanged.crates() {
+                    if crates.insert(crate_key(name), library.name.clone()).is_some() {
+                        // Only the library's rules can say where the clashing name is written.
+                        return generate(project, libraries, previous, output, None);
+                    }
+                }
+                let Unchanged { files, summary } = unchanged;
+                Ok(Generated { files, summaries: vec![summary], ..Generated::default() })
+            }
+        };
         let Some(Generated { files, summaries, warnings, breaks }) = problems.take(generated)
         else {
             continue;
@@ -160,14 +212,26 @@ fn generate_library(
     input: &Input,
     has_runtime: bool,
     previous: &[Previous],
+    stamp: Option<Stamp>,
 ) -> Result<Generated, Problems> {
     let plan = input.plan()?;
+    let warnings = input.check_unused_keys(&plan)?;
+    let (files, summary) = (input.emit(&plan, has_runtime)?, summary::of(input, &plan));
+    // A library that has warnings is never skipped, so that each run repeats them.
+    if let Some(stamp) = stamp.filter(|_| warnings.is_empty()) {
+        stamp.save(&input.history.headers, &files, &summary);
+    }
     Ok(Generated {
-        warnings: input.check_unused_keys(&plan)?,
-        files: input.emit(&plan, has_runtime)?,
-        summaries: vec![summary::of(input, &plan)],
+        files,
+        summaries: vec![summary],
+        warnings,
         breaks: compatibility::check(input, &plan, previous).err().unwrap_or_default(),
     })
+}
+
+/// Cargo takes names that differ only in case, or in `-` and `_`, for the same crate.
+fn crate_key(name: &str) -> String {
+    name.to_lowercase().replace('-', "_")
 }
 
 fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Result<(), Problem> {
@@ -175,9 +239,7 @@ fn claim_crate_names(input: &Input, owners: &mut BTreeMap<String, String>) -> Re
         .into_iter()
         .chain(input.rules.api.as_ref().map(|it| &it.safe_crate));
     for name in names {
-        if let Some(owner) =
-            owners.insert(name.to_lowercase().replace('-', "_"), input.library.name.clone())
-        {
+        if let Some(owner) = owners.insert(crate_key(name), input.library.name.clone()) {
             let problem = name.problem(format!("{owner} has a crate called `{}` already", &**name));
             return Err(problem.in_file(input.library.rules_file()).help("choose another `crate`"));
         }
