@@ -1,6 +1,6 @@
 //! Decides whether a function may be called in a release that has no header here.
 
-use super::candidates;
+use super::candidates::candidates;
 use crate::history::History;
 use crate::history::abi::{Declaration, has_same_signature};
 use crate::model::{Type, TypeKind};
