@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::staging::{self, Replacement};
 use crate::problem::Problem;
+use crate::progress;
 
 /// A folder that no other run changes while this value lives. The folder need not exist yet.
 pub struct LockedFolder {
@@ -48,7 +49,9 @@ impl LockedFolder {
     }
 }
 
+/// Opens the folder in order to lock it, which may mean a wait.
 fn open(folder: &Path) -> Option<File> {
+    progress::step(format!("Waiting for other runs in {}", folder.display()));
     folder.is_dir().then(|| File::open(folder).ok())?
 }
 

@@ -49,12 +49,12 @@ fn errors_have_colour_only_on_a_terminal_without_no_color() {
 
 #[test]
 fn progress_shows_on_a_terminal_while_work_takes_long() {
-    // Another run's lock holds this one up, until it has shown that it is waiting.
+    // The test holds the output folder's lock until the run has shown that it is waiting.
     let project = acme_project();
-    let wait = "exec 9<.; flock 9; \"$B\" regen 9<&- & until grep -q 'Compar.*[0-9] s)' seen; do sleep 0.1; done; flock -u 9; wait $!";
+    let wait = "mkdir generated; exec 9<generated; flock 9; \"$B\" regen 9<&- & until grep -q 'Waiting.*[0-9] s)' seen; do sleep 0.1; done; flock -u 9; wait $!";
     let mut command = Command::new("timeout");
     command.args(["120", "script", "--quiet", "--return", "--flush", "--command", wait, "seen"]);
     command.env("B", BINDSMITH).env("TERM", "xterm").env("SHELL", "/bin/sh");
-    let shown = run(command.current_dir(&project)).exits(0).says("Comparing with generated (").out;
+    let shown = run(command.current_dir(&project)).exits(0).says("Waiting for other runs in generated (").out;
     assert!(shown.contains(" \racme: 1.0, 2.0"), "the line is not cleared: {shown:?}");
 }
