@@ -14,7 +14,7 @@ use crate::release::ReleaseId;
 pub const RECORD_FILE: &str = "exports.txt";
 
 /// The exports of a real build, for each release that has a record of them.
-pub type Recorded = BTreeMap<ReleaseId, BTreeSet<String>>;
+pub type RecordedExports = BTreeMap<ReleaseId, BTreeSet<String>>;
 
 #[derive(Default)]
 pub struct Exports {

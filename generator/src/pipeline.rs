@@ -1,7 +1,7 @@
 //! Runs the stages for one library, each on the value that the one before gave.
 
 use crate::emit::{self, Files, Package};
-use crate::exports::Recorded;
+use crate::exports::RecordedExports;
 use crate::history::History;
 use crate::model::Header;
 use crate::plan::coverage::Coverage;
@@ -18,7 +18,7 @@ pub struct Input {
     pub library: Library,
     pub rules: Rules,
     pub history: History,
-    pub recorded: Recorded,
+    pub recorded: RecordedExports,
 }
 
 pub struct Plan<'a> {

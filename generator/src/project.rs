@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::exports::{self, Recorded};
+use crate::exports::{self, RecordedExports};
 use crate::names::{is_free_crate_name, is_identifier, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
@@ -149,7 +149,7 @@ impl Library {
         self.folder.join(self.releases.name(release))
     }
 
-    pub fn recorded_exports(&self) -> Result<Recorded, Problem> {
+    pub fn recorded_exports(&self) -> Result<RecordedExports, Problem> {
         let files = (self.releases.all().into_iter())
             .map(|release| (release, self.release_folder(release).join(exports::RECORD_FILE)));
         let read = |(release, file): (ReleaseId, PathBuf)| {

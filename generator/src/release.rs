@@ -15,7 +15,7 @@ pub struct Releases(Vec<String>);
 /// Consecutive releases. An end that is `None` is the oldest or the newest, so that a span still
 /// reads the same after the next release is added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
+pub struct ReleaseRange {
     pub first: Option<ReleaseId>,
     pub last: Option<ReleaseId>,
 }
@@ -90,9 +90,9 @@ impl Releases {
     }
 
     /// Splits a set into runs of consecutive releases.
-    pub fn spans(&self, set: &ReleaseSet) -> Vec<Span> {
+    pub fn spans(&self, set: &ReleaseSet) -> Vec<ReleaseRange> {
         let members: Vec<_> = set.iter().copied().collect();
-        let span = |run: &[ReleaseId]| Span {
+        let span = |run: &[ReleaseId]| ReleaseRange {
             first: run.first().copied().filter(|first| *first != 0),
             last: run.last().copied().filter(|last| *last != self.newest()),
         };
@@ -101,7 +101,7 @@ impl Releases {
 
     /// Describes a set for a person, as in `5.6 to 6.2, 6.4`.
     pub fn describe(&self, set: &ReleaseSet) -> String {
-        let words = |span: Span| match (span.first.unwrap_or(0), span.last) {
+        let words = |span: ReleaseRange| match (span.first.unwrap_or(0), span.last) {
             (0, None) => "all".into(),
             (first, None) => format!("{} and later", self.name(first)),
             (first, Some(last)) if first == last => self.name(first).into(),

@@ -41,7 +41,7 @@ pub fn convert_comment(text: &str) -> String {
 }
 
 /// What `regen` makes of a rule file.
-pub struct Output {
+pub struct Regenerated {
     /// Texts by path.
     pub files: Files,
     /// One for each key that has no effect.
@@ -74,11 +74,11 @@ impl Parsed {
         self.generate_with_warnings(rules).map(|output| output.files)
     }
 
-    pub fn generate_with_warnings(&self, rules: &str) -> Result<Output, String> {
+    pub fn generate_with_warnings(&self, rules: &str) -> Result<Regenerated, String> {
         let generate = || -> Result<_, Problems> {
             let input = Input::with_rules(&self.library, rules, &self.headers)?;
             let plan = input.plan()?;
-            Ok(Output {
+            Ok(Regenerated {
                 warnings: input.check_unused_keys(&plan)?,
                 files: input.emit(&plan, true)?,
             })

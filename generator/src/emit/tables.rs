@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::source::Source;
 use super::tokens::ident;
 use crate::plan::symbols::{Export, Signature, Trust};
-use crate::release::{ReleaseId, ReleaseSet, Releases, Span};
+use crate::release::{ReleaseId, ReleaseRange, ReleaseSet, Releases};
 
 /// The name of a release's constant and marker type, such as `V6_0`.
 pub fn release(releases: &Releases, release: ReleaseId) -> Ident {
@@ -14,7 +14,7 @@ pub fn release(releases: &Releases, release: ReleaseId) -> Ident {
 }
 
 pub fn spans(releases: &Releases, set: &ReleaseSet) -> Vec<TokenStream> {
-    let span = |span: Span| match (
+    let span = |span: ReleaseRange| match (
         span.first.map(|first| release(releases, first)),
         span.last.map(|last| release(releases, last)),
     ) {

@@ -20,12 +20,12 @@ struct PublicItem {
 }
 
 /// A field, variant, method or trait of a type.
-struct Member {
+struct PublicMember {
     name: String,
     form: String,
 }
 
-impl Member {
+impl PublicMember {
     fn of(self, owner: Option<String>) -> PublicItem {
         PublicItem { owner, name: self.name, form: self.form }
     }
@@ -84,7 +84,7 @@ fn public_items(item: &Item) -> Vec<PublicItem> {
 fn of_struct(item: &syn::ItemStruct) -> Vec<PublicItem> {
     let public = item.fields.iter().enumerate().filter(|(_, field)| is_public(&field.vis));
     let fields: Vec<_> = public
-        .map(|(index, field)| Member {
+        .map(|(index, field)| PublicMember {
             name: field.ident.as_ref().map_or(index.to_string(), ToString::to_string),
             form: spell(&field.ty),
         })
@@ -109,7 +109,7 @@ fn of_enum(item: &syn::ItemEnum) -> Vec<PublicItem> {
                 each.collect::<Vec<_>>().join(", ")
             }
         };
-        Member { name: variant.ident.to_string(), form }
+        PublicMember { name: variant.ident.to_string(), form }
     };
     let variants: Vec<_> = item.variants.iter().map(variant).collect();
     with_members(&item.ident, form_of_type("enum", &item.attrs, &variants), &item.attrs, variants)
@@ -117,7 +117,7 @@ fn of_enum(item: &syn::ItemEnum) -> Vec<PublicItem> {
 
 /// The form of an exhaustive type lists its members. A program can match on all of them, so even
 /// a new member would break it.
-fn form_of_type(kind: &str, attributes: &[Attribute], members: &[Member]) -> String {
+fn form_of_type(kind: &str, attributes: &[Attribute], members: &[PublicMember]) -> String {
     if attributes.iter().any(|attribute| attribute.path().is_ident("non_exhaustive")) {
         return kind.into();
     }
@@ -130,7 +130,7 @@ fn with_members(
     name: &syn::Ident,
     form: String,
     attributes: &[Attribute],
-    members: Vec<Member>,
+    members: Vec<PublicMember>,
 ) -> Vec<PublicItem> {
     let derives = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
     let traits = derives
@@ -142,18 +142,19 @@ fn with_members(
     members.chain([PublicItem { owner: None, name: name.to_string(), form }]).collect()
 }
 
-fn trait_impl(path: &syn::Path) -> Member {
-    Member { name: format!("impl {}", spell(path.segments.last())), form: "trait".into() }
+fn trait_impl(path: &syn::Path) -> PublicMember {
+    PublicMember { name: format!("impl {}", spell(path.segments.last())), form: "trait".into() }
 }
 
 fn of_impl(block: &syn::ItemImpl) -> Vec<PublicItem> {
     let syn::Type::Path(own) = &*block.self_ty else { return Vec::new() };
     let owner = own.path.segments.last().map(|segment| segment.ident.to_string());
     let member = |item: &ImplItem| match item {
-        ImplItem::Fn(method) if is_public(&method.vis) => {
-            Some(Member { name: method.sig.ident.to_string(), form: function_form(&method.sig) })
-        }
-        ImplItem::Const(constant) if is_public(&constant.vis) => Some(Member {
+        ImplItem::Fn(method) if is_public(&method.vis) => Some(PublicMember {
+            name: method.sig.ident.to_string(),
+            form: function_form(&method.sig),
+        }),
+        ImplItem::Const(constant) if is_public(&constant.vis) => Some(PublicMember {
             name: constant.ident.to_string(),
             form: format!("const {}", spell(&constant.ty)),
         }),

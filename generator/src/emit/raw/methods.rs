@@ -15,7 +15,7 @@ use crate::emit::tokens::ident;
 use crate::emit::{Crate, tables};
 use crate::names::rust_name;
 use crate::plan::raw::{Method, RawCrate};
-use crate::release::{ReleaseSet, Releases, Span};
+use crate::release::{ReleaseRange, ReleaseSet, Releases};
 
 pub fn emit(releases: &Releases, plan: &RawCrate, output: &mut Crate) {
     let mut files = BTreeSet::new();
@@ -56,7 +56,7 @@ pub fn emit(releases: &Releases, plan: &RawCrate, output: &mut Crate) {
 /// The words, such as `Since` and `6_0`, from which a set's file and trait get their names.
 fn name_words(releases: &Releases, set: &ReleaseSet) -> Vec<String> {
     let slug = |release| releases.slug(release);
-    let words = |span: Span| match (span.first.map(slug), span.last.map(slug)) {
+    let words = |span: ReleaseRange| match (span.first.map(slug), span.last.map(slug)) {
         (None, None) => vec!["Every".into(), "Release".into()],
         (Some(first), None) => vec!["Since".into(), first],
         (None, Some(last)) => vec!["Until".into(), last],
@@ -73,7 +73,7 @@ fn trait_name(releases: &Releases, set: &ReleaseSet) -> Ident {
 /// The list that `for_releases!` takes, such as `v1_0`, `v1_1` and `v3_0..`.
 fn release_list(releases: &Releases, set: &ReleaseSet) -> Vec<String> {
     let module = |release| module_name(releases, release).to_string();
-    let entries = |span: Span| match (span.first.unwrap_or(0), span.last) {
+    let entries = |span: ReleaseRange| match (span.first.unwrap_or(0), span.last) {
         (first, Some(last)) => (first..=last).map(module).collect(),
         (first, None) => vec![module(first) + ".."],
     };

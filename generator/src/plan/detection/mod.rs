@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bindsmith_runtime::detect::{self, Candidates, Witness};
 use bindsmith_runtime::table::{self, Fingerprints, ReleaseIndex, Span};
 
-use crate::exports::Recorded;
+use crate::exports::RecordedExports;
 use crate::history::History;
 use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet, Releases};
@@ -70,7 +70,7 @@ pub struct Verdict {
 pub fn plan(
     history: &History,
     rules: &Rules,
-    recorded: &Recorded,
+    recorded: &RecordedExports,
 ) -> Result<DetectionPlan, Problems> {
     let (mut problems, own) = (Problems::default(), &rules.detection);
     let development = own.releases.iter().filter(|(_, signs)| signs.is_development);
@@ -145,7 +145,7 @@ impl DetectionPlan {
     pub fn builds_of(
         &self,
         history: &History,
-        recorded: &Recorded,
+        recorded: &RecordedExports,
         release: ReleaseId,
     ) -> Vec<LibraryBuild> {
         let required = self.exports.iter().filter(|(_, sign)| sign.is_required_in(release));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::exports::Recorded;
+use crate::exports::RecordedExports;
 use crate::history::History;
 use crate::model::Header;
 use crate::names::matches;
@@ -36,7 +36,7 @@ impl Sign {
 pub(super) fn exports(
     history: &History,
     rules: &Rules,
-    recorded: &Recorded,
+    recorded: &RecordedExports,
 ) -> BTreeMap<String, Sign> {
     let mut signs = declared(history, rules, recorded);
     for (release, own) in &rules.detection.releases {
@@ -64,7 +64,11 @@ pub(super) fn exports(
     signs
 }
 
-fn declared(history: &History, rules: &Rules, recorded: &Recorded) -> BTreeMap<String, Sign> {
+fn declared(
+    history: &History,
+    rules: &Rules,
+    recorded: &RecordedExports,
+) -> BTreeMap<String, Sign> {
     let mut signs: BTreeMap<String, Sign> = BTreeMap::new();
     for (release, header) in history.headers.iter().enumerate() {
         let optional =

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::detection::{self, DetectionPlan};
 use super::symbols::{Signature, exact_signature};
-use crate::exports::Recorded;
+use crate::exports::RecordedExports;
 use crate::history::History;
 use crate::model::Function;
 use crate::problem::Problems;
@@ -44,7 +44,7 @@ pub struct Method<'a> {
 pub fn plan<'a>(
     history: &'a History,
     rules: &Rules,
-    recorded: &Recorded,
+    recorded: &RecordedExports,
 ) -> Result<RawCrate<'a>, Problems> {
     let mut plan = RawCrate {
         modules: module::plan(history, rules.library.root),
