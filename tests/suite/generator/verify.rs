@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bindsmith_tests::{Double, Ran, copy_tree, repository, scratch, write};
+use bindsmith_tests::{Double, Ran, repository, scratch, write};
 
 use super::bindsmith;
 
