@@ -24,7 +24,7 @@ pub struct ReleaseScope<'a> {
 }
 
 impl Deref for ReleaseScope<'_> {
-    type LinkTarget = Header;
+    type Target = Header;
 
     fn deref(&self) -> &Header {
         self.header
