@@ -11,7 +11,7 @@ use crate::surface::{self, Surface};
 use crate::write;
 
 /// A crate in the output folder.
-pub struct Previous {
+pub struct PreviousCrate {
     name: String,
     /// The folder of `headers/` that it was generated from.
     library: String,
@@ -19,19 +19,19 @@ pub struct Previous {
 }
 
 /// The crates are found by the generator's marker and not by name, since a name may have changed.
-pub fn previous_crates(output: &Path) -> Vec<Previous> {
+pub fn previous_crates(output: &Path) -> Vec<PreviousCrate> {
     let entries = output.read_dir().into_iter().flatten().flatten();
     let previous = entries.filter_map(|entry| {
         let (name, folder) = (entry.file_name().into_string().ok()?, entry.path());
         let library = [surface::FILE, "Cargo.toml", "src/lib.rs"]
             .iter()
             .find_map(|file| library_of(&write::first_line(&folder.join(file))))?;
-        (!write::is_copy(&folder)).then_some(Previous { name, library, folder })
+        (!write::is_copy(&folder)).then_some(PreviousCrate { name, library, folder })
     });
     previous.collect()
 }
 
-impl Previous {
+impl PreviousCrate {
     /// The crate's name, if it was generated from `library`.
     pub fn name_in(&self, library: &str) -> Option<&str> {
         (self.library == library).then_some(&self.name)
@@ -57,7 +57,7 @@ impl Previous {
 }
 
 /// A problem for each thing that `plan` alters or removes in its library's crates.
-pub fn check(input: &Input, plan: &Plan, previous: &[Previous]) -> Result<(), Problems> {
+pub fn check(input: &Input, plan: &Plan, previous: &[PreviousCrate]) -> Result<(), Problems> {
     let Input { library, history, rules, .. } = input;
     let hand_written = library.hand_written()?;
     let raw = Surface::of_raw(&library.name, history, rules);
@@ -87,7 +87,7 @@ pub fn check(input: &Input, plan: &Plan, previous: &[Previous]) -> Result<(), Pr
 /// there later. This fails if such a release is the only source of a name in the `new` API.
 fn check_reviewed(
     Input { library, rules, .. }: &Input,
-    crates: &[&Previous],
+    crates: &[&PreviousCrate],
     old: &Surface,
     new: &Surface,
 ) -> Result<(), Problem> {
@@ -131,9 +131,9 @@ fn check_reviewed(
 }
 
 /// A problem for each crate whose library is not among `libraries`, and which would be removed.
-pub fn check_libraries(libraries: &[String], previous: &[Previous]) -> Result<(), Problems> {
+pub fn check_libraries(libraries: &[String], previous: &[PreviousCrate]) -> Result<(), Problems> {
     let mut problems = Problems::default();
-    for Previous { name, library, .. } in previous {
+    for PreviousCrate { name, library, .. } in previous {
         if !libraries.contains(library) {
             let problem = Problem::new(format!("the crate {name} is removed"));
             problems.add(problem.help(format!("restore headers/{library}/")));

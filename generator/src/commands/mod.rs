@@ -2,8 +2,8 @@
 
 mod compatibility;
 mod coverage;
+mod detection_warnings;
 mod diff;
-mod doubts;
 mod init;
 mod output;
 mod regen;

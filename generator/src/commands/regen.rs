@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::compatibility::{self, Previous};
+use super::compatibility::{self, PreviousCrate};
 use super::{Outcome, complain, counted, quoted, say, summary};
 use crate::emit::{self, Files};
 use crate::parallel;
@@ -155,7 +155,7 @@ enum LibraryRun {
 fn generate(
     project: &Project,
     libraries: &[Library],
-    previous: &[Previous],
+    previous: &[PreviousCrate],
     output: &Path,
     stamps: Option<&Stamps>,
 ) -> Result<Generated, Problems> {
@@ -212,22 +212,25 @@ fn generate(
 fn generate_library(
     input: &Input,
     has_runtime: bool,
-    previous: &[Previous],
+    previous: &[PreviousCrate],
     stamp: Option<Stamp>,
 ) -> Result<Generated, Problems> {
     let plan = input.plan()?;
-    let warnings = input.check_unused_keys(&plan)?;
+    let breaks = compatibility::check(input, &plan, previous).err().unwrap_or_default();
+    // A bump that breaks the API often leaves keys unused too, and the break's advice mends both.
+    let warnings = match input.check_unused_keys(&plan) {
+        Ok(warnings) => warnings,
+        Err(mut unused) => {
+            unused.take(breaks.or(()));
+            return Err(unused);
+        }
+    };
     let (files, summary) = (input.emit(&plan, has_runtime)?, summary::of(input, &plan));
     // A library that has warnings is never skipped, so that each run repeats them.
     if let Some(stamp) = stamp.filter(|_| warnings.is_empty()) {
         stamp.save(&input.history.headers, &files, &summary);
     }
-    Ok(Generated {
-        files,
-        summaries: vec![summary],
-        warnings,
-        breaks: compatibility::check(input, &plan, previous).err().unwrap_or_default(),
-    })
+    Ok(Generated { files, summaries: vec![summary], warnings, breaks })
 }
 
 /// Cargo takes names that differ only in case, or in `-` and `_`, for the same crate.

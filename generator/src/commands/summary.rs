@@ -1,12 +1,12 @@
 //! What `regen` says of each library.
 
-use super::{counted, doubts};
+use super::{counted, detection_warnings};
 use crate::pipeline::{Input, Plan};
 
 pub fn of(input: &Input, plan: &Plan) -> String {
-    let doubts = doubts::warnings(input, plan).into_iter();
-    let doubts: String = doubts.map(|warning| format!("\n  warning: {warning}")).collect();
-    totals(input, plan) + &doubts
+    let warnings = detection_warnings::warnings(input, plan).into_iter();
+    let warnings: String = warnings.map(|warning| format!("\n  warning: {warning}")).collect();
+    totals(input, plan) + &warnings
 }
 
 fn totals(input: &Input, plan: &Plan) -> String {

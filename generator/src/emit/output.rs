@@ -36,7 +36,7 @@ impl Crate {
 
     /// Adds a copy of the hand-written Rust file `source`. The marker shares the first line, so that
     /// the line numbers in rustc's messages are those of `source` too.
-    pub(super) fn add_from(&mut self, source: &str, path: &str, text: &str) {
+    pub(super) fn add_copy(&mut self, source: &str, path: &str, text: &str) {
         // A `*` in a file's name could open a nested comment, and a line break would add a line.
         let notice = notice(&markdown::visible(source).replace('*', "_"));
         let space = if text.starts_with('\n') { "" } else { " " };

@@ -45,5 +45,5 @@ fn function_cause(safe: &SafeCrate, rule: &FunctionRule) -> Option<&'static str>
 fn type_cause(safe: &SafeCrate, rule: &TypeRule) -> Option<&'static str> {
     let is_in_use = safe.types.iter().any(|ty| ty.key == rule.key.value)
         || rule.keys.iter().any(|key| key.is_applied());
-    (!is_in_use).then_some("no wrapper uses this type in a way that the key is about; a `name` asks for an enum or struct by itself")
+    (!is_in_use).then_some("the safe crate does not define this type: use it in a wrapper, or give the enum or struct a `name`")
 }

@@ -40,7 +40,7 @@ pub struct FunctionRule {
     pub pause: Setting<u64>,
     /// The function whose wrapper must succeed first, or a hand-written method that must.
     pub requires: Option<Text>,
-    pub corrections: Vec<Correction>,
+    pub corrections: Setting<Vec<Correction>>,
     /// It had, or may have, another form in unknown releases that come directly after these.
     pub unstable_after: ReleaseSet,
     pub params: Members<ParamRule>,
@@ -111,7 +111,11 @@ impl FunctionRule {
             reads: quirks::files(table, "reads"),
             pause: table.setting("pause_ms", "a function that returns a status", Value::size),
             requires: table.text("requires"),
-            corrections: table.list("correct", |value| quirks::correction(value, &scope)),
+            corrections: table.setting("correct", "releases that the wrapper serves", |list| {
+                let each =
+                    list.items().into_iter().filter_map(|value| quirks::correction(value, &scope));
+                Some(Vec::from_iter(each)).filter(|all| !all.is_empty())
+            }),
             unstable_after: table.list("unstable", unstable).into_iter().flatten().collect(),
             params: Members::read(table, "params", &scope, |table| {
                 ParamRule::read(table, shape_keys)
@@ -154,7 +158,7 @@ impl FunctionRule {
             || self.pause.is_set()
             || self.requires.is_some()
             || !self.reads.is_empty()
-            || !self.corrections.is_empty();
+            || self.corrections.is_set();
         if is_about_wrapper && self.name().is_none() {
             report(
                 "`reads`, `unless`, `in_memory`, `pause_ms`, `requires` and `correct` need a wrapper, and so a `name`",

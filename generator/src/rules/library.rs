@@ -146,9 +146,10 @@ pub fn load(root: &Table, target: Target) -> Load {
     }
     let folders = table.list("folders", inner_path);
     Load {
-        link: table
-            .text("link")
-            .map_or(stem.strip_prefix("lib").unwrap_or(stem).into(), |name| name.value),
+        link: table.text("link").map_or(
+            stem.strip_prefix("lib").filter(|rest| !rest.is_empty()).unwrap_or(stem).into(),
+            |name| name.value,
+        ),
         prefix_variable: table.text("prefix_variable").map(|name| name.value),
         driver_library: table.text("driver_library").map(|name| name.value),
         prefixes: table.list("prefixes", prefix),

@@ -42,7 +42,7 @@ pub struct Key {
     format: Format,
     is_applied: AtomicBool,
     /// Why it had no effect, where more is known than its purpose.
-    excuse: OnceLock<String>,
+    no_effect_reason: OnceLock<String>,
 }
 
 impl Key {
@@ -53,13 +53,21 @@ impl Key {
         purpose: &'static str,
         format: Format,
     ) -> Arc<Self> {
-        let (is_applied, excuse) = Default::default();
-        Arc::new(Self { name, subject: subject.into(), at, purpose, format, is_applied, excuse })
+        let (is_applied, no_effect_reason) = Default::default();
+        Arc::new(Self {
+            name,
+            subject: subject.into(),
+            at,
+            purpose,
+            format,
+            is_applied,
+            no_effect_reason,
+        })
     }
 
     /// Says why it has no effect. The first reason is kept.
     pub(super) fn explain(&self, reason: impl Into<String>) {
-        _ = self.excuse.set(reason.into());
+        _ = self.no_effect_reason.set(reason.into());
     }
 
     pub fn is_applied(&self) -> bool {
@@ -69,7 +77,7 @@ impl Key {
     /// `None` if the key had an effect. `common_cause` explains all such keys of its rule.
     pub fn report(&self, common_cause: Option<&str>) -> Option<Problem> {
         let purpose = || format!("it is for {}", self.purpose);
-        let cause = self.excuse.get().map(String::as_str).or(common_cause);
+        let cause = self.no_effect_reason.get().map(String::as_str).or(common_cause);
         (!self.is_applied()).then(|| {
             Problem::new(format!("`{}` has no effect on `{}`", self.name, self.subject))
                 .at(self.at)

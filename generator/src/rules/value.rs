@@ -1,7 +1,7 @@
 //! The keys that say how a C value is read. Parameters and fields share them.
 
 use super::reader::{Located, Table, Text, Value};
-use super::setting::{Setting, Switch};
+use super::setting::{Key, Setting, Switch};
 use crate::problem::Problem;
 use crate::units::{UNITS, Unit};
 
@@ -110,7 +110,9 @@ fn prevailing(
     let Some((one, other)) = first.peek().zip(second.peek()) else { return first.or(second) };
     let (winner, loser) =
         if other.rank() < one.rank() { (second, &first) } else { (&first, second) };
-    if let Some(key) = winner.key() {
+    // A rule may be merged with itself.
+    let is_other = |key: &&Key| !loser.key().is_some_and(|own| std::ptr::eq(own, *key));
+    if let Some(key) = winner.key().filter(is_other) {
         loser.explain(format!("a `{}` for the same value overrides it: keep one", key.name));
     }
     winner.clone()

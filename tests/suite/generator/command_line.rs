@@ -55,6 +55,9 @@ fn progress_shows_on_a_terminal_while_work_takes_long() {
     let mut command = Command::new("timeout");
     command.args(["120", "script", "--quiet", "--return", "--flush", "--command", wait, "seen"]);
     command.env("B", BINDSMITH).env("TERM", "xterm").env("SHELL", "/bin/sh");
-    let shown = run(command.current_dir(&project)).exits(0).says("Waiting for other runs in generated (").out;
+    let shown = run(command.current_dir(&project))
+        .exits(0)
+        .says("Waiting for other runs in generated (")
+        .out;
     assert!(shown.contains(" \racme: 1.0, 2.0"), "the line is not cleared: {shown:?}");
 }

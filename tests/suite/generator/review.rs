@@ -115,7 +115,7 @@ const LOOSE_SPACING: &[&str] =
 #[test]
 fn no_generated_line_has_the_spacing_of_loose_tokens() {
     let files = read_tree(repository().join("generated"));
-    let sources = files.iter().filter(|(path, _)| path.contains("-sys/") && path.ends_with(".rs"));
+    let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
     let (mut checked, mut loose) = (0, Vec::new());
     for (path, text) in sources {
         for line in text.lines().map(str::trim).filter(|line| !line.starts_with("//")) {

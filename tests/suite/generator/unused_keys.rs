@@ -108,3 +108,58 @@ fn a_record_that_lists_from_str_for_a_flag_set_is_still_accepted() {
     );
     bindsmith(project.path(), &["regen"]).exits(0).says("1 written");
 }
+
+/// The warnings for a library that has this header in releases 1 and 2, and these rules in format 1.
+fn warnings(header: &str, rules: &str, module: &str) -> String {
+    let api = "status = \"int\"\n[api]\ncrate = \"lib\"\nreviewed = \"2\"\nsession.name = \"Lib\"\nstatus.success = [0]\n";
+    let project = bare_project("2", &format!("{api}{rules}"));
+    for release in ["1", "2"] {
+        write(project.path().join(format!("headers/lib/{release}/lib.h")), header);
+    }
+    write(project.path().join("templates/lib/own.rs"), module);
+    bindsmith(project.path(), &["regen"]).exits(0).err
+}
+
+const WRAPPED: &str = "[functions.f]\nname = \"f\"\ndoc = \"Does it.\"\n";
+
+#[test]
+fn a_key_whose_effect_is_indirect_is_not_reported() {
+    let renamed_twice =
+        "params.t = [{ until = \"1\", name = \"limit\" }, { since = \"2\", name = \"limit\" }]";
+    let private = "[functions.g]\nname = \"g\"\nmanual = \"By hand.\"\n";
+    let cases = [
+        ("int f(int t);", format!("{WRAPPED}{renamed_twice}"), ""),
+        ("int f(int a, int c, int b);", format!("{WRAPPED}params.a.first = true\nparams.b.first = true"), ""),
+        ("int f(void); int g(void);", format!("{WRAPPED}requires = \"g\"\n{private}"), ""),
+        ("int g(void);", format!("{private}correct = \"mend\""), "impl Lib { fn mend(&self) { self.uncorrected_g() } }"),
+        (
+            "typedef void *job_t; void end(job_t *job);",
+            "[types.job_t]\ndoc = \"A job.\"\ndestructor = \"end\"\n[functions.end]\nparams.job.direction = \"in\"".into(),
+            "",
+        ),
+        (
+            "typedef void *job_t; int f(job_t *job);",
+            format!("{WRAPPED}ask_first = true\n[types.job_t]\nmanual = \"By hand.\""),
+            "",
+        ),
+    ];
+    for (header, rules, module) in cases {
+        assert_eq!(warnings(header, &rules, module), "", "{rules}");
+    }
+}
+
+#[test]
+fn a_key_for_something_that_is_left_out_is_reported() {
+    let both = "[types.mode_t]\nset_name = \"Modes\"\nvariants.BOTH.doc = \"Both.\"";
+    let said = warnings("typedef enum { ONE = 1, BOTH = 3 } mode_t; int f(void);", both, "");
+    assert!(said.contains("`doc` has no effect on `BOTH`"), "{said}");
+
+    let too_early = format!(
+        "{WRAPPED}symbols = [{{ symbol = \"f\", since = \"2\" }}]\ncorrect = {{ until = \"1\", with = \"mend\" }}"
+    );
+    let said = warnings("int f(void);", &too_early, "impl Lib { fn mend(&self) {} }");
+    assert!(said.contains("`correct` has no effect on `f`"), "{said}");
+
+    let said = warnings("int f(const char *s);", &format!("{WRAPPED}params.s.bool = true"), "");
+    assert!(said.contains("it is for an integer"), "{said}");
+}

@@ -155,10 +155,10 @@ impl LayoutPrinter<'_> {
         let body = format!(
             "        {binding}value.record(release)?;\n        Ok(Self {{\n{initializers}        }})\n"
         );
-        let vital = fields
-            .iter()
-            .find_map(|field| Some((field, field.stored().filter(|stored| stored.is_vital)?)));
-        let is_missing = vital.map(|(field, stored)| {
+        let deciding = fields.iter().find_map(|field| {
+            Some((field, field.stored().filter(|stored| stored.decides_presence)?))
+        });
+        let is_missing = deciding.map(|(field, stored)| {
             format!(
                 "\n    fn is_missing(value: Value<'_>, release: &Release) -> bool {{\n        \
                  value.record(release).is_ok_and(|record| record.field({}).is_missing())\n    }}\n",

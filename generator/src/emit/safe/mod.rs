@@ -98,14 +98,14 @@ fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
 
 fn copy_hand_written(library: &str, hand_written: &HandWritten, output: &mut Crate) {
     for (name, text) in &hand_written.modules {
-        output.add_from(
+        output.add_copy(
             &format!("templates/{library}/{name}.rs"),
             &format!("src/manual/{name}.rs"),
             text,
         );
     }
     for (name, text) in &hand_written.examples {
-        output.add_from(
+        output.add_copy(
             &format!("templates/{library}/examples/{name}.rs"),
             &format!("examples/{name}.rs"),
             text,

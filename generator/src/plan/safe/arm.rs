@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::call::{
-    Argument, ArgumentIndex, Arm, Completion, Conversion, Invocation, Operand, Presets, Retrieval,
-    Step, runtime,
+    Argument, ArgumentIndex, Arm, Completion, Invocation, Operand, Presets, Retrieval, Step,
+    runtime,
 };
 use super::callee::{Callee, CalleeParam};
 use super::interface::{ApiValue, InputIndex};
 use super::result_checks::ResultCheck;
 use super::returned::Returns;
-use super::served::Served;
-use super::shapes::site::Site;
-use super::shapes::stages::{Memory, Passing, Retrieving, Safety};
+use super::served::ServedCallees;
+use super::shapes::argument::ArgumentContext;
+use super::shapes::param_shape::{CheckedConversion, CheckedRetrieval, Memory, Safety};
 use super::storage::{self, Places, Scalar, StoredValue};
 use super::{conditions, locals};
 use crate::plan::symbols::Signature;
@@ -22,7 +22,7 @@ use crate::rules::IfAbsent;
 
 /// `callees` are called alike, and differ at most in their layouts.
 pub fn plan(
-    served: &Served,
+    served: &ServedCallees,
     callees: &[&Callee],
     signature: Signature,
     checks: &[ResultCheck],
@@ -32,11 +32,13 @@ pub fn plan(
     let input_of = |param: &CalleeParam| {
         param.found.input.as_ref().and(interface.find_input(|input| input.name == param.name))
     };
+    let locals = locals::of(callees[0], interface, method);
     let planner = ArmPlanner {
         served,
         callees,
         params,
-        locals: locals::of(callees[0], interface, method),
+        constant_prefixes: locals::constant_prefixes(&locals, interface),
+        locals,
         inputs: params.iter().map(input_of).collect(),
     };
     let mut before = planner.absent_inputs();
@@ -47,7 +49,7 @@ pub fn plan(
         planner.add_check(check, &mut before, &mut after, &mut retrievals[check.output])?;
     }
     let arguments = planner.arguments(&mut before);
-    before.extend(planner.question()?);
+    before.extend(planner.ask_first_step()?);
     let invocation = planner.invocation(&arguments);
     let completion = planner.completion(&invocation, &after, retrievals);
     Ok(Arm {
@@ -62,23 +64,24 @@ pub fn plan(
 }
 
 struct ArmPlanner<'a> {
-    served: &'a Served<'a>,
+    served: &'a ServedCallees<'a>,
     callees: &'a [&'a Callee<'a>],
     /// Those of any one of the callees.
     params: &'a [CalleeParam],
     locals: Vec<String>,
+    constant_prefixes: Vec<String>,
     /// For each parameter, the wrapper's input that it is made from.
     inputs: Vec<Option<InputIndex>>,
 }
 
 impl ArmPlanner<'_> {
-    fn site(&self, index: usize) -> Site<'_> {
+    fn argument(&self, index: usize) -> ArgumentContext<'_> {
         let (interface, param) = (&self.served.interface, &self.params[index]);
         let output = interface.outputs.iter().find(|output| output.name == param.name);
-        Site {
+        ArgumentContext {
             interface,
             index: ArgumentIndex(index),
-            local: &self.locals[index],
+            constant_prefix: &self.constant_prefixes[index],
             inputs: &self.inputs,
             input_places: self.places(|callee| &callee.params[index].found.input),
             output: param.found.output.as_ref().and(output).map(|output| &output.ty),
@@ -119,20 +122,22 @@ impl ArmPlanner<'_> {
     fn arguments(&self, before: &mut Vec<Step>) -> Vec<Argument> {
         let (mut arguments, mut later) = (Vec::new(), Vec::new());
         for (index, param) in self.params.iter().enumerate() {
-            let Passing { checks, conversion } = param.found.shape.pass(&self.site(index));
+            let CheckedConversion { checks, conversion } =
+                param.found.shape.pass(&self.argument(index));
             // A local hides the input that it is made from, so one that reads another argument's
             // input, as the length of a slice does, must come first.
-            let may_read_others =
-                param.found.input.is_none() && matches!(conversion, Conversion::Encoded { .. });
+            let may_read_others = param.found.input.is_none() && conversion.traits().reads_inputs;
             let steps = if may_read_others { &mut *before } else { &mut later };
             steps.extend(checks.into_iter().map(Step::Check));
             steps.push(Step::Convert(ArgumentIndex(index)));
             steps.extend(self.presets(index));
             let is_shown = param.found.input.is_some() || param.found.output.is_some();
-            param
-                .rule
-                .name
-                .apply_if(|_| is_shown || !matches!(conversion, Conversion::Unchanged(_)));
+            for callee in self.callees {
+                callee.params[index]
+                    .rule
+                    .name
+                    .apply_if(|_| is_shown || conversion.traits().has_local);
+            }
             let local = self.locals[index].clone();
             arguments.push(Argument { local, conversion, is_indirect: param.found.is_indirect });
         }
@@ -150,8 +155,7 @@ impl ArmPlanner<'_> {
         (!presets.is_empty()).then_some(Step::Preset(ArgumentIndex(index), presets))
     }
 
-    /// The step for `ask_first`.
-    fn question(&self) -> Result<Option<Step>, Problem> {
+    fn ask_first_step(&self) -> Result<Option<Step>, Problem> {
         if !self.served.rule.is_some_and(|rule| rule.ask_first.apply_switch()) {
             return Ok(None);
         }
@@ -172,7 +176,7 @@ impl ArmPlanner<'_> {
     fn invocation(&self, arguments: &[Argument]) -> Invocation {
         let pause = || self.served.rule?.pause.apply().copied();
         let retried = arguments.iter().enumerate().find_map(|(index, argument)| {
-            let Conversion::RetryBuffer(retry) = &argument.conversion else { return None };
+            let retry = argument.conversion.traits().retry?;
             Some(Invocation::Retried {
                 pause: pause(),
                 buffer: ArgumentIndex(index),
@@ -208,12 +212,12 @@ impl ArmPlanner<'_> {
 
     /// Adds what must be checked before the result is made to `after`.
     fn retrieve(&self, output: &ApiValue, after: &mut Vec<Step>) -> Retrieval {
-        let retrieving = match self.writer_of(output) {
-            Some(index) => self.params[index].found.shape.retrieve(&self.site(index)),
+        let checked = match self.writer_of(output) {
+            Some(index) => self.params[index].found.shape.retrieve(&self.argument(index)),
             None => self.callees[0].returned.how.retrieve(&output.ty),
         };
-        let Retrieving { checks, retrieval } =
-            retrieving.expect("a shape that has an output retrieves it");
+        let CheckedRetrieval { checks, retrieval } =
+            checked.expect("a shape that has an output retrieves it");
         after.extend(checks.into_iter().map(Step::Check));
         retrieval
     }
@@ -226,15 +230,19 @@ impl ArmPlanner<'_> {
         retrieval: &mut Retrieval,
     ) -> Result<(), Problem> {
         let output = &self.served.interface.outputs[check.output];
-        let site = self.site(self.writer_of(output).expect("a checked result is a parameter"));
-        after.extend(check.confirm.clone().map(|confirm| Step::Confirm(site.index, confirm)));
+        let argument =
+            self.argument(self.writer_of(output).expect("a checked result is a parameter"));
+        after.extend(check.confirm.clone().map(|confirm| Step::Confirm(argument.index, confirm)));
         if let Some(condition) = &check.condition {
-            before.push(Step::Condition(site.index, condition.clone()));
+            before.push(Step::Condition(argument.index, condition.clone()));
             let when = |release| check.member.rule(release).when.peek().cloned();
-            let special = conditions::places_when(&site.output_places, &output.ty, when)?;
-            let bytes = site.local().method("to_ne_bytes").reference();
-            let places =
-                Operand::PlacesIf { argument: site.index, special, usual: site.output_places };
+            let special = conditions::places_when(&argument.output_places, &output.ty, when)?;
+            let bytes = argument.local().method("to_ne_bytes").reference();
+            let places = Operand::PlacesIf {
+                argument: argument.index,
+                special,
+                usual: argument.output_places,
+            };
             *retrieval = Retrieval::Converted(runtime("read", [bytes, places]));
         }
         Ok(())

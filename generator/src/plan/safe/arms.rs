@@ -4,14 +4,18 @@ use super::arm;
 use super::call::Arm;
 use super::callee::{Callee, CalleeId};
 use super::result_checks::ResultCheck;
-use super::served::Served;
+use super::served::ServedCallees;
 use super::storage::Storage;
 use crate::names::rust_name;
 use crate::plan::symbols::{Candidate, Reach, Signature};
 use crate::problem::Problem;
 
 /// In the order in which they are tried. `method` is the wrapper's name.
-pub fn plan(served: &Served, checks: &[ResultCheck], method: &str) -> Result<Vec<Arm>, Problem> {
+pub fn plan(
+    served: &ServedCallees,
+    checks: &[ResultCheck],
+    method: &str,
+) -> Result<Vec<Arm>, Problem> {
     let arm = |(index, callees): (usize, Vec<&Callee>)| {
         arm::plan(served, &callees, signature(served, &callees, index), checks, method)
     };
@@ -49,7 +53,7 @@ fn layouts_conflict(a: &Callee, b: &Callee) -> bool {
 }
 
 /// The row of the crate's table of signatures for the arm at `index`.
-fn signature(served: &Served, callees: &[&Callee], index: usize) -> Signature {
+fn signature(served: &ServedCallees, callees: &[&Callee], index: usize) -> Signature {
     let (context, function) = (served.context, &*served.function);
     let export = |(candidate, symbol): (usize, &Candidate)| {
         let export = symbol.export(|release| {

@@ -63,6 +63,31 @@ pub enum Conversion {
     RetryLength,
 }
 
+/// What the planner needs to know of a conversion in order to place it.
+pub struct ConversionTraits<'a> {
+    /// It gives its value a name in the wrapper.
+    pub has_local: bool,
+    /// It has operands and is a statement of its own, so its order among the others matters.
+    pub reads_inputs: bool,
+    pub retry: Option<&'a Retry>,
+}
+
+impl Conversion {
+    pub fn traits(&self) -> ConversionTraits<'_> {
+        let (has_local, reads_inputs, retry) = match self {
+            Self::Unchanged(_) => (false, false, None),
+            Self::Encoded { .. } | Self::Stored(_) => (true, true, None),
+            Self::RetryBuffer(retry) => (true, false, Some(retry)),
+            Self::Constant { .. }
+            | Self::ZeroedNumber(_)
+            | Self::NullPointer(_)
+            | Self::ZeroedBuffer(_)
+            | Self::RetryLength => (true, false, None),
+        };
+        ConversionTraits { has_local, reads_inputs, retry }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum PointerTo {
     Text,

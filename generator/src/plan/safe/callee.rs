@@ -9,7 +9,7 @@ use super::interface::{ApiValue, RETURNED, Receiver};
 use super::presets::Preset;
 use super::returned::Returned;
 use super::shapes::Shape;
-use super::shapes::stages::{Found, Memory};
+use super::shapes::param_shape::{Found, Memory};
 use super::storage::StoredValue;
 use super::values::ValueTyper;
 use super::{manual, renames};
@@ -20,9 +20,20 @@ use crate::plan::symbols::Candidate;
 use crate::release::ReleaseId;
 use crate::rules::{FunctionRule, MemberRule, ParamRule};
 
-/// Locals and functions that a wrapper's body uses.
-pub const RESERVED_LOCALS: &[&str] =
-    &["call", "signature", "outcome", "at", "since", "until", "between", "only", "ptr", RETURNED];
+/// Locals, constants and functions that a wrapper's body uses.
+pub const RESERVED_LOCALS: &[&str] = &[
+    "call",
+    "signature",
+    "outcome",
+    "at",
+    "since",
+    "until",
+    "between",
+    "only",
+    "ptr",
+    "ANY_LENGTH",
+    RETURNED,
+];
 
 /// Which symbol, in which release.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +72,8 @@ impl<'a> Callee<'a> {
         id: CalleeId,
         model: &Function,
     ) -> Result<Self, String> {
-        let (source, declaration) = candidates[id.candidate].signatures[&id.release];
+        let declared = candidates[id.candidate].signatures[&id.release];
+        let (source, declaration) = (declared.source, declared.declaration);
         let Declaration { header, function } = declaration;
         // Fields and enum values are read as the loaded release has them.
         let origin = |name, release| context.history.types.origin(name, release);
@@ -103,14 +115,20 @@ impl<'a> Callee<'a> {
 
     /// In C's order, except that those with `first` lead.
     pub fn inputs(&self) -> Vec<ApiValue> {
-        let (mut leading, mut others) = (Vec::new(), Vec::new());
-        for param in &self.params {
-            let Some(input) = &param.found.input else { continue };
-            param.rule.first.apply_if(|()| !others.is_empty());
-            let group = if param.rule.first.is_set() { &mut leading } else { &mut others };
-            group.push(param.api_value(input));
+        let mut inputs: Vec<_> =
+            self.params.iter().filter(|param| param.found.input.is_some()).collect();
+        let leads = |param: &&CalleeParam| param.rule.first.is_set();
+        for (index, param) in inputs.iter().enumerate() {
+            // Without the key it would follow the earlier inputs, and the later ones that lead.
+            let would_move =
+                !inputs[..index].iter().all(leads) || inputs[index + 1..].iter().any(leads);
+            param.rule.first.apply_if(|()| would_move);
         }
-        [leading, others].concat()
+        inputs.sort_by_key(|param| !leads(param));
+        inputs
+            .into_iter()
+            .filter_map(|param| Some(param.api_value(param.found.input.as_ref()?)))
+            .collect()
     }
 
     pub fn outputs(&self) -> Vec<ApiValue> {
@@ -131,7 +149,8 @@ impl<'a> Callee<'a> {
     /// What a raw pointer points to is built by hand, and so is right for one layout only.
     pub fn suits_hand_written_code(&self, context: Context, rule: &FunctionRule) -> bool {
         let params = self.declaration.function.params.iter().zip(&self.params);
-        let mut raw = params.filter(|(_, param)| param.found.shape.memory() == Memory::Callers);
+        let mut raw =
+            params.filter(|(_, param)| param.found.shape.memory() == Memory::CallerProvided);
         raw.all(|(declared, _)| manual::can_take_address(context, rule, self.declaration, declared))
     }
 

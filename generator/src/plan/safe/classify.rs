@@ -7,7 +7,7 @@ use super::returned::{self, Returned, Returns};
 use super::safe_type::{Class, Named};
 use super::shapes::Shape;
 use super::shapes::constant::VALUE;
-use super::shapes::stages::{Found, Memory};
+use super::shapes::param_shape::{Found, Memory};
 use super::shapes::view::{Counted, FromReceiver, LengthUse, ParamView, Role};
 use super::values::ValueTyper;
 use crate::model::{Form, Function, Int, Type};
@@ -47,7 +47,7 @@ impl<'a> ParamClassifier<'a> {
         if self.function.form != Form::Fixed {
             return Err("a variable or a variadic function has no shape".into());
         }
-        let mut roles = vec![Role::Alone; self.params.len()];
+        let mut roles = vec![Role::Unpaired; self.params.len()];
         let receiver = self.choose_receiver(&mut roles);
         self.pair_arrays_with_lengths(&mut roles)?;
         let shaped =
@@ -125,7 +125,7 @@ impl<'a> ParamClassifier<'a> {
     /// The shape of an array decides how its length is used, so arrays are looked at first.
     fn pair_arrays_with_lengths(&self, roles: &mut [Role<'a>]) -> Result<(), String> {
         for index in 0..roles.len() {
-            if !matches!(roles[index], Role::Alone) {
+            if !matches!(roles[index], Role::Unpaired) {
                 continue;
             }
             let blame = |reason: String| self.blame(index, &reason);
@@ -135,7 +135,7 @@ impl<'a> ParamClassifier<'a> {
             let usage = found.length.ok_or_else(|| blame("it cannot have a `count`".into()))?;
             let ArgumentIndex(length) = array.length;
             match roles[length] {
-                Role::Alone => roles[length] = Role::Length(usage),
+                Role::Unpaired => roles[length] = Role::Length(usage),
                 Role::Length(shared @ LengthUse::Written(_)) if shared == usage => {}
                 _ => return Err(self.blame(length, "it has two roles")),
             }
@@ -219,7 +219,7 @@ impl<'a> ParamClassifier<'a> {
 /// Which way an input or result goes, if it does so through memory that the wrapper provides.
 fn direction_of(found: &Found<Shape>) -> Option<Direction> {
     match (found.shape.memory(), &found.input, &found.output) {
-        (Memory::Callers, ..) | (_, None, None) => None,
+        (Memory::CallerProvided, ..) | (_, None, None) => None,
         (Memory::None, ..) if !found.is_indirect => None,
         (_, Some(_), None) => Some(Direction::In),
         (_, None, Some(_)) => Some(Direction::Out),

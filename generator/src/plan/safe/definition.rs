@@ -64,7 +64,7 @@ pub struct StoredField {
     pub count: Option<PlacedField>,
     pub variation: Option<Variation>,
     /// If it has no value, then the whole struct has none.
-    pub is_vital: bool,
+    pub decides_presence: bool,
 }
 
 /// Where a field is read while a sibling's value is in a range.

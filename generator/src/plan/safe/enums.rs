@@ -68,6 +68,16 @@ fn occurrences(context: Context, key: &str) -> Vec<Occurrence> {
 }
 
 pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<SafeVariant>, Problem> {
+    variants_where(context, key, blamed, |_| true)
+}
+
+/// The variants whose number passes `is_wanted` in every release.
+fn variants_where(
+    context: Context,
+    key: &str,
+    blamed: &Text,
+    is_wanted: fn(i128) -> bool,
+) -> Result<Vec<SafeVariant>, Problem> {
     let (rule, all) = (context.rules.types.get(key), occurrences(context, key));
     let is_reviewed = |value: &&Occurrence| context.is_reviewed(value.release);
     let mut by_name: BTreeMap<&str, Vec<&Occurrence>> = BTreeMap::new();
@@ -76,7 +86,9 @@ pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<SafeVa
     let (mut variants, mut taken) = (Vec::new(), BTreeSet::from([CATCH_ALL.to_owned()]));
     // Going by first occurrence, a variant keeps its position when a later release adds others.
     for Occurrence { c_name, release, .. } in all.iter().filter(is_reviewed) {
-        let Some(own) = by_name.remove(&**c_name) else { continue };
+        let own =
+            by_name.remove(&**c_name).filter(|own| own.iter().all(|value| is_wanted(value.number)));
+        let Some(own) = own else { continue };
         let newest = own.iter().copied().rfind(is_reviewed).map_or(*release, |value| value.release);
         let of_variant = rule_of(rule, c_name, newest);
         let short = rule
@@ -127,12 +139,9 @@ pub struct Flag {
 /// The variants that are single bits. In Rust each has the bit that it had first in C, or a free
 /// one if an older flag has that.
 pub fn flags(context: Context, key: &str, blamed: &Text) -> Result<Vec<Flag>, Problem> {
-    let is_bit = |Numbered { number, .. }: &Numbered| *number > 0 && number.count_ones() == 1;
+    let is_bit = |number: i128| number > 0 && number.count_ones() == 1;
     let (mut flags, mut taken) = (Vec::<Flag>::new(), 0_u64);
-    for mut variant in variants(context, key, blamed)? {
-        if !variant.numbers.iter().all(is_bit) {
-            continue;
-        }
+    for mut variant in variants_where(context, key, blamed, is_bit)? {
         let clashes = |Numbered { releases, number }: &Numbered| {
             variant
                 .numbers

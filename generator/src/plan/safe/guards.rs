@@ -4,7 +4,7 @@ use super::callee::{Callee, CalleeParam};
 use super::conditions::OneOf;
 use super::interface::InputIndex;
 use super::safe_type::SafeType;
-use super::served::Served;
+use super::served::ServedCallees;
 use crate::problem::Problem;
 
 #[derive(PartialEq)]
@@ -15,7 +15,7 @@ pub enum Guard {
 }
 
 /// What any release needs is checked on all, so that a wrapper takes the same arguments everywhere.
-pub fn plan(served: &Served) -> Result<Vec<Guard>, Problem> {
+pub fn plan(served: &ServedCallees) -> Result<Vec<Guard>, Problem> {
     let mut guards = Vec::new();
     for callee in served.callees.iter().rev() {
         for param in &callee.params {
@@ -27,7 +27,11 @@ pub fn plan(served: &Served) -> Result<Vec<Guard>, Problem> {
     Ok(guards)
 }
 
-fn of_param(served: &Served, callee: &Callee, param: &CalleeParam) -> Result<Vec<Guard>, Problem> {
+fn of_param(
+    served: &ServedCallees,
+    callee: &Callee,
+    param: &CalleeParam,
+) -> Result<Vec<Guard>, Problem> {
     let interface = &served.interface;
     let input_of = |param: &CalleeParam| interface.find_input(|input| input.name == param.name);
     let type_of = |input: &InputIndex| &interface.input(*input).ty;

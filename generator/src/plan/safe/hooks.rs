@@ -8,7 +8,7 @@ use super::call::Arm;
 use super::context::Context;
 use super::interface::{ApiValue, Interface, RETURNED, Receiver};
 use super::safe_type::{Named, SafeType};
-use super::served::Served;
+use super::served::ServedCallees;
 use super::shapes::constant::{FLAGS, VALUE};
 use super::wrapper::{self, Wrapper};
 use crate::model::Type;
@@ -97,7 +97,7 @@ fn session_hook(
     name: &'static str,
 ) -> Result<SessionHook, Problem> {
     refuse_wrapper(context, function)?;
-    let served = Served::of(context, function)?;
+    let served = ServedCallees::of(context, function)?;
     let Interface { receiver, inputs, outputs, asks_support, .. } = &served.interface;
     let is_bare =
         *receiver == Receiver::Session && inputs.is_empty() && outputs.is_empty() && !asks_support;

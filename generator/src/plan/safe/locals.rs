@@ -1,4 +1,4 @@
-//! Names the locals of a wrapper's body for what they hold.
+//! Names the locals and constants of a wrapper's body for what they hold.
 
 use heck::ToSnakeCase;
 
@@ -47,6 +47,22 @@ pub fn of(callee: &Callee, interface: &Interface, method: &str) -> Vec<String> {
     names
 }
 
+/// For each local, a prefix for its constants that no other name in the wrapper starts with.
+pub fn constant_prefixes(locals: &[String], interface: &Interface) -> Vec<String> {
+    let mut prefixes: Vec<String> = Vec::new();
+    for local in locals {
+        let mut prefix = local.to_uppercase();
+        let others = || locals.iter().chain(interface.inputs.iter().map(|input| &input.name));
+        while prefixes.contains(&prefix)
+            || others().any(|name| name.starts_with(&format!("{prefix}_")))
+        {
+            prefix.push('X');
+        }
+        prefixes.push(prefix);
+    }
+    prefixes
+}
+
 /// The name of a wrapper's only result is no part of its API, and so is free to choose.
 fn of_only_result(param: &CalleeParam, interface: &Interface, method: &str) -> Option<String> {
     let [result] = &interface.outputs[..] else { return None };
@@ -63,5 +79,6 @@ fn of_only_result(param: &CalleeParam, interface: &Interface, method: &str) -> O
         SafeType::List(element) => type_name(element).map(|name| name + "_list"),
         ty => type_name(ty),
     };
-    after_type.or_else(|| (param.name.len() < SHORTEST_TELLING_NAME).then(|| method.into()))
+    after_type
+        .or_else(|| (param.name.len() < SHORTEST_TELLING_NAME).then(|| method.to_snake_case()))
 }

@@ -3,7 +3,7 @@
 use super::conditions::OneOf;
 use super::interface::Receiver;
 use super::safe_type::{Class, Named};
-use super::served::Served;
+use super::served::ServedCallees;
 use crate::problem::Problem;
 use crate::rules::{Concurrency, Text};
 
@@ -46,7 +46,7 @@ pub struct Exception {
     pub access: Access,
 }
 
-pub fn plan(served: &Served) -> Result<Locking, Problem> {
+pub fn plan(served: &ServedCallees) -> Result<Locking, Problem> {
     let owner = match &served.interface.receiver {
         Receiver::Handle(Named { class: Class::HandWritten, .. }) => LockOwner::HandWritten,
         receiver if receiver.is_device() => LockOwner::Device,

@@ -8,7 +8,7 @@ use crate::model::{Int, Param};
 use crate::names::rust_name;
 use crate::plan::symbols::{self, Signature};
 use crate::release::ReleaseId;
-use crate::rules::FunctionRule;
+use crate::rules::{FunctionRule, Text};
 
 /// A function that a hand-written module calls with the raw crate's own types.
 pub struct TypedCall<'a> {
@@ -34,12 +34,23 @@ fn written_for(context: Context, rule: &FunctionRule) -> Vec<ReleaseId> {
     declaring.range(root..).next().or(declaring.last()).into_iter().copied().collect()
 }
 
-/// Whether the function is `manual`, and a hand-written module names it or its private wrapper.
-pub(super) fn is_implemented(rule: &FunctionRule, modules: &HandWrittenNames) -> bool {
+/// Whether the function is `manual`, and code calls it or its private wrapper.
+pub(super) fn is_implemented(
+    context: Context,
+    rule: &FunctionRule,
+    modules: &HandWrittenNames,
+) -> bool {
     let Some(code) = rule.hand_written() else { return false };
+    let counter = context.api.device.as_ref().and_then(|device| device.count.as_ref());
+    let required = context.rules.functions.values().filter_map(|other| other.requires.as_ref());
+    let is_called = |wrapper: &Text| {
+        modules.mentions(wrapper)
+            || modules.mentions(&format!("uncorrected_{}", &**wrapper))
+            || required.clone().chain(counter).any(|function| function.value == rule.key.value)
+    };
     let is_named = modules.mentions(&rule.key)
         || modules.mentions(&rust_name(&rule.key))
-        || code.wrapper.as_ref().is_some_and(|name| modules.mentions(name));
+        || code.wrapper.as_ref().is_some_and(is_called);
     code.reason.explain("no module in the library's folder of templates/ calls this function: write one, or use `skip`");
     code.reason.apply_if(|_| is_named).is_some()
 }

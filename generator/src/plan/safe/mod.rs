@@ -138,10 +138,11 @@ pub fn plan<'a>(
     let functions = || rules.functions.values();
     let typed_calls: Vec<_> =
         functions().filter_map(|rule| manual::typed_call(context, rule)).collect();
-    let implemented = functions().filter(|rule| manual::is_implemented(rule, &hand_written));
+    let implemented =
+        functions().filter(|rule| manual::is_implemented(context, rule, &hand_written));
     let mut places = types.iter().flat_map(SafeTypeDef::places).flatten();
     let has_blanks = places.any(|place| place.storage.missing.blank)
-        || wrappers.iter().any(|wrapper| wrapper.has_blank_result);
+        || wrappers.iter().any(|wrapper| wrapper.uses_blanks);
     problems.or(SafeCrate {
         api,
         signatures: signatures(&wrappers, &types, &hooks, &typed_calls),

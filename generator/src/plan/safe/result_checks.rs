@@ -1,8 +1,8 @@
 //! The `confirm` and `when` rules of results that the library gets wrong at times.
 
 use super::conditions::OneOf;
-use super::served::Served;
-use super::shapes::stages::Memory;
+use super::served::ServedCallees;
+use super::shapes::param_shape::Memory;
 use super::storage::Scalar;
 use crate::problem::Problem;
 use crate::rules::{Confirm, Member, ParamRule};
@@ -16,13 +16,13 @@ pub struct ResultCheck<'a> {
     pub condition: Option<OneOf>,
 }
 
-pub fn plan<'a>(served: &Served<'a>) -> Result<Vec<ResultCheck<'a>>, Problem> {
+pub fn plan<'a>(served: &ServedCallees<'a>) -> Result<Vec<ResultCheck<'a>>, Problem> {
     let members = served.rule.iter().flat_map(|rule| rule.params.0.values());
     members.filter_map(|member| of_member(served, member).transpose()).collect()
 }
 
 fn of_member<'a>(
-    served: &Served,
+    served: &ServedCallees,
     member: &'a Member<ParamRule>,
 ) -> Result<Option<ResultCheck<'a>>, Problem> {
     let rules = || member.entries.iter().map(|entry| &entry.rule);
@@ -54,7 +54,7 @@ fn of_member<'a>(
     Ok(Some(ResultCheck { output, member, confirm, condition }))
 }
 
-fn is_integer(served: &Served, name: &str) -> bool {
+fn is_integer(served: &ServedCallees, name: &str) -> bool {
     served.callees.iter().all(|callee| {
         let memory = callee.param(name).map(|param| param.found.shape.memory());
         matches!(memory, Some(Memory::Number(Scalar::Int(_))))

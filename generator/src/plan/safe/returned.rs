@@ -2,7 +2,7 @@
 
 use super::call::{Operand, Retrieval, runtime};
 use super::safe_type::{Class, SafeType};
-use super::shapes::stages::Retrieving;
+use super::shapes::param_shape::CheckedRetrieval;
 use super::shapes::{retrieve_handle, retrieve_text};
 use super::storage::{Scalar, StorageKind};
 use super::values::ValueTyper;
@@ -56,7 +56,7 @@ pub fn recognize(
 
 impl Returns {
     /// How the wrapper's result of type `ty` is made from it.
-    pub fn retrieve(self, ty: &SafeType) -> Option<Retrieving> {
+    pub fn retrieve(self, ty: &SafeType) -> Option<CheckedRetrieval> {
         Some(match self {
             Self::Status | Self::Nothing => return None,
             Self::Number(scalar) if scalar.safe_type() == *ty => {

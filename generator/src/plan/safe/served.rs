@@ -14,7 +14,7 @@ use crate::problem::Problem;
 use crate::release::ReleaseSet;
 use crate::rules::{FunctionRule, IfAbsent, Text};
 
-pub struct Served<'a> {
+pub struct ServedCallees<'a> {
     /// The context in which the function's own releases are judged.
     pub context: Context<'a>,
     pub function: Text,
@@ -27,15 +27,13 @@ pub struct Served<'a> {
     pub refused: ReleaseSet,
 }
 
-impl<'a> Served<'a> {
+impl<'a> ServedCallees<'a> {
     pub fn of(context: Context<'a>, function: &Text) -> Result<Self, Problem> {
         let rule = context.rules.functions.get(&function.value);
         let candidates = symbols::candidates(context.history, context.rules, function);
         let ids = in_scope(&candidates, rule);
-        let declared = |id: &CalleeId| {
-            let (_, declaration) = candidates[id.candidate].signatures[&id.release];
-            declaration.function
-        };
+        let declared =
+            |id: &CalleeId| candidates[id.candidate].signatures[&id.release].declaration.function;
 
         // The newest reviewed release decides what the wrapper looks like. Others fit or are refused.
         let context = context.reviewing(ids.iter().map(|id| id.release));

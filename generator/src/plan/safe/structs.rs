@@ -75,11 +75,11 @@ fn field(
             .ok_or_else(|| history.problem(c_name, "`count` is for an array, and names an integer"))
     });
     let of_struct = history.context.rules.types.get(history.key);
-    let is_vital = of_struct
-        .and_then(|rule| rule.missing_with.apply_if(|vital| vital.value == c_name))
+    let decides_presence = of_struct
+        .and_then(|rule| rule.missing_with.apply_if(|deciding| deciding.value == c_name))
         .is_some();
     let is_telemetry = of_struct.is_some_and(|rule| rule.telemetry.apply_switch());
-    let ty = if is_vital {
+    let ty = if decides_presence {
         ty.required().clone()
     } else if is_everywhere && !is_telemetry {
         ty
@@ -88,8 +88,12 @@ fn field(
     };
     let ty = ty.kept(&rule.keep)?;
     let variation = variation(history, c_name, &ty, &places)?;
-    let source =
-        FieldSource::Stored(StoredField { places, count: count.transpose()?, variation, is_vital });
+    let source = FieldSource::Stored(StoredField {
+        places,
+        count: count.transpose()?,
+        variation,
+        decides_presence,
+    });
     Ok(SafeField { name, c_name: c_name.into(), doc, ty, source })
 }
 

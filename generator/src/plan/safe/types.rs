@@ -152,7 +152,9 @@ pub fn idle_handles(context: Context, types: &[SafeTypeDef]) -> Vec<String> {
         let is_unused = is_generated && types.iter().all(|ty| ty.key != rule.key.value);
         let newest =
             context.versions(&rule.key).pop().filter(|_| is_unused && !context.is_enum(&rule.key));
-        newest.and_then(|newest| context.handle_named(newest.header, newest.c_name)).is_some()
+        let handle = newest.and_then(|newest| context.handle_named(newest.header, newest.c_name));
+        // Planning it applies its keys. Its problems can wait until a wrapper needs it.
+        handle.map(|handle| drop(define(context, &handle.named, rule.key.at))).is_some()
     };
     context.rules.types.values().filter(is_idle).map(|rule| rule.key.value.clone()).collect()
 }

@@ -100,7 +100,7 @@ impl<'a> ValueTyper<'a> {
         Ok(element.list(Some(length)))
     }
 
-    /// The field `name` of the struct or union `ty`. The keys of `outer` override the field's own.
+    /// The field `name` of the struct or union `ty`. `outer` is merged with the field's own rule.
     pub fn named_field(
         self,
         ty: &Type,

@@ -7,8 +7,8 @@ use super::context::Context;
 use super::guards::{self, Guard};
 use super::interface::{Generic, Interface};
 use super::locking::{self, Locking};
-use super::served::Served;
-use super::shapes::stages::Memory;
+use super::served::ServedCallees;
+use super::shapes::param_shape::Memory;
 use super::{arms, result_checks};
 use crate::problem::Problem;
 use crate::release::ReleaseSet;
@@ -36,8 +36,8 @@ pub struct Wrapper {
     pub corrections: Vec<CorrectionCall>,
     /// The patterns for all files of its device that it may read.
     pub files: Vec<Text>,
-    /// Some result is a text that is compared with the rules' `blanks`.
-    pub has_blank_result: bool,
+    /// Some input or result is a text that is compared with the rules' `blanks`.
+    pub uses_blanks: bool,
     pub releases: ReleaseSet,
     /// Releases that have the function with a signature that the wrapper does not serve.
     pub refused: ReleaseSet,
@@ -51,11 +51,11 @@ pub struct CorrectionCall {
 }
 
 pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, Problem> {
-    let served = Served::of(context, function)?;
+    let served = ServedCallees::of(context, function)?;
     let (rule, releases) = (served.rule, served.releases());
     let is_public = rule.is_some_and(|rule| matches!(rule.exposure, Exposure::Wrapped { .. }));
     let params = || served.callees.iter().flat_map(|callee| &callee.params);
-    let is_unsafe = params().any(|param| param.found.shape.memory() == Memory::Callers);
+    let is_unsafe = params().any(|param| param.found.shape.memory() == Memory::CallerProvided);
     if is_public && is_unsafe {
         return Err(served.problem("takes a raw pointer", "make it `manual`"));
     }
@@ -73,6 +73,9 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         method: rule.method.clone(),
         only_in: (!releases.is_subset(&rule.releases)).then(|| rule.releases.clone()),
     };
+    let stated = rule.map(|rule| rule.corrections.clone()).unwrap_or_default();
+    stated.apply_if(|all| all.iter().all(|rule| !rule.releases.is_disjoint(&releases)));
+    let corrections = stated.peek().into_iter().flatten().map(correction).collect();
     for value in served.interface.inputs.iter().chain(&served.interface.outputs) {
         value.doc.apply();
     }
@@ -93,11 +96,11 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         guards,
         needs: rule.and_then(|rule| rule.needs.apply().cloned()),
         arms: arms::plan(&served, &checks, name)?,
-        corrections: rule.iter().flat_map(|rule| &rule.corrections).map(correction).collect(),
+        corrections,
         files,
-        has_blank_result: params()
-            .flat_map(|param| &param.found.output)
-            .any(|result| result.storage.missing.blank),
+        uses_blanks: params()
+            .flat_map(|param| param.found.input.iter().chain(&param.found.output))
+            .any(|value| value.storage.missing.blank),
         releases,
         refused: served.refused,
         interface: served.interface,

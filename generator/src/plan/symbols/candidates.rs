@@ -10,9 +10,16 @@ use crate::rules::Rules;
 /// One symbol through which a function can be reached.
 pub struct Candidate<'a> {
     pub symbol: &'a str,
-    /// For each release that has the symbol: the release whose header has its true declaration, and
-    /// that declaration. The two releases differ where a rule pins the symbol to another header.
-    pub signatures: BTreeMap<ReleaseId, (ReleaseId, Declaration<'a>)>,
+    /// For each release that has the symbol.
+    pub signatures: BTreeMap<ReleaseId, SymbolDeclaration<'a>>,
+}
+
+/// The true declaration of a symbol.
+#[derive(Clone, Copy)]
+pub struct SymbolDeclaration<'a> {
+    /// The release whose header has it. A rule may pin a symbol to another release's header.
+    pub source: ReleaseId,
+    pub declaration: Declaration<'a>,
 }
 
 /// A symbol, and the releases in which it does and does not fit one signature.
@@ -52,11 +59,12 @@ pub fn candidates<'a>(history: &'a History, rules: &'a Rules, name: &str) -> Vec
         let signatures: BTreeMap<_, _> =
             (scope.iter().map(|&release| (release, pinned.unwrap_or(release))))
                 .filter_map(|(release, source)| {
-                    Some((release, (source, declaration(history, declared_as, source)?)))
+                    let declaration = declaration(history, declared_as, source)?;
+                    Some((release, SymbolDeclaration { source, declaration }))
                 })
                 .collect();
-        let symbols = signatures.iter().map(|(release, (_, declared))| {
-            (*release, symbol.unwrap_or(&declared.function.symbol))
+        let symbols = signatures.iter().map(|(release, declared)| {
+            (*release, symbol.unwrap_or(&declared.declaration.function.symbol))
         });
         for (releases, symbol) in group(symbols).into_iter().rev() {
             candidates.push(Candidate {

@@ -66,7 +66,7 @@ impl Reach {
 /// Whether any of its symbols has one signature in one release, and another in another.
 fn has_changed(history: &History, rules: &Rules, name: &str) -> bool {
     candidates(history, rules, name).iter().any(|candidate| {
-        let declarations = candidate.signatures.values().map(|(_, declaration)| *declaration);
+        let declarations = candidate.signatures.values().map(|declared| declared.declaration);
         declarations.clone().zip(declarations.skip(1)).any(|(a, b)| !has_same_signature(a, b))
     })
 }

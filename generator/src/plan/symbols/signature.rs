@@ -59,7 +59,7 @@ fn signature(
 ) -> Signature {
     let export = |candidate: &Candidate| {
         candidate.export(|release| {
-            let (_, callee) = candidate.signatures[&release];
+            let callee = candidate.signatures[&release].declaration;
             fits(callee)
         })
     };

@@ -1,7 +1,9 @@
 //! A `raw` pointer, which a hand-written module gives to its private wrapper as an address.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::model::{Int, Type};
 use crate::plan::safe::call::Conversion;
@@ -12,13 +14,13 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Address;
 
-impl Stages for Address {
+impl ParamShape for Address {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
         let ty = param.header().resolve(&param.declared.ty);
         let is_pointer = matches!(ty, Type::Pointer { .. } | Type::Callback { .. });
-        if !(param.is_alone() && is_pointer && param.rule.value.raw.apply_switch()) {
+        if !(param.is_unpaired() && is_pointer && param.rule.value.raw.apply_switch()) {
             return Ok(None);
         }
         Ok(Some(Found::input(
@@ -28,14 +30,14 @@ impl Stages for Address {
     }
 
     fn memory(&self) -> Memory {
-        Memory::Callers
+        Memory::CallerProvided
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        Conversion::Unchanged(site.input()).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        Conversion::Unchanged(argument.input()).into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

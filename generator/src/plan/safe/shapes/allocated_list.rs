@@ -1,8 +1,10 @@
 //! A `T **` through which C gives an array from `malloc`, and a pointer to its count. The wrapper
 //! returns a copy, and frees the array.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::no_handles;
 use super::view::{LengthUse, ParamView};
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, PointerTo, Retrieval, runtime};
@@ -19,7 +21,7 @@ pub struct AllocatedList {
     count: ArgumentIndex,
 }
 
-impl Stages for AllocatedList {
+impl ParamShape for AllocatedList {
     const KEYS: &[KeySpec] = &[ALLOCATED.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -40,13 +42,13 @@ impl Stages for AllocatedList {
         Memory::Other
     }
 
-    fn pass(&self, _: &Site) -> Passing {
+    fn pass(&self, _: &ArgumentContext) -> CheckedConversion {
         Conversion::NullPointer(PointerTo::Anything).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        let places = Operand::Places(site.output_places.clone());
-        let by = runtime("take_list", [site.local(), places, Operand::Local(self.count)]);
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        let places = Operand::Places(argument.output_places.clone());
+        let by = runtime("take_list", [argument.local(), places, Operand::Local(self.count)]);
         let safety = "the call succeeded, so the array is ours";
         Some(Retrieval::ConvertedUnsafely { by, safety }.into())
     }

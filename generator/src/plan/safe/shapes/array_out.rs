@@ -1,9 +1,11 @@
 //! A result of a fixed size that no narrower shape takes: an array with a bound, with or without a
 //! count of the elements that C filled, or a union that is read as one member.
 
+use super::argument::ArgumentContext;
 use super::field_out::output_field;
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::struct_out::ROOMY_BUFFER;
 use super::view::no_handles;
 use super::view::{Flow, LengthUse, ParamView};
@@ -16,7 +18,7 @@ pub struct ArrayOut {
     count: Option<ArgumentIndex>,
 }
 
-impl Stages for ArrayOut {
+impl ParamShape for ArrayOut {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -43,16 +45,16 @@ impl Stages for ArrayOut {
         Memory::Other
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        Conversion::ZeroedBuffer(site.largest(&site.output_places)).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        Conversion::ZeroedBuffer(argument.largest(&argument.output_places)).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        let places = Operand::Places(site.output_places.clone());
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        let places = Operand::Places(argument.output_places.clone());
         let by = match self.count {
-            None => runtime("read", [site.local().method("bytes"), places]),
+            None => runtime("read", [argument.local().method("bytes"), places]),
             Some(count) => {
-                runtime("read_list", [site.local().reference(), places, Operand::Local(count)])
+                runtime("read_list", [argument.local().reference(), places, Operand::Local(count)])
             }
         };
         Some(Retrieval::Converted(by).into())

@@ -1,7 +1,9 @@
 //! A parameter for which the wrapper always passes the same `value`.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::model::{Header, Int, Type, TypeKind};
 use crate::plan::safe::call::{Conversion, Operand, runtime};
@@ -27,11 +29,11 @@ pub enum FixedValue {
     Null,
 }
 
-impl Stages for FixedValue {
+impl ParamShape for FixedValue {
     const KEYS: &[KeySpec] = &[VALUE.spec, FLAGS.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
-        let Some(&value) = param.setting(&VALUE).apply_if(|_| param.is_alone()) else {
+        let Some(&value) = param.setting(&VALUE).apply_if(|_| param.is_unpaired()) else {
             return Ok(None);
         };
         let (header, ty) = (param.header(), &param.declared.ty);
@@ -52,7 +54,7 @@ impl Stages for FixedValue {
         Memory::None
     }
 
-    fn pass(&self, _: &Site) -> Passing {
+    fn pass(&self, _: &ArgumentContext) -> CheckedConversion {
         match *self {
             Self::Number(ty, value) => Conversion::Constant { ty, value },
             Self::InitFlags(int) => Conversion::Encoded {
@@ -64,7 +66,7 @@ impl Stages for FixedValue {
         .into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

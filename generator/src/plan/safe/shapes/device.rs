@@ -1,7 +1,9 @@
 //! The index of a device other than the wrapper's `self`. The wrapper takes a `&Device`.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::model::Int;
 use crate::plan::safe::call::{Conversion, Operand, runtime};
@@ -12,11 +14,11 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct OtherDevice(Int);
 
-impl Stages for OtherDevice {
+impl ParamShape for OtherDevice {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
-        let Some(int) = param.device_index.filter(|_| param.is_alone()) else { return Ok(None) };
+        let Some(int) = param.device_index.filter(|_| param.is_unpaired()) else { return Ok(None) };
         Ok(Some(Found::input(Self(int), StoredValue::integer(SafeType::Device, int).borrowed())))
     }
 
@@ -24,15 +26,15 @@ impl Stages for OtherDevice {
         Memory::None
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        let session = site.input().field("session").reference();
-        Passing {
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        let session = argument.input().field("session").reference();
+        CheckedConversion {
             checks: vec![runtime("require_same_library", [session])],
-            conversion: index_of(site.input(), self.0),
+            conversion: index_of(argument.input(), self.0),
         }
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

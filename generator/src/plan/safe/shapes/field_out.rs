@@ -1,7 +1,9 @@
 //! A struct that C fills, of which the wrapper returns only the `output_field`.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::struct_out::ROOMY_BUFFER;
 use super::view::{ParamView, no_array};
 use crate::model::Type;
@@ -18,7 +20,7 @@ const OUTPUT_FIELD: ShapeKey<Text> = ShapeKey::name(
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldOut;
 
-impl Stages for FieldOut {
+impl ParamShape for FieldOut {
     const KEYS: &[KeySpec] = &[OUTPUT_FIELD.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -30,12 +32,13 @@ impl Stages for FieldOut {
         Memory::Struct
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        Conversion::ZeroedBuffer(site.largest(&site.output_places)).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        Conversion::ZeroedBuffer(argument.largest(&argument.output_places)).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        let operands = [site.local().method("bytes"), Operand::Places(site.output_places.clone())];
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        let operands =
+            [argument.local().method("bytes"), Operand::Places(argument.output_places.clone())];
         Some(Retrieval::Converted(runtime("read", operands)).into())
     }
 

@@ -1,7 +1,9 @@
 //! A handle other than the wrapper's `self`. The wrapper takes a reference to it.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::plan::safe::call::{Conversion, runtime};
 use crate::plan::safe::safe_type::Class;
@@ -10,11 +12,11 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct OtherHandle;
 
-impl Stages for OtherHandle {
+impl ParamShape for OtherHandle {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
-        let Some(handle) = param.handle(&param.declared.ty).filter(|_| param.is_alone()) else {
+        let Some(handle) = param.handle(&param.declared.ty).filter(|_| param.is_unpaired()) else {
             return Ok(None);
         };
         // It is then an ordinary number.
@@ -31,15 +33,15 @@ impl Stages for OtherHandle {
         Memory::None
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        let session = site.input().field("session").reference();
-        Passing {
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        let session = argument.input().field("session").reference();
+        CheckedConversion {
             checks: vec![runtime("require_same_library", [session])],
-            conversion: Conversion::Unchanged(site.input().field("handle")),
+            conversion: Conversion::Unchanged(argument.input().field("handle")),
         }
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

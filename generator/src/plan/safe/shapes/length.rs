@@ -1,7 +1,9 @@
 //! The parameter that holds the length of an array. That array's shape says how it is used.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{LengthUse, ParamView, Role};
 use crate::plan::safe::call::{Conversion, Operand, runtime};
 use crate::plan::safe::storage::Scalar;
@@ -10,7 +12,7 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Length(LengthUse);
 
-impl Stages for Length {
+impl ParamShape for Length {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -28,10 +30,10 @@ impl Stages for Length {
         Memory::None
     }
 
-    fn pass(&self, site: &Site) -> Passing {
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
         match self.0 {
             LengthUse::OfInput(int, array) => {
-                let length = Operand::Input(site.input_of(array)).method("len");
+                let length = Operand::Input(argument.input_of(array)).method("len");
                 Conversion::Encoded { ty: Scalar::Int(int), by: runtime("encode", [length]) }
             }
             LengthUse::Written(int) => Conversion::ZeroedNumber(Scalar::Int(int)),
@@ -40,7 +42,7 @@ impl Stages for Length {
         .into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

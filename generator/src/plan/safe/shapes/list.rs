@@ -1,9 +1,11 @@
 //! An array of no fixed length that C fills, and a pointer to its count. The buffer grows until
 //! the list fits.
 
+use super::argument::ArgumentContext;
 use super::field_out::output_field;
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{LengthUse, ParamView};
 use crate::model::Int;
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, Retry, runtime};
@@ -23,7 +25,7 @@ pub struct List {
     count_type: Int,
 }
 
-impl Stages for List {
+impl ParamShape for List {
     const KEYS: &[KeySpec] = &[CAPACITY.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -45,29 +47,29 @@ impl Stages for List {
         Memory::Growing
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        let capacity = self.capacity.map(|elements| site.size("CAPACITY", elements));
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        let capacity = self.capacity.map(|elements| argument.size("CAPACITY", elements));
         let operands =
-            [Operand::OptionalSize(capacity), Operand::Places(site.output_places.clone())];
+            [Operand::OptionalSize(capacity), Operand::Places(argument.output_places.clone())];
         Conversion::RetryBuffer(Retry {
             driver: runtime("list", operands),
             length: self.count,
             length_type: self.count_type,
             is_length_written: true,
-            gives_numbers: site.output_type().is_list_of_handles(),
+            gives_numbers: argument.output_type().is_list_of_handles(),
         })
         .into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        if !site.output_type().is_list_of_handles() {
-            return Some(Retrieval::Unchanged(site.local()).into());
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        if !argument.output_type().is_list_of_handles() {
+            return Some(Retrieval::Unchanged(argument.local()).into());
         }
-        let ty = site.output_type().innermost().clone();
-        Some(Retrieving {
+        let ty = argument.output_type().innermost().clone();
+        Some(CheckedRetrieval {
             // A null pointer is no handle, whatever the status says.
-            checks: vec![runtime("require_handles", [site.local().reference()])],
-            retrieval: Retrieval::Handles { ty, numbers: site.local() },
+            checks: vec![runtime("require_handles", [argument.local().reference()])],
+            retrieval: Retrieval::Handles { ty, numbers: argument.local() },
         })
     }
 

@@ -1,14 +1,16 @@
 //! Shapes: the ways in which a wrapper can treat a parameter of a C function.
 //!
-//! Each shape is one file, which implements [`Stages`]: its keys, how it is recognized, how it is
+//! Each shape is one file, which implements [`ParamShape`]: its keys, how it is recognized, how it is
 //! passed and read, and why that is sound. `docs/architecture.md` shows how to add one.
 
-pub mod site;
-pub mod stages;
+pub mod argument;
+pub mod param_shape;
 pub mod view;
 
-use site::Site;
-use stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use argument::ArgumentContext;
+use param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use view::ParamView;
 
 use crate::rules::KeySpec;
@@ -63,12 +65,12 @@ macro_rules! shapes {
                 match self { $(Self::$name(shape) => shape.memory(),)* }
             }
 
-            pub fn pass(&self, site: &Site) -> Passing {
-                match self { $(Self::$name(shape) => shape.pass(site),)* }
+            pub fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+                match self { $(Self::$name(shape) => shape.pass(argument),)* }
             }
 
-            pub fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-                match self { $(Self::$name(shape) => shape.retrieve(site),)* }
+            pub fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+                match self { $(Self::$name(shape) => shape.retrieve(argument),)* }
             }
 
             pub fn safety(&self) -> Safety {

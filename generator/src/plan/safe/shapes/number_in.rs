@@ -1,7 +1,9 @@
 //! A number, `bool` or enum that goes in, by value or through a pointer.
 
-use super::site::{Site, is_unconverted};
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::{ArgumentContext, is_unconverted};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{Flow, ParamView};
 use crate::plan::safe::call::{Conversion, Operand, runtime};
 use crate::plan::safe::storage::Scalar;
@@ -13,7 +15,7 @@ pub struct NumberIn {
     is_indirect: bool,
 }
 
-impl Stages for NumberIn {
+impl ParamShape for NumberIn {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -43,19 +45,22 @@ impl Stages for NumberIn {
         Memory::None
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        if *site.input_type() == self.scalar.safe_type() {
-            return Conversion::Unchanged(site.input()).into();
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        if *argument.input_type() == self.scalar.safe_type() {
+            return Conversion::Unchanged(argument.input()).into();
         }
-        let by = if is_unconverted(&site.input_places) {
-            runtime("encode", [site.input()])
+        let by = if is_unconverted(&argument.input_places) {
+            runtime("encode", [argument.input()])
         } else {
-            runtime("encode_scaled", [site.input(), Operand::Factors(site.input_places.clone())])
+            runtime(
+                "encode_scaled",
+                [argument.input(), Operand::Factors(argument.input_places.clone())],
+            )
         };
         Conversion::Encoded { ty: self.scalar, by }.into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

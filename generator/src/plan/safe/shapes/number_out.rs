@@ -1,7 +1,9 @@
 //! A pointer through which C gives one number, `bool` or enum.
 
-use super::site::{Site, is_unconverted};
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::{ArgumentContext, is_unconverted};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::plan::safe::call::{Conversion, Operand, Retrieval, runtime};
 use crate::plan::safe::storage::Scalar;
@@ -10,7 +12,7 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct NumberOut(Scalar);
 
-impl Stages for NumberOut {
+impl ParamShape for NumberOut {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -25,21 +27,21 @@ impl Stages for NumberOut {
         Memory::Number(self.0)
     }
 
-    fn pass(&self, _: &Site) -> Passing {
+    fn pass(&self, _: &ArgumentContext) -> CheckedConversion {
         Conversion::ZeroedNumber(self.0).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        let retrieval = if !is_unconverted(&site.output_places) {
-            let bytes = site.local().method("to_ne_bytes").reference();
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        let retrieval = if !is_unconverted(&argument.output_places) {
+            let bytes = argument.local().method("to_ne_bytes").reference();
             Retrieval::Converted(runtime(
                 "read",
-                [bytes, Operand::Places(site.output_places.clone())],
+                [bytes, Operand::Places(argument.output_places.clone())],
             ))
-        } else if *site.output_type() == self.0.safe_type() {
-            Retrieval::Unchanged(site.local())
+        } else if *argument.output_type() == self.0.safe_type() {
+            Retrieval::Unchanged(argument.local())
         } else {
-            Retrieval::Converted(runtime("decode", [site.local()]))
+            Retrieval::Converted(runtime("decode", [argument.local()]))
         };
         Some(retrieval.into())
     }

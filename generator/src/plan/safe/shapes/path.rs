@@ -1,7 +1,9 @@
 //! A `const char *` that names a file. The wrapper takes any `AsRef<Path>`.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::text_in::room_for_text;
 use super::view::{Flow, ParamView};
 use crate::plan::safe::call::{Conversion, runtime};
@@ -18,7 +20,7 @@ const PATH: ShapeKey<()> = ShapeKey::switch(
 #[derive(Clone, Debug, PartialEq)]
 pub struct PathIn;
 
-impl Stages for PathIn {
+impl ParamShape for PathIn {
     const KEYS: &[KeySpec] = &[PATH.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -26,7 +28,7 @@ impl Stages for PathIn {
         if !(param.is_char(to) && param.setting(&PATH).apply_switch()) {
             return Ok(None);
         }
-        let ty = SafeType::Generic { bound: "AsRef<std::path::Path>" };
+        let ty = SafeType::Generic { bound: "std::convert::AsRef<std::path::Path>" };
         let room = StorageKind::Text(param.bound().unwrap_or(0));
         Ok(Some(Found::input(Self, StoredValue::new(ty, room))))
     }
@@ -35,11 +37,12 @@ impl Stages for PathIn {
         Memory::Other
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        Conversion::Stored(runtime("store_path", [site.input(), room_for_text(site)])).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        Conversion::Stored(runtime("store_path", [argument.input(), room_for_text(argument)]))
+            .into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

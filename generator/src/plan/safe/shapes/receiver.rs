@@ -1,8 +1,10 @@
 //! A device or handle that is taken from the wrapper's `self`.
 
+use super::argument::ArgumentContext;
 use super::device::index_of;
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{FromReceiver, ParamView, Role};
 use crate::plan::safe::call::{Conversion, Operand};
 use crate::rules::KeySpec;
@@ -10,7 +12,7 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct OfReceiver(FromReceiver);
 
-impl Stages for OfReceiver {
+impl ParamShape for OfReceiver {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -28,7 +30,7 @@ impl Stages for OfReceiver {
         Memory::None
     }
 
-    fn pass(&self, _: &Site) -> Passing {
+    fn pass(&self, _: &ArgumentContext) -> CheckedConversion {
         match &self.0 {
             FromReceiver::DeviceIndex(int) => index_of(Operand::Receiver, *int),
             FromReceiver::Handle { .. } => Conversion::Unchanged(Operand::Receiver.field("handle")),
@@ -39,7 +41,7 @@ impl Stages for OfReceiver {
         .into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

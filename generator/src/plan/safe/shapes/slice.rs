@@ -1,9 +1,11 @@
 //! An array that goes in with its length. The wrapper takes a slice, and with
 //! `direction = "inout"` also returns what C made of it.
 
+use super::argument::ArgumentContext;
 use super::field_out::one_field;
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::no_handles;
 use super::view::{LengthUse, ParamView};
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, runtime};
@@ -21,7 +23,7 @@ pub struct Slice {
     length: ArgumentIndex,
 }
 
-impl Stages for Slice {
+impl ParamShape for Slice {
     const KEYS: &[KeySpec] = &[INPUT_FIELD.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -52,20 +54,20 @@ impl Stages for Slice {
         Memory::Other
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        let elements = if site.input_type().is_list_of_handles() {
-            Operand::HandlesIn(site.input_of(site.index)).reference()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        let elements = if argument.input_type().is_list_of_handles() {
+            Operand::HandlesIn(argument.input_of(argument.index)).reference()
         } else {
-            site.input()
+            argument.input()
         };
-        let places = Operand::Places(site.input_places.clone());
+        let places = Operand::Places(argument.input_places.clone());
         Conversion::Stored(runtime("store_slice", [elements, places])).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        let places = Operand::Places(site.output_places.clone());
-        let operands = [site.local().reference(), places, Operand::Local(self.length)];
-        site.output.map(|_| Retrieval::Converted(runtime("read_list", operands)).into())
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        let places = Operand::Places(argument.output_places.clone());
+        let operands = [argument.local().reference(), places, Operand::Local(self.length)];
+        argument.output.map(|_| Retrieval::Converted(runtime("read_list", operands)).into())
     }
 
     fn safety(&self) -> Safety {

@@ -1,7 +1,9 @@
 //! A pointer to one struct that C reads. The wrapper takes a reference to the safe struct.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{Flow, ParamView};
 use crate::plan::safe::call::{Conversion, Operand, runtime};
 use crate::rules::KeySpec;
@@ -9,7 +11,7 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct StructIn;
 
-impl Stages for StructIn {
+impl ParamShape for StructIn {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -24,12 +26,12 @@ impl Stages for StructIn {
         Memory::Struct
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        let places = Operand::Places(site.input_places.clone());
-        Conversion::Stored(runtime("store", [site.input(), places])).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        let places = Operand::Places(argument.input_places.clone());
+        Conversion::Stored(runtime("store", [argument.input(), places])).into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 

@@ -1,7 +1,9 @@
 //! A pointer to one struct that C fills. The wrapper returns the safe struct.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::plan::safe::call::{Conversion, Retrieval, runtime};
 use crate::plan::safe::storage::{Storage, StorageKind};
@@ -14,7 +16,7 @@ pub const ROOMY_BUFFER: Safety =
 #[derive(Clone, Debug, PartialEq)]
 pub struct StructOut;
 
-impl Stages for StructOut {
+impl ParamShape for StructOut {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -29,12 +31,12 @@ impl Stages for StructOut {
         Memory::Struct
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        Conversion::ZeroedBuffer(site.largest(&site.output_places)).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        Conversion::ZeroedBuffer(argument.largest(&argument.output_places)).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        Some(Retrieval::Converted(runtime("decode", [site.local().reference()])).into())
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        Some(Retrieval::Converted(runtime("decode", [argument.local().reference()])).into())
     }
 
     fn safety(&self) -> Safety {

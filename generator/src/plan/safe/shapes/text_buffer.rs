@@ -1,7 +1,9 @@
 //! A `char *` and its length, which C fills. The buffer grows until the string fits.
 
-use super::site::{Site, is_unconverted};
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::{ArgumentContext, is_unconverted};
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{LengthUse, ParamView};
 use crate::model::Int;
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, Retry, runtime};
@@ -21,7 +23,7 @@ pub struct TextBuffer {
     length_type: Int,
 }
 
-impl Stages for TextBuffer {
+impl ParamShape for TextBuffer {
     const KEYS: &[KeySpec] = &[SPELLS.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -50,12 +52,12 @@ impl Stages for TextBuffer {
         Memory::Growing
     }
 
-    fn pass(&self, site: &Site) -> Passing {
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
         let Self { length, length_type } = *self;
-        let driver = if is_unconverted(&site.output_places) {
+        let driver = if is_unconverted(&argument.output_places) {
             runtime("text", [])
         } else {
-            runtime("text_unless_blank", [Operand::Places(site.output_places.clone())])
+            runtime("text_unless_blank", [Operand::Places(argument.output_places.clone())])
         };
         Conversion::RetryBuffer(Retry {
             driver,
@@ -67,8 +69,8 @@ impl Stages for TextBuffer {
         .into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        Some(Retrieval::Unchanged(site.local()).into())
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        Some(Retrieval::Unchanged(argument.local()).into())
     }
 
     fn safety(&self) -> Safety {

@@ -1,7 +1,9 @@
 //! A string that goes in, with or without its length. The wrapper takes a `&str`.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::{Flow, LengthUse, ParamView};
 use crate::plan::safe::call::{Conversion, Operand, Size, runtime};
 use crate::plan::safe::safe_type::SafeType;
@@ -17,7 +19,7 @@ const NULLABLE: ShapeKey<()> = ShapeKey::switch(
 #[derive(Clone, Debug, PartialEq)]
 pub struct TextIn;
 
-impl Stages for TextIn {
+impl ParamShape for TextIn {
     const KEYS: &[KeySpec] = &[NULLABLE.spec];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -43,11 +45,12 @@ impl Stages for TextIn {
         Memory::Other
     }
 
-    fn pass(&self, site: &Site) -> Passing {
-        Conversion::Stored(runtime("store_text", [site.input(), room_for_text(site)])).into()
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
+        Conversion::Stored(runtime("store_text", [argument.input(), room_for_text(argument)]))
+            .into()
     }
 
-    fn retrieve(&self, _: &Site) -> Option<Retrieving> {
+    fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {
         None
     }
 
@@ -59,8 +62,8 @@ impl Stages for TextIn {
 }
 
 /// The size of the C array that a string must fit, which is 0 if it can have any length.
-pub fn room_for_text(site: &Site) -> Operand {
-    Operand::Size(match site.largest(&site.input_places) {
+pub fn room_for_text(argument: &ArgumentContext) -> Operand {
+    Operand::Size(match argument.largest(&argument.input_places) {
         Size { value: 0, .. } => Size { name: "ANY_LENGTH".into(), value: 0 },
         size => size,
     })

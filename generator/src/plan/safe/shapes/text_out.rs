@@ -1,7 +1,9 @@
 //! A `const char **` through which C lends a string of its own. The wrapper returns a copy.
 
-use super::site::Site;
-use super::stages::{Found, Memory, Passing, Recognition, Retrieving, Safety, Stages};
+use super::argument::ArgumentContext;
+use super::param_shape::{
+    CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
+};
 use super::view::ParamView;
 use crate::plan::safe::call::{Conversion, Operand, PointerTo, Retrieval, runtime};
 use crate::plan::safe::storage::StorageKind;
@@ -10,7 +12,7 @@ use crate::rules::KeySpec;
 #[derive(Clone, Debug, PartialEq)]
 pub struct TextOut;
 
-impl Stages for TextOut {
+impl ParamShape for TextOut {
     const KEYS: &[KeySpec] = &[];
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
@@ -23,12 +25,12 @@ impl Stages for TextOut {
         Memory::Other
     }
 
-    fn pass(&self, _: &Site) -> Passing {
+    fn pass(&self, _: &ArgumentContext) -> CheckedConversion {
         Conversion::NullPointer(PointerTo::Text).into()
     }
 
-    fn retrieve(&self, site: &Site) -> Option<Retrieving> {
-        Some(retrieve_text(site.local()))
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
+        Some(retrieve_text(argument.local()))
     }
 
     fn safety(&self) -> Safety {
@@ -37,7 +39,7 @@ impl Stages for TextOut {
 }
 
 /// Copies the library's string at `address`.
-pub fn retrieve_text(address: Operand) -> Retrieving {
+pub fn retrieve_text(address: Operand) -> CheckedRetrieval {
     let safety = "the library's string lives at least until its next call";
     Retrieval::ConvertedUnsafely { by: runtime("copy_text", [address]), safety }.into()
 }

@@ -27,7 +27,8 @@ pub enum Role<'a> {
     Counted(Counted<'a>),
     /// It is that other parameter.
     Length(LengthUse),
-    Alone,
+    /// It is none of those.
+    Unpaired,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +67,7 @@ pub enum LengthUse {
     RetriedCount,
 }
 
-/// Which way the data of a lone parameter goes.
+/// Which way the data of an unpaired parameter goes.
 pub enum Flow<'a> {
     ByValue,
     /// C reads a value of this type through a pointer.
@@ -112,17 +113,17 @@ impl<'a> ParamView<'a> {
         self.rule.bound.apply().copied().or(self.declared.bound).filter(|bound| *bound > 0)
     }
 
-    pub fn is_alone(&self) -> bool {
-        matches!(self.role, Role::Alone)
+    pub fn is_unpaired(&self) -> bool {
+        matches!(self.role, Role::Unpaired)
     }
 
     pub fn counted(&self) -> Option<Counted<'a>> {
         if let Role::Counted(counted) = self.role { Some(counted) } else { None }
     }
 
-    /// `None` unless it is alone.
+    /// `None` for the receiver, for an array that has a `count`, and for that count.
     pub fn flow(&self) -> Result<Option<Flow<'a>>, String> {
-        if !self.is_alone() {
+        if !self.is_unpaired() {
             return Ok(None);
         }
         let (header, ty) = (self.header(), &self.declared.ty);
@@ -142,7 +143,7 @@ impl<'a> ParamView<'a> {
         }
     }
 
-    /// What it points to, if it is alone and C writes one value there.
+    /// What it points to, if it is unpaired and C writes one value there.
     pub fn single_result(&self) -> Result<Option<&'a Type>, String> {
         let Some(Flow::Out(to)) = self.flow()? else { return Ok(None) };
         Ok(self.bound().is_none().then_some(to))

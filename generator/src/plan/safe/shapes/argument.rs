@@ -7,10 +7,11 @@ use crate::plan::safe::storage::Places;
 use crate::rules::Markers;
 
 /// One argument of one arm. A shape asks only for the input and output that it said it has.
-pub struct Site<'a> {
+pub struct ArgumentContext<'a> {
     pub interface: &'a Interface,
     pub index: ArgumentIndex,
-    pub local: &'a str,
+    /// What the names of its constants start with.
+    pub constant_prefix: &'a str,
     /// For each argument of the arm, the input that it is made from.
     pub inputs: &'a [Option<InputIndex>],
     pub input_places: Places,
@@ -19,7 +20,7 @@ pub struct Site<'a> {
     pub output_places: Places,
 }
 
-impl Site<'_> {
+impl ArgumentContext<'_> {
     pub fn local(&self) -> Operand {
         Operand::Local(self.index)
     }
@@ -43,7 +44,7 @@ impl Site<'_> {
 
     /// A constant that is named after the argument, such as `NAME_BYTES`.
     pub fn size(&self, suffix: &str, value: u64) -> Size {
-        Size { name: format!("{}_{suffix}", self.local.to_uppercase()), value }
+        Size { name: format!("{}_{suffix}", self.constant_prefix), value }
     }
 
     /// The bytes that the value takes in the release where it is largest.

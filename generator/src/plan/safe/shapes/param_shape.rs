@@ -1,13 +1,13 @@
 //! What every shape must provide.
 
-use super::site::Site;
+use super::argument::ArgumentContext;
 use super::view::{LengthUse, ParamView};
 use crate::plan::safe::call::{Conversion, Retrieval, RuntimeCall};
 use crate::plan::safe::storage::{Scalar, StoredValue};
 use crate::rules::KeySpec;
 
 /// No item has a default, so a new shape does not compile until it has decided each.
-pub trait Stages: Sized {
+pub trait ParamShape: Sized {
     /// The keys of a parameter's rule that this shape brings.
     const KEYS: &[KeySpec];
 
@@ -17,10 +17,10 @@ pub trait Stages: Sized {
     fn memory(&self) -> Memory;
 
     /// How the argument is made.
-    fn pass(&self, site: &Site) -> Passing;
+    fn pass(&self, argument: &ArgumentContext) -> CheckedConversion;
 
     /// How the result is made, if the shape has an output.
-    fn retrieve(&self, site: &Site) -> Option<Retrieving>;
+    fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval>;
 
     fn safety(&self) -> Safety;
 }
@@ -79,30 +79,30 @@ pub enum Memory {
     /// A buffer that grows until the result fits. A function can have one, if it returns a status.
     Growing,
     /// What the wrapper's caller provides, which makes the wrapper `unsafe`.
-    Callers,
+    CallerProvided,
     /// Other memory that the wrapper provides.
     Other,
 }
 
-pub struct Passing {
+pub struct CheckedConversion {
     /// What must hold before the conversion.
     pub checks: Vec<RuntimeCall>,
     pub conversion: Conversion,
 }
 
-pub struct Retrieving {
+pub struct CheckedRetrieval {
     /// What must hold after the call, before any result is made.
     pub checks: Vec<RuntimeCall>,
     pub retrieval: Retrieval,
 }
 
-impl From<Conversion> for Passing {
+impl From<Conversion> for CheckedConversion {
     fn from(conversion: Conversion) -> Self {
         Self { checks: Vec::new(), conversion }
     }
 }
 
-impl From<Retrieval> for Retrieving {
+impl From<Retrieval> for CheckedRetrieval {
     fn from(retrieval: Retrieval) -> Self {
         Self { checks: Vec::new(), retrieval }
     }
