@@ -115,10 +115,13 @@ const LOOSE_SPACING: &[&str] =
 #[test]
 fn no_generated_line_has_the_spacing_of_loose_tokens() {
     let files = read_tree(repository().join("generated"));
-    let sources = files.iter().filter(|(path, _)| path.ends_with(".rs"));
+    let is_hand_written = |path: &str| path.contains("/manual/") || path.contains("/examples/");
+    let sources = files.iter().filter(|(path, _)| path.ends_with(".rs") && !is_hand_written(path));
     let (mut checked, mut loose) = (0, Vec::new());
     for (path, text) in sources {
-        for line in text.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
+        // A guard is a comparison, whose `<` has spaces around it.
+        let is_exempt = |line: &&str| line.starts_with("//") || line.starts_with("call.require(");
+        for line in text.lines().map(str::trim).filter(|line| !is_exempt(line)) {
             // Every second piece is the inside of a string.
             let mut code = line.split('"').step_by(2);
             if code.any(|piece| LOOSE_SPACING.iter().any(|spacing| piece.contains(spacing))) {
