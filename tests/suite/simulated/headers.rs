@@ -16,6 +16,17 @@ impl VisitMut for WithoutComments {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
         attributes.retain(|attribute| !attribute.path().is_ident("doc"));
     }
+
+    /// The body of `for_releases!` is a list of releases, and then an `impl` block.
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        if call.path.is_ident("for_releases") {
+            let mut tokens = call.tokens.clone().into_iter();
+            let releases = tokens.next();
+            let mut block: syn::ItemImpl = syn::parse2(tokens.collect()).unwrap();
+            self.visit_item_impl_mut(&mut block);
+            call.tokens = quote::quote!(#releases #block);
+        }
+    }
 }
 
 fn code(files: BTreeMap<String, String>) -> BTreeMap<String, String> {
