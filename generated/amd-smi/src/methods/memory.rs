@@ -263,7 +263,8 @@ impl Processor {
         call.decode(&vram_usage)
     }
 
-    /// Reads who made the memory. Later releases write it in capitals.
+    /// Reads who made the memory. Later releases write it in capitals. An empty name, `N/A` or
+    /// `UNKNOWN` gives `NotSupported`.
     ///
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_vram_vendor")]
