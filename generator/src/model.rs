@@ -9,6 +9,8 @@ pub struct Header {
     pub constants: BTreeMap<String, Constant>,
     pub types: BTreeMap<String, TypeDef>,
     pub functions: BTreeMap<String, Function>,
+    /// For each constant that is made from the size of a type, that type's name.
+    pub sizes_in_constants: BTreeMap<String, String>,
     /// What could not be bound in full, and why.
     pub left_out: BTreeMap<String, String>,
     /// Whether it includes a file that is neither in its release's folder nor the generator's own.
@@ -172,6 +174,8 @@ pub struct Param {
     pub bound: Option<u64>,
     /// Whether it is declared as `T name[]`.
     pub is_open_array: bool,
+    /// The comment beside it in the declaration.
+    pub doc: Doc,
 }
 
 impl Int {

@@ -30,6 +30,11 @@ pub fn add_all(
                 header.constants.insert(name, Constant { ty, value, doc });
                 continue;
             }
+            Some(Expansion::FromSize { ty, value, measured }) => {
+                header.sizes_in_constants.insert(name.clone(), measured);
+                header.constants.insert(name, Constant { ty, value, doc });
+                continue;
+            }
             Some(Expansion::Function(target)) => match declared.get(&target) {
                 Some(function) => match header.functions.insert(name.clone(), function.clone()) {
                     Some(first) if first.symbol != function.symbol => {
@@ -52,6 +57,12 @@ pub fn add_all(
 /// What a candidate's name stands for.
 enum Expansion {
     Constant(Type, Literal),
+    /// A constant that is made from the size of the type `measured`.
+    FromSize {
+        ty: Type,
+        value: Literal,
+        measured: String,
+    },
     /// The name of a function, as after `#define f f_v2`.
     Function(String),
 }
@@ -94,8 +105,30 @@ fn number(header: &Header, probe: Cursor) -> Option<Expansion> {
     match value {
         Literal::Float(number) if !number.is_finite() => None,
         // The canonical type is used, since versions of clang differ in which operators keep a typedef.
-        _ => Some(Expansion::Constant(named(header, ty).or(scalar(ty))?, value)),
+        _ => {
+            let ty = named(header, ty).or(scalar(ty))?;
+            Some(match measured(header, probe) {
+                Some(measured) => Expansion::FromSize { ty, value, measured },
+                None => Expansion::Constant(ty, value),
+            })
+        }
     }
+}
+
+/// The type of a `sizeof` within an expression.
+fn measured(header: &Header, probe: Cursor) -> Option<String> {
+    let mut pending = vec![probe];
+    while let Some(cursor) = pending.pop() {
+        let children = cursor.children();
+        if cursor.kind() == CXCursor_UnaryExpr
+            && let Some(Type::Named(name)) =
+                children.first().and_then(|operand| named(header, operand.ty()))
+        {
+            return Some(name);
+        }
+        pending.extend(children);
+    }
+    None
 }
 
 /// The expression that initialises a pointer, after following parentheses, casts to strings and

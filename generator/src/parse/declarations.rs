@@ -12,8 +12,8 @@ use super::clang::{Cursor, Location};
 use super::macros::Macros;
 use super::offsets::Offsets;
 use super::types::{self, Types};
-use super::{Options, comment, functions};
-use crate::model::{Doc, Header};
+use super::{Options, comment, functions, param_comments};
+use crate::model::{Doc, Function, Header};
 use crate::names::matches;
 use crate::text;
 
@@ -49,6 +49,27 @@ pub struct Declarations {
     pub candidates: BTreeMap<String, Doc>,
 }
 
+/// The lines of each file from which a comment has been read.
+#[derive(Default)]
+struct Sources(HashMap<String, Vec<String>>);
+
+impl Sources {
+    fn lines(&mut self, file: String) -> &[String] {
+        self.0.entry(file).or_insert_with_key(|file| {
+            let decoded = text::read_without_warning(file.as_ref(), text::LARGEST_HEADER);
+            decoded.iter().flat_map(|decoded| decoded.text.lines()).map(String::from).collect()
+        })
+    }
+
+    fn with_param_comments(&mut self, cursor: Cursor, mut function: Function) -> Function {
+        let names = [cursor].into_iter().chain(cursor.params());
+        let names: Vec<_> = names.map(|name| name.location().position).collect();
+        let docs = param_comments::read(self.lines(cursor.location().file), &names);
+        function.params.iter_mut().zip(docs).for_each(|(param, doc)| param.doc = doc);
+        function
+    }
+}
+
 pub fn read<'a>(
     top_level: &[Cursor<'a>],
     bindings: &Bindings,
@@ -65,6 +86,7 @@ pub fn read<'a>(
         Types::new(bindings, offsets, &top_level, &is_own, files.options.ignores_inner_tags);
     let (mut header, mut constants) = (Header::default(), BTreeMap::new());
 
+    let mut sources = Sources::default();
     let mut first_of_name = HashMap::new();
     for &cursor in &top_level {
         let name = cursor.spelling();
@@ -86,6 +108,7 @@ pub fn read<'a>(
                 Err("it is overloaded".into())
             }
             CXCursor_FunctionDecl => functions::function(cursor, bindings, &mut types)
+                .map(|function| sources.with_param_comments(cursor, function))
                 .map(|function| _ = header.functions.insert(name.clone(), function)),
             CXCursor_VarDecl if cursor.ty().canonical().is_const() && cursor.is_definition() => {
                 constants.insert(name, comment::doc(cursor));
@@ -127,16 +150,13 @@ pub fn read<'a>(
         header.left_out.insert(name, reason.into());
     }
 
-    let (mut classifier, mut sources) = (Macros::new(&macros), HashMap::new());
+    let mut classifier = Macros::new(&macros);
     for cursor in macros
         .into_iter()
         .filter(|cursor| is_own(*cursor) && classifier.is_candidate(*cursor, &mut header))
     {
         let Location { file, position } = cursor.location();
-        let source: &Vec<String> = sources.entry(file).or_insert_with_key(|file| {
-            let decoded = text::read_without_warning(file.as_ref(), text::LARGEST_HEADER);
-            decoded.iter().flat_map(|decoded| decoded.text.lines()).map(String::from).collect()
-        });
+        let source = sources.lines(file);
         constants
             .insert(cursor.spelling(), comment::of_macro(source, position.line.saturating_sub(1)));
     }

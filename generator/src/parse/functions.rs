@@ -53,6 +53,7 @@ pub fn function(
                     .contains(&param.ty().canonical().kind())
             }),
             bound: declared.and_then(|param| param.ty().canonical().length()),
+            doc: Default::default(),
         });
     }
     Ok(Function {

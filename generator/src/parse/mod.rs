@@ -16,6 +16,7 @@ mod macros;
 mod nesting;
 mod offsets;
 mod options;
+mod param_comments;
 mod types;
 
 use std::collections::BTreeSet;
