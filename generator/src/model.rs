@@ -15,6 +15,8 @@ pub struct Header {
     pub left_out: BTreeMap<String, String>,
     /// Whether it includes a file that is neither in its release's folder nor the generator's own.
     pub includes_outside_files: bool,
+    /// Whether the target that it was read for has an unsigned `char`.
+    pub has_unsigned_char: bool,
 }
 
 /// The lines of a comment, without its markers. Comments never make two declarations differ.
@@ -65,6 +67,8 @@ pub enum Width {
     Pointer,
     /// `long`, which is 32 bits on some 64-bit targets.
     Long,
+    /// `char`, which is unsigned if the crate is built for aarch64, whatever it was generated for.
+    Char,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +91,8 @@ pub struct TypeDef {
     pub kind: TypeKind,
     /// Whether C has no name for it.
     pub is_anonymous: bool,
+    /// The alignment that a typedef demands, if it is more than that of the type in Rust.
+    pub raised_alignment: Option<u64>,
     pub rename: Option<String>,
     pub doc: Doc,
 }
@@ -204,6 +210,7 @@ impl Int {
             Width::Bits(bits) => format!("{sign}{bits}"),
             Width::Pointer => format!("{sign}size"),
             Width::Long => if self.is_signed { "c_long" } else { "c_ulong" }.into(),
+            Width::Char => "c_char".into(),
         }
     }
 
@@ -212,6 +219,7 @@ impl Int {
         match self.width {
             Width::Bits(bits) => bits,
             Width::Pointer | Width::Long => 64,
+            Width::Char => 8,
         }
     }
 
@@ -302,9 +310,19 @@ impl Header {
         let ty = self.resolve(ty);
         match (ty, self.kind_of(ty)) {
             (Type::Int(int), _) => Some(*int),
-            (Type::Char, _) => Some(Int::new(true, 8)),
+            (Type::Char, _) if self.has_unsigned_char => Some(Int::new(false, 8)),
+            (Type::Char, _) => Some(Int { is_signed: true, width: Width::Char }),
             (Type::Bool, _) => Some(Int::new(false, 8)),
             (_, Some(TypeKind::Enum(definition))) => Some(definition.repr),
+            _ => None,
+        }
+    }
+
+    /// The [raised alignment](TypeDef::raised_alignment) of a type, or of an array's elements.
+    pub fn raised_alignment(&self, ty: &Type) -> Option<u64> {
+        match ty {
+            Type::Named(name) => self.types.get(name)?.raised_alignment,
+            Type::Array { of, .. } => self.raised_alignment(of),
             _ => None,
         }
     }

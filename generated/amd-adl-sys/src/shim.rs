@@ -18,6 +18,7 @@ use crate::{Error, Release};
 /// Clones are cheap, and share their lookups. The library is never unloaded.
 pub struct Shim<R>(Arc<bindsmith_runtime::Shim>, PhantomData<R>);
 
+#[allow(bindings_with_variant_name, reason = "a C function may have any name")]
 impl<R> Shim<R> {
     /// Searches for the library, loads it and detects its release.
     ///

@@ -27,6 +27,7 @@ pub(crate) enum Function {
 
 impl From<Function> for usize {
     #[inline]
+    #[allow(bindings_with_variant_name)]
     fn from(function: Function) -> Self {
         function as Self
     }

@@ -69,6 +69,7 @@ fn integer_type(Int { is_signed, width }: Int) -> String {
         (false, Width::Pointer) => "size_t".into(),
         (true, Width::Long) => "long".into(),
         (false, Width::Long) => "unsigned long".into(),
+        (_, Width::Char) => "char".into(),
     }
 }
 

@@ -76,6 +76,7 @@ pub fn signatures(
     source.item(quote! {
         impl From<Function> for usize {
             #[inline]
+            #[allow(bindings_with_variant_name)]
             fn from(function: Function) -> Self { function as Self }
         }
     });

@@ -103,6 +103,9 @@ impl<'a> Comparison<'a> {
 
     /// Compares everything that the types reach.
     fn same(&mut self, a: &'a Type, b: &'a Type) -> bool {
+        if self.a.raised_alignment(a) < self.b.raised_alignment(b) {
+            return false;
+        }
         let (a, b) = (self.a.resolve(a), self.b.resolve(b));
         match (a, b) {
             (Type::Named(x), Type::Named(y)) => {

@@ -87,6 +87,8 @@ pub fn read<'a>(
     let (mut header, mut constants) = (Header::default(), BTreeMap::new());
 
     let mut sources = Sources::default();
+    header.has_unsigned_char = files.options.target == super::Target::LinuxArm;
+
     let mut first_of_name = HashMap::new();
     for &cursor in &top_level {
         let name = cursor.spelling();

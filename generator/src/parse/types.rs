@@ -248,7 +248,13 @@ impl<'a> Types<'a> {
         let kind = TypeKind::Alias(target);
         self.defined.insert(
             name.clone(),
-            TypeDef { kind, is_anonymous: false, rename: None, doc: doc(typedef) },
+            TypeDef {
+                kind,
+                is_anonymous: false,
+                raised_alignment: None,
+                rename: None,
+                doc: doc(typedef),
+            },
         );
         Ok(Type::Named(name))
     }
@@ -290,7 +296,10 @@ impl<'a> Types<'a> {
             .map(doc)
             .filter(|comment| !comment.0.is_empty())
             .unwrap_or_else(|| doc(tag));
-        self.defined.insert(name.clone(), TypeDef { kind, is_anonymous, rename: None, doc });
+        self.defined.insert(
+            name.clone(),
+            TypeDef { kind, is_anonymous, raised_alignment: None, rename: None, doc },
+        );
         Ok(Type::Named(name))
     }
 

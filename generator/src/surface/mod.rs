@@ -48,7 +48,14 @@ impl Surface {
         rule: String,
         releases: ReleaseSet,
     ) -> &mut ApiItem {
-        let item = ApiItem { form: form.into(), rule, releases, ..ApiItem::default() };
+        // `c_char` is another name for `i8` on the targets for which it is generated.
+        let is_boundary = |character: char| !character.is_alphanumeric() && character != '_';
+        let plain = |word: &str| match word.strip_prefix("c_char") {
+            Some(rest) if rest.chars().all(is_boundary) => format!("i8{rest}"),
+            _ => word.to_owned(),
+        };
+        let form = form.split_inclusive(is_boundary).map(plain).collect();
+        let item = ApiItem { form, rule, releases, ..ApiItem::default() };
         self.items.entry(path).or_insert(item)
     }
 

@@ -31,6 +31,9 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// C's `char`, whose sign depends on the target.
+    pub const CHAR: Self = if c_char::MIN == 0 { Self::U8 } else { Self::I8 };
+
     pub(super) fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,

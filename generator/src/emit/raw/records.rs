@@ -1,7 +1,7 @@
 //! Prints structs and unions.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::rust_types::rust_type;
 use super::scope::ReleaseScope;
@@ -129,7 +129,10 @@ fn bit_field_accessors(
     let setter = ident(&names::of_setter(record, field));
     let (offset, width) =
         (number(field.bit_offset - storage_offset * 8), number(field.bit_width.unwrap_or(0)));
-    let is_signed = scope.integer(&field.ty).is_some_and(|integer| integer.is_signed);
+    let is_signed = match scope.resolve(&field.ty) {
+        Type::Char => quote!(c_char::MIN != 0),
+        ty => scope.integer(ty).is_some_and(|integer| integer.is_signed).into_token_stream(),
+    };
     let read = quote!(bits::get(&self.#storage, #offset, #width, #is_signed));
     let (read, value) = match scope.resolve(&field.ty) {
         Type::Bool => (quote!(#read != 0), quote!(value)),

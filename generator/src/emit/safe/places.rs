@@ -6,6 +6,7 @@ use quote::quote;
 use super::Emitter;
 use crate::emit::tables;
 use crate::emit::tokens::{ident, number};
+use crate::model::Width;
 use crate::plan::safe::storage::{Place, Places, Scalar, Storage, StorageKind};
 
 impl Emitter<'_> {
@@ -46,6 +47,7 @@ impl Emitter<'_> {
 fn place(span: TokenStream, storage: &Storage) -> TokenStream {
     let size = number(storage.element_size());
     let kind = match storage.kind {
+        StorageKind::Number(Scalar::Int(int)) if int.width == Width::Char => quote!(CHAR),
         StorageKind::Number(Scalar::Int(int)) => {
             let name = ident(&int.fixed().rust_name().to_uppercase());
             quote!(#name)

@@ -201,6 +201,13 @@ impl<'a> ParamClassifier<'a> {
 
     fn shaped(&self, index: usize, role: Role<'a>) -> Result<ShapedParam, String> {
         let param = self.view(index, role);
+        if !param.rule.of_shapes.get(&VALUE).is_set() {
+            super::alignment::check_pointer(
+                self.typer.context,
+                param.header(),
+                &param.declared.ty,
+            )?;
+        }
         let found = self.recognize(&param)?;
         let mut presets = Vec::new();
         let pointee = param.header().pointee(&param.declared.ty);

@@ -8,6 +8,7 @@
 //! releases by how they are called, and `arm` turns each group into the steps of `call`.
 //! `wrapper` adds the locks and guards.
 
+mod alignment;
 mod arm;
 mod arms;
 pub mod call;
