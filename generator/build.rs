@@ -21,11 +21,10 @@ fn main() -> io::Result<()> {
         ("LICENSE-MIT", "LICENSE-MIT", "../LICENSE-MIT"),
     ];
     let others = others.map(|(name, copy, original)| entry(name, &locate(copy, original))).concat();
-    let code = format!(
-        "pub const TEMPLATES: &[(&str, &str)] = &[{templates}];\n\
-         pub const RUNTIME: &[(&str, &str)] = &[{others}{sources}];\n"
-    );
-    fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("embedded.rs"), code)
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    let table = |name, entries| format!("const {name}: &[(&str, &str)] = &[{entries}];\n");
+    fs::write(out.join("templates.rs"), table("TEMPLATES", templates))?;
+    fs::write(out.join("runtime.rs"), table("RUNTIME", others + &sources))
 }
 
 fn entries(folder: &Path, prefix: &str, extension: &str) -> io::Result<String> {

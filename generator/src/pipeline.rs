@@ -1,7 +1,9 @@
 //! Runs the stages for one library, each on the value that the one before gave.
 
+use crate::emit::runtime::RuntimeSource;
 use crate::emit::{self, Files, Package};
 use crate::exports::RecordedExports;
+use crate::fix::typedefs;
 use crate::history::History;
 use crate::model::Header;
 use crate::plan::coverage::Coverage;
@@ -19,6 +21,8 @@ pub struct Input {
     pub rules: Rules,
     pub history: History,
     pub recorded: RecordedExports,
+    /// The history that the safe crate is planned from, where that is not `history`.
+    aligned: Option<History>,
 }
 
 pub struct Plan<'a> {
@@ -64,15 +68,28 @@ impl Input {
             problems.take(plan::safe::check_method_names(&history, &rules, api));
         }
         let recorded = problems.take(library.recorded_exports()).unwrap_or_default();
-        problems.in_file(&library.rules_file()).or(Self { history, library, rules, recorded })
+        let aligned = typedefs::aligned(&history, &rules);
+        problems.in_file(&library.rules_file()).or(Self {
+            history,
+            library,
+            rules,
+            recorded,
+            aligned,
+        })
+    }
+
+    /// Call this after `reviewed` has been changed in the rules.
+    pub fn realign(&mut self) {
+        self.aligned = typedefs::aligned(&self.history, &self.rules);
     }
 
     pub fn plan(&self) -> Result<Plan<'_>, Problems> {
-        let Self { library, rules, history, recorded } = self;
+        let Self { library, rules, history, recorded, aligned } = self;
         progress::step(format!("Planning {}", library.name));
         let mut problems = Problems::default();
         let raw = problems.take(plan::raw::plan(history, rules, recorded));
-        let safe = |api| plan::safe::plan(history, rules, api, &library.hand_written()?);
+        let aligned = aligned.as_ref().unwrap_or(history);
+        let safe = |api| plan::safe::plan(aligned, rules, api, &library.hand_written()?);
         let safe = problems.take(rules.api.as_ref().map(safe).transpose());
         raw.zip(safe)
             .map(|(raw, safe)| Plan {
@@ -93,7 +110,7 @@ impl Input {
         }
     }
 
-    pub fn emit(&self, plan: &Plan, has_runtime: bool) -> Result<Files, Problems> {
+    pub fn emit(&self, plan: &Plan, runtime: &RuntimeSource) -> Result<Files, Problems> {
         let Self { library, rules, .. } = self;
         progress::step(format!("Generating {}", library.name));
         let package = Package {
@@ -109,7 +126,7 @@ impl Input {
                 .map(|_| library.licences())
                 .transpose()?
                 .unwrap_or_default(),
-            has_runtime,
+            runtime,
         };
         let mut files = emit::raw::emit(&package, &self.history, &plan.raw).files;
         files.extend(emit::availability::page(&package, &self.history, plan.safe.as_ref()).files);

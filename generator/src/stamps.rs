@@ -13,6 +13,7 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::emit::Files;
+use crate::emit::runtime::RuntimeSource;
 use crate::model::Header;
 use crate::project::Library;
 use crate::{parse, text};
@@ -42,11 +43,11 @@ pub struct Unchanged {
 
 impl Stamps {
     /// Returns `None` if the generator or its libclang cannot be identified.
-    pub fn new(folder: &Path, has_runtime: bool) -> Option<Self> {
+    pub fn new(folder: &Path, runtime: &RuntimeSource) -> Option<Self> {
         let mut shared_inputs = Sha256::new();
         add(&mut shared_inputs, &fs::read(env::current_exe().ok()?).ok()?);
         add(&mut shared_inputs, parse::libclang::identity()?.as_bytes());
-        add(&mut shared_inputs, &[has_runtime.into()]);
+        add(&mut shared_inputs, runtime.dependency().as_bytes());
         Some(Self { folder: folder.into(), shared_inputs })
     }
 

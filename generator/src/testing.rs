@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::emit::runtime::RuntimeSource;
 use crate::emit::{Files, doxygen};
 use crate::layout::{self, Slot};
 use crate::model::{Field, Header, Record};
@@ -80,7 +81,7 @@ impl Parsed {
             let plan = input.plan()?;
             Ok(Regenerated {
                 warnings: input.check_unused_keys(&plan)?,
-                files: input.emit(&plan, true)?,
+                files: input.emit(&plan, &RuntimeSource::Checkout)?,
             })
         };
         generate().map_err(|problems| problems.to_string())

@@ -165,8 +165,8 @@ pub enum Answer {
     ReturnsText,
     /// `f(const char **)`
     LendsText,
-    /// `f(char *, length)`
-    FillsText { is_length_wide: bool },
+    /// `f(char *)`, with the buffer's length as a second argument unless it is `Absent`
+    FillsText(TextLength),
     /// `f(struct *)` or `f(int *, ...)`, all within one buffer of `size` bytes.
     FillsNumbers {
         size: usize,
@@ -175,6 +175,21 @@ pub enum Answer {
         /// The offset and size of each number.
         numbers: &'static [(usize, usize)],
     },
+}
+
+/// How a version probe is told the length of its buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextLength {
+    /// `f(char *)`
+    Absent,
+    /// `f(char *, length)`
+    Last { is_wide: bool },
+    /// `f(length, char *)`
+    First { is_wide: bool },
+    /// `f(char *, length *)`
+    LastByPointer,
+    /// `f(length *, char *)`
+    FirstByPointer,
 }
 
 /// How far a signature can be trusted on a library that is not a known release.

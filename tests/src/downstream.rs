@@ -86,5 +86,5 @@ pub fn assert_lints_pass(project: &Path) {
     );
     fs::copy(repository().join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
     cargo(project, "clippy --workspace --all-features");
-    cargo(project, "doc --workspace --all-features --no-deps --exclude bindsmith-runtime");
+    cargo(project, "doc --workspace --all-features --no-deps --exclude bindsmith-runtime*");
 }

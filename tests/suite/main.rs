@@ -5,6 +5,7 @@ mod doubles;
 mod foreign;
 mod generator;
 mod packaging;
+mod projects;
 mod raw;
 mod released;
 mod simulated;

@@ -37,6 +37,11 @@ impl PreviousCrate {
         (self.library == library).then_some(&self.name)
     }
 
+    /// The text of its `Cargo.toml`, which is empty if that cannot be read.
+    pub fn manifest(&self) -> String {
+        fs::read_to_string(self.folder.join("Cargo.toml")).unwrap_or_default()
+    }
+
     fn is_safe(&self) -> bool {
         self.folder.join("src/session.rs").exists()
     }
@@ -44,11 +49,10 @@ impl PreviousCrate {
     /// The API in its `api.toml`. `None` for a raw crate whose manifest promises no such record.
     fn record(&self) -> Result<Option<Surface>, Problem> {
         let path = self.folder.join(surface::FILE);
-        let manifest = fs::read_to_string(self.folder.join("Cargo.toml")).unwrap_or_default();
         let fault = match fs::read_to_string(&path).map(|text| Surface::from_toml(&text)) {
             Ok(Some(surface)) => return Ok(Some(surface)),
             _ if path.exists() => "is damaged",
-            _ if self.is_safe() || manifest.contains(surface::FILE) => "is missing",
+            _ if self.is_safe() || self.manifest().contains(surface::FILE) => "is missing",
             _ => return Ok(None),
         };
         let problem = Problem::new(format!("this record of the crate's API {fault}")).in_file(path);

@@ -34,9 +34,18 @@ pub fn warnings(input: &Input, plan: &Plan) -> Vec<String> {
     warnings.extend(confusions);
     if detection.trusts_later(releases) {
         let newest = releases.name(releases.newest());
+        let remedy = match &detection.version_probe {
+            Some(probe) => format!(
+                "write what {} gives in {newest} as `versions = [\"...\"]` under [releases.{newest:?}]",
+                probe.function
+            ),
+            None => {
+                format!("give {newest} a version for [probes.version], or put a sign under [later]")
+            }
+        };
         warnings.push(format!(
             "nothing would show a release after {newest}, so it shows as \"{newest} or later\" and is called as {newest} is\
-             \n    to end that, give {newest} a version for [probes.version], or put a sign under [later]"
+             \n    if it changes a struct, values are then wrong; to end that, {remedy}"
         ));
     }
     warnings

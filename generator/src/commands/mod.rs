@@ -7,6 +7,7 @@ mod diff;
 mod init;
 mod output;
 mod regen;
+mod runtime_copy;
 mod suggest;
 mod summary;
 mod vendor;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::compatibility::{self, PreviousCrate};
-use super::{Outcome, complain, counted, quoted, say, summary};
-use crate::emit::{self, Files};
+use super::{Outcome, complain, counted, quoted, runtime_copy, say, summary};
+use crate::emit::Files;
+use crate::emit::runtime::{self, RuntimeSource};
 use crate::parallel;
 use crate::pipeline::Input;
 use crate::problem::{Problem, Problems};
@@ -45,13 +46,21 @@ impl Regen {
             false => write::LockedFolder::for_writing(&folder)?,
         };
         let previous = compatibility::previous_crates(&folder);
+        let is_whole = self.libraries.is_empty() && self.out.is_none();
+        let is_untouched = |old: &&PreviousCrate| {
+            !is_whole && names.iter().all(|library| old.name_in(library).is_none())
+        };
+        let untouched: Vec<_> = previous.iter().filter(is_untouched).collect();
+        let runtime = runtime_copy::source(project, &libraries, &folder, &untouched);
         // A check always generates everything, so that it rests on nothing but the inputs.
         let stamps = self.stamps.as_deref().filter(|_| !self.check);
-        let stamps = stamps.and_then(|stamps| Stamps::new(stamps, project.has_runtime()));
-        let Generated { files, summaries, warnings, mut breaks } =
-            generate(project, &libraries, &previous, &folder, stamps.as_ref())?;
+        let stamps = stamps.and_then(|stamps| Stamps::new(stamps, &runtime));
+        let Generated { mut files, summaries, warnings, mut breaks } =
+            generate(&runtime, &libraries, &previous, &folder, stamps.as_ref())?;
+        if let RuntimeSource::Copy { package } = &runtime {
+            files.extend(runtime::copy(package, &runtime_copy::users(&files, &untouched)).files);
+        }
         warnings.iter().for_each(super::output::warn);
-        let is_whole = self.libraries.is_empty() && self.out.is_none();
         if is_whole {
             breaks.take(compatibility::check_libraries(&names, &previous));
         }
@@ -153,13 +162,12 @@ enum LibraryRun {
 }
 
 fn generate(
-    project: &Project,
+    runtime: &RuntimeSource,
     libraries: &[Library],
     previous: &[PreviousCrate],
     output: &Path,
     stamps: Option<&Stamps>,
 ) -> Result<Generated, Problems> {
-    let has_runtime = project.has_runtime();
     let each = parallel::map(libraries, |library| {
         let stamp = stamps.and_then(|stamps| stamps.of(library));
         if let Some(unchanged) = stamp.as_ref().and_then(|stamp| stamp.unchanged(output)) {
@@ -171,13 +179,10 @@ fn generate(
             }
         }
         let input = Box::new(Input::read(library.clone())?);
-        let generated = generate_library(&input, has_runtime, previous, stamp);
+        let generated = generate_library(&input, runtime, previous, stamp);
         Ok::<_, Problems>(LibraryRun::Generated { input, generated })
     });
     let (mut all, mut problems) = (Generated::default(), Problems::default());
-    if !has_runtime {
-        all.files = emit::runtime().files;
-    }
     let mut crates = BTreeMap::from([("bindsmith_runtime".to_owned(), "the runtime".to_owned())]);
     for (library, outcome) in libraries.iter().zip(each) {
         let generated = match problems.take(outcome) {
@@ -190,7 +195,7 @@ fn generate(
                 for name in unchanged.crates() {
                     if crates.insert(crate_key(name), library.name.clone()).is_some() {
                         // Only the library's rules can say where the clashing name is written.
-                        return generate(project, libraries, previous, output, None);
+                        return generate(runtime, libraries, previous, output, None);
                     }
                 }
                 let Unchanged { files, summary } = unchanged;
@@ -211,7 +216,7 @@ fn generate(
 
 fn generate_library(
     input: &Input,
-    has_runtime: bool,
+    runtime: &RuntimeSource,
     previous: &[PreviousCrate],
     stamp: Option<Stamp>,
 ) -> Result<Generated, Problems> {
@@ -225,7 +230,7 @@ fn generate_library(
             return Err(unused);
         }
     };
-    let (files, summary) = (input.emit(&plan, has_runtime)?, summary::of(input, &plan));
+    let (files, summary) = (input.emit(&plan, runtime)?, summary::of(input, &plan));
     // A library that has warnings is never skipped, so that each run repeats them.
     if let Some(stamp) = stamp.filter(|_| warnings.is_empty()) {
         stamp.save(&input.history.headers, &files, &summary);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Outcome, diff, say};
 use crate::model::Header;
-use crate::plan::detection::in_macros;
+use crate::plan::detection::{dropped_symbols, in_macros};
 use crate::problem::{Problem, Problems};
 use crate::project::{Library, Project};
 use crate::release::ReleaseId;
@@ -76,6 +76,7 @@ impl Vendor {
 
         let names: Vec<_> = files.keys().map(|path| path.display().to_string()).collect();
         say(format!("{}: wrote {}, from {}", folder.display(), names.join(", "), source.display()));
+        let has_record = exports.is_ok();
         match (binary, exports) {
             (_, Err(reason)) => say(format!("  no exports are recorded: {reason}")),
             (file, Ok(_)) => file
@@ -96,6 +97,7 @@ impl Vendor {
         }
         headers.insert(release, header);
         order_hint(&library, &rules, &headers, release).iter().for_each(say);
+        dropped_hint(&library, &headers, release).filter(|_| !has_record).iter().for_each(say);
         // The diff is against the release before. The oldest has none, and is compared with the next.
         let older = release.saturating_sub(1);
         if older < library.releases.newest() {
@@ -134,5 +136,20 @@ fn order_hint(
     let [name, higher] = [release, *higher].map(|release| library.releases.name(release));
     Some(format!(
         "{name} has a lower version than {higher}. If its ABI is the older, write `{name:?}.before = {higher:?}` under [releases]"
+    ))
+}
+
+/// A line of advice, if the release no longer declares symbols that its library may still export.
+fn dropped_hint(
+    library: &Library,
+    headers: &BTreeMap<ReleaseId, Header>,
+    release: ReleaseId,
+) -> Option<String> {
+    let dropped = dropped_symbols(headers.get(&release.checked_sub(1)?)?, &headers[&release]);
+    let name = library.releases.name(release);
+    (!dropped.is_empty()).then(|| format!(
+        "{name} no longer declares {}. A build that still exports one is taken for a release before {name}, \
+         unless you record its exports with --library or list the symbol as `ignore` under [probes.exports]",
+        dropped.join(", ")
     ))
 }

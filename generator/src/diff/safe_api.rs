@@ -97,8 +97,10 @@ fn effects_of_reviewing(
 ) -> Option<Vec<String>> {
     let api = input.rules.api.as_mut().filter(|api| !api.reviewed.releases.contains(&release))?;
     api.reviewed.add(release);
+    let is_listed = api.reviewed.is_listed;
+    input.realign();
     let name = input.history.releases.name(release);
-    let raising = match api.reviewed.is_listed {
+    let raising = match is_listed {
         true => format!("Adding \"{name}\" to `reviewed`"),
         false => format!("Raising `reviewed` to \"{name}\""),
     };

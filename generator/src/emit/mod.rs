@@ -5,6 +5,7 @@ pub mod doxygen;
 pub mod markdown;
 mod output;
 pub mod raw;
+pub mod runtime;
 pub mod safe;
 mod source;
 mod tables;
@@ -12,4 +13,4 @@ mod templates;
 mod tokens;
 
 pub use output::{Crate, Files, MARKER, library_of};
-pub use templates::{Package, runtime};
+pub use templates::Package;

@@ -1,4 +1,4 @@
-//! Prints the files that come from handlebars templates, and the copy of the runtime.
+//! Prints the files that come from handlebars templates.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,14 +8,13 @@ use serde_json::{Value, json};
 
 use super::markdown;
 use super::output::Crate;
+use super::runtime::RuntimeSource;
 use crate::plan::coverage::Coverage;
 use crate::plan::detection::DetectionPlan;
 use crate::release::Releases;
 use crate::rules::Rules;
 
-include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
-
-const RUNTIME_CRATE: &str = "bindsmith-runtime";
+include!(concat!(env!("OUT_DIR"), "/templates.rs"));
 
 /// The facts about a library that both of its crates are printed from.
 pub struct Package<'a> {
@@ -26,8 +25,7 @@ pub struct Package<'a> {
     pub detection: &'a DetectionPlan,
     /// The texts of the project's licences, by file name.
     pub licences: BTreeMap<String, String>,
-    /// The project has the runtime crate, so that it need not be written beside the output.
-    pub has_runtime: bool,
+    pub runtime: &'a RuntimeSource,
 }
 
 impl Package<'_> {
@@ -62,8 +60,7 @@ impl Package<'_> {
             "coverage": self.coverage.totals(),
             "safe_crate": self.rules.api.as_ref().map(|api| &*api.safe_crate),
             "variable_stem": self.variable_stem(),
-            "runtime_version": env!("CARGO_PKG_VERSION"),
-            "runtime_path": if self.has_runtime { "../../runtime".into() } else { format!("../{RUNTIME_CRATE}") },
+            "runtime": self.runtime.dependency(),
             "own": own,
         });
         let mut output = Crate::new(name, format!("headers/{}/", self.library));
@@ -101,13 +98,4 @@ fn engine() -> Handlebars<'static> {
         registered.unwrap_or_else(|error| panic!("a built-in template is wrong: {error}"));
     }
     engine
-}
-
-/// The runtime crate, for a project that does not have it.
-pub fn runtime() -> Crate {
-    let mut output = Crate::new(RUNTIME_CRATE, "its runtime's source".into());
-    for (path, text) in RUNTIME {
-        output.add(path, &text.replace("\r\n", "\n"));
-    }
-    output
 }

@@ -3,6 +3,7 @@
 pub mod enums;
 mod rename;
 mod retype;
+pub mod typedefs;
 
 use crate::model::Header;
 use crate::problem::Problems;

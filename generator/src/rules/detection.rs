@@ -28,6 +28,8 @@ pub struct VersionProbe {
     pub named_as_in: Option<ReleaseId>,
     /// The macros whose values, in a release's header, make the version that it reports.
     pub macros: Vec<Text>,
+    /// A release with no other version reports the numbers in its name.
+    pub reports_release_names: bool,
     pub needs_start: bool,
     pub ignore: Vec<Version>,
 }
@@ -118,6 +120,7 @@ fn version_probe(table: &Table) -> VersionProbe {
         fields,
         named_as_in: table.get("release").and_then(Value::release),
         macros: table.texts("macros"),
+        reports_release_names: table.flag("release_names"),
         needs_start: table.flag("needs_start"),
         ignore: table.list("ignore", version),
     }

@@ -151,8 +151,8 @@ fn opening(NewLibrary { library, place, soname, options, header, exports }: &New
             "no build was found to look at; `bindsmith verify` lists what one lacks",
         ),
     }
-    let probe = probe::draft(&library.name, header).map(|entry| {
-        format!("# How a later release is noticed. Without `macros`, list `versions` for the release.\n{entry}\n")
+    let probe = probe::draft(&library.name, release, header).map(|entry| {
+        format!("# How a later release is noticed. Without `macros` or `release_names`, list `versions` for the release.\n{entry}\n")
     });
     format!(
         "#:schema {}\n\

@@ -1,5 +1,7 @@
 //! Drafts a version probe, where a header has a function that seems to give the library's version.
 
+use bindsmith_runtime::detect::{MOST_NUMBERS, Version};
+
 use super::draft::DraftTable;
 use super::words::words;
 use crate::model::{Function, Header, Literal};
@@ -35,19 +37,44 @@ fn names_own_version(name: &str, library: &str, also: &str) -> bool {
     words.iter().any(|word| word.ends_with("version")) && words.iter().all(is_plain)
 }
 
-pub fn draft(library: &str, header: &Header) -> Option<DraftTable> {
+pub fn draft(library: &str, release: &str, header: &Header) -> Option<DraftTable> {
     let named = header.functions.iter().filter(|(name, _)| names_own_version(name, library, ""));
     let probes = named.filter_map(|(name, function)| {
-        let macros = macros(library, header, function, &answer_of(header, function)?);
-        Some((name, macros))
+        let answer = answer_of(header, function)?;
+        let macros = macros(library, header, function, &answer);
+        Some(Probe { name, macros, could_give_name: could_give_name(&answer, release) })
     });
-    let (name, macros) = probes.min_by_key(|(name, macros)| (macros.is_none(), name.len()))?;
+    let Probe { name, macros, could_give_name } = probes
+        .min_by_key(|probe| (probe.macros.is_none(), !probe.could_give_name, probe.name.len()))?;
     let mut entry = DraftTable::top("probes.version");
-    entry.guess("function", &**name, "it gives the library's own version; add `needs_start = true` if it must not be called first");
+    entry.guess("function", name, "it gives the library's own version; add `needs_start = true` if it must not be called first");
     if let Some(macros) = macros {
         entry.guess("macros", macros, "they are what it reports");
+    } else if could_give_name {
+        let reason = format!(
+            "this release reports {release}; if it does not, its structs are refused until you list its `versions`"
+        );
+        entry.guess("release_names", true, &reason);
     }
     Some(entry)
+}
+
+/// A function that could be the version probe.
+struct Probe<'h> {
+    name: &'h str,
+    macros: Option<Vec<&'h str>>,
+    could_give_name: bool,
+}
+
+/// Whether the answer has room for the numbers in a release's name. A library that packs them into
+/// one integer may do so in any way.
+fn could_give_name(answer: &Answer, release: &str) -> bool {
+    let room = match answer {
+        Answer::ReturnsNumber { .. } => 1,
+        Answer::FillsNumbers { numbers, .. } => numbers.len(),
+        Answer::ReturnsText | Answer::LendsText | Answer::FillsText(_) => MOST_NUMBERS,
+    };
+    Version::in_text(release).is_some_and(|version| version.numbers().len() <= room)
 }
 
 /// The macros that have what the function gives, if there is just one for each part of that.
@@ -82,7 +109,7 @@ fn macros<'h>(
             (!found.is_empty()).then_some(found)
         }
         Answer::FillsNumbers { .. } | Answer::ReturnsNumber { .. } => Some(vec![only(false, "")?]),
-        Answer::ReturnsText | Answer::LendsText | Answer::FillsText { .. } => {
+        Answer::ReturnsText | Answer::LendsText | Answer::FillsText(_) => {
             Some(vec![only(true, "")?])
         }
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use similar::TextDiff;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::emit::runtime::RUNTIME_CRATE;
 use crate::emit::{Files, MARKER, library_of};
 use crate::names::is_licence;
 use crate::problem::Problem;
@@ -115,12 +116,14 @@ pub fn survey<'a>(
 }
 
 /// Whether a crate's folder is somebody's copy. The generator always names a folder after its
-/// crate.
+/// crate, except that the runtime's package may have a longer name.
 pub fn is_copy(folder: &Path) -> bool {
     let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
     let manifest: toml::Table = manifest.parse().unwrap_or_default();
     let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
-    name.is_some_and(|name| !folder.ends_with(name))
+    let is_runtime =
+        |name: &str| name.starts_with(RUNTIME_CRATE) && folder.ends_with(RUNTIME_CRATE);
+    name.is_some_and(|name| !folder.ends_with(name) && !is_runtime(name))
 }
 
 fn is_generated_crate(folder: &Path) -> bool {

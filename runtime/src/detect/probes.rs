@@ -6,7 +6,7 @@ use std::ptr::{self, NonNull};
 use super::{Version, Witness};
 use crate::load::Handle;
 use crate::safe::Buffer;
-use crate::table::{Answer, Library, VersionProbe};
+use crate::table::{Answer, Library, TextLength, VersionProbe};
 use crate::{Arguments, bits};
 
 /// The buffer's size for a version string, which is far more than any needs.
@@ -67,12 +67,19 @@ unsafe fn call_version_probe(probe: &VersionProbe, function: NonNull<c_void>) ->
                 let mut text: *const c_char = ptr::null();
                 succeeds(probe, function, (&raw mut text,)).then(|| in_text(text))?
             }
-            Answer::FillsText { is_length_wide } => {
+            Answer::FillsText(length) => {
                 let mut buffer = Buffer::new(TEXT_SIZE.into());
                 let text = buffer.as_mut_ptr();
-                let has_answer = match is_length_wide {
-                    true => succeeds(probe, function, (text, u64::from(TEXT_SIZE))),
-                    false => succeeds(probe, function, (text, u32::from(TEXT_SIZE))),
+                // Every target is little-endian, so C can read `wide` as 32 bits too.
+                let (narrow, mut wide) = (u32::from(TEXT_SIZE), u64::from(TEXT_SIZE));
+                let has_answer = match length {
+                    TextLength::Absent => succeeds(probe, function, (text,)),
+                    TextLength::Last { is_wide: true } => succeeds(probe, function, (text, wide)),
+                    TextLength::Last { .. } => succeeds(probe, function, (text, narrow)),
+                    TextLength::First { is_wide: true } => succeeds(probe, function, (wide, text)),
+                    TextLength::First { .. } => succeeds(probe, function, (narrow, text)),
+                    TextLength::LastByPointer => succeeds(probe, function, (text, &raw mut wide)),
+                    TextLength::FirstByPointer => succeeds(probe, function, (&raw mut wide, text)),
                 };
                 has_answer.then(|| in_text(text.cast()))?
             }

@@ -1,6 +1,7 @@
 //! Which release a library is detected as, and which calls that allows.
 
 mod amd_smi;
+mod cases;
 mod invented;
 mod nvml;
 mod others;

@@ -13,6 +13,10 @@ const VERSIONS: &str = "\
     int lib_struct(struct version *version);
     void lib_pair(int *major, unsigned short *minor);
     int lib_buffer(char *text, unsigned length);
+    int lib_fixed(char text[32]);
+    int lib_first(unsigned long length, char *text);
+    int lib_sized(char *text, unsigned *length);
+    int lib_single(int *number);
     int lib_lent(const char **text);
     const char *lib_text(void);
     long lib_number(void);
@@ -29,12 +33,17 @@ const SOURCE: &str = "#include \"lib.h\"\n#include <stdio.h>\n#include <stdlib.h
     }
     const char *lib_text(void) { static char text[32]; sprintf(text, \"v%d.4-rc1\", LIB_MAJOR); return text; }
     int lib_lent(const char **text) { *text = lib_text(); return 0; }
+    int lib_first(unsigned long length, char *text) { return snprintf(text, length, \"%s\", lib_text()) < 0; }
+    int lib_fixed(char text[32]) { return lib_first(32, text); }
+    int lib_sized(char *text, unsigned *length) { return lib_first(*length, text); }
+    int lib_single(int *number) { *number = LIB_MAJOR; return 0; }
     long lib_number(void) { return LIB_MAJOR * 10000000000; }
     int lib_start(void) { is_started = 1; return 0; }";
 
 #[test]
 fn a_version_is_read_from_a_struct_a_string_or_integers() {
-    let forms = ["struct", "pair", "buffer", "lent", "text", "number"];
+    let forms =
+        ["struct", "pair", "buffer", "fixed", "first", "sized", "single", "lent", "text", "number"];
     let (project, mut program) = (bindsmith_tests::scratch(), Downstream::new("version-forms"));
     let (root, mut main) = (project.path(), String::new());
     for form in forms {
@@ -42,6 +51,7 @@ fn a_version_is_read_from_a_struct_a_string_or_integers() {
             "number" => {
                 "[releases]\n1.versions = [\"50000000000\"]\n2.versions = [\"20000000000\"]"
             }
+            "single" => "macros = [\"LIB_MAJOR\"]",
             "buffer" => "macros = [\"LIB_MAJOR\", \"LIB_MINOR\"]\nneeds_start = true",
             _ => "macros = [\"LIB_MAJOR\", \"LIB_MINOR\"]",
         };

@@ -1,5 +1,6 @@
 //! Prints `releases.rs`, which says where the library is and how its releases are told apart.
 
+use bindsmith_runtime::table::TextLength;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -65,8 +66,15 @@ fn version_probe(
         Answer::ReturnsNumber { is_wide } => quote!(ReturnsNumber { is_wide: #is_wide }),
         Answer::ReturnsText => quote!(ReturnsText),
         Answer::LendsText => quote!(LendsText),
-        Answer::FillsText { is_length_wide } => {
-            quote!(FillsText { is_length_wide: #is_length_wide })
+        Answer::FillsText(length) => {
+            let length = match length {
+                TextLength::Absent => quote!(Absent),
+                TextLength::Last { is_wide } => quote!(Last { is_wide: #is_wide }),
+                TextLength::First { is_wide } => quote!(First { is_wide: #is_wide }),
+                TextLength::LastByPointer => quote!(LastByPointer),
+                TextLength::FirstByPointer => quote!(FirstByPointer),
+            };
+            quote!(FillsText(table::TextLength::#length))
         }
         Answer::FillsNumbers { size, pointers, numbers } => {
             let (size, pointers) = (number(*size), pointers.iter().map(|offset| number(*offset)));

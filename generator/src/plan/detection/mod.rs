@@ -15,7 +15,7 @@ use crate::problem::Problems;
 use crate::release::{ReleaseId, ReleaseSet, Releases};
 use crate::rules::{Rules, Version};
 pub use probes::{Answer, ReportedVersion, VersionProbePlan, answer_of, in_macros};
-pub use signs::Sign;
+pub use signs::{Sign, dropped_symbols};
 
 pub struct DetectionPlan {
     pub version_probe: Option<VersionProbePlan>,

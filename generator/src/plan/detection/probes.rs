@@ -1,6 +1,7 @@
 //! Checks the functions that are called to detect a release, and collects what each release answers.
 
 use bindsmith_runtime::detect::{self, MOST_NUMBERS};
+use bindsmith_runtime::table::TextLength;
 
 use crate::history::History;
 use crate::history::abi::Declaration;
@@ -26,7 +27,7 @@ pub enum Answer {
     ReturnsNumber { is_wide: bool },
     ReturnsText,
     LendsText,
-    FillsText { is_length_wide: bool },
+    FillsText(TextLength),
     FillsNumbers { size: u64, pointers: Vec<u64>, numbers: Vec<NumberPlace> },
 }
 
@@ -53,14 +54,21 @@ pub fn answer_of(header: &Header, function: &Function) -> Option<Answer> {
         _ => None,
     };
     let filled = |ty| Some(header.pointee(ty).filter(|(_, is_const)| !is_const)?.0);
+    let is_buffer = |ty| filled(ty) == Some(&Type::Char);
     let (returns, params) = (&function.returns, function.params.iter().map(|param| &param.ty));
     let answer = match params.collect::<Vec<_>>()[..] {
         [] if is_text(returns) => return Some(Answer::ReturnsText),
         [] => return Some(Answer::ReturnsNumber { is_wide: is_wide(returns)? }),
         [text] if filled(text).is_some_and(is_text) => Answer::LendsText,
-        [text, length] if filled(text) == Some(&Type::Char) => {
-            Answer::FillsText { is_length_wide: is_wide(length)? }
-        }
+        [text] if is_buffer(text) => Answer::FillsText(TextLength::Absent),
+        [text, length] if is_buffer(text) => Answer::FillsText(match filled(length) {
+            Some(to) => is_wide(to).map(|_| TextLength::LastByPointer)?,
+            None => TextLength::Last { is_wide: is_wide(length)? },
+        }),
+        [length, text] if is_buffer(text) => Answer::FillsText(match filled(length) {
+            Some(to) => is_wide(to).map(|_| TextLength::FirstByPointer)?,
+            None => TextLength::First { is_wide: is_wide(length)? },
+        }),
         [only] if filled_struct(header, function).is_some() => {
             let record = header.record(filled(only)?)?;
             let numbers = record.fields.iter().filter_map(|field| number_place(header, field));
@@ -125,7 +133,7 @@ pub(super) fn version_probe(
     let mut answer = answer_of(header, function).ok_or_else(|| {
         refuse(
             "it must return a number or a string and take nothing, or else return nothing or 32 bits \
-             and fill a struct, up to four integers, a `const char *`, or a `char *` with its length",
+             and fill a struct, up to four integers, a `const char *`, or a `char *` with or without its length",
         )
     })?;
     choose_fields(rule, header, function, &mut answer)?;
@@ -219,14 +227,21 @@ fn extend_to(answer: &mut Answer, header: &Header, function: &Function) -> bool 
     own.is_some() && *pointers == [0] && numbers.iter().all(has_place)
 }
 
-/// The versions that the rules list for each release, and the one in its header's macros.
+/// The versions that the rules list for each release, and the one in its header's macros. A release
+/// that has neither may report its name.
 pub(super) fn versions(history: &History, rules: &Rules) -> Vec<ReportedVersion> {
     let macros = rules.detection.version_probe.as_ref().map_or(&[][..], |probe| &probe.macros);
+    let reports_names =
+        rules.detection.version_probe.as_ref().is_some_and(|probe| probe.reports_release_names);
     let of_release = |(release, header): (ReleaseId, &Header)| {
         let listed = rules.detection.releases.get(&release).map(|signs| signs.versions.clone());
         let mut versions = listed.unwrap_or_default();
         let is_new = |own: &Version| !versions.iter().any(|listed| own.starts_with(listed));
         versions.extend(in_macros(header, macros).filter(is_new));
+        if versions.is_empty() && reports_names {
+            let named = detect::Version::in_text(history.releases.name(release));
+            versions.extend(named.map(|version| version.numbers().into()));
+        }
         versions.into_iter().map(move |version| ReportedVersion { release, version })
     };
     history.headers.iter().enumerate().flat_map(of_release).collect()

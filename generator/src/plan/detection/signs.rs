@@ -108,11 +108,25 @@ fn current_stems<'a>(header: &'a Header, rules: &'a Rules) -> BTreeSet<&'a str> 
     stems.map(stem).collect()
 }
 
-/// A symbol without an ending such as `_v2`.
+/// The symbols of `older` that `newer` lacks, and that have no successor there.
+pub fn dropped_symbols<'a>(older: &'a Header, newer: &Header) -> Vec<&'a str> {
+    let names = newer.functions.iter().flat_map(|(name, function)| [name, &function.symbol]);
+    let stems: BTreeSet<_> = names.map(|name| stem(name)).collect();
+    let symbols = older.functions.values().map(|function| &*function.symbol);
+    Vec::from_iter(symbols.filter(|symbol| !stems.contains(stem(symbol))).collect::<BTreeSet<_>>())
+}
+
+/// A symbol without the ending that marks a successor, such as `_v2`, `V2`, `2` or `_ex`.
 fn stem(symbol: &str) -> &str {
     let unnumbered = symbol.trim_end_matches(|c: char| c.is_ascii_digit());
-    let stem = unnumbered.strip_suffix("_v").or(unnumbered.strip_suffix("_V"));
-    stem.filter(|_| unnumbered != symbol).unwrap_or(symbol)
+    let without = |endings: &[&str]| endings.iter().find_map(|end| unnumbered.strip_suffix(end));
+    let extended = without(&["_ex", "_ext", "_EX", "_Ex", "Ex", "Ext"]);
+    match symbol.len() - unnumbered.len() {
+        0 => extended.unwrap_or(symbol),
+        1 => extended.or(without(&["_v", "_V", "V", "_"])).unwrap_or(unnumbered),
+        // A longer number is more often a width, as in `read32` and `read64`.
+        _ => without(&["_v", "_V"]).unwrap_or(symbol),
+    }
 }
 
 /// The name probe knows a name in the release whose rule lists it, and in each later release whose

@@ -4,6 +4,7 @@ use heck::ToUpperCamelCase;
 
 use super::safe_type::{Class, Named};
 use crate::history::History;
+use crate::history::abi::can_use;
 use crate::model::{Field, Header, Int, Record, Type, TypeKind};
 use crate::names::{rust_name, without_prefix};
 use crate::release::ReleaseId;
@@ -81,6 +82,23 @@ impl<'a> Context<'a> {
             Some(TypeVersion { release, header, c_name })
         };
         self.history.headers.iter().enumerate().filter_map(find).collect()
+    }
+
+    /// Fails if `also` joins the struct `c_name` to one that this release has too, with another
+    /// layout. It would be read with the other's offsets.
+    pub fn check_namesake(self, release: ReleaseId, c_name: &str) -> Result<(), String> {
+        let header = &self.history.headers[release];
+        let key = self.rules.for_type(c_name).map_or(c_name, |rule| &rule.key);
+        let names = self.rules.type_names(key);
+        let read = names.iter().find(|name| header.types.contains_key(*name));
+        let [own, other] = [c_name, read.map_or(c_name, String::as_str)];
+        let ty = |name: &str| Type::Named(name.into());
+        match own == other || can_use((header, &ty(other)), (header, &ty(own))) {
+            true => Ok(()),
+            false => {
+                Err(format!("`also` joins `{own}` and `{other}`, and they differ in one release"))
+            }
+        }
     }
 
     /// Whether the type under `key` is an enum in any release.

@@ -59,6 +59,7 @@ impl<'a> ValueTyper<'a> {
                 ));
             }
             (Type::Named(c_name), Some(TypeKind::Record(record))) if !record.is_union => {
+                context.check_namesake(self.release, c_name)?;
                 let ty = SafeType::Named(context.named(c_name, Class::Struct)?);
                 let missing_with =
                     context.rules.for_type(c_name).and_then(|rule| rule.missing_with.apply());
