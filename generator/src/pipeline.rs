@@ -102,12 +102,20 @@ impl Input {
 
     /// The keys that had no effect on `plan`. They are warnings in format 1, and errors after that.
     pub fn check_unused_keys(&self, plan: &Plan) -> Result<Vec<String>, Problems> {
-        let unused = plan::unused_keys::find(&self.rules, plan.safe.as_ref()).into_iter();
+        let awaited = plan::unused_keys::awaited_types(&self.history, &plan.coverage);
+        let unused = plan::unused_keys::find(&self.rules, plan.safe.as_ref(), &awaited).into_iter();
         let unused = unused.map(|problem| problem.in_file(self.library.rules_file()));
         match self.rules.format {
             Format::One => Ok(unused.map(|problem| problem.as_warning()).collect()),
             Format::Two => unused.collect::<Problems>().or(Vec::new()),
         }
+    }
+
+    /// A warning for each entry that may be unsound, or whose wrapper nothing can call.
+    pub fn hazards(&self, plan: &Plan) -> Vec<String> {
+        let of_crate = |safe| plan::hazards::warnings(&self.history, &self.rules, safe);
+        let hazards = plan.safe.iter().flat_map(of_crate);
+        hazards.map(|hazard| hazard.in_file(self.library.rules_file()).as_warning()).collect()
     }
 
     pub fn emit(&self, plan: &Plan, runtime: &RuntimeSource) -> Result<Files, Problems> {

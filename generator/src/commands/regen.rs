@@ -224,7 +224,7 @@ fn generate_library(
     let breaks = compatibility::check(input, &plan, previous).err().unwrap_or_default();
     // A bump that breaks the API often leaves keys unused too, and the break's advice mends both.
     let warnings = match input.check_unused_keys(&plan) {
-        Ok(warnings) => warnings,
+        Ok(warnings) => [warnings, input.hazards(&plan)].concat(),
         Err(mut unused) => {
             unused.take(breaks.or(()));
             return Err(unused);

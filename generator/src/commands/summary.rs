@@ -2,6 +2,7 @@
 
 use super::{counted, detection_warnings};
 use crate::pipeline::{Input, Plan};
+use crate::plan::unused_keys;
 
 pub fn of(input: &Input, plan: &Plan) -> String {
     let warnings = detection_warnings::warnings(input, plan).into_iter();
@@ -29,6 +30,14 @@ fn totals(input: &Input, plan: &Plan) -> String {
             lines.push(format!(
                 "no wrapper uses these handles yet: {}",
                 safe.idle_handles.join(", ")
+            ));
+        }
+        let awaited = unused_keys::awaited_types(history, &plan.coverage);
+        let waiting = unused_keys::waiting_types(rules, safe, &awaited);
+        if !waiting.is_empty() {
+            lines.push(format!(
+                "no wrapper uses the rules of these types yet: {}",
+                waiting.join(", ")
             ));
         }
         for wrapper in safe.wrappers.iter().filter(|wrapper| !wrapper.refused.is_empty()) {

@@ -2,6 +2,7 @@
 
 pub mod coverage;
 pub mod detection;
+pub mod hazards;
 pub mod raw;
 pub mod releases_line;
 pub mod safe;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::api::{self, Needs};
+use super::concern::Concern;
 use super::member::Members;
 use super::param::ParamRule;
 use super::quirks::{self, Correction, Unless};
@@ -32,6 +33,8 @@ pub struct FunctionRule {
     /// It is first called with null results, which asks whether the device supports it.
     pub ask_first: Switch,
     pub needs: Setting<Needs>,
+    /// The hazards that somebody has looked into, and of which `regen` no longer warns.
+    pub checked: Setting<Vec<Concern>>,
     /// Without this, a call holds its device's lock and the library's.
     pub concurrency: Setting<Concurrency>,
     /// The device's files whose failure it does not report.
@@ -107,6 +110,10 @@ impl FunctionRule {
             returns_value: table.switch("returns_value", "a function that returns a status's type"),
             ask_first: table.switch("ask_first", wrapper),
             needs: table.setting("needs", wrapper, |value| Some(api::needs(&value.table()))),
+            checked: table.setting("checked", "a function that has a public wrapper", |list| {
+                let words = Concern::ALL.map(|concern| (concern.word(), concern));
+                Some(list.items().into_iter().filter_map(|word| word.keyword(&words)).collect())
+            }),
             concurrency: concurrency(table),
             reads: quirks::files(table, "reads"),
             pause: table.setting("pause_ms", "a function that returns a status", Value::size),

@@ -2,6 +2,7 @@
 
 mod api;
 mod check;
+mod concern;
 mod constant;
 mod detection;
 mod field;
@@ -28,6 +29,7 @@ use crate::problem::{Problem, Problems};
 use crate::release::Releases;
 pub use api::{Api, Needs, StatusMeaning};
 pub use check::check;
+pub use concern::Concern;
 use constant::ConstantRule;
 pub use constant::VariantRule;
 pub use detection::{Detection, Version, VersionProbe, stated_order};

@@ -6,7 +6,8 @@ use heck::ToUpperCamelCase;
 
 use super::draft::{DraftTable, key};
 use super::trial::Trial;
-use super::words::{ENDING_WORDS, has_word, words};
+use crate::hints::verb::{ENDING, STARTING};
+use crate::hints::words::{has_word, words};
 use crate::model::{Form, Function, Header, Literal, Type, TypeKind};
 use crate::names::{matches, rust_name};
 use crate::pipeline::Input;
@@ -14,7 +15,7 @@ use crate::plan::safe::reserved_types;
 use crate::problem::Problems;
 use crate::rules::PLAIN_STATUS;
 
-const SUCCESS: [&str; 3] = ["ok", "success", "noerror"];
+const SUCCESS: &str = "ok success noerror";
 const MARKERS: [&str; 7] = [
     "*_FIRST",
     "*_LAST",
@@ -50,7 +51,7 @@ fn success_constant(header: &Header) -> Option<&String> {
     let zeros = header
         .constants
         .iter()
-        .filter(|(name, constant)| constant.value == Literal::Int(0) && has_word(name, &SUCCESS));
+        .filter(|(name, constant)| constant.value == Literal::Int(0) && has_word(name, SUCCESS));
     zeros.map(|(name, _)| name).min_by_key(|name| name.len())
 }
 
@@ -64,7 +65,7 @@ pub fn status(header: &Header) -> Option<String> {
     });
     let (name, count) = most_common(returned)?;
     let values = header.enum_named(name).into_iter().flat_map(|definition| &definition.variants);
-    let has_success = values.clone().any(|variant| has_word(&variant.name, &SUCCESS))
+    let has_success = values.clone().any(|variant| has_word(&variant.name, SUCCESS))
         || values.count() == 0 && success_constant(header).is_some();
     // Results come through pointers where the return value is taken.
     let writes = |function: &Function| {
@@ -77,7 +78,7 @@ pub fn status(header: &Header) -> Option<String> {
     };
     let is_taken = name == PLAIN_STATUS
         && functions(header).filter(|(_, function)| writes(function)).count() * 3 >= count;
-    (has_success || is_taken || has_word(name, &["status", "result", "error", "err", "return"]))
+    (has_success || is_taken || has_word(name, "status result error err return"))
         .then(|| name.into())
 }
 
@@ -108,30 +109,25 @@ pub(super) fn api(trial: &Trial) -> Result<String, Problems> {
         format!("{more}{}", entry.map(|entry| format!("\n{entry}")).unwrap_or_default())
     });
     let text = started.find(|section| trial.accepts(section).is_ok()).unwrap_or(api.to_string());
-    Ok(format!("# The conventions of the safe crate.\n{text}\n"))
+    Ok(format!("## The conventions of the safe crate.\n{text}\n"))
 }
 
 fn required(Input { library, rules, history, .. }: &Input) -> DraftTable {
     let (newest, raw) = (history.releases.newest(), &rules.library.raw_crate);
     let (header, mut api) = (&history.headers[newest], DraftTable::top("api"));
-    api.set(
-        "crate",
-        raw.strip_suffix("-sys").map_or(format!("{}-safe", &**raw), String::from),
-        None,
-    );
-    api.set("reviewed", history.releases.name(newest), None);
+    api.set("crate", raw.strip_suffix("-sys").map_or(format!("{}-safe", &**raw), String::from));
+    api.set("reviewed", history.releases.name(newest));
     let name = rust_name(&library.name.to_upper_camel_case());
     api.set(
         "session.name",
         if reserved_types().any(|reserved| reserved == name) { name + "Library" } else { name },
-        None,
     );
     let Some(status) = &rules.library.status else { return api };
 
     let values =
         || header.enum_named(status).into_iter().flat_map(|definition| &definition.variants);
     let named = values()
-        .find(|variant| has_word(&variant.name, &SUCCESS))
+        .find(|variant| has_word(&variant.name, SUCCESS))
         .or(values().find(|variant| variant.value == 0));
     let constant = success_constant(header).filter(|_| values().count() == 0);
     if let Some(name) = constant {
@@ -155,7 +151,7 @@ fn required(Input { library, rules, history, .. }: &Input) -> DraftTable {
 /// The plainest of the functions that have one of these words.
 fn plainest<'h>(
     header: &'h Header,
-    any: &[&str],
+    any: &str,
     keep: impl Fn(&Function) -> bool,
 ) -> Option<&'h str> {
     let fitting =
@@ -167,12 +163,12 @@ fn plainest<'h>(
 fn session(Input { history, .. }: &Input) -> Option<(DraftTable, Option<DraftTable>)> {
     let (header, mut lines) = (&history.headers[history.releases.newest()], DraftTable::top(""));
     let takes_flags_at_most = |function: &Function| match &function.params[..] {
-        [only] => header.integer(&only.ty).is_some() && has_word(&only.name, &["flags", "options"]),
+        [only] => header.integer(&only.ty).is_some() && has_word(&only.name, "flags options"),
         params => params.is_empty(),
     };
-    let init = plainest(header, &["init", "initialize"], takes_flags_at_most)?;
+    let init = plainest(header, STARTING, takes_flags_at_most)?;
     lines.guess("session.init", init, "from its name");
-    if let Some(shutdown) = plainest(header, &ENDING_WORDS, |function| function.params.is_empty()) {
+    if let Some(shutdown) = plainest(header, ENDING, |function| function.params.is_empty()) {
         lines.guess("session.shutdown", shutdown, "from its name");
     }
     let flags = header.functions[init].params.first().map(|param| {
@@ -215,7 +211,7 @@ fn guesses(Input { rules, history, .. }: &Input) -> Vec<DraftTable> {
         function.params.first().is_some_and(|first| rules.is_status(header, &first.ty))
             && function.params.len() < 3
     };
-    if let Some(function) = plainest(header, &["strerror", "errstr", "string", "str"], describes) {
+    if let Some(function) = plainest(header, "strerror errstr string str", describes) {
         guess("status.describe", function.into(), "it gives a status's text");
     }
     for (key, endings) in MEANINGS {

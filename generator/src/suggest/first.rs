@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::draft::{Draft, DraftTable, key};
-use super::naming::Naming;
+use super::draft::{DraftTable, key};
 use super::trial::Trial;
-use super::{conventions, function, probe, types, without_entry};
+use super::types::TypeDrafter;
+use super::{conventions, probe};
 use crate::exports::Exports;
 use crate::model::Header;
 use crate::parse::{Options, Target};
@@ -24,95 +24,62 @@ pub struct NewLibrary<'a> {
     pub exports: Option<Exports>,
 }
 
+/// It gives no function an entry, so it makes no safe wrapper and binds no name to one release's symbol.
 pub fn rules(new: &NewLibrary) -> Result<String, Problems> {
     let mut trial =
         Trial { library: new.library, headers: vec![new.header.clone()], text: opening(new) };
     trial.text += &conventions::api(&trial)?;
     let input = trial.read("")?;
     let plan = input.plan()?;
-    let raw = without_entry(&input, &plan);
-    let (types, mut naming) =
-        (types::TypeDrafter::new(&input, &plan, &raw), Naming::new(&input, &plan));
-    let handles = types.handles(new.header);
-
-    let mut drafts: Vec<Draft> = Vec::new();
-    let mut entries = Vec::new();
-    for name in new.header.functions.keys() {
-        let Some((symbols, reason)) = symbols(new, name) else { continue };
-        let mut draft = function::draft(&input, &types, &mut naming, name, 0);
-        let mut entry = DraftTable::new("functions", name);
-        entry.guess("symbols", symbols, reason);
-        draft.entry.lines.extend(entry.lines.clone());
-        draft.types.retain(|table| handles.iter().all(|handle| handle.table != table.table));
-        drafts.extend((raw.contains_key(name) && draft.doubt.is_none()).then_some(draft));
-        entries.push(entry);
-    }
+    let handles = trial.effective(TypeDrafter::new(&input, &plan).handle_entries())?;
     if !handles.is_empty() {
-        trial.text += "# ---- Handles\n";
-        trial.text.extend(handles.iter().map(|handle| format!("\n{handle}")));
-        trial.text += "\n";
+        let entries = String::from_iter(handles.iter().map(|handle| format!("\n{handle}")));
+        trial.text += &format!("# ---- Handles\n{entries}\n");
     }
-    trial.accepts("")?;
-    // `suggest` cannot add to a table, so a function with symbols gets its wrapper here.
-    let accepted = trial.sift(&drafts).accepted;
-    entries.retain(|bare| accepted.iter().all(|draft| draft.entry.table != bare.table));
-    let (name, bare) = (&new.library.name, entries.iter().map(|bare| format!("\n{bare}")));
     Ok(format!(
-        "{}# ---- Functions. Only one with a `name` gets a safe wrapper: `bindsmith suggest {name}` drafts them.\n{}{}",
+        "{}# ---- Functions. Only one with a `name` gets a safe wrapper: `bindsmith suggest {}` drafts them.\n{}",
         trial.text,
-        trial.render(&accepted)?,
-        bare.collect::<String>()
+        new.library.name,
+        elf_versions(new)
     ))
 }
 
-/// The candidates of a function that has several versions, and why.
-fn symbols<'a>(new: &'a NewLibrary, name: &str) -> Option<(Vec<&'a str>, &'static str)> {
-    let functions = &new.header.functions;
-    let newest = &functions[name];
-    if let Some(pinned) = new.exports.as_ref().and_then(|exports| exports.defaults.get(name)) {
-        return Some((vec![pinned], "it has other ELF versions, whose signatures may differ"));
+/// A note on the functions that the installed build has in several ELF versions.
+fn elf_versions(new: &NewLibrary) -> String {
+    let defaults = new.exports.iter().flat_map(|exports| &exports.defaults);
+    let declared = defaults.filter(|(name, _)| new.header.functions.contains_key(*name));
+    let lines = String::from_iter(declared.map(|(name, symbol)| {
+        format!("#   functions.{}.symbols = [{}]\n", key(name), toml::Value::from(&**symbol))
+    }));
+    if lines.is_empty() {
+        return lines;
     }
-    // A macro that names the newest of several versions.
-    if newest.symbol == name || !functions.contains_key(&newest.symbol) {
-        return None;
-    }
-    let stem = format!("{name}_v");
-    let version = |other: &String| other.strip_prefix(&stem)?.parse::<u32>().ok();
-    let alike = functions.iter().filter(|(_, function)| function.parts() == newest.parts());
-    let older: BTreeSet<_> = alike
-        .filter_map(|(other, _)| {
-            Some((
-                version(other).filter(|number| Some(*number) < version(&newest.symbol))?,
-                &**other,
-            ))
-        })
-        .collect();
-    let symbols =
-        [&*newest.symbol].into_iter().chain(older.into_iter().rev().map(|(_, symbol)| symbol));
-    Some((symbols.collect(), "the first of these that is exported will do"))
+    format!(
+        "\n# These have several ELF versions, and the loaded library's default is called. A rule can name one instead:\n{lines}"
+    )
 }
 
 /// What a raw crate needs.
 fn opening(NewLibrary { library, place, soname, options, header, exports }: &NewLibrary) -> String {
     let release = library.releases.name(0);
     let mut own = DraftTable::top("library");
-    own.set("header", *place, None);
-    own.set("crate", format!("{}-sys", library.name), None);
-    own.set("root", release, None);
+    own.set("header", *place);
+    own.set("crate", format!("{}-sys", library.name));
+    own.set("root", release);
     conventions::status(header).into_iter().for_each(|status| {
         own.guess("status", status, "functions return this to say how they fared")
     });
 
     let mut parse = DraftTable::top("parse");
     if options.is_cxx {
-        parse.set("language", "c++", None);
+        parse.set("language", "c++");
     }
     if options.target != Target::default() {
-        parse.set("target", options.target.triple(), None);
+        parse.set("target", options.target.triple());
     }
     for (key, list) in [("force_include", &options.force_include), ("defines", &options.defines)] {
         if !list.is_empty() {
-            parse.set(key, list.clone(), None);
+            parse.set(key, list.clone());
         }
     }
     if !options.bind_includes.is_empty() {
@@ -129,7 +96,7 @@ fn opening(NewLibrary { library, place, soname, options, header, exports }: &New
     };
 
     let mut load = DraftTable::top("load");
-    load.set("sonames", vec![*soname], None);
+    load.set("sonames", vec![*soname]);
     let mut signs = DraftTable::top(&format!("releases.{}", key(release)));
     let lacking = |all: &BTreeSet<String>| {
         Vec::from_iter(
@@ -141,9 +108,7 @@ fn opening(NewLibrary { library, place, soname, options, header, exports }: &New
         )
     };
     match exports.as_ref().map(|exports| lacking(&exports.names)) {
-        Some(lacking) if lacking.len() < header.functions.len() => {
-            signs.set("optional", lacking, None)
-        }
+        Some(lacking) if lacking.len() < header.functions.len() => signs.set("optional", lacking),
         _ if header.functions.is_empty() => {}
         _ => signs.guess(
             "optional",

@@ -4,166 +4,150 @@ use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
 
-use super::draft::{Draft, DraftTable, key};
+use super::draft::{Draft, DraftTable, Question};
 use super::naming::Naming;
-use super::types;
-use super::words::{COUNT_WORDS, ENDING_WORDS, FREEING_WORDS, has_word, share_a_word};
+use super::params::ParamDrafter;
+use super::types::TypeDrafter;
 use crate::c;
-use crate::model::{Function, Header, Param, Type};
+use crate::hints::pointers;
+use crate::hints::prototype::Prototype;
+use crate::hints::remark::Remark;
+use crate::hints::verb::{STARTING, Verb};
+use crate::hints::words::has_word;
+use crate::model::Type;
 use crate::pipeline::Input;
-use crate::release::ReleaseId;
+use crate::rules::{Concern, Direction};
 
-const MAKING_WORDS: [&str; 10] =
-    ["alloc", "allocate", "connect", "create", "dup", "init", "make", "new", "open", "prepare"];
-const MEASURING_WORDS: [&str; 11] =
-    ["count", "get", "has", "is", "length", "max", "min", "num", "number", "size", "version"];
+const MEASURING: &str = "count get has is length max min num number size version";
+/// Words of functions that go on using a pointer after they return.
+const RETAINING: &str =
+    "async register bind attach enqueue submit append launch map pin watch subscribe";
 
-pub(super) fn draft(
-    input: &Input,
-    types: &types::TypeDrafter,
-    naming: &mut Naming,
-    name: &str,
-    release: ReleaseId,
+pub(super) fn draft<'a>(
+    input: &'a Input,
+    types: &TypeDrafter<'a>,
+    naming: &mut Naming<'a>,
+    prototype: &Prototype<'a>,
 ) -> Draft {
-    let header = &input.history.headers[release];
-    let (function, method) = (&header.functions[name], naming.method(name));
-    let mut entry = DraftTable::new("functions", name);
-    entry.set("name", &*method, Some("from the C name".into()));
-    if let Some(module) = naming.module(name) {
-        entry.set("module", module, None);
-    }
-    entry.set("doc", format!("Calls `{name}`."), Some("say what it does".into()));
-
-    let (params, mut lines) = (&function.params, DraftTable::top(""));
-    let is_handle = |ty: &Type| types.is_handle(header, ty);
-    let pairs = buffers(header, params, is_handle);
-    let is_status = input.rules.is_status(header, &function.returns);
-    let mut results = usize::from(!is_status && *header.resolve(&function.returns) != Type::Void);
-    for (index, param) in params.iter().enumerate() {
-        let mut set = |setting: &str, value: toml::Value, guess: String| {
-            lines.set(format!("params.{}.{setting}", key(&param.name)), value, Some(guess));
-        };
-        let written = header
-            .pointee(&param.ty)
-            .filter(|(_, is_const)| !is_const && !is_handle(&param.ty))
-            .map(|(to, _)| to);
-        if pairs.iter().any(|pair| pair.count == index) {
-            continue;
-        } else if has_word(&param.name, &["reserved", "unused"]) {
-            set("value", 0.into(), "it means nothing".into());
-            continue;
-        } else if let Some(&Pair { count, .. }) = pairs.iter().find(|pair| pair.buffer == index) {
-            let is_given = header.integer(&params[count].ty).is_some();
-            let guess = match written {
-                Some(_) if !is_given && written != Some(&Type::Char) && param.bound.is_none() => {
-                    "it is a list, and null asks for its count"
-                }
-                _ => "that is its length, in elements",
-            };
-            set("count", params[count].name.clone().into(), guess.into());
-            if is_given && written.is_some_and(|element| *element != Type::Char) {
-                set("direction", "inout".into(), "the library reads and writes it".into());
-            }
-        } else if written.is_some() && param.bound.is_none() {
-            set("direction", "out".into(), "it is one result, and no array or input".into());
-        }
-        let is_number = matches!(written.unwrap_or(header.resolve(&param.ty)), Type::Int(_));
-        if let Some(unit) = naming.unit(&param.name).filter(|_| is_number) {
-            set("unit", unit.into(), "others of this name have it".into());
-        }
-        results += usize::from(written.is_some());
-    }
-    let is_number = matches!(function.returns, Type::Int(_));
-    if is_status
-        && is_number
-        && results == 0
-        && has_word(name, &MEASURING_WORDS)
-        && !has_word(name, &["set"])
-    {
-        entry.guess("returns_value", true, "the number is no status");
-    }
-    if results > 1 {
-        entry.set(
-            "returns",
-            format!("{}Result", method.to_upper_camel_case()),
-            Some("from the method".into()),
-        );
-    }
-    entry.lines.extend(lines.lines);
+    let &Prototype { name, header, function, .. } = prototype;
     let releases = input.history.releases.describe(&input.history.functions.releases(name));
-    Draft {
+    let mut draft = Draft {
         function: name.into(),
         comment: format!("{}; releases: {releases}", c::prototype(name, function)),
-        types: types.needed_by(header, function),
-        doubt: doubt(types, header, name, function)
-            .or_else(|| danger(input, header, name, function)),
-        entry,
-    }
-}
-
-/// Why any entry for it is likely to free a handle twice.
-fn doubt(
-    types: &types::TypeDrafter,
-    header: &Header,
-    name: &str,
-    function: &Function,
-) -> Option<String> {
-    let is_owned = |ty: &Type| types.is_owned(header, ty);
-    let gives = is_owned(&function.returns)
-        || function
-            .params
-            .iter()
-            .any(|param| !is_owned(&param.ty) && param.ty.parts().into_iter().any(is_owned));
-    if gives && !has_word(name, &MAKING_WORDS) {
-        return Some("the handle that it gives may be one that the caller must not free".into());
-    }
-    let may_free =
-        has_word(name, &FREEING_WORDS) && function.params.iter().any(|param| is_owned(&param.ty));
-    may_free.then(|| "it may free a handle that is freed again when it is dropped".into())
-}
-
-/// Why any entry for it is likely to crash the library.
-fn danger(input: &Input, header: &Header, name: &str, function: &Function) -> Option<String> {
-    if function.params.is_empty() && has_word(name, &ENDING_WORDS) {
-        return Some("it may end what other calls need: see `shutdown` under [api.session]".into());
-    }
-    function.params.iter().find_map(|param| {
-        let (to, _) = header.pointee(&param.ty)?;
-        let field = types::unprovidable(header, &input.rules, to, &mut BTreeSet::new())?;
-        Some(format!("`{}` has the field `{field}`, which a wrapper would leave empty", param.name))
-    })
-}
-
-/// The positions of a pointer and of the parameter that seems to hold its length.
-struct Pair {
-    buffer: usize,
-    count: usize,
-}
-
-/// Each pointer that has a neighbour named like a count.
-fn buffers(header: &Header, params: &[Param], is_handle: impl Fn(&Type) -> bool) -> Vec<Pair> {
-    let is_count = |param: &Param| {
-        let ty = header.pointee(&param.ty).map_or(header.resolve(&param.ty), |(to, _)| to);
-        matches!(ty, Type::Int(_)) && param.bound.is_none() && has_word(&param.name, &COUNT_WORDS)
+        entry: DraftTable::new("functions", name),
+        types: Vec::new(),
+        questions: Vec::new(),
+        obstacle: None,
     };
-    let is_buffer = |param: &Param| {
-        header.pointee(&param.ty).is_some() && !is_handle(&param.ty) && !is_count(param)
-    };
-    let mut pairs: Vec<Pair> = Vec::new();
-    for count in (0..params.len()).filter(|index| is_count(&params[*index])) {
-        // A string that goes in ends itself, and `size` behind it is more often a result.
-        let is_plain_text = |param: &Param| {
-            header.pointee(&param.ty) == Some((&Type::Char, true))
-                && header.pointee(&params[count].ty).is_some()
-        };
-        let is_free = |index: &usize| {
-            params.get(*index).is_some_and(|param| is_buffer(param) && !is_plain_text(param))
-                && pairs.iter().all(|pair| pair.buffer != *index)
-        };
-        let neighbors = count.checked_sub(1).into_iter().chain([count + 1]).filter(is_free);
-        let buffer =
-            neighbors.min_by_key(|index| !share_a_word(&params[*index].name, &params[count].name));
-        pairs.extend(buffer.map(|buffer| Pair { buffer, count }));
+    if function
+        .params
+        .iter()
+        .flat_map(|param| header.reached_from(vec![&param.ty]))
+        .any(|c_name| c_name.contains("va_list"))
+    {
+        draft.obstacle = Some("it takes a `va_list`, which safe code cannot make".into());
     }
-    pairs
+    let method = naming.method(name);
+    draft.entry.guess("name", &*method, "from the C name");
+    if let Some(module) = naming.module(name) {
+        draft.entry.set("module", module);
+    }
+    draft.entry.guess("doc", format!("Calls `{name}`."), "say what it does");
+    if let Some(symbols) = older_symbols(prototype) {
+        draft.entry.guess("symbols", symbols, "an older build may have only an older version");
+    }
+    questions(types, prototype).into_iter().for_each(|question| draft.ask(question));
+
+    let is_status = input.rules.is_status(header, &function.returns);
+    let returns_value = !is_status && *header.resolve(&function.returns) != Type::Void;
+    let api = input.rules.api.as_ref();
+    let mut params = ParamDrafter {
+        api,
+        types,
+        naming,
+        prototype,
+        draft: &mut draft,
+        results: returns_value.into(),
+    };
+    params.draft_all();
+    let results = params.results;
+    if let Some(handle) = types.handles.of(header, &function.returns)
+        && params.given_handle(handle, "the result")
+    {
+        draft.entry.set("borrowed", true);
+    }
+    if returns_value {
+        let needs = types.needs(header, &function.returns, Direction::Out);
+        draft.types.extend(needs.entries);
+        needs.questions.into_iter().for_each(|question| draft.ask(question));
+    }
+    let is_measure = has_word(name, MEASURING) && !has_word(name, "set");
+    if is_status && matches!(function.returns, Type::Int(_)) && results == 0 && is_measure {
+        draft.entry.guess("returns_value", true, "the number is no status");
+    }
+    if results > 1 {
+        let result = format!("{}Result", method.to_upper_camel_case());
+        draft.entry.guess("returns", result, "from the method");
+    }
+    let mut seen = BTreeSet::new();
+    draft.types.retain(|entry| seen.insert(entry.table.clone()));
+    draft
+}
+
+/// What the function's name and comment raise, whatever its parameters' shapes are.
+fn questions<'a>(types: &TypeDrafter<'a>, prototype: &Prototype<'a>) -> Vec<Question> {
+    let &Prototype { name, header, function, verb, .. } = prototype;
+    let is_handle = |ty| types.handles.of(header, ty).is_some();
+    let mut all = Vec::new();
+    if verb == Verb::Frees {
+        let text = "Is everything that safe code can reach still valid afterwards? Its name says that it frees or ends something.";
+        all.push(Question::about(Concern::Ownership, text.into()));
+    }
+    let is_about_library = function.params.iter().all(|param| header.integer(&param.ty).is_some());
+    if has_word(name, STARTING) && verb == Verb::Makes && is_about_library {
+        let text = "Can it be called at any time, and more than once? If it starts the library, it is `init` under [api.session].";
+        all.push(Question::other(text.into()));
+    }
+    let pointer = function
+        .params
+        .iter()
+        .find(|param| pointers::is_data(header, &param.ty) && !is_handle(&param.ty));
+    if let Some(pointer) = pointer.filter(|_| has_word(name, RETAINING) && verb != Verb::Reads) {
+        let text = format!("Is the library done with `{}` when the call returns?", pointer.name);
+        all.push(Question::about(Concern::Ownership, text));
+    }
+    let handles = function.params.iter().filter_map(|param| types.handles.of(header, &param.ty));
+    let handles = handles.filter(|handle| handle.destructor.is_some()).map(|handle| handle.key);
+    if let Some(kept) =
+        handles.skip(1).last().filter(|_| !matches!(verb, Verb::Reads | Verb::Makes | Verb::Frees))
+    {
+        let text =
+            format!("Can the `{kept}` be freed after the call, though the other handle lives on?");
+        all.push(Question::about(Concern::Ownership, text));
+    }
+    let of_params = prototype.params.iter().any(|param| param.remark.states_a_condition());
+    if of_params || Remark::of(&function.doc).states_a_condition() {
+        let text = "Is every call sound? Its comment speaks of ownership, validity or undefined behaviour.";
+        all.push(Question::other(text.into()));
+    }
+    all
+}
+
+/// For a macro that names the newest of several versions with one signature: itself, and then the others.
+fn older_symbols<'a>(prototype: &Prototype<'a>) -> Option<Vec<&'a str>> {
+    let &Prototype { name, header, function, .. } = prototype;
+    let stem = format!("{name}_v");
+    let version = |other: &str| other.strip_prefix(&stem)?.parse::<u32>().ok();
+    let newest = version(&function.symbol)?;
+    let versions =
+        header.functions.range(stem.clone()..).take_while(|(other, _)| other.starts_with(&stem));
+    let older: BTreeSet<_> = versions
+        .filter(|(_, other)| other.parts() == function.parts())
+        .filter_map(|(other, _)| {
+            Some((version(other).filter(|number| *number < newest)?, &**other))
+        })
+        .collect();
+    // The function's own name stands for whichever symbol each release's header gives it.
+    let symbols = [name].into_iter().chain(older.iter().rev().map(|(_, symbol)| *symbol));
+    (!older.is_empty()).then(|| symbols.collect())
 }

@@ -1,37 +1,57 @@
 //! Drafts rule entries, and tries them, so that what it prints can be appended to the rules.
+//!
+//! A draft is ready if the header shows all that its soundness depends on. Any other has questions,
+//! and is printed as a comment.
 
 mod conventions;
 mod draft;
+mod fields;
 pub mod first;
 mod function;
+mod handles;
+mod lengths;
 mod naming;
+mod params;
 mod probe;
+mod report;
 mod trial;
 mod types;
-mod words;
+mod unions;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
+use crate::hints::prototype::Prototype;
 use crate::pipeline::{self, Input, Plan};
 use crate::plan::coverage::Status;
 use crate::problem::Problems;
 use crate::project::{Library, read_text};
-use crate::release::ReleaseId;
 use naming::Naming;
-use trial::{Rejected, Sifted, Trial};
+use trial::Trial;
+use types::TypeDrafter;
 
-/// The functions to draft entries for, each with its newest release.
-fn without_entry(input: &Input, plan: &Plan) -> BTreeMap<String, ReleaseId> {
+/// The functions to draft entries for, each in its newest release.
+fn without_entry<'a>(input: &'a Input, plan: &Plan, types: &TypeDrafter) -> Vec<Prototype<'a>> {
+    let Input { rules, history, .. } = input;
     let raw = plan.coverage.0.iter().filter(|(_, covered)| covered.status == Status::Raw);
     // A `manual` function whose module is still to be written needs no draft.
-    let is_manual = |name: &String| {
-        input.rules.functions.get(name).is_some_and(|rule| rule.hand_written().is_some())
+    let is_manual = |name: &&String| {
+        rules.functions.get(*name).is_some_and(|rule| rule.hand_written().is_some())
     };
-    raw.filter(|(name, _)| !is_manual(name))
-        .filter_map(|(name, _)| {
-            Some((name.clone(), *input.history.functions.releases(name).last()?))
-        })
-        .collect()
+    let mut all: Vec<_> = (raw.map(|(name, _)| name).filter(|name| !is_manual(name)))
+        .filter_map(|name| Prototype::new(history, name, *history.functions.releases(name).last()?))
+        .collect();
+    // After `#define f f_v2`, the entry of `f` serves both names.
+    let of_macros = all.iter().filter(|prototype| prototype.function.symbol != prototype.name);
+    let served: BTreeSet<_> = of_macros.map(|prototype| &*prototype.function.symbol).collect();
+    let destructors = types.handles.all().filter_map(|handle| handle.destructor);
+    let destructors = destructors.flat_map(|name| {
+        history.headers.iter().filter_map(move |header| header.functions.get(name))
+    });
+    let freeing: BTreeSet<_> = destructors.map(|function| &function.symbol).collect();
+    all.retain(|prototype| {
+        !served.contains(prototype.name) && !freeing.contains(&prototype.function.symbol)
+    });
+    all
 }
 
 /// TOML for the end of the rule file.
@@ -44,34 +64,20 @@ pub fn entries(library: &Library) -> Result<String, Problems> {
     let api =
         rules.api.is_none().then(|| conventions::api(&trial)).transpose()?.unwrap_or_default();
     trial.text += &api;
-    let mut text = format!("\n{api}");
     let input = trial.read("")?;
     let plan = input.plan()?;
-    let raw = without_entry(&input, &plan);
-    let (types, mut naming) =
-        (types::TypeDrafter::new(&input, &plan, &raw), Naming::new(&input, &plan));
-    let wanted = raw.iter().filter(|(name, _)| !types.is_destructor(name));
-    let drafts: Vec<_> = wanted
-        .map(|(name, release)| function::draft(&input, &types, &mut naming, name, *release))
+    let (types, mut naming) = (TypeDrafter::new(&input, &plan), Naming::new(&input, &plan));
+    let mut drafts: Vec<_> = (without_entry(&input, &plan, &types).iter())
+        .map(|prototype| function::draft(&input, &types, &mut naming, prototype))
         .collect();
     if drafts.is_empty() {
-        return Ok(format!("{text}# Every function of {} has an entry.", library.name));
+        return Ok(format!("\n{api}## Every function of {} has an entry.", library.name));
     }
-
-    let (doubted, drafts): (Vec<_>, Vec<_>) =
-        drafts.into_iter().partition(|draft| draft.doubt.is_some());
-    let Sifted { accepted, rejected } = trial.sift(&drafts);
-    let doubted =
-        doubted.iter().filter_map(|draft| Some(Rejected { draft, reason: draft.doubt.clone()? }));
-    text += "# ---- Drafts. Check each guess against the vendor's documentation: a wrong one can be unsound.\n";
-    text += &trial.render(&accepted)?;
-    for Rejected { draft, reason } in doubted.chain(rejected) {
-        let reason = match input.rules.functions.contains_key(&draft.function) {
-            true => "it has an entry with no `name`, to which these lines can be added".into(),
-            false => reason,
-        };
-        text += &format!("\n# {}\n# This stays raw: {reason}\n", draft.comment);
-        text.extend(draft.entry.to_string().lines().map(|line| format!("# {line}\n")));
+    for draft in drafts.iter_mut().filter(|draft| rules.functions.contains_key(&draft.function)) {
+        let reason = "it has an entry with no `name`, to which these lines can be added";
+        draft.obstacle = Some(reason.into());
     }
-    Ok(text.trim_end().into())
+    trial.sift(&mut drafts);
+    trial.review(&mut drafts)?;
+    Ok(format!("\n{api}{}", report::print(&rules, &drafts).trim_end()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::words::words;
+use crate::hints::words::words;
 use crate::names::{rust_name, without_prefix};
 use crate::pipeline::{Input, Plan};
 use crate::plan::safe::reserved_methods;

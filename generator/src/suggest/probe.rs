@@ -3,7 +3,7 @@
 use bindsmith_runtime::detect::{MOST_NUMBERS, Version};
 
 use super::draft::DraftTable;
-use super::words::words;
+use crate::hints::words::words;
 use crate::model::{Function, Header, Literal};
 use crate::plan::detection::{Answer, answer_of};
 

@@ -23,9 +23,10 @@ fn an_empty_folder_gets_crates_that_work_with_no_rule_written_by_hand() {
         files.keys()
     );
 
-    bindsmith(project, &["regen"]).exits(0);
+    // Those three start and end the library, and describe a status.
+    bindsmith(project, &["regen"]).exits(0).says("widget: 3 generated");
     cargo(&project.join("generated/widget"), "check");
-    assert_eq!(accept_drafts(project, "widget"), 14);
+    assert_eq!(accept_drafts(project, "widget"), 15);
     let rules = fs::read_to_string(project.join("headers/widget/rules.toml")).unwrap();
     let raw: Vec<_> = rules.lines().filter(|line| line.contains("stays raw")).collect();
     insta::assert_snapshot!("what_stays_raw", raw.join("\n"));

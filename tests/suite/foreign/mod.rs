@@ -1,6 +1,7 @@
 //! Other vendors' headers, from `init` in an empty folder to a program that runs.
 
 mod cases;
+mod drafts;
 mod init;
 mod libraries;
 mod records;
@@ -30,10 +31,16 @@ fn compile(folder: &Path, source: &str, file: &str, flags: &[&str]) {
     .exits(0);
 }
 
-/// Appends what `suggest` drafts, regenerates, and gives the number of wrappers.
+/// Removes the `# ` before each draft that has a question, as its reader does who answers yes.
+pub fn uncommented(drafts: &str) -> String {
+    drafts.lines().map(|line| format!("{}\n", line.strip_prefix("# ").unwrap_or(line))).collect()
+}
+
+/// Appends every draft, ready or not, regenerates, and gives the number of wrappers.
 fn accept_drafts(project: &Path, library: &str) -> usize {
-    let drafts = bindsmith(project, &["suggest", library]).exits(0).out;
+    let drafts = uncommented(&bindsmith(project, &["suggest", library]).exits(0).out);
     bindsmith_tests::append(project.join("headers").join(library).join("rules.toml"), &drafts);
-    let said = bindsmith(project, &["regen"]).exits(0).out;
-    said.split_once(" generated,").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap()
+    let said = bindsmith(project, &["regen", library]).exits(0);
+    assert!(!said.err.contains("may be unsound"), "{}", said.err);
+    said.out.split_once(" generated,").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap()
 }

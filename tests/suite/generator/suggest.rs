@@ -6,12 +6,16 @@ use std::path::Path;
 use bindsmith_tests::{Downstream, copy_tree, repository, scratch, write};
 
 use super::{acme_project, bare_project, bindsmith, bump_acme, edit};
+use crate::foreign::uncommented;
 
-/// Appends the suggestions, regenerates, and gives them with the summary.
+/// Accepts every suggestion, regenerates, and gives them with the summary.
 fn accept(project: &Path, library: &str) -> (String, String) {
     let suggested = bindsmith(project, &["suggest", library]).exits(0).out;
     let rules = project.join("headers").join(library).join("rules.toml");
-    write(&rules, fs::read_to_string(&rules).unwrap().trim_end().to_owned() + &suggested);
+    write(
+        &rules,
+        fs::read_to_string(&rules).unwrap().trim_end().to_owned() + &uncommented(&suggested),
+    );
     (suggested, bindsmith(project, &["regen"]).exits(0).out)
 }
 
