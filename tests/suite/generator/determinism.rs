@@ -10,7 +10,9 @@ use crate::BINDSMITH;
 #[track_caller]
 fn assert_gives_the_committed_crates(command: &mut Command) {
     let out = scratch();
-    run(command.arg("--root").arg(repository()).args(["regen", "--out"]).arg(out.path())).exits(0);
+    command.arg("--root").arg(repository()).args(["regen", "--out"]).arg(out.path());
+    let warnings = run(command).exits(0).err;
+    assert!(!warnings.contains("warning"), "{warnings}");
     let (fresh, committed) = (read_tree(&out), read_tree(repository().join("generated")));
     assert!(fresh.keys().eq(committed.keys()), "{:?}", fresh.keys());
     fresh.iter().for_each(|(name, text)| assert_eq!(*text, committed[name], "{name}"));
