@@ -36,6 +36,7 @@ const SLOW: &[&str] = &[
     "every_hostile_release",
     // Whole crates, made from other headers than this repository's.
     "from_debian",
+    "nvml_stubs",
     "each_case_has_its_result",
     "with_no_rule_written_by_hand",
     "header_gives_the_same",
@@ -169,16 +170,14 @@ fn lints() -> Result<Vec<(&'static str, Command)>> {
 
 /// Unpacks what the tests need, and lists what could not be had.
 fn prepare(left_out: &[&str]) -> Vec<Missing> {
-    use unpack::tools::{NVML_RELEASES, libclang, nvml_stubs, other_vendors, valgrind};
+    use unpack::tools::{libclang, other_vendors, valgrind};
     let mut needs = vec![
         Prerequisite::new("simulated", simulate::check_sandbox),
         Prerequisite::new("libclang_14_and_19", || libclang(Some(14)).and(libclang(Some(19)))),
         Prerequisite::new("with_no_rocm_installed", no_rocm).excused(true),
         Prerequisite::new("from_debian", other_vendors),
         Prerequisite::new("aarch64", || unpack::rust::building_for("aarch64-unknown-linux-gnu")),
-        Prerequisite::new("nvml_stubs", || {
-            NVML_RELEASES.iter().try_for_each(|release| nvml_stubs(release).map(drop))
-        }),
+        Prerequisite::new("nvml_stubs", unpack::nvml::unpack_all),
         Prerequisite::new("as_root", root).excused(true),
         Prerequisite::new("valgrind", valgrind),
     ];

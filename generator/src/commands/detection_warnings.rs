@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::pipeline::{Input, Plan};
+use crate::plan::detection::in_macros;
 use crate::plan::safe::Wrapper;
 use crate::plan::symbols::changes_abi;
 use crate::release::ReleaseId;
@@ -32,6 +33,7 @@ pub fn warnings(input: &Input, plan: &Plan) -> Vec<String> {
     let confusions =
         confused.into_iter().filter_map(|(older, newer)| confusion(input, plan, older, newer));
     warnings.extend(confusions);
+    warnings.extend(coarse_macros(input, plan));
     if detection.trusts_later(releases) {
         let newest = releases.name(releases.newest());
         let remedy = match &detection.version_probe {
@@ -84,4 +86,26 @@ fn confusion(input: &Input, plan: &Plan, older: ReleaseId, newer: ReleaseId) -> 
             raw.join(", ")
         )
     })
+}
+
+/// A warning if the newest release is known by a macro with only a major number, which has stayed
+/// the same across a change of ABI. The next such change would go unnoticed.
+fn coarse_macros(input: &Input, plan: &Plan) -> Option<String> {
+    let (history, rules) = (&input.history, &input.rules.detection);
+    let (macros, newest) = (&rules.version_probe.as_ref()?.macros, history.releases.newest());
+    let version = |release: ReleaseId| in_macros(&history.headers[release], macros);
+    let mut listed = plan.raw.detection.versions.iter().filter(|entry| entry.release == newest);
+    let major = version(newest).filter(|numbers| numbers.len() == 1)?;
+    listed.find(|entry| entry.version == major)?;
+    let hides_a_change = |newer: &ReleaseId| {
+        version(*newer).is_some()
+            && version(*newer) == version(newer - 1)
+            && history.functions.0.keys().any(|name| changes_abi(history, name, newer - 1, *newer))
+    };
+    let newer = (1..=newest).rfind(hides_a_change)?;
+    let [older, newer, newest] = [newer - 1, newer, newest].map(|id| history.releases.name(id));
+    Some(format!(
+        "the version's `macros` are the same in {older} and {newer}, whose ABIs differ, so a later release may be taken for {newest}\
+         \n    if the library reports more numbers, remove `macros` and list `versions` under [releases]"
+    ))
 }

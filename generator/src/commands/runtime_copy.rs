@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use heck::ToKebabCase;
+
 use super::compatibility::PreviousCrate;
 use crate::emit::Files;
 use crate::emit::runtime::{RUNTIME_CRATE, RuntimeSource};
@@ -27,7 +29,8 @@ pub fn source(
     }
     // Mistakes in the rules are reported when the library is generated.
     let mut names = libraries.iter().filter_map(|library| {
-        Some(format!("{RUNTIME_CRATE}-{}", &*pipeline::read_rules(library).ok()?.library.raw_crate))
+        let raw_crate = pipeline::read_rules(library).ok()?.library.raw_crate;
+        Some(format!("{RUNTIME_CRATE}-{}", raw_crate.to_kebab_case()))
     });
     let own = fs::read_to_string(output.join(RUNTIME_CRATE).join("Cargo.toml"));
     let current = package_key(&own.unwrap_or_default(), "name")

@@ -15,7 +15,7 @@ fn each_of_the_nvml_stubs_is_its_own_release() {
         unpack::tools::nvml_stubs(release).unwrap().join(path).to_str().unwrap().to_owned()
     };
     let (header, stub) = ("include/nvml.h", "lib/stubs/libnvidia-ml.so");
-    let [old, new] = unpack::tools::NVML_RELEASES;
+    let [old, .., new] = unpack::nvml::WITH_STUBS;
     bindsmith(
         root,
         &["init", "nvml", old, "--header", &file(old, header), "--soname", "libnvidia-ml.so.1"],

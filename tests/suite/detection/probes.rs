@@ -200,7 +200,8 @@ fn regen_warns_of_a_release_whose_own_fingerprint_is_taken_for_another() {
     }
     bindsmith(root, &["regen"]).exits(0).says("nothing tells 1 from 2").says("refused: f");
     append(library.join("rules.toml"), "[releases]\n2.symbols = \"sign\"\n");
-    assert!(!bindsmith(root, &["regen"]).exits(0).out.contains("warning"));
+    let said = bindsmith(root, &["regen"]).exits(0).says("`macros` are the same in 1 and 2").out;
+    assert_eq!(said.matches("warning").count(), 1, "{said}");
 
     // The recorded exports lack the symbol that the rule names.
     write(library.join("2/exports.txt"), "\u{feff}f\r\n\r\nversion@@LIB_1\r\n");

@@ -2,6 +2,8 @@
 
 pub mod apt;
 pub mod conda;
+pub mod nvml;
+pub mod pip;
 pub mod rust;
 pub mod tools;
 

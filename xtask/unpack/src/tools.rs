@@ -89,9 +89,6 @@ pub fn other_vendors() -> Result<PathBuf> {
     Ok(cached("other-vendors", "Debian bookworm", fill)?.join("usr"))
 }
 
-/// The releases of CUDA whose NVML the tests use.
-pub const NVML_RELEASES: [&str; 2] = ["12.1", "13.1"];
-
 /// A folder with `include/nvml.h` and `lib/stubs/libnvidia-ml.so` of one release of CUDA.
 pub fn nvml_stubs(release: &str) -> Result<PathBuf> {
     let fill = |folder: &Path| conda::unpack(&format!("cuda-nvml-dev={release}"), folder);
