@@ -61,6 +61,7 @@ impl Input {
         mut headers: Vec<Header>,
         mut problems: Problems,
     ) -> Result<Self, Problems> {
+        problems.take(fix::families::apply(&rules, &mut headers));
         problems.take(rules::check(&rules, &headers));
         problems.take(fix::apply(&rules, &mut headers));
         let history = History::merge(library.releases.clone(), headers);

@@ -1,6 +1,7 @@
 //! Applies the rules that correct declarations, before the releases are merged.
 
 pub mod enums;
+pub mod families;
 mod rename;
 mod retype;
 pub mod typedefs;

@@ -180,7 +180,9 @@ impl<'a> Checker<'a> {
         if let (Some(also), None) = (&rule.also_prefix, rule.prefix.peek()) {
             self.problems.add(also.problem("`also_prefix` needs `prefix`"));
         }
-        for field in rule.missing_with.peek().into_iter().chain(rule.member.peek()) {
+        for field in
+            [&rule.missing_with, &rule.member, &rule.status].iter().filter_map(|key| key.peek())
+        {
             self.expect_exact(field, &format!("field of `{}`", &*rule.key), &rule.scope, fields);
         }
         rule.destructor().into_iter().for_each(|name| self.function(name));

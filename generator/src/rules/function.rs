@@ -30,6 +30,8 @@ pub struct FunctionRule {
     pub asks_support: Switch,
     /// What it returns is a result, though it has the type of a status.
     pub returns_value: Switch,
+    /// The handle that it returns is not the caller's to release.
+    pub borrowed: Switch,
     /// It is first called with null results, which asks whether the device supports it.
     pub ask_first: Switch,
     pub needs: Setting<Needs>,
@@ -108,6 +110,7 @@ impl FunctionRule {
             returns: table.setting("returns", wrapper, Value::identifier),
             asks_support: table.switch("asks_support", wrapper),
             returns_value: table.switch("returns_value", "a function that returns a status's type"),
+            borrowed: table.switch("borrowed", "a function that returns a handle of an owned type"),
             ask_first: table.switch("ask_first", wrapper),
             needs: table.setting("needs", wrapper, |value| Some(api::needs(&value.table()))),
             checked: table.setting("checked", "a function that has a public wrapper", |list| {

@@ -1,6 +1,7 @@
 //! The rule file: what a library's headers cannot say. `docs/rules.md` describes its keys.
 
 mod api;
+mod cases;
 mod check;
 mod concern;
 mod constant;
@@ -28,12 +29,13 @@ use crate::names::matches;
 use crate::problem::{Problem, Problems};
 use crate::release::Releases;
 pub use api::{Api, Needs, StatusMeaning};
+pub use cases::CaseRule;
 pub use check::check;
 pub use concern::Concern;
 use constant::ConstantRule;
 pub use constant::VariantRule;
 pub use detection::{Detection, Version, VersionProbe, stated_order};
-pub use field::{CaseRule, FieldRule, OWN_SIZE};
+pub use field::{FieldRule, OWN_SIZE};
 pub use function::{Concurrency, Exposure, FunctionRule};
 pub use library::{LibraryRules, Load, PackageRules};
 pub use member::{Member, MemberRule, Members};
@@ -41,8 +43,8 @@ pub use param::{Direction, IfAbsent, ParamRule};
 pub use quirks::{ArgumentTest, Confirm, Correction, When};
 pub use reader::Text;
 use reader::{File, Table, Value};
-pub use setting::{Format, Key, Setting};
-pub use shape_key::{KeySpec, ShapeKey};
+pub use setting::{Format, Key, Setting, Switch};
+pub use shape_key::{KeySpec, Limit, ShapeKey};
 pub use types::{Ownership, TypeRule};
 pub use value::{Interpretation, Markers, ValueRule};
 

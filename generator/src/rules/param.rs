@@ -1,5 +1,6 @@
 //! The keys of a parameter, other than those that belong to one shape.
 
+use super::cases::{self, CaseRule};
 use super::member::{MemberRule, keys};
 use super::quirks::{self, ArgumentTest, Confirm, When};
 use super::reader::{Table, Text, Value};
@@ -32,6 +33,17 @@ keys! {
         pub value: ValueRule,
         /// The parameter that holds its length.
         pub count: Setting<Text>,
+        /// The parameter through which C says how many elements it filled.
+        pub written: Setting<Text>,
+        /// Its characters are bytes, and no string.
+        pub bytes: Switch,
+        /// The parameter that C passes on to this closure.
+        pub user_data: Setting<Text>,
+        /// The enum parameter that says how its unions or numbers are read.
+        pub tag: Setting<Text>,
+        pub cases: Setting<Vec<CaseRule>>,
+        /// The name of the enum that its `cases` make.
+        pub type_name: Setting<Text>,
         /// How many elements the array really has, or 0 for no limit.
         pub bound: Setting<u64>,
         pub direction: Setting<Direction>,
@@ -70,7 +82,21 @@ impl ParamRule {
             keep: table.setting("keep", shown, Value::text),
             value: ValueRule::read(table),
             count: table.setting("count", "a pointer to an array", Value::text),
-            bound: table.setting("bound", "an array result, or a string that goes in", Value::size),
+            written: table.setting("written", "an array result whose `count` goes in", Value::text),
+            bytes: table.switch("bytes", "a `char *` that has a `count` or a bound"),
+            user_data: table.setting("user_data", "a `closure`", Value::text),
+            tag: table.setting(
+                "tag",
+                "a result that has `cases`, or a field with `tag_type`",
+                Value::text,
+            ),
+            cases: table.setting(
+                "cases",
+                "one union or number that C writes, with a `tag`",
+                cases::read,
+            ),
+            type_name: table.setting("type_name", "a result that has `cases`", Value::identifier),
+            bound: table.setting("bound", "an array, or a string that goes in", Value::size),
             direction: table.setting("direction", one_way, |value| value.keyword(&DIRECTIONS)),
             if_absent: table
                 .setting("if_absent", sometimes_absent, |value| value.keyword(&IF_ABSENT)),
@@ -97,6 +123,7 @@ impl MemberRule for ParamRule {
 
     fn siblings(&self) -> Vec<&Text> {
         let tested = self.when.peek().map(|when| &when.test.param);
-        [self.count.peek(), self.below.peek(), tested].into_iter().flatten().collect()
+        let own = [&self.count, &self.written, &self.user_data, &self.tag, &self.below];
+        own.into_iter().filter_map(Setting::peek).chain(tested).collect()
     }
 }

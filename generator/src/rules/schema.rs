@@ -13,9 +13,10 @@ pub fn text(shape_keys: &[KeySpec]) -> String {
         serde_json::from_str(include_str!("schema.json")).expect("the tests parse this file");
     for key in shape_keys {
         let ty = match key.syntax {
-            Syntax::Switch => "boolean",
-            Syntax::Integer => "integer",
-            Syntax::Name => "string",
+            Syntax::Switch => json!("boolean"),
+            Syntax::Integer => json!("integer"),
+            Syntax::Name => json!("string"),
+            Syntax::IntegerOrName => json!(["integer", "string"]),
         };
         schema["definitions"]["param"]["properties"][key.name] =
             json!({ "description": key.description, "type": ty });

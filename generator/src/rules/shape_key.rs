@@ -22,6 +22,7 @@ pub(super) enum Syntax {
     Switch,
     Integer,
     Name,
+    IntegerOrName,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +80,29 @@ impl ShapeKey<Text> {
     }
 }
 
+/// A number, or the constant that has it.
+#[derive(Clone, Debug)]
+pub enum Limit {
+    Number(i128),
+    Constant(Text),
+}
+
+impl ShapeKey<Limit> {
+    pub const fn limit(
+        name: &'static str,
+        description: &'static str,
+        purpose: &'static str,
+    ) -> Self {
+        let spec = KeySpec { name, description, purpose, syntax: Syntax::IntegerOrName };
+        let extract = |value: &KeyValue| match value {
+            KeyValue::Integer(number) => Some(Limit::Number(*number)),
+            KeyValue::Name(name) => Some(Limit::Constant(name.clone())),
+            KeyValue::On => None,
+        };
+        Self { spec, extract }
+    }
+}
+
 /// The values that one parameter's rule gives to shapes' keys.
 #[derive(Clone, Debug, Default)]
 pub struct ShapeSettings(BTreeMap<&'static str, Setting<KeyValue>>);
@@ -88,7 +112,10 @@ impl ShapeSettings {
         let read = |spec: &KeySpec| {
             let setting = table.setting(spec.name, spec.purpose, |value| match spec.syntax {
                 Syntax::Switch => value.flag()?.then_some(KeyValue::On),
-                Syntax::Integer => Some(KeyValue::Integer(value.integer()?.value)),
+                Syntax::IntegerOrName if value.is_text() => value.text().map(KeyValue::Name),
+                Syntax::Integer | Syntax::IntegerOrName => {
+                    Some(KeyValue::Integer(value.integer()?.value))
+                }
                 Syntax::Name => value.text().map(KeyValue::Name),
             });
             setting.is_set().then_some((spec.name, setting))

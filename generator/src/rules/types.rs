@@ -21,6 +21,8 @@ pub struct TypeRule {
     /// Its name in the raw crate, and by default in the safe one.
     pub rename: Option<Text>,
     pub is_flags: bool,
+    /// Patterns for the macros that are its values, if it is an enum that no header declares.
+    pub macros: Vec<Text>,
     /// Its name in the safe crate.
     pub name: Setting<Text>,
     pub doc: Setting<Text>,
@@ -40,6 +42,10 @@ pub struct TypeRule {
     pub text: Switch,
     /// A struct has no value where this field has none.
     pub missing_with: Setting<Text>,
+    /// The field that says whether the others are valid.
+    pub status: Setting<Text>,
+    /// The name of the struct that has only its `input` fields.
+    pub query_name: Setting<Text>,
     /// Only hand-written modules see it.
     pub internal: Switch,
     pub stride: Setting<Stride>,
@@ -49,13 +55,15 @@ pub struct TypeRule {
     pub keys: Vec<Arc<Key>>,
 }
 
-/// Who frees a handle. The keys `destructor`, `shared` and `manual` exclude each other.
+/// Who frees a handle. The keys `destructor`, `shared`, `borrowed` and `manual` exclude each other.
 #[derive(Clone, Debug)]
 pub enum Ownership {
     /// The safe type does, with this function.
     Destructor(Text),
     /// The library does, when it shuts down.
     Shared,
+    /// The library does, with the handles from which this one came.
+    Borrowed,
     /// A hand-written struct does.
     HandWritten,
 }
@@ -71,6 +79,7 @@ impl TypeRule {
             ty: table.text("type"),
             rename: table.identifier("rename"),
             is_flags: table.flag("flags"),
+            macros: table.texts("macros"),
             name: table.setting("name", defined, Value::identifier),
             doc: table.setting("doc", defined, Value::prose),
             prefix: table.setting("prefix", an_enum, Value::text),
@@ -81,6 +90,12 @@ impl TypeRule {
             member: table.setting("member", "a union that is read, and has no `tag`", Value::text),
             text: table.switch("text", an_enum),
             missing_with: table.setting("missing_with", a_struct, Value::text),
+            status: table.setting("status", a_struct, Value::text),
+            query_name: table.setting(
+                "query_name",
+                "a struct whose `input` fields are used",
+                Value::identifier,
+            ),
             internal: table.switch("internal", defined),
             stride: table
                 .setting("stride", a_struct, |value| quirks::stride(&value.table(), &scope)),
@@ -102,7 +117,7 @@ impl TypeRule {
     pub fn destructor(&self) -> Option<&Text> {
         match self.ownership.peek()? {
             Ownership::Destructor(function) => Some(function),
-            Ownership::Shared | Ownership::HandWritten => None,
+            Ownership::Shared | Ownership::Borrowed | Ownership::HandWritten => None,
         }
     }
 
@@ -123,14 +138,15 @@ impl TypeRule {
 }
 
 fn ownership(name: &Text, table: &Table) -> Setting<Ownership> {
-    let handle = "an opaque struct, or a typedef of a pointer or an integer";
+    let handle = "a struct, or a typedef of a pointer or an integer";
     let choices = [
         table.setting("manual", handle, |reason| reason.prose().map(|_| Ownership::HandWritten)),
         table.switch("shared", handle).map(|()| Some(Ownership::Shared)),
+        table.switch("borrowed", handle).map(|()| Some(Ownership::Borrowed)),
         table.setting("destructor", handle, |function| function.text().map(Ownership::Destructor)),
     ];
     if choices.iter().filter(|choice| choice.is_set()).count() > 1 {
-        let problem = name.problem("`shared`, `destructor` and `manual` conflict");
+        let problem = name.problem("`borrowed`, `shared`, `destructor` and `manual` conflict");
         table.file.report(problem.help("keep one"));
     }
     choices.iter().fold(Setting::default(), Setting::or)

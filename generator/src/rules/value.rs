@@ -52,10 +52,22 @@ pub struct ValueRule {
     pub read_as: Setting<Text>,
     /// A handle or pointer is taken as the number that it is.
     pub raw: Switch,
+    /// The handle, or what the pointer leads to, is not the caller's to release.
+    pub borrowed: Switch,
 }
 
 impl ValueRule {
     pub(super) fn read(table: &Table) -> Self {
+        Self {
+            raw: table.switch("raw", "a handle, or a parameter that is a pointer"),
+            borrowed: table
+                .switch("borrowed", "a handle of an owned type that C gives, or a pointer field"),
+            ..Self::read_number(table)
+        }
+    }
+
+    /// Only the keys that are about a number.
+    pub(super) fn read_number(table: &Table) -> Self {
         let interpretations = [
             table.switch("set", "an enum").map(|()| Some(Interpretation::Set)),
             table.setting("unit", "an integer that the safe API shows", |value| {
@@ -71,7 +83,7 @@ impl ValueRule {
             interpretation: interpretations.iter().fold(Setting::default(), prevailing),
             missing: table.setting("missing", readable, markers),
             read_as: table.setting("as", "an enum, and must name another enum", Value::text),
-            raw: table.switch("raw", "a handle, or a parameter that is a pointer"),
+            ..Self::default()
         }
     }
 
@@ -89,6 +101,7 @@ impl ValueRule {
             missing: self.missing.or(&fallback.missing),
             read_as: self.read_as.or(&fallback.read_as),
             raw: self.raw.or(&fallback.raw),
+            borrowed: self.borrowed.or(&fallback.borrowed),
         }
     }
 
@@ -99,6 +112,7 @@ impl ValueRule {
             missing: self.missing.unless_format_1(),
             read_as: self.read_as.unless_format_1(),
             raw: self.raw.unless_format_1(),
+            borrowed: self.borrowed.clone(),
         }
     }
 }

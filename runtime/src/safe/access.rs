@@ -6,7 +6,7 @@ use super::devices::Device;
 use super::folder::DeviceFolder;
 use super::lock::{CallLock, CallLockGuard, WaitBudget};
 use super::session::SharedSession;
-use super::{Call, DeviceKey, process};
+use super::{Call, DeviceKey, Session, closure, process};
 use crate::{Error, ErrorKind};
 
 /// How long a call holds one lock while it waits for the other, whose holder may be stuck.
@@ -15,6 +15,8 @@ const HOLD_WHILE_WAITING: Duration = Duration::from_millis(50);
 /// Says which locks and file checks a call needs. [`Self::call`] then takes them.
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
+    /// What the handles from this call will keep open.
+    owner: &'a Session,
     session: &'a SharedSession,
     device: Option<DeviceKey>,
     /// The library-wide lock that the call needs, in addition to its device's lock.
@@ -33,8 +35,15 @@ pub(super) struct Permit<'a> {
 
 impl<'a> Access<'a> {
     #[inline]
-    pub(super) fn new(session: &'a SharedSession, device: Option<DeviceKey>) -> Self {
-        Self { session, device, library_lock: Some(&session.library.shared_state), files: &[] }
+    pub(super) fn new(owner: &'a Session, device: Option<DeviceKey>) -> Self {
+        let session = &*owner.0;
+        Self {
+            owner,
+            session,
+            device,
+            library_lock: Some(&session.library.shared_state),
+            files: &[],
+        }
     }
 
     /// The call takes only its own device's lock, so it can overlap with calls to other devices.
@@ -63,12 +72,13 @@ impl<'a> Access<'a> {
     pub fn call(self, function: impl Into<usize>) -> Result<Call<'a>, Error> {
         let call = Call::new(&self.session.shim, self.session.api, function.into())?;
         let permit = call.own(self.permit())?;
-        Ok(call.holding(permit))
+        Ok(call.holding(self.owner, permit))
     }
 
     #[inline]
     fn permit(self) -> Result<Permit<'a>, Error> {
         process::check_not_forked()?;
+        closure::check_outside_closure(self.session.shim.handle.number())?;
         let budget = &mut WaitBudget::new(self.session.time_limit);
         let permit = match (self.device, self.library_lock) {
             (Some(key), _) => self.permit_on(self.session.run.devices.get(key), budget)?,

@@ -3,13 +3,11 @@
 use std::any::type_name;
 use std::path::Path;
 
-use super::store::{check_text, invalid, unscaled};
+use super::buffer::Preset;
+use super::store::{OTHER_LIBRARY, check_text, invalid, unscaled};
 use super::{Buffer, Call, Encode, Needs, Place, Session, Slot, Store, Verdict, if_equal, verdict};
 use crate::table::Span;
 use crate::{Error, ErrorKind};
-
-/// A field's offset, size and value.
-type Preset = (usize, usize, i128);
 
 impl Call<'_> {
     /// Refuses an argument that would make C abort.
@@ -32,17 +30,7 @@ impl Call<'_> {
 
     /// Refuses a device or handle of another copy of the library, to which its number means nothing.
     pub fn require_same_library(&self, other: &Session) -> Result<(), Error> {
-        self.require(other.is_of(self.shim), "the devices come from different libraries")
-    }
-
-    /// The numbers of some handles, each with its session.
-    pub fn handles<'h, H>(
-        &self,
-        handles: impl Iterator<Item = (&'h Session, H)>,
-    ) -> Result<Vec<H>, Error> {
-        handles
-            .map(|(session, handle)| self.require_same_library(session).map(|()| handle))
-            .collect()
+        self.require(other.is_of(self.shim), OTHER_LIBRARY)
     }
 
     /// An argument as the loaded release wants it.
@@ -81,9 +69,12 @@ impl Call<'_> {
 
     fn store_c_string(&self, text: &[u8], bound: usize) -> Result<Buffer, Error> {
         self.own(check_text(text, if bound == 0 { usize::MAX } else { bound }))?;
-        let mut buffer = Buffer::new(bound.max(text.len()));
-        buffer.bytes_mut()[..text.len()].copy_from_slice(text);
-        Ok(buffer)
+        Ok(Buffer::with_bytes(text, bound))
+    }
+
+    /// A copy of bytes, which C may change.
+    pub fn store_bytes(&self, bytes: &[u8]) -> Result<Buffer, Error> {
+        Ok(Buffer::with_bytes(bytes, 0))
     }
 
     /// A struct in the loaded release's layout.
@@ -92,25 +83,46 @@ impl Call<'_> {
         self.filled(Buffer::new(place.step()), place, value)
     }
 
-    /// Sets the fields that C wants set in a struct, such as its version.
+    /// Sets the fields that C wants set in each struct of the buffer, such as its version.
     pub fn preset(&self, buffer: &mut Buffer, presets: &[(Span, &[Preset])]) -> Result<(), Error> {
-        let fields = match verdict(self.release(), presets.iter().copied(), if_equal) {
-            Verdict::Agreed(fields) => fields,
-            Verdict::Absent => &[],
-            Verdict::Disputed => {
-                return self.own(Err(self.release().refusal("the struct's version")));
-            }
-        };
-        for (offset, size, value) in fields {
-            crate::bits::set(buffer.bytes_mut(), offset * 8, size * 8, *value);
-        }
-        Ok(())
+        self.agreed_presets(presets).map(|fields| buffer.preset(fields))
     }
 
-    /// An array in the loaded release's layout.
+    /// Like [`Self::preset`], for each buffer of the list that grows.
+    pub fn preset_list(&self, presets: &[(Span, &[Preset])]) -> Result<(), Error> {
+        self.agreed_presets(presets).map(|fields| self.kept().element_presets = fields.into())
+    }
+
+    fn agreed_presets<'p>(&self, presets: &[(Span, &'p [Preset])]) -> Result<&'p [Preset], Error> {
+        match verdict(self.release(), presets.iter().copied(), if_equal) {
+            Verdict::Agreed(fields) => Ok(fields),
+            Verdict::Absent => Ok(&[]),
+            Verdict::Disputed => self.own(Err(self.release().refusal("the struct's version"))),
+        }
+    }
+
+    /// An array in the loaded release's layout. If `places` have a bound, it must fit that.
     pub fn store_slice(&self, items: &[impl Store], places: &[Place]) -> Result<Buffer, Error> {
-        let place = self.element_place(places)?;
-        self.filled(Buffer::array(items.len(), place.step()), place.array(items.len()), items)
+        let (place, room) = (self.element_place(places)?, self.place(places)?.length);
+        let most = match Place::agreed(places, self.release(), usize::min) {
+            Verdict::Agreed(place) => place.length,
+            _ => None,
+        };
+        let buffer = Buffer::array(room.unwrap_or(items.len()), place.step());
+        self.filled(buffer, place.array(most.unwrap_or(items.len())), items)
+    }
+
+    /// Refuses a slice unless it has the length with which C will read it.
+    pub fn require_length(
+        &self,
+        actual: usize,
+        length: impl Encode,
+        input: &str,
+    ) -> Result<(), Error> {
+        let length: usize = self.encode(length)?;
+        let mismatch =
+            || invalid(format!("`{input}` must have {length} elements, and has {actual}"));
+        self.own((actual == length).then_some(()).ok_or_else(mismatch))
     }
 
     fn filled(
@@ -119,13 +131,13 @@ impl Call<'_> {
         place: Place,
         value: &(impl Store + ?Sized),
     ) -> Result<Buffer, Error> {
-        self.own(value.store(Slot::new(buffer.bytes_mut(), place), self.release()))?;
+        self.own(value.store(Slot::new(buffer.bytes_mut(), place, self), self.release()))?;
         Ok(buffer)
     }
 }
 
 #[inline]
-fn narrow<C: TryFrom<i128>>(number: i128) -> Result<C, Error> {
+pub(super) fn narrow<C: TryFrom<i128>>(number: i128) -> Result<C, Error> {
     C::try_from(number)
         .map_err(|_| invalid(format!("{number} is outside the range of {}", type_name::<C>())))
 }

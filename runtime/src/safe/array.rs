@@ -1,5 +1,6 @@
 //! Reads the elements of a C array.
 
+use super::value::Origin;
 use super::{Decode, Place, Value};
 use crate::{Error, Release};
 
@@ -11,24 +12,36 @@ pub struct Array<'a> {
     length: usize,
     /// Whether this array is one row of the two-dimensional array that `place` describes.
     is_row: bool,
+    call: Origin<'a>,
 }
 
 impl<'a> Array<'a> {
     /// The offset of `place` is relative to the start of `bytes`.
-    pub(super) fn new(bytes: &'a [u8], place: &'a Place, length: usize) -> Self {
-        Self { bytes: bytes.get(place.offset..).unwrap_or_default(), place, length, is_row: false }
+    pub(super) fn new(bytes: &'a [u8], place: &'a Place, length: usize, call: Origin<'a>) -> Self {
+        Self::starting(bytes.get(place.offset..).unwrap_or_default(), place, length, call)
     }
 
-    pub(super) fn row(bytes: &'a [u8], place: &'a Place, length: usize) -> Self {
-        Self { bytes, place, length, is_row: true }
+    /// The first element is at the start of `bytes`.
+    pub(super) fn starting(
+        bytes: &'a [u8],
+        place: &'a Place,
+        length: usize,
+        call: Origin<'a>,
+    ) -> Self {
+        Self { bytes, place, length, is_row: false, call }
+    }
+
+    pub(super) fn row(bytes: &'a [u8], place: &'a Place, length: usize, call: Origin<'a>) -> Self {
+        Self { is_row: true, ..Self::starting(bytes, place, length, call) }
     }
 
     pub(super) fn decode<T: Decode>(self, release: &Release) -> Result<Vec<T>, Error> {
-        let Self { bytes, place, length, is_row } = self;
+        let Self { bytes, place, length, is_row, call } = self;
         let step = if is_row { place.kind.size() } else { place.step() };
         let start = |index: usize| bytes.get(index * step..).unwrap_or_default();
         // A metrics table has about a thousand integers, so their format is worked out only once.
-        let integers = place.integers().filter(|_| is_row || place.columns.is_none());
+        let integers =
+            place.integers().filter(|_| (is_row || place.columns.is_none()) && !place.is_handle());
         // Fast path: most of that table is "no value" markers, for parts that the device lacks.
         let blank = integers
             .zip(bytes.get(..length * step))
@@ -46,8 +59,11 @@ impl<'a> Array<'a> {
         // The slow path reads all other elements: those that are not integers, integers in the last
         // 8 bytes, and an integer that failed to decode, whose error it returns.
         for index in all.len()..length {
-            let value =
-                if is_row { place.single(start(index)) } else { place.element(start(index)) };
+            let value = if is_row {
+                place.single(start(index), call)
+            } else {
+                place.element(start(index), call)
+            };
             all.push(T::decode(value.unwrap_or(Value::Missing), release)?);
         }
         Ok(all)

@@ -2,9 +2,11 @@
 
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{self, NonNull};
+use std::sync::OnceLock;
 
 use super::access::Permit;
-use super::{Api, Describe, Meaning};
+use super::call_state::CallState;
+use super::{Api, Describe, Meaning, Session};
 use crate::{Arguments, Error, ErrorKind, Release, Shim};
 
 /// A resolved function, together with the locks that are needed to call it.
@@ -13,7 +15,11 @@ pub struct Call<'a> {
     api: &'static Api,
     function: usize,
     address: NonNull<c_void>,
+    /// `None` while the library is started or ended.
+    pub(super) session: Option<&'a Session>,
     permit: Permit<'a>,
+    /// It comes after `permit`, so that it is dropped once the locks are free.
+    pub(super) state: OnceLock<Box<CallState>>,
 }
 
 impl<'a> Call<'a> {
@@ -24,13 +30,15 @@ impl<'a> Call<'a> {
             api,
             function,
             address: shim.address(function)?,
+            session: None,
             permit: Permit::default(),
+            state: OnceLock::new(),
         })
     }
 
     #[inline]
-    pub(super) fn holding(self, permit: Permit<'a>) -> Self {
-        Self { permit, ..self }
+    pub(super) fn holding(self, session: &'a Session, permit: Permit<'a>) -> Self {
+        Self { session: Some(session), permit, ..self }
     }
 
     pub(super) fn release(&self) -> &Release {
@@ -58,7 +66,7 @@ impl<'a> Call<'a> {
     }
 
     #[cold]
-    fn annotate_error(&self, error: Error) -> Error {
+    pub(super) fn annotate_error(&self, error: Error) -> Error {
         let error = match self.permit.folder.map(|folder| folder.check_presence()) {
             Some(Err(lost)) => error.explained(lost.kind(), lost.message().into()),
             _ => error,
@@ -86,10 +94,18 @@ impl<'a> Call<'a> {
     #[inline]
     pub unsafe fn invoke(&self, arguments: impl Arguments) -> Result<(), Error> {
         // SAFETY: the caller guarantees the arguments, and a status is 32 bits wide.
-        let status = self.status(unsafe { self.invoke_plain(arguments) });
+        let status = unsafe { self.invoke_plain(arguments) };
+        self.check_closures()?;
+        self.check_status(status)?;
+        if self.permit.files.is_empty() { Ok(()) } else { self.confirm(self.permit.files) }
+    }
+
+    /// Turns a status that means failure into an error.
+    #[inline]
+    pub(super) fn check_status(&self, bits: u32) -> Result<(), Error> {
+        let status = self.status(bits);
         match self.meaning(status) {
-            Meaning::Success if self.permit.files.is_empty() => Ok(()),
-            Meaning::Success => self.confirm(self.permit.files),
+            Meaning::Success => Ok(()),
             Meaning::TooShort => self.fail(ErrorKind::Vendor, status),
             Meaning::Failure(kind) => self.fail(kind, status),
         }

@@ -3,8 +3,9 @@
 use std::ffi::{CStr, c_char};
 
 use super::array::Array;
+use super::handle::GivenHandle;
 use super::integers::Integers;
-use super::value::{Filled, before_nul};
+use super::value::{Filled, Origin, before_nul};
 use super::{Value, Verdict, verdict};
 use crate::table::Span;
 use crate::{Release, bits};
@@ -49,6 +50,24 @@ impl Kind {
     }
 }
 
+/// Whose memory a pointer field leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointee {
+    /// The wrapper's.
+    Provided,
+    /// The library's, which is valid until its next call.
+    Borrowed,
+    /// It is from `malloc`, and the wrapper frees it.
+    Allocated,
+}
+
+/// What a number is, if it is a handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum HandleRole {
+    Existing,
+    New,
+}
+
 /// Where some releases keep a value.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
@@ -64,6 +83,9 @@ pub struct Place {
     max_is_missing: bool,
     missing: Option<i64>,
     blanks: Option<&'static [&'static str]>,
+    handle: Option<HandleRole>,
+    /// At `offset` there is only a pointer to it.
+    pub(super) pointee: Option<Pointee>,
 }
 
 /// In these `releases` the value is a `kind` at this byte `offset`.
@@ -80,6 +102,8 @@ pub const fn at(releases: Span, offset: usize, kind: Kind) -> Place {
         max_is_missing: false,
         missing: None,
         blanks: None,
+        handle: None,
+        pointee: None,
     }
 }
 
@@ -124,6 +148,26 @@ impl Place {
         Self { blanks: Some(blanks), ..self }
     }
 
+    /// It is a handle, which the caller must not release.
+    pub const fn handle(self) -> Self {
+        Self { handle: Some(HandleRole::Existing), ..self }
+    }
+
+    /// It is a handle that the caller must release.
+    pub const fn new_handle(self) -> Self {
+        Self { handle: Some(HandleRole::New), ..self }
+    }
+
+    /// Its offset is that of a pointer to it.
+    pub const fn pointer(self, pointee: Pointee) -> Self {
+        Self { pointee: Some(pointee), ..self }
+    }
+
+    /// The place of the array that its pointer leads to.
+    pub(super) fn behind_pointer(self, length: usize) -> Self {
+        Self { offset: 0, pointee: None, ..self.array(length) }
+    }
+
     /// The place that is right for every candidate release, with `bound` choosing between lengths.
     #[inline]
     pub(super) fn agreed<'p>(
@@ -154,6 +198,7 @@ impl Place {
                 place.factor,
                 place.markers(),
                 place.length.is_some(),
+                (place.handle, place.pointee),
             )
         };
         let is_own_chosen = match (self.kind, other.kind, self.length) {
@@ -162,7 +207,7 @@ impl Place {
                 .map_or(self.stride >= other.stride, |(a, b)| bound(a, b) == a),
             // A lone struct or string may differ in size; as an element, its size is the stride.
             (Kind::Text(a), Kind::Text(b), None) => bound(a, b) == a,
-            (Kind::Struct(a), Kind::Struct(b), None) => a >= b,
+            (Kind::Struct(a), Kind::Struct(b), None) if self.pointee.is_none() => a >= b,
             _ => return None,
         };
         (meaning(self) == meaning(other)).then_some(if is_own_chosen { self } else { other })
@@ -210,6 +255,10 @@ impl Place {
         self.float_markers().contains(&Some(stored))
     }
 
+    pub(super) fn is_handle(&self) -> bool {
+        self.handle.is_some()
+    }
+
     /// How to read it, if it is an integer and no bit-field.
     #[inline]
     pub(super) fn integers(&self) -> Option<Integers> {
@@ -223,20 +272,22 @@ impl Place {
     }
 
     /// The element at the start of `bytes`, which the library has filled.
-    pub(super) fn element<'a>(&'a self, bytes: &'a [u8]) -> Option<Value<'a>> {
+    pub(super) fn element<'a>(&'a self, bytes: &'a [u8], call: Origin<'a>) -> Option<Value<'a>> {
         match self.columns {
-            Some(length) => Some(Value::Array(Array::row(bytes, self, length))),
-            None => self.single(bytes),
+            Some(length) => Some(Value::Array(Array::row(bytes, self, length, call))),
+            None => self.single(bytes, call),
         }
     }
 
     /// Like [`Self::element`], for one of a row's elements where there are rows.
-    pub(super) fn single<'a>(&self, bytes: &'a [u8]) -> Option<Value<'a>> {
+    pub(super) fn single<'a>(&self, bytes: &'a [u8], call: Origin<'a>) -> Option<Value<'a>> {
         match (self.kind, self.bits) {
             (Kind::F32, _) => self.float(f32::from_ne_bytes(*bytes.first_chunk()?).into()),
             (Kind::F64, _) => self.float(f64::from_ne_bytes(*bytes.first_chunk()?)),
             (Kind::Text(size), _) => self.text(bytes.get(..size)?),
-            (Kind::Struct(size), _) => bytes.get(..size).map(Filled).map(Value::Struct),
+            (Kind::Struct(size), _) => {
+                Some(Value::Struct(Filled { bytes: bytes.get(..size)?, call }))
+            }
             (Kind::CString, _) => {
                 let address = usize::from_ne_bytes(*bytes.first_chunk()?);
                 let text: *const c_char = std::ptr::with_exposed_provenance(address);
@@ -249,7 +300,12 @@ impl Place {
                 let scaled = Value::Integer(integer.saturating_mul(self.factor.into()));
                 (!self.markers().contains(&Some(integer))).then_some(scaled)
             }
-            (_, None) => self.integers()?.read(bytes).map(Value::Integer),
+            (_, None) => {
+                let number = self.integers()?.read(bytes)?;
+                Some(self.handle.zip(call).map_or(Value::Integer(number), |(role, call)| {
+                    Value::Handle(GivenHandle::new(call, number, role == HandleRole::New))
+                }))
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::array::Array;
+use super::value::Origin;
 use super::{Decode, Kind, Place, Value, Verdict};
 use crate::{Error, Release};
 
@@ -11,6 +12,7 @@ use crate::{Error, Release};
 pub struct Record<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) release: &'a Release,
+    pub(super) call: Origin<'a>,
 }
 
 impl<'a> Record<'a> {
@@ -18,6 +20,12 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn field(self, name: &'static str, places: &'a [Place]) -> Field<'a> {
         Field { record: self, name, places, count: None }
+    }
+
+    /// The parameter of the call that says how this struct's unions are read.
+    pub fn tag_of_call<T: Decode>(self) -> Result<T, Error> {
+        let tag = self.call.and_then(|call| call.tag());
+        T::decode(tag.unwrap_or(Value::Invalid("a union with no tag")), self.release)
     }
 }
 
@@ -50,6 +58,16 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// Fails if this field is a status that means failure.
+    pub fn check_status(self) -> Result<(), Error> {
+        let Record { call, release, .. } = self.record;
+        if matches!(Place::agreed(self.places, release, usize::min), Verdict::Absent) {
+            return Ok(());
+        }
+        let bits = self.required::<i64>()? as u32;
+        call.map_or(Ok(()), |call| call.check_status(bits))
+    }
+
     pub fn is_missing(self) -> bool {
         matches!(self.value(), Some(Value::Missing))
     }
@@ -79,15 +97,19 @@ impl<'a> Field<'a> {
         let Verdict::Agreed(place) = Place::agreed(self.places, self.record.release, bound) else {
             return None;
         };
-        let bytes = self.record.bytes;
+        let Record { bytes, call, .. } = self.record;
+        if let Some(pointee) = place.pointee {
+            let count = self.count.unwrap_or(Some(1))?;
+            return Some(call?.follow(bytes.get(place.offset..)?, place, pointee, count));
+        }
         let Some(capacity) = place.length else {
-            return Some(place.element(bytes.get(place.offset..)?).unwrap_or(Value::Missing));
+            return Some(place.element(bytes.get(place.offset..)?, call).unwrap_or(Value::Missing));
         };
         let length = match self.count {
             Some(count) => clamped(count?, capacity),
             None => capacity,
         };
-        Some(Value::Array(Array::new(bytes, place, length)))
+        Some(Value::Array(Array::new(bytes, place, length, call)))
     }
 }
 

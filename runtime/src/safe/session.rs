@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind, Release, Shim};
 
 /// An initialised library. It is shut down when the last clone of its last session is dropped.
 #[derive(Clone)]
-pub struct Session(Arc<SharedSession>);
+pub struct Session(pub(super) Arc<SharedSession>);
 
 /// What the clones of one session share.
 pub(super) struct SharedSession {
@@ -119,7 +119,7 @@ impl Session {
     /// For a function that takes no device.
     #[inline]
     pub fn access(&self) -> Access<'_> {
-        Access::new(&self.0, None)
+        Access::new(self, None)
     }
 
     /// Looks a function up, and takes the library's lock.
@@ -149,13 +149,13 @@ impl Session {
     /// For a function that takes this device.
     #[inline]
     pub fn on_device(&self, index: u32) -> Access<'_> {
-        Access::new(&self.0, Some(DeviceKey::Index(index)))
+        Access::new(self, Some(DeviceKey::Index(index)))
     }
 
     /// For a function that takes this handle, which may be a device's.
     #[inline]
     pub fn on_handle(&self, handle: u64) -> Access<'_> {
-        Access::new(&self.0, Some(DeviceKey::Handle(handle)))
+        Access::new(self, Some(DeviceKey::Handle(handle)))
     }
 
     /// Fails if any device has been removed. It guards calls on `device` that then give wrong

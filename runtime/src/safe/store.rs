@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-use super::{Encode, Kind, Place, Verdict};
+use super::{Buffer, Call, Encode, Kind, Place, Resource, Session, Verdict};
 use crate::{Error, ErrorKind, Release, bits};
+
+pub(super) const OTHER_LIBRARY: &str = "the devices come from different libraries";
 
 /// A type that C reads from memory.
 pub trait Store {
@@ -19,6 +21,7 @@ pub trait Store {
 pub struct Slot<'a> {
     bytes: &'a mut [u8],
     place: Place,
+    call: &'a Call<'a>,
 }
 
 pub(super) fn invalid(message: impl Display) -> Error {
@@ -34,9 +37,9 @@ pub(super) fn unscaled(number: i128, factor: i128) -> Result<i128, Error> {
 }
 
 impl<'a> Slot<'a> {
-    pub(super) fn new(bytes: &'a mut [u8], place: Place) -> Self {
+    pub(super) fn new(bytes: &'a mut [u8], place: Place, call: &'a Call<'a>) -> Self {
         let start = place.offset.min(bytes.len());
-        Self { bytes: &mut bytes[start..], place }
+        Self { bytes: &mut bytes[start..], place, call }
     }
 
     /// Writes the field of this struct that has the C `name` and these `places`.
@@ -48,11 +51,42 @@ impl<'a> Slot<'a> {
         value: &impl Store,
     ) -> Result<(), Error> {
         match Place::agreed(places, release, usize::min) {
-            Verdict::Agreed(place) => value.store(Slot::new(self.bytes, *place), release),
+            Verdict::Agreed(place) => {
+                value.store(Slot::new(self.bytes, *place, self.call), release)
+            }
             Verdict::Absent if value.is_nothing() => Ok(()),
             Verdict::Absent => Err(release.lacks(format_args!("the field `{name}`"))),
             Verdict::Disputed => Err(release.refusal(format_args!("the place of `{name}`"))),
         }
+    }
+
+    /// Writes a tagged field, which knows its own places in this struct.
+    pub fn put_tagged(&mut self, release: &Release, value: &impl Store) -> Result<(), Error> {
+        value.store(Slot { bytes: self.bytes, place: self.place, call: self.call }, release)
+    }
+
+    /// The error for a tagged value whose tag has no case.
+    pub fn refuse_unrecognized(self) -> Result<(), Error> {
+        Err(invalid("`Unrecognized` is never sent to the library"))
+    }
+
+    /// Writes a handle. If it has a `resource`, the handles that the call gives keep that alive.
+    pub fn put_handle(
+        self,
+        session: &Session,
+        number: impl Encode + Copy,
+        resource: Option<&Resource>,
+    ) -> Result<(), Error> {
+        let call = self.call;
+        session.is_of(call.shim).then_some(()).ok_or_else(|| invalid(OTHER_LIBRARY))?;
+        resource.into_iter().for_each(|resource| call.derive_from(resource));
+        number.store(self, call.release())
+    }
+
+    /// Writes the buffer's address, and keeps the buffer until the call is over.
+    pub(super) fn point_to(self, buffer: Buffer) {
+        let address = self.call.provide(buffer);
+        self.write(&address.to_ne_bytes());
     }
 
     fn write(self, bytes: &[u8]) {
@@ -124,7 +158,13 @@ pub(super) fn check_text(text: &[u8], room: usize) -> Result<(), Error> {
 
 impl Store for String {
     fn store(&self, slot: Slot<'_>, _: &Release) -> Result<(), Error> {
-        check_text(self.as_bytes(), slot.place.kind.size()).map(|()| slot.write(self.as_bytes()))
+        let text = self.as_bytes();
+        match slot.place.kind {
+            Kind::CString => {
+                check_text(text, usize::MAX).map(|()| slot.point_to(Buffer::with_bytes(text, 0)))
+            }
+            kind => check_text(text, kind.size()).map(|()| slot.write(text)),
+        }
     }
 }
 
@@ -143,9 +183,23 @@ impl<T: Store> Store for Option<T> {
     }
 }
 
+/// An element that has a status of its own, as a result gave it.
+impl<T: Store> Store for Result<T, Error> {
+    fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
+        self.as_ref().map_err(|_| invalid("an element is an error"))?.store(slot, release)
+    }
+}
+
 impl<T: Store> Store for [T] {
     fn store(&self, slot: Slot<'_>, release: &Release) -> Result<(), Error> {
-        let Slot { bytes, mut place } = slot;
+        if slot.place.pointee.is_some() {
+            let place = slot.place.behind_pointer(self.len());
+            let mut buffer = Buffer::array(self.len(), place.step());
+            self.store(Slot::new(buffer.bytes_mut(), place, slot.call), release)?;
+            slot.point_to(buffer);
+            return Ok(());
+        }
+        let Slot { bytes, mut place, call } = slot;
         if let Some(most) = place.length.take().filter(|most| self.len() > *most) {
             return Err(invalid(format!(
                 "{} elements are too many: the most is {most}",
@@ -154,7 +208,7 @@ impl<T: Store> Store for [T] {
         }
         self.iter().enumerate().try_for_each(|(index, element)| {
             place.offset = index * place.step();
-            element.store(Slot::new(bytes, place), release)
+            element.store(Slot::new(bytes, place, call), release)
         })
     }
 }

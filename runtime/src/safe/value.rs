@@ -4,9 +4,10 @@ use std::any::type_name;
 use std::ffi::CStr;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::Buffer;
 use super::array::Array;
+use super::handle::GivenHandle;
 use super::record::Record;
+use super::{Buffer, Call};
 use crate::{Error, ErrorKind, Release};
 
 /// Something that C wrote, before it has a Rust type.
@@ -18,14 +19,23 @@ pub enum Value<'a> {
     Text(&'a [u8]),
     Struct(Filled<'a>),
     Array(Array<'a>),
+    Handle(GivenHandle<'a>),
     /// The "no value" marker.
     Missing,
+    /// It cannot be read. The text says what the library gave.
+    Invalid(&'static str),
 }
+
+/// The call that gave a value. Handles, pointers and tags can be read only with it.
+pub(super) type Origin<'a> = Option<&'a Call<'a>>;
 
 /// The bytes of a struct that C filled. Only this crate can create one, since decoding may follow
 /// pointers in it.
 #[derive(Clone, Copy)]
-pub struct Filled<'a>(pub(super) &'a [u8]);
+pub struct Filled<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) call: Origin<'a>,
+}
 
 /// A type that C's values are read into.
 pub trait Decode: Sized {
@@ -59,8 +69,15 @@ impl<'a> Value<'a> {
 
     pub fn record(self, release: &'a Release) -> Result<Record<'a>, Error> {
         match self {
-            Self::Struct(Filled(bytes)) => Ok(Record { bytes, release }),
+            Self::Struct(Filled { bytes, call }) => Ok(Record { bytes, release, call }),
             _ => Err(self.type_mismatch("struct")),
+        }
+    }
+
+    pub fn handle(self) -> Result<GivenHandle<'a>, Error> {
+        match self {
+            Self::Handle(handle) => Ok(handle),
+            _ => Err(self.type_mismatch("handle")),
         }
     }
 
@@ -68,6 +85,9 @@ impl<'a> Value<'a> {
     fn type_mismatch(self, expected: &str) -> Error {
         match self {
             Self::Missing => Error::new(ErrorKind::NotSupported, "the library has no value for it"),
+            Self::Invalid(what) => {
+                Error::new(ErrorKind::InvalidData, format!("the library gave {what}"))
+            }
             _ => Error::new(ErrorKind::InvalidData, format!("the library gave no {expected}")),
         }
     }
@@ -75,7 +95,7 @@ impl<'a> Value<'a> {
 
 impl<'a> From<&'a Buffer> for Value<'a> {
     fn from(buffer: &'a Buffer) -> Self {
-        Self::Struct(Filled(buffer.bytes()))
+        Self::Struct(Filled { bytes: buffer.bytes(), call: None })
     }
 }
 
@@ -170,6 +190,16 @@ impl Decode for SystemTime {
     }
 }
 
+/// Encodes nanoseconds since 1970.
+impl Encode for SystemTime {
+    fn encode(self, _: &Release) -> Result<i128, Error> {
+        Ok(match self.duration_since(UNIX_EPOCH) {
+            Ok(since) => since.as_nanos() as i128,
+            Err(before) => -(before.duration().as_nanos() as i128),
+        })
+    }
+}
+
 impl Decode for String {
     fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
         match value {
@@ -196,6 +226,13 @@ impl<T: Decode> Decode for Option<T> {
     #[inline]
     fn all_missing(length: usize) -> Option<Vec<Self>> {
         Some((0..length).map(|_| None).collect())
+    }
+}
+
+/// An element that can fail by itself, without failing its list.
+impl<T: Decode> Decode for Result<T, Error> {
+    fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {
+        Ok(T::decode(value, release))
     }
 }
 

@@ -29,6 +29,7 @@ impl Counter {
     pub fn read(&self) -> Result<CounterReading, Error> {
         let call = self.session.call(Function::amdsmi_gpu_read_counter)?;
         const COUNTER_READING_BYTES: usize = 24;
+        call.derive_from(&self.resource);
         let mut counter_reading = Buffer::new(COUNTER_READING_BYTES);
         // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
         // layout, and slack.
@@ -68,11 +69,7 @@ impl Processor {
         let mut counter: usize = 0;
         // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
         unsafe { call.invoke((self.handle, event, &raw mut counter))? };
-        call.require_handles(&[counter])?;
-        Ok(Counter {
-            session: self.session.clone(),
-            handle: counter,
-        })
+        call.new_handle(counter)
     }
 
     /// Reads whether the GPU has a group of performance counters.

@@ -17,7 +17,7 @@ impl AmdSmi {
         let call = self.session.call(Function::amdsmi_get_afids_from_cper)?;
         const AFIDS_CAPACITY: usize = 64;
         let record_len: u32 = call.encode(record.len())?;
-        let mut record = call.store_slice(record, &[at(since(V6_4), 0, Kind::U8)])?;
+        let mut record = call.store_bytes(record)?;
         call.list(
             Some(AFIDS_CAPACITY),
             &[at(since(V6_4), 0, Kind::U64)],

@@ -80,10 +80,7 @@ impl AmdSmi {
         let call = self.session.call(Function::amdsmi_get_gpu_process_list_by_pid)?;
         let gpus_len: u32 = call.encode(gpus.len())?;
         let mut gpus = call
-            .store_slice(
-                &call.handles(gpus.iter().map(|other| (&other.session, other.handle)))?,
-                &[at(since(V7_14), 0, Kind::U64)],
-            )?;
+            .store_slice(gpus, &[at(since(V7_14), 0, Kind::U64).handle()])?;
         call.list(
             None,
             &[at(since(V7_14), 0, Kind::Struct(6664))],

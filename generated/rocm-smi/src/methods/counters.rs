@@ -43,11 +43,7 @@ impl Device {
         let mut counter: usize = 0;
         // SAFETY: C writes the handle to a local of its size.
         unsafe { call.invoke((self.index, event, &raw mut counter))? };
-        call.require_handles(&[counter])?;
-        Ok(Counter {
-            session: self.session.clone(),
-            handle: counter,
-        })
+        call.new_handle(counter)
     }
 
     /// Reads whether the device has a group of performance counters.
@@ -81,6 +77,7 @@ impl Counter {
     pub fn read(&self) -> Result<CounterReading, Error> {
         let call = self.session.call(Function::rsmi_counter_read)?;
         const COUNTER_READING_BYTES: usize = 24;
+        call.derive_from(&self.resource);
         let mut counter_reading = Buffer::new(COUNTER_READING_BYTES);
         // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
         // layout, and slack.

@@ -18,11 +18,7 @@ impl Device {
         let mut support_cursor: usize = 0;
         // SAFETY: C writes the handle to a local of its size.
         unsafe { call.invoke((self.index, &raw mut support_cursor))? };
-        call.require_handles(&[support_cursor])?;
-        Ok(SupportCursor {
-            session: self.session.clone(),
-            handle: support_cursor,
-        })
+        call.new_handle(support_cursor)
     }
 }
 
@@ -39,14 +35,11 @@ impl SupportCursor {
         let call = self
             .session
             .call(Function::rsmi_dev_supported_variant_iterator_open)?;
+        call.derive_from(&self.resource);
         let mut support_cursor: usize = 0;
         // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
         unsafe { call.invoke((self.handle, &raw mut support_cursor))? };
-        call.require_handles(&[support_cursor])?;
-        Ok(SupportCursor {
-            session: self.session.clone(),
-            handle: support_cursor,
-        })
+        call.new_handle(support_cursor)
     }
 
     #[inline]

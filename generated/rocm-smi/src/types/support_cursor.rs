@@ -2,20 +2,30 @@
 
 use std::ptr;
 
-use bindsmith_runtime::safe::Session;
+use bindsmith_runtime::safe::{Decode, Session, Slot, Store, Value};
 
 use crate::signatures::Function;
-use crate::Error;
+use crate::{Error, Release};
 
 /// C's `rsmi_func_id_iter_handle_t`.
 #[doc(alias = "rsmi_func_id_iter_handle_t")]
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SupportCursor {
     pub(crate) session: Session,
     pub(crate) handle: usize,
+    pub(crate) resource: bindsmith_runtime::safe::Resource,
 }
 
 impl SupportCursor {
+    /// Gives up the handle without releasing it, and returns its number.
+    ///
+    /// The handles from which it came are then never released either.
+    #[allow(dead_code, reason = "the type may be internal")]
+    pub fn detach(self) -> usize {
+        self.resource.detach();
+        self.handle
+    }
+
     #[inline]
     pub(crate) fn destroy(&self) -> Result<(), Error> {
         let call = self.session.call(Function::rsmi_dev_supported_func_iterator_close)?;
@@ -24,9 +34,24 @@ impl SupportCursor {
     }
 }
 
-impl Drop for SupportCursor {
-    fn drop(&mut self) {
-        // `drop` has no way to report a failure.
-        let _ = self.destroy();
+impl Decode for SupportCursor {
+    fn decode(value: Value<'_>, _: &Release) -> Result<Self, Error> {
+        let given = value.handle()?;
+        let (session, handle) = (given.session()?, given.address()?);
+        let unowned = Self {
+            session: session.clone(),
+            handle,
+            resource: std::default::Default::default(),
+        };
+        // Dropping has no way to report a failure.
+        let release = move || _ = unowned.destroy();
+        let resource = given.resource::<Self>(release)?;
+        Ok(Self { session, handle, resource })
+    }
+}
+
+impl Store for SupportCursor {
+    fn store(&self, slot: Slot<'_>, _: &Release) -> Result<(), Error> {
+        slot.put_handle(&self.session, self.handle, Some(&self.resource))
     }
 }

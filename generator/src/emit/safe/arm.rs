@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{Emitter, conditions};
-use crate::emit::tokens::{self, ident, int, number, option, tuple};
-use crate::emit::{markdown, tables};
+use super::{Emitter, conditions, safety_comment, scalar_type, trampolines};
+use crate::emit::raw::module_name;
+use crate::emit::tables;
+use crate::emit::tokens::{ident, int, number, option, tuple};
 use crate::plan::safe::call::{
-    ArgumentIndex, Arm, Completion, Conversion, Invocation, Operand, PointerTo, Presets, Retrieval,
-    Retry, RuntimeCall, Size, Step,
+    ArgumentIndex, Arm, Completion, Conversion, Invocation, Operand, PointerTo, Presets, RawStruct,
+    Retrieval, Retry, RuntimeCall, Size, Step,
 };
 use crate::plan::safe::interface::Interface;
 use crate::plan::safe::storage::Scalar;
@@ -74,13 +75,9 @@ impl ArmPrinter<'_> {
                 let inner = self.operand(inner);
                 quote!(&#inner)
             }
-            Operand::Singleton(element) => {
-                let element = self.operand(element);
-                quote!([#element])
-            }
-            Operand::HandlesIn(index) => {
-                let list = ident(&self.interface.input(*index).name);
-                quote!(call.handles(#list.iter().map(|other| (&other.session, other.handle)))?)
+            Operand::ListFields(ty) => {
+                let ty = self.emitter.rust_type(ty);
+                quote!(#ty::LIST_FIELDS)
             }
             Operand::Text(text) => quote!(#text),
             Operand::Size(size) => self.size(size),
@@ -107,6 +104,14 @@ impl ArmPrinter<'_> {
             Step::Check(check) => {
                 let check = self.runtime_call(check, None);
                 quote!(#check?;)
+            }
+            Step::Note(note) => {
+                let note = self.runtime_call(note, None);
+                quote!(#note;)
+            }
+            Step::PresetList(presets) => {
+                let rows = presets.iter().flat_map(|presets| self.preset_rows(presets));
+                quote!(call.preset_list(&[#(#rows),*])?;)
             }
             Step::Condition(index, condition) => {
                 let (name, holds) =
@@ -157,7 +162,17 @@ impl ArmPrinter<'_> {
                 let (ty, value) = (scalar_type(*ty), self.runtime_call(by, None));
                 quote!(let #local: #ty = #value?;)
             }
-            Conversion::Stored(by) => {
+            Conversion::Trampoline(trampoline) => {
+                self.emitter.trampoline(self.interface, &local, trampoline)
+            }
+            Conversion::StoredByValue { by, .. } => {
+                let is_preset =
+                    |step: &Step| matches!(step, Step::Preset(stamped, _) if *stamped == index);
+                let mutable = self.arm.before.iter().any(is_preset).then(|| quote!(mut));
+                let buffer = self.runtime_call(by, None);
+                quote!(let #mutable #local = #buffer?;)
+            }
+            Conversion::Stored(by) | Conversion::ParallelBuffer(by) => {
                 let buffer = self.runtime_call(by, None);
                 quote!(let mut #local = #buffer?;)
             }
@@ -196,9 +211,22 @@ impl ArmPrinter<'_> {
             | Conversion::RetryBuffer(_)
             | Conversion::RetryLength => quote!(#local),
             Conversion::Stored(_) | Conversion::ZeroedBuffer(_) => quote!(#local.as_mut_ptr()),
+            Conversion::ParallelBuffer(_) => quote!(#local.renewed(&call)),
+            Conversion::StoredByValue { ty, .. } => {
+                let ty = self.raw_struct(ty);
+                quote!(#local.to_struct::<#ty>())
+            }
+            Conversion::Trampoline(trampoline) => {
+                trampolines::pointer(trampoline).into_token_stream()
+            }
             Conversion::ZeroedNumber(_) | Conversion::NullPointer(_) => quote!(&raw mut #local),
         };
         if argument.is_indirect { quote!(ptr::from_mut(&mut { #passed })) } else { passed }
+    }
+
+    fn raw_struct(&self, RawStruct { release, name }: &RawStruct) -> TokenStream {
+        let (module, name) = (module_name(self.emitter.releases, *release), ident(name));
+        quote!(crate::sys::#module::#name)
     }
 
     fn invocation(&mut self) -> TokenStream {
@@ -222,8 +250,16 @@ impl ArmPrinter<'_> {
             Invocation::Retried { pause, buffer, retry } => {
                 let (invoke, local) = (invoke(pause), self.local(*buffer));
                 let attempts = self.retried(&local, retry, quote!(#safety unsafe { #invoke }));
-                let ty = retry.gives_numbers.then(|| quote!(: Vec<_>));
-                if is_last { attempts } else { quote!(let #local #ty = #attempts?;) }
+                if is_last { attempts } else { quote!(let #local = #attempts?;) }
+            }
+            Invocation::Refilled { pause, buffer, fields } => {
+                let (invoke, local, fields) =
+                    (invoke(pause), self.local(*buffer), self.operand(fields));
+                quote!(call.fill_lists(&mut #local, #fields, |#local| { #safety unsafe { #invoke } })?;)
+            }
+            Invocation::Struct(ty) => {
+                let ty = self.raw_struct(ty);
+                returning(quote!(std::mem::MaybeUninit<#ty>))
             }
             Invocation::Support { pause } => {
                 let invoke = invoke(pause);
@@ -257,12 +293,14 @@ impl ArmPrinter<'_> {
         }
     }
 
-    /// What can fail comes first: dropping a handle on an error would wait for the lock that
-    /// `call` holds.
+    /// Handles are made first, so that they are released if another result fails.
     fn result_struct(&mut self, name: &str, retrievals: &[Retrieval]) -> TokenStream {
         let (mut fallible, mut fields) = (TokenStream::new(), Vec::new());
+        let mut handles = TokenStream::new();
         for (output, retrieval) in self.interface.outputs.iter().zip(retrievals) {
             let name = ident(&output.name);
+            let fallible =
+                if output.ty.innermost().has_resource() { &mut handles } else { &mut fallible };
             let mut value = name.to_token_stream();
             match self.retrieval(retrieval) {
                 Printed::Infallible(ready) => value = ready,
@@ -276,7 +314,7 @@ impl ArmPrinter<'_> {
             fields.push(field_value(&name, value));
         }
         let name = ident(name);
-        quote!(#fallible Ok(#name { #(#fields),* }))
+        quote!(#handles #fallible Ok(#name { #(#fields),* }))
     }
 
     fn retrieval(&mut self, retrieval: &Retrieval) -> Printed {
@@ -289,18 +327,6 @@ impl ArmPrinter<'_> {
                 value: self.runtime_call(by, None),
                 safety: Some(safety_comment(safety)),
             },
-            Retrieval::Handle { ty, number } => {
-                let (ty, handle) = (
-                    self.emitter.rust_type(ty),
-                    field_value(&ident("handle"), self.operand(number)),
-                );
-                Printed::Infallible(quote!(#ty { session: self.session.clone(), #handle }))
-            }
-            Retrieval::Handles { ty, numbers } => {
-                let (ty, numbers) = (self.emitter.rust_type(ty), self.operand(numbers));
-                let handle = quote!(|handle| #ty { session: self.session.clone(), handle });
-                Printed::Infallible(quote!(#numbers.into_iter().map(#handle).collect()))
-            }
         }
     }
 }
@@ -322,16 +348,4 @@ fn field_value(name: &Ident, value: TokenStream) -> TokenStream {
 
 fn null() -> TokenStream {
     quote!(ptr::null_mut::<c_void>())
-}
-
-fn scalar_type(scalar: Scalar) -> TokenStream {
-    match scalar {
-        Scalar::Int(integer) => int(integer).into_token_stream(),
-        Scalar::F32 => quote!(f32),
-        Scalar::F64 => quote!(f64),
-    }
-}
-
-fn safety_comment(reason: &str) -> TokenStream {
-    markdown::wrap(&format!("SAFETY: {reason}.")).into_iter().map(tokens::comment).collect()
 }

@@ -11,7 +11,7 @@ use crate::emit::source::Source;
 use crate::emit::tables;
 use crate::names::rust_name;
 use crate::plan::safe::definition::{
-    Definition, PlacedField, SafeField, SafeTypeDef, StoredField, TaggedUnion,
+    Case, Definition, PlacedField, SafeField, SafeTypeDef, StoredField, TaggedUnion,
 };
 use crate::plan::safe::storage::Places;
 
@@ -30,15 +30,23 @@ impl Emitter<'_> {
         let mut printer =
             LayoutPrinter { emitter: self, tables: Vec::new(), taken: imported.collect() };
         let name = &*ty.name;
-        let impls = match &ty.definition {
-            Definition::Struct(fields) => {
-                let decode = printer.decode_struct(name, fields);
+        let impls: Vec<_> = match &ty.definition {
+            Definition::Struct(fields) => [
+                (!ty.is_query).then(|| printer.decode_struct(name, fields, ty.status.as_ref())),
+                ty.is_input.then(|| printer.store_struct(name, fields)),
+                printer.list_fields(name, fields),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
+            Definition::Tagged(union) => {
+                let decode = printer.decode_union(name, union);
+                let tag = union.tag.as_ref().filter(|_| ty.is_input);
                 [decode]
                     .into_iter()
-                    .chain(ty.is_input.then(|| printer.store_struct(name, fields)))
+                    .chain(tag.map(|tag| printer.store_union(name, union, tag)))
                     .collect()
             }
-            Definition::Tagged(union) => vec![printer.decode_union(name, union)],
             Definition::Enum { .. } | Definition::Flags(_) | Definition::Handle { .. } => {
                 return None;
             }
@@ -46,7 +54,7 @@ impl Emitter<'_> {
         let mut source = Source::new(&format!("Where each release keeps the parts of `{name}`."));
         source.text(printer.tables.iter().map(PlaceTable::text).collect());
         impls.into_iter().for_each(|text| source.text(text));
-        self.import_plumbing(&mut source, &["Place"]);
+        self.import_plumbing(&mut source, &["ListField", "Place"]);
         source.import(quote!(crate::api), ["BLANKS"]);
         source.import(quote!(crate), ["Error", "Release"]);
         Some(source.finish())
@@ -148,12 +156,24 @@ impl LayoutPrinter<'_> {
         format!("{indent}{name}: record{},\n", String::from_iter(broken))
     }
 
-    fn decode_struct(&mut self, name: &str, fields: &[SafeField]) -> String {
+    fn decode_struct(
+        &mut self,
+        name: &str,
+        fields: &[SafeField],
+        status: Option<&PlacedField>,
+    ) -> String {
+        let check = status.map(|status| {
+            format!("        record.field({}).check_status()?;\n", self.named(status))
+        });
         let initializers: String = fields.iter().map(|field| self.initializer(field)).collect();
-        let binding =
-            if fields.iter().any(|field| field.stored().is_some()) { "let record = " } else { "" };
+        let binding = if check.is_some() || fields.iter().any(|field| field.stored().is_some()) {
+            "let record = "
+        } else {
+            ""
+        };
+        let check = check.unwrap_or_default();
         let body = format!(
-            "        {binding}value.record(release)?;\n        Ok(Self {{\n{initializers}        }})\n"
+            "        {binding}value.record(release)?;\n{check}        Ok(Self {{\n{initializers}        }})\n"
         );
         let deciding = fields.iter().find_map(|field| {
             Some((field, field.stored().filter(|stored| stored.decides_presence)?))
@@ -174,26 +194,87 @@ impl LayoutPrinter<'_> {
         };
         let mut statements = String::new();
         for field in fields {
-            let Some(stored) = field.stored() else { continue };
+            let Some(stored) = field.stored() else {
+                statements +=
+                    &format!("        slot.put_tagged(release, &self.{})?;\n", field.name);
+                continue;
+            };
             statements += &put(self.named_own(field, stored), format!("self.{}", field.name));
             if let Some(count) = &stored.count {
                 let length = if field.is_optional() { "as_ref().map(Vec::len)" } else { "len()" };
                 statements += &put(self.named(count), format!("self.{}.{length}", field.name));
             }
         }
+        store_impl(name, &format!("{statements}        Ok(())\n"))
+    }
+
+    /// The table of the pointer fields whose arrays a wrapper provides, if there are any.
+    fn list_fields(&mut self, name: &str, fields: &[SafeField]) -> Option<String> {
+        let mut rows = String::new();
+        for field in fields {
+            let Some(stored @ StoredField { provision: Some(provision), count: Some(count), .. }) =
+                field.stored()
+            else {
+                continue;
+            };
+            let elements = self.table(&field.name, &field.c_name, &stored.places);
+            let [room, count] = [provision.room.as_ref().unwrap_or(count), count]
+                .map(|field| self.table(&field.c_name, &field.c_name, &field.places));
+            rows += &format!(
+                "        ListField {{ elements: {elements}, room: {room}, count: {count}, capacity: {:?} }},\n",
+                provision.capacity
+            );
+        }
+        (!rows.is_empty()).then(|| {
+            format!(
+                "impl crate::{name} {{\n    \
+             #[allow(dead_code, reason = \"it may only go in\")]\n    \
+             pub(crate) const LIST_FIELDS: &[ListField] = &[\n{rows}    ];\n}}\n"
+            )
+        })
+    }
+
+    fn store_union(&mut self, name: &str, union: &TaggedUnion, tag: &PlacedField) -> String {
+        let (indent, tag_type) = (INDENT.repeat(3), self.emitter.plan.spell(&union.tag_type));
+        let mut body = "        match self {\n".to_owned();
+        for case in &union.cases {
+            let (variant, tag, member) =
+                (&case.name, self.named(tag), self.named_case(union, case));
+            body += &format!(
+                "{indent}Self::{variant}(value) => {{\n\
+                 {indent}{INDENT}slot.put(release, {tag}, &crate::{tag_type}::{variant})?;\n\
+                 {indent}{INDENT}slot.put(release, {member}, value)\n{indent}}}\n"
+            );
+        }
+        body +=
+            &format!("{indent}Self::Unrecognized(_) => slot.refuse_unrecognized(),\n        }}\n");
+        store_impl(name, &body)
+    }
+
+    /// Cases that read one C value in different units each have a table. Later ones are named after the case.
+    fn named_case(&mut self, union: &TaggedUnion, case: &Case) -> String {
+        let PlacedField { c_name, places } = &case.member;
+        let is_first = union
+            .cases
+            .iter()
+            .find(|other| other.member.c_name == *c_name)
+            .is_some_and(|first| first.name == case.name);
         format!(
-            "impl Store for crate::{name} {{\n    \
-             fn store(&self, mut slot: Slot<'_>, release: &Release) -> Result<(), Error> {{\n\
-             {statements}        Ok(())\n    }}\n}}\n"
+            "{c_name:?}, {}",
+            self.table(if is_first { c_name } else { &case.name }, c_name, places)
         )
     }
 
     fn decode_union(&mut self, name: &str, union: &TaggedUnion) -> String {
         let (indent, tag_type) = (INDENT.repeat(2), self.emitter.plan.spell(&union.tag_type));
         let mut body = format!("{indent}let record = value.record(release)?;\n");
-        body += &format!("{indent}match record.field({}).required()? {{\n", self.named(&union.tag));
+        let tag = match &union.tag {
+            Some(tag) => format!("field({}).required()", self.named(tag)),
+            None => "tag_of_call()".into(),
+        };
+        body += &format!("{indent}match record.{tag}? {{\n");
         for case in &union.cases {
-            let (variant, member) = (&case.name, self.named(&case.member));
+            let (variant, member) = (&case.name, self.named_case(union, case));
             body += &format!(
                 "{indent}{INDENT}crate::{tag_type}::{variant} => record.field({member}).required().map(Self::{variant}),\n"
             );
@@ -208,5 +289,13 @@ fn decode_impl(name: &str, body: &str, other_methods: &str) -> String {
         "impl Decode for crate::{name} {{\n    #[inline]\n    \
          fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> {{\n\
          {body}    }}\n{other_methods}}}\n"
+    )
+}
+
+fn store_impl(name: &str, body: &str) -> String {
+    format!(
+        "impl Store for crate::{name} {{\n    \
+         fn store(&self, mut slot: Slot<'_>, release: &Release) -> Result<(), Error> {{\n\
+         {body}    }}\n}}\n"
     )
 }

@@ -4,26 +4,29 @@ mod arm;
 mod calls;
 mod conditions;
 mod enums;
+mod handles;
 mod layouts;
 mod locks;
 mod places;
 mod records;
 mod session;
+mod trampolines;
 mod wrappers;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use serde_json::json;
 
 use super::source::Source;
-use super::tokens::{self, ident};
+use super::tokens::{self, ident, int};
 use super::{Crate, Package, markdown, tables};
 use crate::names::rust_name;
 use crate::plan::safe::definition::{Definition, SafeTypeDef};
 use crate::plan::safe::interface::Receiver;
+use crate::plan::safe::storage::Scalar;
 use crate::plan::safe::{RUNTIME_IMPORTS, SafeCrate, SafeType, Wrapper};
 use crate::project::HandWritten;
 use crate::release::Releases;
@@ -49,7 +52,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     let own = json!({
         "session": &*api.session.name,
         "builder": plan.builder(),
-        "has_builder_method": !plan.session_has_method("builder"),
+        "has_builder_method": !plan.has_method(&api.session.name, "builder"),
         "flag": plan.hooks.flags.as_ref().map(|flags| &flags.ty),
         "doc": api.session.doc.as_deref(),
         "device": api.device.as_ref().filter(|device| device.count.is_some()).map(|device| json!({ "name": &*device.name, "count": plan.hooks.device_count })),
@@ -263,10 +266,13 @@ impl Emitter<'_> {
                 }
             }
             Definition::Flags(flags) => self.flags(&mut source, &head, flags),
-            Definition::Struct(fields) => self.record(&mut source, &head, fields, ty.is_input),
-            Definition::Tagged(union) => source.item(self.tagged(&head, union)),
-            Definition::Handle { holder, destructor } => {
-                self.handle(&mut source, &head, *holder, destructor.as_deref())
+            Definition::Struct(fields) => self.record(&mut source, &head, fields, ty),
+            Definition::Tagged(union) => source.item(self.tagged(&head, union, ty.is_plain_data)),
+            Definition::Handle { holder, has_resource: false, .. } => {
+                handles::shared(&mut source, &head, *holder)
+            }
+            Definition::Handle { holder, destructor, .. } => {
+                self.counted_handle(&mut source, &head, *holder, destructor.as_deref())
             }
         }
         source
@@ -282,4 +288,16 @@ struct Head {
 
 fn file_name(type_name: &str) -> String {
     rust_name(&type_name.to_snake_case())
+}
+
+fn scalar_type(scalar: Scalar) -> TokenStream {
+    match scalar {
+        Scalar::Int(integer) => int(integer).into_token_stream(),
+        Scalar::F32 => quote!(f32),
+        Scalar::F64 => quote!(f64),
+    }
+}
+
+fn safety_comment(reason: &str) -> TokenStream {
+    markdown::wrap(&format!("SAFETY: {reason}.")).into_iter().map(tokens::comment).collect()
 }

@@ -7,7 +7,9 @@ use super::Emitter;
 use crate::emit::tables;
 use crate::emit::tokens::{ident, number};
 use crate::model::Width;
-use crate::plan::safe::storage::{Place, Places, Scalar, Storage, StorageKind};
+use crate::plan::safe::storage::{
+    HandleRole, Place, Places, Pointee, Scalar, Storage, StorageKind,
+};
 
 impl Emitter<'_> {
     /// One row for each run of releases.
@@ -72,7 +74,20 @@ fn place(span: TokenStream, storage: &Storage) -> TokenStream {
         with("times", (storage.factor != 1).then(|| number(storage.factor))),
         with("max_is_missing", missing.max.then(TokenStream::new)),
         with("missing", missing.number.map(number)),
+        with("handle", (storage.handle == Some(HandleRole::Existing)).then(TokenStream::new)),
+        with("new_handle", (storage.handle == Some(HandleRole::New)).then(TokenStream::new)),
+        with("pointer", storage.pointee.map(pointee)),
         with("blank", missing.blank.then(|| quote!(BLANKS))),
     ];
     quote!(at(#span, #offset, Kind::#kind) #(#details)*)
+}
+
+/// By its full path, since a library may have a type of that name.
+fn pointee(pointee: Pointee) -> TokenStream {
+    let variant = match pointee {
+        Pointee::Provided => quote!(Provided),
+        Pointee::Borrowed => quote!(Borrowed),
+        Pointee::Allocated => quote!(Allocated),
+    };
+    quote!(bindsmith_runtime::safe::Pointee::#variant)
 }

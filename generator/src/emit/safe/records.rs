@@ -1,13 +1,12 @@
-//! Prints the declarations of structs, tagged unions and handles.
+//! Prints the declarations of structs and tagged unions.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Emitter, Head, doc_or, serializable, visibility};
 use crate::emit::source::Source;
-use crate::emit::tokens::{self, ident, int};
-use crate::model::Int;
-use crate::plan::safe::definition::{SafeField, TaggedUnion, required_fields};
+use crate::emit::tokens::{self, ident};
+use crate::plan::safe::definition::{SafeField, SafeTypeDef, TaggedUnion, required_fields};
 use crate::plan::safe::{SafeType, Wrapper};
 
 impl Emitter<'_> {
@@ -21,7 +20,7 @@ impl Emitter<'_> {
         source: &mut Source,
         head: &Head,
         fields: &[SafeField],
-        is_input: bool,
+        ty: &SafeTypeDef,
     ) {
         let declared = fields.iter().map(|field| {
             self.field(
@@ -30,8 +29,8 @@ impl Emitter<'_> {
                 &field.ty,
             )
         });
-        source.item(structure(head, data_derives(), declared.collect()));
-        if is_input {
+        source.item(structure(head, data_derives(ty.is_plain_data), declared.collect()));
+        if ty.is_input {
             source.item(self.constructor(head, fields));
         }
     }
@@ -55,14 +54,19 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn tagged(self, head: &Head, union: &TaggedUnion) -> TokenStream {
+    pub(super) fn tagged(
+        self,
+        head: &Head,
+        union: &TaggedUnion,
+        is_plain_data: bool,
+    ) -> TokenStream {
         let Head { attributes, visibility, name } = head;
         let variants = union.cases.iter().map(|case| {
             let doc = doc_or(None, format!("C's `{}`.", case.member.c_name));
             let (variant, ty) = (ident(&case.name), self.rust_type(&case.ty));
             quote!(#doc #variant(#ty),)
         });
-        let (derives, tag_type) = (data_derives(), self.rust_type(&union.tag_type));
+        let (derives, tag_type) = (data_derives(is_plain_data), self.rust_type(&union.tag_type));
         quote! {
             #attributes
             #derives
@@ -73,39 +77,6 @@ impl Emitter<'_> {
                 Unrecognized(#tag_type),
             }
         }
-    }
-
-    pub(super) fn handle(
-        self,
-        source: &mut Source,
-        head: &Head,
-        holder: Int,
-        destructor: Option<&Wrapper>,
-    ) {
-        let (Head { attributes, visibility, name }, holder) = (head, int(holder));
-        let clone = destructor.is_none().then(|| quote!(Clone,));
-        source.item(quote! {
-            #attributes
-            #[derive(#clone Debug, PartialEq, Eq)]
-            #visibility struct #name { pub(crate) session: Session, pub(crate) handle: #holder }
-        });
-        let Some(destructor) = destructor else {
-            let handle =
-                if holder == "u64" { quote!(self.handle) } else { quote!(self.handle as u64) };
-            return source.item(quote! {
-                impl #name {
-                    #[inline]
-                    #[allow(dead_code, reason = "it may have no method")]
-                    pub(crate) fn access(&self) -> Access<'_> { self.session.on_handle(#handle) }
-                }
-            });
-        };
-        source.block(quote!(impl #name), self.wrapper(destructor));
-        let (destroy, reason) =
-            (ident(&destructor.name), tokens::comment("`drop` has no way to report a failure."));
-        source.item(
-            quote!(impl Drop for #name { fn drop(&mut self) { #reason let _ = self.#destroy(); } }),
-        );
     }
 
     /// The struct `name`, which holds the wrapper's results.
@@ -126,17 +97,17 @@ impl Emitter<'_> {
                 &output.ty,
             )
         });
-        let has_handle = outputs.iter().any(|output| output.ty.is_handle());
-        let derives = if has_handle { quote!(#[derive(Debug)]) } else { data_derives() };
+        let derives =
+            data_derives(outputs.iter().all(|output| self.plan.is_plain_data(&output.ty)));
         let mut source = Source::default();
         source.item(structure(&head, derives, fields.collect()));
         source
     }
 }
 
-/// What a type derives that holds plain data, and no handle.
-fn data_derives() -> TokenStream {
-    let serde = serializable();
+/// A handle or an error cannot be serialised.
+fn data_derives(is_plain_data: bool) -> TokenStream {
+    let serde = is_plain_data.then(serializable);
     quote!(#[derive(Clone, Debug, PartialEq)] #serde)
 }
 

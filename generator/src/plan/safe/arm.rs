@@ -11,10 +11,11 @@ use super::interface::{ApiValue, InputIndex};
 use super::result_checks::ResultCheck;
 use super::returned::Returns;
 use super::served::ServedCallees;
+use super::shapes::Shape;
 use super::shapes::argument::ArgumentContext;
 use super::shapes::param_shape::{CheckedConversion, CheckedRetrieval, Memory, Safety};
 use super::storage::{self, Places, Scalar, StoredValue};
-use super::{conditions, locals};
+use super::{conditions, lineage, locals};
 use crate::plan::symbols::Signature;
 use crate::problem::Problem;
 use crate::release::group;
@@ -42,7 +43,8 @@ pub fn plan(
         inputs: params.iter().map(input_of).collect(),
     };
     let mut before = planner.absent_inputs();
-    let mut after = Vec::new();
+    before.extend(lineage::steps(served, callees)?);
+    let mut after = Vec::from_iter(planner.closure_check());
     let mut retrievals: Vec<_> =
         interface.outputs.iter().map(|output| planner.retrieve(output, &mut after)).collect();
     for check in checks {
@@ -83,6 +85,7 @@ impl ArmPlanner<'_> {
             index: ArgumentIndex(index),
             constant_prefix: &self.constant_prefixes[index],
             inputs: &self.inputs,
+            releases: self.callees.iter().map(|callee| callee.id.release).collect(),
             input_places: self.places(|callee| &callee.params[index].found.input),
             output: param.found.output.as_ref().and(output).map(|output| &output.ty),
             output_places: self.places(|callee| &callee.params[index].found.output),
@@ -126,8 +129,10 @@ impl ArmPlanner<'_> {
                 param.found.shape.pass(&self.argument(index));
             // A local hides the input that it is made from, so one that reads another argument's
             // input, as the length of a slice does, must come first.
-            let may_read_others = param.found.input.is_none() && conversion.traits().reads_inputs;
-            let steps = if may_read_others { &mut *before } else { &mut later };
+            let is_length = matches!(param.found.shape, Shape::Length(_));
+            let is_hidden = param.found.input.is_none() && param.found.output.is_none();
+            let comes_first = (is_length || is_hidden) && conversion.traits().reads_inputs;
+            let steps = if comes_first { &mut *before } else { &mut later };
             steps.extend(checks.into_iter().map(Step::Check));
             steps.push(Step::Convert(ArgumentIndex(index)));
             steps.extend(self.presets(index));
@@ -152,7 +157,18 @@ impl ArmPlanner<'_> {
             group(BTreeMap::from_iter(each)).into_iter().filter(|(_, fields)| !fields.is_empty());
         let presets: Vec<_> =
             groups.map(|(releases, fields)| Presets { releases, fields: fields.clone() }).collect();
-        (!presets.is_empty()).then_some(Step::Preset(ArgumentIndex(index), presets))
+        (!presets.is_empty()).then(|| match self.params[index].found.shape.memory() {
+            Memory::Growing => Step::PresetList(presets),
+            _ => Step::Preset(ArgumentIndex(index), presets),
+        })
+    }
+
+    /// Where there is a status, the runtime looks for a closure's panic before it looks at that.
+    fn closure_check(&self) -> Option<Step> {
+        let has_closure =
+            self.params.iter().any(|param| param.found.shape.memory() == Memory::Closure);
+        let has_status = self.callees[0].returned.how == Returns::Status;
+        (has_closure && !has_status).then(|| Step::Check(runtime("check_closures", [])))
     }
 
     fn ask_first_step(&self) -> Result<Option<Step>, Problem> {
@@ -183,14 +199,22 @@ impl ArmPlanner<'_> {
                 retry: retry.clone(),
             })
         });
-        retried.unwrap_or_else(|| match self.callees[0].returned.how {
+        let refilled = || {
+            let grows = |param: &CalleeParam| param.found.shape.memory() == Memory::GrowingStruct;
+            let index = self.params.iter().position(grows)?;
+            let fields =
+                Operand::ListFields(self.argument(index).output_type().innermost().clone());
+            Some(Invocation::Refilled { pause: pause(), buffer: ArgumentIndex(index), fields })
+        };
+        retried.or_else(refilled).unwrap_or_else(|| match self.callees[0].returned.how.clone() {
             Returns::Status if self.served.interface.asks_support => {
                 Invocation::Support { pause: pause() }
             }
             Returns::Status => Invocation::Status { pause: pause() },
             Returns::Nothing => Invocation::Void,
             Returns::Number(scalar) => Invocation::Number(scalar),
-            Returns::Handle(holder) => Invocation::Number(Scalar::Int(holder)),
+            Returns::Struct(raw) => Invocation::Struct(raw),
+            Returns::Handle(holder, _) => Invocation::Number(Scalar::Int(holder)),
             Returns::Text => Invocation::Text,
         })
     }

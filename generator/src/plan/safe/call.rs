@@ -8,7 +8,7 @@ use super::safe_type::SafeType;
 use super::storage::{Places, Scalar};
 use crate::model::Int;
 use crate::plan::symbols::Signature;
-use crate::release::ReleaseSet;
+use crate::release::{ReleaseId, ReleaseSet};
 use crate::rules::Confirm;
 
 /// A position among the C function's parameters.
@@ -61,6 +61,38 @@ pub enum Conversion {
     RetryBuffer(Retry),
     /// The length that the runtime provides with that buffer.
     RetryLength,
+    /// The runtime makes a second buffer, which it renews with that one.
+    ParallelBuffer(RuntimeCall),
+    /// The runtime writes an input into a buffer, which is passed as this struct.
+    StoredByValue {
+        by: RuntimeCall,
+        ty: RawStruct,
+    },
+    /// A C function that runs the wrapper's closure.
+    Trampoline(Trampoline),
+}
+
+/// A struct of the raw crate, which tells the compiler in which registers C passes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RawStruct {
+    /// A release whose module has it.
+    pub release: ReleaseId,
+    pub name: String,
+}
+
+pub struct Trampoline {
+    /// What the names of its items start with.
+    pub prefix: String,
+    pub closure: InputIndex,
+    pub params: Vec<TrampolineParam>,
+    /// What C gets back, and the number that it gets once the closure can no longer be run.
+    pub returns: Option<(Int, i128)>,
+}
+
+pub struct TrampolineParam {
+    pub ty: Scalar,
+    /// How the closure's argument is read from it. `None` for the user data.
+    pub places: Option<Places>,
 }
 
 /// What the planner needs to know of a conversion in order to place it.
@@ -76,12 +108,16 @@ impl Conversion {
     pub fn traits(&self) -> ConversionTraits<'_> {
         let (has_local, reads_inputs, retry) = match self {
             Self::Unchanged(_) => (false, false, None),
-            Self::Encoded { .. } | Self::Stored(_) => (true, true, None),
+            Self::Encoded { .. }
+            | Self::Stored(_)
+            | Self::StoredByValue { .. }
+            | Self::Trampoline(_) => (true, true, None),
             Self::RetryBuffer(retry) => (true, false, Some(retry)),
             Self::Constant { .. }
             | Self::ZeroedNumber(_)
             | Self::NullPointer(_)
             | Self::ZeroedBuffer(_)
+            | Self::ParallelBuffer(_)
             | Self::RetryLength => (true, false, None),
         };
         ConversionTraits { has_local, reads_inputs, retry }
@@ -102,11 +138,9 @@ pub struct Retry {
     pub length_type: Int,
     /// C overwrites the length, so the closure gets its address.
     pub is_length_written: bool,
-    /// The driver gives a list of C's own numbers, and not yet the wrapper's result.
-    pub gives_numbers: bool,
 }
 
-/// A fallible method of the runtime's `Call`.
+/// A method of the runtime's `Call`. It is fallible, except in a [`Step::Note`].
 #[derive(Clone)]
 pub struct RuntimeCall {
     pub method: &'static str,
@@ -141,10 +175,8 @@ pub enum Operand {
     /// A call of a method that takes nothing.
     Method(Box<Operand>, String),
     Reference(Box<Operand>),
-    /// An array of this one element.
-    Singleton(Box<Operand>),
-    /// The numbers of the handles in this input, once each is known to be of the same library.
-    HandlesIn(InputIndex),
+    /// The table of this struct's pointer fields whose arrays the wrapper provides.
+    ListFields(SafeType),
     Text(String),
     Size(Size),
     OptionalSize(Option<Size>),
@@ -179,10 +211,14 @@ pub enum Step {
     Check(RuntimeCall),
     /// Notes whether the `when` of this argument holds, while the input is still Rust's enum.
     Condition(ArgumentIndex, OneOf),
+    /// Tells the runtime something, which cannot fail.
+    Note(RuntimeCall),
     /// Runs this argument's conversion.
     Convert(ArgumentIndex),
     /// Sets fields in this argument's buffer.
     Preset(ArgumentIndex, Vec<Presets>),
+    /// Has the runtime set them in each buffer of the list that grows.
+    PresetList(Vec<Presets>),
     /// Makes the call with null for these arguments, and fails if that says "not supported".
     AskSupport(Vec<ArgumentIndex>),
     /// If this argument's number is the doubtful one, fails unless the files can be read.
@@ -207,6 +243,12 @@ pub enum Invocation {
         buffer: ArgumentIndex,
         retry: Retry,
     },
+    /// Likewise, and it is repeated until the arrays of this argument's struct are long enough.
+    Refilled {
+        pause: Option<u64>,
+        buffer: ArgumentIndex,
+        fields: Operand,
+    },
     /// It returns a status, which is turned into "supported or not".
     Support {
         pause: Option<u64>,
@@ -215,6 +257,7 @@ pub enum Invocation {
     Number(Scalar),
     /// It returns a `const char *`.
     Text,
+    Struct(RawStruct),
 }
 
 /// How the wrapper's result is made.
@@ -238,15 +281,5 @@ pub enum Retrieval {
     ConvertedUnsafely {
         by: RuntimeCall,
         safety: &'static str,
-    },
-    /// A number becomes a handle of this type.
-    Handle {
-        ty: SafeType,
-        number: Operand,
-    },
-    /// A list of numbers becomes a list of handles of this type.
-    Handles {
-        ty: SafeType,
-        numbers: Operand,
     },
 }

@@ -3,11 +3,12 @@
 use heck::ToSnakeCase;
 
 use super::call::ArgumentIndex;
-use super::classify::{Classified, ParamClassifier, RuledParam, ShapedParam};
+use super::classify::{Classified, ShapedParam};
 use super::context::Context;
 use super::interface::{ApiValue, RETURNED, Receiver};
 use super::presets::Preset;
 use super::returned::Returned;
+use super::roles::{ParamClassifier, RuledParam};
 use super::shapes::Shape;
 use super::shapes::param_shape::{Found, Memory};
 use super::storage::StoredValue;
@@ -67,6 +68,7 @@ impl<'a> Callee<'a> {
     /// `model` is the declaration from which the wrapper takes its names.
     pub fn new(
         context: Context<'a>,
+        name: &str,
         rule: Option<&FunctionRule>,
         candidates: &[Candidate<'a>],
         id: CalleeId,
@@ -95,7 +97,7 @@ impl<'a> Callee<'a> {
         let ruled: Vec<_> = function.params.iter().zip(&named.params).map(ruled).collect();
         let typer = ValueTyper { context, release: source };
         let Classified { receiver, params, returned } =
-            ParamClassifier { typer, function, rule, params: &ruled }.classify()?;
+            ParamClassifier { typer, name, function, rule, params: &ruled }.classify()?;
 
         let param = |(RuledParam { key, rule }, ShapedParam { found, length, presets })| {
             let name = rule

@@ -5,10 +5,10 @@ use heck::ToUpperCamelCase;
 use super::safe_type::{Class, Named};
 use crate::history::History;
 use crate::history::abi::can_use;
-use crate::model::{Field, Header, Int, Record, Type, TypeKind};
+use crate::model::{Field, Header, Record, Type};
 use crate::names::{rust_name, without_prefix};
 use crate::release::ReleaseId;
-use crate::rules::{Api, FieldRule, Markers, Ownership, Rules, Setting, TypeRule};
+use crate::rules::{Api, FieldRule, Markers, Rules, Setting, TypeRule};
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -25,13 +25,6 @@ pub struct TypeVersion<'a> {
     pub release: ReleaseId,
     pub header: &'a Header,
     pub c_name: &'a str,
-}
-
-/// A type that the rules make a handle.
-pub struct HandleType {
-    pub named: Named,
-    /// The integer in which the safe crate keeps it.
-    pub holder: Int,
 }
 
 /// The name of a type that no rule names.
@@ -112,35 +105,6 @@ impl<'a> Context<'a> {
             rule.stride.map(|stride| stride.releases.contains(&release).then_some(stride.bytes))
         };
         self.rules.for_type(c_name).map(in_release).unwrap_or_default()
-    }
-
-    /// The handle that `whole` is, through typedefs or as a pointer to an opaque struct.
-    pub fn handle<'h>(self, header: &'h Header, whole: &'h Type) -> Option<HandleType> {
-        let is_opaque = |ty| header.kind_of(header.resolve(ty)) == Some(&TypeKind::Incomplete);
-        let next = |ty: &&'h Type| match (ty, header.kind_of(ty)) {
-            (Type::Pointer { to, .. }, _) if is_opaque(to) => Some(&**to),
-            (_, Some(TypeKind::Alias(target))) => Some(target),
-            _ => None,
-        };
-        let (c_name, ownership) = std::iter::successors(Some(whole), next).find_map(|ty| {
-            let Type::Named(c_name) = ty else { return None };
-            let ownership = &self.rules.for_type(c_name)?.ownership;
-            ownership.is_set().then_some((c_name, ownership))
-        })?;
-        let holder = header.pointee(whole).map(|_| Int::ADDRESS).or(header.integer(whole))?;
-        let class = match ownership.apply()? {
-            Ownership::Destructor(_) => Class::Handle,
-            Ownership::Shared => Class::Shared,
-            Ownership::HandWritten => Class::HandWritten,
-        };
-        Some(HandleType { named: self.named(c_name, class).ok()?, holder })
-    }
-
-    /// Like [`Self::handle`], for the type `c_name` or a pointer to it.
-    pub fn handle_named(self, header: &Header, c_name: &str) -> Option<HandleType> {
-        let own = Type::Named(c_name.into());
-        let pointer = Type::Pointer { to: Box::new(own.clone()), is_const: false };
-        self.handle(header, &own).or_else(|| self.handle(header, &pointer))
     }
 
     /// The field of `record` that the rules for its struct `owner` know as `name`.

@@ -20,6 +20,12 @@ pub struct SafeTypeDef {
     pub definition: Definition,
     /// Some wrapper passes it to C.
     pub is_input: bool,
+    /// It holds no handle and no error, and so can be serialised.
+    pub is_plain_data: bool,
+    /// The field of a struct that says whether the others are valid.
+    pub status: Option<PlacedField>,
+    /// It is only ever passed to C.
+    pub is_query: bool,
 }
 
 pub enum Definition {
@@ -33,7 +39,8 @@ pub enum Definition {
     Tagged(TaggedUnion),
     Handle {
         holder: Int,
-        /// `None` for a handle that the library owns.
+        /// It is owned, or keeps an owned handle alive. If not, it lasts as long as the session.
+        has_resource: bool,
         destructor: Option<Box<Wrapper>>,
     },
 }
@@ -62,9 +69,17 @@ pub struct StoredField {
     pub places: Places,
     /// The field that says how many of its elements are valid.
     pub count: Option<PlacedField>,
+    /// For a pointer: the array that the wrapper provides when C fills the struct.
+    pub provision: Option<Provision>,
     pub variation: Option<Variation>,
     /// If it has no value, then the whole struct has none.
     pub decides_presence: bool,
+}
+
+pub struct Provision {
+    /// The field that tells C how many elements there is room for, if it is not the count.
+    pub room: Option<PlacedField>,
+    pub capacity: Option<u64>,
 }
 
 /// Where a field is read while a sibling's value is in a range.
@@ -74,9 +89,10 @@ pub struct Variation {
     pub places: Places,
 }
 
-/// A union, and the enum field beside it that says which member is valid.
+/// A union or number, and the enum that says how it is read.
 pub struct TaggedUnion {
-    pub tag: PlacedField,
+    /// `None` if the tag is a parameter of the call.
+    pub tag: Option<PlacedField>,
     pub tag_type: SafeType,
     pub cases: Vec<Case>,
 }
@@ -109,6 +125,22 @@ pub fn required_fields(fields: &[SafeField]) -> Vec<&SafeField> {
 }
 
 impl SafeTypeDef {
+    /// A public type that has no documentation and no name in C.
+    pub fn new(name: Text, key: String, definition: Definition) -> Self {
+        Self {
+            name,
+            key,
+            c_name: None,
+            doc: None,
+            is_public: true,
+            definition,
+            is_input: false,
+            is_plain_data: true,
+            status: None,
+            is_query: false,
+        }
+    }
+
     pub fn destructor(&self) -> Option<&Wrapper> {
         match &self.definition {
             Definition::Handle { destructor, .. } => destructor.as_deref(),

@@ -67,6 +67,12 @@ fn occurrences(context: Context, key: &str) -> Vec<Occurrence> {
     all
 }
 
+/// What an enum's values start with. For a family of macros, its first pattern says that too.
+fn prefix_of(rule: &TypeRule) -> Option<&str> {
+    let of_pattern = || Some(rule.macros.first()?.split_once('*')?.0);
+    rule.prefix.apply().map(|prefix| &**prefix).or_else(of_pattern)
+}
+
 pub fn variants(context: Context, key: &str, blamed: &Text) -> Result<Vec<SafeVariant>, Problem> {
     variants_where(context, key, blamed, |_| true)
 }
@@ -92,7 +98,7 @@ fn variants_where(
         let newest = own.iter().copied().rfind(is_reviewed).map_or(*release, |value| value.release);
         let of_variant = rule_of(rule, c_name, newest);
         let short = rule
-            .and_then(|rule| c_name.strip_prefix(&**rule.prefix.apply()?))
+            .and_then(|rule| c_name.strip_prefix(prefix_of(rule)?))
             .unwrap_or(without_prefix(&context.api.prefix, c_name));
         let name = of_variant
             .name

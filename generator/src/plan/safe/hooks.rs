@@ -109,15 +109,19 @@ fn session_hook(
     }
 }
 
-/// The private wrapper that a handle's `Drop` calls.
+/// The private wrapper that releases a handle. It takes nothing else, or the handle's parent.
 pub fn destructor(context: Context, function: &Text, handle: &Named) -> Result<Wrapper, Problem> {
     refuse_wrapper(context, function)?;
     let wrapper =
         wrapper::plan(context, function, &Text { value: "destroy".into(), at: function.at })?;
     let Interface { receiver, inputs, outputs, .. } = &wrapper.interface;
+    let parents = wrapper.releases.iter().map(|release| context.parent_of(handle, *release));
+    let mut parents = parents.filter(|_| !inputs.is_empty());
+    let parent =
+        parents.next().flatten().filter(|first| parents.all(|other| other.as_ref() == Some(first)));
     let can_be_dropped = |output: &ApiValue| output.key == RETURNED && !output.ty.is_handle();
     let is_bare = *receiver == Receiver::Handle(handle.clone())
-        && inputs.is_empty()
+        && inputs.iter().map(|input| input.ty.innermost()).eq(&parent)
         && outputs.iter().all(can_be_dropped)
         && wrapper.arms.len() == 1;
     is_bare.then_some(wrapper).ok_or_else(|| needs_arguments(function))

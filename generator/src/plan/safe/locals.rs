@@ -32,7 +32,9 @@ pub fn of(callee: &Callee, interface: &Interface, method: &str) -> Vec<String> {
         {
             let suffix = match param.found.length {
                 Some(LengthUse::Written(_) | LengthUse::RetriedCount) => "count",
-                Some(LengthUse::OfInput(..) | LengthUse::RetriedSize) | None => "len",
+                Some(LengthUse::OfInput(..) | LengthUse::RetriedSize | LengthUse::Fixed(..))
+                | None => "len",
+                Some(LengthUse::Chosen(_)) => continue,
             };
             let is_shared =
                 callee.params.iter().filter(|other| other.length == Some(length)).count() > 1;

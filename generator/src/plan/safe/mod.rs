@@ -20,23 +20,29 @@ pub mod definition;
 mod enums;
 mod guards;
 mod hand_written;
+mod handles;
 mod hooks;
 pub mod interface;
+mod lineage;
 mod locals;
 pub mod locking;
 mod manual;
 mod names;
+mod nested;
 mod presets;
+mod queries;
 mod references;
 mod renames;
 mod result_checks;
 mod returned;
+mod roles;
 mod safe_type;
 mod served;
 mod shapes;
 mod statuses;
 pub mod storage;
 mod struct_history;
+mod struct_inputs;
 mod structs;
 mod types;
 mod unions;
@@ -102,18 +108,24 @@ impl SafeCrate<'_> {
         }
     }
 
+    /// Whether a value of this type holds no handle and no error.
+    pub fn is_plain_data(&self, ty: &SafeType) -> bool {
+        types::is_plain_data(ty, |name| {
+            self.types.iter().any(|ty| !ty.is_plain_data && ty.name.value == name)
+        })
+    }
+
     /// The name of the session's builder.
     pub fn builder(&self) -> String {
         names::of_builder(self.api, &self.wrappers, &self.types, &self.hand_written.declared)
     }
 
-    /// Whether a rule or a hand-written module gives the session this method.
-    pub fn session_has_method(&self, name: &str) -> bool {
+    /// Whether a rule or a hand-written module gives the type `owner` this method.
+    pub fn has_method(&self, owner: &str, name: &str) -> bool {
         let is_it = |wrapper: &Wrapper| {
-            wrapper.interface.receiver == Receiver::Session && wrapper.name.value == name
+            wrapper.name.value == name && self.spell_receiver(&wrapper.interface.receiver) == owner
         };
-        self.wrappers.iter().any(is_it)
-            || self.hand_written.has_method(&self.api.session.name, name)
+        self.wrappers.iter().any(is_it) || self.hand_written.has_method(owner, name)
     }
 }
 

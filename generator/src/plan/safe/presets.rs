@@ -7,6 +7,9 @@ use crate::model::{Header, Literal, Record, Type};
 use crate::release::ReleaseId;
 use crate::rules::OWN_SIZE;
 
+/// Each is a row of a table in the wrapper.
+const MOST_PRESETS: u64 = 1024;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preset {
     pub offset: u64,
@@ -15,7 +18,7 @@ pub struct Preset {
 }
 
 /// The value of a constant or enum value.
-fn number(header: &Header, name: &str) -> Option<i128> {
+pub fn number(header: &Header, name: &str) -> Option<i128> {
     if let Some(Literal::Int(value)) = header.constants.get(name).map(|constant| &constant.value) {
         return Some(*value);
     }
@@ -49,11 +52,27 @@ impl Search<'_> {
                 }
                 Ok(self.known[owner].clone())
             }
-            (Type::Array { of, .. }, _) if !self.within(of)?.is_empty() => {
-                Err("an array of structs that have a `preset` has no shape".into())
-            }
+            (Type::Array { of, length }, _) => self.of_array(header, of, *length),
             _ => Ok(Vec::new()),
         }
+    }
+
+    fn of_array(&mut self, header: &Header, of: &Type, length: u64) -> Result<Vec<Preset>, String> {
+        let each = self.within(of)?;
+        if each.is_empty() {
+            return Ok(each);
+        }
+        let record =
+            header.record(of).filter(|_| length.saturating_mul(each.len() as u64) <= MOST_PRESETS);
+        let step = record
+            .ok_or("an array of so many structs that have a `preset` has no shape")?
+            .layout
+            .size;
+        let moved = |index| {
+            each.iter()
+                .map(move |preset| Preset { offset: index * step + preset.offset, ..*preset })
+        };
+        Ok((0..length).flat_map(moved).collect())
     }
 
     fn of_struct(
@@ -67,6 +86,17 @@ impl Search<'_> {
             let (offset, rule) =
                 (field.offset(), self.context.field_rule(self.release, owner, &field.name));
             let Some(name) = rule.preset.apply() else {
+                let counted = header
+                    .pointee(&field.ty)
+                    .filter(|_| rule.count.is_set() && !rule.value.borrowed.is_set());
+                let is_acyclic = |to: &Type| !header.reached_from(vec![to]).contains(owner);
+                if let Some((to, _)) = counted.filter(|(to, _)| is_acyclic(to))
+                    && !self.within(to)?.is_empty()
+                {
+                    return Err(
+                        "a pointer field to structs that have a `preset` has no shape".into()
+                    );
+                }
                 let nested = self.within(&field.ty)?.into_iter();
                 all.extend(
                     nested.map(|preset| Preset { offset: offset + preset.offset, ..preset }),

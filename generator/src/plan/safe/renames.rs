@@ -48,12 +48,14 @@ pub fn check(
         };
         let is_referred_to = rule.params.0.values().any(|member| {
             let sibling = member.rule(release);
-            sibling
-                .count
-                .peek()
-                .into_iter()
-                .chain(sibling.below.peek())
-                .any(|named| named.value == was)
+            let keys = [
+                &sibling.count,
+                &sibling.written,
+                &sibling.user_data,
+                &sibling.tag,
+                &sibling.below,
+            ];
+            keys.iter().filter_map(|key| key.peek()).any(|named| named.value == was)
         });
         let (function, key) = (&*rule.key, rule.params.canonical(was));
         let remedy = if rule.params.find(was).is_some_and(has_rule) || is_referred_to {

@@ -18,6 +18,12 @@ pub enum SafeType {
     List(Box<SafeType>),
     Optional(Box<SafeType>),
     Borrowed(Box<SafeType>),
+    /// An element that can fail by itself.
+    Outcome(Box<SafeType>),
+    Closure {
+        params: Vec<SafeType>,
+        returns: Option<Box<SafeType>>,
+    },
     /// An input of any type that has this trait. The wrapper gets a type parameter for it.
     Generic {
         bound: &'static str,
@@ -38,14 +44,18 @@ pub enum Class {
     Enum,
     Flags,
     Struct,
-    /// A handle that is freed when it is dropped.
+    /// The `input` fields of the struct `key`.
+    Query,
+    /// A handle that is owned, or borrowed from one that is.
     Handle,
     /// A handle that the library owns.
     Shared,
     /// A handle or value whose struct is in a hand-written module.
     HandWritten,
-    /// The union in this field of the struct `key`, with its tag.
+    /// The union or number in this field of the struct `key`, with its tag.
     Tagged(String),
+    /// Likewise, for this parameter of the function `key`.
+    TaggedParam(String),
 }
 
 impl SafeType {
@@ -81,6 +91,12 @@ impl SafeType {
             Self::Named(named) => named.rust.clone(),
             Self::Device => device.into(),
             Self::Generic { bound } => format!("impl {bound}"),
+            Self::Outcome(inner) => format!("Result<{}, Error>", inner.spell(device)),
+            Self::Closure { params, returns } => {
+                let params: Vec<_> = params.iter().map(|param| param.spell(device)).collect();
+                let returns = returns.iter().map(|ty| format!(" -> {}", ty.spell(device)));
+                format!("impl FnMut({}){} + Send", params.join(", "), String::from_iter(returns))
+            }
             Self::List(inner) => format!("Vec<{}>", inner.spell(device)),
             Self::Optional(inner) => format!("Option<{}>", inner.spell(device)),
             Self::Borrowed(inner) => match &**inner {
@@ -124,12 +140,29 @@ impl SafeType {
         matches!(self, Self::Named(Named { class: Class::Handle | Class::Shared, .. }))
     }
 
-    /// Whether it is a list of handles, or a reference to one.
-    pub fn is_list_of_handles(&self) -> bool {
+    /// Whether it is a handle that keeps a `Resource`.
+    pub fn has_resource(&self) -> bool {
+        matches!(self, Self::Named(Named { class: Class::Handle, .. }))
+    }
+
+    /// The same lists, options and references, of what `convert` makes of the innermost type.
+    pub fn map_innermost(&self, convert: impl FnOnce(&Self) -> Self) -> Self {
         match self {
-            Self::Borrowed(inner) => inner.is_list_of_handles(),
-            Self::List(element) => element.is_handle(),
-            _ => false,
+            Self::List(inner) => Self::List(inner.map_innermost(convert).into()),
+            Self::Optional(inner) => Self::Optional(inner.map_innermost(convert).into()),
+            Self::Borrowed(inner) => Self::Borrowed(inner.map_innermost(convert).into()),
+            Self::Outcome(inner) => Self::Outcome(inner.map_innermost(convert).into()),
+            _ => convert(self),
+        }
+    }
+
+    /// The types that a crate must define for it.
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self.innermost() {
+            Self::Closure { params, returns } => {
+                params.iter().chain(returns.as_deref()).flat_map(Self::leaves).collect()
+            }
+            other => vec![other],
         }
     }
 
@@ -145,7 +178,10 @@ impl SafeType {
     /// What it is a list of, an option of or a reference to, if anything.
     pub fn innermost(&self) -> &Self {
         match self {
-            Self::List(inner) | Self::Optional(inner) | Self::Borrowed(inner) => inner.innermost(),
+            Self::List(inner)
+            | Self::Optional(inner)
+            | Self::Borrowed(inner)
+            | Self::Outcome(inner) => inner.innermost(),
             _ => self,
         }
     }

@@ -48,7 +48,7 @@ impl<'a> ServedCallees<'a> {
                 renames::check(context, rule, declared(id), newest.release, model)
             })?;
         }
-        let callee = |id| Callee::new(context, rule, &candidates, id, model);
+        let callee = |id| Callee::new(context, function, rule, &candidates, id, model);
         let primary = callee(newest).map_err(|reason| {
             let problem =
                 function.problem(format!("`{}` cannot be wrapped: {reason}", &**function));
@@ -126,6 +126,7 @@ impl<'a> ServedCallees<'a> {
     fn check(&self, primary: &Callee) -> Result<(), Problem> {
         let Interface { inputs, outputs, result_struct, asks_support, .. } = &self.interface;
         let names = BTreeSet::from_iter(primary.params.iter().map(|param| &param.name));
+        let has_closure = inputs.iter().any(|input| matches!(input.ty, SafeType::Closure { .. }));
         let (message, help) = if names.len() < primary.params.len() {
             ("has two parameters of one name", "give one another `name`")
         } else if outputs.len() > 1 && result_struct.is_none() {
@@ -137,6 +138,8 @@ impl<'a> ServedCallees<'a> {
             ("has too few results for a struct", "remove `returns`")
         } else if *asks_support && !(outputs.is_empty() && self.returns_status()) {
             ("gives more than a status", "remove `asks_support`")
+        } else if has_closure && self.rule.is_some_and(|rule| rule.corrections.is_set()) {
+            ("takes a closure, which a correction could not run again", "remove `correct`")
         } else if !inputs.iter().all(can_be_absent) {
             ("has an input that cannot be empty", "use `if_absent = \"ignore\"`")
         } else if outputs.iter().any(|output| output.if_absent.is_set()) {

@@ -44,6 +44,29 @@ pub struct Storage {
     /// How many of the Rust type's unit one of C's unit is.
     pub factor: u64,
     pub missing: Markers,
+    pub handle: Option<HandleRole>,
+    /// At `offset` there is only a pointer to it.
+    pub pointee: Option<Pointee>,
+}
+
+/// Who releases a handle that C gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HandleRole {
+    /// Somebody else, or nobody.
+    Existing,
+    /// The caller.
+    New,
+}
+
+/// Whose memory a pointer leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pointee {
+    /// The wrapper's.
+    Provided,
+    /// The library's.
+    Borrowed,
+    /// It is from `malloc`, and the wrapper frees it.
+    Allocated,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,6 +121,9 @@ impl Storage {
     }
 
     pub fn size(self) -> u64 {
+        if self.pointee.is_some() {
+            return u64::from(Int::ADDRESS.bits() / 8);
+        }
         self.stride.unwrap_or(self.element_size() * self.columns.unwrap_or(1))
             * self.length.unwrap_or(1)
     }
@@ -128,6 +154,8 @@ impl StoredValue {
             bits: None,
             factor: 1,
             missing: Markers::NONE,
+            handle: None,
+            pointee: None,
         };
         Self { ty, storage }
     }
@@ -139,6 +167,12 @@ impl StoredValue {
     /// An array of such values, whose `length` is `None` if only the call tells it.
     pub fn list(self, length: Option<u64>) -> Self {
         Self { ty: SafeType::List(Box::new(self.ty)), storage: Storage { length, ..self.storage } }
+    }
+
+    /// If it is a handle, the caller does not get to own it.
+    pub fn never_new(mut self) -> Self {
+        self.storage.handle = self.storage.handle.and(Some(HandleRole::Existing));
+        self
     }
 
     pub fn borrowed(self) -> Self {

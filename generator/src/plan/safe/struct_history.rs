@@ -82,13 +82,20 @@ impl<'a> StructHistory<'a> {
 
     /// A field, or as `outer.inner` a field of one.
     pub fn field(&self, path: &str, meaning: FieldMeaning) -> Result<MergedField, Problem> {
-        let no_rule = ValueRule::default();
+        self.field_as(path, meaning, &ValueRule::default())
+    }
+
+    /// Like [`Self::field`], where `rule` comes before the field's own.
+    pub fn field_as(
+        &self,
+        path: &str,
+        meaning: FieldMeaning,
+        rule: &ValueRule,
+    ) -> Result<MergedField, Problem> {
         match path.split_once('.') {
-            None => {
-                self.merged(path, meaning, |typer, field| typer.field(self.key, field, &no_rule))
-            }
+            None => self.merged(path, meaning, |typer, field| typer.field(self.key, field, rule)),
             Some((outer, inner)) => self.merged(outer, meaning, |typer, outer| {
-                let mut value = typer.named_field(&outer.ty, inner, &no_rule)?;
+                let mut value = typer.named_field(&outer.ty, inner, rule)?;
                 value.storage.offset += outer.offset();
                 Ok(value)
             }),

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use heck::ToSnakeCase;
 
-use super::definition::{FieldSource, PlacedField, SafeField, StoredField, Variation};
+use super::definition::{FieldSource, PlacedField, Provision, SafeField, StoredField, Variation};
 use super::safe_type::SafeType;
-use super::storage::{Place, Places, Scalar, StorageKind};
+use super::storage::{Place, Places, Pointee, Scalar, StorageKind};
 use super::struct_history::{FieldMeaning, MergedField, StructHistory};
-use super::{conditions, unions};
+use super::{conditions, queries, unions};
 use crate::names::{matches, rust_name};
 use crate::problem::{Problem, Problems};
-use crate::rules::Text;
+use crate::rules::{FieldRule, Text};
 
 pub fn fields(history: &StructHistory) -> Result<Vec<SafeField>, Problems> {
     let mut problems = Problems::default();
@@ -29,6 +29,28 @@ pub fn fields(history: &StructHistory) -> Result<Vec<SafeField>, Problems> {
     problems.or(fields)
 }
 
+/// The fields that the caller supplies where the struct goes both ways.
+pub fn query_fields(history: &StructHistory) -> Result<Vec<SafeField>, Problems> {
+    let mut fields = fields(history)?;
+    fields.retain(|field| history.rule(&field.c_name).input.apply_switch());
+    for field in &mut fields {
+        field.ty = queries::supplied(history.context, &field.ty);
+    }
+    Ok(fields)
+}
+
+/// The field that the struct's `status` rule names.
+pub fn status(history: &StructHistory) -> Result<Option<PlacedField>, Problem> {
+    let rule = history.context.rules.types.get(history.key);
+    let Some(name) = rule.and_then(|rule| rule.status.apply()) else { return Ok(None) };
+    let places = history.field(name, FieldMeaning::Original)?.places;
+    let is_status = |place: &Place| matches!(place.storage.scalar(), Some(Scalar::Int(int)) if int.bits() == 32);
+    if history.context.rules.library.status.is_none() || !places.iter().all(is_status) {
+        return Err(name.problem("`status` must name a field that holds the library's status"));
+    }
+    Ok(Some(PlacedField { c_name: name.value.clone(), places }))
+}
+
 /// The C fields that the safe struct shows, in the newest release's order and by the rules' names.
 fn shown_names<'a>(history: &StructHistory<'a>) -> Vec<&'a str> {
     let (context, mut names) = (history.context, Vec::new());
@@ -44,9 +66,18 @@ fn shown_names<'a>(history: &StructHistory<'a>) -> Vec<&'a str> {
             }
         }
     }
-    // A count or a tag shows in the field that it describes.
+    // A count, a tag or a status shows in what it describes.
     let rules: Vec<_> = names.iter().map(|name| history.rule(name)).collect();
-    let describing = rules.iter().flat_map(|rule| [rule.count.peek(), rule.tag.peek()]).flatten();
+    let is_supplied = |name: &&Text| history.rule(name).input.is_set();
+    let describing = rules.iter().flat_map(|rule| {
+        [
+            rule.count.peek(),
+            rule.capacity_field.peek(),
+            rule.tag.peek().filter(|tag| !is_supplied(tag)),
+        ]
+    });
+    let status = context.rules.types.get(history.key).and_then(|rule| rule.status.peek());
+    let describing = describing.flatten().chain(status);
     let absorbed: BTreeSet<_> =
         describing.map(|name| context.field_key(history.key, name)).collect();
     names.retain(|name| !absorbed.contains(name));
@@ -62,7 +93,7 @@ fn field(
     let chosen = rule.name.apply().or(rule.rename.peek());
     let name = chosen.map_or_else(|| rust_name(&c_name.to_snake_case()), |name| name.value.clone());
     let doc = rule.doc.apply().map(|doc| doc.value.clone());
-    if rule.tag.is_set() {
+    if rule.is_tagged() {
         let ty = SafeType::Named(unions::named(history, c_name, &name)?);
         return Ok(SafeField { name, c_name: c_name.into(), doc, ty, source: FieldSource::Tagged });
     }
@@ -74,6 +105,8 @@ fn field(
         fits.then_some(placed)
             .ok_or_else(|| history.problem(c_name, "`count` is for an array, and names an integer"))
     });
+    let provision = provision(history, &rule, &places)?;
+    let ty = queries::with_outcomes(history.context, &ty);
     let of_struct = history.context.rules.types.get(history.key);
     let decides_presence = of_struct
         .and_then(|rule| rule.missing_with.apply_if(|deciding| deciding.value == c_name))
@@ -91,10 +124,32 @@ fn field(
     let source = FieldSource::Stored(StoredField {
         places,
         count: count.transpose()?,
+        provision,
         variation,
         decides_presence,
     });
     Ok(SafeField { name, c_name: c_name.into(), doc, ty, source })
+}
+
+/// `None` unless the field points to an array that the wrapper must provide for a result.
+fn provision(
+    history: &StructHistory,
+    rule: &FieldRule,
+    places: &Places,
+) -> Result<Option<Provision>, Problem> {
+    let is_provided = places.iter().any(|place| place.storage.pointee == Some(Pointee::Provided));
+    if !is_provided || rule.input.is_set() {
+        return Ok(None);
+    }
+    let room = rule.capacity_field.apply().map(|name| {
+        let MergedField { ty, places, .. } = history.field(name, FieldMeaning::Original)?;
+        let placed = PlacedField { c_name: name.value.clone(), places };
+        matches!(ty, SafeType::Int(_))
+            .then_some(placed)
+            .ok_or_else(|| name.problem("`capacity_field` must name an integer"))
+    });
+    let capacity = rule.capacity.apply_if(|capacity| *capacity > 0).copied();
+    Ok(Some(Provision { room: room.transpose()?, capacity }))
 }
 
 /// What the field's `when` rule says, if it has one.
@@ -138,22 +193,4 @@ fn successor(history: &StructHistory, c_name: &str) -> Option<Result<SafeField, 
         doc,
         ..field
     }))
-}
-
-/// A struct that is passed to C can hold nothing that points elsewhere or depends on another field.
-pub fn check_input(name: &Text, fields: &[SafeField]) -> Result<(), Problem> {
-    if fields.is_empty() {
-        let message = format!("`{}` is passed to C, and has no field", &**name);
-        return Err(name.problem(message).help("make the function `manual`"));
-    }
-    let is_writable = |stored: &StoredField| {
-        stored.variation.is_none()
-            && stored.places.iter().all(|place| place.storage.kind != StorageKind::CString)
-    };
-    let Some(field) = fields.iter().find(|field| !field.stored().is_some_and(is_writable)) else {
-        return Ok(());
-    };
-    let message =
-        format!("`{}` is passed to C, and its field `{}` cannot be written", &**name, field.c_name);
-    Err(name.problem(message).help("`skip` the field, or make the function `manual`"))
 }

@@ -1,15 +1,16 @@
 //! Finds the types that a safe crate defines: those that its wrappers reach, and those that a
 //! rule names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::context::{Context, TypeVersion};
-use super::definition::{Definition, SafeTypeDef};
+use super::definition::{Case, Definition, SafeTypeDef};
 use super::interface::Receiver;
 use super::safe_type::{Class, Named, SafeType};
+use super::storage::StorageKind;
 use super::struct_history::StructHistory;
 use super::wrapper::Wrapper;
-use super::{enums, hooks, structs, unions};
+use super::{enums, hooks, struct_inputs, structs, unions};
 use crate::model::TypeKind;
 use crate::problem::{Position, Problem, Problems};
 use crate::rules::{Ownership, Text, TypeRule};
@@ -49,18 +50,67 @@ pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Vec<SafeTypeDef>, 
             }));
         }
     }
-    let types: Vec<_> = defined.into_values().flatten().collect();
+    let mut types: Vec<_> = defined.into_values().flatten().collect();
     for ty in types.iter().filter(|ty| ty.is_input) {
-        if let Definition::Struct(fields) = &ty.definition {
-            problems.take(structs::check_input(&ty.name, fields));
-        }
+        problems.take(check_input(context, ty));
     }
+    mark_plain_data(&mut types);
     problems.or(types)
+}
+
+fn check_input(context: Context, ty: &SafeTypeDef) -> Result<(), Problem> {
+    let is_null = |case: &Case| {
+        matches!(case.ty, SafeType::Optional(_))
+            && case.member.places.iter().any(|place| place.storage.kind == StorageKind::CString)
+    };
+    match &ty.definition {
+        Definition::Struct(fields) => {
+            let context =
+                context.reviewing(context.versions(&ty.key).iter().map(|version| version.release));
+            struct_inputs::check(&StructHistory::new(context, &ty.key, &ty.name), fields)
+        }
+        Definition::Tagged(union) if union.cases.iter().any(is_null) => Err(ty
+            .name
+            .problem(format!("`{}` is passed to C, and has a case that is a pointer", &*ty.name))),
+        _ => Ok(()),
+    }
+}
+
+/// A type is plain data unless it holds a handle or an error, however deeply.
+fn mark_plain_data(types: &mut [SafeTypeDef]) {
+    let mut others = BTreeSet::new();
+    loop {
+        let holds_other = |ty: &&SafeTypeDef| {
+            ty.parts().iter().any(|part| !is_plain_data(part, |name| others.contains(name)))
+        };
+        let found: BTreeSet<_> =
+            types.iter().filter(holds_other).map(|ty| ty.name.value.clone()).collect();
+        if found == others {
+            break;
+        }
+        others = found;
+    }
+    types.iter_mut().for_each(|ty| ty.is_plain_data = !others.contains(&ty.name.value));
+}
+
+/// `is_other` says whether the struct or enum of that name is no plain data.
+pub fn is_plain_data(ty: &SafeType, is_other: impl Fn(&str) -> bool) -> bool {
+    match ty {
+        SafeType::Outcome(_) => false,
+        SafeType::List(inner) | SafeType::Optional(inner) => is_plain_data(inner, is_other),
+        SafeType::Named(named) => !ty.is_handle() && !is_other(&named.rust),
+        _ => true,
+    }
 }
 
 fn wanted_by_wrapper(Wrapper { interface, name, .. }: &Wrapper) -> Vec<Wanted> {
     let wanted = |ty: &SafeType, is_input| Wanted { ty: ty.clone(), is_input, blamed: name.at };
-    let mut all: Vec<_> = interface.inputs.iter().map(|input| wanted(&input.ty, true)).collect();
+    let mut all = Vec::new();
+    for input in &interface.inputs {
+        // C passes values to a closure, and gets only a number back.
+        let is_input = !matches!(input.ty, SafeType::Closure { .. });
+        all.extend(input.ty.leaves().into_iter().map(|leaf| wanted(leaf, is_input)));
+    }
     all.extend(interface.outputs.iter().map(|output| wanted(&output.ty, false)));
     if let Receiver::Handle(handle) = &interface.receiver {
         all.push(wanted(&SafeType::Named(handle.clone()), false));
@@ -71,7 +121,15 @@ fn wanted_by_wrapper(Wrapper { interface, name, .. }: &Wrapper) -> Vec<Wanted> {
 /// A rule that names an enum or struct asks for it, perhaps for a hand-written module.
 fn wanted_by_rule(context: Context, rule: &TypeRule) -> Vec<Wanted> {
     let newest = context.versions(&rule.key).pop();
-    let class = match newest.map(|version| &version.header.types[version.c_name].kind) {
+    let is_handle = newest.is_some_and(|version| {
+        rule.ownership.is_set()
+            && version.header.enum_named(version.c_name).is_none()
+            && context.handle_named(version.header, version.c_name).is_some()
+    });
+    let class = match newest
+        .filter(|_| !is_handle)
+        .map(|version| &version.header.types[version.c_name].kind)
+    {
         Some(TypeKind::Enum(_)) => Class::Enum,
         Some(TypeKind::Record(record)) if !record.is_union => Class::Struct,
         _ => return Vec::new(),
@@ -86,6 +144,9 @@ fn wanted_by_rule(context: Context, rule: &TypeRule) -> Vec<Wanted> {
 }
 
 fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeDef, Problems> {
+    if let Class::TaggedParam(param) = &named.class {
+        return Ok(define_tagged_param(context, named, param, blamed)?);
+    }
     let rule = context.rules.types.get(&named.key);
     let name = Text { value: named.rust.clone(), at: rule.map_or(blamed, |rule| rule.key.at) };
     let versions = context.versions(&named.key);
@@ -104,7 +165,10 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
         },
         Class::Flags => Definition::Flags(enums::flags(context, &named.key, &name)?),
         Class::Struct => Definition::Struct(structs::fields(&history)?),
-        Class::Tagged(field) => Definition::Tagged(unions::plan(&history, field)?),
+        Class::Query => Definition::Struct(structs::query_fields(&history)?),
+        Class::Tagged(field) | Class::TaggedParam(field) => {
+            Definition::Tagged(unions::of_field(&history, field)?)
+        }
         Class::Handle | Class::Shared | Class::HandWritten => {
             handle(context, named, newest, &name)?
         }
@@ -113,6 +177,9 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
     let doc = match (&named.class, rule.and_then(|rule| rule.name.peek())) {
         (Class::Tagged(field), _) => doc_of(unions::rule(&history, field)),
         (Class::Flags, Some(member)) => Some(format!("A set of `{}` values.", member.value)),
+        (Class::Query, _) => {
+            Some(format!("The fields of C's `{}` that the caller supplies.", named.key))
+        }
         _ => doc_of(rule),
     };
     let (key, has_c_name) = match &named.class {
@@ -121,7 +188,28 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
     };
     let c_name = has_c_name.then(|| newest.c_name.into());
     let is_public = !rule.is_some_and(|rule| rule.internal.apply_switch());
-    Ok(SafeTypeDef { name, key, c_name, doc, is_public, definition, is_input: false })
+    let status = if named.class == Class::Struct { structs::status(&history)? } else { None };
+    let is_query = named.class == Class::Query;
+    Ok(SafeTypeDef {
+        c_name,
+        doc,
+        is_public,
+        status,
+        is_query,
+        ..SafeTypeDef::new(name, key, definition)
+    })
+}
+
+fn define_tagged_param(
+    context: Context,
+    named: &Named,
+    param: &str,
+    blamed: Position,
+) -> Result<SafeTypeDef, Problem> {
+    let name = Text { value: named.rust.clone(), at: blamed };
+    let definition = Definition::Tagged(unions::of_param(context, &named.key, param, &name)?);
+    let doc = Some(format!("The `{param}` that C's `{}` gives, by its tag.", named.key));
+    Ok(SafeTypeDef { doc, ..SafeTypeDef::new(name, format!("{}_{param}", named.key), definition) })
 }
 
 fn handle(
@@ -131,14 +219,16 @@ fn handle(
     name: &Text,
 ) -> Result<Definition, Problem> {
     let handle = context.handle_named(newest.header, newest.c_name).ok_or_else(|| {
-        name.problem(
-            "only an opaque struct, or a typedef of a pointer or an integer, can be a handle",
-        )
+        name.problem("only a struct, or a typedef of a pointer or an integer, can be a handle")
     })?;
     let function = context.rules.types.get(&named.key).and_then(TypeRule::destructor);
     let destructor =
         function.map(|function| hooks::destructor(context, function, named)).transpose()?;
-    Ok(Definition::Handle { holder: handle.holder, destructor: destructor.map(Box::new) })
+    Ok(Definition::Handle {
+        holder: handle.holder,
+        has_resource: named.class == Class::Handle,
+        destructor: destructor.map(Box::new),
+    })
 }
 
 /// The handles that the rules declare and no wrapper uses yet.
@@ -147,8 +237,10 @@ fn handle(
 /// without that. So the keys of these rules count as applied, and `regen` lists the handles.
 pub fn idle_handles(context: Context, types: &[SafeTypeDef]) -> Vec<String> {
     let is_idle = |rule: &&TypeRule| {
-        let is_generated =
-            matches!(rule.ownership.peek(), Some(Ownership::Destructor(_) | Ownership::Shared));
+        let is_generated = matches!(
+            rule.ownership.peek(),
+            Some(Ownership::Destructor(_) | Ownership::Shared | Ownership::Borrowed)
+        );
         let is_unused = is_generated && types.iter().all(|ty| ty.key != rule.key.value);
         let newest =
             context.versions(&rule.key).pop().filter(|_| is_unused && !context.is_enum(&rule.key));

@@ -1,11 +1,18 @@
 //! Gives one C value its safe type, by the rules for the parameter or field that holds it.
 
+use super::alignment;
 use super::context::Context;
+use super::handles::HandleType;
 use super::safe_type::{Class, Named, SafeType};
-use super::storage::{BUFFER_ALIGNMENT, BitField, Scalar, Storage, StorageKind, StoredValue};
+use super::storage::{
+    BUFFER_ALIGNMENT, BitField, HandleRole, Pointee, Scalar, Storage, StorageKind, StoredValue,
+};
 use crate::model::{Field, Header, Int, Type, TypeKind, Width};
 use crate::release::ReleaseId;
-use crate::rules::{Interpretation, Markers, ValueRule};
+use crate::rules::{FieldRule, Format, Interpretation, Markers, ValueRule};
+
+/// What a `void *` with a length is an array of.
+pub const BYTE: Type = Type::Int(Int::new(false, 8));
 
 /// Reads the types of one release. An error is the reason why a value has no safe type.
 #[derive(Clone, Copy)]
@@ -21,13 +28,16 @@ impl<'a> ValueTyper<'a> {
 
     pub fn value(self, ty: &Type, rule: &ValueRule) -> Result<StoredValue, String> {
         let (context, header) = (self.context, self.header());
-        if let Some(handle) =
-            context.handle(header, ty).filter(|handle| handle.named.class == Class::Shared)
-        {
-            let is_raw = rule.raw.apply_switch();
-            let ty =
-                if is_raw { SafeType::Int(handle.holder) } else { SafeType::Named(handle.named) };
-            return Ok(StoredValue::integer(ty, handle.holder));
+        if let Some(handle) = self.generated_handle(ty, rule) {
+            if rule.raw.apply_switch() {
+                return Ok(StoredValue::integer(SafeType::Int(handle.holder), handle.holder));
+            }
+            let role = handle.role(&rule.borrowed);
+            let missing = rule.missing.unless_format_1();
+            let markers = ValueRule { missing, ..ValueRule::default() };
+            let mut value = marked(SafeType::Named(handle.named), handle.holder, &markers)?;
+            value.storage.handle = Some(role);
+            return Ok(value);
         }
         let is_set = matches!(rule.interpretation.peek(), Some(Interpretation::Set));
         let resolved = header.resolve(ty);
@@ -43,6 +53,11 @@ impl<'a> ValueTyper<'a> {
             (Type::F32, _) => float(Scalar::F32, rule),
             (Type::F64, _) => float(Scalar::F64, rule),
             (Type::Pointer { .. }, _) if header.pointee(ty) == Some((&Type::Char, true)) => {
+                StoredValue::new(SafeType::Text, StorageKind::CString)
+            }
+            (Type::Pointer { to, .. }, _)
+                if *header.resolve(to) == Type::Char && rule.borrowed.apply_switch() =>
+            {
                 StoredValue::new(SafeType::Text, StorageKind::CString)
             }
             (Type::Named(c_name), Some(TypeKind::Enum(definition))) => {
@@ -89,6 +104,48 @@ impl<'a> ValueTyper<'a> {
         }
     }
 
+    /// The handle that `ty` is, if the crate generates its type.
+    fn generated_handle(self, ty: &Type, rule: &ValueRule) -> Option<HandleType> {
+        // Format 1 gives an owned integer as its number, except where it is a parameter of its own.
+        let is_number = self.context.rules.format == Format::One
+            && self.header().integer(ty).is_some()
+            && !rule.borrowed.is_set();
+        self.context.handle(self.header(), ty).filter(|handle| {
+            handle.named.class != Class::HandWritten && !(is_number && handle.destructor.is_some())
+        })
+    }
+
+    /// The array that a pointer field with a `count` leads to.
+    fn pointed_array(
+        self,
+        owner: &str,
+        to: &Type,
+        rule: &FieldRule,
+        value: &ValueRule,
+    ) -> Result<StoredValue, String> {
+        let header = self.header();
+        if self.context.handle(header, to).is_none()
+            && header.reached_from(vec![to]).contains(owner)
+        {
+            return Err("an array that leads back to its own struct has no shape".into());
+        }
+        let is_bytes = matches!(header.resolve(to), Type::Void | Type::Char);
+        let element = self.value(if is_bytes { &BYTE } else { to }, value)?;
+        if element.storage.length.is_some() {
+            return Err("a pointer to arrays has no shape".into());
+        }
+        let pointee = if rule.value.borrowed.apply_switch() {
+            Pointee::Borrowed
+        } else if rule.allocated.apply_switch() {
+            Pointee::Allocated
+        } else {
+            Pointee::Provided
+        };
+        let mut list = element.never_new().list(Some(0));
+        list.storage.pointee = Some(pointee);
+        Ok(list)
+    }
+
     fn array(self, of: &Type, length: u64, rule: &ValueRule) -> Result<StoredValue, String> {
         if length == 0 {
             return Err("an array of no fixed length has no shape".into());
@@ -133,7 +190,14 @@ impl<'a> ValueTyper<'a> {
             (Some(&length), Type::Array { of, .. }) => Type::Array { of: of.clone(), length },
             _ => return Err("only an array can have a `bound`".into()),
         };
-        let StoredValue { ty, storage } = self.value(&ty, &outer.clone().or(&rule.value))?;
+        let merged = outer.clone().or(&rule.value);
+        let StoredValue { ty, storage } = match header.resolve(&ty) {
+            Type::Pointer { to, .. } if rule.count.is_set() => {
+                alignment::check_pointer(self.context, header, &ty)?;
+                self.pointed_array(owner, to, &rule, &merged)?
+            }
+            _ => self.value(&ty, &merged)?,
+        };
         let offset = rule.offset.apply().copied().unwrap_or(field.offset());
         let stride = self.context.stride(self.release, owner).peek().copied();
         if stride.is_some() || rule.offset.is_set() || rule.bound.is_set() {
@@ -143,8 +207,8 @@ impl<'a> ValueTyper<'a> {
                 return Err(format!("it ends after the {size} bytes of its struct"));
             }
         }
-        if ty.innermost().is_handle() {
-            return Err("a handle in a struct must be `raw`".into());
+        if storage.handle == Some(HandleRole::New) {
+            return Err("a struct cannot own a handle, so it must be `borrowed` or `raw`".into());
         }
         let bits = field.bit_width.map(|width| BitField { first: field.bit_offset % 8, width });
         // A pointer may be null.

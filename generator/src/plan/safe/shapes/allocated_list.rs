@@ -5,9 +5,10 @@ use super::argument::ArgumentContext;
 use super::param_shape::{
     CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
 };
-use super::view::no_handles;
 use super::view::{LengthUse, ParamView};
+use crate::model::Type;
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, PointerTo, Retrieval, runtime};
+use crate::plan::safe::values::BYTE;
 use crate::rules::{KeySpec, ShapeKey};
 
 const ALLOCATED: ShapeKey<()> = ShapeKey::switch(
@@ -31,9 +32,11 @@ impl ParamShape for AllocatedList {
         if !param.setting(&ALLOCATED).apply_switch() {
             return Ok(None);
         }
-        let (element, _) =
-            param.header().pointee(array.element).ok_or("`allocated` is for a `T **`")?;
-        let list = no_handles(param.element(element)?)?.list(None);
+        let Type::Pointer { to, .. } = param.header().resolve(array.element) else {
+            return Err("`allocated` is for a `T **`".into());
+        };
+        let is_bytes = *param.header().resolve(to) == Type::Void;
+        let list = param.element(if is_bytes { &BYTE } else { to })?.list(None);
         let found = Found::output(Self { count: array.length }, list);
         Ok(Some(found.with_length(LengthUse::Written(array.length_type))))
     }

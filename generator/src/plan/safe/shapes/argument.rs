@@ -3,7 +3,8 @@
 use crate::plan::safe::call::{ArgumentIndex, Operand, Size};
 use crate::plan::safe::interface::{InputIndex, Interface};
 use crate::plan::safe::safe_type::SafeType;
-use crate::plan::safe::storage::Places;
+use crate::plan::safe::storage::{Place, Places, Storage};
+use crate::release::ReleaseSet;
 use crate::rules::Markers;
 
 /// One argument of one arm. A shape asks only for the input and output that it said it has.
@@ -14,6 +15,7 @@ pub struct ArgumentContext<'a> {
     pub constant_prefix: &'a str,
     /// For each argument of the arm, the input that it is made from.
     pub inputs: &'a [Option<InputIndex>],
+    pub releases: ReleaseSet,
     pub input_places: Places,
     /// The type of the wrapper's result that is made from it.
     pub output: Option<&'a SafeType>,
@@ -42,6 +44,11 @@ impl ArgumentContext<'_> {
         self.output.expect("the shape of this argument has an output")
     }
 
+    /// The places of a value that every release of the arm stores alike.
+    pub fn everywhere(&self, storage: Storage) -> Places {
+        vec![Place { releases: self.releases.clone(), storage }]
+    }
+
     /// A constant that is named after the argument, such as `NAME_BYTES`.
     pub fn size(&self, suffix: &str, value: u64) -> Size {
         Size { name: format!("{}_{suffix}", self.constant_prefix), value }
@@ -55,5 +62,8 @@ impl ArgumentContext<'_> {
 
 /// Whether a number means the same to C and to the safe API in every release.
 pub fn is_unconverted(places: &Places) -> bool {
-    places.iter().all(|place| place.storage.factor == 1 && place.storage.missing == Markers::NONE)
+    places.iter().all(|place| {
+        let Storage { factor, missing, handle, .. } = place.storage;
+        factor == 1 && missing == Markers::NONE && handle.is_none()
+    })
 }

@@ -7,15 +7,17 @@ use super::param_shape::{
     CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
 };
 use super::struct_out::ROOMY_BUFFER;
-use super::view::no_handles;
 use super::view::{Flow, LengthUse, ParamView};
 use crate::model::Type;
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, runtime};
+use crate::plan::safe::presets;
 use crate::rules::KeySpec;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ArrayOut {
     count: Option<ArgumentIndex>,
+    /// Its elements have presets, so its buffer must know where each is.
+    is_stamped: bool,
 }
 
 impl ParamShape for ArrayOut {
@@ -26,7 +28,7 @@ impl ParamShape for ArrayOut {
             let array =
                 param.bound().map(|length| Type::Array { of: Box::new(to.clone()), length });
             return Ok(Some(Found::output(
-                Self { count: None },
+                Self { count: None, is_stamped: array.is_some() && has_presets(param, to)? },
                 param.value(array.as_ref().unwrap_or(to))?,
             )));
         }
@@ -35,8 +37,8 @@ impl ParamShape for ArrayOut {
         let element =
             output_field(param, array.element)?.map_or_else(|| param.element(array.element), Ok)?;
         let found = Found::output(
-            Self { count: Some(array.length) },
-            no_handles(element)?.list(Some(bound)),
+            Self { count: Some(array.length), is_stamped: has_presets(param, array.element)? },
+            element.list(Some(bound)),
         );
         Ok(Some(found.with_length(LengthUse::Written(array.length_type))))
     }
@@ -46,7 +48,14 @@ impl ParamShape for ArrayOut {
     }
 
     fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
-        Conversion::ZeroedBuffer(argument.largest(&argument.output_places)).into()
+        let places = &argument.output_places;
+        match self.is_stamped {
+            true => {
+                Conversion::Stored(runtime("room_for_array", [Operand::Places(places.clone())]))
+            }
+            false => Conversion::ZeroedBuffer(argument.largest(places)),
+        }
+        .into()
     }
 
     fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
@@ -63,4 +72,8 @@ impl ParamShape for ArrayOut {
     fn safety(&self) -> Safety {
         ROOMY_BUFFER
     }
+}
+
+fn has_presets(param: &ParamView, element: &Type) -> Result<bool, String> {
+    Ok(!presets::of_type(param.context(), param.typer.release, element)?.is_empty())
 }

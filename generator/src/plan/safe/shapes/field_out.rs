@@ -8,6 +8,7 @@ use super::struct_out::ROOMY_BUFFER;
 use super::view::{ParamView, no_array};
 use crate::model::Type;
 use crate::plan::safe::call::{Conversion, Operand, Retrieval, runtime};
+use crate::plan::safe::nested;
 use crate::plan::safe::storage::StoredValue;
 use crate::rules::{KeySpec, ShapeKey, Text, ValueRule};
 
@@ -52,7 +53,14 @@ impl ParamShape for FieldOut {
 pub fn output_field(param: &ParamView, ty: &Type) -> Result<Option<StoredValue>, String> {
     let name = param.setting(&OUTPUT_FIELD);
     name.apply()
-        .map(|name| one_field(param, ty, name, &param.rule.value.unless_format_1()))
+        .map(|name| {
+            let has_status = param.header().resolve(ty).names().pop().and_then(|c_name| param.context().rules.for_type(c_name)).is_some_and(|rule| rule.status.is_set());
+            let field = one_field(param, ty, name, &param.rule.value.unless_format_1())?;
+            if has_status || nested::needs(param.typer, &field.ty).has_own_lists {
+                return Err("`output_field` would lose its struct's `status`, or the array of a pointer field".into());
+            }
+            Ok(field)
+        })
         .transpose()
 }
 
@@ -64,6 +72,9 @@ pub fn one_field(
     outer: &ValueRule,
 ) -> Result<StoredValue, String> {
     let mut field = no_array(param.typer.named_field(ty, name, outer)?)?;
+    if field.storage.pointee.is_some() {
+        return Err(format!("`{name}` points to an array, and so cannot stand for its struct"));
+    }
     let c_name = param.header().resolve(ty).names().pop();
     let stated = c_name
         .and_then(|c_name| param.context().stride(param.typer.release, c_name).apply().copied());

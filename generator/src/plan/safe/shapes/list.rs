@@ -3,19 +3,14 @@
 
 use super::argument::ArgumentContext;
 use super::field_out::output_field;
+use super::limit::{self, CAPACITY};
 use super::param_shape::{
     CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
 };
 use super::view::{LengthUse, ParamView};
 use crate::model::Int;
 use crate::plan::safe::call::{ArgumentIndex, Conversion, Operand, Retrieval, Retry, runtime};
-use crate::rules::{KeySpec, ShapeKey};
-
-const CAPACITY: ShapeKey<i128> = ShapeKey::integer(
-    "capacity",
-    "The elements to make room for, where null does not give the count.",
-    "a list that C fills, whose `count` is a pointer and which has no bound",
-);
+use crate::rules::KeySpec;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct List {
@@ -32,13 +27,7 @@ impl ParamShape for List {
         let Some(array) = param.counted().filter(|array| !array.is_const) else { return Ok(None) };
         let element =
             output_field(param, array.element)?.map_or_else(|| param.element(array.element), Ok)?;
-        let positive = |number: &i128| {
-            u64::try_from(*number)
-                .ok()
-                .filter(|number| *number > 0)
-                .ok_or("its `capacity` must be positive")
-        };
-        let capacity = param.setting(&CAPACITY).apply().map(positive).transpose()?;
+        let capacity = limit::capacity(param)?;
         let shape = Self { capacity, count: array.length, count_type: array.length_type };
         Ok(Some(Found::output(shape, element.list(None)).with_length(LengthUse::RetriedCount)))
     }
@@ -56,21 +45,12 @@ impl ParamShape for List {
             length: self.count,
             length_type: self.count_type,
             is_length_written: true,
-            gives_numbers: argument.output_type().is_list_of_handles(),
         })
         .into()
     }
 
     fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
-        if !argument.output_type().is_list_of_handles() {
-            return Some(Retrieval::Unchanged(argument.local()).into());
-        }
-        let ty = argument.output_type().innermost().clone();
-        Some(CheckedRetrieval {
-            // A null pointer is no handle, whatever the status says.
-            checks: vec![runtime("require_handles", [argument.local().reference()])],
-            retrieval: Retrieval::Handles { ty, numbers: argument.local() },
-        })
+        Some(Retrieval::Unchanged(argument.local()).into())
     }
 
     fn safety(&self) -> Safety {

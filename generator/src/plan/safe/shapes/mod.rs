@@ -18,25 +18,35 @@ use crate::rules::KeySpec;
 mod address;
 mod allocated_list;
 mod array_out;
+mod closure;
 pub mod constant;
 mod device;
 mod field_out;
+mod fill;
 mod handle;
+mod in_out;
 mod length;
+mod limit;
 mod list;
 mod new_handle;
 mod number_in;
 mod number_out;
+mod parallel_list;
 mod path;
 mod receiver;
 mod slice;
+mod struct_by_value;
 mod struct_in;
 mod struct_out;
+mod tag;
+mod tagged_out;
 mod text_buffer;
 mod text_in;
 mod text_out;
+mod user_data;
 
 pub use new_handle::retrieve_handle;
+pub use struct_by_value::raw_struct;
 pub use text_out::retrieve_text;
 
 /// Makes the enum of all shapes, and hands each stage to the shape's own file.
@@ -84,22 +94,30 @@ macro_rules! shapes {
 shapes! {
     receiver::OfReceiver,
     length::Length,
+    tag::Tag,
+    user_data::UserData,
     constant::FixedValue,
     device::OtherDevice,
     address::Address,
+    closure::Closure,
     handle::OtherHandle,
     path::PathIn,
     text_in::TextIn,
+    in_out::InOut,
+    slice::Slice,
+    struct_by_value::StructByValue,
     struct_in::StructIn,
     number_in::NumberIn,
     new_handle::NewHandle,
+    tagged_out::TaggedOut,
     field_out::FieldOut,
     text_buffer::TextBuffer,
     number_out::NumberOut,
     text_out::TextOut,
     struct_out::StructOut,
-    slice::Slice,
+    fill::Fill,
     allocated_list::AllocatedList,
     array_out::ArrayOut,
+    parallel_list::ParallelList,
     list::List,
 }

@@ -8,14 +8,14 @@ use super::view::{Flow, ParamView};
 use crate::model::Int;
 use crate::plan::safe::call::{Conversion, Operand, Retrieval, runtime};
 use crate::plan::safe::safe_type::{Class, SafeType};
-use crate::plan::safe::storage::{Scalar, StoredValue};
+use crate::plan::safe::storage::{HandleRole, Scalar, StoredValue};
 use crate::rules::KeySpec;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NewHandle {
     holder: Int,
-    /// The wrapper returns the number, from which a hand-written module makes its own struct.
-    is_number: bool,
+    /// `None` if the wrapper returns the number, from which a hand-written module makes its own struct.
+    role: Option<HandleRole>,
 }
 
 impl ParamShape for NewHandle {
@@ -24,20 +24,23 @@ impl ParamShape for NewHandle {
     fn recognize(param: &ParamView) -> Recognition<Self> {
         let Some(Flow::Out(to)) = param.flow()? else { return Ok(None) };
         let Some(handle) = param.handle(to) else { return Ok(None) };
-        if param.bound().is_some_and(|bound| bound > 1) {
-            return Err("only a list that grows can hold handles".into());
-        }
         let is_number = handle.named.class == Class::HandWritten;
-        let ty =
-            if is_number { SafeType::Int(handle.holder) } else { SafeType::Named(handle.named) };
-        Ok(Some(Found::output(
-            Self { holder: handle.holder, is_number },
-            StoredValue::integer(ty, handle.holder),
-        )))
+        // One that may have no value is read like a number, which checks its markers.
+        if param.bound().is_some_and(|bound| bound > 1)
+            || (!is_number && param.rule.value.missing.unless_format_1().is_set())
+        {
+            return Ok(None);
+        }
+        let (holder, role) =
+            (handle.holder, (!is_number).then(|| handle.role(&param.rule.value.borrowed)));
+        let ty = if is_number { SafeType::Int(holder) } else { SafeType::Named(handle.named) };
+        let mut value = StoredValue::integer(ty, holder);
+        value.storage.handle = role;
+        Ok(Some(Found::output(Self { holder, role }, value)))
     }
 
     fn memory(&self) -> Memory {
-        if self.is_number { Memory::Number(Scalar::Int(self.holder)) } else { Memory::Other }
+        if self.role.is_none() { Memory::Number(Scalar::Int(self.holder)) } else { Memory::Other }
     }
 
     fn pass(&self, _: &ArgumentContext) -> CheckedConversion {
@@ -45,12 +48,12 @@ impl ParamShape for NewHandle {
     }
 
     fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {
-        Some(match argument.output_type() {
-            handle if handle.is_handle() => retrieve_handle(handle, argument.local(), self.holder),
-            SafeType::Int(int) if *int == self.holder => {
+        Some(match (self.role, argument.output_type()) {
+            (Some(role), _) => retrieve_handle(argument.local(), role),
+            (None, SafeType::Int(int)) if *int == self.holder => {
                 Retrieval::Unchanged(argument.local()).into()
             }
-            _ => Retrieval::Converted(runtime("decode", [argument.local()])).into(),
+            (None, _) => Retrieval::Converted(runtime("decode", [argument.local()])).into(),
         })
     }
 
@@ -59,13 +62,8 @@ impl ParamShape for NewHandle {
     }
 }
 
-/// Makes a handle of type `ty` from a `number` that C gave as a `holder`.
-pub fn retrieve_handle(ty: &SafeType, number: Operand, holder: Int) -> CheckedRetrieval {
-    // A null pointer is no handle, whatever the status says.
-    let all = Operand::Singleton(Box::new(number.clone())).reference();
-    let check = (holder == Int::ADDRESS).then(|| runtime("require_handles", [all]));
-    CheckedRetrieval {
-        checks: Vec::from_iter(check),
-        retrieval: Retrieval::Handle { ty: ty.clone(), number },
-    }
+/// Makes a handle from the `number` that C gave.
+pub fn retrieve_handle(number: Operand, role: HandleRole) -> CheckedRetrieval {
+    let method = if role == HandleRole::New { "new_handle" } else { "handle" };
+    Retrieval::Converted(runtime(method, [number])).into()
 }

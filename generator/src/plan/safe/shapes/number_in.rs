@@ -24,10 +24,10 @@ impl ParamShape for NumberIn {
                 (param.value(param.header().resolve(&param.declared.ty))?, false)
             }
             Some(Flow::In(to)) => (param.value(to)?, true),
-            Some(Flow::Out(_)) | None => return Ok(None),
+            Some(Flow::Out(_) | Flow::InOut(_)) | None => return Ok(None),
         };
         if value.ty.is_handle() {
-            return Err("a second handle that is passed by pointer has no shape".into());
+            return Err("an input array needs a `count`, and one handle `direction`".into());
         }
         let scalar = value.storage.scalar();
         // A `const T *` alone could as well be an array.
@@ -37,7 +37,7 @@ impl ParamShape for NumberIn {
             return Err("an input array needs a `count`, and one number `direction`".into());
         }
         let scalar = scalar.filter(|_| value.storage.missing == Markers::NONE);
-        let scalar = scalar.ok_or("a struct or option passed by value has no shape")?;
+        let scalar = scalar.ok_or("an array or option passed by value has no shape")?;
         Ok(Some(Found::input(Self { scalar, is_indirect }, value).indirect(is_indirect)))
     }
 

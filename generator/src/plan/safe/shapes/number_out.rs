@@ -17,7 +17,9 @@ impl ParamShape for NumberOut {
 
     fn recognize(param: &ParamView) -> Recognition<Self> {
         // A union that is read as one number can grow like any record, and so needs a buffer with slack.
-        let result = param.single_result()?.filter(|to| param.header().record(to).is_none());
+        let result = param
+            .single_result()?
+            .filter(|to| param.header().record(to).is_none() || param.handle(to).is_some());
         let Some(to) = result else { return Ok(None) };
         let value = param.value(to)?;
         Ok(value.storage.scalar().map(|scalar| Found::output(Self(scalar), value)))

@@ -74,10 +74,14 @@ pub enum Memory {
     None,
     /// One number that C writes. It allows `when`, `confirm` and `ask_first`.
     Number(Scalar),
-    /// One struct. It allows `preset` and `ask_first`.
+    /// One struct. It allows `ask_first`.
     Struct,
     /// A buffer that grows until the result fits. A function can have one, if it returns a status.
     Growing,
+    /// One struct whose pointer fields lead to buffers that grow. It counts as that one buffer.
+    GrowingStruct,
+    /// Code of the wrapper's caller, which may panic.
+    Closure,
     /// What the wrapper's caller provides, which makes the wrapper `unsafe`.
     CallerProvided,
     /// Other memory that the wrapper provides.

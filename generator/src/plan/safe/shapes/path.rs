@@ -4,11 +4,11 @@ use super::argument::ArgumentContext;
 use super::param_shape::{
     CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
 };
-use super::text_in::room_for_text;
+use super::text_in::{room_for_text, room_in_c};
 use super::view::{Flow, ParamView};
 use crate::plan::safe::call::{Conversion, runtime};
 use crate::plan::safe::safe_type::SafeType;
-use crate::plan::safe::storage::{StorageKind, StoredValue};
+use crate::plan::safe::storage::StoredValue;
 use crate::rules::{KeySpec, ShapeKey};
 
 const PATH: ShapeKey<()> = ShapeKey::switch(
@@ -29,7 +29,7 @@ impl ParamShape for PathIn {
             return Ok(None);
         }
         let ty = SafeType::Generic { bound: "std::convert::AsRef<std::path::Path>" };
-        let room = StorageKind::Text(param.bound().unwrap_or(0));
+        let room = room_in_c(param)?;
         Ok(Some(Found::input(Self, StoredValue::new(ty, room))))
     }
 

@@ -19,6 +19,9 @@ impl ParamShape for StructIn {
         if param.header().record(to).is_none() || param.bound().is_some() {
             return Ok(None);
         }
+        if param.handle(to).is_some() {
+            return Err("an input array needs a `count`, and one handle `direction`".into());
+        }
         Ok(Some(Found::input(Self, param.value(to)?.borrowed())))
     }
 

@@ -6,6 +6,7 @@ use super::param_shape::{
 };
 use super::view::ParamView;
 use crate::plan::safe::call::{Conversion, Retrieval, runtime};
+use crate::plan::safe::nested;
 use crate::plan::safe::storage::{Storage, StorageKind};
 use crate::rules::KeySpec;
 
@@ -14,7 +15,10 @@ pub const ROOMY_BUFFER: Safety =
     Safety::Because("each buffer has room for the largest known layout, and slack");
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct StructOut;
+pub struct StructOut {
+    /// The wrapper provides arrays for its pointer fields.
+    grows: bool,
+}
 
 impl ParamShape for StructOut {
     const KEYS: &[KeySpec] = &[];
@@ -24,11 +28,12 @@ impl ParamShape for StructOut {
         let value = param.value(to)?;
         let is_struct =
             matches!(value.storage, Storage { kind: StorageKind::Struct(_), length: None, .. });
-        Ok(is_struct.then(|| Found::output(Self, value)))
+        let grows = nested::needs(param.typer, &value.ty).has_own_lists;
+        Ok(is_struct.then(|| Found::output(Self { grows }, value)))
     }
 
     fn memory(&self) -> Memory {
-        Memory::Struct
+        if self.grows { Memory::GrowingStruct } else { Memory::Struct }
     }
 
     fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {

@@ -1,6 +1,7 @@
 //! A `char *` and its length, which C fills. The buffer grows until the string fits.
 
 use super::argument::{ArgumentContext, is_unconverted};
+use super::limit;
 use super::param_shape::{
     CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
 };
@@ -21,6 +22,8 @@ const SPELLS: ShapeKey<Text> = ShapeKey::name(
 pub struct TextBuffer {
     length: ArgumentIndex,
     length_type: Int,
+    /// The largest size that C accepts.
+    largest: Option<u64>,
 }
 
 impl ParamShape for TextBuffer {
@@ -40,7 +43,11 @@ impl ParamShape for TextBuffer {
             }
             Some(name) => return Err(format!("`spells` names `{}`, which is no enum", name.value)),
         };
-        let shape = Self { length: buffer.length, length_type: buffer.length_type };
+        // A length of one byte could not hold the size of the runtime's first buffer.
+        let of_type = (buffer.length_type.bits() == 8)
+            .then(|| if buffer.length_type.is_signed { 127 } else { 255 });
+        let largest = limit::max_length(param)?.or(of_type);
+        let shape = Self { length: buffer.length, length_type: buffer.length_type, largest };
         let blank =
             param.rule.value.missing.unless_format_1().apply_if(|markers| markers.blank).is_some();
         let markers = if blank { Markers::BLANK } else { Markers::NONE };
@@ -53,20 +60,22 @@ impl ParamShape for TextBuffer {
     }
 
     fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
-        let Self { length, length_type } = *self;
-        let driver = if is_unconverted(&argument.output_places) {
+        let Self { length, length_type, largest } = *self;
+        let driver = if let Some(largest) = largest {
+            runtime(
+                "text_within",
+                [
+                    Operand::Size(argument.size("BYTES", largest)),
+                    Operand::Places(argument.output_places.clone()),
+                ],
+            )
+        } else if is_unconverted(&argument.output_places) {
             runtime("text", [])
         } else {
             runtime("text_unless_blank", [Operand::Places(argument.output_places.clone())])
         };
-        Conversion::RetryBuffer(Retry {
-            driver,
-            length,
-            length_type,
-            is_length_written: false,
-            gives_numbers: false,
-        })
-        .into()
+        Conversion::RetryBuffer(Retry { driver, length, length_type, is_length_written: false })
+            .into()
     }
 
     fn retrieve(&self, argument: &ArgumentContext) -> Option<CheckedRetrieval> {

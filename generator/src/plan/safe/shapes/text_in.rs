@@ -1,6 +1,7 @@
 //! A string that goes in, with or without its length. The wrapper takes a `&str`.
 
 use super::argument::ArgumentContext;
+use super::limit;
 use super::param_shape::{
     CheckedConversion, CheckedRetrieval, Found, Memory, ParamShape, Recognition, Safety,
 };
@@ -32,7 +33,7 @@ impl ParamShape for TextIn {
             (_, Some(Flow::In(to))) if param.is_char(to) => None,
             _ => return Ok(None),
         };
-        let room = StorageKind::Text(param.bound().unwrap_or(0));
+        let room = room_in_c(param)?;
         let mut text = StoredValue::new(SafeType::Text, room).borrowed();
         // An `Option` has no length to pass.
         if length.is_none() && param.setting(&NULLABLE).apply_switch() {
@@ -59,6 +60,14 @@ impl ParamShape for TextIn {
             "each string is a copy that ends in NUL, or null where the rules allow that",
         )
     }
+}
+
+/// An array that holds the longest string that C accepts, and its NUL. Its size is 0 if C accepts any.
+pub fn room_in_c(param: &ParamView) -> Result<StorageKind, String> {
+    Ok(StorageKind::Text(match param.bound() {
+        Some(bound) => bound,
+        None => limit::max_length(param)?.map_or(0, |length| length + 1),
+    }))
 }
 
 /// The size of the C array that a string must fit, which is 0 if it can have any length.

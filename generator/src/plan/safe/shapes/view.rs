@@ -2,14 +2,18 @@
 
 use crate::model::{Header, Int, Param, Type};
 use crate::plan::safe::call::ArgumentIndex;
-use crate::plan::safe::context::{Context, HandleType};
+use crate::plan::safe::context::Context;
+use crate::plan::safe::handles::HandleType;
 use crate::plan::safe::storage::StoredValue;
-use crate::plan::safe::values::ValueTyper;
+use crate::plan::safe::values::{BYTE, ValueTyper};
 use crate::rules::{Direction, ParamRule, Setting, ShapeKey};
 
 /// One parameter of one declaration, with its rule.
 pub struct ParamView<'a> {
     pub typer: ValueTyper<'a>,
+    /// The function's name, and this parameter's, in the rules.
+    pub function: &'a str,
+    pub key: &'a str,
     pub index: ArgumentIndex,
     pub declared: &'a Param,
     pub rule: &'a ParamRule,
@@ -27,6 +31,10 @@ pub enum Role<'a> {
     Counted(Counted<'a>),
     /// It is that other parameter.
     Length(LengthUse),
+    /// It is the enum that says how a result is read.
+    Tag,
+    /// C passes it on to the closure in this parameter.
+    UserData(ArgumentIndex),
     /// It is none of those.
     Unpaired,
 }
@@ -52,6 +60,16 @@ pub struct Counted<'a> {
     pub length_type: Int,
     /// C overwrites the length. Otherwise it only reads it.
     pub is_length_written: bool,
+    /// How an earlier array uses the same length.
+    pub shared: Option<LengthUse>,
+    pub written: Option<WrittenCount>,
+}
+
+/// The parameter through which C says how many elements it filled, where that is not the length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WrittenCount {
+    pub index: ArgumentIndex,
+    pub ty: Int,
 }
 
 /// How the shape of an array uses the parameter that holds its length.
@@ -59,6 +77,10 @@ pub struct Counted<'a> {
 pub enum LengthUse {
     /// It is the length of the input that this argument is made from.
     OfInput(Int, ArgumentIndex),
+    /// The wrapper's caller chooses it.
+    Chosen(Int),
+    /// It is always this number.
+    Fixed(Int, u64),
     /// C writes to it how many elements it gave. Several arrays may share one.
     Written(Int),
     /// The runtime passes the size of its buffer to each attempt at the call.
@@ -74,6 +96,8 @@ pub enum Flow<'a> {
     In(&'a Type),
     /// C writes one.
     Out(&'a Type),
+    /// C reads one, and overwrites it.
+    InOut(&'a Type),
 }
 
 impl<'a> ParamView<'a> {
@@ -134,12 +158,15 @@ impl<'a> ParamView<'a> {
         let Type::Pointer { to, is_const } = header.resolve(ty) else {
             return Ok(Some(Flow::ByValue));
         };
+        let is_void = *header.resolve(to) == Type::Void;
+        let may_be_bytes = is_void || (self.is_char(to) && self.rule.bytes.is_set());
+        let is_bytes =
+            may_be_bytes && self.bound().is_some() && (is_void || self.rule.bytes.apply_switch());
+        let to = if is_bytes { &BYTE } else { &**to };
         match (is_const, self.rule.direction.peek()) {
             (true, _) | (false, Some(Direction::In)) => Ok(Some(Flow::In(to))),
             (false, Some(Direction::Out) | None) => Ok(Some(Flow::Out(to))),
-            (false, Some(Direction::InOut)) => {
-                Err("only an array with a `count` can be \"inout\"".into())
-            }
+            (false, Some(Direction::InOut)) => Ok(Some(Flow::InOut(to))),
         }
     }
 
@@ -155,12 +182,4 @@ pub fn no_array(element: StoredValue) -> Result<StoredValue, String> {
         None => Ok(element),
         Some(_) => Err("an array of arrays has no shape".into()),
     }
-}
-
-/// Each handle of a result must be made into its safe type, which only the shape `List` does.
-pub fn no_handles(element: StoredValue) -> Result<StoredValue, String> {
-    if element.ty.is_handle() {
-        return Err("only a list that grows can hold handles".into());
-    }
-    Ok(element)
 }

@@ -43,3 +43,7 @@ int shapes_same_file(const char *one, const char *other, int *is_same) {
     *is_same = strcmp(one, other) == 0;
     return 0;
 }
+
+#if SHAPES_RELEASE == 2
+int shapes_added(void) { return 0; }
+#endif

@@ -1,4 +1,4 @@
-//! Calls each function of the library whose path is the first argument.
+//! Units, markers and paths.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -7,11 +7,7 @@ use std::path::{Path, PathBuf};
 use shapes::units::Microwatts;
 use shapes::{ErrorKind, Gauge, Shapes};
 
-fn main() {
-    // SAFETY: it is the C double that was built from the same header.
-    let library = unsafe { shapes::sys::Library::open(std::env::args().nth(1).unwrap()) };
-    let shapes = Shapes::from_library(&library.unwrap()).unwrap();
-
+pub fn check(shapes: &Shapes) {
     // `unit` and `missing` beside `output_field`.
     assert_eq!(shapes.power(), Ok(Microwatts::from_watts(250)));
     assert_eq!(shapes.powers(), Ok(vec![Some(Microwatts::from_watts(30)), None]));

@@ -1,0 +1,138 @@
+//! Decides when an owned handle is released: after its last clone, and after all that came from it.
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+use std::{fmt, mem};
+
+use super::{closure, lock};
+use crate::{Error, ErrorKind};
+
+/// The handles that Rust owns, so that one which C lends again is shared with its owner. A library
+/// that counts references can give one number several times, so each entry has a serial number too.
+static OWNED: Mutex<BTreeMap<(HandleKey, u64), Weak<Node>>> = Mutex::new(BTreeMap::new());
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct HandleKey {
+    pub(super) library: usize,
+    pub(super) ty: TypeId,
+    pub(super) bits: u64,
+}
+
+/// Keeps a handle valid. The default keeps nothing.
+#[derive(Clone, Default)]
+pub struct Resource(Option<Arc<Node>>);
+
+#[derive(Default)]
+struct Node {
+    library: usize,
+    is_detached: AtomicBool,
+    /// `None` if it only keeps its sources alive.
+    destructor: Option<Destructor>,
+    sources: Vec<Resource>,
+}
+
+struct Destructor {
+    entry: (HandleKey, u64),
+    destroy: Box<dyn FnOnce() + Send + Sync>,
+}
+
+impl Resource {
+    pub(super) fn owned(
+        key: HandleKey,
+        destroy: Box<dyn FnOnce() + Send + Sync>,
+        sources: Vec<Self>,
+    ) -> Self {
+        let entry = (key, NEXT_SERIAL.fetch_add(1, Ordering::Relaxed));
+        let (library, destructor) = (key.library, Some(Destructor { entry, destroy }));
+        let node = Arc::new(Node { library, is_detached: false.into(), destructor, sources });
+        lock(&OWNED).insert(entry, Arc::downgrade(&node));
+        Self(Some(node))
+    }
+
+    /// Keeps all of `sources` alive.
+    pub(super) fn joined(library: usize, mut sources: Vec<Self>) -> Self {
+        // Walking a list of borrowed handles must not build a chain as long as the list.
+        if sources.len() <= 1 {
+            return sources.pop().unwrap_or_default();
+        }
+        Self(Some(Arc::new(Node { library, is_detached: false.into(), destructor: None, sources })))
+    }
+
+    /// `None` if Rust does not own this handle.
+    pub(super) fn find(key: HandleKey) -> Result<Option<Self>, Error> {
+        let owned = lock(&OWNED);
+        let mut owners = owned.range((key, 0)..=(key, u64::MAX)).map(|(_, node)| node).peekable();
+        if owners.peek().is_none() {
+            return Ok(None);
+        }
+        let message = "the library gave a handle that is being released";
+        let node = owners.find_map(Weak::upgrade);
+        node.map(|node| Some(Self(Some(node))))
+            .ok_or_else(|| Error::new(ErrorKind::NotFound, message))
+    }
+
+    /// Neither this nor anything that it came from will be released.
+    pub fn detach(&self) {
+        let mut pending = vec![self];
+        while let Some(Self(node)) = pending.pop() {
+            let newly = node.iter().filter(|node| !node.is_detached.swap(true, Ordering::Relaxed));
+            pending.extend(newly.flat_map(|node| &node.sources));
+        }
+    }
+}
+
+impl Node {
+    /// Destroys the handle, and gives up what it kept alive.
+    fn release(&mut self) -> Vec<Resource> {
+        if let Some(Destructor { entry, destroy }) = self.destructor.take() {
+            if !*self.is_detached.get_mut() {
+                destroy();
+            }
+            lock(&OWNED).remove(&entry);
+        }
+        mem::take(&mut self.sources)
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        if self.destructor.is_none() && self.sources.is_empty() {
+            return;
+        }
+        // The call that runs the closure holds the locks that the destructor needs.
+        let postponed = closure::with_running_call(self.library, |call| {
+            call.kept().dropped_later.push(Box::new(mem::take(self)));
+        });
+        if postponed.is_some() {
+            return;
+        }
+        // A loop, since a long chain of handles would overflow the stack.
+        let mut pending = self.release();
+        while let Some(Resource(source)) = pending.pop() {
+            pending.extend(source.and_then(Arc::into_inner).iter_mut().flat_map(Self::release));
+        }
+    }
+}
+
+/// A handle's number and session say which it is.
+impl PartialEq for Resource {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Resource {}
+
+impl fmt::Debug for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resource").finish_non_exhaustive()
+    }
+}
+
+// The destructor is only ever run, once, and so has no state that a panic could leave half changed.
+impl UnwindSafe for Resource {}
+impl RefUnwindSafe for Resource {}
