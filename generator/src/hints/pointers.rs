@@ -56,7 +56,7 @@ pub fn many(header: &Header, param: &Clues) -> Many {
             .any(|name| words(name).contains(&last) || is_plural(&last_word(name)));
     let is_named_so = is_plural(&last) && !remark.says_one_number()
         || has_word(param.name, "buf buffer array arr list vec vector matrix bitmap table")
-        || record.is_none() && has_word(param.name, "data");
+        || record.is_none() && last == "data";
     if param.declared.is_open_array || remark.range_end().is_some() {
         Many::Yes
     } else if param.measures == Measures::Likely && !param.is_array_elsewhere {

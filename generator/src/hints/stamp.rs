@@ -1,8 +1,8 @@
 //! The field in which a caller says which version of a struct it passes.
 
 use super::remark::Remark;
-use super::words::{is_among, words};
-use crate::model::{Field, Header, Record, Type};
+use super::words::{is_among, last_word, words};
+use crate::model::{Field, Header, Literal, Record, Type, TypeKind};
 use crate::rules::OWN_SIZE;
 
 pub struct VersionStamp<'h> {
@@ -11,53 +11,59 @@ pub struct VersionStamp<'h> {
     pub preset: Option<&'h str>,
 }
 
-/// The fields at the start of the struct `owner` that seem to be stamps.
-pub fn stamps<'h>(header: &'h Header, owner: &str, record: &'h Record) -> Vec<VersionStamp<'h>> {
-    let stamp = |field: &'h Field| {
-        header.integer(&field.ty).filter(|_| field.bit_width.is_none())?;
+/// The fields of the struct `owner` that seem to be stamps, and for which `is_wanted` holds.
+pub fn stamps<'h>(
+    header: &'h Header,
+    owner: &str,
+    record: &'h Record,
+    is_wanted: impl Fn(&Field) -> bool,
+) -> Vec<VersionStamp<'h>> {
+    let is_version = |name: &str| is_among(name, "version ver structversion apiversion stype");
+    let is_size = |name: &str| is_among(name, "structsize cbsize sizeofstruct structlen dwsize");
+    let is_after_size =
+        record.fields.first().is_some_and(|first| is_size(&words(&first.name).concat()));
+    let stamp = |(index, field): (usize, &'h Field)| {
+        header.integer(&field.ty).filter(|_| field.bit_width.is_none() && is_wanted(field))?;
         let name = words(&field.name).concat();
-        let preset = if is_among(&name, "structsize cbsize sizeofstruct structlen dwsize") {
-            Some(OWN_SIZE)
-        } else if is_among(&name, "version ver structversion apiversion stype") {
-            from_size(header, owner).or_else(|| from_names(header, owner, field))
-        } else if is_among(&name, "size isize") && field.bit_offset == 0 {
-            let remark = Remark::of(&field.doc);
-            let mut words = remark.names().map(str::to_lowercase);
-            let is_own = words.any(|word| is_among(&word, "sizeof struct structure"));
-            is_own.then_some(OWN_SIZE)
-        } else if name == "type" && field.bit_offset == 0 {
-            Some(from_names(header, owner, field)?)
-        } else {
-            return None;
+        let preset = match index {
+            0 | 1 if is_size(&name) => Some(OWN_SIZE),
+            0 if is_among(&name, "size isize") => {
+                let remark = Remark::of(&field.doc);
+                let mut words = remark.names().map(str::to_lowercase);
+                words.any(|word| is_among(&word, "sizeof struct structure")).then_some(OWN_SIZE)
+            }
+            0 if name == "type" && !matches!(header.resolve(&field.ty), Type::Int(_)) => {
+                Some(from_names(header, owner, field)?)
+            }
+            _ if !is_version(&name) => return None,
+            _ if index == usize::from(is_after_size) => {
+                from_size(header, owner, record).or_else(|| from_names(header, owner, field))
+            }
+            // Further on, a version is the struct's own only if a constant is made for it.
+            _ => Some(from_size(header, owner, record)?),
         };
         Some(VersionStamp { field, preset })
     };
-    let first: Vec<_> = record.fields.iter().take(2).map_while(stamp).collect();
-    if !first.is_empty() {
-        return first;
-    }
-    // Further on, a version is the struct's own only if a constant is made for it.
-    let field = record
-        .fields
-        .iter()
-        .find(|field| field.name == "version" && header.integer(&field.ty).is_some());
-    let later = field
-        .and_then(|field| Some(VersionStamp { field, preset: Some(from_size(header, owner)?) }));
-    Vec::from_iter(later)
+    record.fields.iter().enumerate().filter_map(stamp).collect()
 }
 
-/// The constant that is made from the struct's size, if all such constants have one value.
-fn from_size<'h>(header: &'h Header, owner: &str) -> Option<&'h str> {
+/// The constant that holds the struct's size and something more, if all such have one value.
+fn from_size<'h>(header: &'h Header, owner: &str, record: &Record) -> Option<&'h str> {
     let own = Type::Named(owner.into());
-    let made = header.sizes_in_constants.iter().filter(|(name, measured)| {
-        *header.resolve(&Type::Named(measured.to_string())) == own
-            && header.constants.contains_key(*name)
-    });
-    let mut names: Vec<_> = made.map(|(name, _)| name).collect();
-    if names.len() > 1 {
-        names.retain(|name| !name.to_lowercase().ends_with("size"));
-    }
-    let value = |name: &String| &header.constants[name].value;
+    let is_own = |measured: &String| match header.types.get(measured).map(|ty| &ty.kind) {
+        Some(TypeKind::Alias(target)) => *header.resolve(target) == own,
+        _ => measured == owner,
+    };
+    let value = |name: &String| match header.constants.get(name)?.value {
+        Literal::Int(value) if value >= record.layout.size.into() => Some(value),
+        _ => None,
+    };
+    let made = header.sizes_in_constants.iter().filter(|(_, measured)| is_own(measured));
+    let names: Vec<_> = (made.map(|(name, _)| name))
+        .filter(|name| {
+            value(name).is_some() && !is_among(&last_word(name), "size len length bytes")
+        })
+        .collect();
     // A shorter name tends to stand for the newest version, and so for another struct later on.
     let longest = *names.iter().max_by_key(|name| name.len())?;
     names.iter().all(|name| value(name) == value(longest)).then_some(longest)

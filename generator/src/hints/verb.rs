@@ -3,14 +3,13 @@
 use super::words::{is_among, last_word, words};
 
 /// The verbs of a destructor, the surest first.
-pub const FREEING: &str =
-    "destroy free close release delete finalize finish dispose unref dealloc deallocate";
+pub const FREEING: &str = "destroy free close release delete finalize finish dispose unref dealloc deallocate unload deinitialize";
 /// The verbs of the function that ends a library.
 pub const ENDING: &str = "shutdown shut deinit deinitialize uninit finalize terminate cleanup fini";
 /// The verbs of the function that starts one.
 pub const STARTING: &str = "init initialize";
 /// Other verbs after which something is gone.
-const REMOVING: &str = "remove unload unmap unregister deregister detach disconnect teardown \
+const REMOVING: &str = "remove unmap unregister deregister detach disconnect teardown \
     end kill abort exit put unbind unplug unlock dereg realloc recycle";
 const MAKING: &str = "alloc allocate connect create dup duplicate clone init initialize make new \
     open prepare load import";

@@ -65,7 +65,7 @@ impl<'a> FieldDrafter<'_, 'a> {
             has_outer_tag: false,
             shown: Vec::new(),
         };
-        let stamps = stamps(self.header, self.owner, self.record);
+        let stamps = stamps(self.header, self.owner, self.record, |_| true);
         stamps.iter().for_each(|stamp| self.stamp(stamp, &mut draft));
         let unused = self.rules.api.as_ref().map_or(&[][..], |api| &api.unused);
         let is_shown = |field: &&Field| {
@@ -136,7 +136,9 @@ impl<'a> FieldDrafter<'_, 'a> {
             (Type::Pointer { to, is_const }, _) if !self.is_list(field) => {
                 self.pointer(field, to, *is_const, all, draft)
             }
-            (_, Some(TypeKind::Record(union))) if union.is_union => {
+            (_, Some(TypeKind::Record(union)))
+                if union.is_union && !unions::is_one_number(header, union) =>
+            {
                 self.union(field, union, all, draft)
             }
             (Type::Pointer { .. } | Type::Callback { .. } | Type::Array { .. }, _)
@@ -218,6 +220,13 @@ impl<'a> FieldDrafter<'_, 'a> {
             |wanted: &Field| all.iter().position(|other| other.name == wanted.name).unwrap_or(0);
         let mut lengths: Vec<_> =
             all.iter().copied().filter(|other| self.is_length(other)).collect();
+        let is_named_as_list =
+            has_word(&field.name, "array list buffer buf") || remark.says_array();
+        lengths.retain(|length| {
+            is_named_as_list
+                || position(length).abs_diff(position(field)) <= 2
+                || share_a_word(&field.name, &length.name)
+        });
         lengths.sort_by_key(|length| {
             let is_count = has_word(&length.name, "count num n");
             (

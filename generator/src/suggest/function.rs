@@ -125,12 +125,32 @@ fn questions<'a>(types: &TypeDrafter<'a>, prototype: &Prototype<'a>) -> Vec<Ques
             format!("Can the `{kept}` be freed after the call, though the other handle lives on?");
         all.push(Question::about(Concern::Ownership, text));
     }
+    all.extend(unchecked_number(prototype));
     let of_params = prototype.params.iter().any(|param| param.remark.states_a_condition());
     if of_params || Remark::of(&function.doc).states_a_condition() {
         let text = "Is every call sound? Its comment speaks of ownership, validity or undefined behaviour.";
         all.push(Question::other(text.into()));
     }
     all
+}
+
+/// A plain number that the library may use as a position in its own memory, without a check.
+fn unchecked_number(prototype: &Prototype) -> Option<Question> {
+    let &Prototype { header, function, verb, .. } = prototype;
+    // A function that returns a string has no status with which to refuse.
+    let looks_up_text = pointers::is_text(header, &function.returns);
+    let param = prototype.params.iter().find(|param| {
+        let Type::Int(int) = header.resolve(&param.declared.ty) else { return false };
+        let is_unnamed = param.name.trim_end_matches(char::is_numeric) == "arg";
+        let is_position =
+            param.name == "offset" && verb != Verb::Reads && prototype.others(param).count() > 1;
+        looks_up_text || is_position || is_unnamed && int.bits() == 64
+    })?;
+    let text = format!(
+        "Is any number safe as `{}`? It may be a position in the library's memory.",
+        param.name
+    );
+    Some(Question::about(Concern::Address, text))
 }
 
 /// For a macro that names the newest of several versions with one signature: itself, and then the others.

@@ -8,12 +8,14 @@ use crate::hints::verb::{FREEING, Verb};
 use crate::hints::words::{has_word, is_among, last_word, words};
 use crate::model::{Function, Header, Type, TypeKind};
 use crate::pipeline::Input;
-use crate::rules::{Format, Rules};
+use crate::rules::{Format, Ownership, Rules};
 
 pub struct DraftedHandle<'a> {
     /// The type under which its rule is, or will be. All other typedefs of it are the same handle.
     pub key: &'a str,
     pub destructor: Option<&'a str>,
+    /// It has no destructor, and lives only as long as the handle from which it comes.
+    pub is_borrowed: bool,
 }
 
 pub struct Handles<'a> {
@@ -99,7 +101,32 @@ impl<'a> Handles<'a> {
                 handles.offer_destructor(**newest, must_be_named_after_it, &made);
             }
         }
+        while handles.note_borrowed(&functions) {}
         handles
+    }
+
+    /// Marks the handles that come from one which can be freed, and says whether it found more.
+    fn note_borrowed(&mut self, functions: &[Newest<'a>]) -> bool {
+        let takes_mortal = |newest: &&Newest<'a>| {
+            let mut taken =
+                newest.function.params.iter().filter_map(|param| self.of(newest.header, &param.ty));
+            taken.any(DraftedHandle::can_end)
+        };
+        let given: Vec<_> = (functions.iter().filter(takes_mortal))
+            .flat_map(|newest| newest.results().filter_map(|ty| self.identity(newest.header, ty)))
+            .collect();
+        let is_open = |handle: &DraftedHandle| {
+            let ownership = self.rules.for_type(handle.key).and_then(|rule| rule.ownership.peek());
+            !handle.can_end()
+                && !matches!(ownership, Some(Ownership::Shared | Ownership::HandWritten))
+        };
+        let mut has_found = false;
+        for identity in given {
+            if let Some(handle) = self.all.get_mut(identity).filter(|handle| is_open(handle)) {
+                (handle.is_borrowed, has_found) = (true, true);
+            }
+        }
+        has_found
     }
 
     fn note(&mut self, header: &'a Header, ty: &'a Type) {
@@ -120,11 +147,13 @@ impl<'a> Handles<'a> {
         let found = DraftedHandle {
             key: ruled.unwrap_or(own),
             destructor: ruled.and_then(|key| Some(&**self.rules.for_type(key)?.destructor()?)),
+            is_borrowed: false,
         };
-        let is_better = self
-            .all
-            .get(identity)
-            .is_none_or(|known| !has_rule(&known.key) && (ruled.is_some() || own == identity));
+        let is_better = self.all.get(identity).is_none_or(|known| {
+            let is_plainer =
+                own == identity || known.key != identity && has_word(known.key, "const");
+            !has_rule(&known.key) && (ruled.is_some() || is_plainer)
+        });
         if is_better {
             self.all.insert(identity, found);
         }
@@ -175,7 +204,10 @@ impl<'a> Handles<'a> {
                 (is_opaque || self.managed.contains(&**name)).then_some(name)
             }
             (Type::Int(_), _) => typedefs(header, ty)
-                .filter(|name| has_rule(name) || last_word(name).ends_with("handle"))
+                .filter(|name| {
+                    has_rule(name)
+                        || last_word(name).ends_with("handle") && self.spelled.contains(name)
+                })
                 .last(),
             (Type::Named(name), _) if self.rules.format != Format::One => {
                 let [only] = &header.record(ty)?.fields[..] else { return None };
@@ -209,10 +241,18 @@ impl<'a> Handles<'a> {
 }
 
 impl DraftedHandle<'_> {
+    /// Whether it can be gone before the session is.
+    pub fn can_end(&self) -> bool {
+        self.destructor.is_some() || self.is_borrowed
+    }
+
     pub fn entry(&self) -> DraftTable {
         let mut entry = DraftTable::new("types", self.key);
         match self.destructor {
             Some(function) => entry.guess("destructor", function, "from its name"),
+            None if self.is_borrowed => {
+                entry.guess("borrowed", true, "it lives as long as the handle that gives it")
+            }
             None => {
                 entry.guess("shared", true, "nothing frees it, so it lives as long as the session")
             }

@@ -399,19 +399,19 @@ impl<'d, 'a> ParamDrafter<'d, 'a> {
         let is_made = self.prototype.verb == Verb::Makes;
         let mut taken =
             self.prototype.params.iter().filter_map(|param| handles.of(header, &param.declared.ty));
-        let text = match (handle.destructor, taken.find(|taken| taken.destructor.is_some())) {
+        let text = match (handle.destructor, taken.find(|taken| taken.can_end())) {
             (Some(_), _) if is_made && handles.is_plainly_owned(handle) => return false,
             (Some(destructor), _) if is_made => format!(
-                "Is {subject} the caller's, to free with `{destructor}`, and does it depend only on the handles that this call takes?"
+                "Is {subject} the caller's, to free with `{destructor}`, and does each handle depend only on those that it was made from?"
             ),
-            (Some(_), _) => format!(
+            _ if handle.can_end() => format!(
                 "Does {subject} live as long as the handles that this call takes, and must the caller not free it?"
             ),
-            (None, Some(parent)) => format!(
+            (_, Some(parent)) => format!(
                 "Does {subject} stay valid after the `{}` is freed? If not, its type is `borrowed`, and not `shared`.",
                 parent.key
             ),
-            (None, None) => return false,
+            (_, None) => return false,
         };
         self.ask(Concern::Ownership, text);
         handle.destructor.is_some() && !is_made

@@ -4,18 +4,19 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::draft::{DraftTable, Question};
+use super::draft::{DraftTable, Question, key};
 use super::fields::{FieldDrafter, StructDraft, StructUse};
 use super::handles::{DraftedHandle, Handles, Newest, newest_functions};
 use super::unions;
 use crate::hints::numbers::{Measures, measures};
 use crate::hints::remark::Remark;
 use crate::hints::verb::Verb;
-use crate::hints::words::{has_word, shared_prefix};
-use crate::model::{Header, Type, TypeKind};
+use crate::hints::words::{has_word, is_among, last_word, shared_prefix};
+use crate::model::{Enum, Header, Type, TypeKind};
+use crate::names::matches;
 use crate::pipeline::{Input, Plan};
 use crate::plan::safe::{default_name, reserved_types};
-use crate::rules::Direction;
+use crate::rules::{Api, Direction};
 
 pub struct TypeDrafter<'a> {
     input: &'a Input,
@@ -171,6 +172,10 @@ impl<'a> TypeDrafter<'a> {
                 if !prefix.is_empty() {
                     entry.set("prefix", prefix);
                 }
+                if let Some(last) = sentinel(definition, self.input.rules.api.as_ref()) {
+                    let setting = format!("variants.{}.skip", key(last));
+                    entry.guess(setting, "It only counts the others.", "from its name and place");
+                }
             } else if let Some(member) =
                 header.record(ty).and_then(|union| unions::plain_member(header, union))
             {
@@ -179,9 +184,10 @@ impl<'a> TypeDrafter<'a> {
                     "Can the union `{c_name}` always be taken for its member `{}`, with any value?",
                     member.name
                 );
-                needs
-                    .questions
-                    .extend((!self.in_use.contains(&**c_name)).then(|| Question::other(text)));
+                let is_plain =
+                    header.record(ty).is_some_and(|union| unions::is_one_number(header, union));
+                let is_open = !is_plain && !self.in_use.contains(&**c_name);
+                needs.questions.extend(is_open.then(|| Question::other(text)));
             }
             needs.entries.extend(self.if_wanted(c_name, entry));
         }
@@ -195,6 +201,18 @@ impl<'a> TypeDrafter<'a> {
             && !self.in_use.contains(c_name);
         Some(self.named(c_name, entry)).filter(|entry| is_open && !entry.lines.is_empty())
     }
+}
+
+/// A last value such as `KIND_COUNT`. A library that indexes a table with the enum would read past its end.
+fn sentinel<'e>(definition: &'e Enum, api: Option<&Api>) -> Option<&'e str> {
+    let [others @ .., before, last] = &definition.variants[..] else { return None };
+    let has_minimum =
+        others.iter().chain([before]).any(|other| has_word(&other.name, "min minimum"));
+    let is_named_so = is_among(&last_word(&last.name), "count num last end sentinel")
+        || last_word(&last.name) == "max" && !has_minimum;
+    let is_marker =
+        api.iter().flat_map(|api| &api.markers).any(|marker| matches(marker, &last.name));
+    (is_named_so && !is_marker && last.value == before.value + 1).then_some(&*last.name)
 }
 
 fn struct_uses<'a>(functions: &[Newest<'a>]) -> BTreeMap<&'a str, StructUse<'a>> {

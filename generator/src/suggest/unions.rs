@@ -68,3 +68,13 @@ pub fn plain_member<'h>(header: &Header, union: &'h Record) -> Option<&'h Field>
             && member.bit_width.is_none()
     })
 }
+
+/// Whether the union is one integer, whose other members only name its bits.
+pub fn is_one_number(header: &Header, union: &Record) -> bool {
+    let is_bits = |member: &&Field| {
+        let record = header.record(&member.ty);
+        record.is_some_and(|record| record.fields.iter().all(|field| field.bit_width.is_some()))
+    };
+    plain_member(header, union).is_some()
+        && union.fields.iter().filter(is_bits).count() + 1 == union.fields.len()
+}

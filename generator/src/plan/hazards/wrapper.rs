@@ -139,9 +139,7 @@ impl Inspection<'_> {
             let rule = self.rules.for_type(owner);
             rule.is_some_and(|rule| rule.fields.rule(field, self.release).preset.is_set())
         };
-        let stamp = stamps(header, owner, record)
-            .into_iter()
-            .find(|stamp| !is_preset(&stamp.field.name))?;
+        let stamp = stamps(header, owner, record, |field| !is_preset(&field.name)).pop()?;
         let text = format!(
             "the field `{}` of `{owner}` seems to tell the library which struct it gets, and nothing sets it",
             stamp.field.name
