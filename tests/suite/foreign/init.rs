@@ -5,7 +5,7 @@ use std::process::Command;
 
 use bindsmith_tests::{Downstream, cargo, read_tree, repository, run, scratch, write};
 
-use super::{accept_drafts, compile, init};
+use super::{accept_drafts, compile, init, wrappers};
 use crate::generator::bindsmith;
 
 #[test]
@@ -26,7 +26,7 @@ fn an_empty_folder_gets_crates_that_work_with_no_rule_written_by_hand() {
     // Those three start and end the library, and describe a status.
     bindsmith(project, &["regen"]).exits(0).says("widget: 3 generated");
     cargo(&project.join("generated/widget"), "check");
-    assert_eq!(accept_drafts(project, "widget"), 15);
+    assert_eq!(wrappers(&accept_drafts(project, "widget")), 15);
     let rules = fs::read_to_string(project.join("headers/widget/rules.toml")).unwrap();
     let raw: Vec<_> = rules.lines().filter(|line| line.contains("stays raw")).collect();
     insta::assert_snapshot!("what_stays_raw", raw.join("\n"));

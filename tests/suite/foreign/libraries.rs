@@ -1,15 +1,15 @@
-//! Three real libraries that the generator was not written for.
+//! Four real libraries that the generator was not written for.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bindsmith_tests::{
-    Downstream, Subject, append, assert_agreement, assert_lints_pass, examples, repository, run,
-    scratch,
+    Downstream, Subject, append, assert_agreement, assert_lints_pass, cargo, examples, repository,
+    run, scratch,
 };
 
-use super::{accept_drafts, init};
+use super::{accept_drafts, init, wrappers};
 use crate::generator::bindsmith;
 
 fn prefix() -> PathBuf {
@@ -30,6 +30,31 @@ fn assert_gcc_agrees(project: &Path, subject: Subject, fewest_facts: usize) {
     let program =
         Downstream::new(&format!("{name}-facts")).on(&project.join("generated").join(name), &[]);
     assert!(assert_agreement(program, &[subject]).len() >= fewest_facts);
+}
+
+/// Accepts every draft, and counts the functions with this prefix that a program can then reach from
+/// the session.
+fn assert_nearly_all_can_be_called(project: &Path, library: &str, prefix: &str) {
+    let warnings = accept_drafts(project, library).err;
+    let listed = bindsmith(project, &["coverage", "--format", "json"]).exits(0).out;
+    let listed: Vec<serde_json::Value> = serde_json::from_str(&listed).unwrap();
+    let (mut all, mut lacking) = (0, Vec::new());
+    for row in &listed {
+        let function = row["function"].as_str().unwrap();
+        // The wrapper of `f` also serves `f_v2`, if a macro gives `f` that symbol.
+        let mut names =
+            [function].into_iter().chain(function.rsplit_once("_v").map(|(name, _)| name));
+        let is_cut_off = names.any(|name| warnings.contains(&format!("the wrapper of `{name}`")));
+        if function.starts_with(prefix) {
+            all += 1;
+            lacking.extend((row["status"] != "generated" || is_cut_off).then_some(function));
+        }
+    }
+    println!("{library}: {} of {all}, and not {lacking:?}", all - lacking.len());
+    assert!(
+        all > 100 && lacking.len() * 20 <= all,
+        "of {all}, these cannot be called: {lacking:?}"
+    );
 }
 
 #[test]
@@ -61,7 +86,7 @@ fn sqlite_from_debian_is_bound_as_the_tutorial_says() {
     }
     assert_eq!((programs, printed), (2, None));
     assert_gcc_agrees(project, Subject::of(project, "sqlite", "3.40", "sqlite3.h"), 1500);
-    assert!(accept_drafts(project, "sqlite") >= 150);
+    assert!(wrappers(&accept_drafts(project, "sqlite")) >= 150);
     assert_lints_pass(project);
 }
 
@@ -75,10 +100,15 @@ fn libnuma_from_debian_is_called_in_both_elf_versions() {
         .arg(own.join("versions.h"));
     run(init.args(["--", "-I"]).arg(prefix().join("include")).current_dir(project)).exits(0);
     let drafted = fs::read_to_string(&rules).unwrap();
-    assert!(drafted.contains("symbols = [\"numa_node_to_cpus@libnuma_1.2\"]"), "{drafted}");
+    assert!(
+        drafted.contains(
+            "#   functions.numa_node_to_cpus.symbols = [\"numa_node_to_cpus@libnuma_1.2\"]"
+        ),
+        "{drafted}"
+    );
     append(&rules, &fs::read_to_string(own.join("more-rules.toml")).unwrap());
     // Most of the rest take a `struct bitmask`, whose pointer a wrapper would leave null.
-    assert!(accept_drafts(project, "numa") >= 25);
+    assert!(wrappers(&accept_drafts(project, "numa")) >= 25);
 
     let program = Downstream::new("numa-user").on(&project.join("generated/numa"), &[]);
     let printed =
@@ -98,8 +128,18 @@ fn level_zero_from_debian_compiles_and_agrees_with_gcc() {
     let folder = scratch();
     let project = folder.path();
     init(project, "sysman", &prefix().join("include/level_zero/zes_api.h"), &[]).exits(0);
-    assert!(accept_drafts(project, "sysman") >= 175);
+    assert_nearly_all_can_be_called(project, "sysman", "zes");
     assert_gcc_agrees(project, Subject::of(project, "sysman", "1.0", "zes_api.h"), 4000);
     assert_lints_pass(project);
     bindsmith(project, &["regen", "--check"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs NVIDIA's header: run `cargo xtask test`"]
+fn nearly_all_of_nvml_gets_wrappers_from_drafts_alone() {
+    let folder = scratch();
+    let (project, cuda) = (folder.path(), unpack::tools::nvml_stubs("13.1").unwrap());
+    init(project, "nvml", &cuda.join("include/nvml.h"), &[]).exits(0);
+    assert_nearly_all_can_be_called(project, "nvml", "nvml");
+    cargo(&project.join("generated/nvml"), "check");
 }

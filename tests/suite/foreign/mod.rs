@@ -36,11 +36,16 @@ pub fn uncommented(drafts: &str) -> String {
     drafts.lines().map(|line| format!("{}\n", line.strip_prefix("# ").unwrap_or(line))).collect()
 }
 
-/// Appends every draft, ready or not, regenerates, and gives the number of wrappers.
-fn accept_drafts(project: &Path, library: &str) -> usize {
+/// Appends every draft, ready or not, and regenerates.
+fn accept_drafts(project: &Path, library: &str) -> Ran {
     let drafts = uncommented(&bindsmith(project, &["suggest", library]).exits(0).out);
     bindsmith_tests::append(project.join("headers").join(library).join("rules.toml"), &drafts);
     let said = bindsmith(project, &["regen", library]).exits(0);
     assert!(!said.err.contains("may be unsound"), "{}", said.err);
+    said
+}
+
+/// How many functions `regen` says that the safe crate serves.
+fn wrappers(said: &Ran) -> usize {
     said.out.split_once(" generated,").unwrap().0.rsplit(' ').next().unwrap().parse().unwrap()
 }
