@@ -136,7 +136,7 @@ fn level_zero_from_debian_compiles_and_agrees_with_gcc() {
 
 #[test]
 #[ignore = "needs NVIDIA's header: run `cargo xtask test`"]
-fn nearly_all_of_nvml_gets_wrappers_from_drafts_alone() {
+fn nearly_all_of_the_nvml_stubs_header_gets_wrappers_from_drafts_alone() {
     let folder = scratch();
     let (project, cuda) = (folder.path(), unpack::tools::nvml_stubs("13.1").unwrap());
     init(project, "nvml", &cuda.join("include/nvml.h"), &[]).exits(0);

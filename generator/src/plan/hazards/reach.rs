@@ -52,7 +52,11 @@ fn exchange<'s>(types: &BTreeMap<&str, &'s SafeTypeDef>, wrapper: &'s Wrapper) -
     {
         takes.insert(&handle.key);
     }
-    let gives = handles_in(types, interface.outputs.iter().map(|output| &output.ty).collect());
+    // A closure is given its arguments.
+    let closures =
+        interface.inputs.iter().filter(|input| matches!(input.ty, SafeType::Closure { .. }));
+    let given = interface.outputs.iter().chain(closures).flat_map(|value| value.ty.leaves());
+    let gives = handles_in(types, given.collect());
     Exchange { wrapper, takes, gives }
 }
 

@@ -172,7 +172,12 @@ impl Inspection<'_> {
             }
             _ => false,
         };
-        let output = self.wrapper.interface.outputs.iter().find(is_freed)?;
+        let is_borrowed = |output: &ApiValue| match &*output.key {
+            RETURNED if self.rule.borrowed.is_set() => true,
+            key => self.rule.params.rule(key, self.release).value.borrowed.is_set(),
+        };
+        let mut outputs = self.wrapper.interface.outputs.iter().filter(is_freed);
+        let output = outputs.find(|output| !is_borrowed(output))?;
         (self.prototype.verb != Verb::Makes).then_some(())?;
         let what =
             if output.key == RETURNED { "its result".into() } else { format!("`{}`", output.key) };
