@@ -4,6 +4,7 @@ mod cases;
 mod drafts;
 mod init;
 mod libraries;
+mod nvml;
 mod records;
 
 use std::path::Path;

@@ -7,7 +7,7 @@ use super::definition::{Case, PlacedField, TaggedUnion};
 use super::enums;
 use super::safe_type::{Class, Named, SafeType};
 use super::storage::{self, StoredValue};
-use super::struct_history::{FieldMeaning, MergedField, StructHistory};
+use super::struct_history::{FieldMeaning, MergedField, StructHistory, StructVersion};
 use super::values::ValueTyper;
 use crate::model::Type;
 use crate::plan::symbols;
@@ -56,15 +56,32 @@ pub fn of_field(owner: &StructHistory, field: &str) -> Result<TaggedUnion, Probl
         }
     };
     let member = |case: &CaseRule| {
-        let path =
-            case.member.as_ref().map_or(field.into(), |member| format!("{field}.{}", &**member));
-        owner.field_as(&path, FieldMeaning::Original, &case.value)
+        let Some(member) = &case.member else {
+            return owner.field_as(field, FieldMeaning::Original, &case.value);
+        };
+        let path = format!("{field}.{}", &**member);
+        having_member(owner, field, member).field_as(&path, FieldMeaning::Original, &case.value)
     };
     Ok(TaggedUnion {
         cases: plan_cases(context, &tag_type, blamed, field, cases, member)?,
         tag,
         tag_type,
     })
+}
+
+/// The releases whose union in `field` has this member, since unions gain members. If none has, all
+/// are kept, so that reading the member says what is wrong.
+fn having_member<'a>(owner: &StructHistory<'a>, field: &str, member: &str) -> StructHistory<'a> {
+    let has_member = |version: &StructVersion| {
+        let (header, field) = (&owner.context.history.headers[version.release], owner.find(*version, field)?);
+        let Type::Named(union) = header.resolve(&field.ty) else { return None };
+        owner.context.find_field(version.release, union, header.record(&field.ty)?, member)
+    };
+    let mut versions = owner.versions.clone();
+    if owner.reviewed().any(|version| has_member(&version).is_some()) {
+        versions.retain(|version| has_member(version).is_some());
+    }
+    StructHistory { versions, ..*owner }
 }
 
 /// The enum for the parameter `param` of `function`, which has `cases`.
