@@ -20,6 +20,8 @@ pub struct Declared {
     pub text: String,
     /// What the generator read, before any rule.
     pub model: Header,
+    /// The flags with which gcc reads what the generator did.
+    pub flags: Vec<String>,
 }
 
 impl Declared {
@@ -28,7 +30,8 @@ impl Declared {
         let folder = repository().join("headers").join(library).join(release);
         let model = bindsmith::testing::read_header(repository(), library, release);
         let (model, path) = (model.unwrap(), folder.join(format!("{library}.h")));
-        Self { text: fs::read_to_string(&path).unwrap(), path, model }
+        let flags = Vec::from_iter((library == "amdsmi").then(|| "-DENABLE_ESMI_LIB".into()));
+        Self { text: fs::read_to_string(&path).unwrap(), path, model, flags }
     }
 
     fn is_only_a_tag(&self, name: &str) -> bool {

@@ -14,6 +14,7 @@ pub trait Since6_4 {}
 pub trait From7_0To7_14 {}
 pub trait Since7_0 {}
 pub trait Since7_2 {}
+pub trait From7_11To7_12 {}
 pub trait Since7_12 {}
 pub trait Since7_13 {}
 pub trait Since7_14 {}
@@ -57,11 +58,11 @@ release!(
 );
 release!(
     V7_11 => Until7_14, EveryRelease, Until6_2In7_11, Since6_2, Since6_3, Since6_4_1,
-    Since6_4, From7_0To7_14, Since7_0, Since7_2
+    Since6_4, From7_0To7_14, Since7_0, Since7_2, From7_11To7_12
 );
 release!(
     V7_12 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,
-    From7_0To7_14, Since7_0, Since7_2, Since7_12
+    From7_0To7_14, Since7_0, Since7_2, From7_11To7_12, Since7_12
 );
 release!(
     V7_13 => Until7_14, EveryRelease, Since6_2, Since6_3, Since6_4_1, Since6_4,

@@ -111,7 +111,8 @@ const EXPORTS: &[Sign] = &[
         .optional_in(&[only(V7_11)]),
     Sign::new("amdsmi_get_clk_freq", &[ALL]),
     Sign::new("amdsmi_get_clock_info", &[ALL]),
-    Sign::new("amdsmi_get_dfc_ctrl", &[between(V7_11, V7_12)])
+    Sign::new("amdsmi_get_dfc_ctrl", &[since(V7_11)])
+        .optional_in(&[since(V7_13)])
         .only_beside("amdsmi_get_cpu_socket_power"),
     Sign::new("amdsmi_get_dpm_policy", &[ALL]).optional_in(&[since(V6_2)]),
     Sign::new("amdsmi_get_energy_count", &[ALL]),

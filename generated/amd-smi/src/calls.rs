@@ -43,6 +43,75 @@ pub(crate) unsafe fn amdsmi_free_fabric_telemetry(
     unsafe { call.invoke((processor_handle, telemetry)) }
 }
 
+/// `call` is for `Function::amdsmi_get_cpu_current_io_bandwidth`, which is refused on any ABI but that of: all.
+///
+/// # Safety
+///
+/// The arguments must meet the C function's contract.
+#[inline]
+pub(crate) unsafe fn amdsmi_get_cpu_current_io_bandwidth(
+    call: &Call<'_>,
+    processor_handle: usize,
+    link: sys::v10_1::amdsmi_link_id_bw_type_t,
+    io_bw: *mut u32,
+) -> Result<(), Error> {
+    call.require_function(Function::amdsmi_get_cpu_current_io_bandwidth)?;
+    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
+    unsafe { call.invoke((processor_handle, link, io_bw)) }
+}
+
+/// `call` is for `Function::amdsmi_get_cpu_current_xgmi_bw`, which is refused on any ABI but that of: all.
+///
+/// # Safety
+///
+/// The arguments must meet the C function's contract.
+#[inline]
+pub(crate) unsafe fn amdsmi_get_cpu_current_xgmi_bw(
+    call: &Call<'_>,
+    processor_handle: usize,
+    link: sys::v10_1::amdsmi_link_id_bw_type_t,
+    xgmi_bw: *mut u32,
+) -> Result<(), Error> {
+    call.require_function(Function::amdsmi_get_cpu_current_xgmi_bw)?;
+    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
+    unsafe { call.invoke((processor_handle, link, xgmi_bw)) }
+}
+
+/// `call` is for `Function::amdsmi_get_cpu_socket_current_active_freq_limit`, which is refused on any ABI but that of: all.
+///
+/// # Safety
+///
+/// The arguments must meet the C function's contract.
+#[inline]
+pub(crate) unsafe fn amdsmi_get_cpu_socket_current_active_freq_limit(
+    call: &Call<'_>,
+    processor_handle: usize,
+    freq: *mut u16,
+    src_type: *mut *mut c_char,
+) -> Result<(), Error> {
+    call.require_function(Function::amdsmi_get_cpu_socket_current_active_freq_limit)?;
+    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
+    unsafe { call.invoke((processor_handle, freq, src_type)) }
+}
+
+/// `call` is for `Function::amdsmi_get_cpu_svi3_vr_controller_temp`, which is refused on any ABI but that of: 7.13 and later.
+///
+/// # Safety
+///
+/// The arguments must meet the C function's contract.
+#[inline]
+pub(crate) unsafe fn amdsmi_get_cpu_svi3_vr_controller_temp(
+    call: &Call<'_>,
+    processor_handle: usize,
+    rail_selection: *mut u32,
+    rail_index: *mut u32,
+    temp: *mut u32,
+) -> Result<(), Error> {
+    call.require_function(Function::amdsmi_get_cpu_svi3_vr_controller_temp)?;
+    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
+    unsafe { call.invoke((processor_handle, rail_selection, rail_index, temp)) }
+}
+
 /// `call` is for `Function::amdsmi_get_fabric_telemetry_data`, which is refused on any ABI but that of: 7.14 and later.
 ///
 /// # Safety

@@ -1353,6 +1353,212 @@ amdsmi_status_t amdsmi_topo_get_numa_node_number(
 amdsmi_status_t amdsmi_topo_get_p2p_status(
     amdsmi_processor_handle processor_handle_src, amdsmi_processor_handle processor_handle_dst, amdsmi_io_link_type_t *type, amdsmi_p2p_capability_t *cap);
 
+#ifdef ENABLE_ESMI_LIB
+
+typedef void *amdsmi_cpusocket_handle;
+
+typedef struct {
+    uint32_t major;
+    uint32_t minor;
+} amdsmi_hsmp_driver_version_t;
+
+typedef struct {
+    uint8_t debug;
+    uint8_t minor;
+    uint8_t major;
+    uint8_t unused;
+} amdsmi_smu_fw_version_t;
+
+typedef struct {
+    uint32_t max_bw;
+    uint32_t utilized_bw;
+    uint32_t utilized_pct;
+} amdsmi_ddr_bw_metrics_t;
+
+typedef struct {
+    uint8_t range : 3;
+    uint8_t ref_rate : 1;
+} amdsmi_temp_range_refresh_rate_t;
+
+typedef struct {
+    uint16_t power : 15;
+    uint16_t update_rate : 9;
+    uint8_t dimm_addr;
+} amdsmi_dimm_power_t;
+
+typedef struct {
+    uint16_t sensor : 11;
+    uint16_t update_rate : 9;
+    uint8_t dimm_addr;
+    float temp;
+} amdsmi_dimm_thermal_t;
+
+typedef enum {
+    AGG_BW0 = 1,
+    RD_BW0 = 2,
+    WR_BW0 = 4,
+} amdsmi_io_bw_encoding_t;
+
+typedef struct {
+    amdsmi_io_bw_encoding_t bw_type;
+    char *link_name;
+} amdsmi_link_id_bw_type_t;
+
+typedef struct {
+    uint8_t max_dpm_level;
+    uint8_t min_dpm_level;
+} amdsmi_dpm_level_t;
+
+typedef struct __attribute__((packed)) {
+    uint32_t accumulation_counter;
+    uint32_t max_socket_temperature;
+    uint32_t max_vr_temperature;
+    uint32_t max_hbm_temperature;
+    uint64_t max_socket_temperature_acc;
+    uint64_t max_vr_temperature_acc;
+    uint64_t max_hbm_temperature_acc;
+    uint32_t socket_power_limit;
+    uint32_t max_socket_power_limit;
+    uint32_t socket_power;
+    uint64_t timestamp;
+    uint64_t socket_energy_acc;
+    uint64_t ccd_energy_acc;
+    uint64_t xcd_energy_acc;
+    uint64_t aid_energy_acc;
+    uint64_t hbm_energy_acc;
+    uint32_t cclk_frequency_limit;
+    uint32_t gfxclk_frequency_limit;
+    uint32_t fclk_frequency;
+    uint32_t uclk_frequency;
+    uint32_t socclk_frequency[4];
+    uint32_t vclk_frequency[4];
+    uint32_t dclk_frequency[4];
+    uint32_t lclk_frequency[4];
+    uint64_t gfxclk_frequency_acc[8];
+    uint64_t cclk_frequency_acc[96];
+    uint32_t max_cclk_frequency;
+    uint32_t min_cclk_frequency;
+    uint32_t max_gfxclk_frequency;
+    uint32_t min_gfxclk_frequency;
+    uint32_t fclk_frequency_table[4];
+    uint32_t uclk_frequency_table[4];
+    uint32_t socclk_frequency_table[4];
+    uint32_t vclk_frequency_table[4];
+    uint32_t dclk_frequency_table[4];
+    uint32_t lclk_frequency_table[4];
+    uint32_t max_lclk_dpm_range;
+    uint32_t min_lclk_dpm_range;
+    uint32_t xgmi_width;
+    uint32_t xgmi_bitrate;
+    uint64_t xgmi_read_bandwidth_acc[8];
+    uint64_t xgmi_write_bandwidth_acc[8];
+    uint32_t socket_c0_residency;
+    uint32_t socket_gfx_busy;
+    uint32_t dram_bandwidth_utilization;
+    uint64_t socket_c0_residency_acc;
+    uint64_t socket_gfx_busy_acc;
+    uint64_t dram_bandwidth_acc;
+    uint32_t max_dram_bandwidth;
+    uint64_t dram_bandwidth_utilization_acc;
+    uint64_t pcie_bandwidth_acc[4];
+    uint32_t prochot_residency_acc;
+    uint32_t ppt_residency_acc;
+    uint32_t socket_thm_residency_acc;
+    uint32_t vr_thm_residency_acc;
+    uint32_t hbm_thm_residency_acc;
+    uint32_t spare;
+    uint32_t gfxclk_frequency[8];
+} amdsmi_hsmp_metrics_table_t;
+
+amdsmi_status_t amdsmi_get_cpu_handles(
+    uint32_t *cpu_count, amdsmi_processor_handle *processor_handles);
+amdsmi_status_t amdsmi_get_processor_info(
+    amdsmi_processor_handle processor_handle, size_t len, char *name);
+amdsmi_status_t amdsmi_get_processor_count_from_handles(
+    amdsmi_processor_handle *processor_handles,
+    uint32_t *processor_count,
+    uint32_t *nr_cpusockets,
+    uint32_t *nr_cpucores,
+    uint32_t *nr_gpus);
+amdsmi_status_t amdsmi_get_processor_handles_by_type(
+    amdsmi_socket_handle socket_handle,
+    processor_type_t processor_type,
+    amdsmi_processor_handle *processor_handles,
+    uint32_t *processor_count);
+amdsmi_status_t amdsmi_get_cpucore_handles(
+    uint32_t *cores_count, amdsmi_processor_handle *processor_handles);
+amdsmi_status_t amdsmi_get_cpu_core_energy(
+    amdsmi_processor_handle processor_handle, uint64_t *penergy);
+amdsmi_status_t amdsmi_get_cpu_socket_energy(
+    amdsmi_processor_handle processor_handle, uint64_t *penergy);
+amdsmi_status_t amdsmi_get_threads_per_core(uint32_t *threads_per_core);
+amdsmi_status_t amdsmi_get_cpu_hsmp_driver_version(
+    amdsmi_processor_handle processor_handle, amdsmi_hsmp_driver_version_t *amdsmi_hsmp_driver_ver);
+amdsmi_status_t amdsmi_get_cpu_smu_fw_version(
+    amdsmi_processor_handle processor_handle, amdsmi_smu_fw_version_t *amdsmi_smu_fw);
+amdsmi_status_t amdsmi_get_cpu_hsmp_proto_ver(
+    amdsmi_processor_handle processor_handle, uint32_t *proto_ver);
+amdsmi_status_t amdsmi_get_cpu_prochot_status(
+    amdsmi_processor_handle processor_handle, uint32_t *prochot);
+amdsmi_status_t amdsmi_get_cpu_fclk_mclk(
+    amdsmi_processor_handle processor_handle, uint32_t *fclk, uint32_t *mclk);
+amdsmi_status_t amdsmi_get_cpu_cclk_limit(amdsmi_processor_handle processor_handle, uint32_t *cclk);
+amdsmi_status_t amdsmi_get_cpu_socket_current_active_freq_limit(
+    amdsmi_processor_handle processor_handle, uint16_t *freq, char **src_type);
+amdsmi_status_t amdsmi_get_cpu_socket_freq_range(
+    amdsmi_processor_handle processor_handle, uint16_t *fmax, uint16_t *fmin);
+amdsmi_status_t amdsmi_get_cpu_core_current_freq_limit(
+    amdsmi_processor_handle processor_handle, uint32_t *freq);
+amdsmi_status_t amdsmi_get_cpu_core_boostlimit(
+    amdsmi_processor_handle processor_handle, uint32_t *pboostlimit);
+amdsmi_status_t amdsmi_get_cpu_socket_c0_residency(
+    amdsmi_processor_handle processor_handle, uint32_t *pc0_residency);
+amdsmi_status_t amdsmi_set_cpu_core_boostlimit(
+    amdsmi_processor_handle processor_handle, uint32_t boostlimit);
+amdsmi_status_t amdsmi_set_cpu_socket_boostlimit(
+    amdsmi_processor_handle processor_handle, uint32_t boostlimit);
+amdsmi_status_t amdsmi_get_cpu_ddr_bw(
+    amdsmi_processor_handle processor_handle, amdsmi_ddr_bw_metrics_t *ddr_bw);
+amdsmi_status_t amdsmi_get_cpu_socket_temperature(
+    amdsmi_processor_handle processor_handle, uint32_t *ptmon);
+amdsmi_status_t amdsmi_get_cpu_dimm_temp_range_and_refresh_rate(
+    amdsmi_processor_handle processor_handle,
+    uint8_t dimm_addr,
+    amdsmi_temp_range_refresh_rate_t *rate);
+amdsmi_status_t amdsmi_get_cpu_dimm_power_consumption(
+    amdsmi_processor_handle processor_handle, uint8_t dimm_addr, amdsmi_dimm_power_t *dimm_pow);
+amdsmi_status_t amdsmi_get_cpu_dimm_thermal_sensor(
+    amdsmi_processor_handle processor_handle, uint8_t dimm_addr, amdsmi_dimm_thermal_t *dimm_temp);
+amdsmi_status_t amdsmi_set_cpu_xgmi_width(
+    amdsmi_processor_handle processor_handle, uint8_t min, uint8_t max);
+amdsmi_status_t amdsmi_set_cpu_gmi3_link_width_range(
+    amdsmi_processor_handle processor_handle, uint8_t min_link_width, uint8_t max_link_width);
+amdsmi_status_t amdsmi_cpu_apb_enable(amdsmi_processor_handle processor_handle);
+amdsmi_status_t amdsmi_cpu_apb_disable(amdsmi_processor_handle processor_handle, uint8_t pstate);
+amdsmi_status_t amdsmi_set_cpu_socket_lclk_dpm_level(
+    amdsmi_processor_handle processor_handle, uint8_t nbio_id, uint8_t min, uint8_t max);
+amdsmi_status_t amdsmi_get_cpu_socket_lclk_dpm_level(
+    amdsmi_processor_handle processor_handle, uint8_t nbio_id, amdsmi_dpm_level_t *nbio);
+amdsmi_status_t amdsmi_set_cpu_pcie_link_rate(
+    amdsmi_processor_handle processor_handle, uint8_t rate_ctrl, uint8_t *prev_mode);
+amdsmi_status_t amdsmi_set_cpu_df_pstate_range(
+    amdsmi_processor_handle processor_handle, uint8_t max_pstate, uint8_t min_pstate);
+amdsmi_status_t amdsmi_get_cpu_current_io_bandwidth(
+    amdsmi_processor_handle processor_handle, amdsmi_link_id_bw_type_t link, uint32_t *io_bw);
+amdsmi_status_t amdsmi_get_cpu_current_xgmi_bw(
+    amdsmi_processor_handle processor_handle, amdsmi_link_id_bw_type_t link, uint32_t *xgmi_bw);
+amdsmi_status_t amdsmi_get_hsmp_metrics_table_version(
+    amdsmi_processor_handle processor_handle, uint32_t *metrics_version);
+amdsmi_status_t amdsmi_get_hsmp_metrics_table(
+    amdsmi_processor_handle processor_handle, amdsmi_hsmp_metrics_table_t *metrics_table);
+amdsmi_status_t amdsmi_first_online_core_on_cpu_socket(
+    amdsmi_processor_handle processor_handle, uint32_t *pcore_ind);
+amdsmi_status_t amdsmi_get_cpu_family(uint32_t *cpu_family);
+amdsmi_status_t amdsmi_get_cpu_model(uint32_t *cpu_model);
+amdsmi_status_t amdsmi_get_esmi_err_msg(amdsmi_status_t status, const char **status_string);
+
+#endif
+
 #ifdef __cplusplus
 }
 #endif

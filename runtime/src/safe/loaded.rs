@@ -187,7 +187,9 @@ impl LifecycleGuard {
 
     fn start(&self, shim: &Shim, api: &'static Api, flags: u64) -> Result<RunningApi, Error> {
         let release = shim.release();
-        let needs = api.needs.as_ref().map_or(Ok(()), |needs| needs.check(release));
+        // The precondition is for the devices that the usual flags ask for.
+        let needs = api.needs.as_ref().filter(|_| flags & api.flags == api.flags);
+        let needs = needs.map_or(Ok(()), |needs| needs.check(release));
         needs.map_err(|missing| api.no_driver(missing))?;
         let has_claim = lock(&self.library.claim).is_some();
         let claim = (!has_claim).then(|| Claim::new(self.library.handle)).transpose()?;

@@ -60,6 +60,11 @@ pub fn error(kind: ErrorKind, function: &'static str, message: impl Into<String>
     Error::new(kind, message).in_function(function)
 }
 
+/// A failure that a hand-written module finds, in a check that serves several C functions.
+pub fn failure(kind: ErrorKind, message: &str) -> Error {
+    Error::new(kind, message)
+}
+
 /// An argument that a hand-written module rejects, with no C function in sight.
 pub fn rejection(message: String) -> Error {
     Error::new(ErrorKind::InvalidArgument, message)

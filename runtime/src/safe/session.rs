@@ -46,6 +46,20 @@ impl Session {
         Self::start_with_bits(library.with_signatures(api.signatures), api, time_limit, flags)
     }
 
+    /// Like [`Self::start`], with this flag in place of those that `init` otherwise always gets.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::start`].
+    pub unsafe fn start_with_only(
+        library: &Shim,
+        api: &'static Api,
+        flag: impl Encode,
+    ) -> Result<Self, Error> {
+        let flags = flag.encode(library.release())? as u64;
+        Self::start_with_bits(library.with_signatures(api.signatures), api, None, flags)
+    }
+
     fn start_with_bits(
         shim: Shim,
         api: &'static Api,

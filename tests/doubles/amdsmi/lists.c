@@ -143,11 +143,3 @@ amdsmi_status_t amdsmi_get_gpu_process_list_by_pid(
 #endif
 
 /* The setter takes pointers in the releases that have the getter. */
-#ifdef HAS_amdsmi_get_cpu_pwr_efficiency_mode
-amdsmi_status_t amdsmi_set_cpu_pwr_efficiency_mode(
-    amdsmi_processor_handle processor, uint8_t mode, uint32_t *utilization, uint32_t *limit) {
-    TRACE(PROCESSOR, double_argument("mode", mode), double_argument("utilization", *utilization),
-          double_argument("limit", *limit));
-    return double_status();
-}
-#endif

@@ -9,13 +9,16 @@
 
 #if RELEASE == 713 || RELEASE == 714 || RELEASE == 100 || RELEASE == 101
 #define KIND amdsmi_processor_type_t
+#define KINDS double_amdsmi_processor_type_t
 #else
 #define KIND processor_type_t
+#define KINDS double_processor_type_t
 #endif
+enum { GPU = 1, CPU = 2, CORE = 5 };
 
-struct double_handle *double_gpus[2];
+struct double_handle *double_gpus[2], *double_cpu, *double_core;
 int double_open;
-static struct double_handle *sockets[2], *node, *cpu, *core;
+static struct double_handle *sockets[2], *node;
 
 static struct double_handle *new_handle(const char *type, const char *name) {
     struct double_handle *handle = malloc(sizeof *handle);
@@ -28,7 +31,8 @@ amdsmi_status_t amdsmi_init(uint64_t flags) {
     double_require(!node, "no second init, which 6.1 does not count");
     if (double_behaviour("no-driver")) return AMDSMI_STATUS_DRIVER_NOT_LOADED;
     node = new_handle("amdsmi_node_handle", "node");
-    cpu = new_handle("amdsmi_processor_handle", "cpu"), core = new_handle("amdsmi_processor_handle", "core");
+    double_cpu = new_handle("amdsmi_processor_handle", "cpu");
+    double_core = new_handle("amdsmi_processor_handle", "core");
     for (int i = 0; i < 2; i++) {
         sockets[i] = new_handle("amdsmi_socket_handle", i ? "socket1" : "socket0");
         double_gpus[i] = new_handle("amdsmi_processor_handle", i ? "gpu1" : "gpu0");
@@ -45,7 +49,7 @@ static void end(struct double_handle **handle) {
 amdsmi_status_t amdsmi_shut_down(void) {
     TRACE(NOTHING);
     double_require(node && !double_open, "an init before, and nothing left open");
-    end(&node), end(&cpu), end(&core);
+    end(&node), end(&double_cpu), end(&double_core);
     for (int i = 0; i < 2; i++) end(&sockets[i]), end(&double_gpus[i]);
     return OK;
 }
@@ -82,13 +86,13 @@ amdsmi_status_t amdsmi_get_socket_handles(uint32_t *count, amdsmi_socket_handle 
 amdsmi_status_t amdsmi_get_processor_handles(
     amdsmi_socket_handle socket, uint32_t *count, amdsmi_processor_handle *items) {
     TRACE(SOCKET);
-    struct double_handle *all[] = {double_gpus[socket == sockets[1]], cpu, core};
+    struct double_handle *all[] = {double_gpus[socket == sockets[1]], double_cpu, double_core};
     return handles(all, socket == sockets[1] && !double_behaviour("enums") ? 3 : 1, count, items);
 }
 
 amdsmi_status_t amdsmi_get_processor_type(amdsmi_processor_handle processor, KIND *kind) {
     TRACE(PROCESSOR);
-    *kind = double_behaviour("enums") ? 0x7777 : processor == cpu ? 2 : processor == core ? 5 : 1;
+    *kind = double_behaviour("enums") ? 0x7777 : processor == double_cpu ? CPU : processor == double_core ? CORE : GPU;
     return double_status();
 }
 
@@ -149,10 +153,11 @@ amdsmi_status_t amdsmi_get_nic_processor_handles(
 }
 #endif
 
-#ifdef HAS_amdsmi_get_processor_handles_by_type
 amdsmi_status_t amdsmi_get_processor_handles_by_type(
-    amdsmi_socket_handle socket, amdsmi_processor_type_t kind, amdsmi_processor_handle *items, uint32_t *count) {
-    TRACE(SOCKET, double_enum_argument(double_amdsmi_processor_type_t, kind));
+    amdsmi_socket_handle socket, KIND kind, amdsmi_processor_handle *items, uint32_t *count) {
+    TRACE(SOCKET, double_enum_argument(KINDS, kind));
+    if ((int)kind == CPU) return handles(&double_cpu, socket == sockets[1], count, items);
+    if ((int)kind == CORE) return handles(&double_core, socket == sockets[1], count, items);
     return handles(&double_gpus[socket == sockets[1]], 1, count, items);
 }
 
@@ -163,5 +168,17 @@ amdsmi_status_t amdsmi_get_processor_count_from_handles(
     double_leave();
     *cpus = 0, *cores = 1, *gpus = *count;
     return double_status();
+}
+
+/* Before 7.13 the real ones can abort, so they are left to the generated doubles, whose lists are useless. */
+#ifdef HAS_amdsmi_get_cpu_dfc_ctrl
+amdsmi_status_t amdsmi_get_cpu_handles(uint32_t *count, amdsmi_processor_handle *items) {
+    TRACE(NOTHING);
+    return handles(&double_cpu, 1, count, items);
+}
+
+amdsmi_status_t amdsmi_get_cpucore_handles(uint32_t *count, amdsmi_processor_handle *items) {
+    TRACE(NOTHING);
+    return handles(&double_core, 1, count, items);
 }
 #endif

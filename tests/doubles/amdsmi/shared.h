@@ -7,6 +7,6 @@
 #define LIST(...) (DOUBLE_LIST(__VA_ARGS__) ? double_status() : AMDSMI_STATUS_INSUFFICIENT_SIZE)
 
 /* Two sockets with a GPU each, made anew by each init. The second also has a CPU and a core. */
-extern struct double_handle *double_gpus[2];
+extern struct double_handle *double_gpus[2], *double_cpu, *double_core;
 /* Counters, watches and trees, none of which may be left at shutdown. */
 extern int double_open;

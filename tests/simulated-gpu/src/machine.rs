@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 use unpack::{entries, library_path_with, output};
 
-use crate::{Unpacked, sysfs};
+use crate::{Unpacked, cpus, sysfs};
 
 const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
 
@@ -40,6 +40,11 @@ impl Machine {
         Self { uid, ..self }
     }
 
+    /// Gives it two CPUs in place of the host's, each with two cores of two threads.
+    pub fn with_two_cpus(self) -> Result<Self> {
+        cpus::write(self.root.path()).map(|()| self)
+    }
+
     /// Fails, with the reason, where the system does not allow the namespaces that this needs.
     pub fn check() -> Result<()> {
         let outcome = output(&mut Self::new("")?.command(None, "true")?);
@@ -64,7 +69,9 @@ impl Machine {
             command.arg("--ro-bind").arg(process).arg(own);
         }
         for real in ["/sys/devices/system", "/sys/fs/cgroup"] {
-            command.args(["--ro-bind-try", real, real]);
+            if !root.join(&real[1..]).exists() {
+                command.args(["--ro-bind-try", real, real]);
+            }
         }
         install(&mut command, &Vec::from_iter(libraries))?;
         command.arg("--").arg(program);

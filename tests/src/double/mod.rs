@@ -50,7 +50,8 @@ impl Double {
     /// A double that exports every function which the release declares.
     pub fn new(library: &'static str, release: &str) -> Self {
         let header = Declared::new(library, release);
-        let flags = vec![format!("-DRELEASE={}", number(release))];
+        let mut flags = vec![format!("-DRELEASE={}", number(release))];
+        flags.extend(header.flags.clone());
         let companions: &[_] = match library {
             "rdc" => &[("rdc-back-end.c", "librdc.so"), ("rdc-back-end.c", "librdc_client.so")],
             "libsmctrl" => &[("cuda.c", "libcuda.so.1")],
@@ -77,8 +78,19 @@ impl Double {
     /// A double that matches AMD's build of this release of AMD SMI, with CPU support. It reports
     /// its header's version.
     pub fn amdsmi(release: &str) -> Self {
-        let has_sign = ["7.11", "7.12"].contains(&release);
-        Self::new("amdsmi", release).with_undeclared(has_sign.then_some("amdsmi_get_dfc_ctrl"))
+        Self::new("amdsmi", release)
+    }
+
+    /// Makes a double of AMD SMI match a build without CPU support. That lacks what the header
+    /// declares for CPUs alone, and also the CPU power functions, which it declares for every build.
+    pub fn without_cpu_support(self) -> Self {
+        let (_, for_cpus) = self.header.text.split_once("#ifdef ENABLE_ESMI_LIB").unwrap();
+        let mut functions = self.functions();
+        functions.retain(|name| {
+            for_cpus.contains(&format!(" {name}("))
+                || name.contains("_cpu_") && name != "amdsmi_get_cpu_affinity_with_scope"
+        });
+        self.without(functions)
     }
 
     /// Sets the version that it reports.

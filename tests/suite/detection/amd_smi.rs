@@ -1,7 +1,7 @@
 //! AMD SMI's releases, on doubles that have the recorded exports of real builds where there are any.
 
 use amd_smi::units::{Microwatts, Millicelsius};
-use amd_smi::{AmdSmi, Error, ErrorKind, LinkType, Processor, ProcessorKind, sys};
+use amd_smi::{AmdSmi, Error, ErrorKind, LinkType, Processor, sys};
 use bindsmith_tests::{Built, Double, releases};
 
 fn open(double: &Built, stated: Option<&str>) -> Result<AmdSmi, Error> {
@@ -22,9 +22,7 @@ fn start(double: Double) -> (String, Processor, Built) {
 }
 
 fn cpu_of(double: &Built) -> Processor {
-    let sockets = open(double, None).unwrap().sockets().unwrap();
-    let mut all = sockets.iter().flat_map(|socket| socket.processors().unwrap());
-    all.find(|processor| processor.kind() == Ok(ProcessorKind::Cpu)).unwrap()
+    open(double, None).unwrap().cpus().unwrap().remove(0)
 }
 
 /// These are the values that `doubles/amdsmi/known-values.c` writes by name.
@@ -69,7 +67,7 @@ fn one_binary_reads_links_heat_and_power_on_every_release() {
 
 #[test]
 fn without_their_cpu_part_7_2_and_7_11_are_refused_or_right() {
-    let without_cpu = Double::amdsmi("7.2").without(["amdsmi_get_cpu_socket_power"]);
+    let without_cpu = Double::amdsmi("7.2").without_cpu_support();
     for (release, double) in
         [("7.11", Double::amdsmi("7.11").with_recorded_exports()), ("7.2", without_cpu)]
     {
@@ -78,6 +76,33 @@ fn without_their_cpu_part_7_2_and_7_11_are_refused_or_right() {
         assert_refused(gpu.link_metrics());
         assert_right_heat_and_power(&gpu);
         assert_right_links(&open(&double, Some(release)).unwrap().gpus().unwrap()[0]);
+    }
+}
+
+#[test]
+fn a_build_without_cpu_support_is_its_release_and_lacks_the_cpu_calls() {
+    // The recorded builds of 7.9 and 7.13 have none.
+    let recorded = |release| (release, Double::amdsmi(release).with_recorded_exports());
+    let made = |release| (release, Double::amdsmi(release).without_cpu_support());
+    for (release, double) in
+        [made("6.1"), made("6.4"), recorded("7.9"), made("7.12"), recorded("7.13"), made("10.1")]
+    {
+        let (shown, gpu, double) = start(double);
+        assert_eq!(shown, release);
+        assert_right_heat_and_power(&gpu);
+        let smi = open(&double, None).unwrap();
+        let errors = [
+            smi.cpus().err(),
+            smi.cpu_cores().err(),
+            smi.cpu_family().err(),
+            smi.cpu_count().err(),
+            gpu.cpu_power().err(),
+            gpu.cpu_metrics().err(),
+            gpu.core_boost_limit().err(),
+            gpu.cpu_io_megabits_per_second("P0").err(),
+        ];
+        let kinds = errors.map(|error| error.map(|error| error.kind()));
+        assert_eq!(kinds, [Some(ErrorKind::NotInRelease); 8], "{release}");
     }
 }
 
@@ -131,6 +156,8 @@ fn a_function_whose_signature_has_changed_is_not_called_between_releases() {
     let cpu = cpu_of(&double);
     assert_eq!(shown, "7.12 to 7.13");
     assert_refused(cpu.cpu_power());
+    assert_refused(cpu.cpu_and_dimm_power_cap());
+    assert_refused(cpu.set_cpu_fabric_states(2, 0));
     cpu.cpu_rail_power().unwrap();
 
     // This function's signature changes in 7.13, far from this gap, and it is still refused.

@@ -10,8 +10,19 @@ use crate::generator::bindsmith;
 const SUPERSEDED: [&str; 2] = ["rsmi_dev_perf_level_set", "rsmi_dev_overdrive_level_set"];
 /// The first never writes its result. The second describes failures, and there are none.
 const UNUSED: [&str; 2] = ["rsmi_dev_activity_avg_mm_get", "rsmi_status_string"];
-/// In this release the function returns its text, and in later ones a status, so it is refused.
-const REFUSED: (&str, &str) = ("7.14", "amdsmi_fabric_telem_id_to_string");
+
+/// Whether a release has this function in a form that the crate does not call.
+fn is_avoided(release: &str, function: &str) -> bool {
+    match function {
+        // In 7.14 it returns its text, and in later releases a status.
+        "amdsmi_fabric_telem_id_to_string" => release == "7.14",
+        // Before 7.13 they can abort.
+        "amdsmi_get_cpu_handles" | "amdsmi_get_cpucore_handles" => {
+            !["7.13", "7.14", "10.0", "10.1"].contains(&release)
+        }
+        _ => false,
+    }
+}
 
 /// Asserts that each release's wrappers call all its functions except `unused`. It returns the
 /// number of releases, and the results.
@@ -34,9 +45,8 @@ fn survey_all(
         let transcript = survey(&double.build(), "", under_valgrind);
         let reached = transcript.functions();
         unreached.retain(|function| !reached.contains(&**function) && !is_skipped(function));
-        unreached.retain(|function| {
-            !unused.contains(&&**function) && (&*release, &**function) != REFUSED
-        });
+        unreached
+            .retain(|function| !unused.contains(&&**function) && !is_avoided(&release, function));
         assert_eq!(unreached, [""; 0], "no wrapper called these on {release}");
         assert_eq!(*transcript.result("release"), release);
         runs.push((release, transcript));

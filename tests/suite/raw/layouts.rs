@@ -49,7 +49,7 @@ fn gcc_agrees_with_rust_on_every_release() {
         for release in releases(library) {
             let header = Declared::new(library, &release);
             assert_complete(&header);
-            let Declared { path, mut model, .. } = header;
+            let Declared { path, mut model, flags, .. } = header;
             for definition in model.types.values_mut() {
                 let TypeKind::Record(record) = &mut definition.kind else { continue };
                 let renamed =
@@ -59,13 +59,7 @@ fn gcc_agrees_with_rust_on_every_release() {
             let numbers = release.split(['-', '.']).filter_map(|part| part.parse::<u32>().ok());
             let numbers: Vec<_> = numbers.map(|number| number.to_string()).collect();
             let module = format!("{name}::v{}", numbers.join("_")).replace('-', "_");
-            subjects.push(Subject {
-                path,
-                model,
-                module,
-                has_compilers_types: false,
-                flags: Vec::new(),
-            });
+            subjects.push(Subject { path, model, module, has_compilers_types: false, flags });
         }
     }
     assert_eq!(subjects.len(), 41);

@@ -69,6 +69,15 @@ impl Case {
 
     /// Like [`Self::on`], with a C file of `doubles/` preloaded.
     fn on_with_preloaded(self, node: &str, source: &str, body: impl FnOnce()) {
+        self.on_custom_machine_with_preloaded(|| Machine::new(node).unwrap(), source, body);
+    }
+
+    fn on_custom_machine_with_preloaded(
+        self,
+        machine: impl FnOnce() -> Machine,
+        source: &str,
+        body: impl FnOnce(),
+    ) {
         let folder = scratch();
         let preload = |command: &mut Command| {
             let (file, doubles) =
@@ -77,7 +86,7 @@ impl Case {
             run(cc.args(["-shared", "-fPIC", "-o"]).arg(&file).arg(doubles.join(source))).exits(0);
             command.env("LD_PRELOAD", file);
         };
-        self.on_custom_machine(|| Machine::new(node).unwrap(), preload, body);
+        self.on_custom_machine(machine, preload, body);
     }
 
     /// The command that runs this test again inside a simulated machine.
@@ -204,6 +213,7 @@ cases!([
 });
 
 cases!([only_amd_smi_10_1: "amd-smi-10.1", "10.1", None;] {
+    amd::cpus => the_newest_epyc_has_the_calls_of_7_13,
     amd::corrected => each_of_32_partitions_has_its_own_lock,
     amd::corrected => newer_tables_have_the_firmwares_time_and_every_link,
     amd::corrected => partition_profiles_list_what_was_written,
@@ -243,6 +253,11 @@ cases!([
     amd::corrected => gpus_without_render_nodes_are_told_apart,
     amd::corrected => processes_have_their_own_gpus_values_in_bytes,
     amd::corrected => what_a_gpu_lacks_is_not_supported,
+    amd::cpus => a_command_that_the_firmware_drops_is_an_error,
+    amd::cpus => an_epyc_is_read_and_set_in_the_firmwares_units,
+    amd::cpus => an_mi300a_has_its_metrics_and_energy,
+    amd::cpus => cpus_are_found_with_gpus_or_alone,
+    amd::cpus => no_call_reaches_another_cpu_than_its_own,
     amd::exporter => the_exporter_goes_on_through_a_hung_and_a_lost_gpu,
     amd::events => a_watch_gets_events_and_holds_up_no_other_call,
     amd::expected => every_expected_row_is_reproduced,

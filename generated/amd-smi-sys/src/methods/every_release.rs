@@ -6,14 +6,17 @@ use core::ffi::{c_char, c_void};
 
 use crate::v6_1::{
     amd_metrics_table_header_t, amdsmi_clk_type_t, amdsmi_counter_command_t,
-    amdsmi_counter_value_t, amdsmi_dev_perf_level_t, amdsmi_engine_usage_t,
-    amdsmi_error_count_t, amdsmi_event_group_t, amdsmi_event_handle_t,
-    amdsmi_event_type_t, amdsmi_freq_ind_t, amdsmi_freq_volt_region_t,
-    amdsmi_frequencies_t, amdsmi_gpu_block_t, amdsmi_gpu_cache_info_t,
+    amdsmi_counter_value_t, amdsmi_ddr_bw_metrics_t, amdsmi_dev_perf_level_t,
+    amdsmi_dimm_power_t, amdsmi_dimm_thermal_t, amdsmi_dpm_level_t,
+    amdsmi_engine_usage_t, amdsmi_error_count_t, amdsmi_event_group_t,
+    amdsmi_event_handle_t, amdsmi_event_type_t, amdsmi_freq_ind_t,
+    amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_gpu_block_t,
+    amdsmi_gpu_cache_info_t, amdsmi_hsmp_metrics_table_t, amdsmi_link_id_bw_type_t,
     amdsmi_memory_type_t, amdsmi_pcie_bandwidth_t, amdsmi_power_cap_info_t,
     amdsmi_power_profile_preset_masks_t, amdsmi_power_profile_status_t,
     amdsmi_processor_handle, amdsmi_ras_err_state_t, amdsmi_retired_page_record_t,
-    amdsmi_socket_handle, amdsmi_status_t, amdsmi_temperature_metric_t,
+    amdsmi_smu_fw_version_t, amdsmi_socket_handle, amdsmi_status_t,
+    amdsmi_temp_range_refresh_rate_t, amdsmi_temperature_metric_t,
     amdsmi_temperature_type_t, amdsmi_voltage_metric_t, amdsmi_voltage_type_t,
     amdsmi_vram_usage_t, amdsmi_xgmi_info_t, amdsmi_xgmi_status_t,
 };
@@ -21,6 +24,42 @@ use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
 impl<R: abi::EveryRelease> Shim<R> {
+    #[inline]
+    pub unsafe fn amdsmi_cpu_apb_disable(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pstate: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_cpu_apb_disable, (processor_handle, pstate))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_cpu_apb_enable(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_cpu_apb_enable, (processor_handle,)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_first_online_core_on_cpu_socket(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pcore_ind: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_first_online_core_on_cpu_socket,
+                (processor_handle, pcore_ind),
+            )
+        }
+    }
+
     #[inline]
     pub unsafe fn amdsmi_get_clk_freq(
         &self,
@@ -32,6 +71,386 @@ impl<R: abi::EveryRelease> Shim<R> {
         unsafe {
             self.call(Function::amdsmi_get_clk_freq, (processor_handle, clk_type, f))
         }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_cclk_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        cclk: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_cclk_limit, (processor_handle, cclk))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_core_boostlimit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pboostlimit: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_core_boostlimit,
+                (processor_handle, pboostlimit),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_core_current_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        freq: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_core_current_freq_limit,
+                (processor_handle, freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_core_energy(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        penergy: *mut u64,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_core_energy, (processor_handle, penergy))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_current_io_bandwidth(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        link: amdsmi_link_id_bw_type_t,
+        io_bw: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_current_io_bandwidth,
+                (processor_handle, link, io_bw),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_current_xgmi_bw(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        link: amdsmi_link_id_bw_type_t,
+        xgmi_bw: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_current_xgmi_bw,
+                (processor_handle, link, xgmi_bw),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_ddr_bw(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        ddr_bw: *mut amdsmi_ddr_bw_metrics_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_cpu_ddr_bw, (processor_handle, ddr_bw)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_dimm_power_consumption(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u8,
+        dimm_pow: *mut amdsmi_dimm_power_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_dimm_power_consumption,
+                (processor_handle, dimm_addr, dimm_pow),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_dimm_temp_range_and_refresh_rate(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u8,
+        rate: *mut amdsmi_temp_range_refresh_rate_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_dimm_temp_range_and_refresh_rate,
+                (processor_handle, dimm_addr, rate),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_dimm_thermal_sensor(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u8,
+        dimm_temp: *mut amdsmi_dimm_thermal_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_dimm_thermal_sensor,
+                (processor_handle, dimm_addr, dimm_temp),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_family(
+        &self,
+        cpu_family: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_cpu_family, (cpu_family,)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_fclk_mclk(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        fclk: *mut u32,
+        mclk: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_fclk_mclk, (processor_handle, fclk, mclk))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_hsmp_proto_ver(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        proto_ver: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_hsmp_proto_ver,
+                (processor_handle, proto_ver),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_model(
+        &self,
+        cpu_model: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_cpu_model, (cpu_model,)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_prochot_status(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        prochot: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_prochot_status,
+                (processor_handle, prochot),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_pwr_svi_telemetry_all_rails(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        power: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_pwr_svi_telemetry_all_rails,
+                (processor_handle, power),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_smu_fw_version(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        amdsmi_smu_fw: *mut amdsmi_smu_fw_version_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_smu_fw_version,
+                (processor_handle, amdsmi_smu_fw),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_c0_residency(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pc0_residency: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_c0_residency,
+                (processor_handle, pc0_residency),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_current_active_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        freq: *mut u16,
+        src_type: *mut *mut c_char,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_current_active_freq_limit,
+                (processor_handle, freq, src_type),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_energy(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        penergy: *mut u64,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_energy,
+                (processor_handle, penergy),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_freq_range(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        fmax: *mut u16,
+        fmin: *mut u16,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_freq_range,
+                (processor_handle, fmax, fmin),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_lclk_dpm_level(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        nbio_id: u8,
+        nbio: *mut amdsmi_dpm_level_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_lclk_dpm_level,
+                (processor_handle, nbio_id, nbio),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_power(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        ppower: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_socket_power, (processor_handle, ppower))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_power_cap(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pcap: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_power_cap,
+                (processor_handle, pcap),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_power_cap_max(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pmax: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_power_cap_max,
+                (processor_handle, pmax),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_temperature(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        ptmon: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_socket_temperature,
+                (processor_handle, ptmon),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_esmi_err_msg(
+        &self,
+        status: amdsmi_status_t,
+        status_string: *mut *const c_char,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_esmi_err_msg, (status, status_string)) }
     }
 
     #[inline]
@@ -590,6 +1009,36 @@ impl<R: abi::EveryRelease> Shim<R> {
     }
 
     #[inline]
+    pub unsafe fn amdsmi_get_hsmp_metrics_table(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        metrics_table: *mut amdsmi_hsmp_metrics_table_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_hsmp_metrics_table,
+                (processor_handle, metrics_table),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_hsmp_metrics_table_version(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        metrics_version: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_hsmp_metrics_table_version,
+                (processor_handle, metrics_version),
+            )
+        }
+    }
+
+    #[inline]
     pub unsafe fn amdsmi_get_minmax_bandwidth_between_processors(
         &self,
         processor_handle_src: amdsmi_processor_handle,
@@ -628,6 +1077,24 @@ impl<R: abi::EveryRelease> Shim<R> {
     }
 
     #[inline]
+    pub unsafe fn amdsmi_get_processor_count_from_handles(
+        &self,
+        processor_handles: *mut amdsmi_processor_handle,
+        processor_count: *mut u32,
+        nr_cpusockets: *mut u32,
+        nr_cpucores: *mut u32,
+        nr_gpus: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_processor_count_from_handles,
+                (processor_handles, processor_count, nr_cpusockets, nr_cpucores, nr_gpus),
+            )
+        }
+    }
+
+    #[inline]
     pub unsafe fn amdsmi_get_processor_handles(
         &self,
         socket_handle: amdsmi_socket_handle,
@@ -640,6 +1107,19 @@ impl<R: abi::EveryRelease> Shim<R> {
                 Function::amdsmi_get_processor_handles,
                 (socket_handle, processor_count, processor_handles),
             )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_processor_info(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        len: usize,
+        name: *mut c_char,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_processor_info, (processor_handle, len, name))
         }
     }
 
@@ -864,6 +1344,113 @@ impl<R: abi::EveryRelease> Shim<R> {
                 Function::amdsmi_set_clk_freq,
                 (processor_handle, clk_type, freq_bitmask),
             )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_core_boostlimit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        boostlimit: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_core_boostlimit,
+                (processor_handle, boostlimit),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_gmi3_link_width_range(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        min_link_width: u8,
+        max_link_width: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_gmi3_link_width_range,
+                (processor_handle, min_link_width, max_link_width),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_pcie_link_rate(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        rate_ctrl: u8,
+        prev_mode: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_pcie_link_rate,
+                (processor_handle, rate_ctrl, prev_mode),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_socket_boostlimit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        boostlimit: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_socket_boostlimit,
+                (processor_handle, boostlimit),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_socket_lclk_dpm_level(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        nbio_id: u8,
+        min: u8,
+        max: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_socket_lclk_dpm_level,
+                (processor_handle, nbio_id, min, max),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_socket_power_cap(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        pcap: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_socket_power_cap,
+                (processor_handle, pcap),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_xgmi_width(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        min: u8,
+        max: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_set_cpu_xgmi_width, (processor_handle, min, max))
         }
     }
 

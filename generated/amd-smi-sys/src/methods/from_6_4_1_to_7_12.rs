@@ -23,20 +23,5 @@ for_releases! {
                 )
             }
         }
-
-        #[inline]
-        pub unsafe fn amdsmi_set_cpu_pwr_efficiency_mode(
-            &self,
-            processor_handle: amdsmi_processor_handle,
-            mode: u8,
-        ) -> Result<amdsmi_status_t, Error> {
-            // SAFETY: this is the header's signature, and the caller meets its contract.
-            unsafe {
-                self.call(
-                    Function::amdsmi_set_cpu_pwr_efficiency_mode,
-                    (processor_handle, mode),
-                )
-            }
-        }
     }
 }

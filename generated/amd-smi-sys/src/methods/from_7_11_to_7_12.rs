@@ -4,11 +4,48 @@
 
 use crate::v7_11::{amdsmi_asic_info_t, amdsmi_processor_handle, amdsmi_status_t};
 use crate::signatures::Function;
-use crate::Error;
+use crate::{Error, Shim, abi};
+
+impl<R: abi::From7_11To7_12> Shim<R> {
+    #[inline]
+    pub unsafe fn amdsmi_get_dfc_ctrl(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dfc_ctrl: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_dfc_ctrl, (processor_handle, dfc_ctrl)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_dfc_ctrl(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dfc_ctrl: bool,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_set_dfc_ctrl, (processor_handle, dfc_ctrl)) }
+    }
+}
 
 for_releases! {
     [v7_11, v7_12]
     impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_cpu_rail_isofreq_policy(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            cpurailiso: *mut u8,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_cpu_rail_isofreq_policy,
+                    (processor_handle, cpurailiso),
+                )
+            }
+        }
+
         #[inline]
         pub unsafe fn amdsmi_get_gpu_asic_info(
             &self,
@@ -20,6 +57,21 @@ for_releases! {
                 self.call(
                     Function::amdsmi_get_gpu_asic_info__7_11,
                     (processor_handle, info),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_cpu_rail_isofreq_policy(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            input: u8,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_cpu_rail_isofreq_policy,
+                    (processor_handle, input),
                 )
             }
         }

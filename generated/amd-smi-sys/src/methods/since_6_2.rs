@@ -19,6 +19,15 @@ impl<R: abi::Since6_2> Shim<R> {
     }
 
     #[inline]
+    pub unsafe fn amdsmi_get_threads_per_core(
+        &self,
+        threads_per_core: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_threads_per_core, (threads_per_core,)) }
+    }
+
+    #[inline]
     pub unsafe fn amdsmi_set_soc_pstate(
         &self,
         processor_handle: amdsmi_processor_handle,

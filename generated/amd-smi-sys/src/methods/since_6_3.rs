@@ -12,6 +12,18 @@ use crate::{Error, Shim, abi};
 
 impl<R: abi::Since6_3> Shim<R> {
     #[inline]
+    pub unsafe fn amdsmi_get_cpu_handles(
+        &self,
+        cpu_count: *mut u32,
+        processor_handles: *mut amdsmi_processor_handle,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_handles, (cpu_count, processor_handles))
+        }
+    }
+
+    #[inline]
     pub unsafe fn amdsmi_get_gpu_bad_page_threshold(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -83,6 +95,21 @@ impl<R: abi::Since6_3> Shim<R> {
 for_releases! {
     [v6_3..]
     impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_cpucore_handles(
+            &self,
+            cores_count: *mut u32,
+            processor_handles: *mut amdsmi_processor_handle,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_cpucore_handles__6_3,
+                    (cores_count, processor_handles),
+                )
+            }
+        }
+
         #[inline]
         pub unsafe fn amdsmi_get_energy_count(
             &self,

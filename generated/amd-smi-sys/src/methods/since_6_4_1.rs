@@ -7,67 +7,25 @@ use core::ffi::c_char;
 use crate::v6_4_1::{
     amdsmi_accelerator_partition_profile_config_t,
     amdsmi_accelerator_partition_profile_t, amdsmi_cper_hdr_t, amdsmi_driver_info_t,
-    amdsmi_memory_partition_config_t, amdsmi_memory_partition_type_t, amdsmi_pcie_info_t,
-    amdsmi_processor_handle, amdsmi_status_t, amdsmi_virtualization_mode_t,
-    amdsmi_xgmi_link_status_t,
+    amdsmi_hsmp_driver_version_t, amdsmi_memory_partition_config_t,
+    amdsmi_memory_partition_type_t, amdsmi_pcie_info_t, amdsmi_processor_handle,
+    amdsmi_status_t, amdsmi_virtualization_mode_t, amdsmi_xgmi_link_status_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
 impl<R: abi::Since6_4_1> Shim<R> {
     #[inline]
-    pub unsafe fn amdsmi_get_cpu_pwr_svi_telemetry_all_rails(
+    pub unsafe fn amdsmi_get_cpu_hsmp_driver_version(
         &self,
         processor_handle: amdsmi_processor_handle,
-        power: *mut u32,
+        amdsmi_hsmp_driver_ver: *mut amdsmi_hsmp_driver_version_t,
     ) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(
-                Function::amdsmi_get_cpu_pwr_svi_telemetry_all_rails,
-                (processor_handle, power),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_cpu_socket_power(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        ppower: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_cpu_socket_power, (processor_handle, ppower))
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_cpu_socket_power_cap(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pcap: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_cpu_socket_power_cap,
-                (processor_handle, pcap),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_cpu_socket_power_cap_max(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pmax: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_cpu_socket_power_cap_max,
-                (processor_handle, pmax),
+                Function::amdsmi_get_cpu_hsmp_driver_version,
+                (processor_handle, amdsmi_hsmp_driver_ver),
             )
         }
     }
@@ -186,21 +144,6 @@ impl<R: abi::Since6_4_1> Shim<R> {
             self.call(
                 Function::amdsmi_get_gpu_xgmi_link_status,
                 (processor_handle, link_status),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_set_cpu_socket_power_cap(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        pcap: u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_set_cpu_socket_power_cap,
-                (processor_handle, pcap),
             )
         }
     }

@@ -3,10 +3,11 @@
 //! The methods that are the same in these releases: 7.0 and later.
 
 use crate::v7_0::{
-    amdsmi_affinity_scope_t, amdsmi_bdf_t, amdsmi_board_info_t, amdsmi_dpm_policy_t,
-    amdsmi_evt_notification_data_t, amdsmi_link_type_t, amdsmi_name_value_t,
-    amdsmi_p2p_capability_t, amdsmi_processor_handle, amdsmi_reg_type_t, amdsmi_status_t,
-    amdsmi_version_t, amdsmi_violation_status_t, amdsmi_vram_info_t,
+    amdsmi_affinity_scope_t, amdsmi_bdf_t, amdsmi_board_info_t, amdsmi_cpu_info_t,
+    amdsmi_dpm_policy_t, amdsmi_evt_notification_data_t, amdsmi_link_type_t,
+    amdsmi_name_value_t, amdsmi_p2p_capability_t, amdsmi_processor_handle,
+    amdsmi_reg_type_t, amdsmi_sock_info_t, amdsmi_status_t, amdsmi_version_t,
+    amdsmi_violation_status_t, amdsmi_vram_info_t,
 };
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
@@ -27,6 +28,39 @@ impl<R: abi::Since7_0> Shim<R> {
                 (processor_handle, cpu_set_size, cpu_set, scope),
             )
         }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_cores_per_socket(
+        &self,
+        sock_count: u32,
+        soc_info: *mut amdsmi_sock_info_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_cores_per_socket, (sock_count, soc_info))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_model_name(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        cpu_info: *mut amdsmi_cpu_info_t,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_model_name, (processor_handle, cpu_info))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_socket_count(
+        &self,
+        sock_count: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_cpu_socket_count, (sock_count,)) }
     }
 }
 

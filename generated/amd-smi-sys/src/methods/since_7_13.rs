@@ -2,8 +2,6 @@
 
 //! The methods that are the same in these releases: 7.13 and later.
 
-use core::ffi::c_char;
-
 use crate::v7_13::{
     amdsmi_node_handle, amdsmi_npm_info_t, amdsmi_od_volt_freq_data_t,
     amdsmi_power_info_t, amdsmi_processor_handle, amdsmi_processor_type_t,
@@ -14,6 +12,18 @@ use crate::{Error, Shim, abi};
 
 impl<R: abi::Since7_13> Shim<R> {
     #[inline]
+    pub unsafe fn amdsmi_get_cpu_cc6_enable(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        enabled: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_cc6_enable, (processor_handle, enabled))
+        }
+    }
+
+    #[inline]
     pub unsafe fn amdsmi_get_cpu_core_ccd_power(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -22,6 +32,137 @@ impl<R: abi::Since7_13> Shim<R> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe {
             self.call(Function::amdsmi_get_cpu_core_ccd_power, (processor_handle, power))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_core_eff_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        eff_floor_freq: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_core_eff_floor_freq_limit,
+                (processor_handle, eff_floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_core_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        floor_freq: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_core_floor_freq_limit,
+                (processor_handle, floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_dfc_ctrl(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dfc_ctrl: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_dfc_ctrl, (processor_handle, dfc_ctrl))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_dimm_sb_reg(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u32,
+        lid: u32,
+        reg_offset: u32,
+        reg_space: u32,
+        data: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_dimm_sb_reg,
+                (processor_handle, dimm_addr, lid, reg_offset, reg_space, data),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_eff_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        eff_floor_freq: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_eff_floor_freq_limit,
+                (processor_handle, eff_floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_enabled_commands(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        r_mask: *mut bool,
+        mask0: *mut u32,
+        mask1: *mut u32,
+        mask2: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_enabled_commands,
+                (processor_handle, r_mask, mask0, mask1, mask2),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        floor_freq: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_floor_freq_limit,
+                (processor_handle, floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_freq_range(
+        &self,
+        fmax: *mut u32,
+        fmin: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_cpu_freq_range, (fmax, fmin)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_pc6_enable(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        enabled: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_get_cpu_pc6_enable, (processor_handle, enabled))
         }
     }
 
@@ -43,6 +184,64 @@ impl<R: abi::Since7_13> Shim<R> {
     }
 
     #[inline]
+    pub unsafe fn amdsmi_get_cpu_sdps_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        sdps_limit: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_sdps_limit,
+                (processor_handle, sdps_limit),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_svi3_vr_controller_temp(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        rail_selection: *mut u32,
+        rail_index: *mut u32,
+        temp: *mut u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_svi3_vr_controller_temp,
+                (processor_handle, rail_selection, rail_index, temp),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_tdelta(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        tdelta: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe { self.call(Function::amdsmi_get_cpu_tdelta, (processor_handle, tdelta)) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_get_cpu_xgmi_pstate_range(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        min_pstate: *mut u8,
+        max_pstate: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpu_xgmi_pstate_range,
+                (processor_handle, min_pstate, max_pstate),
+            )
+        }
+    }
+
+    #[inline]
     pub unsafe fn amdsmi_get_gpu_uma_carveout_info(
         &self,
         processor_handle: amdsmi_processor_handle,
@@ -54,54 +253,6 @@ impl<R: abi::Since7_13> Shim<R> {
                 Function::amdsmi_get_gpu_uma_carveout_info,
                 (processor_handle, info),
             )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_processor_count_from_handles(
-        &self,
-        processor_handles: *mut amdsmi_processor_handle,
-        processor_count: *mut u32,
-        nr_cpusockets: *mut u32,
-        nr_cpucores: *mut u32,
-        nr_gpus: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_processor_count_from_handles,
-                (processor_handles, processor_count, nr_cpusockets, nr_cpucores, nr_gpus),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_processor_handles_by_type(
-        &self,
-        socket_handle: amdsmi_socket_handle,
-        processor_type: amdsmi_processor_type_t,
-        processor_handles: *mut amdsmi_processor_handle,
-        processor_count: *mut u32,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(
-                Function::amdsmi_get_processor_handles_by_type,
-                (socket_handle, processor_type, processor_handles, processor_count),
-            )
-        }
-    }
-
-    #[inline]
-    pub unsafe fn amdsmi_get_processor_info(
-        &self,
-        processor_handle: amdsmi_processor_handle,
-        len: usize,
-        name: *mut c_char,
-    ) -> Result<amdsmi_status_t, Error> {
-        // SAFETY: this is the header's signature, and the caller meets its contract.
-        unsafe {
-            self.call(Function::amdsmi_get_processor_info, (processor_handle, len, name))
         }
     }
 
@@ -118,6 +269,152 @@ impl<R: abi::Since7_13> Shim<R> {
     pub unsafe fn amdsmi_reset_ttm_pages_limit(&self) -> Result<amdsmi_status_t, Error> {
         // SAFETY: this is the header's signature, and the caller meets its contract.
         unsafe { self.call(Function::amdsmi_reset_ttm_pages_limit, ()) }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_cc6_enable(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        enable: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_set_cpu_cc6_enable, (processor_handle, enable))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_core_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        floor_freq: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_core_floor_freq_limit,
+                (processor_handle, floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_core_msr_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        msr_floor_freq: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_core_msr_floor_freq_limit,
+                (processor_handle, msr_floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_dfc_ctrl(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dfc_ctrl: *mut u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_set_cpu_dfc_ctrl, (processor_handle, dfc_ctrl))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_dimm_sb_reg(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u32,
+        lid: u32,
+        reg_offset: u32,
+        reg_space: u32,
+        write_data: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_dimm_sb_reg,
+                (processor_handle, dimm_addr, lid, reg_offset, reg_space, write_data),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        floor_freq: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_floor_freq_limit,
+                (processor_handle, floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_msr_floor_freq_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        msr_floor_freq: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_msr_floor_freq_limit,
+                (processor_handle, msr_floor_freq),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_pc6_enable(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        enable: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(Function::amdsmi_set_cpu_pc6_enable, (processor_handle, enable))
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_sdps_limit(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        sdps_limit: u32,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_sdps_limit,
+                (processor_handle, sdps_limit),
+            )
+        }
+    }
+
+    #[inline]
+    pub unsafe fn amdsmi_set_cpu_xgmi_pstate_range(
+        &self,
+        processor_handle: amdsmi_processor_handle,
+        min_pstate: u8,
+        max_pstate: u8,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_set_cpu_xgmi_pstate_range,
+                (processor_handle, min_pstate, max_pstate),
+            )
+        }
     }
 
     #[inline]
@@ -148,6 +445,21 @@ impl<R: abi::Since7_13> Shim<R> {
 for_releases! {
     [v7_13..]
     impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_cpu_rail_isofreq_policy(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            rail_isofreq_policy: *mut u8,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_cpu_rail_isofreq_policy__7_13,
+                    (processor_handle, rail_isofreq_policy),
+                )
+            }
+        }
+
         #[inline]
         pub unsafe fn amdsmi_get_gpu_od_volt_info(
             &self,
@@ -191,6 +503,23 @@ for_releases! {
         }
 
         #[inline]
+        pub unsafe fn amdsmi_get_processor_handles_by_type(
+            &self,
+            socket_handle: amdsmi_socket_handle,
+            processor_type: amdsmi_processor_type_t,
+            processor_handles: *mut amdsmi_processor_handle,
+            processor_count: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_processor_handles_by_type__7_13,
+                    (socket_handle, processor_type, processor_handles, processor_count),
+                )
+            }
+        }
+
+        #[inline]
         pub unsafe fn amdsmi_get_processor_type(
             &self,
             processor_handle: amdsmi_processor_handle,
@@ -201,6 +530,22 @@ for_releases! {
                 self.call(
                     Function::amdsmi_get_processor_type__7_13,
                     (processor_handle, processor_type),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_cpu_df_pstate_range(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            min_pstate: u8,
+            max_pstate: u8,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_cpu_df_pstate_range__7_13,
+                    (processor_handle, min_pstate, max_pstate),
                 )
             }
         }
@@ -218,6 +563,21 @@ for_releases! {
                 self.call(
                     Function::amdsmi_set_cpu_pwr_efficiency_mode__7_13,
                     (processor_handle, power_efficiency_mode, utilization, ppt_limit),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_cpu_rail_isofreq_policy(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            rail_isofreq_policy: *mut bool,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_cpu_rail_isofreq_policy__7_13,
+                    (processor_handle, rail_isofreq_policy),
                 )
             }
         }

@@ -3,9 +3,9 @@
 //! The methods that are the same in these releases: 6.1 to 6.2.
 
 use crate::v6_1::{
-    amdsmi_compute_partition_type_t, amdsmi_evt_notification_data_t,
-    amdsmi_gpu_metrics_t, amdsmi_pcie_info_t, amdsmi_processor_handle, amdsmi_status_t,
-    amdsmi_utilization_counter_t,
+    amdsmi_compute_partition_type_t, amdsmi_cpusocket_handle,
+    amdsmi_evt_notification_data_t, amdsmi_gpu_metrics_t, amdsmi_pcie_info_t,
+    amdsmi_processor_handle, amdsmi_status_t, amdsmi_utilization_counter_t,
 };
 use crate::signatures::Function;
 use crate::Error;
@@ -13,6 +13,22 @@ use crate::Error;
 for_releases! {
     [v6_1, v6_2]
     impl Library {
+        #[inline]
+        pub unsafe fn amdsmi_get_cpucore_handles(
+            &self,
+            socket_handle: amdsmi_cpusocket_handle,
+            processor_count: *mut u32,
+            processor_handles: *mut amdsmi_processor_handle,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_cpucore_handles,
+                    (socket_handle, processor_count, processor_handles),
+                )
+            }
+        }
+
         #[inline]
         pub unsafe fn amdsmi_get_energy_count(
             &self,

@@ -2,11 +2,26 @@
 
 //! The methods that are the same in these releases: 6.1 to 6.2, 7.11.
 
-use crate::v6_1::{amdsmi_processor_handle, amdsmi_status_t};
+use crate::v6_1::{amdsmi_cpusocket_handle, amdsmi_processor_handle, amdsmi_status_t};
 use crate::signatures::Function;
 use crate::{Error, Shim, abi};
 
 impl<R: abi::Until6_2In7_11> Shim<R> {
+    #[inline]
+    pub unsafe fn amdsmi_get_cpusocket_handles(
+        &self,
+        socket_count: *mut u32,
+        socket_handles: *mut amdsmi_cpusocket_handle,
+    ) -> Result<amdsmi_status_t, Error> {
+        // SAFETY: this is the header's signature, and the caller meets its contract.
+        unsafe {
+            self.call(
+                Function::amdsmi_get_cpusocket_handles,
+                (socket_count, socket_handles),
+            )
+        }
+    }
+
     #[inline]
     pub unsafe fn amdsmi_reset_gpu_compute_partition(
         &self,

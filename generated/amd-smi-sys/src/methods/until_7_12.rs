@@ -3,8 +3,8 @@
 //! The methods that are the same in these releases: 6.1 to 7.12.
 
 use crate::v6_1::{
-    amdsmi_od_volt_freq_data_t, amdsmi_processor_handle, amdsmi_status_t,
-    processor_type_t,
+    amdsmi_od_volt_freq_data_t, amdsmi_processor_handle, amdsmi_socket_handle,
+    amdsmi_status_t, processor_type_t,
 };
 use crate::signatures::Function;
 use crate::Error;
@@ -25,6 +25,23 @@ for_releases! {
         }
 
         #[inline]
+        pub unsafe fn amdsmi_get_processor_handles_by_type(
+            &self,
+            socket_handle: amdsmi_socket_handle,
+            processor_type: processor_type_t,
+            processor_handles: *mut amdsmi_processor_handle,
+            processor_count: *mut u32,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_get_processor_handles_by_type,
+                    (socket_handle, processor_type, processor_handles, processor_count),
+                )
+            }
+        }
+
+        #[inline]
         pub unsafe fn amdsmi_get_processor_type(
             &self,
             processor_handle: amdsmi_processor_handle,
@@ -35,6 +52,37 @@ for_releases! {
                 self.call(
                     Function::amdsmi_get_processor_type,
                     (processor_handle, processor_type),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_cpu_df_pstate_range(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            max_pstate: u8,
+            min_pstate: u8,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_cpu_df_pstate_range,
+                    (processor_handle, max_pstate, min_pstate),
+                )
+            }
+        }
+
+        #[inline]
+        pub unsafe fn amdsmi_set_cpu_pwr_efficiency_mode(
+            &self,
+            processor_handle: amdsmi_processor_handle,
+            mode: u8,
+        ) -> Result<amdsmi_status_t, Error> {
+            // SAFETY: this is the header's signature, and the caller meets its contract.
+            unsafe {
+                self.call(
+                    Function::amdsmi_set_cpu_pwr_efficiency_mode,
+                    (processor_handle, mode),
                 )
             }
         }

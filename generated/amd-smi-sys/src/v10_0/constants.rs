@@ -6,12 +6,16 @@ use core::ffi::CStr;
 
 use super::{
     amdsmi_accelerator_partition_mem_alloc_mode_t, amdsmi_clk_limit_type_t,
-    amdsmi_fabric_type_t,
+    amdsmi_fabric_type_t, amdsmi_io_bw_encoding_t,
 };
 
 pub const AMDSMI_LIB_VERSION_MAJOR: i32 = 27;
 pub const AMDSMI_LIB_VERSION_STRING: &CStr = c"27.0.0";
 pub const AMDSMI_MAX_NUMBER_OF_AFIDS_PER_RECORD: i32 = 12;
+pub const AMDSMI_MAX_SVI3_RAIL_INDEX: i32 = 4;
+pub const AMDSMI_MAX_SVI3_RAIL_SELECTION: i32 = 1;
+pub const AMDSMI_POWER_EFFICIENCY_MODE_4: i32 = 4;
+pub const AMDSMI_POWER_EFFICIENCY_MODE_5: i32 = 5;
 
 pub const AMDSMI_ACCELERATOR_PARTITION_MEM_ALLOC_INVALID: amdsmi_accelerator_partition_mem_alloc_mode_t = amdsmi_accelerator_partition_mem_alloc_mode_t(
     0,
@@ -27,3 +31,7 @@ pub const AMDSMI_CLK_LIMIT_MIN: amdsmi_clk_limit_type_t = amdsmi_clk_limit_type_
 pub const AMDSMI_CLK_LIMIT_MAX: amdsmi_clk_limit_type_t = amdsmi_clk_limit_type_t(1);
 
 pub const AMDSMI_FABRIC_TYPE_UALINK: amdsmi_fabric_type_t = amdsmi_fabric_type_t(1);
+
+pub const AMDSMI_AGG_BW0: amdsmi_io_bw_encoding_t = amdsmi_io_bw_encoding_t(1);
+pub const AMDSMI_RD_BW0: amdsmi_io_bw_encoding_t = amdsmi_io_bw_encoding_t(2);
+pub const AMDSMI_WR_BW0: amdsmi_io_bw_encoding_t = amdsmi_io_bw_encoding_t(4);

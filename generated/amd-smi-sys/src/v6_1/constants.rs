@@ -9,13 +9,14 @@ use super::{
     amdsmi_compute_partition_type_t, amdsmi_container_types_t, amdsmi_counter_command_t,
     amdsmi_dev_perf_level_t, amdsmi_event_group_t, amdsmi_event_type_t,
     amdsmi_evt_notification_type_t, amdsmi_freq_ind_t, amdsmi_fw_block_t,
-    amdsmi_gpu_block_t, amdsmi_init_flags_t, amdsmi_io_link_type_t, amdsmi_link_type_t,
-    amdsmi_memory_page_status_t, amdsmi_memory_partition_type_t, amdsmi_memory_type_t,
-    amdsmi_mm_ip_t, amdsmi_power_profile_preset_masks_t, amdsmi_power_type_t,
-    amdsmi_ras_err_state_t, amdsmi_reg_type_t, amdsmi_status_t,
-    amdsmi_temperature_metric_t, amdsmi_temperature_type_t,
-    amdsmi_utilization_counter_type_t, amdsmi_voltage_metric_t, amdsmi_voltage_type_t,
-    amdsmi_vram_type_t, amdsmi_vram_vendor_type_t, amdsmi_xgmi_status_t, processor_type_t,
+    amdsmi_gpu_block_t, amdsmi_init_flags_t, amdsmi_io_bw_encoding_t,
+    amdsmi_io_link_type_t, amdsmi_link_type_t, amdsmi_memory_page_status_t,
+    amdsmi_memory_partition_type_t, amdsmi_memory_type_t, amdsmi_mm_ip_t,
+    amdsmi_power_profile_preset_masks_t, amdsmi_power_type_t, amdsmi_ras_err_state_t,
+    amdsmi_reg_type_t, amdsmi_status_t, amdsmi_temperature_metric_t,
+    amdsmi_temperature_type_t, amdsmi_utilization_counter_type_t,
+    amdsmi_voltage_metric_t, amdsmi_voltage_type_t, amdsmi_vram_type_t,
+    amdsmi_vram_vendor_type_t, amdsmi_xgmi_status_t, processor_type_t,
 };
 
 pub const AMDSMI_DATE_FORMAT: &CStr = c"%04d-%02d-%02d:%02d:%02d:%02d.%03d";
@@ -325,6 +326,10 @@ pub const AMDSMI_INIT_NON_AMD_GPUS: amdsmi_init_flags_t = amdsmi_init_flags_t(8)
 pub const AMDSMI_INIT_ALL_PROCESSORS: amdsmi_init_flags_t = amdsmi_init_flags_t(
     0xffffffff,
 );
+
+pub const AGG_BW0: amdsmi_io_bw_encoding_t = amdsmi_io_bw_encoding_t(1);
+pub const RD_BW0: amdsmi_io_bw_encoding_t = amdsmi_io_bw_encoding_t(2);
+pub const WR_BW0: amdsmi_io_bw_encoding_t = amdsmi_io_bw_encoding_t(4);
 
 pub const AMDSMI_IOLINK_TYPE_UNDEFINED: amdsmi_io_link_type_t = amdsmi_io_link_type_t(0);
 pub const AMDSMI_IOLINK_TYPE_PCIEXPRESS: amdsmi_io_link_type_t = amdsmi_io_link_type_t(

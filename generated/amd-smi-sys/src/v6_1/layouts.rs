@@ -7,18 +7,21 @@ use core::mem::offset_of;
 use super::{
     amd_metrics_table_header_t, amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_bdf_t_fields,
     amdsmi_board_info_t, amdsmi_clk_info_t, amdsmi_counter_value_t,
-    amdsmi_dpm_policy_entry_t, amdsmi_dpm_policy_t, amdsmi_driver_info_t,
-    amdsmi_engine_usage_t, amdsmi_error_count_t, amdsmi_evt_notification_data_t,
-    amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_frequency_range_t,
-    amdsmi_fw_info_t, amdsmi_fw_info_t_fw_info_list, amdsmi_gpu_cache_info_t,
-    amdsmi_gpu_cache_info_t_cache, amdsmi_gpu_metrics_t, amdsmi_link_metrics_t,
+    amdsmi_ddr_bw_metrics_t, amdsmi_dimm_power_t, amdsmi_dimm_thermal_t,
+    amdsmi_dpm_level_t, amdsmi_dpm_policy_entry_t, amdsmi_dpm_policy_t,
+    amdsmi_driver_info_t, amdsmi_engine_usage_t, amdsmi_error_count_t,
+    amdsmi_evt_notification_data_t, amdsmi_freq_volt_region_t, amdsmi_frequencies_t,
+    amdsmi_frequency_range_t, amdsmi_fw_info_t, amdsmi_fw_info_t_fw_info_list,
+    amdsmi_gpu_cache_info_t, amdsmi_gpu_cache_info_t_cache, amdsmi_gpu_metrics_t,
+    amdsmi_hsmp_metrics_table_t, amdsmi_link_id_bw_type_t, amdsmi_link_metrics_t,
     amdsmi_link_metrics_t_links, amdsmi_name_value_t, amdsmi_od_vddc_point_t,
     amdsmi_od_volt_curve_t, amdsmi_od_volt_freq_data_t, amdsmi_pcie_bandwidth_t,
     amdsmi_pcie_info_t, amdsmi_pcie_info_t_pcie_metric, amdsmi_pcie_info_t_pcie_static,
     amdsmi_power_cap_info_t, amdsmi_power_info_t, amdsmi_power_profile_status_t,
     amdsmi_proc_info_t, amdsmi_proc_info_t_engine_usage, amdsmi_proc_info_t_memory_usage,
     amdsmi_process_info_t, amdsmi_range_t, amdsmi_ras_feature_t,
-    amdsmi_retired_page_record_t, amdsmi_utilization_counter_t, amdsmi_vbios_info_t,
+    amdsmi_retired_page_record_t, amdsmi_smu_fw_version_t,
+    amdsmi_temp_range_refresh_rate_t, amdsmi_utilization_counter_t, amdsmi_vbios_info_t,
     amdsmi_version_t, amdsmi_vram_info_t, amdsmi_vram_usage_t, amdsmi_xgmi_info_t,
 };
 
@@ -83,6 +86,34 @@ const _: () = {
     assert!(offset_of!(amdsmi_counter_value_t, value) == 0);
     assert!(offset_of!(amdsmi_counter_value_t, time_enabled) == 8);
     assert!(offset_of!(amdsmi_counter_value_t, time_running) == 16);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_ddr_bw_metrics_t>() == 12);
+    assert!(align_of::<amdsmi_ddr_bw_metrics_t>() == 4);
+    assert!(offset_of!(amdsmi_ddr_bw_metrics_t, max_bw) == 0);
+    assert!(offset_of!(amdsmi_ddr_bw_metrics_t, utilized_bw) == 4);
+    assert!(offset_of!(amdsmi_ddr_bw_metrics_t, utilized_pct) == 8);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_dimm_power_t>() == 6);
+    assert!(align_of::<amdsmi_dimm_power_t>() == 2);
+    assert!(offset_of!(amdsmi_dimm_power_t, dimm_addr) == 4);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_dimm_thermal_t>() == 12);
+    assert!(align_of::<amdsmi_dimm_thermal_t>() == 4);
+    assert!(offset_of!(amdsmi_dimm_thermal_t, dimm_addr) == 4);
+    assert!(offset_of!(amdsmi_dimm_thermal_t, temp) == 8);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_dpm_level_t>() == 2);
+    assert!(align_of::<amdsmi_dpm_level_t>() == 1);
+    assert!(offset_of!(amdsmi_dpm_level_t, max_dpm_level) == 0);
+    assert!(offset_of!(amdsmi_dpm_level_t, min_dpm_level) == 1);
 };
 
 const _: () = {
@@ -254,6 +285,78 @@ const _: () = {
     assert!(offset_of!(amdsmi_gpu_metrics_t, jpeg_activity) == 352);
     assert!(offset_of!(amdsmi_gpu_metrics_t, pcie_nak_sent_count_acc) == 416);
     assert!(offset_of!(amdsmi_gpu_metrics_t, pcie_nak_rcvd_count_acc) == 420);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_hsmp_metrics_table_t>() == 1404);
+    assert!(align_of::<amdsmi_hsmp_metrics_table_t>() == 1);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, accumulation_counter) == 0);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_socket_temperature) == 4);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_vr_temperature) == 8);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_hbm_temperature) == 12);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_socket_temperature_acc) == 16);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_vr_temperature_acc) == 24);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_hbm_temperature_acc) == 32);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_power_limit) == 40);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_socket_power_limit) == 44);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_power) == 48);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, timestamp) == 52);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_energy_acc) == 60);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, ccd_energy_acc) == 68);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, xcd_energy_acc) == 76);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, aid_energy_acc) == 84);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, hbm_energy_acc) == 92);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, cclk_frequency_limit) == 100);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, gfxclk_frequency_limit) == 104);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, fclk_frequency) == 108);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, uclk_frequency) == 112);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socclk_frequency) == 116);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, vclk_frequency) == 132);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, dclk_frequency) == 148);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, lclk_frequency) == 164);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, gfxclk_frequency_acc) == 180);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, cclk_frequency_acc) == 244);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_cclk_frequency) == 1012);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, min_cclk_frequency) == 1016);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_gfxclk_frequency) == 1020);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, min_gfxclk_frequency) == 1024);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, fclk_frequency_table) == 1028);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, uclk_frequency_table) == 1044);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socclk_frequency_table) == 1060);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, vclk_frequency_table) == 1076);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, dclk_frequency_table) == 1092);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, lclk_frequency_table) == 1108);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_lclk_dpm_range) == 1124);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, min_lclk_dpm_range) == 1128);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, xgmi_width) == 1132);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, xgmi_bitrate) == 1136);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, xgmi_read_bandwidth_acc) == 1140);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, xgmi_write_bandwidth_acc) == 1204);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_c0_residency) == 1268);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_gfx_busy) == 1272);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, dram_bandwidth_utilization) == 1276);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_c0_residency_acc) == 1280);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_gfx_busy_acc) == 1288);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, dram_bandwidth_acc) == 1296);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, max_dram_bandwidth) == 1304);
+    assert!(
+        offset_of!(amdsmi_hsmp_metrics_table_t, dram_bandwidth_utilization_acc) == 1308,
+    );
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, pcie_bandwidth_acc) == 1316);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, prochot_residency_acc) == 1348);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, ppt_residency_acc) == 1352);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, socket_thm_residency_acc) == 1356);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, vr_thm_residency_acc) == 1360);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, hbm_thm_residency_acc) == 1364);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, spare) == 1368);
+    assert!(offset_of!(amdsmi_hsmp_metrics_table_t, gfxclk_frequency) == 1372);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_link_id_bw_type_t>() == 16);
+    assert!(align_of::<amdsmi_link_id_bw_type_t>() == 8);
+    assert!(offset_of!(amdsmi_link_id_bw_type_t, bw_type) == 0);
+    assert!(offset_of!(amdsmi_link_id_bw_type_t, link_name) == 8);
 };
 
 const _: () = {
@@ -439,6 +542,20 @@ const _: () = {
     assert!(offset_of!(amdsmi_retired_page_record_t, page_address) == 0);
     assert!(offset_of!(amdsmi_retired_page_record_t, page_size) == 8);
     assert!(offset_of!(amdsmi_retired_page_record_t, status) == 16);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_smu_fw_version_t>() == 4);
+    assert!(align_of::<amdsmi_smu_fw_version_t>() == 1);
+    assert!(offset_of!(amdsmi_smu_fw_version_t, debug) == 0);
+    assert!(offset_of!(amdsmi_smu_fw_version_t, minor) == 1);
+    assert!(offset_of!(amdsmi_smu_fw_version_t, major) == 2);
+    assert!(offset_of!(amdsmi_smu_fw_version_t, unused) == 3);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_temp_range_refresh_rate_t>() == 1);
+    assert!(align_of::<amdsmi_temp_range_refresh_rate_t>() == 1);
 };
 
 const _: () = {

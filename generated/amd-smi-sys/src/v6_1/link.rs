@@ -7,27 +7,43 @@ use core::ffi::{c_char, c_void};
 use super::{
     amd_metrics_table_header_t, amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_board_info_t,
     amdsmi_clk_info_t, amdsmi_clk_type_t, amdsmi_compute_partition_type_t,
-    amdsmi_counter_command_t, amdsmi_counter_value_t, amdsmi_dev_perf_level_t,
-    amdsmi_dpm_policy_t, amdsmi_driver_info_t, amdsmi_engine_usage_t,
-    amdsmi_error_count_t, amdsmi_event_group_t, amdsmi_event_handle_t,
-    amdsmi_event_type_t, amdsmi_evt_notification_data_t, amdsmi_freq_ind_t,
-    amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_fw_info_t,
+    amdsmi_counter_command_t, amdsmi_counter_value_t, amdsmi_cpusocket_handle,
+    amdsmi_ddr_bw_metrics_t, amdsmi_dev_perf_level_t, amdsmi_dimm_power_t,
+    amdsmi_dimm_thermal_t, amdsmi_dpm_level_t, amdsmi_dpm_policy_t, amdsmi_driver_info_t,
+    amdsmi_engine_usage_t, amdsmi_error_count_t, amdsmi_event_group_t,
+    amdsmi_event_handle_t, amdsmi_event_type_t, amdsmi_evt_notification_data_t,
+    amdsmi_freq_ind_t, amdsmi_freq_volt_region_t, amdsmi_frequencies_t, amdsmi_fw_info_t,
     amdsmi_gpu_block_t, amdsmi_gpu_cache_info_t, amdsmi_gpu_metrics_t,
-    amdsmi_io_link_type_t, amdsmi_link_metrics_t, amdsmi_memory_partition_type_t,
-    amdsmi_memory_type_t, amdsmi_name_value_t, amdsmi_od_volt_freq_data_t,
-    amdsmi_pcie_bandwidth_t, amdsmi_pcie_info_t, amdsmi_power_cap_info_t,
-    amdsmi_power_info_t, amdsmi_power_profile_preset_masks_t,
-    amdsmi_power_profile_status_t, amdsmi_proc_info_t, amdsmi_process_info_t,
-    amdsmi_processor_handle, amdsmi_ras_err_state_t, amdsmi_ras_feature_t,
-    amdsmi_reg_type_t, amdsmi_retired_page_record_t, amdsmi_socket_handle,
-    amdsmi_status_t, amdsmi_temperature_metric_t, amdsmi_temperature_type_t,
-    amdsmi_utilization_counter_t, amdsmi_vbios_info_t, amdsmi_version_t,
-    amdsmi_voltage_metric_t, amdsmi_voltage_type_t, amdsmi_vram_info_t,
+    amdsmi_hsmp_metrics_table_t, amdsmi_io_link_type_t, amdsmi_link_id_bw_type_t,
+    amdsmi_link_metrics_t, amdsmi_memory_partition_type_t, amdsmi_memory_type_t,
+    amdsmi_name_value_t, amdsmi_od_volt_freq_data_t, amdsmi_pcie_bandwidth_t,
+    amdsmi_pcie_info_t, amdsmi_power_cap_info_t, amdsmi_power_info_t,
+    amdsmi_power_profile_preset_masks_t, amdsmi_power_profile_status_t,
+    amdsmi_proc_info_t, amdsmi_process_info_t, amdsmi_processor_handle,
+    amdsmi_ras_err_state_t, amdsmi_ras_feature_t, amdsmi_reg_type_t,
+    amdsmi_retired_page_record_t, amdsmi_smu_fw_version_t, amdsmi_socket_handle,
+    amdsmi_status_t, amdsmi_temp_range_refresh_rate_t, amdsmi_temperature_metric_t,
+    amdsmi_temperature_type_t, amdsmi_utilization_counter_t, amdsmi_vbios_info_t,
+    amdsmi_version_t, amdsmi_voltage_metric_t, amdsmi_voltage_type_t, amdsmi_vram_info_t,
     amdsmi_vram_usage_t, amdsmi_xgmi_info_t, amdsmi_xgmi_status_t, processor_type_t,
 };
 
 #[link(name = "amd_smi")]
 unsafe extern "C" {
+    pub fn amdsmi_cpu_apb_disable(
+        processor_handle: amdsmi_processor_handle,
+        pstate: u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_cpu_apb_enable(
+        processor_handle: amdsmi_processor_handle,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_first_online_core_on_cpu_socket(
+        processor_handle: amdsmi_processor_handle,
+        pcore_ind: *mut u32,
+    ) -> amdsmi_status_t;
+
     pub fn amdsmi_get_clk_freq(
         processor_handle: amdsmi_processor_handle,
         clk_type: amdsmi_clk_type_t,
@@ -40,6 +56,150 @@ unsafe extern "C" {
         info: *mut amdsmi_clk_info_t,
     ) -> amdsmi_status_t;
 
+    pub fn amdsmi_get_cpu_cclk_limit(
+        processor_handle: amdsmi_processor_handle,
+        cclk: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_core_boostlimit(
+        processor_handle: amdsmi_processor_handle,
+        pboostlimit: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_core_current_freq_limit(
+        processor_handle: amdsmi_processor_handle,
+        freq: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_core_energy(
+        processor_handle: amdsmi_processor_handle,
+        penergy: *mut u64,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_current_io_bandwidth(
+        processor_handle: amdsmi_processor_handle,
+        link: amdsmi_link_id_bw_type_t,
+        io_bw: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_current_xgmi_bw(
+        processor_handle: amdsmi_processor_handle,
+        link: amdsmi_link_id_bw_type_t,
+        xgmi_bw: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_ddr_bw(
+        processor_handle: amdsmi_processor_handle,
+        ddr_bw: *mut amdsmi_ddr_bw_metrics_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_dimm_power_consumption(
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u8,
+        dimm_pow: *mut amdsmi_dimm_power_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_dimm_temp_range_and_refresh_rate(
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u8,
+        rate: *mut amdsmi_temp_range_refresh_rate_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_dimm_thermal_sensor(
+        processor_handle: amdsmi_processor_handle,
+        dimm_addr: u8,
+        dimm_temp: *mut amdsmi_dimm_thermal_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_family(cpu_family: *mut u32) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_fclk_mclk(
+        processor_handle: amdsmi_processor_handle,
+        fclk: *mut u32,
+        mclk: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_hsmp_proto_ver(
+        processor_handle: amdsmi_processor_handle,
+        proto_ver: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_model(cpu_model: *mut u32) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_prochot_status(
+        processor_handle: amdsmi_processor_handle,
+        prochot: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_pwr_svi_telemetry_all_rails(
+        processor_handle: amdsmi_processor_handle,
+        power: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_smu_fw_version(
+        processor_handle: amdsmi_processor_handle,
+        amdsmi_smu_fw: *mut amdsmi_smu_fw_version_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_c0_residency(
+        processor_handle: amdsmi_processor_handle,
+        pc0_residency: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_current_active_freq_limit(
+        processor_handle: amdsmi_processor_handle,
+        freq: *mut u16,
+        src_type: *mut *mut c_char,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_energy(
+        processor_handle: amdsmi_processor_handle,
+        penergy: *mut u64,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_freq_range(
+        processor_handle: amdsmi_processor_handle,
+        fmax: *mut u16,
+        fmin: *mut u16,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_lclk_dpm_level(
+        processor_handle: amdsmi_processor_handle,
+        nbio_id: u8,
+        nbio: *mut amdsmi_dpm_level_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_power(
+        processor_handle: amdsmi_processor_handle,
+        ppower: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_power_cap(
+        processor_handle: amdsmi_processor_handle,
+        pcap: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_power_cap_max(
+        processor_handle: amdsmi_processor_handle,
+        pmax: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_temperature(
+        processor_handle: amdsmi_processor_handle,
+        ptmon: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpucore_handles(
+        socket_handle: amdsmi_cpusocket_handle,
+        processor_count: *mut u32,
+        processor_handles: *mut amdsmi_processor_handle,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpusocket_handles(
+        socket_count: *mut u32,
+        socket_handles: *mut amdsmi_cpusocket_handle,
+    ) -> amdsmi_status_t;
+
     pub fn amdsmi_get_dpm_policy(
         processor_handle: amdsmi_processor_handle,
         policy: *mut amdsmi_dpm_policy_t,
@@ -50,6 +210,11 @@ unsafe extern "C" {
         power: *mut u64,
         counter_resolution: *mut f32,
         timestamp: *mut u64,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_esmi_err_msg(
+        status: amdsmi_status_t,
+        status_string: *mut *const c_char,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_fw_info(
@@ -351,6 +516,16 @@ unsafe extern "C" {
         len: u32,
     ) -> amdsmi_status_t;
 
+    pub fn amdsmi_get_hsmp_metrics_table(
+        processor_handle: amdsmi_processor_handle,
+        metrics_table: *mut amdsmi_hsmp_metrics_table_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_hsmp_metrics_table_version(
+        processor_handle: amdsmi_processor_handle,
+        metrics_version: *mut u32,
+    ) -> amdsmi_status_t;
+
     pub fn amdsmi_get_lib_version(version: *mut amdsmi_version_t) -> amdsmi_status_t;
 
     pub fn amdsmi_get_link_metrics(
@@ -381,6 +556,14 @@ unsafe extern "C" {
         info: *mut amdsmi_power_info_t,
     ) -> amdsmi_status_t;
 
+    pub fn amdsmi_get_processor_count_from_handles(
+        processor_handles: *mut amdsmi_processor_handle,
+        processor_count: *mut u32,
+        nr_cpusockets: *mut u32,
+        nr_cpucores: *mut u32,
+        nr_gpus: *mut u32,
+    ) -> amdsmi_status_t;
+
     pub fn amdsmi_get_processor_handle_from_bdf(
         bdf: amdsmi_bdf_t,
         processor_handle: *mut amdsmi_processor_handle,
@@ -390,6 +573,19 @@ unsafe extern "C" {
         socket_handle: amdsmi_socket_handle,
         processor_count: *mut u32,
         processor_handles: *mut amdsmi_processor_handle,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_processor_handles_by_type(
+        socket_handle: amdsmi_socket_handle,
+        processor_type: processor_type_t,
+        processor_handles: *mut amdsmi_processor_handle,
+        processor_count: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_processor_info(
+        processor_handle: amdsmi_processor_handle,
+        len: usize,
+        name: *mut c_char,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_processor_type(
@@ -505,6 +701,57 @@ unsafe extern "C" {
         processor_handle: amdsmi_processor_handle,
         clk_type: amdsmi_clk_type_t,
         freq_bitmask: u64,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_core_boostlimit(
+        processor_handle: amdsmi_processor_handle,
+        boostlimit: u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_df_pstate_range(
+        processor_handle: amdsmi_processor_handle,
+        max_pstate: u8,
+        min_pstate: u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_gmi3_link_width_range(
+        processor_handle: amdsmi_processor_handle,
+        min_link_width: u8,
+        max_link_width: u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_pcie_link_rate(
+        processor_handle: amdsmi_processor_handle,
+        rate_ctrl: u8,
+        prev_mode: *mut u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_pwr_efficiency_mode(
+        processor_handle: amdsmi_processor_handle,
+        mode: u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_socket_boostlimit(
+        processor_handle: amdsmi_processor_handle,
+        boostlimit: u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_socket_lclk_dpm_level(
+        processor_handle: amdsmi_processor_handle,
+        nbio_id: u8,
+        min: u8,
+        max: u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_socket_power_cap(
+        processor_handle: amdsmi_processor_handle,
+        pcap: u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_xgmi_width(
+        processor_handle: amdsmi_processor_handle,
+        min: u8,
+        max: u8,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_set_dpm_policy(

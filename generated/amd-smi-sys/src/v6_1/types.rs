@@ -200,9 +200,106 @@ impl Default for amdsmi_counter_value_t {
     }
 }
 
+pub type amdsmi_cpusocket_handle = *mut c_void;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_ddr_bw_metrics_t {
+    pub max_bw: u32,
+    pub utilized_bw: u32,
+    pub utilized_pct: u32,
+}
+
+impl Default for amdsmi_ddr_bw_metrics_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct amdsmi_dev_perf_level_t(pub u32);
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_dimm_power_t {
+    pub _align: [u16; 0],
+    pub _bits_0: [u8; 4],
+    pub dimm_addr: u8,
+}
+
+impl amdsmi_dimm_power_t {
+    pub fn power(&self) -> u16 {
+        bits::get(&self._bits_0, 0, 15, false) as _
+    }
+
+    pub fn set_power(&mut self, value: u16) {
+        bits::set(&mut self._bits_0, 0, 15, value as i128);
+    }
+
+    pub fn update_rate(&self) -> u16 {
+        bits::get(&self._bits_0, 16, 9, false) as _
+    }
+
+    pub fn set_update_rate(&mut self, value: u16) {
+        bits::set(&mut self._bits_0, 16, 9, value as i128);
+    }
+}
+
+impl Default for amdsmi_dimm_power_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_dimm_thermal_t {
+    pub _bits_0: [u8; 4],
+    pub dimm_addr: u8,
+    pub temp: f32,
+}
+
+impl amdsmi_dimm_thermal_t {
+    pub fn sensor(&self) -> u16 {
+        bits::get(&self._bits_0, 0, 11, false) as _
+    }
+
+    pub fn set_sensor(&mut self, value: u16) {
+        bits::set(&mut self._bits_0, 0, 11, value as i128);
+    }
+
+    pub fn update_rate(&self) -> u16 {
+        bits::get(&self._bits_0, 16, 9, false) as _
+    }
+
+    pub fn set_update_rate(&mut self, value: u16) {
+        bits::set(&mut self._bits_0, 16, 9, value as i128);
+    }
+}
+
+impl Default for amdsmi_dimm_thermal_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_dpm_level_t {
+    pub max_dpm_level: u8,
+    pub min_dpm_level: u8,
+}
+
+impl Default for amdsmi_dpm_level_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -513,6 +610,76 @@ impl Default for amdsmi_gpu_metrics_t {
     }
 }
 
+#[repr(C, packed(1))]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_hsmp_metrics_table_t {
+    pub accumulation_counter: u32,
+    pub max_socket_temperature: i32,
+    pub max_vr_temperature: i32,
+    pub max_hbm_temperature: i32,
+    pub max_socket_temperature_acc: i64,
+    pub max_vr_temperature_acc: i64,
+    pub max_hbm_temperature_acc: i64,
+    pub socket_power_limit: u32,
+    pub max_socket_power_limit: u32,
+    pub socket_power: u32,
+    pub timestamp: u64,
+    pub socket_energy_acc: u64,
+    pub ccd_energy_acc: u64,
+    pub xcd_energy_acc: u64,
+    pub aid_energy_acc: u64,
+    pub hbm_energy_acc: u64,
+    pub cclk_frequency_limit: u32,
+    pub gfxclk_frequency_limit: u32,
+    pub fclk_frequency: u32,
+    pub uclk_frequency: u32,
+    pub socclk_frequency: [u32; 4],
+    pub vclk_frequency: [u32; 4],
+    pub dclk_frequency: [u32; 4],
+    pub lclk_frequency: [u32; 4],
+    pub gfxclk_frequency_acc: [u64; 8],
+    pub cclk_frequency_acc: [u64; 96],
+    pub max_cclk_frequency: u32,
+    pub min_cclk_frequency: u32,
+    pub max_gfxclk_frequency: u32,
+    pub min_gfxclk_frequency: u32,
+    pub fclk_frequency_table: [u32; 4],
+    pub uclk_frequency_table: [u32; 4],
+    pub socclk_frequency_table: [u32; 4],
+    pub vclk_frequency_table: [u32; 4],
+    pub dclk_frequency_table: [u32; 4],
+    pub lclk_frequency_table: [u32; 4],
+    pub max_lclk_dpm_range: u32,
+    pub min_lclk_dpm_range: u32,
+    pub xgmi_width: u32,
+    pub xgmi_bitrate: u32,
+    pub xgmi_read_bandwidth_acc: [u64; 8],
+    pub xgmi_write_bandwidth_acc: [u64; 8],
+    pub socket_c0_residency: u32,
+    pub socket_gfx_busy: u32,
+    pub dram_bandwidth_utilization: u32,
+    pub socket_c0_residency_acc: u64,
+    pub socket_gfx_busy_acc: u64,
+    pub dram_bandwidth_acc: u64,
+    pub max_dram_bandwidth: u32,
+    pub dram_bandwidth_utilization_acc: u64,
+    pub pcie_bandwidth_acc: [u64; 4],
+    pub prochot_residency_acc: u32,
+    pub ppt_residency_acc: u32,
+    pub socket_thm_residency_acc: u32,
+    pub vr_thm_residency_acc: u32,
+    pub hbm_thm_residency_acc: u32,
+    pub spare: u32,
+    pub gfxclk_frequency: [u32; 8],
+}
+
+impl Default for amdsmi_hsmp_metrics_table_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct amdsmi_init_flags_t(pub u32);
@@ -533,7 +700,25 @@ impl core::ops::BitOr for amdsmi_init_flags_t {
 
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct amdsmi_io_bw_encoding_t(pub u32);
+
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct amdsmi_io_link_type_t(pub u32);
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_link_id_bw_type_t {
+    pub bw_type: amdsmi_io_bw_encoding_t,
+    pub link_name: *mut c_char,
+}
+
+impl Default for amdsmi_link_id_bw_type_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -912,11 +1097,58 @@ impl Default for amdsmi_retired_page_record_t {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_smu_fw_version_t {
+    pub debug: u8,
+    pub minor: u8,
+    pub major: u8,
+    pub unused: u8,
+}
+
+impl Default for amdsmi_smu_fw_version_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
 pub type amdsmi_socket_handle = *mut c_void;
 
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct amdsmi_status_t(pub u32);
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct amdsmi_temp_range_refresh_rate_t {
+    pub _bits_0: [u8; 1],
+}
+
+impl amdsmi_temp_range_refresh_rate_t {
+    pub fn range(&self) -> u8 {
+        bits::get(&self._bits_0, 0, 3, false) as _
+    }
+
+    pub fn set_range(&mut self, value: u8) {
+        bits::set(&mut self._bits_0, 0, 3, value as i128);
+    }
+
+    pub fn ref_rate(&self) -> u8 {
+        bits::get(&self._bits_0, 3, 1, false) as _
+    }
+
+    pub fn set_ref_rate(&mut self, value: u8) {
+        bits::set(&mut self._bits_0, 3, 1, value as i128);
+    }
+}
+
+impl Default for amdsmi_temp_range_refresh_rate_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
 
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

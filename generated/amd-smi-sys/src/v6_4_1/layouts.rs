@@ -11,11 +11,11 @@ use super::{
     amdsmi_board_info_t, amdsmi_cper_guid_t, amdsmi_cper_hdr_t, amdsmi_cper_timestamp_t,
     amdsmi_cper_valid_bits_t, amdsmi_cper_valid_bits_t_valid_bits, amdsmi_driver_info_t,
     amdsmi_enumeration_info_t, amdsmi_gpu_metrics_t, amdsmi_gpu_xcp_metrics_t,
-    amdsmi_memory_partition_config_t, amdsmi_memory_partition_config_t_numa_range,
-    amdsmi_nps_caps_t, amdsmi_nps_caps_t_nps_flags, amdsmi_pcie_info_t,
-    amdsmi_pcie_info_t_pcie_static, amdsmi_power_info_t, amdsmi_proc_info_t,
-    amdsmi_vbios_info_t, amdsmi_violation_status_t, amdsmi_vram_info_t,
-    amdsmi_xgmi_link_status_t,
+    amdsmi_hsmp_driver_version_t, amdsmi_memory_partition_config_t,
+    amdsmi_memory_partition_config_t_numa_range, amdsmi_nps_caps_t,
+    amdsmi_nps_caps_t_nps_flags, amdsmi_pcie_info_t, amdsmi_pcie_info_t_pcie_static,
+    amdsmi_power_info_t, amdsmi_proc_info_t, amdsmi_vbios_info_t,
+    amdsmi_violation_status_t, amdsmi_vram_info_t, amdsmi_xgmi_link_status_t,
 };
 
 const _: () = {
@@ -254,6 +254,13 @@ const _: () = {
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, vcn_busy) == 96);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, gfx_busy_acc) == 104);
     assert!(offset_of!(amdsmi_gpu_xcp_metrics_t, gfx_below_host_limit_acc) == 168);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_hsmp_driver_version_t>() == 8);
+    assert!(align_of::<amdsmi_hsmp_driver_version_t>() == 4);
+    assert!(offset_of!(amdsmi_hsmp_driver_version_t, major) == 0);
+    assert!(offset_of!(amdsmi_hsmp_driver_version_t, minor) == 4);
 };
 
 const _: () = {

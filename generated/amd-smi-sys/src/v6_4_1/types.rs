@@ -380,6 +380,20 @@ impl Default for amdsmi_gpu_xcp_metrics_t {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
+pub struct amdsmi_hsmp_driver_version_t {
+    pub major: u32,
+    pub minor: u32,
+}
+
+impl Default for amdsmi_hsmp_driver_version_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
 pub struct amdsmi_memory_partition_config_t {
     pub partition_caps: amdsmi_nps_caps_t,
     pub mp_mode: amdsmi_memory_partition_type_t,

@@ -6,7 +6,7 @@ use core::mem::offset_of;
 
 use super::{
     amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_bdf_t_bdf, amdsmi_board_info_t,
-    amdsmi_cpu_util_t, amdsmi_dpm_policy_entry_t, amdsmi_dpm_policy_t,
+    amdsmi_cpu_info_t, amdsmi_cpu_util_t, amdsmi_dpm_policy_entry_t, amdsmi_dpm_policy_t,
     amdsmi_evt_notification_data_t, amdsmi_gpu_metrics_t, amdsmi_gpu_xcp_metrics_t,
     amdsmi_link_metrics_t, amdsmi_link_metrics_t_links, amdsmi_name_value_t,
     amdsmi_power_info_t, amdsmi_process_info_t, amdsmi_sock_info_t, amdsmi_vbios_info_t,
@@ -52,6 +52,29 @@ const _: () = {
     assert!(offset_of!(amdsmi_board_info_t, product_name) == 768);
     assert!(offset_of!(amdsmi_board_info_t, manufacturer_name) == 1024);
     assert!(offset_of!(amdsmi_board_info_t, reserved) == 1280);
+};
+
+const _: () = {
+    assert!(size_of::<amdsmi_cpu_info_t>() == 904);
+    assert!(align_of::<amdsmi_cpu_info_t>() == 8);
+    assert!(offset_of!(amdsmi_cpu_info_t, model_name) == 0);
+    assert!(offset_of!(amdsmi_cpu_info_t, cpu_family_id) == 256);
+    assert!(offset_of!(amdsmi_cpu_info_t, model_id) == 260);
+    assert!(offset_of!(amdsmi_cpu_info_t, threads_per_core) == 264);
+    assert!(offset_of!(amdsmi_cpu_info_t, cores_per_socket) == 268);
+    assert!(offset_of!(amdsmi_cpu_info_t, frequency_boost) == 272);
+    assert!(offset_of!(amdsmi_cpu_info_t, vendor_id) == 276);
+    assert!(offset_of!(amdsmi_cpu_info_t, vendor_name) == 280);
+    assert!(offset_of!(amdsmi_cpu_info_t, subvendor_id) == 536);
+    assert!(offset_of!(amdsmi_cpu_info_t, device_id) == 544);
+    assert!(offset_of!(amdsmi_cpu_info_t, rev_id) == 552);
+    assert!(offset_of!(amdsmi_cpu_info_t, asic_serial) == 556);
+    assert!(offset_of!(amdsmi_cpu_info_t, socket_id) == 812);
+    assert!(offset_of!(amdsmi_cpu_info_t, core_id) == 816);
+    assert!(offset_of!(amdsmi_cpu_info_t, num_of_cpu_cores) == 820);
+    assert!(offset_of!(amdsmi_cpu_info_t, socket_count) == 824);
+    assert!(offset_of!(amdsmi_cpu_info_t, core_count) == 828);
+    assert!(offset_of!(amdsmi_cpu_info_t, reserved) == 832);
 };
 
 const _: () = {

@@ -4,21 +4,36 @@
 
 use super::{
     amdsmi_affinity_scope_t, amdsmi_asic_info_t, amdsmi_bdf_t, amdsmi_board_info_t,
-    amdsmi_dpm_policy_t, amdsmi_evt_notification_data_t, amdsmi_gpu_metrics_t,
-    amdsmi_link_metrics_t, amdsmi_link_type_t, amdsmi_name_value_t,
+    amdsmi_cpu_info_t, amdsmi_dpm_policy_t, amdsmi_evt_notification_data_t,
+    amdsmi_gpu_metrics_t, amdsmi_link_metrics_t, amdsmi_link_type_t, amdsmi_name_value_t,
     amdsmi_p2p_capability_t, amdsmi_power_info_t, amdsmi_process_info_t,
-    amdsmi_processor_handle, amdsmi_reg_type_t, amdsmi_status_t,
+    amdsmi_processor_handle, amdsmi_reg_type_t, amdsmi_sock_info_t, amdsmi_status_t,
     amdsmi_topology_nearest_t, amdsmi_vbios_info_t, amdsmi_version_t,
     amdsmi_violation_status_t, amdsmi_vram_info_t,
 };
 
 pub use crate::v6_1::{
-    amdsmi_get_clk_freq, amdsmi_get_gpu_activity, amdsmi_get_gpu_available_counters,
-    amdsmi_get_gpu_bad_page_info, amdsmi_get_gpu_bdf_id, amdsmi_get_gpu_cache_info,
-    amdsmi_get_gpu_compute_partition, amdsmi_get_gpu_compute_process_gpus,
-    amdsmi_get_gpu_device_uuid, amdsmi_get_gpu_ecc_count, amdsmi_get_gpu_ecc_enabled,
-    amdsmi_get_gpu_ecc_status, amdsmi_get_gpu_fan_rpms, amdsmi_get_gpu_fan_speed,
-    amdsmi_get_gpu_fan_speed_max, amdsmi_get_gpu_id, amdsmi_get_gpu_memory_partition,
+    amdsmi_cpu_apb_disable, amdsmi_cpu_apb_enable,
+    amdsmi_first_online_core_on_cpu_socket, amdsmi_get_clk_freq,
+    amdsmi_get_cpu_cclk_limit, amdsmi_get_cpu_core_boostlimit,
+    amdsmi_get_cpu_core_current_freq_limit, amdsmi_get_cpu_core_energy,
+    amdsmi_get_cpu_current_io_bandwidth, amdsmi_get_cpu_current_xgmi_bw,
+    amdsmi_get_cpu_ddr_bw, amdsmi_get_cpu_dimm_power_consumption,
+    amdsmi_get_cpu_dimm_temp_range_and_refresh_rate, amdsmi_get_cpu_dimm_thermal_sensor,
+    amdsmi_get_cpu_family, amdsmi_get_cpu_fclk_mclk, amdsmi_get_cpu_hsmp_proto_ver,
+    amdsmi_get_cpu_model, amdsmi_get_cpu_prochot_status,
+    amdsmi_get_cpu_pwr_svi_telemetry_all_rails, amdsmi_get_cpu_smu_fw_version,
+    amdsmi_get_cpu_socket_c0_residency, amdsmi_get_cpu_socket_current_active_freq_limit,
+    amdsmi_get_cpu_socket_energy, amdsmi_get_cpu_socket_freq_range,
+    amdsmi_get_cpu_socket_lclk_dpm_level, amdsmi_get_cpu_socket_power,
+    amdsmi_get_cpu_socket_power_cap, amdsmi_get_cpu_socket_power_cap_max,
+    amdsmi_get_cpu_socket_temperature, amdsmi_get_esmi_err_msg, amdsmi_get_gpu_activity,
+    amdsmi_get_gpu_available_counters, amdsmi_get_gpu_bad_page_info,
+    amdsmi_get_gpu_bdf_id, amdsmi_get_gpu_cache_info, amdsmi_get_gpu_compute_partition,
+    amdsmi_get_gpu_compute_process_gpus, amdsmi_get_gpu_device_uuid,
+    amdsmi_get_gpu_ecc_count, amdsmi_get_gpu_ecc_enabled, amdsmi_get_gpu_ecc_status,
+    amdsmi_get_gpu_fan_rpms, amdsmi_get_gpu_fan_speed, amdsmi_get_gpu_fan_speed_max,
+    amdsmi_get_gpu_id, amdsmi_get_gpu_memory_partition,
     amdsmi_get_gpu_memory_reserved_pages, amdsmi_get_gpu_memory_total,
     amdsmi_get_gpu_memory_usage, amdsmi_get_gpu_metrics_header_info,
     amdsmi_get_gpu_od_volt_curve_regions, amdsmi_get_gpu_od_volt_info,
@@ -30,16 +45,24 @@ pub use crate::v6_1::{
     amdsmi_get_gpu_subsystem_id, amdsmi_get_gpu_subsystem_name,
     amdsmi_get_gpu_topo_numa_affinity, amdsmi_get_gpu_total_ecc_count,
     amdsmi_get_gpu_vendor_name, amdsmi_get_gpu_volt_metric, amdsmi_get_gpu_vram_usage,
-    amdsmi_get_gpu_vram_vendor, amdsmi_get_minmax_bandwidth_between_processors,
-    amdsmi_get_power_cap_info, amdsmi_get_processor_handles, amdsmi_get_processor_type,
-    amdsmi_get_socket_handles, amdsmi_get_socket_info, amdsmi_get_temp_metric,
-    amdsmi_get_xgmi_info, amdsmi_gpu_control_counter, amdsmi_gpu_counter_group_supported,
-    amdsmi_gpu_create_counter, amdsmi_gpu_destroy_counter, amdsmi_gpu_read_counter,
-    amdsmi_gpu_xgmi_error_status, amdsmi_init, amdsmi_init_gpu_event_notification,
-    amdsmi_is_P2P_accessible, amdsmi_is_gpu_power_management_enabled, amdsmi_reset_gpu,
-    amdsmi_reset_gpu_fan, amdsmi_reset_gpu_xgmi_error, amdsmi_set_clk_freq,
-    amdsmi_set_gpu_clk_range, amdsmi_set_gpu_event_notification_mask,
-    amdsmi_set_gpu_fan_speed, amdsmi_set_gpu_od_clk_info, amdsmi_set_gpu_od_volt_info,
+    amdsmi_get_gpu_vram_vendor, amdsmi_get_hsmp_metrics_table,
+    amdsmi_get_hsmp_metrics_table_version,
+    amdsmi_get_minmax_bandwidth_between_processors, amdsmi_get_power_cap_info,
+    amdsmi_get_processor_count_from_handles, amdsmi_get_processor_handles,
+    amdsmi_get_processor_handles_by_type, amdsmi_get_processor_info,
+    amdsmi_get_processor_type, amdsmi_get_socket_handles, amdsmi_get_socket_info,
+    amdsmi_get_temp_metric, amdsmi_get_xgmi_info, amdsmi_gpu_control_counter,
+    amdsmi_gpu_counter_group_supported, amdsmi_gpu_create_counter,
+    amdsmi_gpu_destroy_counter, amdsmi_gpu_read_counter, amdsmi_gpu_xgmi_error_status,
+    amdsmi_init, amdsmi_init_gpu_event_notification, amdsmi_is_P2P_accessible,
+    amdsmi_is_gpu_power_management_enabled, amdsmi_reset_gpu, amdsmi_reset_gpu_fan,
+    amdsmi_reset_gpu_xgmi_error, amdsmi_set_clk_freq, amdsmi_set_cpu_core_boostlimit,
+    amdsmi_set_cpu_df_pstate_range, amdsmi_set_cpu_gmi3_link_width_range,
+    amdsmi_set_cpu_pcie_link_rate, amdsmi_set_cpu_pwr_efficiency_mode,
+    amdsmi_set_cpu_socket_boostlimit, amdsmi_set_cpu_socket_lclk_dpm_level,
+    amdsmi_set_cpu_socket_power_cap, amdsmi_set_cpu_xgmi_width, amdsmi_set_gpu_clk_range,
+    amdsmi_set_gpu_event_notification_mask, amdsmi_set_gpu_fan_speed,
+    amdsmi_set_gpu_od_clk_info, amdsmi_set_gpu_od_volt_info,
     amdsmi_set_gpu_overdrive_level, amdsmi_set_gpu_pci_bandwidth,
     amdsmi_set_gpu_perf_determinism_mode, amdsmi_set_gpu_perf_level,
     amdsmi_set_gpu_power_profile, amdsmi_set_gpu_process_isolation, amdsmi_set_power_cap,
@@ -48,26 +71,25 @@ pub use crate::v6_1::{
 };
 
 pub use crate::v6_2::{
-    amdsmi_clean_gpu_local_data, amdsmi_get_clock_info, amdsmi_set_soc_pstate,
+    amdsmi_clean_gpu_local_data, amdsmi_get_clock_info, amdsmi_get_threads_per_core,
+    amdsmi_set_soc_pstate,
 };
 
 pub use crate::v6_3::{
-    amdsmi_get_energy_count, amdsmi_get_gpu_bad_page_threshold, amdsmi_get_gpu_kfd_info,
+    amdsmi_get_cpu_handles, amdsmi_get_cpucore_handles, amdsmi_get_energy_count,
+    amdsmi_get_gpu_bad_page_threshold, amdsmi_get_gpu_kfd_info,
     amdsmi_get_gpu_mem_overdrive_level, amdsmi_get_utilization_count,
     amdsmi_gpu_validate_ras_eeprom, amdsmi_set_gpu_clk_limit,
     amdsmi_set_gpu_compute_partition,
 };
 
 pub use crate::v6_4_1::{
-    amdsmi_get_cpu_pwr_svi_telemetry_all_rails, amdsmi_get_cpu_socket_power,
-    amdsmi_get_cpu_socket_power_cap, amdsmi_get_cpu_socket_power_cap_max,
-    amdsmi_get_gpu_accelerator_partition_profile,
+    amdsmi_get_cpu_hsmp_driver_version, amdsmi_get_gpu_accelerator_partition_profile,
     amdsmi_get_gpu_accelerator_partition_profile_config, amdsmi_get_gpu_busy_percent,
     amdsmi_get_gpu_cper_entries, amdsmi_get_gpu_driver_info,
     amdsmi_get_gpu_enumeration_info, amdsmi_get_gpu_memory_partition_config,
     amdsmi_get_gpu_virtualization_mode, amdsmi_get_gpu_xcd_counter,
     amdsmi_get_gpu_xgmi_link_status, amdsmi_get_pcie_info,
-    amdsmi_set_cpu_pwr_efficiency_mode, amdsmi_set_cpu_socket_power_cap,
     amdsmi_set_gpu_accelerator_partition_profile, amdsmi_set_gpu_memory_partition,
     amdsmi_set_gpu_memory_partition_mode, amdsmi_set_xgmi_plpd,
 };
@@ -84,6 +106,18 @@ unsafe extern "C" {
         cpu_set: *mut u64,
         scope: amdsmi_affinity_scope_t,
     ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_cores_per_socket(
+        sock_count: u32,
+        soc_info: *mut amdsmi_sock_info_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_model_name(
+        processor_handle: amdsmi_processor_handle,
+        cpu_info: *mut amdsmi_cpu_info_t,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_socket_count(sock_count: *mut u32) -> amdsmi_status_t;
 
     pub fn amdsmi_get_gpu_asic_info(
         processor_handle: amdsmi_processor_handle,

@@ -128,6 +128,36 @@ impl Default for amdsmi_board_info_t {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
+pub struct amdsmi_cpu_info_t {
+    pub model_name: [c_char; 256],
+    pub cpu_family_id: u32,
+    pub model_id: u32,
+    pub threads_per_core: u32,
+    pub cores_per_socket: u32,
+    pub frequency_boost: bool,
+    pub vendor_id: u32,
+    pub vendor_name: [c_char; 256],
+    pub subvendor_id: u32,
+    pub device_id: u64,
+    pub rev_id: u32,
+    pub asic_serial: [c_char; 256],
+    pub socket_id: u32,
+    pub core_id: u32,
+    pub num_of_cpu_cores: u32,
+    pub socket_count: u32,
+    pub core_count: u32,
+    pub reserved: [u32; 17],
+}
+
+impl Default for amdsmi_cpu_info_t {
+    fn default() -> Self {
+        // SAFETY: zero is a valid value of every field.
+        unsafe { core::mem::zeroed() }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
 pub struct amdsmi_cpu_util_t {
     pub cpu_util_total: u32,
     pub cpu_util_user: u32,

@@ -10,7 +10,8 @@ use super::{
 };
 
 pub use crate::v6_1::{
-    amdsmi_reset_gpu_compute_partition, amdsmi_reset_gpu_memory_partition,
+    amdsmi_get_cpusocket_handles, amdsmi_reset_gpu_compute_partition,
+    amdsmi_reset_gpu_memory_partition,
 };
 
 #[link(name = "amd_smi")]
@@ -18,6 +19,16 @@ unsafe extern "C" {
     pub fn amdsmi_get_bad_page_threshold(
         processor_handle: amdsmi_processor_handle,
         threshold: *mut u32,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_cpu_rail_isofreq_policy(
+        processor_handle: amdsmi_processor_handle,
+        cpurailiso: *mut u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_get_dfc_ctrl(
+        processor_handle: amdsmi_processor_handle,
+        dfc_ctrl: *mut u8,
     ) -> amdsmi_status_t;
 
     pub fn amdsmi_get_gpu_asic_info(
@@ -58,5 +69,15 @@ unsafe extern "C" {
     pub fn amdsmi_get_processor_handle_from_uuid(
         uuid: *const c_char,
         processor_handle: *mut amdsmi_processor_handle,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_cpu_rail_isofreq_policy(
+        processor_handle: amdsmi_processor_handle,
+        input: u8,
+    ) -> amdsmi_status_t;
+
+    pub fn amdsmi_set_dfc_ctrl(
+        processor_handle: amdsmi_processor_handle,
+        dfc_ctrl: bool,
     ) -> amdsmi_status_t;
 }

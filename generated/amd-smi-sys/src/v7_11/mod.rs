@@ -21,12 +21,14 @@ pub use constants::{
 };
 #[cfg(feature = "link")]
 pub use link::{
-    amdsmi_get_bad_page_threshold, amdsmi_get_gpu_asic_info,
+    amdsmi_get_bad_page_threshold, amdsmi_get_cpu_rail_isofreq_policy,
+    amdsmi_get_cpusocket_handles, amdsmi_get_dfc_ctrl, amdsmi_get_gpu_asic_info,
     amdsmi_get_gpu_ras_feature_info, amdsmi_get_gpu_ras_policy_info,
     amdsmi_get_index_from_processor_handle, amdsmi_get_link_metrics,
     amdsmi_get_processor_bdf, amdsmi_get_processor_handle_from_index,
     amdsmi_get_processor_handle_from_uuid, amdsmi_reset_gpu_compute_partition,
-    amdsmi_reset_gpu_memory_partition,
+    amdsmi_reset_gpu_memory_partition, amdsmi_set_cpu_rail_isofreq_policy,
+    amdsmi_set_dfc_ctrl,
 };
 pub use types::{
     amdsmi_asic_info_t, amdsmi_gpu_ras_policy_info_t,

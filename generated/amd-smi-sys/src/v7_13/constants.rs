@@ -17,6 +17,18 @@ pub const AMDSMI_MAX_NUM_CLKS_PER_AID: i32 = 2;
 pub const AMDSMI_MAX_NUM_CLKS_PER_MID: i32 = 2;
 pub const AMDSMI_MAX_NUM_HBM_STACKS: i32 = 12;
 pub const AMDSMI_MAX_NUM_MID: i32 = 2;
+pub const AMDSMI_MAX_POWER_EFFICIENCY_PPTLIMIT: i32 = 2097151;
+pub const AMDSMI_MAX_POWER_EFFICIENCY_UTIL: i32 = 127;
+pub const AMDSMI_MAX_SPD_DIMM_ADDRESS: i32 = 255;
+pub const AMDSMI_MAX_SPD_LID: i32 = 15;
+pub const AMDSMI_MAX_SPD_REG_OFFSET: i32 = 2047;
+pub const AMDSMI_MAX_SPD_REG_SPACE: i32 = 1;
+pub const AMDSMI_MAX_SPD_WRITE_DATA: i32 = 255;
+pub const AMDSMI_RAIL_INDEX_NONE: u32 = 0xffffffff;
+pub const MAX_SVI3_RAIL_INDEX: i32 = 4;
+pub const MAX_SVI3_RAIL_SELECTION: i32 = 1;
+pub const POWER_EFFICIENCY_MODE_4: i32 = 4;
+pub const POWER_EFFICIENCY_MODE_5: i32 = 5;
 
 pub const AMDSMI_PROCESSOR_TYPE_UNKNOWN: amdsmi_processor_type_t = amdsmi_processor_type_t(
     0,

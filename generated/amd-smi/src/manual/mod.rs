@@ -3,10 +3,14 @@
 //! The hand-written modules, for what no shape expresses.
 
 mod counter;
+mod cpu_answers;
+mod cpu_discovery;
+mod cpu_readings;
 mod energy;
 mod error_records;
 mod events;
 mod fabric;
+mod fixed_point;
 mod folders;
 mod graphics_version;
 mod identity_corrections;
@@ -22,7 +26,8 @@ mod version;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
-    counter::*, energy::*, error_records::*, events::*, fabric::*, folders::*,
+    counter::*, cpu_answers::*, cpu_discovery::*, cpu_readings::*, energy::*,
+    error_records::*, events::*, fabric::*, fixed_point::*, folders::*,
     graphics_version::*, identity_corrections::*, kind_checks::*, link_corrections::*,
     memory_corrections::*, neighbors::*, partition_corrections::*, sensor_corrections::*,
     start::*, table_corrections::*, version::*,

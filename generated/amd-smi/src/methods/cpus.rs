@@ -5,21 +5,91 @@
 use std::ptr;
 
 use bindsmith_runtime::safe::{Kind, at};
-use bindsmith_runtime::table::since;
-use amd_smi_sys::releases::{V6_4_1, V7_13};
+use bindsmith_runtime::table::{ALL, since};
+use amd_smi_sys::releases::V7_13;
 
 use crate::signatures::Function;
 use crate::units::{Microwatts, Percent};
 use crate::{CpuEfficiency, Error, Processor};
 
 impl Processor {
-    /// Reads the power of the die that a core is on. The library numbers each CPU's cores from
-    /// 0, so for a later CPU it reads the first.
+    /// Reads the running total of the energy that a core has used, in microjoules.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_get_cpu_core_energy")]
+    #[inline]
+    pub fn core_microjoules(&self) -> Result<u64, Error> {
+        let outcome = self.uncorrected_core_microjoules();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_core_microjoules(&self) -> Result<u64, Error> {
+        self.is_a_core()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_core_energy)?;
+        let mut penergy: u64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut penergy))? };
+        Ok(penergy)
+    }
+
+    /// Reads the power limit that a CPU shares with its memory modules.
+    ///
+    /// Releases: 7.13 and later.
+    #[doc(alias = "amdsmi_get_cpu_sdps_limit")]
+    #[inline]
+    pub fn cpu_and_dimm_power_cap(&self) -> Result<Microwatts, Error> {
+        let outcome = self.uncorrected_cpu_and_dimm_power_cap();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_and_dimm_power_cap(
+        &self,
+    ) -> Result<Microwatts, Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_sdps_limit)?;
+        let mut sdps_limit: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut sdps_limit))? };
+        call.read(
+            &sdps_limit.to_ne_bytes(),
+            &[at(since(V7_13), 0, Kind::U32).times(1000)],
+        )
+    }
+
+    /// Reads the share of the time for which a CPU's cores are awake, in state C0.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_get_cpu_socket_c0_residency")]
+    #[inline]
+    pub fn cpu_busy_percent(&self) -> Result<Percent, Error> {
+        let outcome = self.uncorrected_cpu_busy_percent();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_busy_percent(&self) -> Result<Percent, Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_socket_c0_residency)?;
+        let mut pc0_residency: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut pc0_residency))? };
+        call.decode(pc0_residency)
+    }
+
+    /// Reads the power of the die that a core is on.
     ///
     /// Releases: 7.13 and later.
     #[doc(alias = "amdsmi_get_cpu_core_ccd_power")]
     #[inline]
     pub fn cpu_die_power(&self) -> Result<Microwatts, Error> {
+        let outcome = self.uncorrected_cpu_die_power();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_die_power(&self) -> Result<Microwatts, Error> {
         self.is_a_core()?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_ccd_power)?;
         let mut power: u32 = 0;
@@ -34,6 +104,12 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_pwr_efficiency_mode")]
     #[inline]
     pub fn cpu_efficiency(&self) -> Result<CpuEfficiency, Error> {
+        let outcome = self.uncorrected_cpu_efficiency();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_efficiency(&self) -> Result<CpuEfficiency, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_pwr_efficiency_mode)?;
         let mut mode: u32 = 0;
@@ -61,40 +137,78 @@ impl Processor {
         })
     }
 
+    /// Reads the running total of the energy that a CPU has used, in microjoules.
+    ///
+    /// Releases: all.
+    #[doc(alias = "amdsmi_get_cpu_socket_energy")]
+    #[inline]
+    pub fn cpu_microjoules(&self) -> Result<u64, Error> {
+        let outcome = self.uncorrected_cpu_microjoules();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_microjoules(&self) -> Result<u64, Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_socket_energy)?;
+        let mut penergy: u64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut penergy))? };
+        Ok(penergy)
+    }
+
     /// Reads a CPU's power.
     ///
-    /// Releases: 6.4.1 and later.
+    /// Releases: all.
     #[doc(alias = "amdsmi_get_cpu_socket_power")]
     #[inline]
     pub fn cpu_power(&self) -> Result<Microwatts, Error> {
+        let outcome = self.uncorrected_cpu_power();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_power(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power)?;
         let mut ppower: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut ppower))? };
-        call.read(&ppower.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
+        call.read(&ppower.to_ne_bytes(), &[at(ALL, 0, Kind::U32).times(1000)])
     }
 
     /// Reads a CPU's power limit.
     ///
-    /// Releases: 6.4.1 and later.
+    /// Releases: all.
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap")]
     #[inline]
     pub fn cpu_power_cap(&self) -> Result<Microwatts, Error> {
+        let outcome = self.uncorrected_cpu_power_cap();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_power_cap(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap)?;
         let mut pcap: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut pcap))? };
-        call.read(&pcap.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
+        call.read(&pcap.to_ne_bytes(), &[at(ALL, 0, Kind::U32).times(1000)])
     }
 
     /// Reads the power on all of a CPU's rails, as its voltage regulators measure it.
     ///
-    /// Releases: 6.4.1 and later.
+    /// Releases: all.
     #[doc(alias = "amdsmi_get_cpu_pwr_svi_telemetry_all_rails")]
     #[inline]
     pub fn cpu_rail_power(&self) -> Result<Microwatts, Error> {
+        let outcome = self.uncorrected_cpu_rail_power();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_cpu_rail_power(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self
             .access()
@@ -102,30 +216,153 @@ impl Processor {
         let mut power: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut power))? };
-        call.read(&power.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
+        call.read(&power.to_ne_bytes(), &[at(ALL, 0, Kind::U32).times(1000)])
+    }
+
+    /// Reads whether a CPU lets its cores enter their deep sleep, CC6.
+    ///
+    /// Releases: 7.13 and later.
+    #[doc(alias = "amdsmi_get_cpu_cc6_enable")]
+    #[inline]
+    pub fn has_cpu_core_sleep(&self) -> Result<bool, Error> {
+        let outcome = self.uncorrected_has_cpu_core_sleep();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_has_cpu_core_sleep(&self) -> Result<bool, Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_cc6_enable)?;
+        let mut enabled: u8 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut enabled))? };
+        call.decode(enabled)
+    }
+
+    /// Reads whether a CPU's data fabric may sleep.
+    ///
+    /// Releases: 7.11 and later.
+    #[doc(alias = "amdsmi_get_cpu_dfc_ctrl")]
+    #[doc(alias = "amdsmi_get_dfc_ctrl")]
+    #[inline]
+    pub fn has_cpu_fabric_sleep(&self) -> Result<bool, Error> {
+        let outcome = self.uncorrected_has_cpu_fabric_sleep();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_has_cpu_fabric_sleep(&self) -> Result<bool, Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_dfc_ctrl)?;
+        let mut dfc_ctrl: u8 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut dfc_ctrl))? };
+        call.decode(dfc_ctrl)
+    }
+
+    /// Reads whether a CPU as a whole may enter its deep sleep, PC6.
+    ///
+    /// Releases: 7.13 and later.
+    #[doc(alias = "amdsmi_get_cpu_pc6_enable")]
+    #[inline]
+    pub fn has_cpu_package_sleep(&self) -> Result<bool, Error> {
+        let outcome = self.uncorrected_has_cpu_package_sleep();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_has_cpu_package_sleep(&self) -> Result<bool, Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_get_cpu_pc6_enable)?;
+        let mut enabled: u8 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut enabled))? };
+        call.decode(enabled)
     }
 
     /// Reads the highest power limit that a CPU takes.
     ///
-    /// Releases: 6.4.1 and later.
+    /// Releases: all.
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap_max")]
     #[inline]
     pub fn max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
+        let outcome = self.uncorrected_max_cpu_power_cap();
+        self.if_answered(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap_max)?;
         let mut pmax: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
         unsafe { call.invoke((self.handle, &raw mut pmax))? };
-        call.read(&pmax.to_ne_bytes(), &[at(since(V6_4_1), 0, Kind::U32).times(1000)])
+        call.read(&pmax.to_ne_bytes(), &[at(ALL, 0, Kind::U32).times(1000)])
     }
 
-    /// Sets how a CPU trades power for speed. Only the balanced modes of 10.1 use the last two
-    /// values. It needs root.
+    /// Sets the power limit that a CPU shares with its memory modules. It needs root.
     ///
-    /// Releases: 6.4.1 and later.
+    /// Releases: 7.13 and later.
+    #[doc(alias = "amdsmi_set_cpu_sdps_limit")]
+    #[inline]
+    pub fn set_cpu_and_dimm_power_cap(&self, cap: Microwatts) -> Result<(), Error> {
+        let outcome = self.uncorrected_set_cpu_and_dimm_power_cap(cap);
+        self.if_answered_for_one(cap, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set_cpu_and_dimm_power_cap(
+        &self,
+        cap: Microwatts,
+    ) -> Result<(), Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_set_cpu_sdps_limit)?;
+        let cap: u32 = call.encode_scaled(cap, &[(since(V7_13), 1000)])?;
+        // SAFETY: `self` keeps its handle alive.
+        unsafe { call.invoke((self.handle, cap)) }
+    }
+
+    /// Sets whether a CPU lets its cores enter their deep sleep, CC6. It needs root.
+    ///
+    /// Releases: 7.13 and later.
+    #[doc(alias = "amdsmi_set_cpu_cc6_enable")]
+    #[inline]
+    pub fn set_cpu_core_sleep(&self, enabled: bool) -> Result<(), Error> {
+        let outcome = self.uncorrected_set_cpu_core_sleep(enabled);
+        self.if_answered_for_one(enabled, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set_cpu_core_sleep(
+        &self,
+        enabled: bool,
+    ) -> Result<(), Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_set_cpu_cc6_enable)?;
+        let enabled: u8 = call.encode(enabled)?;
+        // SAFETY: `self` keeps its handle alive.
+        unsafe { call.invoke((self.handle, enabled)) }
+    }
+
+    /// Sets how a CPU trades power for speed. Only the balanced modes, from 7.13 on, use the
+    /// last two values. It needs root.
+    ///
+    /// Releases: all.
     #[doc(alias = "amdsmi_set_cpu_pwr_efficiency_mode")]
     #[inline]
     pub fn set_cpu_efficiency(
+        &self,
+        mode: u8,
+        utilization: Percent,
+        power_limit: Microwatts,
+    ) -> Result<(), Error> {
+        let outcome = self
+            .uncorrected_set_cpu_efficiency(mode, utilization, power_limit);
+        self.if_answered_for_three(mode, utilization, power_limit, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set_cpu_efficiency(
         &self,
         mode: u8,
         utilization: Percent,
@@ -163,15 +400,86 @@ impl Processor {
         }
     }
 
+    /// Sets whether a CPU's data fabric may sleep. It needs root.
+    ///
+    /// Releases: 7.11 and later.
+    #[doc(alias = "amdsmi_set_cpu_dfc_ctrl")]
+    #[doc(alias = "amdsmi_set_dfc_ctrl")]
+    #[inline]
+    pub fn set_cpu_fabric_sleep(&self, enabled: bool) -> Result<(), Error> {
+        let outcome = self.uncorrected_set_cpu_fabric_sleep(enabled);
+        self.if_answered_for_one(enabled, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set_cpu_fabric_sleep(
+        &self,
+        enabled: bool,
+    ) -> Result<(), Error> {
+        self.is_a_cpu()?;
+        let (signature, call) = self
+            .access()
+            .call_first(
+                &[
+                    Function::amdsmi_set_cpu_dfc_ctrl,
+                    Function::amdsmi_set_cpu_dfc_ctrl__2,
+                ],
+            )?;
+        match signature {
+            Function::amdsmi_set_cpu_dfc_ctrl => {
+                let enabled: u8 = call.encode(enabled)?;
+                // SAFETY: `self` keeps its handle alive; each number that C reads through a pointer is a
+                // copy of its type.
+                unsafe { call.invoke((self.handle, ptr::from_mut(&mut { enabled }))) }
+            }
+            _ => {
+                let enabled: u8 = call.encode(enabled)?;
+                // SAFETY: `self` keeps its handle alive.
+                unsafe { call.invoke((self.handle, enabled)) }
+            }
+        }
+    }
+
+    /// Sets whether a CPU as a whole may enter its deep sleep, PC6. It needs root.
+    ///
+    /// Releases: 7.13 and later.
+    #[doc(alias = "amdsmi_set_cpu_pc6_enable")]
+    #[inline]
+    pub fn set_cpu_package_sleep(&self, enabled: bool) -> Result<(), Error> {
+        let outcome = self.uncorrected_set_cpu_package_sleep(enabled);
+        self.if_answered_for_one(enabled, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set_cpu_package_sleep(
+        &self,
+        enabled: bool,
+    ) -> Result<(), Error> {
+        self.is_a_cpu()?;
+        let call = self.access().call(Function::amdsmi_set_cpu_pc6_enable)?;
+        let enabled: u8 = call.encode(enabled)?;
+        // SAFETY: `self` keeps its handle alive.
+        unsafe { call.invoke((self.handle, enabled)) }
+    }
+
     /// Sets a CPU's power limit. It needs root.
     ///
-    /// Releases: 6.4.1 and later.
+    /// Releases: all.
     #[doc(alias = "amdsmi_set_cpu_socket_power_cap")]
     #[inline]
     pub fn set_cpu_power_cap(&self, cap: Microwatts) -> Result<(), Error> {
+        let outcome = self.uncorrected_set_cpu_power_cap(cap);
+        self.if_answered_for_one(cap, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set_cpu_power_cap(
+        &self,
+        cap: Microwatts,
+    ) -> Result<(), Error> {
         self.is_a_cpu()?;
         let call = self.access().call(Function::amdsmi_set_cpu_socket_power_cap)?;
-        let cap: u32 = call.encode_scaled(cap, &[(since(V6_4_1), 1000)])?;
+        let cap: u32 = call.encode_scaled(cap, &[(ALL, 1000)])?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, cap)) }
     }

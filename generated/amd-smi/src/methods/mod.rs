@@ -4,6 +4,10 @@
 
 mod clocks;
 mod counters;
+mod cpu_clocks;
+mod cpu_identity;
+mod cpu_links;
+mod cpu_sensors;
 mod cpus;
 mod ecc;
 mod events;

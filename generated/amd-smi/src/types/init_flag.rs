@@ -14,7 +14,7 @@ use crate::{Error, Release};
 pub enum InitFlag {
     /// AMD's CPUs, and their cores.
     Cpus,
-    /// AMD's GPUs, which every session has.
+    /// AMD's GPUs, which every session has unless it is for CPUs only.
     Gpus,
     /// Other vendors' CPUs.
     OtherCpus,

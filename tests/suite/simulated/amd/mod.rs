@@ -1,6 +1,7 @@
 //! `amd-smi`.
 
 pub mod corrected;
+pub mod cpus;
 pub mod events;
 pub mod expected;
 pub mod exporter;

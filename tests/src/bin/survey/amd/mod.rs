@@ -1,5 +1,6 @@
 //! `amd-smi`.
 
+mod cpus;
 mod getters;
 mod others;
 
@@ -18,6 +19,8 @@ pub fn survey(index: u32, is_thorough: bool) -> Result<(), Error> {
     getters::of_other_processors(gpu, cpu, core);
     if is_thorough {
         others::all(&smi, gpu, cpu);
+        cpus::getters(&smi, cpu, core);
+        cpus::setters(cpu, core);
     }
     Ok(())
 }
