@@ -11,8 +11,12 @@ pub struct Header {
     pub functions: BTreeMap<String, Function>,
     /// For each constant that is made from the size of a type, that type's name.
     pub sizes_in_constants: BTreeMap<String, String>,
+    /// The functions that are left out only because a macro has their name.
+    pub hidden_functions: BTreeMap<String, Function>,
     /// What could not be bound in full, and why.
     pub left_out: BTreeMap<String, String>,
+    /// What may have been read otherwise than the vendor's compiler did.
+    pub warnings: Vec<String>,
     /// Whether it includes a file that is neither in its release's folder nor the generator's own.
     pub includes_outside_files: bool,
     /// Whether the target that it was read for has an unsigned `char`.
@@ -78,12 +82,27 @@ pub struct Constant {
     pub doc: Doc,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Literal {
     Int(i128),
-    /// This is always finite.
     Float(f64),
+    /// For a pointer, a string without its final zero. For an array, all of its bytes.
     Text(Vec<u8>),
+    /// The elements of an array, or the fields of a struct.
+    List(Vec<Literal>),
+}
+
+/// Floating-point numbers are compared by their bits, so that a NaN equals itself.
+impl PartialEq for Literal {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -180,6 +199,8 @@ pub struct Param {
     pub bound: Option<u64>,
     /// Whether it is declared as `T name[]`.
     pub is_open_array: bool,
+    /// The [raised alignment](TypeDef::raised_alignment) of an array's typedef, which `ty` has lost.
+    pub raised_alignment: Option<u64>,
     /// The comment beside it in the declaration.
     pub doc: Doc,
 }
@@ -226,6 +247,15 @@ impl Int {
     /// The same integer, with its width stated in bits.
     pub fn fixed(self) -> Self {
         Self::new(self.is_signed, self.bits())
+    }
+
+    /// The value as C converts it to this integer.
+    pub fn wrap(self, value: i128) -> i128 {
+        let unused = 128 - self.bits();
+        match self.is_signed {
+            true => value << unused >> unused,
+            false => ((value as u128) << unused >> unused) as i128,
+        }
     }
 
     pub fn holds(self, value: i128) -> bool {
@@ -283,6 +313,11 @@ impl Field {
 }
 
 impl Function {
+    /// Whether its symbol is mangled, by gcc's rules or by Microsoft's.
+    pub fn has_cxx_symbol(&self) -> bool {
+        self.symbol.starts_with("_Z") || self.symbol.starts_with('?')
+    }
+
     pub fn parts(&self) -> Vec<&Type> {
         self.params.iter().map(|param| &param.ty).chain([&self.returns]).collect()
     }
@@ -291,10 +326,18 @@ impl Function {
 impl Header {
     /// Follows typedefs to the type that they stand for.
     pub fn resolve<'a>(&'a self, mut ty: &'a Type) -> &'a Type {
-        while let Some(TypeKind::Alias(target)) = self.kind_of(ty) {
+        while let Some(target) = self.alias_target(ty) {
             ty = target;
         }
         ty
+    }
+
+    /// Follows one typedef.
+    pub fn alias_target(&self, ty: &Type) -> Option<&Type> {
+        match self.kind_of(ty)? {
+            TypeKind::Alias(target) => Some(target),
+            _ => None,
+        }
     }
 
     /// The definition of a named type. Typedefs are not looked through.
@@ -356,6 +399,21 @@ impl Header {
             TypeKind::Enum(definition) => Some(definition),
             _ => None,
         }
+    }
+
+    /// The name of the enum that has each value.
+    pub fn enums_by_variant(&self) -> BTreeMap<String, String> {
+        let of_type = |name: &String| {
+            let variants =
+                self.enum_named(name).into_iter().flat_map(|definition| &definition.variants);
+            Vec::from_iter(variants.map(|variant| (variant.name.clone(), name.clone())))
+        };
+        self.types.keys().flat_map(of_type).collect()
+    }
+
+    pub fn leave_out_function(&mut self, name: &str, reason: &str) {
+        self.functions.remove(name);
+        self.left_out.insert(name.into(), reason.into());
     }
 
     /// Every named type that these types lead to.

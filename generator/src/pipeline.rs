@@ -62,6 +62,7 @@ impl Input {
         mut problems: Problems,
     ) -> Result<Self, Problems> {
         problems.take(fix::families::apply(&rules, &mut headers));
+        headers.iter_mut().for_each(|header| fix::hidden::restore(&rules, header));
         problems.take(rules::check(&rules, &headers));
         problems.take(fix::apply(&rules, &mut headers));
         let history = History::merge(library.releases.clone(), headers);

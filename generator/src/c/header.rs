@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::record::{gaps, is_natural};
-use super::spell::{constant, declare_with, number, prototype, quoted};
-use crate::model::{Doc, Enum, Field, Function, Header, Int, Layout, Record, Type, TypeKind};
+use super::spell::{constant, declare_with, integer_type, number, prototype, quoted};
+use crate::model::{
+    Constant, Doc, Enum, Field, Function, Header, Int, Layout, Literal, Record, Type, TypeKind,
+};
 
 /// Reduces a model to what [`header`] can state. Deprecation messages are dropped, and a record
 /// with no usable fields becomes an array of bytes.
@@ -62,9 +64,17 @@ pub fn header(model: &Header, library: &str, release: &str) -> String {
     let functions: String =
         model.functions.iter().map(|(name, declared)| function(model, name, declared)).collect();
     // The constants come last, since a macro may have the name of a field or a parameter.
-    let constants =
-        model.constants.iter().map(|(name, value)| format!("#define {name} {}\n", constant(value)));
-    let constants: String = constants.collect();
+    let (variables, macros): (Vec<_>, Vec<_>) =
+        model.constants.iter().partition(|(_, Constant { ty, value, .. })| {
+            matches!(value, Literal::List(_)) || matches!(ty, Type::Array { .. })
+        });
+    let variables = variables.into_iter().map(|(name, value)| {
+        let declaration = declare_with(&value.ty, true, name, &mut |name| name.into());
+        format!("static {declaration} = {};\n", constant(value))
+    });
+    let macros =
+        macros.into_iter().map(|(name, value)| format!("#define {name} {}\n", constant(value)));
+    let constants: String = variables.chain(macros).collect();
     let guard = format!("BINDSMITH_{}_H", library.to_uppercase().replace('-', "_"));
     format!(
         "/* The ABI of {library} {release}, declared by bindsmith from what the compiler measured. */\n\
@@ -115,6 +125,9 @@ impl Writer<'_> {
         };
         let Some((name, definition)) = self.model.types.get_key_value(name) else { return };
         let (kind, parts) = (&definition.kind, definition.parts());
+        let aligned =
+            definition.raised_alignment.map(|bytes| format!(" __attribute__((aligned({bytes})))"));
+        let aligned = aligned.unwrap_or_default();
         match kind {
             _ if definition.is_anonymous => parts.iter().for_each(|part| self.require(part, true)),
             TypeKind::Alias(target) => {
@@ -123,26 +136,33 @@ impl Writer<'_> {
                 }
                 // A record that the target needs may have used this typedef, and so have written it.
                 if self.defined.insert(name) {
-                    self.line(&format!("typedef {}", self.declare(target, name, 0)));
+                    self.line(&format!("typedef {}{aligned}", self.declare(target, name, 0)));
                 }
                 if needs_size && !self.complete.contains(&**name) {
                     self.require(target, true);
                     self.complete.insert(name);
                 }
             }
+            TypeKind::Enum(Enum { repr, variants, .. })
+                if variants.is_empty() && self.defined.insert(name) =>
+            {
+                self.line(&format!("enum {name} : {}", integer_type(*repr)));
+                self.line(&format!("typedef enum {name} {name}{aligned}"));
+            }
             TypeKind::Enum(enum_type) if self.defined.insert(name) => {
-                self.line(&format!("typedef {} {name}", enumeration(enum_type, 0)));
+                self.line(&format!("typedef {} {name}{aligned}", enumeration(enum_type, 0)));
             }
             TypeKind::Enum(_) => {}
             TypeKind::Record(record) if needs_size && self.defined.insert(name) => {
                 parts.iter().for_each(|part| self.require(part, true));
                 match self.named.insert(name) {
-                    true => self.line(&format!("typedef {} {name}", self.record(record, "", 0))),
+                    true => self
+                        .line(&format!("typedef {} {name}{aligned}", self.record(record, "", 0))),
                     false => self.line(&self.record(record, name, 0)),
                 }
             }
             _ if self.named.insert(name) => {
-                self.line(&format!("typedef {} {name} {name}", keyword(kind)))
+                self.line(&format!("typedef {} {name} {name}{aligned}", keyword(kind)))
             }
             _ => {}
         }

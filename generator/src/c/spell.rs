@@ -59,7 +59,7 @@ fn list(mut params: Vec<String>, is_variadic: bool) -> String {
     params.join(", ")
 }
 
-fn integer_type(Int { is_signed, width }: Int) -> String {
+pub(super) fn integer_type(Int { is_signed, width }: Int) -> String {
     match (is_signed, width) {
         (true, Width::Bits(128)) => "__int128".into(),
         (false, Width::Bits(128)) => "unsigned __int128".into(),
@@ -106,17 +106,44 @@ pub(super) fn number(value: i128) -> String {
     }
 }
 
-/// An expression with the constant's type and value.
+/// An expression with the constant's type and value, or the initialiser of an array or struct.
 pub fn constant(Constant { ty, value, .. }: &Constant) -> String {
     match (value, ty) {
-        (Literal::Text(text), _) => quoted(text),
+        (Literal::Text(text), Type::Array { .. }) => {
+            quoted(text.strip_suffix(&[0]).unwrap_or(text))
+        }
+        (Literal::Text(_) | Literal::List(_), _) => initializer(value),
+        (Literal::Float(value), Type::F32) if !value.is_finite() => {
+            format!("((float){})", float(*value))
+        }
         (Literal::Float(value), Type::F32) => format!("({:?}f)", *value as f32),
-        (Literal::Float(value), _) => format!("({value:?})"),
+        (Literal::Float(value), _) => format!("({})", float(*value)),
         (Literal::Int(value @ 0..), Type::Int(int)) if matches!(int.bits(), 32 | 64) => {
             let sign = if int.is_signed { "" } else { "U" };
             format!("{}{sign}{}", number(*value), if int.bits() == 64 { "LL" } else { "" })
         }
         (Literal::Int(value), _) => format!("(({}){})", declare(ty, ""), number(*value)),
+    }
+}
+
+/// A value as it stands in an initialiser, where C converts it to the member's type.
+fn initializer(value: &Literal) -> String {
+    match value {
+        Literal::Int(value) => number(*value),
+        Literal::Float(value) => float(*value),
+        Literal::Text(text) => quoted(text),
+        Literal::List(values) => {
+            format!("{{{}}}", Vec::from_iter(values.iter().map(initializer)).join(", "))
+        }
+    }
+}
+
+fn float(value: f64) -> String {
+    let sign = if value.is_sign_negative() { "-" } else { "" };
+    match value {
+        _ if value.is_nan() => format!("{sign}__builtin_nan(\"\")"),
+        _ if value.is_infinite() => format!("{sign}__builtin_inf()"),
+        _ => format!("{value:?}"),
     }
 }
 

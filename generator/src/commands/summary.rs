@@ -1,11 +1,15 @@
 //! What `regen` says of each library.
 
+use std::collections::BTreeSet;
+
 use super::{counted, detection_warnings};
 use crate::pipeline::{Input, Plan};
 use crate::plan::unused_keys;
 
 pub fn of(input: &Input, plan: &Plan) -> String {
-    let warnings = detection_warnings::warnings(input, plan).into_iter();
+    let of_headers: BTreeSet<_> =
+        input.history.headers.iter().flat_map(|header| header.warnings.clone()).collect();
+    let warnings = of_headers.into_iter().chain(detection_warnings::warnings(input, plan));
     let warnings: String = warnings.map(|warning| format!("\n  warning: {warning}")).collect();
     totals(input, plan) + &warnings
 }

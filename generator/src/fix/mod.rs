@@ -2,6 +2,7 @@
 
 pub mod enums;
 pub mod families;
+pub mod hidden;
 mod rename;
 mod retype;
 pub mod typedefs;

@@ -5,9 +5,11 @@
 
 #![allow(non_upper_case_globals, reason = "clang-sys keeps C's names")]
 
+use std::borrow::Cow;
 use std::ffi::{CStr, CString};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::path::Path;
 use std::ptr::null_mut;
 
 use clang_sys::*;
@@ -25,6 +27,13 @@ pub struct Location {
     pub position: Position,
 }
 
+/// A token of a file, other than a comment.
+pub struct SourceToken {
+    pub text: String,
+    pub line: usize,
+}
+
+#[derive(Clone)]
 pub struct CompileError {
     pub file: String,
     pub position: Position,
@@ -84,6 +93,48 @@ impl TranslationUnit {
         }
     }
 
+    /// The handle of a file that was read, and its bytes.
+    fn file(&self, path: &Path) -> Option<(CXFile, &[u8])> {
+        let (name, mut size) = (CString::new(path.to_str()?).ok()?, 0);
+        // SAFETY: the unit is alive, and keeps the `size` bytes of the file for as long.
+        unsafe {
+            let file =
+                Some(clang_getFile(self.raw, name.as_ptr())).filter(|file| !file.is_null())?;
+            let bytes = clang_getFileContents(self.raw, file, &mut size);
+            (!bytes.is_null()).then(|| (file, std::slice::from_raw_parts(bytes.cast(), size)))
+        }
+    }
+
+    /// The text of a file that was read.
+    pub fn text_of(&self, path: &Path) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.file(path).map_or(&[], |(_, bytes)| bytes))
+    }
+
+    /// The tokens of a file, without those that `#if` skipped when it was first read.
+    pub fn active_tokens(&self, path: &Path) -> Vec<SourceToken> {
+        let Some((file, bytes)) = self.file(path) else { return Vec::new() };
+        // SAFETY: the unit is alive, and the list is read before it is disposed.
+        unsafe {
+            let list = clang_getSkippedRanges(self.raw, file);
+            let lines = |range| {
+                location(clang_getRangeStart(range)).position.line
+                    ..=location(clang_getRangeEnd(range)).position.line
+            };
+            let skipped: Vec<_> = (0..(*list).count as usize)
+                .map(|index| lines(*(*list).ranges.add(index)))
+                .collect();
+            clang_disposeSourceRangeList(list);
+            let [start, end] = [0, bytes.len() as _]
+                .map(|offset| clang_getLocationForOffset(self.raw, file, offset));
+            let mut all = tokenize(self.raw, clang_getRange(start, end), |token| SourceToken {
+                text: token_text(self.raw, token),
+                line: location(clang_getTokenLocation(self.raw, token)).position.line,
+            });
+            all.retain(|token| !skipped.iter().any(|lines| lines.contains(&token.line)));
+            all
+        }
+    }
+
     /// The top-level declarations and directives, including those inside `extern "C" { }`.
     pub fn top_level(&self) -> Vec<Cursor<'_>> {
         fn flatten(cursor: Cursor<'_>) -> Vec<Cursor<'_>> {
@@ -136,6 +187,39 @@ unsafe fn location(raw: CXSourceLocation) -> Location {
     Location { file: name, position: Position { line: line as usize, column: column as usize } }
 }
 
+/// Converts each token in `range` that is no comment.
+///
+/// # Safety
+///
+/// The unit must be alive, and the range one of its own.
+unsafe fn tokenize<T>(
+    unit: CXTranslationUnit,
+    range: CXSourceRange,
+    convert: impl FnMut(CXToken) -> T,
+) -> Vec<T> {
+    let (mut tokens, mut count) = (null_mut(), 0);
+    // SAFETY: the caller keeps the unit alive, and the `count` tokens are read before they are disposed.
+    unsafe {
+        clang_tokenize(unit, range, &mut tokens, &mut count);
+        let converted = ((0..count as usize).map(|index| *tokens.add(index)))
+            .filter(|token| clang_getTokenKind(*token) != CXToken_Comment)
+            .map(convert)
+            .collect();
+        clang_disposeTokens(unit, tokens, count);
+        converted
+    }
+}
+
+/// # Safety
+///
+/// The unit must be alive, and the token one of its own.
+unsafe fn token_text(unit: CXTranslationUnit, token: CXToken) -> String {
+    // SAFETY: the caller keeps the unit alive, and the string is fresh.
+    let text = unsafe { string(clang_getTokenSpelling(unit, token)) };
+    // A token at the start of a continued line has the line break in it.
+    text.replace("\\\r\n", "").replace("\\\n", "")
+}
+
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(CXCursor, PhantomData<&'a TranslationUnit>);
 
@@ -161,6 +245,13 @@ impl<'a> Cursor<'a> {
         spelling -> String = clang_getCursorSpelling |raw| string(raw);
         comment -> String = clang_Cursor_getRawCommentText |raw| string(raw);
         location -> Location = clang_getCursorLocation |raw| location(raw);
+        start -> Location = clang_getCursorExtent |raw| location(clang_getRangeStart(raw));
+        end -> Location = clang_getCursorExtent |raw| location(clang_getRangeEnd(raw));
+        symbol -> String = clang_Cursor_getMangling |raw| string(raw).trim_start_matches('\u{1}').into();
+        is_hidden -> bool = clang_getCursorVisibility |raw| raw == CXVisibility_Hidden;
+        is_attribute -> bool = clang_getCursorKind |raw| clang_isAttribute(raw) != 0;
+        has_attributes -> bool = clang_Cursor_hasAttrs |raw| raw != 0;
+        has_initializer -> bool = clang_Cursor_getVarDeclInitializer |raw| clang_Cursor_isNull(raw) == 0;
         canonical -> Self = clang_getCanonicalCursor |raw| Cursor(raw, PhantomData);
         referenced -> Self = clang_getCursorReferenced |raw| Cursor(raw, PhantomData);
         is_definition -> bool = clang_isCursorDefinition |raw| raw != 0;
@@ -224,23 +315,32 @@ impl<'a> Cursor<'a> {
 
     /// The tokens of the declaration, without comments.
     pub fn tokens(self) -> Vec<String> {
-        let (mut tokens, mut count) = (null_mut(), 0);
-        // SAFETY: the unit is alive, and the `count` tokens are read before they are disposed.
+        // SAFETY: the unit is alive.
         unsafe {
             let unit = clang_Cursor_getTranslationUnit(self.0);
-            clang_tokenize(unit, clang_getCursorExtent(self.0), &mut tokens, &mut count);
-            let spelled = ((0..count as usize).map(|index| *tokens.add(index)))
-                .filter(|token| clang_getTokenKind(*token) != CXToken_Comment)
-                .map(|token| string(clang_getTokenSpelling(unit, token)))
-                // A token at the start of a continued line has the line break in it.
-                .map(|text| text.replace("\\\r\n", "").replace("\\\n", ""))
-                .collect();
-            clang_disposeTokens(unit, tokens, count);
-            spelled
+            tokenize(unit, clang_getCursorExtent(self.0), |token| token_text(unit, token))
         }
     }
 
-    /// The value of a variable's initialiser, if that is a number.
+    /// The attributes of a declaration, including those that it inherits from earlier ones.
+    pub fn attributes(self) -> Vec<Self> {
+        let children = if self.has_attributes() { self.children() } else { Vec::new() };
+        children.into_iter().filter(|child| child.is_attribute()).collect()
+    }
+
+    /// The declaration as C, with its macros expanded. This is the only way to see some attributes.
+    pub fn printed(self) -> String {
+        // SAFETY: the unit is alive, the string is fresh, and the policy is disposed after its use.
+        unsafe {
+            let policy = clang_getCursorPrintingPolicy(self.0);
+            clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+            let text = string(clang_getCursorPrettyPrinted(self.0, policy));
+            clang_PrintingPolicy_dispose(policy);
+            text
+        }
+    }
+
+    /// The value of an expression or of a variable's initialiser, if that is a number.
     pub fn evaluate(self) -> Option<Literal> {
         // SAFETY: the unit is alive, and the result is read as its kind before it is disposed.
         unsafe {
@@ -301,6 +401,10 @@ impl<'a> CType<'a> {
         spelling -> String = clang_getTypeSpelling |raw| string(raw);
         canonical -> Self = clang_getCanonicalType |raw| CType(raw, PhantomData);
         declaration -> Cursor<'a> = clang_getTypeDeclaration |raw| Cursor(raw, PhantomData);
+        named -> Self = clang_Type_getNamedType |raw| CType(raw, PhantomData);
+        convention -> CXCallingConv = clang_getFunctionTypeCallingConv |raw| raw;
+        is_variadic -> bool = clang_isFunctionTypeVariadic |raw| raw != 0;
+        template_arguments -> i32 = clang_Type_getNumTemplateArguments |raw| raw;
         pointee -> Self = clang_getPointeeType |raw| CType(raw, PhantomData);
         element -> Self = clang_getArrayElementType |raw| CType(raw, PhantomData);
         result -> Self = clang_getResultType |raw| CType(raw, PhantomData);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use super::dialect::{self, Dialect};
 use super::{Options, Target};
 use crate::problem::Problem;
 
@@ -38,13 +39,13 @@ const ARGUMENTS: &[&str] = &[
     "-Wno-implicit-int",
     "-Wno-implicit-function-declaration",
     "-Wno-int-conversion",
-    // Whichever clang reads a header, the header sees version 15: the first that has gcc 12's types.
+    "-Wno-incompatible-function-pointer-types",
+    // Some errors are harmless, and the search for a fix must see all the others.
+    "-ferror-limit=0",
+    // The dialect says which compiler the header sees.
     "-U__clang_major__",
-    "-D__clang_major__=15",
     "-U__clang_minor__",
-    "-D__clang_minor__=0",
     "-U__clang_patchlevel__",
-    "-D__clang_patchlevel__=0",
 ];
 
 pub struct Compiler {
@@ -66,8 +67,8 @@ impl Compiler {
         let absent = absent.map(|name| (name, "#include <stddef.h>\n#include <stdint.h>\n".into()));
         // These go into the prelude, since `-include` would look in the working directory first.
         let forced = options.force_include.iter().map(|name| format!("#include <{name}>\n"));
-        let prelude =
-            (PRELUDE, include_str!("include/prelude.h").to_owned() + &forced.collect::<String>());
+        let own = include_str!("include/prelude.h").to_owned() + &dialect::attribute_macros();
+        let prelude = (PRELUDE, own + &forced.collect::<String>());
         for (name, text) in standard.chain(vectors).chain(absent).chain(replaced).chain([prelude]) {
             let path = includes.path().join(name);
             (path
@@ -77,11 +78,9 @@ impl Compiler {
             .map_err(|error| Problem::io("write", &path, error))?;
         }
 
-        let mut arguments: Vec<String> =
-            ARGUMENTS.iter().map(|argument| argument.to_string()).collect();
         let language =
-            if options.is_cxx { ["-xc++", "-std=gnu++17"] } else { ["-xc", "-std=gnu11"] };
-        arguments.extend(language.map(String::from));
+            if options.is_cxx { ["-xc++", "-std=gnu++17"] } else { ["-xc", "-std=gnu17"] };
+        let mut arguments = Vec::from(language.map(String::from));
         arguments.push(format!("--target={}", options.target.triple()));
         arguments.extend(["-isystem".into(), utf8(includes.path())?.into()]);
         arguments.extend(options.defines.iter().map(|define| format!("-D{define}")));
@@ -107,8 +106,19 @@ impl Compiler {
     }
 
     /// The arguments for reading a header whose own includes are in `folder`.
-    pub fn arguments(&self, folder: &Path) -> Result<Vec<String>, Problem> {
-        Ok([&self.arguments[..], &["-I".into(), utf8(folder)?.into()], &self.searched].concat())
+    pub(super) fn arguments(
+        &self,
+        folder: &Path,
+        dialect: Dialect,
+    ) -> Result<Vec<String>, Problem> {
+        let fixed =
+            ARGUMENTS.iter().chain(dialect.arguments()).map(|argument| argument.to_string());
+        // gcc has `[[attributes]]` in C. So has clang from 17 on, which then refuses this flag.
+        let fixed = fixed.chain(
+            super::libclang::is_before_17().then(|| "-fdouble-square-bracket-attributes".into()),
+        );
+        let own = ["-I".into(), utf8(folder)?.into()];
+        Ok([&Vec::from_iter(fixed)[..], &self.arguments, &own, &self.searched].concat())
     }
 }
 

@@ -1,8 +1,8 @@
-//! Turns a crash in libclang, or a panic in bindgen, into a message about the header.
+//! Turns a crash while a header is read into a message about it, and survives a panic in bindgen.
 
 use std::cell::Cell;
 use std::path::Path;
-use std::sync::Once;
+use std::sync::{Once, mpsc};
 use std::{panic, process, ptr, thread};
 
 use crate::problem::{Problem, Problems};
@@ -14,6 +14,8 @@ const STACK: usize = 32 << 20;
 thread_local! {
     /// What to say if this thread crashes now. It is null unless a header is being read.
     static CRASH_MESSAGE: Cell<*const [u8]> = const { Cell::new(ptr::slice_from_raw_parts(ptr::null(), 0)) };
+    /// Set on a thread that is given up if it panics.
+    static ON_PANIC: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
 }
 
 /// Runs `read` on a thread of its own. A crash there ends the process, with the code for bad input.
@@ -44,11 +46,36 @@ pub fn guarded<T: Send>(
     })
 }
 
-/// Reports a panic on a reader thread, and exits. bindgen mostly panics inside callbacks from
-/// libclang, through which nothing can unwind.
+/// Runs `work` on a further thread, from within [`guarded`], and returns `None` if it panics. bindgen
+/// mostly panics inside callbacks from libclang, through which nothing can unwind, so that thread
+/// then sleeps until the process ends.
+pub fn expendable<T: Send + 'static>(
+    work: impl FnOnce() -> Option<T> + Send + 'static,
+) -> Option<T> {
+    // SAFETY: the text lives until the pointer is reset.
+    let message = unsafe { CRASH_MESSAGE.get().as_ref() }?.to_vec();
+    let (sender, receiver) = mpsc::channel();
+    let run = move || {
+        let on_panic = sender.clone();
+        ON_PANIC.set(Some(Box::new(move || _ = on_panic.send(None))));
+        let before = CRASH_MESSAGE.replace(&*message);
+        _ = sender.send(work());
+        CRASH_MESSAGE.set(before);
+    };
+    thread::Builder::new().stack_size(STACK).spawn(run).ok()?;
+    receiver.recv().ok()?
+}
+
+/// Reports a panic on a reader thread, and exits, unless that thread is [`expendable`].
 fn catch_panics() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
+        if let Some(give_up) = ON_PANIC.take() {
+            give_up();
+            loop {
+                thread::park();
+            }
+        }
         // SAFETY: the text lives until the pointer is reset.
         let Some(message) = (unsafe { CRASH_MESSAGE.get().as_ref() }) else {
             return previous(info);

@@ -7,15 +7,16 @@ use std::path::Path;
 
 use clang_sys::*;
 
-use super::bindings::Bindings;
-use super::clang::{Cursor, Location};
-use super::macros::Macros;
-use super::offsets::Offsets;
-use super::types::{self, Types};
-use super::{Options, comment, functions, param_comments};
-use crate::model::{Doc, Function, Header};
-use crate::names::matches;
-use crate::text;
+use super::clang::Cursor;
+use super::constants::{Candidate, Candidates};
+use super::ctypes::{self, check_expressible};
+use super::functions::Redeclared;
+use super::passing::{self, Unpassable};
+use super::sources::Sources;
+use super::types::{self, Surroundings, Types};
+use super::{Options, comment};
+use crate::model::Header;
+use crate::names::{matches, words_in};
 
 /// Which files' declarations are bound.
 pub struct BoundFiles<'a> {
@@ -32,7 +33,7 @@ impl BoundFiles<'_> {
     }
 
     /// Whether the declaration is in one of the files that are bound.
-    fn declares(&self, cursor: Cursor) -> bool {
+    pub fn declares(&self, cursor: Cursor) -> bool {
         let (file, patterns) = (cursor.location().file, &self.options.bind_includes);
         file == self.main
             || !patterns.is_empty()
@@ -45,54 +46,47 @@ impl BoundFiles<'_> {
 pub struct Declarations {
     /// The types and functions. It has no constants yet.
     pub header: Header,
-    /// The names that may turn out to be constants, each with its comment.
-    pub candidates: BTreeMap<String, Doc>,
-}
-
-/// The lines of each file from which a comment has been read.
-#[derive(Default)]
-struct Sources(HashMap<String, Vec<String>>);
-
-impl Sources {
-    fn lines(&mut self, file: String) -> &[String] {
-        self.0.entry(file).or_insert_with_key(|file| {
-            let decoded = text::read_without_warning(file.as_ref(), text::LARGEST_HEADER);
-            decoded.iter().flat_map(|decoded| decoded.text.lines()).map(String::from).collect()
-        })
-    }
-
-    fn with_param_comments(&mut self, cursor: Cursor, mut function: Function) -> Function {
-        let names = [cursor].into_iter().chain(cursor.params());
-        let names: Vec<_> = names.map(|name| name.location().position).collect();
-        let docs = param_comments::read(self.lines(cursor.location().file), &names);
-        function.params.iter_mut().zip(docs).for_each(|(param, doc)| param.doc = doc);
-        function
-    }
+    /// The enum values and variables that may turn out to be constants.
+    pub candidates: Candidates,
 }
 
 pub fn read<'a>(
     top_level: &[Cursor<'a>],
-    bindings: &Bindings,
-    offsets: &Offsets<'a>,
+    surroundings: &'a Surroundings<'a>,
     files: &BoundFiles,
 ) -> Declarations {
-    let is_own = |cursor: Cursor| files.declares(cursor);
-    let (macros, top_level): (Vec<_>, Vec<_>) = (top_level.iter().copied())
-        .filter(|cursor| {
-            ![CXCursor_MacroExpansion, CXCursor_InclusionDirective].contains(&cursor.kind())
-        })
-        .partition(|cursor| cursor.kind() == CXCursor_MacroDefinition);
-    let mut types =
-        Types::new(bindings, offsets, &top_level, &is_own, files.options.ignores_inner_tags);
+    let directives =
+        [CXCursor_MacroDefinition, CXCursor_MacroExpansion, CXCursor_InclusionDirective];
+    let top_level: Vec<_> =
+        top_level.iter().copied().filter(|cursor| !directives.contains(&cursor.kind())).collect();
+    // Whether a callback can pass a record is known only once that record is defined, which may be
+    // after the callback. So a header that has such a callback is read again.
+    let mut unpassable = Unpassable::default();
+    loop {
+        let types = Types::new(surroundings, &top_level, unpassable.clone());
+        let mut declarations = read_once(&top_level, types, files);
+        if !unpassable.learn(&declarations.header) {
+            leave_out_miscalled(&mut declarations.header, &top_level);
+            return declarations;
+        }
+    }
+}
+
+fn read_once<'a>(
+    top_level: &[Cursor<'a>],
+    mut types: Types<'a>,
+    files: &BoundFiles,
+) -> Declarations {
     let (mut header, mut constants) = (Header::default(), BTreeMap::new());
-
-    let mut sources = Sources::default();
-    header.has_unsigned_char = files.options.target == super::Target::LinuxArm;
-
+    let mut redeclarations: HashMap<_, Vec<_>> = HashMap::new();
+    for &cursor in top_level {
+        redeclarations.entry(cursor.canonical()).or_default().push(cursor);
+    }
     let mut first_of_name = HashMap::new();
-    for &cursor in &top_level {
+    let (mut overloaded, mut sources) = (HashSet::new(), Sources::default());
+    for &cursor in top_level {
         let name = cursor.spelling();
-        if !is_own(cursor) {
+        if !files.declares(cursor) {
             let is_exported = cursor.kind() == CXCursor_FunctionDecl && !cursor.is_definition();
             if let Some(place) =
                 is_exported.then(|| files.relative_path(&cursor.location().file)).flatten()
@@ -102,70 +96,78 @@ pub fn read<'a>(
             }
             continue;
         }
+        let redeclared = Redeclared { own: cursor, all: &redeclarations[&cursor.canonical()] };
         let outcome = match cursor.kind() {
             CXCursor_FunctionDecl
                 if *first_of_name.entry(name.clone()).or_insert(cursor.canonical())
-                    != cursor.canonical() =>
+                    != cursor.canonical()
+                    || overloaded.contains(&name) =>
             {
+                overloaded.insert(name.clone());
+                header.functions.remove(&name);
                 Err("it is overloaded".into())
             }
-            CXCursor_FunctionDecl => functions::function(cursor, bindings, &mut types)
+            CXCursor_FunctionDecl => redeclared
+                .function(&mut types)
                 .map(|function| sources.with_param_comments(cursor, function))
                 .map(|function| _ = header.functions.insert(name.clone(), function)),
-            CXCursor_VarDecl if cursor.ty().canonical().is_const() && cursor.is_definition() => {
-                constants.insert(name, comment::doc(cursor));
+            CXCursor_VarDecl
+                if ctypes::is_const(cursor.ty())
+                    && redeclared.all.iter().any(|own| own.has_initializer()) =>
+            {
+                let ty = ctypes::is_aggregate(cursor.ty()).then(|| {
+                    check_expressible(cursor.ty()).and_then(|()| types.convert(cursor.ty(), None))
+                });
+                constants.insert(name, Candidate { doc: comment::doc(cursor), declared: ty });
                 continue;
             }
-            CXCursor_VarDecl => functions::variable(cursor, bindings, &mut types)
+            CXCursor_VarDecl => redeclared
+                .variable(&mut types)
                 .map(|variable| _ = header.functions.insert(name.clone(), variable)),
             CXCursor_EnumDecl | CXCursor_StructDecl | CXCursor_UnionDecl
-                if types.is_unnamed(cursor) =>
+                if types.names.is_unnamed(cursor) =>
             {
                 let variants = types::enumeration(cursor)
                     .into_iter()
                     .flat_map(|definition| definition.variants);
-                constants.extend(variants.map(|variant| (variant.name, variant.doc)));
+                constants
+                    .extend(variants.map(|variant| (variant.name, Candidate::new(variant.doc))));
                 continue;
             }
             CXCursor_EnumDecl | CXCursor_StructDecl | CXCursor_UnionDecl | CXCursor_TypedefDecl => {
                 types.declare(cursor).map(drop)
             }
-            _ if name.is_empty() => continue,
+            _ if name.is_empty() || cursor.kind() == CXCursor_StringLiteral => continue,
             _ => Err("it is C++, and has no counterpart in C".into()),
         };
         if let Err(reason) = outcome {
-            // An earlier declaration of the same function may already have been accepted.
-            if cursor.kind() == CXCursor_FunctionDecl {
-                header.functions.remove(&name);
-            }
             header.left_out.insert(name, reason);
         }
     }
+    let candidates = Candidates {
+        by_name: constants,
+        tag_spellings: types.tag_spellings(),
+        has_disputed_layouts: types.disputed.has_found_any(),
+    };
     header.types = types.defined;
     header.left_out.extend(types.left_out);
+    Declarations { header, candidates }
+}
 
-    let by_value = (header.functions.iter()).filter_map(|(name, function)| {
-        Some((name.clone(), functions::passes_wrongly(&header, function)?))
+/// Leaves out the functions that Rust would not call as C does.
+fn leave_out_miscalled(header: &mut Header, top_level: &[Cursor]) {
+    // The text of an `asm` statement at file scope is all that libclang shows of it.
+    let assembly = top_level.iter().filter(|cursor| cursor.kind() == CXCursor_StringLiteral);
+    let assembly: Vec<_> = assembly.map(|text| text.spelling().replace("\\t", " ")).collect();
+    let in_assembly: HashSet<_> = assembly.iter().flat_map(|text| words_in(text)).collect();
+    let faults = header.functions.iter().filter_map(|(name, function)| {
+        let redirected = in_assembly
+            .contains(&*function.symbol)
+            .then_some("an `asm` statement names its symbol, and may redirect it");
+        let by_value = || function.parts().into_iter().find_map(|ty| passing::fault(header, ty));
+        Some((name.clone(), redirected.or_else(by_value)?))
     });
-    for (name, reason) in Vec::from_iter(by_value) {
-        header.functions.remove(&name);
-        header.left_out.insert(name, reason.into());
+    for (name, reason) in Vec::from_iter(faults) {
+        header.leave_out_function(&name, reason);
     }
-
-    let mut classifier = Macros::new(&macros);
-    for cursor in macros
-        .into_iter()
-        .filter(|cursor| is_own(*cursor) && classifier.is_candidate(*cursor, &mut header))
-    {
-        let Location { file, position } = cursor.location();
-        let source = sources.lines(file);
-        constants
-            .insert(cursor.spelling(), comment::of_macro(source, position.line.saturating_sub(1)));
-    }
-    // A macro that has the name of an enum value would only repeat that value.
-    let enums = header.types.keys().filter_map(|name| header.enum_named(name));
-    let variants: HashSet<_> =
-        enums.flat_map(|definition| &definition.variants).map(|variant| &variant.name).collect();
-    constants.retain(|name, _| !variants.contains(name));
-    Declarations { header, candidates: constants }
 }

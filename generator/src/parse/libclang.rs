@@ -27,6 +27,11 @@ pub fn load() -> Result<(), Problem> {
     Ok(())
 }
 
+/// Whether the libclang that is loaded on this thread is older than 17.
+pub fn is_before_17() -> bool {
+    clang_sys::get_library().and_then(|library| library.version()) < Some(Version::V17_0)
+}
+
 /// Text that changes whenever the libclang in use does.
 pub fn identity() -> Option<String> {
     load().ok()?;
@@ -39,11 +44,11 @@ pub fn identity() -> Option<String> {
 ///
 /// bindgen asks for every offset, which can take [exponential time](super::offsets). It copes with
 /// the error, and the generator does not use the layouts that bindgen computes.
-pub fn without_offsets<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+pub fn without_offsets<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
     extern "C" fn no_offset(_: CXCursor) -> c_longlong {
         CXTypeLayoutError_Invalid.into()
     }
-    let mut library = clang_sys::load_manually()?;
+    let mut library = clang_sys::load_manually().ok()?;
     library.functions.clang_Cursor_getOffsetOfField = Some(no_offset);
     let usual = clang_sys::set_library(Some(Arc::new(library)));
     let outcome = work();

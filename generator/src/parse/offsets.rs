@@ -43,7 +43,7 @@ impl<'a> Offsets<'a> {
             }
         }
         evaluator.visit(&names, &expressions, |index, variable| {
-            if let Some(Literal::Int(bytes)) = variable.evaluate() {
+            if let Some(Literal::Int(bytes)) = variable.ok().and_then(Cursor::evaluate) {
                 evaluated.insert(fields[index], u64::try_from(bytes * 8).ok());
             }
         });

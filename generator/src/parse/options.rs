@@ -48,18 +48,17 @@ pub struct Options {
 
 impl Options {
     pub fn with_fix(mut self, fix: &ParseFix) -> Self {
-        match fix {
-            ParseFix::Include(names) => self.force_include.extend(names.iter().cloned()),
-            ParseFix::Cxx => self.is_cxx = true,
-        }
+        self.force_include.extend(fix.force_include.iter().cloned());
+        self.defines.extend(fix.defines.iter().cloned());
+        self.is_cxx |= fix.is_cxx;
         self
     }
 }
 
-/// A change to the options that makes a failing header compile.
-pub enum ParseFix {
-    /// Include these standard headers first.
-    Include(Vec<String>),
-    /// Read it as C++.
-    Cxx,
+/// What must be added to the options for a failing header to compile.
+#[derive(Clone, Default)]
+pub struct ParseFix {
+    pub force_include: Vec<String>,
+    pub defines: Vec<String>,
+    pub is_cxx: bool,
 }

@@ -71,7 +71,9 @@ fn opening(NewLibrary { library, place, soname, options, header, exports }: &New
     });
 
     let mut parse = DraftTable::top("parse");
-    if options.is_cxx {
+    if options.is_cxx && header.functions.values().any(|function| function.has_cxx_symbol()) {
+        parse.guess("language", "c++", "the library is C++ too, and exports mangled symbols");
+    } else if options.is_cxx {
         parse.set("language", "c++");
     }
     if options.target != Target::default() {

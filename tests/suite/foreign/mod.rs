@@ -6,6 +6,7 @@ mod init;
 mod libraries;
 mod nvml;
 mod records;
+mod signatures;
 
 use std::path::Path;
 use std::process::Command;

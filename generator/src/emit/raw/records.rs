@@ -1,5 +1,6 @@
 //! Prints structs and unions.
 
+use bindsmith_runtime::bits;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -8,7 +9,7 @@ use super::scope::ReleaseScope;
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident, int, number};
 use crate::layout::{self, Slot, WIDEST_INTEGER};
-use crate::model::{Field, Int, Layout, Record, Type};
+use crate::model::{Field, Int, Layout, Literal, Record, Type};
 use crate::plan::raw::names;
 
 /// A struct of more bytes than this gets no `Default`, which would build it on the stack.
@@ -101,6 +102,52 @@ pub fn record(
     }
     source.block(quote!(impl #name), accessors);
     impl_default(source, name, record.layout);
+}
+
+/// The fields of a struct literal. `values` has one for each of C's fields, which `expression` prints.
+pub fn initializers(
+    record: &Record,
+    values: &[Literal],
+    expression: impl Fn(&Field, &Literal) -> TokenStream,
+) -> TokenStream {
+    let Some(arrangement) = layout::arrange(record) else { return quote!() };
+    let has_align_field =
+        arrangement.needs_alignment && !alignment(record.layout.align).field.is_empty();
+    let mut members = if has_align_field { quote!(_align: [],) } else { quote!() };
+    let mut values = values.iter();
+    for (index, slot) in arrangement.slots.iter().enumerate() {
+        let (name, value) = match slot {
+            Slot::Field(field) | Slot::Unaligned(field) => {
+                let value = values.next().map(|value| expression(field, value));
+                let is_unaligned = matches!(slot, Slot::Unaligned(_));
+                (
+                    ident(&names::of_field(record, field)),
+                    if is_unaligned { quote!(Unaligned(#value)) } else { quote!(#value) },
+                )
+            }
+            Slot::Bits { offset, size, fields } => {
+                let mut bytes = vec![0_u8; *size as usize];
+                for (field, value) in fields.iter().zip(&mut values) {
+                    if let (Some(width), Literal::Int(value)) = (field.bit_width, value) {
+                        bits::set(
+                            &mut bytes,
+                            (field.bit_offset - offset * 8) as usize,
+                            width as usize,
+                            *value,
+                        );
+                    }
+                }
+                let bytes = bytes.into_iter().map(number);
+                (format_ident!("_bits_{offset}"), quote!([#(#bytes),*]))
+            }
+            Slot::Padding { size } => {
+                let size = number(*size);
+                (format_ident!("_padding_{index}"), quote!([0; #size]))
+            }
+        };
+        members.extend(quote!(#name: #value,));
+    }
+    members
 }
 
 /// Prints a record whose fields Rust cannot express, as bytes with the right size and alignment.

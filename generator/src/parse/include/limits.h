@@ -10,8 +10,13 @@
 #define INT_MIN (-INT_MAX - 1)
 #define LONG_MIN (-LONG_MAX - 1)
 #define LLONG_MIN (-LLONG_MAX - 1)
+#ifdef __CHAR_UNSIGNED__
+#define CHAR_MAX UCHAR_MAX
+#define CHAR_MIN 0
+#else
 #define CHAR_MAX SCHAR_MAX
 #define CHAR_MIN SCHAR_MIN
+#endif
 #define UCHAR_MAX (SCHAR_MAX * 2 + 1)
 #define USHRT_MAX (SHRT_MAX * 2 + 1)
 #define UINT_MAX (INT_MAX * 2U + 1U)

@@ -254,6 +254,7 @@ pub fn in_macros(header: &Header, macros: &[Text]) -> Option<Version> {
         Literal::Int(number) => number.to_string(),
         Literal::Float(number) => number.to_string(),
         Literal::Text(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+        Literal::List(_) => String::new(),
     });
     Some(detect::Version::in_text(&texts.collect::<Vec<_>>().join("."))?.numbers().into())
 }

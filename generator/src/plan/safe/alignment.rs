@@ -2,7 +2,15 @@
 
 use super::context::Context;
 use super::storage::BUFFER_ALIGNMENT;
-use crate::model::{Header, Type};
+use crate::model::{Header, Param, Type};
+
+/// Like [`check_pointer`], and also for a parameter that is declared as an aligned array.
+pub fn check_param(context: Context, header: &Header, param: &Param) -> Result<(), String> {
+    match param.raised_alignment {
+        Some(alignment) => Err(reason(alignment)),
+        None => check_pointer(context, header, &param.ty),
+    }
+}
 
 /// Fails if `ty` points to a typedef that is more aligned than the memory that a wrapper provides.
 pub fn check_pointer(context: Context, header: &Header, ty: &Type) -> Result<(), String> {
@@ -12,6 +20,9 @@ pub fn check_pointer(context: Context, header: &Header, ty: &Type) -> Result<(),
     let is_met = header.record(to).is_some_and(|record| !record.is_union)
         && alignment <= BUFFER_ALIGNMENT
         || context.handle(header, ty).is_some();
-    let reason = || format!("a typedef that is aligned to {alignment} bytes has no shape");
-    is_met.then_some(()).ok_or_else(reason)
+    is_met.then_some(()).ok_or_else(|| reason(alignment))
+}
+
+fn reason(alignment: u64) -> String {
+    format!("a typedef that is aligned to {alignment} bytes has no shape")
 }

@@ -55,7 +55,7 @@ impl<'a> ParamClassifier<'a> {
         let param = self.view(index, role);
         let mut found = self.recognize(&param)?;
         if !param.setting(&VALUE).is_set() {
-            alignment::check_pointer(self.typer.context, param.header(), &param.declared.ty)?;
+            alignment::check_param(self.typer.context, param.header(), param.declared)?;
         }
         let (header, mut presets) = (param.header(), Vec::new());
         let pointee = header.pointee(&param.declared.ty).map(|(to, _)| to);
