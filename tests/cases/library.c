@@ -1,5 +1,6 @@
 /* The functions that the header cases declare, each with a result that tells it apart. */
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "attributes-and-callbacks.h"
@@ -37,3 +38,7 @@ int acme_close_r2(unsigned index) { return 2; }
 int acme_copy_v2(unsigned count) { return count + 2; }
 int acme_hooks_set(const void *hooks) { return *(const int *)hooks; }
 int acme_shutdown(void) { return 9; }
+int acme_start(int flags) { return flags + 1; }
+int acme_plain(int value) { return value + 2; }
+void *acme_acquire(unsigned long size) { return malloc(size); }
+void acme_release(void *block) { free(block); }

@@ -31,6 +31,9 @@ fn declarations() {
     assert_eq!(size_of::<tag_and_typedef_clash_sys::acme_mode>(), 1);
     assert_eq!(size_of::<tag_and_typedef_clash_sys::acme_session>(), 8);
 
+    assert_eq!(size_of::<enum_declared_with_a_type_sys::acme_reply>(), 4);
+    assert_eq!(size_of::<second_forgotten_include_sys::acme_counters>(), 96);
+
     let mut trim = signed_bitfields_sys::acme_trim_t::default();
     trim.set_offset_mv(-50);
     trim.set_delta_c(-3);
@@ -42,6 +45,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     declarations();
     let path = std::env::args().nth(1).unwrap();
     unsafe {
+        together::declarations();
+        together::calls(&path)?;
+        assert_eq!(c_taken_for_cxx_sys::Library::open(&path)?.acme_start(4)?, 5);
+        assert_eq!(unknown_calling_convention_sys::Library::open(&path)?.acme_plain(4)?, 6);
+        let library = gcc_only_attribute_sys::Library::open(&path)?;
+        library.acme_release(library.acme_acquire(8)?)?;
+
         let library = versioned_symbols_sys::Library::open(&path)?;
         assert_eq!((library.acme_open(0, 3 << 40)?, library.acme_close(0)?), (3, 2));
         assert_eq!(macros_of_all_sorts_sys::Library::open(&path)?.acme_copy(1)?, 3);

@@ -43,7 +43,7 @@ impl Subject {
     pub(crate) fn gcc(&self, folder: &Path, source: &str, flags: &[&str]) -> crate::Ran {
         write(folder.join("facts.c"), source);
         let mut gcc = Command::new("gcc");
-        gcc.args(["-w", "-include"]).arg(&self.path).args(&self.flags).args(flags).arg("facts.c");
+        gcc.args(&self.flags).args(["-w", "-include"]).arg(&self.path).args(flags).arg("facts.c");
         run(gcc.env("LC_ALL", "C").current_dir(folder))
     }
 

@@ -40,7 +40,9 @@ pub fn of(subject: &Subject) -> Vec<Fact> {
                 facts.fields(Names { c, rust: &rust }, Names::default(), record)
             }
             TypeKind::Enum(enumeration) => {
-                for name in enumeration.variants.iter().map(|variant| &variant.name) {
+                // A macro can hide an enumerator.
+                let names = enumeration.variants.iter().map(|variant| &variant.name);
+                for name in names.filter(|name| !model.constants.contains_key(*name)) {
                     facts.add(name.clone(), format!("c::{}.0", names::of_constant(model, name)));
                 }
                 facts.add(format!("({c})-1"), format!("!{rust}(0).0"));
@@ -48,7 +50,9 @@ pub fn of(subject: &Subject) -> Vec<Fact> {
             _ => {}
         }
         facts.add(format!("sizeof({c})"), format!("size_of::<{rust}>()"));
-        facts.add(format!("__alignof__({c})"), format!("align_of::<{rust}>()"));
+        if !model.left_out.get(name).is_some_and(|reason| reason.contains("without its alignment")) {
+            facts.add(format!("__alignof__({c})"), format!("align_of::<{rust}>()"));
+        }
     }
     facts.list
 }
@@ -120,6 +124,14 @@ impl Facts<'_> {
     fn constant(&mut self, c: &str, Constant { ty, value, .. }: &Constant, with_type: bool) {
         let rust = format!("c::{}", names::of_constant(self.model, c));
         match (value, self.model.resolve(ty)) {
+            (Literal::Text(bytes), Type::Array { .. }) => {
+                self.add(format!("sizeof({c})"), format!("{rust}.len()"));
+                for at in 0..bytes.len() {
+                    self.add(format!("(unsigned char)({c})[{at}]"), format!("{rust}[{at}]"));
+                }
+                return;
+            }
+            (Literal::List(_), _) => self.parts(Names { c: &format!("({c})"), rust: &rust }, ty),
             (Literal::Text(text), _) => {
                 self.add(format!("__builtin_strlen({c})"), format!("{rust}.count_bytes()"));
                 for at in 0..text.len() {
@@ -152,6 +164,30 @@ impl Facts<'_> {
         }
         if with_type {
             self.add(format!("sizeof({c})"), format!("size_of_val(&{rust})"));
+        }
+    }
+
+    /// Each number in a constant of type `ty`. Of a pointer, only whether it is null.
+    fn parts(&mut self, Names { c, rust }: Names, ty: &Type) {
+        let model = self.model;
+        if let Some(record) = model.record(ty) {
+            for field in &record.fields {
+                let call = if field.bit_width.is_some() { "()" } else { "" };
+                let rust = format!("{rust}.{}{call}", names::of_field(record, field));
+                self.parts(Names { c: &format!("{c}.{}", field.name), rust: &rust }, &field.ty);
+            }
+            return;
+        }
+        match model.resolve(ty) {
+            Type::Array { of, length } => (0..*length).for_each(|at| {
+                self.parts(Names { c: &format!("{c}[{at}]"), rust: &format!("{rust}[{at}]") }, of)
+            }),
+            Type::F32 | Type::F64 => {
+                self.add(format!("bits_of({c})"), format!("f64::from({rust}).to_bits()"))
+            }
+            Type::Pointer { .. } => self.add(format!("!{c}"), format!("{rust}.is_null() as u8")),
+            Type::Callback { .. } => self.add(format!("!{c}"), format!("{rust}.is_none() as u8")),
+            _ => self.add(c.into(), format!("{rust}{}", self.number(ty))),
         }
     }
 

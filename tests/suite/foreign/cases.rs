@@ -13,12 +13,24 @@ use tempfile::TempDir;
 use super::{compile, init};
 use crate::generator::{bindsmith, edit};
 
+/// The cases that are libraries of their own.
 fn headers() -> Vec<(String, PathBuf)> {
-    let files = unpack::entries(&repository().join("tests/header-cases"));
+    let together = include_str!("../../header-cases/together.h");
+    let files = unpack::entries(&repository().join("tests/header-cases")).into_iter();
     files
-        .into_iter()
-        .map(|file| (file.file_stem().unwrap().to_str().unwrap().into(), file))
+        .map(|file| (file.file_stem().unwrap().to_str().unwrap().to_owned(), file))
+        .filter(|(name, _)| !together.contains(&format!("\"{name}.h\"")))
         .collect()
+}
+
+/// What gcc 12 needs to read a case.
+fn gcc_flags(case: &str) -> &'static str {
+    match case {
+        "only-valid-as-cxx" | "enum-declared-with-a-type" => "-xc++",
+        "c-taken-for-cxx" => "-std=gnu2x -include assert.h -include stdalign.h",
+        "second-forgotten-include" => "-include stdint.h -include stddef.h",
+        _ => "",
+    }
 }
 
 /// A project with a library for each case.
@@ -54,7 +66,7 @@ fn each_case_has_its_result() {
     insta::assert_snapshot!("doxygen", files["doxygen-comments-sys/src/methods/every_release.rs"]);
 
     let subject = |(name, _): (String, _)| {
-        let flags = Vec::from_iter(name.contains("cxx").then(|| "-xc++".into()));
+        let flags = gcc_flags(&name).split_whitespace().map(String::from).collect();
         Subject { flags, ..Subject::of(project, &name, "1.0", &format!("{name}.h")) }
     };
     let subjects: Vec<_> = headers().into_iter().map(subject).collect();
@@ -66,9 +78,10 @@ fn each_case_has_its_result() {
         project,
         &fs::read_to_string(sources.join("library.c")).unwrap(),
         "libcases.so",
-        &[&include],
+        &[&include, sources.join("together.c").to_str().unwrap()],
     );
-    let program = on_all("case-calls", project).build(include_str!("../../cases/program.rs"));
+    let source = include_str!("../../cases/program.rs").to_owned();
+    let program = on_all("case-calls", project).build(&(source + include_str!("../../cases/together.rs")));
     run(Command::new(program).arg(project.join("libcases.so"))).exits(0);
 
     assert_lints_pass(project);
@@ -82,6 +95,17 @@ fn each_case_has_its_result() {
                 .all(|doctest| doctest.contains("README") || doctest.contains("lib.rs")),
         "{listed}"
     );
+}
+
+#[test]
+fn a_typedef_that_is_more_aligned_than_a_wrappers_buffer_has_no_shape() {
+    let project = scratch();
+    let header = repository().join("tests/header-cases/alignment-on-a-typedef.h");
+    init(project.path(), "acme", &header, &[]).exits(0);
+    let drafts = bindsmith(project.path(), &["suggest", "acme"]).exits(0).out;
+    let entries: Vec<_> = drafts.lines().filter(|line| line.contains("[functions.")).collect();
+    assert_eq!(entries, ["[functions.acme_read_pair]"], "{drafts}");
+    assert_eq!(drafts.matches("bytes has no shape").count(), 5, "{drafts}");
 }
 
 #[test]

@@ -58,50 +58,28 @@ impl AmdSmi {
     #[inline]
     pub(crate) fn listed_cpu_cores(&self) -> Result<Vec<Processor>, Error> {
         let call = self.session.in_memory().call(Function::amdsmi_get_cpucore_handles)?;
-        let processor_list: Vec<_> = call
-            .list(
-                None,
-                &[at(since(V7_13), 0, Kind::U64)],
-                |processor_list, processor_list_count: *mut u32| {
-                    // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
-                    // ask for the count as the rules allow.
-                    unsafe { call.invoke((processor_list_count, processor_list)) }
-                },
-            )?;
-        call.require_handles(&processor_list)?;
-        Ok(
-            processor_list
-                .into_iter()
-                .map(|handle| Processor {
-                    session: self.session.clone(),
-                    handle,
-                })
-                .collect(),
+        call.list(
+            None,
+            &[at(since(V7_13), 0, Kind::U64).handle()],
+            |processor_list, processor_list_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
+                // ask for the count as the rules allow.
+                unsafe { call.invoke((processor_list_count, processor_list)) }
+            },
         )
     }
 
     #[inline]
     pub(crate) fn listed_cpus(&self) -> Result<Vec<Processor>, Error> {
         let call = self.session.in_memory().call(Function::amdsmi_get_cpu_handles)?;
-        let processor_list: Vec<_> = call
-            .list(
-                None,
-                &[at(since(V7_13), 0, Kind::U64)],
-                |processor_list, processor_list_count: *mut u32| {
-                    // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
-                    // ask for the count as the rules allow.
-                    unsafe { call.invoke((processor_list_count, processor_list)) }
-                },
-            )?;
-        call.require_handles(&processor_list)?;
-        Ok(
-            processor_list
-                .into_iter()
-                .map(|handle| Processor {
-                    session: self.session.clone(),
-                    handle,
-                })
-                .collect(),
+        call.list(
+            None,
+            &[at(since(V7_13), 0, Kind::U64).handle()],
+            |processor_list, processor_list_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
+                // ask for the count as the rules allow.
+                unsafe { call.invoke((processor_list_count, processor_list)) }
+            },
         )
     }
 

@@ -33,13 +33,7 @@ impl AmdSmi {
             .call(Function::amdsmi_get_processor_count_from_handles)?;
         let processors_len: u32 = call.encode(processors.len())?;
         let mut processors = call
-            .store_slice(
-                &call
-                    .handles(
-                        processors.iter().map(|other| (&other.session, other.handle)),
-                    )?,
-                &[at(ALL, 0, Kind::U64)],
-            )?;
+            .store_slice(processors, &[at(ALL, 0, Kind::U64).handle()])?;
         let mut cpus: u32 = 0;
         let mut cpu_cores: u32 = 0;
         let mut gpus: u32 = 0;
@@ -81,11 +75,7 @@ impl AmdSmi {
         let mut processor: usize = 0;
         // SAFETY: C writes the handle to a local of its size.
         unsafe { call.invoke((address, &raw mut processor))? };
-        call.require_handles(&[processor])?;
-        Ok(Processor {
-            session: self.session.clone(),
-            handle: processor,
-        })
+        call.handle(processor)
     }
 
     #[inline]
@@ -140,25 +130,14 @@ impl AmdSmi {
     #[inline]
     pub fn sockets(&self) -> Result<Vec<Socket>, Error> {
         let call = self.session.in_memory().call(Function::amdsmi_get_socket_handles)?;
-        let socket_list: Vec<_> = call
-            .list(
-                None,
-                &[at(ALL, 0, Kind::U64)],
-                |socket_list, socket_list_count: *mut u32| {
-                    // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
-                    // ask for the count as the rules allow.
-                    unsafe { call.invoke((socket_list_count, socket_list)) }
-                },
-            )?;
-        call.require_handles(&socket_list)?;
-        Ok(
-            socket_list
-                .into_iter()
-                .map(|handle| Socket {
-                    session: self.session.clone(),
-                    handle,
-                })
-                .collect(),
+        call.list(
+            None,
+            &[at(ALL, 0, Kind::U64).handle()],
+            |socket_list, socket_list_count: *mut u32| {
+                // SAFETY: the length is that of its buffer; the runtime provides the buffer, or null to
+                // ask for the count as the rules allow.
+                unsafe { call.invoke((socket_list_count, socket_list)) }
+            },
         )
     }
 
@@ -252,11 +231,7 @@ impl Processor {
         let mut node: usize = 0;
         // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
         unsafe { call.invoke((self.handle, &raw mut node))? };
-        call.require_handles(&[node])?;
-        Ok(Node {
-            session: self.session.clone(),
-            handle: node,
-        })
+        call.handle(node)
     }
 }
 
@@ -295,27 +270,16 @@ impl Socket {
             .access()
             .in_memory()
             .call(Function::amdsmi_get_nic_processor_handles)?;
-        let processor_list: Vec<_> = call
-            .list(
-                None,
-                &[at(since(V7_14), 0, Kind::U64)],
-                |processor_list, processor_list_count: *mut u32| {
-                    // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
-                    // provides the buffer, or null to ask for the count as the rules allow.
-                    unsafe {
-                        call.invoke((self.handle, processor_list_count, processor_list))
-                    }
-                },
-            )?;
-        call.require_handles(&processor_list)?;
-        Ok(
-            processor_list
-                .into_iter()
-                .map(|handle| Processor {
-                    session: self.session.clone(),
-                    handle,
-                })
-                .collect(),
+        call.list(
+            None,
+            &[at(since(V7_14), 0, Kind::U64).handle()],
+            |processor_list, processor_list_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe {
+                    call.invoke((self.handle, processor_list_count, processor_list))
+                }
+            },
         )
     }
 
@@ -331,27 +295,16 @@ impl Socket {
             .access()
             .in_memory()
             .call(Function::amdsmi_get_processor_handles)?;
-        let processor_list: Vec<_> = call
-            .list(
-                None,
-                &[at(ALL, 0, Kind::U64)],
-                |processor_list, processor_list_count: *mut u32| {
-                    // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
-                    // provides the buffer, or null to ask for the count as the rules allow.
-                    unsafe {
-                        call.invoke((self.handle, processor_list_count, processor_list))
-                    }
-                },
-            )?;
-        call.require_handles(&processor_list)?;
-        Ok(
-            processor_list
-                .into_iter()
-                .map(|handle| Processor {
-                    session: self.session.clone(),
-                    handle,
-                })
-                .collect(),
+        call.list(
+            None,
+            &[at(ALL, 0, Kind::U64).handle()],
+            |processor_list, processor_list_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
+                // provides the buffer, or null to ask for the count as the rules allow.
+                unsafe {
+                    call.invoke((self.handle, processor_list_count, processor_list))
+                }
+            },
         )
     }
 
@@ -372,32 +325,21 @@ impl Socket {
             .call(Function::amdsmi_get_processor_handles_by_type)?;
         const PROCESSOR_LIST_CAPACITY: usize = 1024;
         let kind: u32 = call.encode(kind)?;
-        let processor_list: Vec<_> = call
-            .list(
-                Some(PROCESSOR_LIST_CAPACITY),
-                &[at(ALL, 0, Kind::U64)],
-                |processor_list, processor_list_count: *mut u32| {
-                    // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
-                    // that of its buffer.
-                    unsafe {
-                        call.invoke((
-                            self.handle,
-                            kind,
-                            processor_list,
-                            processor_list_count,
-                        ))
-                    }
-                },
-            )?;
-        call.require_handles(&processor_list)?;
-        Ok(
-            processor_list
-                .into_iter()
-                .map(|handle| Processor {
-                    session: self.session.clone(),
-                    handle,
-                })
-                .collect(),
+        call.list(
+            Some(PROCESSOR_LIST_CAPACITY),
+            &[at(ALL, 0, Kind::U64).handle()],
+            |processor_list, processor_list_count: *mut u32| {
+                // SAFETY: `self` keeps its handle alive; the runtime provides the buffer; the length is
+                // that of its buffer.
+                unsafe {
+                    call.invoke((
+                        self.handle,
+                        kind,
+                        processor_list,
+                        processor_list_count,
+                    ))
+                }
+            },
         )
     }
 }
