@@ -8,6 +8,8 @@ typedef unsigned long long acme_deviceptr;
 typedef struct { int watts; } acme_limit_t;
 typedef struct { unsigned version; int level; } acme_info_t;
 typedef struct { char text[8]; unsigned length; } acme_note_t;
+typedef struct { unsigned n; unsigned item[1]; } acme_table_t;
+typedef struct { unsigned used; unsigned item[8]; } acme_slots_t;
 
 /* Lengths */
 acme_status_t acme_send(const char *data, size_t bytes);
@@ -20,8 +22,20 @@ acme_status_t acme_set_position(const float *xyz);
 acme_status_t acme_set_note(const acme_note_t *note);
 /** @param[out] ids an array with one element for each partition */
 acme_status_t acme_get_partition(uint32_t *ids);
+acme_status_t acme_get_wide_name(uint16_t *name);
+acme_status_t acme_get_all_limits(acme_limit_t *limit);
+acme_status_t acme_get_fans(unsigned *out);
+acme_status_t acme_get_speed(unsigned last_index, unsigned *speed);
+acme_status_t acme_get_volt(unsigned channel_mask, unsigned *volt);
+acme_status_t acme_get_table(acme_table_t *table);
+acme_status_t acme_set_slots(const acme_slots_t *slots);
+acme_status_t acme_set_title(const char *begin, const char *end);
+/** @param[out] value receives 4 values */
+acme_status_t acme_get_lane(unsigned *value);
 
 /* Directions */
+acme_status_t acme_get_answer(acme_limit_t *request, acme_limit_t *response);
+acme_status_t acme_get_and_set(unsigned *value);
 acme_status_t acme_set_control(uint32_t *control);
 acme_status_t acme_exchange(acme_limit_t *limit);
 /** @param[out] limit the limit */

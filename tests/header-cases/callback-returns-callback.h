@@ -9,6 +9,9 @@ extern int (*(*acme_pickers[2])(char))(float);
 int acme_get_table(struct acme_table *table);
 double acme_apply(double (*(*pick)(int which))(double left, double right));
 
+struct acme_split { float x; int none[0]; float y; };
+float acme_add_split(struct acme_split split);
+
 struct acme_gap;
 struct acme_gap_hooks { float (*sum)(struct acme_gap gap); };
 struct acme_gap { float x, y __attribute__((aligned(8))); };

@@ -12,6 +12,8 @@ struct acme_id { unsigned high; unsigned short low; };
 static const struct acme_id ACME_CODEC_ID = { 12, 23 };
 static const int ACME_STEPS[] = { 3, 4 };
 static const unsigned char ACME_SIGNATURE[4] = "\0asm";
+static const unsigned char ACME_PADDED[16] = "ab";
+static const char ACME_UNTERMINATED[4] = "RIFF";
 #define ACME_USUAL_ID ACME_CODEC_ID
 #define ACME_OTHER_ID ((struct acme_id){ .low = -1 })
 #define ACME_STEP_COUNT (sizeof ACME_STEPS / sizeof ACME_STEPS[0])

@@ -50,7 +50,8 @@ pub fn of(subject: &Subject) -> Vec<Fact> {
             _ => {}
         }
         facts.add(format!("sizeof({c})"), format!("size_of::<{rust}>()"));
-        if !model.left_out.get(name).is_some_and(|reason| reason.contains("without its alignment")) {
+        if !model.left_out.get(name).is_some_and(|reason| reason.contains("without its alignment"))
+        {
             facts.add(format!("__alignof__({c})"), format!("align_of::<{rust}>()"));
         }
     }

@@ -57,6 +57,8 @@ fn from_prose_and_verb(prototype: &Prototype, param: &Clues) -> Verdict {
             (Out, Some("its comment says that it is written"))
         }
         Verb::Reads | Verb::Makes if is_struct && precedes_result => (In, None),
+        Verb::Reads if has_word(param.name, "request req query filter") => (In, None),
+        Verb::Reads if has_word(prototype.name, "and") => (Out, None),
         Verb::Reads if remark.says_read() || has_word(param.name, "in input cursor") => (Out, None),
         Verb::Reads => (Out, Some("the function's name says that it gives something")),
         Verb::Makes => (Out, None),

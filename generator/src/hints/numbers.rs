@@ -31,6 +31,9 @@ pub fn measures(header: &Header, name: &str, ty: &Type, remark: &Remark) -> Meas
     let is_size = int.width == Width::Pointer;
     if is_length_name(name) || !is_pointer && last_word(name) == "max" {
         Measures::Likely
+    } else if has_word(name, if is_pointer { "avail needed" } else { "max last mask bitmask" }) {
+        // C may write a value for each index up to the last, or for each bit.
+        Measures::Perhaps
     } else if is_selector(name) || has_a_meaning(header, declared) {
         Measures::Nothing
     } else if is_pointer {

@@ -38,6 +38,12 @@ pub fn is_bytes(header: &Header, target: &Type) -> bool {
     }
 }
 
+/// Whether it may be a string of wide characters, by the `last` word of its name.
+fn is_wide_text(header: &Header, target: &Type, last: &str) -> bool {
+    let is_named_so = ["name", "text", "string"].iter().any(|ending| last.ends_with(ending));
+    is_named_so && matches!(header.resolve(target), Type::Int(_))
+}
+
 pub fn many(header: &Header, param: &Clues) -> Many {
     let Some(target) = param.target else { return Many::No };
     let (remark, last) = (&param.remark, last_word(param.name));
@@ -56,7 +62,8 @@ pub fn many(header: &Header, param: &Clues) -> Many {
             .any(|name| words(name).contains(&last) || is_plural(&last_word(name)));
     let is_named_so = is_plural(&last) && !remark.says_one_number()
         || has_word(param.name, "buf buffer array arr list vec vector matrix bitmap table")
-        || record.is_none() && last == "data";
+        || record.is_none() && (last == "data" || is_wide_text(header, target, &last))
+        || param.is_list_by_function;
     if param.declared.is_open_array || remark.range_end().is_some() {
         Many::Yes
     } else if param.measures == Measures::Likely && !param.is_array_elsewhere {

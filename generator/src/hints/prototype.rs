@@ -3,6 +3,7 @@
 use super::numbers::{Measures, measures};
 use super::remark::Remark;
 use super::verb::Verb;
+use super::words::{has_word, is_plural, last_word};
 use crate::history::History;
 use crate::model::{Function, Header, Param, Type};
 use crate::release::ReleaseId;
@@ -35,6 +36,8 @@ pub struct Clues<'h> {
     pub bound_elsewhere: Option<u64>,
     /// Another release declares it as an array, or says that it is one.
     pub is_array_elsewhere: bool,
+    /// The function's name says that it gives a list, and this one's name says nothing else.
+    pub is_list_by_function: bool,
 }
 
 /// A function as one release declares it.
@@ -69,12 +72,20 @@ impl<'h> Prototype<'h> {
             })
         });
         let own = InRelease { header, function };
+        let mut params: Vec<_> =
+            (0..function.params.len()).map(|index| own.clues(index, &others)).collect();
+        let has_length = params.iter().any(|param| param.measures == Measures::Likely);
+        if let Some(last) = params.last_mut().filter(|last| !last.is_const && !has_length) {
+            let is_vague = has_word(last.name, "out output result ret dst");
+            last.is_list_by_function =
+                has_word(name, "all list") || is_vague && is_plural(&last_word(name));
+        }
         Some(Self {
             name,
             header,
             function,
             verb: Verb::of(name),
-            params: (0..function.params.len()).map(|index| own.clues(index, &others)).collect(),
+            params,
             length_elsewhere: length_elsewhere.map(|param| &*param.name),
         })
     }
@@ -106,6 +117,7 @@ impl<'h> InRelease<'h> {
             is_mark_disputed: false,
             bound_elsewhere: None,
             is_array_elsewhere: false,
+            is_list_by_function: false,
         };
         for other in others {
             let params = &other.function.params;

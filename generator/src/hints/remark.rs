@@ -119,8 +119,10 @@ impl Remark {
     }
 
     pub fn says_array(&self) -> bool {
-        has_phrase!(&self.lowercase, r"\b(arrays?|list of|vector|elements|entries)\b")
-            || self.says_unchecked_room()
+        has_phrase!(
+            &self.lowercase,
+            r"\b(arrays?|list of|vector|elements|entries|[0-9]+ values|one (per|for each))\b"
+        ) || self.says_unchecked_room()
     }
 
     /// Whether the library trusts the buffer to be large enough.
@@ -153,6 +155,14 @@ impl Remark {
     pub fn says_nullable(&self) -> bool {
         has_phrase!(&self.lowercase, r"\[optional\]|\b(may|can|should) be (set to )?null")
             || has_phrase!(&self.lowercase, r"\bnull(ptr)?\b.*\b(number|count|size|num_\w+)\b")
+    }
+
+    /// Whether a function's comment starts by saying that it frees something.
+    pub fn says_freeing(&self) -> bool {
+        has_phrase!(
+            &self.lowercase,
+            r"^\W*(brief )?(free|destroy|release|deallocate|delete|close|dispose)s?\b"
+        )
     }
 
     /// Whether a function's comment puts a duty on its caller that no type can state.

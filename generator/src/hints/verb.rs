@@ -10,7 +10,7 @@ pub const ENDING: &str = "shutdown shut deinit deinitialize uninit finalize term
 pub const STARTING: &str = "init initialize";
 /// Other verbs after which something is gone.
 const REMOVING: &str = "remove unmap unregister deregister detach disconnect teardown \
-    end kill abort exit put unbind unplug unlock dereg realloc recycle";
+    end kill abort exit put unbind unplug unlock dereg realloc recycle del drop discard done decref dtor tear";
 const MAKING: &str = "alloc allocate connect create dup duplicate clone init initialize make new \
     open prepare load import";
 const READING: &str = "query read is has enum enumerate list count fetch retrieve find lookup peek";
@@ -41,7 +41,10 @@ impl Verb {
             "set" if !is_before_verb(index) => Some(Self::Changes),
             _ => None,
         });
-        let frees = has(FREEING) || has(ENDING) || has(REMOVING) || resets_everything(function);
+        let frees = [FREEING, ENDING, REMOVING].into_iter().any(has)
+            || words.iter().any(|word| is_joined_to_freeing(word))
+            || words.windows(2).any(|pair| pair == ["clean", "up"])
+            || resets_everything(function);
         match plain {
             _ if frees && (plain.is_none() || has("and destroy")) => Self::Frees,
             Some(verb) => verb,
@@ -51,6 +54,13 @@ impl Verb {
             None => Self::Unknown,
         }
     }
+}
+
+/// Whether a word is a verb that frees and a noun, as `freedev` and `devfree` are.
+fn is_joined_to_freeing(word: &str) -> bool {
+    "free close destroy finish release delete".split(' ').any(|verb| {
+        word.ends_with(verb) || word.strip_prefix(verb).is_some_and(|noun| noun.len() > 2)
+    })
 }
 
 /// Whether it resets a whole device or context, and not one of its settings.
@@ -80,6 +90,7 @@ mod tests {
             (Verb::Changes, "acme_read_limit_set acmeSetQueryMode acmeDeviceResetClocks"),
             (Verb::Makes, "acmeEventSetCreate acme_open"),
             (Verb::Frees, "acmeEventSetFree acmeRemoveGpu_v2 acme_shut_down acmeDeviceReset"),
+            (Verb::Frees, "ACfinish acme_freedev acme_devfree acme_dev_tear_down"),
             (Verb::Unknown, "acmeEventSetWait"),
         ];
         for (verb, names) in expected {

@@ -22,6 +22,8 @@ pub fn fault(header: &Header, ty: &Type) -> Option<&'static str> {
     while let Some(ty) = within.pop() {
         match (ty, header.kind_of(ty)) {
             (Type::F32 | Type::F64, _) => has_float = true,
+            // gcc counts an empty array's elements when it chooses registers.
+            (Type::Array { length: 0, .. }, _) => has_padding = true,
             (Type::Array { of, .. }, _) => within.push(header.resolve(of)),
             (_, Some(TypeKind::Blob(_) | TypeKind::Incomplete)) => {
                 return Some("it passes a record that is bound without its fields");

@@ -7,6 +7,7 @@ use super::coverage::{Coverage, Status};
 use super::safe::SafeCrate;
 use super::safe::definition::SafeTypeDef;
 use crate::history::History;
+use crate::model::Type;
 use crate::problem::Problem;
 use crate::rules::{FunctionRule, Key, Rules, TypeRule};
 
@@ -22,7 +23,11 @@ pub fn awaited_types<'h>(history: &'h History, coverage: &Coverage) -> BTreeSet<
         |name: &String| coverage.0.get(name).is_some_and(|covered| covered.status == Status::Raw);
     let each = history.headers.iter().flat_map(|header| {
         let raw = header.functions.iter().filter(|(name, _)| is_raw(name));
-        header.reached_from(raw.flat_map(|(_, function)| function.parts()).collect())
+        let reached = header.reached_from(raw.flat_map(|(_, function)| function.parts()).collect());
+        // A plain integer gets no safe type, whichever function uses it.
+        let is_integer =
+            |name: &str| matches!(header.resolve(&Type::Named(name.into())), Type::Int(_));
+        reached.into_iter().filter(move |name| !is_integer(name))
     });
     each.collect()
 }

@@ -81,6 +81,13 @@ impl<'a> FieldDrafter<'_, 'a> {
         }
         let free: Vec<_> =
             fields.iter().copied().filter(|field| !hidden.contains(&&*field.name)).collect();
+        if let [_, .., last] = &self.record.fields[..]
+            && let Type::Array { length: 1, .. } = self.header.resolve(&last.ty)
+            && !has_word(&last.name, "reserved unused padding pad")
+        {
+            let text = format!("Does {} have one element, and no more after it?", self.name(last));
+            draft.questions.push(Question::about(Concern::Length, text));
+        }
         self.free_lengths(&fields, &free, &mut draft);
         self.inputs(&free, &mut draft);
         draft
@@ -320,7 +327,9 @@ impl<'a> FieldDrafter<'_, 'a> {
     fn free_lengths(&self, all: &[&Field], free: &[&Field], draft: &mut StructDraft) {
         let has_array =
             all.iter().any(|field| matches!(self.header.resolve(&field.ty), Type::Array { .. }));
-        for length in free.iter().filter(|field| has_array && self.is_length(field)) {
+        let is_length =
+            |field: &Field| self.is_length(field) || has_word(&field.name, "used valid");
+        for length in free.iter().filter(|field| has_array && is_length(field)) {
             let text = format!(
                 "Is any number safe as {}? It may be the length of an array there.",
                 self.name(length)

@@ -56,9 +56,9 @@ pub(super) fn draft<'a>(
     if let Some(symbols) = older_symbols(prototype) {
         draft.entry.guess("symbols", symbols, "an older build may have only an older version");
     }
-    questions(types, prototype).into_iter().for_each(|question| draft.ask(question));
-
     let is_status = input.rules.is_status(header, &function.returns);
+    questions(types, prototype, is_status).into_iter().for_each(|question| draft.ask(question));
+
     let returns_value = !is_status && *header.resolve(&function.returns) != Type::Void;
     let api = input.rules.api.as_ref();
     let mut params = ParamDrafter {
@@ -95,7 +95,11 @@ pub(super) fn draft<'a>(
 }
 
 /// What the function's name and comment raise, whatever its parameters' shapes are.
-fn questions<'a>(types: &TypeDrafter<'a>, prototype: &Prototype<'a>) -> Vec<Question> {
+fn questions<'a>(
+    types: &TypeDrafter<'a>,
+    prototype: &Prototype<'a>,
+    is_status: bool,
+) -> Vec<Question> {
     let &Prototype { name, header, function, verb, .. } = prototype;
     let is_handle = |ty| types.handles.of(header, ty).is_some();
     let mut all = Vec::new();
@@ -103,6 +107,14 @@ fn questions<'a>(types: &TypeDrafter<'a>, prototype: &Prototype<'a>) -> Vec<Ques
         let text = "Is everything that safe code can reach still valid afterwards? Its name says that it frees or ends something.";
         all.push(Question::about(Concern::Ownership, text.into()));
     }
+    let takes_only_a_handle = matches!(&function.params[..], [only] if is_handle(&only.ty));
+    let is_void = *header.resolve(&function.returns) == Type::Void;
+    let may_free = takes_only_a_handle && (is_void || verb == Verb::Unknown && is_status);
+    if verb != Verb::Frees && (may_free || Remark::of(&function.doc).says_freeing()) {
+        let text = "Is everything that safe code can reach still valid afterwards? If it frees its handle, it is that type's `destructor`.";
+        all.push(Question::about(Concern::Ownership, text.into()));
+    }
+    all.extend(range_of_pointers(prototype));
     let is_about_library = function.params.iter().all(|param| header.integer(&param.ty).is_some());
     if has_word(name, STARTING) && verb == Verb::Makes && is_about_library {
         let text = "Can it be called at any time, and more than once? If it starts the library, it is `init` under [api.session].";
@@ -132,6 +144,23 @@ fn questions<'a>(types: &TypeDrafter<'a>, prototype: &Prototype<'a>) -> Vec<Ques
         all.push(Question::other(text.into()));
     }
     all
+}
+
+/// Two pointers that may be the ends of one array, of which a wrapper would pass two copies.
+fn range_of_pointers(prototype: &Prototype) -> Option<Question> {
+    let [start, end] = prototype.params.windows(2).find(|pair| {
+        let is_range =
+            has_word(pair[0].name, "begin first start") && has_word(pair[1].name, "end last");
+        is_range && pair[0].is_const && pair[0].target == pair[1].target
+    })?
+    else {
+        return None;
+    };
+    let text = format!(
+        "Are `{}` and `{}` two values, and not the ends of one array?",
+        start.name, end.name
+    );
+    Some(Question::about(Concern::Length, text))
 }
 
 /// A plain number that the library may use as a position in its own memory, without a check.

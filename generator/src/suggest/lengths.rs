@@ -129,6 +129,7 @@ impl<'p> Pairer<'_, 'p> {
         });
         if let Some(pairing) = last.filter(|pairing| {
             length.measures == Measures::Likely
+                && !length.is_const
                 && pairing.length.target.is_some() != length.target.is_some()
         }) {
             let (room, written) = if length.target.is_some() {

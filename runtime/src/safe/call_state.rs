@@ -1,8 +1,8 @@
 //! What a call keeps until it is over. Most calls need none of it, and never allocate it.
 
 use std::any::Any;
-use std::sync::atomic::AtomicU64;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::buffer::Preset;
 use super::closure::Interruption;
@@ -35,6 +35,8 @@ pub(super) struct Kept {
     pub(super) list_length: usize,
     pub(super) tag: Option<Tag>,
     pub(super) interruption: Option<Interruption>,
+    /// C ran a closure, and nothing showed whether it was this call's.
+    pub(super) has_missed_closure: Arc<AtomicBool>,
 }
 
 impl Call<'_> {

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::{self, NonNull};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -44,6 +44,8 @@ struct Entry<R: 'static> {
     thread: usize,
     /// `None` once the call is over. Its lock keeps two threads from running the closure at once.
     target: Mutex<Option<Target<R>>>,
+    /// Set when C ran a closure that may have been this one. It needs no lock, since the closure may be running.
+    is_missed: Arc<AtomicBool>,
 }
 
 /// Neither lifetime is really `'static`: both end with the [`LentClosure`].
@@ -83,6 +85,7 @@ impl<R> Closures<R> {
         let entry = Arc::new(Entry {
             token: NEXT_TOKEN.fetch_add(1, Ordering::Relaxed),
             thread: this_thread(),
+            is_missed: call.kept().has_missed_closure.clone(),
             target: Mutex::new(Some(Target { call: NonNull::from(call).cast(), body })),
         });
         lock(&self.0).push(entry.clone());
@@ -93,7 +96,7 @@ impl<R> Closures<R> {
     pub fn run(&self, token: Option<usize>, arguments: &[&[u8]]) -> Option<R> {
         let entry = self.find(token)?;
         entry.with_target(|call, body| {
-            if call.kept().interruption.is_some() {
+            if call.kept().interruption.is_some() || entry.is_missed.load(Ordering::Relaxed) {
                 return None;
             }
             match within(call, || body(call, arguments)) {
@@ -114,13 +117,7 @@ impl<R> Closures<R> {
             (Some(entry), ..) | (None, None, [entry]) => Some(entry.clone()),
             (None, Some(_), _) => None,
             (None, None, several) => {
-                let message = "the library ran a closure on its own thread, during several calls";
-                for entry in several {
-                    let error = Error::new(ErrorKind::Conflict, message);
-                    entry.with_target(|call, _| {
-                        call.interrupt(Interruption::Failure(call.annotate_error(error)))
-                    });
-                }
+                several.iter().for_each(|entry| entry.is_missed.store(true, Ordering::Relaxed));
                 None
             }
         }
@@ -198,7 +195,15 @@ impl Call<'_> {
     /// Resumes the panic of a closure, or gives the error that kept one from running.
     #[inline]
     pub fn check_closures(&self) -> Result<(), Error> {
-        match self.kept_if_any().and_then(|mut kept| kept.interruption.take()) {
+        let Some(mut kept) = self.kept_if_any() else { return Ok(()) };
+        let (interruption, has_missed) =
+            (kept.interruption.take(), kept.has_missed_closure.load(Ordering::Relaxed));
+        drop(kept);
+        match interruption {
+            None if has_missed => {
+                let message = "the library ran a closure on its own thread, during several calls";
+                self.own(Err(Error::new(ErrorKind::Conflict, message)))
+            }
             None => Ok(()),
             Some(Interruption::Failure(error)) => Err(error),
             Some(Interruption::Panic(panic)) => resume_unwind(panic),

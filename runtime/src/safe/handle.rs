@@ -46,7 +46,7 @@ impl<'a> GivenHandle<'a> {
     /// The resource of a handle of type `H`. If the handle is new, `destroy` will release it.
     pub fn resource<H: 'static>(
         self,
-        destroy: impl FnOnce() + Send + Sync + 'static,
+        destroy: impl FnOnce() -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<Resource, Error> {
         let library = self.call.shim.handle.number();
         let key = HandleKey { library, ty: TypeId::of::<H>(), bits: self.bits };

@@ -21,6 +21,8 @@ struct GrowingField<'a> {
     field: &'a ListField,
     elements: Place,
     room: usize,
+    /// The most room that can be provided, and that C can be told of.
+    most: usize,
     announced: Option<usize>,
     /// An array that C has filled to its end is known not to be truncated.
     may_be_full: bool,
@@ -36,9 +38,9 @@ impl GrowingField<'_> {
         if self.room == 0 || count > self.room {
             let is_steady = count > 0 && self.announced.replace(count) == Some(count);
             self.may_be_full = is_steady || self.field.capacity.is_some();
-            self.room = if is_steady { count } else { count + SPARE_ELEMENTS };
+            self.room = if is_steady { count } else { self.most.min(count + SPARE_ELEMENTS) };
         } else if is_too_short {
-            self.room = largest_count(self.elements.step()).min(self.room * 4);
+            self.room = self.most.min(self.room * 4);
         } else if !self.holds(count) {
             // The list has grown, or C left the count alone. Asking again tells which.
             self.room = 0;
@@ -81,9 +83,12 @@ impl Call<'_> {
             !matches!(Place::agreed(field.elements, self.release(), usize::max), Verdict::Absent)
         };
         let start = |field: &'f ListField| {
+            let elements = self.place(field.elements)?;
+            let highest = *self.place(field.room)?.integer_range().end();
             Ok(GrowingField {
                 field,
-                elements: self.place(field.elements)?,
+                elements,
+                most: highest.min(largest_count(elements.step()) as i128) as usize,
                 room: field.capacity.unwrap_or(0),
                 announced: None,
                 may_be_full: field.capacity.is_some(),

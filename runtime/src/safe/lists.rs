@@ -17,6 +17,13 @@ use crate::{Error, ErrorKind};
 pub(super) const SPARE_ELEMENTS: usize = 8;
 pub(super) const LIST_ATTEMPTS: usize = 8;
 
+/// The highest count that C's integer can hold.
+fn largest_of<C: Count>() -> usize {
+    let limits = [i8::MAX.into(), u8::MAX.into(), i16::MAX.into(), u16::MAX.into(), i32::MAX];
+    let fitting = limits.into_iter().rfind(|limit| C::try_from((*limit).into()).is_ok());
+    fitting.unwrap_or(1) as usize
+}
+
 /// A second array that C fills beside the list that grows, with as many elements.
 pub struct ParallelList {
     place: Place,
@@ -84,7 +91,7 @@ impl Call<'_> {
         mut fill: impl FnMut(*mut c_void, *mut C) -> Result<(), Error>,
     ) -> Result<T, Error> {
         let place = self.element_place(places)?;
-        let most = largest_count(place.step());
+        let most = largest_count(place.step()).min(largest_of::<C>());
         let (mut room, mut announced) = (capacity.unwrap_or(0), None);
         for _ in 0..LIST_ATTEMPTS {
             let previously_announced = announced;
@@ -97,7 +104,7 @@ impl Call<'_> {
                     return self.elements(&[], &place, 0);
                 }
                 (room, announced) =
-                    (room.max(count + SPARE_ELEMENTS), (count > 0).then_some(count));
+                    (room.max(most.min(count + SPARE_ELEMENTS)), (count > 0).then_some(count));
             }
             let (mut buffer, mut count) = (Buffer::array(room, place.step()), self.encode(room)?);
             if let Some(kept) = self.kept_if_any() {
@@ -105,7 +112,10 @@ impl Call<'_> {
             }
             self.note_list_length(room);
             if !self.said_too_short(fill(buffer.as_mut_ptr(), &raw mut count))? {
-                let length = match (clamped(self.own(C::into(count).integer())?, room), announced) {
+                let count = self.own(C::into(count).integer())?;
+                let length = match (clamped(count, room), announced) {
+                    // The library has more than it was given room for.
+                    (_, None) if count > room as i128 => None,
                     (length, Some(_)) if length < room => Some(length),
                     // A full buffer may hold a truncated list, so accept it only if two attempts in
                     // a row announced the same count.

@@ -35,17 +35,15 @@ struct Node {
     sources: Vec<Resource>,
 }
 
+type Destroy = Box<dyn FnOnce() -> Result<(), Error> + Send + Sync>;
+
 struct Destructor {
     entry: (HandleKey, u64),
-    destroy: Box<dyn FnOnce() + Send + Sync>,
+    destroy: Destroy,
 }
 
 impl Resource {
-    pub(super) fn owned(
-        key: HandleKey,
-        destroy: Box<dyn FnOnce() + Send + Sync>,
-        sources: Vec<Self>,
-    ) -> Self {
+    pub(super) fn owned(key: HandleKey, destroy: Destroy, sources: Vec<Self>) -> Self {
         let entry = (key, NEXT_SERIAL.fetch_add(1, Ordering::Relaxed));
         let (library, destructor) = (key.library, Some(Destructor { entry, destroy }));
         let node = Arc::new(Node { library, is_detached: false.into(), destructor, sources });
@@ -89,8 +87,10 @@ impl Node {
     /// Destroys the handle, and gives up what it kept alive.
     fn release(&mut self) -> Vec<Resource> {
         if let Some(Destructor { entry, destroy }) = self.destructor.take() {
-            if !*self.is_detached.get_mut() {
-                destroy();
+            let outcome = if *self.is_detached.get_mut() { Ok(()) } else { destroy() };
+            // After a timeout C was not called, so the handle lives on and needs its parents.
+            if outcome.is_err_and(|error| error.kind() == ErrorKind::Timeout) {
+                self.sources.iter().for_each(Resource::detach);
             }
             lock(&OWNED).remove(&entry);
         }

@@ -65,6 +65,18 @@ impl<'a> Slot<'a> {
         value.store(Slot { bytes: self.bytes, place: self.place, call: self.call }, release)
     }
 
+    /// For two arrays that share a count. `None` is an array that is absent.
+    pub fn require_equal_lengths(
+        &self,
+        one: impl Into<Option<usize>>,
+        other: impl Into<Option<usize>>,
+    ) -> Result<(), Error> {
+        let differ = one.into().zip(other.into()).is_some_and(|(one, other)| one != other);
+        (!differ)
+            .then_some(())
+            .ok_or_else(|| invalid("arrays that share a count must be equally long"))
+    }
+
     /// The error for a tagged value whose tag has no case.
     pub fn refuse_unrecognized(self) -> Result<(), Error> {
         Err(invalid("`Unrecognized` is never sent to the library"))

@@ -75,3 +75,17 @@ int shapes_model(char *model, unsigned size) {
     snprintf(model, size, "fifteen letters");
     return 0;
 }
+
+int shapes_lanes(uint8_t *count, uint16_t *lanes) {
+    for (unsigned i = 0; i < *count && i < 250; i++) lanes[i] = i;
+    *count = 250;
+    return 0;
+}
+
+int shapes_slots(unsigned *count, unsigned *slots) {
+    for (unsigned i = 0; i < *count && i < 10; i++) slots[i] = i;
+    *count = 10;
+    return 0;
+}
+
+int shapes_set_rails(const shapes_rails_t *rails) { return rails->count == 2 && rails->amps[1] == 4 ? 0 : SHAPES_UNSUPPORTED; }

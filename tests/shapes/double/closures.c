@@ -19,6 +19,17 @@ static void *visit_once(void *unused) {
     return unused;
 }
 
+static void *run(void *work) {
+    ((void (*)(void))work)();
+    return NULL;
+}
+
+int shapes_run_on_thread(void (*work)(void)) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, run, work);
+    return pthread_join(thread, NULL);
+}
+
 int shapes_each_on_thread(int (*visit)(int id, void *data), void *data) {
     pthread_t thread;
     last_visit = visit;

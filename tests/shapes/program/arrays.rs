@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use shapes::{Error, ErrorKind, Shapes};
+use shapes::{Error, ErrorKind, Rails, Shapes};
 
 #[track_caller]
 fn is_rejected(outcome: Result<impl Debug, Error>) {
@@ -20,14 +20,18 @@ pub fn check(shapes: &Shapes) {
     // A part of the list must not pass for the whole.
     assert_eq!(shapes.ids(2), Ok(vec![10, 11]));
     assert_eq!(shapes.ids(5).unwrap_err().kind(), ErrorKind::InvalidData);
+    assert_eq!(shapes.slots(), Ok(Vec::from_iter(0..10)));
 
     assert_eq!(shapes.pids(), Ok(vec![51, 52]));
+    assert_eq!(shapes.lanes(), Ok(Vec::from_iter(0..250)));
     let bad = shapes.bad_pages().unwrap();
     assert_eq!(bad.pages, Vec::from_iter(0..3000));
     assert_eq!(bad.times, Vec::from_iter((0..6000).step_by(2)));
 
     assert_eq!(shapes.dot(&[2, 3], &[4, -5]), Ok(vec![8, -15]));
     is_rejected(shapes.dot(&[2, 3], &[4]));
+    assert_eq!(shapes.set_rails(&Rails::new(vec![1, 2], vec![3, 4])), Ok(()));
+    is_rejected(shapes.set_rails(&Rails::new(vec![1, 2, 3], vec![3, 4])));
     assert_eq!(shapes.set_key(&[1, 2, 3, 4]), Ok(10));
     is_rejected(shapes.set_key(&[1, 2, 3]));
 

@@ -3,17 +3,26 @@
 mod arrays;
 mod closures;
 mod handles;
+mod sessions;
 mod structs;
 mod values;
 
-pub fn main() {
+use shapes::sys::Library;
+
+fn open(path: &str) -> Library {
     // SAFETY: it is the C double that was built from the same header.
-    let library = unsafe { shapes::sys::Library::open(std::env::args().nth(1).unwrap()) };
-    let shapes = shapes::Shapes::from_library(&library.unwrap()).unwrap();
+    unsafe { Library::open(path) }.unwrap()
+}
+
+pub fn main() {
+    let path = std::env::args().nth(1).unwrap();
+    let shapes = shapes::Shapes::from_library(&open(&path)).unwrap();
     values::check(&shapes);
     handles::check(&shapes);
     structs::check(&shapes);
     arrays::check(&shapes);
     closures::check(&shapes);
+    sessions::two_copies(&shapes, &open(&format!("{path}-copy")));
+    sessions::a_child_that_times_out_keeps_its_parent(&open(&path));
     println!("{}", shapes.release());
 }

@@ -156,7 +156,6 @@ fn a_function_whose_signature_has_changed_is_not_called_between_releases() {
     let cpu = cpu_of(&double);
     assert_eq!(shown, "7.12 to 7.13");
     assert_refused(cpu.cpu_power());
-    assert_refused(cpu.cpu_and_dimm_power_cap());
     assert_refused(cpu.set_cpu_fabric_states(2, 0));
     cpu.cpu_rail_power().unwrap();
 

@@ -81,7 +81,8 @@ fn each_case_has_its_result() {
         &[&include, sources.join("together.c").to_str().unwrap()],
     );
     let source = include_str!("../../cases/program.rs").to_owned();
-    let program = on_all("case-calls", project).build(&(source + include_str!("../../cases/together.rs")));
+    let program =
+        on_all("case-calls", project).build(&(source + include_str!("../../cases/together.rs")));
     run(Command::new(program).arg(project.join("libcases.so"))).exits(0);
 
     assert_lints_pass(project);

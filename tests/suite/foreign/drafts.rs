@@ -112,6 +112,32 @@ fn what_the_header_does_not_show_gets_no_wrapper_until_its_draft_is_uncommented(
 }
 
 #[test]
+fn a_function_that_may_free_its_handle_is_not_ready() {
+    let case = Case::of_text(
+        "typedef struct conn ACconn;
+         ACconn *ACconnect(void);
+         int ACdepth(ACconn *conn, int level);
+         void ACclear(ACconn *conn);
+         int ACfreeall(ACconn *conn, int now);
+         /** Destroys the connection. */
+         int ACretire(ACconn *conn, int now);",
+    );
+    let drafts = case.suggest();
+    let ready: Vec<_> = drafts.lines().filter(|line| line.starts_with("[functions.")).collect();
+    assert_eq!(ready, ["[functions.ACconnect]", "[functions.ACdepth]"], "{drafts}");
+}
+
+#[test]
+fn the_missing_shapes_and_a_query_come_from_drafts() {
+    let api = Case::new("shapes-that-are-missing").accepted();
+    insta::assert_snapshot!(methods(&api).join("\n"));
+    let api = Case::new("query-and-answer-in-one-element").accepted();
+    assert_eq!(methods(&api), ["Acme::get_fields(&[FieldQuery]) -> Vec<Field>"]);
+    assert_eq!([&api["FieldQuery::id"], &api["FieldQuery::scope"]], ["u32"; 2]);
+    assert_eq!(api["Field::value"], "FieldValue");
+}
+
+#[test]
 fn drafts_that_share_a_type_can_be_accepted_alone_or_together() {
     let case = Case::of_text(
         "typedef enum { ACME_SUCCESS, ACME_ERROR } acme_status_t;

@@ -53,11 +53,6 @@ fn a_bad_header_is_named_with_its_line_and_the_likely_fix() {
         (b"", "acme.h:1:1: it declares nothing", "the right file"),
         (b"\x7fELF\n\x02\0\0", "acme.h:2:1: it is binary", "name a text file"),
         (b"#pragma clang __debug crash", "acme.h: libclang or bindgen crashed", "help:"),
-        (
-            b"struct s { _Complex int a; };",
-            "acme.h: libclang or bindgen crashed",
-            "it said: Non floating",
-        ),
         (brackets.as_bytes(), "acme.h:1:", "exceeded maximum of 256"),
         (
             &format!("typedef int t0;\n{chain}").into_bytes(),

@@ -15,8 +15,8 @@ fn as_json(toml: &str) -> Value {
 
 /// Those whose crates the other tests build and run.
 fn rule_files() -> Vec<Value> {
-    let libraries =
-        ["headers", "tests/acme/headers"].map(|folder| unpack::entries(&repository().join(folder)));
+    let libraries = ["headers", "tests/acme/headers", "tests/shapes/headers"]
+        .map(|folder| unpack::entries(&repository().join(folder)));
     let texts = libraries
         .iter()
         .flatten()

@@ -10,7 +10,7 @@ use bindsmith_tests::{
 };
 use tempfile::TempDir;
 
-use super::{bare_project, bindsmith};
+use super::{bare_project, bindsmith, edit};
 
 /// Builds the double for each of two releases, and the one program that calls both.
 fn run_program(start: impl Fn(&str) -> Command) {
@@ -28,6 +28,8 @@ fn run_program(start: impl Fn(&str) -> Command) {
             cc.arg(format!("-Iheaders/shapes/{release}"));
             cc.args(fs::read_dir(sources.join("double")).unwrap().map(|file| file.unwrap().path()));
             run(cc.current_dir(project.path())).exits(0);
+            let library = project.path().join(release);
+            fs::copy(&library, project.path().join(format!("{release}-copy"))).unwrap();
         }
         assert_lints_pass(project.path());
         let main = sources.join("program/main.rs");
@@ -59,6 +61,7 @@ const API: &str = "status = \"int\"\n[api]\ncrate = \"lib\"\nreviewed = \"1\"\ns
 /// Generates a crate for `header`, with more `rules` after those of its function `f`.
 fn regen(header: &str, rules: &str) -> (TempDir, Ran) {
     let project = bare_project("1", &format!("{API}{rules}"));
+    edit(project.path().join("headers/lib/rules.toml"), "format = 1", "format = 2");
     write(project.path().join("headers/lib/1/lib.h"), header);
     let ran = bindsmith(project.path(), &["regen"]);
     (project, ran)
@@ -89,6 +92,8 @@ fn rules_that_would_give_an_unsound_wrapper_are_refused() {
     let owns = "[types.job_t]\ndestructor = \"job_free\"\n";
     let list = "typedef struct { int n; int *a; int *b; } list_t;";
     let lists = "[types.list_t.fields]\na.count = \"n\"\n";
+    let allocated =
+        "[types.list_t.fields]\na = { count = \"n\", allocated = true }\nb.skip = \"Unused.\"";
     let callback = "int f(int (*visit)(void *data), void *data);";
     for (header, rules, reason) in [
         (format!("{owned} typedef struct {{ job_t job; }} s; int f(s *out);"), owns.into(), "a struct cannot own a handle"),
@@ -117,10 +122,64 @@ fn rules_that_would_give_an_unsound_wrapper_are_refused() {
         (callback.into(), "params.data.value = 0".into(), "needs `closure = true`"),
         (callback.into(), "params.visit = { closure = true, user_data = \"data\" }".into(), "needs a `stop`"),
         (callback.into(), "params.visit = { closure = true, stop = 1 }".into(), "if it has `user_data`"),
+        (
+            format!("{list} int f(list_t *list);"),
+            format!("params.list.direction = \"inout\"\n{allocated}"),
+            "cannot be `allocated`",
+        ),
+        (
+            format!("{list} int f(void (*visit)(const list_t *list));"),
+            format!("params.visit.closure = true\n{allocated}"),
+            "it is only lent",
+        ),
+        (format!("{list} int f(list_t *out);"), format!("{lists}b = {{ count = \"n\", capacity = 4 }}"), "need the same `capacity`"),
+        (
+            format!("{list} int f(list_t *out);"),
+            format!("{lists}b = {{ count = \"n\", allocated = true }}"),
+            "cannot give anything else to free",
+        ),
+        (
+            format!("{list} typedef struct {{ list_t in; int flags[8]; }} s; int f(const s *in);"),
+            format!("{lists}b.skip = \"Unused.\"\n[types.s]\nfields.flags.count = \"in.n\""),
+            "needs a `count` of its own",
+        ),
+        (
+            format!("{owned} typedef struct {{ job_t jobs[2]; }} s; int f(const s *in);"),
+            format!("{owns}[types.s]\nfields.jobs.borrowed = true"),
+            "C would get null",
+        ),
+        ("typedef struct { const char *names[2]; } s; int f(const s *in);".into(), String::new(), "C would get null"),
+        (
+            "typedef struct { const char *name; } e; typedef struct { e all[2]; } s; int f(const s *in);".into(),
+            "[types.e]\nfields.name.keep = \"String\"".into(),
+            "C would get null",
+        ),
+        (
+            "int f(int *cursor, int *items, int *n);".into(),
+            "returns = \"Page\"\nparams = { cursor.direction = \"inout\", items.count = \"n\" }".into(),
+            "nothing else can be \"inout\"",
+        ),
+        (
+            format!("{owned} int f(job_t *job, int *items, int *n);"),
+            format!("returns = \"Made\"\nparams.items.count = \"n\"\n{owns}"),
+            "cannot give anything else to free",
+        ),
+        (
+            "typedef enum { A } e; typedef struct { int size, x; } p; typedef struct { e tag; union { p a; } u; } s; int f(const s *in);".into(),
+            "[types]\np.fields.size.preset = \"size\"\ns.fields.u = { tag = \"tag\", cases.A = \"a\" }".into(),
+            "a union of structs that have a `preset`",
+        ),
+        ("int f(const char *text);".into(), "params.text.max_length = 2147483647".into(), "must be at most"),
         ("int f(const void *image, long size);".into(), String::new(), "has no shape"),
     ] {
         regen(&header, &rules).1.exits(2).says(reason);
     }
+}
+
+#[test]
+fn a_closure_whose_pointer_may_have_a_length_gets_a_warning() {
+    let header = "int f(void (*take)(const char *bytes, unsigned long length));";
+    regen(header, "params.take.closure = true").1.exits(0).says("a number that may be its length");
 }
 
 #[test]

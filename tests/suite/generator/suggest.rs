@@ -47,7 +47,7 @@ fn a_release_that_is_not_reviewed_yet_gets_wrappers_that_compile() {
     bump_acme(project.path(), &[("void acme_touch(void);", NEW_FUNCTIONS)]);
     let (suggested, summary) = accept(project.path(), "acme");
     insta::assert_snapshot!(suggested);
-    assert!(summary.contains("0 skipped, 1 raw"), "{summary}");
+    assert!(summary.contains("0 skipped, 0 raw"), "{summary}");
     Downstream::new("acme-suggested").on(&project.path().join("generated/acme"), &[]).build(
         "fn main() { let _ = |it: acme::Acme| -> Result<_, acme::Error> {
             it.set_fan(acme::Fan::On)?;
@@ -78,7 +78,7 @@ fn most_of_rocm_smi_is_drafted_from_its_conventions_alone() {
         session.name = \"Smi\"\nstatus.success = [0]\n";
     write(headers.join("rules.toml"), conventions);
     let (_, summary) = accept(project.path(), "rocm_smi");
-    assert!(summary.contains("114 generated, 0 manual, 0 skipped, 2 raw"), "{summary}");
+    assert!(summary.contains("115 generated, 0 manual, 0 skipped, 1 raw"), "{summary}");
     Downstream::new("smi-suggested")
         .on(&project.path().join("generated/drafted-smi"), &[])
         .build("fn main() {}");

@@ -60,12 +60,25 @@ fn the_report_says_why_where_it_can() {
 
 #[test]
 fn format_1_keeps_the_types_that_it_always_gave() {
+    const HEADER: &str = "typedef struct { float ratio; } gauge_t; int gauge(gauge_t *gauge);
+        typedef struct { unsigned id, power; } sensor_t; int power(sensor_t *sensor);";
+    const RULES: &str = r#"status = "int"
+        [api]
+        crate = "shapes"
+        reviewed = "1"
+        session.name = "Shapes"
+        status.success = [0]
+        [types]
+        gauge_t.fields.ratio.missing = 2147483647
+        [functions]
+        gauge = { name = "gauge", doc = "It." }
+        power = { name = "power", doc = "It.", params.sensor = { output_field = "power", unit = "watts" } }"#;
     let types = |format: u8| {
-        let project = scratch();
-        copy_tree(repository().join("tests/shapes/headers"), project.path().join("headers"));
+        let project = bare_project("1", RULES);
+        write(project.path().join("headers/lib/1/lib.h"), HEADER);
         edit(
-            project.path().join("headers/shapes/rules.toml"),
-            "format = 2",
+            project.path().join("headers/lib/rules.toml"),
+            "format = 1",
             &format!("format = {format}"),
         );
         let ran = bindsmith(project.path(), &["regen"]).exits(0);

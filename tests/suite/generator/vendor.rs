@@ -1,6 +1,6 @@
 //! `vendor`. `simulated/bump.rs` has it on the real packages.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bindsmith_tests::{Ran, read_tree, repository, run, scratch, write};
@@ -85,9 +85,12 @@ fn declarations_only_leaves_none_of_the_vendors_text_and_shows_the_diff() {
 #[test]
 fn awkward_headers_are_declared_anew_with_the_same_abi_for_gcc_too() {
     let cases = unpack::entries(&repository().join("tests/header-cases"));
-    let cases: Vec<_> =
-        cases.iter().filter(|case| !case.ends_with("only-valid-as-cxx.h")).collect();
-    assert_eq!(cases.len(), 19);
+    // These need a [parse] section.
+    let others =
+        ["only-valid-as-cxx.h", "c-taken-for-cxx.h", "second-forgotten-include.h", "together.h"];
+    let is_plain = |case: &&PathBuf| !others.iter().any(|other| case.ends_with(other));
+    let cases: Vec<_> = cases.iter().filter(is_plain).collect();
+    assert_eq!(cases.len(), 38);
     for case in cases {
         // `vendor` reads back what it writes, and fails on any difference.
         let project = bare_project("1", DECLARATIONS_ONLY);

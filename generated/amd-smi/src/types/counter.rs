@@ -41,8 +41,7 @@ impl Decode for Counter {
             handle,
             resource: std::default::Default::default(),
         };
-        // Dropping has no way to report a failure.
-        let release = move || _ = unowned.destroy();
+        let release = move || unowned.destroy().map(drop);
         let resource = given.resource::<Self>(release)?;
         Ok(Self { session, handle, resource })
     }

@@ -67,17 +67,15 @@ impl Emitter<'_> {
         let parent =
             destructor.interface.inputs.first().map(|input| self.rust_type(input.ty.innermost()));
         let release = match parent {
-            Some(_) => quote!(parent.map(|parent| unowned.#destroy(&parent))),
-            None => quote!(unowned.#destroy()),
+            Some(_) => quote!(parent.map_or(Ok(()), |parent| unowned.#destroy(&parent).map(drop))),
+            None => quote!(unowned.#destroy().map(drop)),
         };
-        let (parent, reason) =
-            (parent.into_iter(), tokens::comment("Dropping has no way to report a failure."));
+        let parent = parent.into_iter();
         quote! {
             let (session, handle) = (given.session()?, #read);
             let unowned = Self { session: session.clone(), handle, resource: std::default::Default::default() };
             #(let parent = given.parent::<#parent>();)*
-            #reason
-            let release = move || _ = #release;
+            let release = move || #release;
             let resource = given.resource::<Self>(release)?;
             Ok(Self { session, handle, resource })
         }

@@ -1,7 +1,7 @@
 //! Prints the file in `layouts/` that says where each release keeps a struct's fields, and reads and
 //! writes them. It is laid out as text, since prettyplease would give each field a dozen lines.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToShoutySnakeCase;
 use quote::quote;
@@ -192,7 +192,7 @@ impl LayoutPrinter<'_> {
         let put = |field: String, value: String| {
             format!("        slot.put(release, {field}, &{value})?;\n")
         };
-        let mut statements = String::new();
+        let (mut statements, mut lengths) = (String::new(), BTreeMap::new());
         for field in fields {
             let Some(stored) = field.stored() else {
                 statements +=
@@ -202,7 +202,14 @@ impl LayoutPrinter<'_> {
             statements += &put(self.named_own(field, stored), format!("self.{}", field.name));
             if let Some(count) = &stored.count {
                 let length = if field.is_optional() { "as_ref().map(Vec::len)" } else { "len()" };
-                statements += &put(self.named(count), format!("self.{}.{length}", field.name));
+                let length = format!("self.{}.{length}", field.name);
+                statements += &match lengths.insert(&count.c_name, length.clone()) {
+                    Some(other) => {
+                        format!("        slot.require_equal_lengths({other}, {length})?;\n")
+                    }
+                    None => String::new(),
+                };
+                statements += &put(self.named(count), length);
             }
         }
         store_impl(name, &format!("{statements}        Ok(())\n"))

@@ -12,7 +12,7 @@ const NOT_CONSTANT: &str = "its value is not known until a program is linked or 
 
 /// What is asked about a name that is not simply a number, a string or a function. The answer to
 /// an earlier question is preferred.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Question {
     /// The compiler gives a pointer's value only as an integer.
     Address,
@@ -30,8 +30,10 @@ pub fn ask(evaluator: &Evaluator, reader: &ValueReader) -> Option<Vec<Result<Exp
     let names: Vec<_> = reader.candidates.by_name.keys().collect();
     let (mut answers, mut pointers) = (vec![None; names.len()], vec![None; names.len()]);
     let values: Vec<_> = names.iter().map(|name| format!("({name})")).collect();
+    let mut are_casts = vec![false; names.len()];
     evaluator.visit(&[], &values, |index, probe| {
         if let Ok(probe) = probe {
+            are_casts[index] = is_cast(probe);
             let is_pointer = probe.ty().canonical().kind() == clang_sys::CXType_Pointer;
             (answers[index], pointers[index]) = (
                 reader.simple(probe),
@@ -41,8 +43,10 @@ pub fn ask(evaluator: &Evaluator, reader: &ValueReader) -> Option<Vec<Result<Exp
     })?;
 
     let open = (0..names.len()).filter(|index| answers[*index].is_none());
-    let asked: Vec<_> =
+    let mut asked: Vec<_> =
         open.flat_map(|index| QUESTIONS.map(|question| (index, question))).collect();
+    // A cast has no address, and the error would spell out a type that may be of any size.
+    asked.retain(|(index, question)| !(are_casts[*index] && *question == Question::Aggregate));
     let expressions: Vec<_> =
         asked.iter().map(|(index, question)| question.about(names[*index])).collect();
     let mut replies = vec![None; asked.len()];
@@ -54,6 +58,14 @@ pub fn ask(evaluator: &Evaluator, reader: &ValueReader) -> Option<Vec<Result<Exp
         answers[index] = answers[index].take().or(reply);
     }
     Some(answers.into_iter().map(|answer| answer.unwrap_or(Err(NO_EXPRESSION.into()))).collect())
+}
+
+fn is_cast(probe: Cursor) -> bool {
+    use clang_sys::{CXCursor_CStyleCastExpr, CXCursor_ParenExpr, CXCursor_UnexposedExpr};
+    let inner = std::iter::successors(probe.children().pop(), |cursor| cursor.children().pop());
+    let mut kinds = inner.map(Cursor::kind);
+    kinds.find(|kind| ![CXCursor_ParenExpr, CXCursor_UnexposedExpr].contains(kind))
+        == Some(CXCursor_CStyleCastExpr)
 }
 
 impl Question {

@@ -10,6 +10,8 @@
 #define FLT_MIN __FLT_MIN__
 #define FLT_MIN_10_EXP __FLT_MIN_10_EXP__
 #define FLT_MIN_EXP __FLT_MIN_EXP__
+#define FLT_TRUE_MIN __FLT_DENORM_MIN__
+#define DBL_TRUE_MIN __DBL_DENORM_MIN__
 #define DBL_DIG __DBL_DIG__
 #define DBL_EPSILON __DBL_EPSILON__
 #define DBL_MANT_DIG __DBL_MANT_DIG__

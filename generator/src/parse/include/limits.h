@@ -25,5 +25,11 @@
 /* As in Linux. */
 #define SSIZE_MAX __PTRDIFF_MAX__
 #define HOST_NAME_MAX 64
+#define LINE_MAX 2048
+#define LOGIN_NAME_MAX 256
+#define MB_LEN_MAX 16
+#define NGROUPS_MAX 65536
+#define PIPE_BUF 4096
+#define TTY_NAME_MAX 32
 #define NAME_MAX 255
 #define PATH_MAX 4096

@@ -27,3 +27,28 @@ struct tm {
     const char *tm_zone;
 #endif
 };
+
+#ifdef __linux__
+#ifndef __clockid_t_defined
+#define __clockid_t_defined 1
+typedef int clockid_t;
+#endif
+
+#ifndef __timer_t_defined
+#define __timer_t_defined 1
+typedef void *timer_t;
+#endif
+
+#ifndef __itimerspec_defined
+#define __itimerspec_defined 1
+struct itimerspec {
+    struct timespec it_interval, it_value;
+};
+#endif
+
+#define CLOCKS_PER_SEC ((clock_t)1000000)
+#define CLOCK_REALTIME 0
+#define CLOCK_MONOTONIC 1
+#define CLOCK_MONOTONIC_RAW 4
+#define CLOCK_BOOTTIME 7
+#endif

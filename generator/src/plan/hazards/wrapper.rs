@@ -8,7 +8,7 @@ use crate::hints::prototype::{Clues, Prototype};
 use crate::hints::stamp::stamps;
 use crate::hints::verb::Verb;
 use crate::history::History;
-use crate::model::Type;
+use crate::model::{Type, Width};
 use crate::plan::safe::interface::{ApiValue, RETURNED, Receiver};
 use crate::plan::safe::{SafeType, Wrapper};
 use crate::release::ReleaseId;
@@ -31,8 +31,13 @@ pub(super) fn hazards(history: &History, rules: &Rules, wrapper: &Wrapper) -> Ve
     });
     let Some(inspection) = inspection else { return Vec::new() };
     let of_params = inspection.prototype.params.iter().flat_map(|param| {
-        let checks =
-            [Inspection::length, Inspection::direction, Inspection::address, Inspection::stamp];
+        let checks = [
+            Inspection::length,
+            Inspection::closure,
+            Inspection::direction,
+            Inspection::address,
+            Inspection::stamp,
+        ];
         checks.map(|check| check(&inspection, param))
     });
     let all = of_params.chain([inspection.freeing(), inspection.borrowing()]).flatten();
@@ -100,6 +105,30 @@ impl Inspection<'_> {
         };
         let text = format!("`{}` is passed as {taken_as}, and {text}", param.name);
         self.hazard(Concern::Length, text, "give it a `count` or a `bound`")
+    }
+
+    /// A closure that gets a pointer as one value or as a string, beside what may be its length.
+    fn closure(&self, param: &Clues) -> Option<Hazard> {
+        let header = self.prototype.header;
+        let Type::Callback { params, .. } = header.resolve(&param.declared.ty) else { return None };
+        self.input(param)?;
+        let is_read = |ty: &Type| {
+            header
+                .pointee(ty)
+                .is_some_and(|(to, _)| *to == Type::Char || header.record(to).is_some())
+        };
+        let is_number = |ty: &Type| matches!(header.resolve(ty), Type::Int(_));
+        let is_size =
+            |ty: &Type| matches!(header.resolve(ty), Type::Int(int) if int.width == Width::Pointer);
+        let has_pair = |pair: &[Type]| {
+            is_read(&pair[0]) && is_number(&pair[1]) || is_size(&pair[0]) && is_read(&pair[1])
+        };
+        params.windows(2).any(has_pair).then_some(())?;
+        let text = format!(
+            "`{}` gets a pointer as a string or as one value, beside a number that may be its length",
+            param.name
+        );
+        self.hazard(Concern::Length, text, "make the function `manual`")
     }
 
     fn direction(&self, param: &Clues) -> Option<Hazard> {

@@ -10,9 +10,10 @@ use super::shapes::Shape;
 use super::shapes::constant::VALUE;
 use super::shapes::param_shape::{Found, Memory};
 use super::shapes::view::{ParamView, Role};
+use super::storage::{HandleRole, StoredValue};
 use super::{alignment, nested, queries};
 use crate::model::Form;
-use crate::rules::Direction;
+use crate::rules::{Direction, Format};
 
 /// A declaration in which every parameter has a shape.
 pub struct Classified {
@@ -40,15 +41,38 @@ impl<'a> ParamClassifier<'a> {
         let returned =
             returned::recognize(self.typer, self.name, &self.function.returns, self.rule)
                 .map_err(|reason| format!("its result: {reason}"))?;
-        let growing = params.iter().filter(|param| {
+        self.check_growing(&params, &returned)?;
+        Ok(Classified { receiver, params, returned })
+    }
+
+    /// A buffer grows by calling C again, which must neither change an input nor leak a result.
+    fn check_growing(&self, params: &[ShapedParam], returned: &Returned) -> Result<(), String> {
+        let (growing, others): (Vec<_>, Vec<_>) = params.iter().partition(|param| {
             matches!(param.found.shape.memory(), Memory::Growing | Memory::GrowingStruct)
         });
-        if growing.count() > usize::from(returned.how == Returns::Status) {
+        if growing.len() > usize::from(returned.how == Returns::Status) {
             return Err(
                 "only one buffer can grow, and only where a status says that it is short".into()
             );
         }
-        Ok(Classified { receiver, params, returned })
+        // Rule files of format 1 were accepted without these checks.
+        if growing.is_empty() || self.typer.context.rules.format == Format::One {
+            return Ok(());
+        }
+        let is_new = |output: &StoredValue| output.storage.handle == Some(HandleRole::New);
+        let mut outputs = params.iter().flat_map(|param| &param.found.output);
+        let is_allocated =
+            |output: &StoredValue| nested::needs(self.typer, &output.ty).allocated.is_some();
+        if others.iter().any(|param| direction_of(&param.found) == Some(Direction::InOut)) {
+            Err("it is called again when a buffer grows, so nothing else can be \"inout\"".into())
+        } else if others.iter().flat_map(|param| &param.found.output).any(is_new)
+            || outputs.any(is_allocated)
+        {
+            Err("it is called again when a buffer grows, so it cannot give anything else to free"
+                .into())
+        } else {
+            Ok(())
+        }
     }
 
     fn shaped(&self, index: usize, role: Role<'a>) -> Result<ShapedParam, String> {
@@ -81,9 +105,11 @@ impl<'a> ParamClassifier<'a> {
         let is_whole = |ty: &SafeType| {
             matches!(ty.innermost(), SafeType::Named(Named { class: Class::Struct, .. }))
         };
-        if let Some(field) =
-            needs.inner_list.filter(|_| !found.input.iter().any(|input| is_whole(&input.ty)))
-        {
+        let goes_in_whole = found.input.iter().any(|input| is_whole(&input.ty));
+        if let Some(field) = needs.allocated.filter(|_| goes_in_whole) {
+            return Err(format!("the wrapper provides `{field}`, so that cannot be `allocated`"));
+        }
+        if let Some(field) = needs.inner_list.filter(|_| !goes_in_whole) {
             return Err(format!(
                 "nothing provides the array of `{field}`, which is in an element or an inner struct"
             ));

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::safe_type::{Class, Named, SafeType};
 use super::values::ValueTyper;
-use crate::model::Type;
+use crate::model::{Field, Type};
+use crate::names::matches;
+use crate::rules::FieldRule;
 
 #[derive(Default)]
 pub struct FieldNeeds {
@@ -14,6 +16,12 @@ pub struct FieldNeeds {
     pub inner_list: Option<String>,
     /// The `tag_type` of each field that has one.
     pub tag_types: BTreeSet<String>,
+    /// A field whose memory the wrapper frees.
+    pub allocated: Option<String>,
+    /// Some field is a pointer.
+    pub has_pointer: bool,
+    /// Some field is a handle or a string that C expects not to be null.
+    pub has_required_address: bool,
 }
 
 pub fn needs(typer: ValueTyper, result: &SafeType) -> FieldNeeds {
@@ -41,13 +49,12 @@ pub fn needs(typer: ValueTyper, result: &SafeType) -> FieldNeeds {
         let rules = context.rules.for_type(owner);
         for field in &record.fields {
             let member = rules.and_then(|rule| rule.fields.find(&field.name));
-            let Some(rule) = member.map(|member| member.rule(typer.release)) else {
-                pending.push((&field.ty, false));
-                continue;
-            };
-            if rule.skip.is_set() {
+            let rule = member.map(|member| member.rule(typer.release)).unwrap_or_default();
+            let is_unused = context.api.unused.iter().any(|pattern| matches(pattern, &field.name));
+            if rule.skip.is_set() || is_unused {
                 continue;
             }
+            needs.note(typer, field, &rule);
             needs.tag_types.extend(rule.tag_type.peek().map(|name| name.value.clone()));
             let array = header.pointee(&field.ty).filter(|_| rule.count.is_set());
             pending.push((array.map_or(&field.ty, |(element, _)| element), false));
@@ -67,9 +74,26 @@ pub fn needs(typer: ValueTyper, result: &SafeType) -> FieldNeeds {
     needs
 }
 
+impl FieldNeeds {
+    fn note(&mut self, typer: ValueTyper, field: &Field, rule: &FieldRule) {
+        let (header, mut element) = (typer.header(), &field.ty);
+        while let Type::Array { of, .. } = header.resolve(element) {
+            element = of;
+        }
+        let is_pointer = header.pointee(element).is_some();
+        let may_be_null =
+            rule.count.is_set() || rule.nullable.is_set() || rule.value.missing.is_set();
+        self.has_pointer |= is_pointer;
+        self.has_required_address |= is_pointer && !may_be_null;
+        if rule.allocated.is_set() {
+            self.allocated = Some(field.name.clone());
+        }
+    }
+}
+
 /// For a value that C gives with no parameter of the wrapper's behind it.
 pub fn check_self_contained(typer: ValueTyper, ty: &SafeType) -> Result<(), String> {
-    let FieldNeeds { has_own_lists, inner_list, tag_types } = needs(typer, ty);
+    let FieldNeeds { has_own_lists, inner_list, tag_types, .. } = needs(typer, ty);
     if has_own_lists || inner_list.is_some() {
         return Err("its pointer fields must be `borrowed` or `allocated`".into());
     }

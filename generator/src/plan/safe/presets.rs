@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::context::Context;
 use crate::model::{Header, Literal, Record, Type};
 use crate::release::ReleaseId;
-use crate::rules::OWN_SIZE;
+use crate::rules::{Format, OWN_SIZE};
 
 /// Each is a row of a table in the wrapper.
 const MOST_PRESETS: u64 = 1024;
@@ -57,6 +57,18 @@ impl Search<'_> {
         }
     }
 
+    /// Rule files of format 1 were accepted with such a union, whose presets are not set.
+    fn is_union_with_presets(&mut self, header: &Header, ty: &Type) -> Result<bool, String> {
+        let is_checked =
+            |record: &&Record| record.is_union && self.context.rules.format != Format::One;
+        for member in header.record(ty).filter(is_checked).iter().flat_map(|union| &union.fields) {
+            if !self.within(&member.ty)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn of_array(&mut self, header: &Header, of: &Type, length: u64) -> Result<Vec<Preset>, String> {
         let each = self.within(of)?;
         if each.is_empty() {
@@ -96,6 +108,9 @@ impl Search<'_> {
                     return Err(
                         "a pointer field to structs that have a `preset` has no shape".into()
                     );
+                }
+                if !rule.skip.is_set() && self.is_union_with_presets(header, &field.ty)? {
+                    return Err("a union of structs that have a `preset` has no shape".into());
                 }
                 let nested = self.within(&field.ty)?.into_iter();
                 all.extend(

@@ -1,9 +1,13 @@
 //! Checks that a struct which is passed to C can be written, and that C can trust what it then holds.
 
 use super::definition::{FieldSource, SafeField, StoredField};
-use super::storage::StorageKind;
+use super::nested::{self, FieldNeeds};
+use super::safe_type::SafeType;
+use super::storage::{Place, StorageKind};
 use super::struct_history::StructHistory;
+use super::values::ValueTyper;
 use crate::problem::Problem;
+use crate::rules::Markers;
 
 pub fn check(history: &StructHistory, fields: &[SafeField]) -> Result<(), Problem> {
     let name = history.blamed;
@@ -47,15 +51,57 @@ fn stored_obstacle(
             "write `nullable = true` if C accepts null for it, or else `keep = \"String\"`",
         );
     }
+    let rule = history.rule(&field.c_name);
+    if rule.allocated.is_set() && rule.input.is_set() {
+        return Some("a field cannot be both an `input` and `allocated`");
+    }
+    if leaves_a_null(history, field, stored) {
+        return Some(
+            "C would get null for a handle or string that is absent: give an array a `count`, and a handle `missing = 0` if C accepts that",
+        );
+    }
     // C reads as many elements as the count says, so nothing else may write that.
-    let count =
-        stored.count.as_ref().filter(|_| storages().any(|storage| storage.pointee.is_some()))?;
+    let count = stored.count.as_ref()?;
+    let has_pointer = |other: &SafeField| {
+        let places = other.stored().into_iter().flat_map(|stored| &stored.places);
+        places.into_iter().any(|place| place.storage.pointee.is_some())
+    };
     let key = |name| history.context.field_key(history.key, name);
-    let counts = all.iter().filter_map(|other| other.stored()?.count.as_ref());
-    let is_shared = counts.filter(|other| key(&other.c_name) == key(&count.c_name)).count() > 1;
-    let has_room_field = history.rule(&field.c_name).capacity_field.is_set();
-    (is_shared || has_room_field || count.c_name.contains('.'))
+    let sharing = all.iter().filter(|other| {
+        let own = other.stored().and_then(|stored| stored.count.as_ref());
+        own.is_some_and(|own| key(&own.c_name) == key(&count.c_name))
+    });
+    let is_overwritten = match count.c_name.split_once('.') {
+        Some((outer, _)) => {
+            let mut inner = all.iter().filter(|other| other.c_name == outer);
+            has_pointer(field)
+                || inner.any(|other| anywhere(history, &other.ty, |needs| needs.has_pointer))
+        }
+        None => has_pointer(field) && (sharing.count() > 1 || rule.capacity_field.is_set()),
+    };
+    is_overwritten
         .then_some("a pointer that goes in needs a `count` of its own, in the same struct, and no `capacity_field`")
+}
+
+/// Whether a `None` or a short array would leave zeros where C expects an address.
+fn leaves_a_null(history: &StructHistory, field: &SafeField, stored: &StoredField) -> bool {
+    let can_be_short = stored.count.is_none() && matches!(field.ty.required(), SafeType::List(_));
+    let is_address = |place: &Place| {
+        let is_handle = place.storage.handle.is_some() && place.storage.missing == Markers::NONE;
+        is_handle || can_be_short && place.storage.kind == StorageKind::CString
+    };
+    let is_absent = can_be_short || field.is_optional() && stored.count.is_none();
+    is_absent
+        && (field.ty.innermost() != &SafeType::Text
+            || !history.rule(&field.c_name).nullable.is_set())
+        && (stored.places.iter().any(is_address)
+            || anywhere(history, &field.ty, |needs| needs.has_required_address))
+}
+
+/// Whether `test` holds for the fields within `ty`, in any release.
+fn anywhere(history: &StructHistory, ty: &SafeType, test: fn(FieldNeeds) -> bool) -> bool {
+    let typer = |release| ValueTyper { context: history.context, release };
+    history.versions.iter().any(|version| test(nested::needs(typer(version.release), ty)))
 }
 
 /// A tagged field writes its tag, so that must be a field which nothing else writes.

@@ -1,6 +1,6 @@
 //! The fields of a safe struct.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
 
@@ -25,6 +25,19 @@ pub fn fields(history: &StructHistory) -> Result<Vec<SafeField>, Problems> {
         problems.add(
             history.problem(&field.c_name, &format!("another field is called `{}`", field.name)),
         );
+    }
+    let mut capacities = BTreeMap::new();
+    for field in &fields {
+        let Some(StoredField { provision: Some(provision), count: Some(count), .. }) =
+            field.stored()
+        else {
+            continue;
+        };
+        let room = &provision.room.as_ref().unwrap_or(count).c_name;
+        if *capacities.entry(room).or_insert(provision.capacity) != provision.capacity {
+            let reason = format!("all arrays whose room is in `{room}` need the same `capacity`");
+            problems.add(history.problem(&field.c_name, &reason));
+        }
     }
     problems.or(fields)
 }

@@ -73,7 +73,8 @@ pub fn of_field(owner: &StructHistory, field: &str) -> Result<TaggedUnion, Probl
 /// are kept, so that reading the member says what is wrong.
 fn having_member<'a>(owner: &StructHistory<'a>, field: &str, member: &str) -> StructHistory<'a> {
     let has_member = |version: &StructVersion| {
-        let (header, field) = (&owner.context.history.headers[version.release], owner.find(*version, field)?);
+        let (header, field) =
+            (&owner.context.history.headers[version.release], owner.find(*version, field)?);
         let Type::Named(union) = header.resolve(&field.ty) else { return None };
         owner.context.find_field(version.release, union, header.record(&field.ty)?, member)
     };

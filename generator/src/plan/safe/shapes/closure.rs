@@ -116,6 +116,9 @@ fn argument_of_closure(param: &ParamView, ty: &Type) -> Result<StoredValue, Stri
         .filter(|(to, _)| header.record(to).is_some() && param.handle(ty).is_none());
     let mut value = param.typer.value(pointed.map_or(ty, |(to, _)| to), &no_rule)?.never_new();
     nested::check_self_contained(param.typer, &value.ty)?;
+    if let Some(field) = nested::needs(param.typer, &value.ty).allocated {
+        return Err(format!("it is only lent, so its field `{field}` cannot be `allocated`"));
+    }
     match value.storage.kind {
         StorageKind::Struct(_) if pointed.is_some() => {
             value.storage.pointee = Some(Pointee::Borrowed)

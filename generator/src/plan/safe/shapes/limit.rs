@@ -15,6 +15,8 @@ pub const CAPACITY: ShapeKey<i128> = ShapeKey::integer(
     "an array that C fills, which has a `count` and no bound",
 );
 
+const LARGEST_INPUT: u64 = 1 << 20;
+
 pub fn max_length(param: &ParamView) -> Result<Option<u64>, String> {
     let setting = param.setting(&MAX_LENGTH);
     let number = |limit: &Limit| match limit {
@@ -26,6 +28,16 @@ pub fn max_length(param: &ParamView) -> Result<Option<u64>, String> {
         }
     };
     setting.apply().map(number).transpose()
+}
+
+/// Like [`max_length`], for an input. Each call provides memory for that many elements.
+pub fn max_input_length(param: &ParamView) -> Result<Option<u64>, String> {
+    match max_length(param)? {
+        Some(length) if length > LARGEST_INPUT => Err(format!(
+            "its `max_length` must be at most {LARGEST_INPUT}; without one, C's integer is the limit"
+        )),
+        length => Ok(length),
+    }
 }
 
 pub fn capacity(param: &ParamView) -> Result<Option<u64>, String> {

@@ -74,8 +74,9 @@ impl ParamShape for Slice {
         if is_returned && supplied.storage.kind == StorageKind::CString {
             return Err("an array of pointers cannot be \"inout\"".into());
         }
-        let most =
-            param.bound().map_or_else(|| limit::max_length(param), |bound| Ok(Some(bound)))?;
+        let most = param
+            .bound()
+            .map_or_else(|| limit::max_input_length(param), |bound| Ok(Some(bound)))?;
         let is_bytes = *param.header().resolve(element) == BYTE && most.is_none();
         let found = Found::input(Self { length, is_bytes }, supplied.list(most).borrowed());
         Ok(Some(Found { output: is_returned.then(|| whole.list(None)), length: usage, ..found }))

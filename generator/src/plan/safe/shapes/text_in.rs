@@ -66,7 +66,7 @@ impl ParamShape for TextIn {
 pub fn room_in_c(param: &ParamView) -> Result<StorageKind, String> {
     Ok(StorageKind::Text(match param.bound() {
         Some(bound) => bound,
-        None => limit::max_length(param)?.map_or(0, |length| length + 1),
+        None => limit::max_input_length(param)?.map_or(0, |length| length + 1),
     }))
 }
 

@@ -118,9 +118,14 @@ int shapes_dot(unsigned count, int *products, const int *left, const int *right)
 int shapes_set_key(const uint8_t key[4], unsigned *sum);
 int shapes_watch(const char *name, const uint32_t *ids, unsigned count);
 int shapes_model(char *model, unsigned size);
+int shapes_lanes(uint8_t *count, uint16_t *lanes);
+int shapes_slots(unsigned *count, unsigned *slots);
+typedef struct { unsigned count, volts[4], amps[4]; } shapes_rails_t;
+int shapes_set_rails(const shapes_rails_t *rails);
 
 /* Closures. */
 int shapes_each(int (*visit)(int id, void *data), void *data);
 int shapes_each_on_thread(int (*visit)(int id, void *data), void *data);
+int shapes_run_on_thread(void (*work)(void));
 int shapes_call_late(void);
 void shapes_describe(void (*show)(const char *name, const shapes_sensor_t *sensor, shapes_agent_t agent, double load));
