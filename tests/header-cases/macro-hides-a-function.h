@@ -15,7 +15,7 @@ extern int acme_limit, acme_limit64;
 int acme_count(int by, int most);
 #define acme_count(by, most) acme_grow64(most, by)
 
-extern struct acme_dispatch { int (*acme_total)(void); } *acme_dispatcher;
+extern struct { int (*acme_total)(void); } *acme_dispatcher;
 int acme_total(void);
 #define acme_total acme_dispatcher->acme_total
 

@@ -62,15 +62,16 @@ pub fn many(header: &Header, param: &Clues) -> Many {
             .any(|name| words(name).contains(&last) || is_plural(&last_word(name)));
     let is_named_so = is_plural(&last) && !remark.says_one_number()
         || has_word(param.name, "buf buffer array arr list vec vector matrix bitmap table")
-        || record.is_none() && (last == "data" || is_wide_text(header, target, &last))
-        || param.is_list_by_function;
+        || record.is_none() && (last == "data" || is_wide_text(header, target, &last));
     if param.declared.is_open_array || remark.range_end().is_some() {
         Many::Yes
     } else if param.measures == Measures::Likely && !param.is_array_elsewhere {
         Many::No
     } else if remark.says_array() || param.is_array_elsewhere {
         if holds_a_list { Many::No } else { Many::Yes }
-    } else if is_bytes(header, target) || is_named_so && !is_named_after_type && !holds_a_list {
+    } else if is_bytes(header, target)
+        || (is_named_so && !is_named_after_type || param.is_list_by_function) && !holds_a_list
+    {
         Many::Perhaps
     } else {
         Many::No

@@ -56,10 +56,11 @@ impl Verb {
     }
 }
 
-/// Whether a word is a verb that frees and a noun, as `freedev` and `devfree` are.
+/// Whether a word is a verb that frees joined to another, as `freedev` and `devfree` are.
 fn is_joined_to_freeing(word: &str) -> bool {
     "free close destroy finish release delete".split(' ').any(|verb| {
-        word.ends_with(verb) || word.strip_prefix(verb).is_some_and(|noun| noun.len() > 2)
+        // A short ending makes another word, such as `freeze` or `closed`.
+        word.split_once(verb).is_some_and(|(_, rest)| rest.is_empty() || rest.len() > 2)
     })
 }
 

@@ -132,7 +132,7 @@ fn the_missing_shapes_and_a_query_come_from_drafts() {
     let api = Case::new("shapes-that-are-missing").accepted();
     insta::assert_snapshot!(methods(&api).join("\n"));
     let api = Case::new("query-and-answer-in-one-element").accepted();
-    assert_eq!(methods(&api), ["Acme::get_fields(&[FieldQuery]) -> Vec<Field>"]);
+    assert_eq!(methods(&api), ["Acme::fields(&[FieldQuery]) -> Vec<Field>"]);
     assert_eq!([&api["FieldQuery::id"], &api["FieldQuery::scope"]], ["u32"; 2]);
     assert_eq!(api["Field::value"], "FieldValue");
 }

@@ -101,7 +101,8 @@ fn the_tutorial_reads_each_release_and_names_the_nvml_stubs() {
     assert_eq!(printed(old_gap), between);
     let between = differing(newest, "12.9.79 to 13.1.115", &["smoothing"], "UnknownAbi");
     assert_eq!(printed(new_gap), between);
-    assert!(later.contains("processes: UnknownAbi") && printed(after).starts_with(later));
+    let printed = printed(after);
+    assert!(later.contains("processes: UnknownAbi") && printed.starts_with(later), "{printed}");
 
     // A stub cannot start, so it gives no version and only its exports name it.
     for release in nvml::WITH_STUBS {

@@ -33,7 +33,7 @@ fn a_bad_header_is_named_with_its_line_and_the_likely_fix() {
         .collect();
     let brackets = format!("int a[{}1{}];", "(".repeat(300), ")".repeat(300));
     let stars = format!("extern int {}a;", "*".repeat(100_000));
-    let cases: [(&[u8], &str, &str); 11] = [
+    let cases: [(&[u8], &str, &str); 10] = [
         (
             b"int f(void);\nint g(int a\nint h(void);",
             "acme.h:3:1: expected ')'",

@@ -88,7 +88,7 @@ fn the_schema_takes_the_rule_files_and_refuses_mistakes() {
     compiler.add_resource("urn:rules", schema()).unwrap();
     let index = compiler.compile("urn:rules", &mut schemas).unwrap();
     let files = rule_files();
-    assert_eq!(files.len(), 6);
+    assert_eq!(files.len(), 7);
     files
         .iter()
         .for_each(|file| schemas.validate(file, index).unwrap_or_else(|error| panic!("{error:#}")));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use bindsmith_tests::{copy_tree, read_tree, repository, scratch, write};
+use bindsmith_tests::{read_tree, write};
 use tempfile::TempDir;
 
 use super::{acme_project, bare_project, bindsmith, edit};

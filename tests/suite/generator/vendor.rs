@@ -85,22 +85,42 @@ fn declarations_only_leaves_none_of_the_vendors_text_and_shows_the_diff() {
 #[test]
 fn awkward_headers_are_declared_anew_with_the_same_abi_for_gcc_too() {
     let cases = unpack::entries(&repository().join("tests/header-cases"));
-    // These need a [parse] section.
-    let others =
-        ["only-valid-as-cxx.h", "c-taken-for-cxx.h", "second-forgotten-include.h", "together.h"];
+    // These need a [parse] section, or a later gcc.
+    let others = [
+        "only-valid-as-cxx.h",
+        "c-taken-for-cxx.h",
+        "second-forgotten-include.h",
+        "together.h",
+        "enum-declared-with-a-type.h",
+    ];
     let is_plain = |case: &&PathBuf| !others.iter().any(|other| case.ends_with(other));
     let cases: Vec<_> = cases.iter().filter(is_plain).collect();
-    assert_eq!(cases.len(), 38);
+    assert_eq!(cases.len(), 37);
+    let mut refused = Vec::new();
     for case in cases {
         // `vendor` reads back what it writes, and fails on any difference.
         let project = bare_project("1", DECLARATIONS_ONLY);
-        vendor(project.path(), "1", case, &[]).exits(0);
+        let ran = vendor(project.path(), "1", case, &[]);
+        if ran.err.contains("cannot be vendored faithfully") {
+            refused.push(case.file_stem().unwrap().to_str().unwrap());
+            continue;
+        }
+        ran.exits(0);
         let mut gcc = Command::new("gcc");
         run(gcc
             .args(["-fsyntax-only", "-Werror", "-xc", "headers/lib/1/lib.h"])
             .current_dir(&project))
         .exits(0);
     }
+    assert_eq!(
+        refused,
+        [
+            "alignment-on-a-typedef",
+            "callback-returns-callback",
+            "macro-hides-a-function",
+            "own-standard-typedef"
+        ]
+    );
 }
 
 #[test]

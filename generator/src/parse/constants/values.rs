@@ -77,14 +77,10 @@ impl ValueReader<'_> {
     }
 
     fn text(&self, literal: Cursor) -> Option<Result<Expansion, String>> {
-        let (mut units, ty) = (strings::units(literal)?, literal.ty().canonical());
+        let (units, ty) = (strings::units(literal)?, literal.ty().canonical());
         // A literal has the type of the array that it fills, which may leave no room for its NUL.
-        let room = usize::try_from(ty.length()?.min(LARGEST_CONSTANT)).ok()?;
-        let is_padded_key = room > units.len() && scalar(ty.element()) != Some(Type::Char);
-        let is_bytes = is_padded_key || ty.length()? < units.len() as u64;
-        if is_bytes {
-            units.resize(room, 0);
-        }
+        let is_padded_key = units.ends_with(&[0, 0]) && scalar(ty.element()) != Some(Type::Char);
+        let is_bytes = is_padded_key || !units.ends_with(&[0]);
         let array = |of| Type::Array { of: Box::new(of), length: units.len() as u64 };
         let is_narrow = ty.element().size() == Some(1);
         let (ty, value) = match strings::plain_text(&units)
