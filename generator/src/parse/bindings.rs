@@ -18,7 +18,7 @@ pub struct Bindings {
 
 pub enum ForeignType {
     Function { params: Vec<syn::Type>, is_variadic: bool, returns: ReturnType },
-    Variable(syn::Type),
+    Variable(Box<syn::Type>),
 }
 
 /// Enum values are read from libclang, so having bindgen print them would only cost time.
@@ -110,7 +110,7 @@ fn foreign(item: ForeignItem) -> Option<(String, ForeignType)> {
             let (params, is_variadic) = (params.collect(), sig.variadic.is_some());
             (sig.ident, ForeignType::Function { params, is_variadic, returns: sig.output })
         }
-        ForeignItem::Static(variable) => (variable.ident, ForeignType::Variable(*variable.ty)),
+        ForeignItem::Static(variable) => (variable.ident, ForeignType::Variable(variable.ty)),
         _ => return None,
     };
     // bindgen adds `_` to a keyword, which may give another function's name.

@@ -98,7 +98,8 @@ pub fn scale() -> Result<Vec<Row>> {
         fs::write(folder.path().join("large.h"), whole)?;
         run("init large 1.0 --header large.h --soname liblarge.so")?;
         let rules = folder.path().join("headers/large/rules.toml");
-        fs::write(&rules, fs::read_to_string(&rules)? + &run("suggest large")?)?;
+        let drafts = run("suggest large")?.replace("\n# ", "\n");
+        fs::write(&rules, fs::read_to_string(&rules)? + &drafts)?;
         Ok(folder)
     };
     let (large, small) = (project(10)?, project(1)?);

@@ -59,6 +59,7 @@ pub struct SafeField {
     pub source: FieldSource,
 }
 
+#[allow(clippy::large_enum_variant, reason = "nearly every field is the large one")]
 pub enum FieldSource {
     Stored(StoredField),
     /// A tagged union, which reads itself from the whole struct.

@@ -28,8 +28,11 @@ const ADDRESS: Scalar = Scalar::Int(Int::ADDRESS);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Closure {
     params: Vec<Passed>,
-    returns: Option<(Int, i128)>,
+    returns: Option<Returned>,
 }
+
+/// The integer that C gets back, and its value after a panic.
+type Returned = (Int, i128);
 
 /// One argument that C passes.
 #[derive(Clone, Debug, PartialEq)]
@@ -135,11 +138,11 @@ fn argument_of_closure(param: &ParamView, ty: &Type) -> Result<StoredValue, Stri
     Ok(value)
 }
 
-/// The type that the closure returns, with C's integer and the `stop` value. `None` for `void`.
+/// The type that the closure returns. `None` for `void`.
 fn result_of_closure(
     param: &ParamView,
     returns: &Type,
-) -> Result<Option<(SafeType, (Int, i128))>, String> {
+) -> Result<Option<(SafeType, Returned)>, String> {
     let header = param.header();
     if *header.resolve(returns) == Type::Void {
         return Ok(None);

@@ -44,8 +44,11 @@ impl ParamShape for TextBuffer {
             Some(name) => return Err(format!("`spells` names `{}`, which is no enum", name.value)),
         };
         // A length of one byte could not hold the size of the runtime's first buffer.
-        let of_type = (buffer.length_type.bits() == 8)
-            .then(|| if buffer.length_type.is_signed { 127 } else { 255 });
+        let of_type = (buffer.length_type.bits() == 8).then_some(if buffer.length_type.is_signed {
+            127
+        } else {
+            255
+        });
         let largest = limit::max_length(param)?.or(of_type);
         let shape = Self { length: buffer.length, length_type: buffer.length_type, largest };
         let blank =
