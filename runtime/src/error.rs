@@ -52,6 +52,8 @@ pub enum ErrorKind {
     DeviceLost,
     /// The device cannot answer now, as while it is reset or asleep. A later call may work.
     Busy,
+    /// The value is from before its daemon restarted or was lost, and may stand for something else now.
+    Stale,
 }
 
 impl Error {

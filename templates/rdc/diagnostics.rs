@@ -1,9 +1,12 @@
+//! Diagnostics, which report their progress to a closure.
+
 use std::any::Any;
 use std::ffi::{CStr, c_void};
 use std::panic::{self, AssertUnwindSafe};
 
 use bindsmith_runtime::safe::error;
 
+use super::engine::unless_exiting;
 use crate::{DiagnosticLevel, Error, ErrorKind, GpuGroup, TestCase, TestResult, sys};
 
 impl GpuGroup {
@@ -24,7 +27,8 @@ impl GpuGroup {
     ) -> Result<Vec<TestResult>, Error> {
         self.with_progress("rdc_diagnostic_run", progress, |callback| {
             // SAFETY: `with_progress` keeps the callback valid during this call.
-            let results = unsafe { self.run_level(level, "", callback) }?.diag_info;
+            let mut results = unsafe { self.run_level(level, "", callback) }?.diag_info;
+            results.iter_mut().try_for_each(|result| self.number_gpus(result))?;
             let is_written = !results.is_empty();
             Ok(Diagnosis { result: results, is_written })
         })
@@ -42,13 +46,22 @@ impl GpuGroup {
     ) -> Result<TestResult, Error> {
         self.with_progress("rdc_test_case_run", progress, |callback| {
             // SAFETY: `with_progress` keeps the callback valid during this call.
-            let result = unsafe { self.run_case(test, config, callback) }?;
+            let mut result = unsafe { self.run_case(test, config, callback) }?;
+            self.number_gpus(&mut result)?;
             // An unwritten result reads as the first test case, passed and with no messages.
             let has_no_message = result.info.is_empty() && result.detail.message.is_empty();
             let is_written =
                 result.test_case == test && !(has_no_message && test == TestCase::ComputeProcess);
             Ok(Diagnosis { result, is_written })
         })
+    }
+
+    /// This test has a row for each member in turn, and gives the rows wrong numbers.
+    fn number_gpus(&self, result: &mut TestResult) -> Result<(), Error> {
+        if result.test_case == TestCase::GpuParameters {
+            result.gpus.iter_mut().zip(self.info()?.gpus).for_each(|(row, gpu)| row.gpu = gpu);
+        }
+        Ok(())
     }
 
     /// Runs a diagnosis. `run` gets the address of a callback that forwards to `progress`.
@@ -59,19 +72,22 @@ impl GpuGroup {
         run: impl FnOnce(usize) -> Result<Diagnosis<T>, Error>,
     ) -> Result<T, Error> {
         let rdc = &self.0.rdc;
+        self.0.check()?;
         if std::mem::replace(&mut rdc.state().is_diagnosing, true) {
             return Err(error(ErrorKind::Conflict, function, "the session is running a diagnosis"));
         }
         let mut listener = Listener { progress: &mut progress, panic: None };
         let cookie = (&raw mut listener).cast();
         let mut callback = sys::rdc_diag_callback_t { callback: Some(report_progress), cookie };
-        let outcome = run((&raw mut callback).expose_provenance());
+        let outcome = unless_exiting(|| run((&raw mut callback).expose_provenance()));
         rdc.state().is_diagnosing = false;
         if let Some(payload) = listener.panic {
             panic::resume_unwind(payload);
         }
         match outcome? {
             Diagnosis { is_written: false, .. } if rdc.is_remote() => {
+                // This notices if the daemon is gone.
+                rdc.gpus()?;
                 let message = "the daemon gave no result, and the library does not say why";
                 Err(error(ErrorKind::Connection, function, message))
             }

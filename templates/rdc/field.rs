@@ -1,6 +1,10 @@
+//! The units and labels of fields.
+
 use std::fmt;
 
-use crate::{Error, Field, FieldValue, Rdc};
+use bindsmith_runtime::safe::error;
+
+use crate::{Error, ErrorKind, Field, FieldValue, Rdc};
 
 /// The unit of a field's values. It displays as its symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,13 +78,30 @@ impl Rdc {
     /// The library's short label for a field, such as `GPU_TEMP`, if it knows the field.
     ///
     /// Releases: {field_id_string, get_field_id_from_name}.
-    #[doc(alias = "field_id_string", alias = "get_field_id_from_name")]
+    #[doc(alias = "field_id_string")]
     pub fn label(&self, field: Field) -> Result<Option<String>, Error> {
         for name in field.c_names() {
-            if self.field_named(name)? == field {
+            let known = self.field_named(name);
+            if !known.as_ref().is_err_and(Error::is_not_supported) && known? == field {
                 return self.unchecked_label(field).map(Some);
             }
         }
         Ok(None)
+    }
+
+    /// The library gives 0 for a name that it does not know.
+    pub(crate) fn if_a_field(
+        &self,
+        name: &str,
+        outcome: Result<Field, Error>,
+    ) -> Result<Field, Error> {
+        let unknown = || {
+            error(
+                ErrorKind::NotSupported,
+                "get_field_id_from_name",
+                format!("there is no field {name:?}"),
+            )
+        };
+        Some(outcome?).filter(|field| !field.c_names().is_empty()).ok_or_else(unknown)
     }
 }

@@ -1,16 +1,21 @@
+//! Groups of GPUs and of fields.
+
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use bindsmith_runtime::safe::Session;
+use bindsmith_runtime::safe::{Access, explained};
 
-use super::session_state::{GroupKind, SharedGroup};
-use crate::{Error, Field, RdcSession};
+use super::shared_group::{GroupKind, Identity, Origin, SharedGroup};
+use crate::{Error, ErrorKind, Field, RdcSession};
 
 /// A group of GPUs.
 ///
 /// A group that was created here is destroyed once it, its clones, its watches and its jobs have
 /// all been dropped. A group that was only looked up is left as it is.
+///
+/// Once its daemon has been lost or has restarted, or another client has changed or destroyed it, it
+/// is stale: each call fails with `ErrorKind::Stale`, and dropping it touches nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "rdc_gpu_group_t")]
 pub struct GpuGroup(pub(super) Arc<SharedGroup>);
@@ -52,7 +57,7 @@ macro_rules! group {
                 self.0.destroy()
             }
 
-            pub(crate) fn session(&self) -> &Session {
+            pub(crate) fn session(&self) -> Access<'_> {
                 self.0.rdc.session()
             }
 
@@ -72,34 +77,10 @@ group!(FieldGroup, rdc_field_grp_t, "rdc_group_field_destroy");
 
 impl RdcSession {
     /// Creates a group of these GPUs. A name has up to 255 bytes, and there can be 64 groups.
-    #[doc(alias = "rdc_group_gpu_create")]
     pub fn create_gpu_group(&self, name: &str, gpus: &[u32]) -> Result<GpuGroup, Error> {
-        let group =
-            GpuGroup(SharedGroup::shared(self, GroupKind::Gpus, self.new_gpu_group(name)?, true));
-        let mut added = HashSet::new();
+        let (group, mut added) = (self.create_empty_gpu_group(name)?, HashSet::new());
         gpus.iter().filter(|gpu| added.insert(**gpu)).try_for_each(|gpu| group.add(*gpu))?;
         Ok(group)
-    }
-
-    /// Creates a group of up to 128 fields. A name has up to 255 bytes, and there can be 63 groups.
-    #[doc(alias = "rdc_group_field_create")]
-    pub fn create_field_group(&self, name: &str, fields: &[Field]) -> Result<FieldGroup, Error> {
-        let id = self.new_field_group(fields, name)?;
-        Ok(FieldGroup(SharedGroup::shared(self, GroupKind::Fields, id, true)))
-    }
-
-    /// Lists the GPU groups, whoever created them. With a daemon, this fails if all 64 exist.
-    #[doc(alias = "rdc_group_get_all_ids")]
-    pub fn gpu_groups(&self) -> Result<Vec<GpuGroup>, Error> {
-        let group = |id| GpuGroup(SharedGroup::shared(self, GroupKind::Gpus, id, false));
-        Ok(self.gpu_group_ids()?.into_iter().map(group).collect())
-    }
-
-    /// Lists the field groups, whoever created them.
-    #[doc(alias = "rdc_group_field_get_all_ids")]
-    pub fn field_groups(&self) -> Result<Vec<FieldGroup>, Error> {
-        let group = |id| FieldGroup(SharedGroup::shared(self, GroupKind::Fields, id, false));
-        Ok(self.field_group_ids()?.into_iter().map(group).collect())
     }
 
     /// Finds the group that has this name and these GPUs, in any order, or else creates it. A new
@@ -125,8 +106,20 @@ impl RdcSession {
         ensure(self.field_groups()?, fields, members, create, FieldGroup::destroy)
     }
 
-    pub(super) fn borrow_gpu_group(&self, id: u32) -> GpuGroup {
-        GpuGroup(SharedGroup::borrowed(self, GroupKind::Gpus, id))
+    pub(crate) fn created_gpu_group(&self, id: u32) -> Result<GpuGroup, Error> {
+        Ok(GpuGroup(SharedGroup::adopt(self, GroupKind::Gpus, id, Origin::Created)))
+    }
+
+    pub(crate) fn listed_gpu_group(&self, id: u32) -> Result<GpuGroup, Error> {
+        Ok(GpuGroup(SharedGroup::adopt(self, GroupKind::Gpus, id, Origin::Listed)))
+    }
+
+    pub(crate) fn created_field_group(&self, id: u32) -> Result<FieldGroup, Error> {
+        Ok(FieldGroup(SharedGroup::adopt(self, GroupKind::Fields, id, Origin::Created)))
+    }
+
+    pub(crate) fn listed_field_group(&self, id: u32) -> Result<FieldGroup, Error> {
+        Ok(FieldGroup(SharedGroup::adopt(self, GroupKind::Fields, id, Origin::Listed)))
     }
 }
 
@@ -153,20 +146,82 @@ fn ensure<G, M: Eq + Hash>(
     Ok(Ensured { group, created: true })
 }
 
+/// What a stale group was. `None` if the group is fine.
+fn lost_identity(group: &SharedGroup) -> Result<Option<Identity>, Error> {
+    match group.check() {
+        Err(error) if error.kind() == ErrorKind::Stale => group.identity().map(Some).ok_or(error),
+        outcome => outcome.map(|()| None),
+    }
+}
+
 impl GpuGroup {
-    /// Ends the group's callback, jobs, policies, health watch and settings. The library's threads
-    /// would otherwise keep reading the destroyed group.
+    pub(crate) fn through<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let own = self.0.check().map(|()| self.clone())?;
+        self.0.rdc.through(move |_| call(&own))
+    }
+
+    /// This group, or if it is stale the one that has its name and members, which may be created.
+    pub(super) fn revived(&self) -> Result<Self, Error> {
+        let Some(lost) = lost_identity(&self.0)? else { return Ok(self.clone()) };
+        let mut all = self.0.rdc.gpu_groups()?.into_iter();
+        let same = all.find(|other| other.0.identity().as_ref() == Some(&lost));
+        same.map_or_else(|| self.0.rdc.create_gpu_group(&lost.name, &lost.gpus), Ok)
+    }
+
+    pub(crate) fn before_adding(&self, _: u32) -> Result<(), Error> {
+        self.0.begin_addition()
+    }
+
+    pub(crate) fn after_adding(&self, gpu: u32, outcome: Result<(), Error>) -> Result<(), Error> {
+        self.0.end_addition(outcome.is_ok(), |identity| identity.gpus.push(gpu));
+        // The library's status does not say which of a machine's GPUs it cannot use.
+        outcome.map_err(|error| match error.status() {
+            Some(_) => explained(error.clone(), error.kind(), format!("GPU {gpu} cannot be added")),
+            None => error,
+        })
+    }
+
+    /// Ends the group's jobs, policies and health watch. The library's threads would otherwise keep
+    /// reading the destroyed group.
     pub(super) fn end_dependants(&self) -> Result<(), Error> {
-        self.end_callback();
         self.stop_jobs();
-        for policy in self.raw_policies().unwrap_or_default() {
-            self.remove_policy(policy.condition.kind)?;
-        }
-        let _ = self.unwatch_health();
-        let is_configured = self.0.rdc.state().configured.contains(&self.id());
-        if is_configured || self.settings().is_ok_and(|settings| !settings.is_empty()) {
-            self.clear_settings()?;
+        if !self.0.rdc.is_daemon_old() {
+            self.end_policies()?;
+            let _ = self.unwatch_health();
         }
         Ok(())
+    }
+}
+
+impl FieldGroup {
+    pub(crate) fn through<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let own = self.0.check().map(|()| self.clone())?;
+        self.0.rdc.through(move |_| call(&own))
+    }
+
+    pub(super) fn revived(&self) -> Result<Self, Error> {
+        let Some(lost) = lost_identity(&self.0)? else { return Ok(self.clone()) };
+        let mut all = self.0.rdc.field_groups()?.into_iter();
+        let same = all.find(|other| other.0.identity().as_ref() == Some(&lost));
+        same.map_or_else(|| self.0.rdc.create_field_group(&lost.name, &lost.fields), Ok)
+    }
+
+    pub(crate) fn before_adding(&self, _: Field) -> Result<(), Error> {
+        self.0.begin_addition()
+    }
+
+    pub(crate) fn after_adding(
+        &self,
+        field: Field,
+        outcome: Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.0.end_addition(outcome.is_ok(), |identity| identity.fields.push(field));
+        outcome
     }
 }

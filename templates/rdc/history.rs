@@ -1,3 +1,5 @@
+//! The samples of a field, one after another.
+
 use std::iter::FusedIterator;
 use std::ops::RangeInclusive;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -7,7 +9,8 @@ use crate::{Error, ErrorKind, Field, RdcSession, Sample, SampleAndCursor};
 /// The samples of one field, oldest first. It ends at the sample that was newest when it was
 /// created.
 ///
-/// Of several samples in one millisecond, the library gives only the first.
+/// Of several samples in one millisecond, the library gives only the first. Each step copies all
+/// that the field has stored, so keep that to some thousands.
 #[derive(Clone, Debug)]
 pub struct History {
     rdc: RdcSession,
@@ -19,7 +22,7 @@ pub struct History {
 
 /// Milliseconds since 1970, rounded up so that a range which starts here has no sample before
 /// `time`.
-fn milliseconds(time: SystemTime) -> u64 {
+pub(super) fn milliseconds(time: SystemTime) -> u64 {
     let since = time.duration_since(UNIX_EPOCH).unwrap_or_default();
     since.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
 }
@@ -35,9 +38,8 @@ impl RdcSession {
     /// The samples of a field that were taken at `since` or later, and are still kept.
     ///
     /// Releases: {rdc_field_get_value_since}.
-    #[doc(alias = "rdc_field_get_value_since")]
     pub fn history(&self, gpu: u32, field: Field, since: SystemTime) -> Result<History, Error> {
-        let newest = none_if_not_found(self.latest(gpu, field))?;
+        let newest = none_if_not_found(self.uncorrected_latest(gpu, field))?;
         let remaining = newest.map(|newest| milliseconds(since)..=milliseconds(newest.time));
         Ok(History { rdc: self.clone(), gpu, field, remaining })
     }
@@ -54,9 +56,8 @@ impl Iterator for History {
             Ok(found) => found,
             Err(error) => return Some(Err(error)),
         };
-        let time = Some(milliseconds(sample.time)).filter(|time| remaining.contains(time))?;
-        self.remaining = time.checked_add(1).map(|after| after.max(next)..=*remaining.end());
-        Some(Ok(sample))
+        self.remaining = Some(next..=*remaining.end());
+        remaining.contains(&milliseconds(sample.time)).then_some(Ok(sample))
     }
 }
 

@@ -1,39 +1,24 @@
-use std::collections::BTreeMap;
+//! Jobs, which account for the use of some GPUs.
+
 use std::time::Duration;
 
-use bindsmith_runtime::safe::{error, is_held_to};
-use bindsmith_runtime::table::since;
+use bindsmith_runtime::safe::error;
 
+use super::job_statistics::MAX_GPUS;
+use super::session_state::Owner;
 use super::watch::microseconds;
-use crate::sys::releases::V7_11;
-use crate::{Error, ErrorKind, GpuGroup, JobProcess, RdcSession, Usage};
-
-/// The statistics have one row for each GPU number below this, and a higher number overruns them.
-const MAX_GPUS: u32 = 16;
+use crate::{Error, ErrorKind, GpuGroup, JobStatistics, RdcSession};
 
 /// Collects the GPU usage of a job. It keeps its group alive, and is removed when it is dropped.
+///
+/// It is stale once its [group](GpuGroup) is.
 #[derive(Debug)]
-#[doc(alias = "rdc_job_remove")]
 #[must_use = "the job is removed when it is dropped"]
 pub struct Job {
     group: GpuGroup,
     id: String,
-    gpus: Vec<u32>,
-    is_owned: bool,
-}
-
-/// What a job has used so far.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct JobStatistics {
-    /// The usage of all its GPUs together.
-    pub summary: Usage,
-    /// The usage of each GPU. A daemon sends only the GPUs whose number is less than the job's GPU
-    /// count.
-    pub gpus: BTreeMap<u32, Usage>,
-    /// The processes that used the GPUs, in releases that record them.
-    pub processes: Option<Vec<JobProcess>>,
+    owner: Owner,
+    is_detached: bool,
 }
 
 /// What a session remembers about one job.
@@ -41,7 +26,12 @@ pub(super) struct JobRecord {
     group: u32,
     /// The GPUs that the job samples. It is empty once the job has stopped.
     busy_gpus: Vec<u32>,
-    has_owner: bool,
+    owner: Option<Owner>,
+    sees_processes: bool,
+}
+
+fn refusal(kind: ErrorKind, message: String) -> Error {
+    error(kind, "rdc_job_start_stats", message)
 }
 
 impl GpuGroup {
@@ -50,17 +40,32 @@ impl GpuGroup {
     /// It fails for a GPU numbered 16 or more, and for a GPU that is in a running job of this
     /// session, since only one of the two jobs would get its samples. It also fails if another
     /// client of the daemon has a job on this group. The daemon then keeps `id`, since removing it
-    /// would end the other job.
+    /// would end the other job. Without `CAP_DAC_OVERRIDE` the job lists no processes.
     ///
     /// Releases: {rdc_job_start_stats}.
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
-        self.register_job(id, true, || self.begin_job(id, microseconds(period)))
+        let rdc = &self.0.rdc;
+        self.register_job(id, true, || {
+            let started = match self.begin_job(id, microseconds(period)) {
+                Ok(()) => Ok(true),
+                // The job has started, and only its last step failed: to listen for processes.
+                Err(error) if error.kind() == ErrorKind::Permission => {
+                    rdc.job_rows(id).map(|_| false).or(Err(error))
+                }
+                Err(error) if error.kind() == ErrorKind::Vendor => Err(error),
+                Err(error) => return Err(error),
+            };
+            // Another thread or client may have added a member that the statistics have no row for.
+            let checked =
+                started.and_then(|sees_processes| self.job_members().and(Ok(sees_processes)));
+            checked.inspect_err(|_| _ = rdc.uncorrected_remove_job(id))
+        })
     }
 
     /// Takes over a job that was started on this group and detached, perhaps by another process.
     pub fn attach_job(&self, id: &str) -> Result<Job, Error> {
-        self.register_job(id, false, || self.0.rdc.job_rows(id).map(drop))
+        self.register_job(id, false, || self.0.rdc.job_rows(id).map(|_| true))
     }
 
     pub(super) fn stop_jobs(&self) {
@@ -68,39 +73,44 @@ impl GpuGroup {
         for (id, job) in state.jobs.iter_mut().filter(|(_, job)| job.group == self.id()) {
             job.busy_gpus.clear();
             // It may have stopped already.
-            let _ = self.0.rdc.stop_job(id);
+            let _ = self.0.rdc.uncorrected_stop_job(id);
         }
     }
 
+    fn job_members(&self) -> Result<Vec<u32>, Error> {
+        let gpus = self.0.read_identity()?.gpus;
+        let Some(gpu) = gpus.iter().find(|gpu| **gpu >= MAX_GPUS) else { return Ok(gpus) };
+        let message = format!("GPU {gpu} cannot be in a job: the library has room for 0 to 15");
+        Err(refusal(ErrorKind::InvalidArgument, message))
+    }
+
+    /// `open` says whether the job sees processes.
     fn register_job(
         &self,
         id: &str,
         is_new: bool,
-        open: impl FnOnce() -> Result<(), Error>,
+        open: impl FnOnce() -> Result<bool, Error>,
     ) -> Result<Job, Error> {
-        let refuse = |kind, message| Err(error(kind, "rdc_job_start_stats", message));
-        let gpus = self.info()?.gpus;
-        if let Some(gpu) = gpus.iter().find(|gpu| **gpu >= MAX_GPUS) {
-            let message = format!("GPU {gpu} cannot be in a job: the library has room for 0 to 15");
-            return refuse(ErrorKind::InvalidArgument, message);
-        }
-        let mut state = self.0.rdc.state();
+        let (rdc, gpus) = (&self.0.rdc, self.0.check().and_then(|()| self.job_members())?);
+        let mut state = rdc.state();
+        // A restart or another client may have removed a job.
+        let is_gone =
+            |id: &str| rdc.job_rows(id).is_err_and(|error| error.kind() == ErrorKind::NotFound);
+        state.jobs.retain(|id, _| !(rdc.is_remote() && is_gone(id)));
         for (other, job) in &state.jobs {
-            if other == id && job.has_owner {
-                return refuse(ErrorKind::Conflict, format!("there is a job {id:?} already"));
+            if other == id && job.owner.is_some() {
+                return Err(refusal(ErrorKind::Conflict, format!("there is a job {id:?} already")));
             }
             if is_new && job.busy_gpus.iter().any(|gpu| gpus.contains(gpu)) {
-                return refuse(
-                    ErrorKind::Conflict,
-                    format!("a GPU is in the running job {other:?}"),
-                );
+                let message = format!("a GPU is in the running job {other:?}");
+                return Err(refusal(ErrorKind::Conflict, message));
             }
         }
-        open()?;
-        let has_stopped = !is_new && state.jobs.get(id).is_some_and(|job| job.busy_gpus.is_empty());
-        let busy_gpus = if has_stopped { Vec::new() } else { gpus.clone() };
-        state.jobs.insert(id.into(), JobRecord { group: self.id(), busy_gpus, has_owner: true });
-        Ok(Job { group: self.clone(), id: id.into(), gpus, is_owned: true })
+        let (sees_processes, owner) = (open()?, Owner::new());
+        let fresh = JobRecord { group: self.id(), busy_gpus: gpus, owner: None, sees_processes };
+        let record = state.jobs.remove(id).filter(|_| !is_new).unwrap_or(fresh);
+        state.jobs.insert(id.into(), JobRecord { owner: Some(owner), ..record });
+        Ok(Job { group: self.clone(), id: id.into(), owner, is_detached: false })
     }
 }
 
@@ -118,60 +128,66 @@ impl Job {
     /// Releases: {rdc_job_get_stats}.
     #[doc(alias = "rdc_job_get_stats")]
     pub fn statistics(&self) -> Result<JobStatistics, Error> {
-        let rdc = &self.group.0.rdc;
-        if self.gpus.len() > 1 && is_held_to(&rdc.release(), since(V7_11)) {
-            let message =
-                "this release reports on a job's first GPU alone: start a job for each GPU";
-            return Err(error(ErrorKind::NotSupported, "rdc_job_get_stats", message));
-        }
-        let rows = rdc.job_rows(&self.id)?;
-        let sent = if rdc.is_remote() { rows.num_gpus } else { MAX_GPUS };
-        let gpus = (0..sent).zip(rows.gpus).filter(|(gpu, _)| self.gpus.contains(gpu)).collect();
-        Ok(JobStatistics { summary: rows.summary, gpus, processes: rows.processes })
+        let sees_processes = self.check()?;
+        let statistics = self.group.0.rdc.job_statistics(&self.id)?;
+        Ok(JobStatistics {
+            processes: statistics.processes.filter(|_| sees_processes),
+            ..statistics
+        })
     }
 
     /// Stops the sampling. The statistics stay.
     ///
     /// Releases: {rdc_job_stop_stats}.
-    #[doc(alias = "rdc_job_stop_stats")]
     pub fn stop(&self) -> Result<(), Error> {
-        let rdc = &self.group.0.rdc;
-        rdc.stop_job(&self.id)?;
-        rdc.state().jobs.entry(self.id.clone()).and_modify(|job| job.busy_gpus.clear());
-        Ok(())
+        self.check().and_then(|_| self.group.0.rdc.stop_job(&self.id))
     }
 
     /// Leaves the job and its group in the daemon. [`GpuGroup::attach_job`] finds the job again.
     pub fn detach(mut self) {
-        self.is_owned = false;
+        self.is_detached = true;
         self.group.detach();
+    }
+
+    /// Fails unless the identifier still means this job, and says whether that sees processes.
+    fn check(&self) -> Result<bool, Error> {
+        // The statistics outlive a group that was destroyed here.
+        self.group.0.check().or_else(|error| {
+            if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }
+        })?;
+        let state = self.group.0.rdc.state();
+        let own = state.jobs.get(&self.id).filter(|job| job.owner == Some(self.owner));
+        let removed =
+            || error(ErrorKind::NotFound, "rdc_job_get_stats", "the job has been removed");
+        own.map(|job| job.sees_processes).ok_or_else(removed)
     }
 }
 
 impl Drop for Job {
     fn drop(&mut self) {
         let rdc = &self.group.0.rdc;
-        let mut state = rdc.state();
-        if self.is_owned {
+        if !self.is_detached && self.check().is_ok() {
             // A drop cannot report a failure.
             let _ = rdc.remove_job(&self.id);
-            state.jobs.remove(&self.id);
-        } else if let Some(job) = state.jobs.get_mut(&self.id) {
-            job.has_owner = false;
+        }
+        if let Some(job) = rdc.state().jobs.get_mut(&self.id) {
+            job.owner.take_if(|owner| *owner == self.owner);
         }
     }
 }
 
 impl RdcSession {
-    /// Stops and removes every job, those of a daemon's other clients too.
-    ///
-    /// Releases: {rdc_job_remove_all}.
-    #[doc(alias = "rdc_job_remove_all")]
-    pub fn remove_all_jobs(&self) -> Result<(), Error> {
-        let mut state = self.state();
-        self.remove_every_job()?;
-        state.jobs.retain(|_, job| job.has_owner);
-        state.jobs.values_mut().for_each(|job| job.busy_gpus.clear());
-        Ok(())
+    pub(crate) fn note_stop(&self, id: &str, outcome: Result<(), Error>) -> Result<(), Error> {
+        outcome.map(|()| {
+            self.state().jobs.get_mut(id).into_iter().for_each(|job| job.busy_gpus.clear())
+        })
+    }
+
+    pub(crate) fn note_removal(&self, id: &str, outcome: Result<(), Error>) -> Result<(), Error> {
+        outcome.map(|()| _ = self.state().jobs.remove(id))
+    }
+
+    pub(crate) fn note_removal_of_all(&self, outcome: Result<(), Error>) -> Result<(), Error> {
+        outcome.map(|()| self.state().jobs.clear())
     }
 }

@@ -1,32 +1,7 @@
-use bindsmith_runtime::safe::error;
+//! Policies, which act when a GPU goes above a limit.
 
-use crate::signatures::Function;
-use crate::units::{Microwatts, Millicelsius};
-use crate::{Action, Error, ErrorKind, GpuGroup, LimitKind, calls, sys};
-
-/// A quantity that a policy limits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub enum Limit {
-    /// The pages of memory that have been taken out of use.
-    RetiredPages(u64),
-    /// The temperature.
-    Temperature(Millicelsius),
-    /// The power.
-    Power(Microwatts),
-}
-
-/// A limit, and what is done when a GPU goes above it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Policy {
-    /// The highest value that is allowed.
-    pub limit: Limit,
-    /// What the library does above it.
-    pub action: Action,
-}
+use super::history::none_if_not_found;
+use crate::{Action, Error, GpuGroup, Limit, LimitKind, Policy};
 
 impl Limit {
     /// What it limits.
@@ -35,16 +10,8 @@ impl Limit {
             Self::RetiredPages(_) => LimitKind::RetiredPages,
             Self::Temperature(_) => LimitKind::Temperature,
             Self::Power(_) => LimitKind::Power,
+            Self::Unrecognized(kind) => kind,
         }
-    }
-
-    pub(super) fn new(kind: LimitKind, number: i64) -> Option<Self> {
-        Some(match kind {
-            LimitKind::RetiredPages => Self::RetiredPages(number.try_into().ok()?),
-            LimitKind::Temperature => Self::Temperature(Millicelsius::new(number)),
-            LimitKind::Power => Self::Power(Microwatts::new(number.try_into().ok()?)),
-            _ => return None,
-        })
     }
 }
 
@@ -52,37 +19,47 @@ impl GpuGroup {
     /// Sets the group's policy for one kind of limit, in place of any that it has.
     ///
     /// Releases: {rdc_policy_set}, which includes 6.4.
-    #[doc(alias = "rdc_policy_set")]
+    #[deprecated = "it can crash an embedded engine: use `set_policy_unchecked`"]
     pub fn set_policy(&self, limit: Limit, action: Action) -> Result<(), Error> {
-        // The library does not check the group, which a daemon's other client may have destroyed.
-        self.info()?;
-        let call = self.session().call(Function::rdc_policy_set)?;
-        let value = match limit {
-            Limit::RetiredPages(pages) => call.encode(pages),
-            Limit::Temperature(temperature) => call.encode(temperature),
-            Limit::Power(power) => call.encode(power),
-        }?;
-        let type_ = sys::rdc_policy_condition_type_t(call.encode(limit.kind())?);
-        let condition = sys::rdc_policy_condition_t { type_, value };
-        let policy =
-            sys::rdc_policy_t { condition, action: sys::rdc_policy_action_t(call.encode(action)?) };
-        // SAFETY: the handle is live.
-        unsafe { calls::rdc_policy_set(&call, self.rdc_handle_t(), self.id(), policy) }
+        // SAFETY: nothing can make it so, which is why this method is deprecated.
+        unsafe { self.set_policy_unchecked(Policy { limit, action }) }
     }
 
-    /// Lists the group's policies.
+    /// Removes the group's policy of this kind.
     ///
-    /// Releases: {rdc_policy_get}, which includes 6.4.
-    #[doc(alias = "rdc_policy_get")]
-    pub fn policies(&self) -> Result<Vec<Policy>, Error> {
-        let listed = super::history::none_if_not_found(self.raw_policies())?.unwrap_or_default();
-        let policy = |raw: crate::RawPolicy| {
-            let limit = Limit::new(raw.condition.kind, raw.condition.value).ok_or_else(|| {
-                let message = format!("the library gave the policy {:?}", raw.condition);
-                error(ErrorKind::InvalidData, "rdc_policy_get", message)
-            })?;
-            Ok(Policy { limit, action: raw.action })
-        };
-        listed.into_iter().map(policy).collect()
+    /// Releases: {rdc_policy_delete}, which includes 6.4.
+    #[deprecated = "it can crash an embedded engine: use `remove_policy_unchecked`"]
+    pub fn remove_policy(&self, kind: LimitKind) -> Result<(), Error> {
+        // SAFETY: as above.
+        unsafe { self.remove_policy_unchecked(kind) }
+    }
+
+    pub(crate) fn check_policy(&self, policy: Policy) -> Result<(), Error> {
+        // The library does not check that the group exists.
+        self.info()?;
+        match policy.limit {
+            Limit::RetiredPages(_) => self.0.rdc.check_retired_pages("rdc_policy_set"),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn or_no_policies(
+        &self,
+        outcome: Result<Vec<Policy>, Error>,
+    ) -> Result<Vec<Policy>, Error> {
+        none_if_not_found(outcome).map(Option::unwrap_or_default)
+    }
+
+    pub(super) fn end_policies(&self) -> Result<(), Error> {
+        let policies = self.policies().unwrap_or_default();
+        for policy in &policies {
+            // SAFETY: whoever set a policy has accepted the race of removing it.
+            unsafe { self.remove_policy_unchecked(policy.limit.kind()) }?;
+        }
+        if !policies.is_empty() {
+            // The library's thread works on a copy, and needs the group until it is done with that.
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        Ok(())
     }
 }

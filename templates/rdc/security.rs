@@ -1,3 +1,5 @@
+//! How a connection to a daemon is protected.
+
 use std::path::Path;
 use std::{fmt, fs};
 

@@ -1,95 +1,38 @@
+//! A session, and the one way by which its calls are made.
+
 use std::fmt;
-use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use bindsmith_runtime::safe::{Session, error, explained, lock, pin, without_sessions};
+use bindsmith_runtime::safe::{Access, lock};
 
+use super::connection::Connection;
+use super::engine;
 use super::session_state::SessionState;
-use crate::{Error, ErrorKind, Mode, Rdc, Release, Security};
-
-/// The libraries through which RDC takes its samples. It restarts them when it is first loaded.
-const SMI_LIBRARIES: &[&str] = &["rocm_smi", "amdsmi"];
-/// The library aborts at startup if either of these is missing.
-const DRIVER_FILES: [&str; 2] = ["/sys/module/amdgpu", "/sys/class/kfd/kfd/topology/nodes"];
-
-/// Serialises starts. Each start closes the back-end libraries of earlier sessions, so those must
-/// have been pinned in memory by then.
-static STARTING: Mutex<()> = Mutex::new(());
+use crate::{Error, Rdc, Release};
 
 /// An embedded engine in this process, or a connection to a daemon.
 ///
 /// It ends once it, its clones and everything that came from it have been dropped.
 #[derive(Clone)]
 #[doc(alias = "rdc_handle_t", alias = "rdc_stop_embedded", alias = "rdc_disconnect")]
-pub struct RdcSession(Arc<SessionInner>);
+pub struct RdcSession(pub(super) Arc<SessionInner>);
 
-struct SessionInner {
-    rdc: Rdc,
-    handle: usize,
-    is_remote: bool,
-    state: Mutex<SessionState>,
+pub(super) struct SessionInner {
+    pub(super) rdc: Rdc,
+    pub(super) handle: usize,
+    /// `None` for an embedded engine.
+    pub(super) connection: Option<Connection>,
+    pub(super) state: Mutex<SessionState>,
     /// Marks a temporary copy through which `drop` calls the library. Dropping it closes nothing.
     is_borrowed: bool,
 }
 
-impl Rdc {
-    /// Starts an engine in this process.
-    ///
-    /// It fails if the amdgpu driver is not loaded. The first start in a process also fails while
-    /// ROCm SMI or AMD SMI has a session, which it would restart: open those afterwards.
-    ///
-    /// Releases: {rdc_start_embedded}.
-    #[doc(alias = "rdc_start_embedded")]
-    pub fn start_embedded(&self, mode: Mode) -> Result<RdcSession, Error> {
-        let refuse = |kind, message| error(kind, "rdc_start_embedded", message);
-        if let Some(file) = DRIVER_FILES.iter().find(|file| !Path::new(file).exists()) {
-            let message = format!("the amdgpu driver is not loaded: there is no {file}");
-            return Err(refuse(ErrorKind::NoDriver, message));
-        }
-        let _starting = lock(&STARTING);
-        let would_restart = if pin("librdc.so") { &[] } else { SMI_LIBRARIES };
-        let handle =
-            without_sessions(would_restart, || self.open_embedded(mode)).map_err(|library| {
-                let message =
-                    format!("it would restart {library} under a session: start RDC first");
-                refuse(ErrorKind::Conflict, message)
-            })??;
-        pin("librdc.so");
-        Ok(self.wrap_handle(handle, false))
-    }
-
-    /// Connects to the `rdcd` at `host:port`, and checks that it answers. Its usual port is 50051.
-    ///
-    /// Groups, watches and jobs are the daemon's, and its other clients see them. The library gives
-    /// calls no deadline, so one to a daemon that has stopped answering does not return.
-    ///
-    /// Releases: {rdc_connect}.
-    #[doc(alias = "rdc_connect")]
-    pub fn connect(&self, address: &str, security: &Security) -> Result<RdcSession, Error> {
-        let [root, certificate, key] = match security {
-            Security::Tls(identity) => identity.parts().map(Some),
-            Security::Plaintext => [None; 3],
-        };
-        let starting = lock(&STARTING);
-        let session = self.wrap_handle(self.open_remote(address, root, certificate, key)?, true);
-        pin("librdc_client.so");
-        drop(starting);
-        match session.gpus() {
-            Err(error) if error.kind() == ErrorKind::Connection => {
-                let message = format!("no daemon answers at {address}, or it wants other security");
-                Err(explained(error, ErrorKind::Connection, message))
-            }
-            _ => Ok(session),
-        }
-    }
-
-    fn wrap_handle(&self, handle: usize, is_remote: bool) -> RdcSession {
-        let (rdc, state) = (self.clone(), Mutex::default());
-        RdcSession(Arc::new(SessionInner { rdc, handle, is_remote, state, is_borrowed: false }))
-    }
-}
-
 impl RdcSession {
+    pub(super) fn new(rdc: &Rdc, handle: usize, connection: Option<Connection>) -> Self {
+        let (rdc, state) = (rdc.clone(), Mutex::default());
+        Self(Arc::new(SessionInner { rdc, handle, connection, state, is_borrowed: false }))
+    }
+
     /// Which release of the library is loaded. A daemon's may differ.
     pub fn release(&self) -> Release {
         self.0.rdc.release()
@@ -97,40 +40,50 @@ impl RdcSession {
 
     /// Whether it is a connection to a daemon.
     pub fn is_remote(&self) -> bool {
-        self.0.is_remote
+        self.0.connection.is_some()
     }
 
-    pub(crate) fn session(&self) -> &Session {
-        &self.0.rdc.session
+    /// A call to a daemon takes no lock, so that one which hangs holds up no other daemon's.
+    pub(crate) fn session(&self) -> Access<'_> {
+        let session = &self.0.rdc.session;
+        if self.is_remote() { session.overlapping() } else { session.access() }
     }
 
     pub(crate) fn rdc_handle_t(&self) -> usize {
         self.0.handle
     }
 
+    pub(crate) fn through<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        match &self.0.connection {
+            Some(connection) => connection.call(self, call),
+            None => engine::unless_exiting(|| call(self)),
+        }
+    }
+
+    /// It goes up each time that the daemon is lost.
+    pub(super) fn epoch(&self) -> u64 {
+        self.0.connection.as_ref().map_or(0, Connection::epoch)
+    }
+
     pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
-        lock(&self.0.state)
+        let mut state = lock(&self.0.state);
+        state.move_on_to(self.epoch());
+        state
     }
 }
 
 impl Drop for SessionInner {
     fn drop(&mut self) {
-        let Self { handle, is_remote, is_borrowed, .. } = *self;
-        if is_borrowed {
-            return;
-        }
-        let (rdc, state) = (self.rdc.clone(), Mutex::new(std::mem::take(&mut *lock(&self.state))));
-        let view = RdcSession(Arc::new(Self { rdc, handle, is_remote, state, is_borrowed: true }));
-        // A drop cannot report a failure.
-        if is_remote {
-            // SAFETY: the handle is live, and nothing uses it after this.
-            let _ = unsafe { self.rdc.close_remote(handle) };
-        } else if view.clear_all_settings() {
-            // SAFETY: as above, and no setting is in force.
-            let _ = unsafe { self.rdc.close_embedded(handle) };
-        } else {
-            // Stopping would abort, so leak the session to keep the engine and the library running.
-            std::mem::forget(view);
+        if let Some(connection) = &self.connection {
+            connection.close(&self.rdc, self.handle);
+        } else if !self.is_borrowed {
+            let (rdc, handle) = (self.rdc.clone(), self.handle);
+            let state = Mutex::new(std::mem::take(&mut *lock(&self.state)));
+            let view = Self { rdc, handle, connection: None, state, is_borrowed: true };
+            RdcSession(Arc::new(view)).stop_engine();
         }
     }
 }

@@ -1,92 +1,143 @@
-use bindsmith_runtime::safe::error;
-use bindsmith_runtime::table::ALL;
+//! Settings, which the library writes to the hardware.
 
+use std::mem::discriminant;
+
+use bindsmith_runtime::safe::{error, explained};
+
+use super::groups::GpuGroup;
 use super::history::none_if_not_found;
-use crate::signatures::Function;
-use crate::units::{Hertz, Microwatts};
-use crate::{Error, ErrorKind, GpuGroup, RawSetting, RdcSession, SettingKind, calls, sys};
+use super::shared_group::{GroupKind, Origin, SharedGroup};
+use crate::{Error, ErrorKind, RdcSession, Setting};
 
-/// The library takes megahertz and watts, which are a million times the units here.
-const UNIT_SCALE: u64 = 1_000_000;
-
-/// A limit that the library writes to the hardware, and rewrites each minute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub enum Setting {
-    /// The highest graphics clock, in whole megahertz.
-    GraphicsClockLimit(Hertz),
-    /// The highest memory clock, in whole megahertz.
-    MemoryClockLimit(Hertz),
-    /// The highest power, in whole watts.
-    PowerLimit(Microwatts),
+/// The settings that were made through this session for one group.
+#[derive(Clone, Default)]
+pub(super) struct SettingsRecord {
+    settings: Vec<Setting>,
+    /// Clearing them has failed. The library forgets them all the same.
+    is_stuck: bool,
 }
 
 impl GpuGroup {
-    /// Puts a setting in force on the group's GPUs. Any failure is the library's "unknown error".
-    ///
-    /// It is cleared when the group is destroyed, or its embedded session ends.
-    ///
-    /// Releases: {rdc_config_set}, which includes 6.4.
-    #[doc(alias = "rdc_config_set")]
-    pub fn set(&self, setting: Setting) -> Result<(), Error> {
-        let (kind, number) = match setting {
-            Setting::GraphicsClockLimit(clock) => (SettingKind::GfxClockLimit, clock.get()),
-            Setting::MemoryClockLimit(clock) => (SettingKind::MemoryClockLimit, clock.get()),
-            Setting::PowerLimit(power) => (SettingKind::PowerLimit, power.get()),
-        };
-        let mut state = self.0.rdc.state();
-        let call = self.session().call(Function::rdc_config_set)?;
-        let setting = sys::rdc_config_setting_t {
-            type_: sys::rdc_config_type_t(call.encode(kind)?),
-            target_value: call.encode_scaled(number, &[(ALL, UNIT_SCALE)])?,
-        };
-        // SAFETY: the handle is live.
-        unsafe { calls::rdc_config_set(&call, self.rdc_handle_t(), self.id(), setting) }?;
-        state.configured.insert(self.id());
-        Ok(())
-    }
-
     /// Lists the settings that are in force.
     ///
     /// Releases: {rdc_config_get}, which includes 6.4.
     #[doc(alias = "rdc_config_get")]
     pub fn settings(&self) -> Result<Vec<Setting>, Error> {
-        let setting = |raw: RawSetting| match (raw.kind, raw.target_value.checked_mul(UNIT_SCALE)) {
-            (SettingKind::GfxClockLimit, Some(hertz)) => {
-                Ok(Setting::GraphicsClockLimit(Hertz::new(hertz)))
+        match self.settings_record() {
+            Some(record) if record.is_stuck => Ok(record.settings),
+            // An engine prints an error if it is asked about a group that has none. This call is
+            // silent then, and fails on the same releases.
+            None if !self.0.rdc.is_remote() => self.policies().and(Ok(Vec::new())),
+            _ => {
+                Ok(none_if_not_found(self.raw_settings())?.map_or(Vec::new(), |list| list.settings))
             }
-            (SettingKind::MemoryClockLimit, Some(hertz)) => {
-                Ok(Setting::MemoryClockLimit(Hertz::new(hertz)))
-            }
-            (SettingKind::PowerLimit, Some(microwatts)) => {
-                Ok(Setting::PowerLimit(Microwatts::new(microwatts)))
-            }
-            _ => Err(error(
-                ErrorKind::InvalidData,
-                "rdc_config_get",
-                format!("the library gave {raw:?}"),
-            )),
-        };
-        let listed = none_if_not_found(self.raw_settings())?;
-        listed.into_iter().flat_map(|list| list.settings).map(setting).collect()
+        }
     }
 
-    /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had before.
-    ///
-    /// Releases: {rdc_config_clear}, which includes 6.4.
-    #[doc(alias = "rdc_config_clear")]
-    pub fn clear_settings(&self) -> Result<(), Error> {
-        let mut state = self.0.rdc.state();
-        self.clear_config().map(|()| _ = state.configured.remove(&self.id()))
+    fn settings_record(&self) -> Option<SettingsRecord> {
+        self.0.rdc.state().settings.get(&self.id()).cloned()
+    }
+
+    pub(crate) fn record_or_undo(
+        &self,
+        setting: Setting,
+        outcome: Result<(), Error>,
+    ) -> Result<(), Error> {
+        let is_replaced = |earlier: &Setting| discriminant(earlier) == discriminant(&setting);
+        match outcome {
+            Ok(()) => {
+                let mut state = self.0.rdc.state();
+                let settings = &mut state.settings.entry(self.id()).or_default().settings;
+                settings.retain(|earlier| !is_replaced(earlier));
+                settings.push(setting);
+                Ok(())
+            }
+            Err(error) if error.kind() == ErrorKind::Vendor => {
+                let mut earlier =
+                    self.settings().unwrap_or_default().into_iter().filter(is_replaced);
+                let undone = self.undo(setting).and_then(|refusing| {
+                    earlier.try_for_each(|earlier| self.uncorrected_set(earlier)).and(Ok(refusing))
+                });
+                let message = match undone {
+                    Ok(Some(gpu)) => {
+                        format!("GPU {gpu} refuses the setting, and no other keeps it")
+                    }
+                    Ok(None) => "a GPU refuses the setting, and no other keeps it".into(),
+                    Err(_) => {
+                        "a GPU refuses the setting, and those before it in the group may keep it"
+                            .into()
+                    }
+                };
+                Err(explained(error, ErrorKind::Vendor, message))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The library writes to one member after another, stops at a failure and records nothing. So it
+    /// clears a GPU only once the setting has been made for that GPU alone. Gives the one that refuses.
+    fn undo(&self, setting: Setting) -> Result<Option<u32>, Error> {
+        let gpus = self.info()?.gpus;
+        for gpu in gpus.split_last().map_or(&[][..], |(_, before)| before) {
+            let alone = self.0.rdc.create_gpu_group("undo", &[*gpu])?;
+            if alone.uncorrected_set(setting).is_err() {
+                return Ok(Some(*gpu));
+            }
+            alone.clear_settings()?;
+        }
+        Ok(gpus.last().copied())
+    }
+
+    /// The library clears only what it remembers, so a second attempt must first remind it.
+    pub(crate) fn remind_of_stuck_settings(&self) -> Result<(), Error> {
+        let Some(record) = self.settings_record().filter(|record| record.is_stuck) else {
+            return Ok(());
+        };
+        if record.settings.is_empty() {
+            let message = "clearing has failed before, and the library has forgotten the settings";
+            return Err(error(ErrorKind::Vendor, "rdc_config_clear", message));
+        }
+        record.settings.into_iter().try_for_each(|setting| self.uncorrected_set(setting))
+    }
+
+    pub(crate) fn record_clearing(&self, outcome: Result<(), Error>) -> Result<(), Error> {
+        let records = &mut self.0.rdc.state().settings;
+        match &outcome {
+            Ok(()) => _ = records.remove(&self.id()),
+            Err(error) if error.kind() == ErrorKind::Vendor => {
+                records.entry(self.id()).or_default().is_stuck = true
+            }
+            Err(_) => {}
+        }
+        outcome
+    }
+
+    /// Clears the settings for the last time. The library forgets them even if that fails.
+    pub(super) fn end_settings(&self) -> Result<(), Error> {
+        let rdc = &self.0.rdc;
+        // A daemon may have another client's settings for the group.
+        if self.settings_record().is_none() && (!rdc.is_remote() || rdc.is_daemon_old()) {
+            return Ok(());
+        }
+        let outcome = self.clear_settings();
+        let kind = outcome.as_ref().err().map(Error::kind);
+        // Reminding the library may have worked for only some of them.
+        if kind != Some(ErrorKind::Timeout) && self.settings_record().is_some() {
+            let _ = self.through(Self::direct_clear_settings);
+            rdc.state().settings.remove(&self.id());
+        }
+        if kind == Some(ErrorKind::NotInRelease) { Ok(()) } else { outcome }
     }
 }
 
 impl RdcSession {
-    /// Clears every group's settings, and returns whether all were cleared.
-    pub(super) fn clear_all_settings(&self) -> bool {
-        let groups = self.state().configured.clone();
-        groups.into_iter().filter(|id| self.borrow_gpu_group(*id).clear_settings().is_err()).count()
-            == 0
+    /// Clears every group's settings, and says whether the library has none left.
+    pub(super) fn forget_all_settings(&self) -> bool {
+        let groups = Vec::from_iter(self.state().settings.keys().copied());
+        for id in groups {
+            let _ = GpuGroup(SharedGroup::new(self, GroupKind::Gpus, id, Origin::Borrowed))
+                .end_settings();
+        }
+        self.state().settings.is_empty()
     }
 }

@@ -1,12 +1,18 @@
+//! Reports the violations of policies to a closure.
+
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use bindsmith_runtime::safe::{Decode, Encode, error, lock};
 
-use crate::{Error, ErrorKind, GpuGroup, Limit, LimitKind, sys};
+use super::groups::GpuGroup;
+use super::shared_group::{GroupKind, Origin, SharedGroup};
+use crate::units::{Microwatts, Millicelsius};
+use crate::{Error, ErrorKind, Limit, LimitKind, sys};
 
 type Response = sys::rdc_policy_callback_response_t;
 type Callback = unsafe extern "C" fn(*mut Response) -> c_int;
@@ -14,6 +20,8 @@ type Callback = unsafe extern "C" fn(*mut Response) -> c_int;
 /// The library reports a violation a thousand times a second, so reports that overflow the queue
 /// are dropped.
 const QUEUE_CAPACITY: usize = 8;
+/// After this long without a report, the group is checked, since a daemon that dies sends none.
+const QUIET_TIME: Duration = Duration::from_secs(1);
 
 /// The library passes no user data to a callback, so each group gets a callback function of its
 /// own.
@@ -28,6 +36,9 @@ static SLOTS: [Mutex<Option<Slot>>; CALLBACKS.len()] =
     [const { Mutex::new(None) }; CALLBACKS.len()];
 /// Slots are assigned round-robin, since a callback can still be called after it was unregistered.
 static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
+
+/// A connection keeps its callbacks in a table that has no lock.
+static REGISTERING: Mutex<()> = Mutex::new(());
 
 struct Slot {
     group: u32,
@@ -72,7 +83,9 @@ impl GpuGroup {
     /// Calls `closure` repeatedly, on a thread of its own, while a GPU is above a limit.
     ///
     /// A group has one such watch at a time. The closure may call the library; if it panics, it is
-    /// not called again.
+    /// not called again. The watch also ends once the group is [stale](ViolationWatch::is_stale).
+    /// A connection that has had one is never closed, and cannot have another for a group of the same
+    /// number, so connect again after a restart.
     ///
     /// Releases: {rdc_policy_register}, which includes 6.4.
     #[doc(alias = "rdc_policy_register")]
@@ -97,12 +110,24 @@ impl GpuGroup {
         let has_ended = Arc::clone(&watch.has_ended);
         let violation = move |response: Response| {
             let kind = LimitKind::decode(response.condition.type_.0.into(), &release).ok()?;
-            let limit = Limit::new(kind, response.condition.value)?;
-            Some(Violation { limit, value: Limit::new(kind, response.value)? })
+            let value = limit(kind, response.value)?;
+            Some(Violation { limit: limit(kind, response.condition.value)?, value })
         };
+        let group = Arc::downgrade(&self.0);
         let worker = thread::Builder::new().name("rdc-violations".into()).spawn(move || {
-            let responses = responses.iter().take_while(|_| !has_ended.load(Ordering::Relaxed));
-            responses.filter_map(violation).for_each(&mut closure);
+            loop {
+                match responses.recv_timeout(QUIET_TIME) {
+                    _ if has_ended.load(Ordering::Relaxed) => return,
+                    Ok(response) => violation(response).into_iter().for_each(&mut closure),
+                    // The library's thread spins on a broken stream until it is unregistered.
+                    Err(RecvTimeoutError::Timeout) => group
+                        .upgrade()
+                        .filter(|group| group.is_stale())
+                        .iter()
+                        .for_each(|group| group.end_callback()),
+                    Err(RecvTimeoutError::Disconnected) => return,
+                }
+            }
         });
         watch.worker =
             Some(worker.map_err(|failure| refuse(ErrorKind::Vendor, &failure.to_string()))?);
@@ -112,9 +137,9 @@ impl GpuGroup {
     /// The group's callback slot. A group stays registered after its first watch, since a daemon
     /// allows only one registration.
     fn registered_slot(&self) -> Result<usize, Error> {
-        let mut state = self.0.rdc.state();
-        if let Some(slot) = state.callbacks.get(&self.id()) {
-            return Ok(*slot);
+        let mut own = lock(&self.0.callback);
+        if let Some(slot) = *own {
+            return Ok(slot);
         }
         let claim = |slot: &usize| {
             let mut entry = lock(&SLOTS[*slot]);
@@ -125,18 +150,46 @@ impl GpuGroup {
         let slot = next_slots.find(claim).ok_or_else(|| {
             error(ErrorKind::Conflict, "rdc_policy_register", "64 groups have a callback already")
         })?;
+        if let Some(connection) = &self.0.rdc.0.connection {
+            connection.has_had_callback.store(true, Ordering::Relaxed);
+        }
+        let _registering = lock(&REGISTERING);
         // SAFETY: this is a function of the declared type, which may be called at any time.
-        unsafe { self.register(CALLBACKS[slot] as usize) }
-            .inspect_err(|_| *lock(&SLOTS[slot]) = None)?;
-        state.callbacks.insert(self.id(), slot);
-        Ok(slot)
+        let registered =
+            self.through(move |group| unsafe { group.register(CALLBACKS[slot] as usize) });
+        registered.inspect_err(|_| *lock(&SLOTS[slot]) = None)?;
+        Ok(*own.insert(slot))
     }
+}
 
+fn limit(kind: LimitKind, number: i64) -> Option<Limit> {
+    Some(match kind {
+        LimitKind::RetiredPages => Limit::RetiredPages(number.try_into().ok()?),
+        LimitKind::Temperature => Limit::Temperature(Millicelsius::new(number)),
+        LimitKind::Power => Limit::Power(Microwatts::new(number.try_into().ok()?)),
+        _ => return None,
+    })
+}
+
+impl SharedGroup {
     pub(super) fn end_callback(&self) {
-        let Some(slot) = self.0.rdc.state().callbacks.remove(&self.id()) else { return };
-        // If this fails, the callback is still harmless.
-        let _ = self.unregister();
+        let Some(slot) = lock(&self.callback).take() else { return };
         *lock(&SLOTS[slot]) = None;
+        // A stale number may be another client's now, whose callback would end too.
+        if !self.is_stale() || self.read_identity().is_err() {
+            let group = GpuGroup(Self::new(&self.rdc, GroupKind::Gpus, self.id, Origin::Borrowed));
+            let _registering = lock(&REGISTERING);
+            // If this fails, the callback is still harmless.
+            let _ = group.unregister();
+        }
+    }
+}
+
+impl ViolationWatch {
+    /// Whether its group is stale or its daemon is away, so that the closure is no longer called.
+    /// This asks the daemon.
+    pub fn is_stale(&self) -> bool {
+        self.group.0.is_stale()
     }
 }
 
@@ -144,7 +197,7 @@ impl Drop for ViolationWatch {
     fn drop(&mut self) {
         self.has_ended.store(true, Ordering::Relaxed);
         // If the group was destroyed, the slot is free or belongs to another group.
-        if self.group.0.rdc.state().callbacks.get(&self.group.id()) == Some(&self.slot) {
+        if *lock(&self.group.0.callback) == Some(self.slot) {
             lock(&SLOTS[self.slot]).iter_mut().for_each(|slot| slot.listener = None);
         }
         // The closure itself may be dropping this watch, and a thread cannot join itself.

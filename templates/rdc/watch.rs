@@ -1,26 +1,56 @@
+//! Watches, which take the samples.
+
+use std::sync::Arc;
 use std::time::Duration;
 
-use bindsmith_runtime::safe::error;
+use bindsmith_runtime::safe::{error, rejection};
 
-use crate::{Error, ErrorKind, FieldGroup, GpuGroup};
+use super::history::none_if_not_found;
+use super::session_state::Owner;
+use crate::{Error, ErrorKind, Field, FieldGroup, GpuGroup};
 
 /// The library counts the samples in a signed integer, and corrupts memory beyond it.
 const MAX_SAMPLES: u32 = i32::MAX as u32;
-/// The library adds ages and periods to its clock, which must not overflow.
-const MAX_DURATION: Duration = Duration::from_secs(u32::MAX as u64);
+/// The library adds an age to its clock, which must not overflow.
+const MAX_AGE: Duration = Duration::from_secs(u32::MAX as u64);
+/// The first sample is due one period after 1970, so a period must be shorter than the time since.
+const MAX_PERIOD: Duration = Duration::from_secs(40 * 365 * 24 * 3600);
 
 /// Samples some fields on some GPUs. It keeps both groups alive, and ends when it is dropped.
 #[derive(Debug)]
-#[doc(alias = "rdc_field_unwatch")]
 #[must_use = "sampling ends when the watch is dropped"]
 pub struct Watch {
     gpus: GpuGroup,
     fields: FieldGroup,
-    is_owned: bool,
+    sampling: Sampling,
+    /// `None` once it is detached.
+    owner: Option<Owner>,
+}
+
+/// How often samples are taken and how many are kept, as the library takes it.
+#[derive(Clone, Copy, Debug)]
+struct Sampling {
+    microseconds: u64,
+    keep_seconds: f64,
+    keep_samples: u32,
 }
 
 pub(super) fn microseconds(period: Duration) -> u64 {
-    period.min(MAX_DURATION).as_micros() as u64
+    period.min(MAX_PERIOD).as_micros() as u64
+}
+
+impl Sampling {
+    fn new(period: Duration, keep_for: Duration, keep_samples: u32) -> Result<Self, Error> {
+        if keep_for.is_zero() || keep_samples == 0 {
+            let message = "a limit of zero would keep no sample";
+            return Err(error(ErrorKind::InvalidArgument, "rdc_field_watch", message));
+        }
+        Ok(Self {
+            microseconds: microseconds(period),
+            keep_seconds: keep_for.min(MAX_AGE).as_secs_f64(),
+            keep_samples: keep_samples.min(MAX_SAMPLES),
+        })
+    }
 }
 
 impl GpuGroup {
@@ -28,7 +58,11 @@ impl GpuGroup {
     ///
     /// Samples are dropped once they are older than `keep_for` or more than `keep_samples`, which the
     /// library checks about once a second. Neither may be zero; their highest values mean no limit.
-    /// Watches that overlap share their samples.
+    /// Watches that overlap share their samples. It is `ErrorKind::Conflict` if these two groups have
+    /// a watch already.
+    ///
+    /// `Field::GpuPageRetried` overruns the library's stack before 7.11, and so is refused there and
+    /// for any daemon. `Field::HealthRetiredPageNum` has the same count.
     ///
     /// Releases: {rdc_field_watch}.
     #[doc(alias = "rdc_field_watch")]
@@ -39,24 +73,93 @@ impl GpuGroup {
         keep_for: Duration,
         keep_samples: u32,
     ) -> Result<Watch, Error> {
-        let refuse = |reason| Err(error(ErrorKind::InvalidArgument, "rdc_field_watch", reason));
+        self.start_sampling(fields, Sampling::new(period, keep_for, keep_samples)?)
+    }
+
+    /// Like [`watch`](Self::watch), in place of any watch that these two groups have, such as one
+    /// that a killed client left. `latest` gives none of that watch's samples.
+    pub fn ensure_watch(
+        &self,
+        fields: &FieldGroup,
+        period: Duration,
+        keep_for: Duration,
+        keep_samples: u32,
+    ) -> Result<Watch, Error> {
+        self.take_over(fields, Sampling::new(period, keep_for, keep_samples)?)
+    }
+
+    fn take_over(&self, fields: &FieldGroup, sampling: Sampling) -> Result<Watch, Error> {
+        if none_if_not_found(self.unwatch(fields))?.is_some() {
+            self.0.rdc.outdate_samples(&self.info()?.gpus, &fields.info()?.fields);
+        }
+        self.start_sampling(fields, sampling)
+    }
+
+    fn start_sampling(&self, fields: &FieldGroup, sampling: Sampling) -> Result<Watch, Error> {
+        self.check_partner(fields)?;
+        if fields.info().is_ok_and(|info| info.fields.contains(&Field::GpuPageRetried)) {
+            self.0.rdc.check_retired_pages("rdc_field_watch")?;
+        }
+        let Sampling { microseconds, keep_seconds, keep_samples } = sampling;
+        self.start_watch(fields, microseconds, keep_seconds, keep_samples)?;
+        let owner = Owner::new();
+        self.0.rdc.state().watches.insert((self.id(), fields.id()), owner);
+        Ok(Watch { gpus: self.clone(), fields: fields.clone(), sampling, owner: Some(owner) })
+    }
+
+    pub(crate) fn check_partner(&self, fields: &FieldGroup) -> Result<(), Error> {
         if fields.0.rdc != self.0.rdc {
-            return refuse("the groups come from different sessions");
+            return Err(rejection("the groups come from different sessions".into()));
         }
-        if keep_for.is_zero() || keep_samples == 0 {
-            return refuse("a limit of zero would keep no sample");
-        }
-        let (seconds, samples) =
-            (keep_for.min(MAX_DURATION).as_secs_f64(), keep_samples.min(MAX_SAMPLES));
-        self.0.rdc.start_watch(self.id(), fields.id(), microseconds(period), seconds, samples)?;
-        Ok(Watch { gpus: self.clone(), fields: fields.clone(), is_owned: true })
+        fields.0.check()
+    }
+
+    pub(crate) fn disown_watch(
+        &self,
+        fields: &FieldGroup,
+        outcome: Result<(), Error>,
+    ) -> Result<(), Error> {
+        outcome.map(|()| _ = self.0.rdc.state().watches.remove(&(self.id(), fields.id())))
     }
 }
 
 impl Watch {
+    /// Sets the watch up again if it has ended, as after its daemon has restarted, and says whether
+    /// it did. A collector can call this before each round of readings.
+    ///
+    /// In place of a stale group it takes one that has the same name and members, which it does not
+    /// own, or else it creates one. While the daemon is away it fails, and can be called again.
+    pub fn renew(&mut self) -> Result<bool, Error> {
+        let (gpus, fields) = (self.gpus.revived()?, self.fields.revived()?);
+        let is_same = Arc::ptr_eq(&gpus.0, &self.gpus.0) && Arc::ptr_eq(&fields.0, &self.fields.0);
+        *self = match is_same {
+            false => gpus.take_over(&fields, self.sampling)?,
+            true => match gpus.start_sampling(&fields, self.sampling) {
+                Err(error) if error.kind() == ErrorKind::Conflict => return Ok(false),
+                outcome => outcome?,
+            },
+        };
+        Ok(true)
+    }
+
+    /// Whether either of its groups is stale, or their daemon is away. This asks the daemon.
+    pub fn is_stale(&self) -> bool {
+        self.gpus.0.is_stale() || self.fields.0.is_stale()
+    }
+
+    /// Its group of GPUs, which [`renew`](Self::renew) may replace.
+    pub fn gpus(&self) -> &GpuGroup {
+        &self.gpus
+    }
+
+    /// Its group of fields, which [`renew`](Self::renew) may replace.
+    pub fn fields(&self) -> &FieldGroup {
+        &self.fields
+    }
+
     /// Leaves the watch, and both of its groups, in the daemon.
     pub fn detach(mut self) {
-        self.is_owned = false;
+        self.owner = None;
         self.gpus.detach();
         self.fields.detach();
     }
@@ -64,9 +167,11 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if self.is_owned {
+        let owner =
+            self.gpus.0.rdc.state().watches.get(&(self.gpus.id(), self.fields.id())).copied();
+        if owner.is_some() && owner == self.owner {
             // A drop cannot report a failure.
-            let _ = self.gpus.0.rdc.end_watch(self.gpus.id(), self.fields.id());
+            let _ = self.gpus.unwatch(&self.fields);
         }
     }
 }

@@ -8,53 +8,6 @@ use crate::sys;
 use crate::signatures::Function;
 use crate::Error;
 
-/// `call` is for `Function::rdc_config_set`, which is refused on any ABI but that of: dev-2025-01-24 and later.
-///
-/// # Safety
-///
-/// The arguments must meet the C function's contract.
-#[inline]
-pub(crate) unsafe fn rdc_config_set(
-    call: &Call<'_>,
-    p_rdc_handle: usize,
-    group_id: u32,
-    setting: sys::v7_0::rdc_config_setting_t,
-) -> Result<(), Error> {
-    call.require_function(Function::rdc_config_set)?;
-    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
-    unsafe { call.invoke((p_rdc_handle, group_id, setting)) }
-}
-
-/// `call` is for `Function::rdc_get_entity_index_from_info`, which is refused on any ABI but that of: 7.0 and later.
-///
-/// # Safety
-///
-/// The arguments must meet the C function's contract.
-#[inline]
-pub(crate) unsafe fn rdc_get_entity_index_from_info(
-    call: &Call<'_>,
-    info: sys::v7_0::rdc_entity_info_t,
-) -> Result<u32, Error> {
-    call.require_function(Function::rdc_get_entity_index_from_info)?;
-    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
-    unsafe { Ok(call.invoke_plain((info,))) }
-}
-
-/// `call` is for `Function::rdc_get_info_from_entity_index`, which is refused on any ABI but that of: 7.0 and later.
-///
-/// # Safety
-///
-/// The arguments must meet the C function's contract.
-#[inline]
-pub(crate) unsafe fn rdc_get_info_from_entity_index(
-    call: &Call<'_>,
-    entity_index: u32,
-) -> Result<sys::v7_0::rdc_entity_info_t, Error> {
-    call.require_function(Function::rdc_get_info_from_entity_index)?;
-    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
-    unsafe { Ok(call.invoke_plain((entity_index,))) }
-}
-
 /// `call` is for `Function::rdc_policy_register__typed`, which is refused on any ABI but that of: dev-2025-01-24 and later.
 ///
 /// # Safety
@@ -70,21 +23,4 @@ pub(crate) unsafe fn rdc_policy_register(
     call.require_function(Function::rdc_policy_register__typed)?;
     // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
     unsafe { call.invoke((p_rdc_handle, group_id, callback)) }
-}
-
-/// `call` is for `Function::rdc_policy_set`, which is refused on any ABI but that of: dev-2025-01-24 and later.
-///
-/// # Safety
-///
-/// The arguments must meet the C function's contract.
-#[inline]
-pub(crate) unsafe fn rdc_policy_set(
-    call: &Call<'_>,
-    p_rdc_handle: usize,
-    group_id: u32,
-    policy: sys::v7_0::rdc_policy_t,
-) -> Result<(), Error> {
-    call.require_function(Function::rdc_policy_set)?;
-    // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
-    unsafe { call.invoke((p_rdc_handle, group_id, policy)) }
 }

@@ -5,7 +5,7 @@
 use bindsmith_runtime::table::{
     ALL, Export, Signature, Trust, between, only, since, until,
 };
-use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24, V5_5, V6_1, V6_2, V7_0};
+use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24, V5_5, V6_1, V6_2, V7_0, V7_12};
 
 /// An index into [`SIGNATURES`].
 #[allow(
@@ -40,6 +40,7 @@ pub(crate) enum Function {
     rdc_get_entity_index_from_info,
     rdc_get_info_from_entity_index,
     rdc_get_num_partition,
+    rdc_group_field_add_field,
     rdc_group_field_create,
     rdc_group_field_destroy,
     rdc_group_field_get_all_ids,
@@ -145,6 +146,7 @@ pub(crate) static SIGNATURES: &[Signature] = &[
     Signature::new("rdc_get_entity_index_from_info", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_get_info_from_entity_index", VOUCHED, &[since(V7_0)]),
     Signature::new("rdc_get_num_partition", Trust::Plain, &[since(V7_0)]),
+    Signature::new("rdc_group_field_add_field", VOUCHED, &[since(V7_12)]),
     Signature::new("rdc_group_field_create", VOUCHED, &[ALL]),
     Signature::new("rdc_group_field_destroy", Trust::Plain, &[ALL]),
     Signature::new("rdc_group_field_get_all_ids", Trust::Plain, &[ALL]),

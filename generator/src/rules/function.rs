@@ -45,7 +45,13 @@ pub struct FunctionRule {
     pub pause: Setting<u64>,
     /// The function whose wrapper must succeed first, or a hand-written method that must.
     pub requires: Option<Text>,
+    /// The hand-written methods that get the inputs first, and can refuse the call.
+    pub checks: Setting<Vec<Correction>>,
     pub corrections: Setting<Vec<Correction>>,
+    /// The hand-written method that makes a hand-written handle of each number that C gives.
+    pub adopt: Setting<Text>,
+    /// What the caller of an `unsafe` wrapper must see to.
+    pub contract: Setting<Text>,
     /// It had, or may have, another form in unknown releases that come directly after these.
     pub unstable_after: ReleaseSet,
     pub params: Members<ParamRule>,
@@ -121,11 +127,14 @@ impl FunctionRule {
             reads: quirks::files(table, "reads"),
             pause: table.setting("pause_ms", "a function that returns a status", Value::size),
             requires: table.text("requires"),
-            corrections: table.setting("correct", "releases that the wrapper serves", |list| {
-                let each =
-                    list.items().into_iter().filter_map(|value| quirks::correction(value, &scope));
-                Some(Vec::from_iter(each)).filter(|all| !all.is_empty())
-            }),
+            checks: hand_written_methods(table, "check", &scope),
+            corrections: hand_written_methods(table, "correct", &scope),
+            adopt: table.setting(
+                "adopt",
+                "a wrapper whose only result is a `manual` handle, or a list of them",
+                Value::identifier,
+            ),
+            contract: table.setting("unsafe", "a function that has a public wrapper", Value::prose),
             unstable_after: table.list("unstable", unstable).into_iter().flatten().collect(),
             params: Members::read(table, "params", &scope, |table| {
                 ParamRule::read(table, shape_keys)
@@ -175,6 +184,17 @@ impl FunctionRule {
             );
         }
     }
+}
+
+fn hand_written_methods(
+    table: &Table,
+    key: &'static str,
+    scope: &ReleaseSet,
+) -> Setting<Vec<Correction>> {
+    table.setting(key, "releases that the wrapper serves", |list| {
+        let each = list.items().into_iter().filter_map(|value| quirks::correction(value, scope));
+        Some(Vec::from_iter(each)).filter(|all| !all.is_empty())
+    })
 }
 
 fn exposure(table: &Table) -> Exposure {

@@ -34,6 +34,12 @@ pub struct TypeRule {
     pub set_name: Setting<Text>,
     /// Any field of the struct may have no value.
     pub telemetry: Switch,
+    /// The struct or enum is `Copy`, `Eq` and `Hash`, and is passed by value.
+    pub copy: Switch,
+    /// The struct is the enum of its one tagged field.
+    pub transparent: Switch,
+    /// The method of a hand-written handle through which its wrappers make their calls.
+    pub through: Setting<Text>,
     /// It is a handle.
     pub ownership: Setting<Ownership>,
     /// The member as which a union is always read and written.
@@ -86,6 +92,13 @@ impl TypeRule {
             also_prefix: table.text("also_prefix"),
             set_name: table.setting("set_name", "an enum", Value::identifier),
             telemetry: table.switch("telemetry", a_struct),
+            copy: table.switch("copy", "a struct that the safe crate has"),
+            transparent: table.switch("transparent", "a struct that the safe crate has"),
+            through: table.setting(
+                "through",
+                "a `manual` handle that has wrappers",
+                Value::identifier,
+            ),
             ownership: ownership(&key, table),
             member: table.setting("member", "a union that is read, and has no `tag`", Value::text),
             text: table.switch("text", an_enum),

@@ -89,6 +89,11 @@ impl Surface {
             let releases = type_releases.clone();
             self.add(format!("{name}::from_str"), "text", format!("{rule}.text"), releases);
         }
+        let derived = ["Clone", "Copy", "Debug", "Eq", "Hash", "PartialEq"];
+        for name_of_trait in derived.into_iter().filter(|_| ty.is_copy) {
+            let path = format!("{name}::impl {name_of_trait}");
+            self.add(path, "trait", format!("{rule}.copy"), type_releases.clone());
+        }
         self.add(name.into(), form, rule, type_releases);
     }
 
@@ -96,7 +101,9 @@ impl Surface {
         let (rule, releases) = (format!("functions.{}", wrapper.function), &wrapper.releases);
         let interface = &wrapper.interface;
         let inputs: Vec<_> = interface.inputs.iter().map(|input| plan.spell(&input.ty)).collect();
-        let form = format!("fn({}) -> {}", inputs.join(", "), plan.spell_result(interface));
+        let qualifier = if wrapper.is_unsafe() { "unsafe " } else { "" };
+        let form =
+            format!("{qualifier}fn({}) -> {}", inputs.join(", "), plan.spell_result(interface));
         let owner = plan.spell_receiver(&interface.receiver);
         // If the receiver is a hand-written type, its generated methods show that it is public.
         if !self.items.contains_key(owner) {

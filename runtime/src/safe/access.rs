@@ -1,5 +1,6 @@
 //! Takes the locks that a call needs, and checks its device first.
 
+use std::ops::Deref;
 use std::time::Duration;
 
 use super::devices::Device;
@@ -159,6 +160,15 @@ impl<'a> Access<'a> {
             }
         }
         Err(failure.unwrap_or_else(|| release.lacks("this function")))
+    }
+}
+
+/// A hand-written handle can give its wrappers an `Access` for its session, to choose their locks.
+impl Deref for Access<'_> {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        self.owner
     }
 }
 

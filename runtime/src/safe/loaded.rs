@@ -97,6 +97,17 @@ pub fn without_sessions<T>(names: &[&str], work: impl FnOnce() -> T) -> Result<T
     Ok(work())
 }
 
+/// The libraries that some other code in the process uses, and that do not count their users.
+static SHARED_WITH_OTHERS: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+
+/// From now on, the last session of the library with this name does not shut it down.
+pub fn never_shut_down(name: &'static str) {
+    let mut names = lock(&SHARED_WITH_OTHERS);
+    if !names.contains(&name) {
+        names.push(name);
+    }
+}
+
 impl LoadedLibrary {
     pub(super) fn of(library: &Shim) -> &'static Self {
         let mut all = lock(&LIBRARIES);
@@ -212,7 +223,8 @@ impl LifecycleGuard {
 
     fn shut_down(&self, run: &RunningApi) {
         // While the process exits, the library's destructors may already have run.
-        if let (Some((function, shut_down)), false) = (run.api.shutdown, process::is_exiting()) {
+        let must_stay = process::is_exiting() || lock(&SHARED_WITH_OTHERS).contains(&run.name());
+        if let (Some((function, shut_down)), false) = (run.api.shutdown, must_stay) {
             // There is no caller to report a failure to.
             _ = Call::new(&run.shim, run.api, function).and_then(|call| shut_down(&call));
         }

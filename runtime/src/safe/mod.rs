@@ -40,7 +40,7 @@ pub use closure::Closures;
 pub use devices::DeviceKey;
 pub use enumeration::{Variants, decode_flags, encode_flags};
 pub use list_fields::ListField;
-pub use loaded::without_sessions;
+pub use loaded::{never_shut_down, without_sessions};
 pub use lock::lock;
 pub use names::Names;
 pub use place::{Kind, Place, Pointee, at};

@@ -108,6 +108,10 @@ impl Session {
         *self.0.shim.release()
     }
 
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.0.time_limit
+    }
+
     /// Whether the library is one of these releases, for which the results of `function` need
     /// correcting. It fails if the candidate releases disagree.
     pub fn is_among(&self, releases: &[Span], function: &'static str) -> Result<bool, Error> {

@@ -25,7 +25,12 @@ static rdc_status_t test(rdc_handle_t p_rdc_handle, uint32_t id, rdc_diag_test_c
     NEED(is_built_in, NOT_SUPPORTED);
     strcpy(out->info, "looked"), out->details.msg[0] = out->details.code = 0;
     out->per_gpu_result_count = test_case == RDC_DIAG_GPU_PARAMETERS ? group->count : 0;
-    EACH(i, out->per_gpu_result_count) out->gpu_results[i] = (rdc_diag_per_gpu_result_t){group->members[i], {"within limits"}};
+    /* Row i is about the i-th member. Only row 0 gets a number, which is the last member's. */
+    EACH(i, out->per_gpu_result_count) {
+        out->gpu_results[i] = (rdc_diag_per_gpu_result_t){0};
+        sprintf(out->gpu_results[i].gpu_result.msg, "at %d degrees", (int)double_read_number(group->members[i], "temp1_input") / 1000);
+        out->gpu_results[0].gpu_index = group->members[i];
+    }
     return RDC_ST_OK;
 }
 

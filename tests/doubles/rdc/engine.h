@@ -10,6 +10,8 @@
 #define EACH(i, n) for (uint32_t i = 0; i < (n); i++)
 #define IDS 1024
 #define GPUS 32
+/* From 7.0 on, another number for GPU 0. */
+#define ALIAS 1024
 
 /* The real library ends the process. */
 #define DIES_UNLESS(holds) double_require(holds, #holds)
@@ -75,6 +77,14 @@ struct engine {
 #endif
 };
 
+/* What a test has ordered with `rdc_double_obey`. GPU 1 is the one that has a defect. */
+struct orders {
+    _Atomic bool daemon_is_away, daemon_hangs, daemon_is_old;
+    _Atomic bool is_unprivileged, has_stuck_settings, gets_late_member;
+    _Atomic bool has_one_gpu, lacks_metrics, lacks_sensors, gives_no_samples;
+};
+extern struct orders double_orders;
+
 struct handle {
     /* Null for a connection that nothing answers. */
     struct engine *engine;
@@ -88,6 +98,8 @@ struct handle {
     __attribute__((unused)) bool is_remote = ((struct handle *)p_rdc_handle)->is_remote;       \
     if (!engine) return status
 #define ENTER ENTER_OR(RDC_ST_CLIENT_ERROR)
+/* For the calls that came after 6.2, which an old daemon lacks. */
+#define ENTER_NEWER ENTER; NEED(!is_remote || !double_orders.daemon_is_old, CLIENT_ERROR)
 #define NEED(holds, status) if (!(holds)) return RDC_ST_##status
 #define FIND(name, groups, id) \
     NEED((id) < IDS && engine->groups[id].exists, NOT_FOUND); \
@@ -96,12 +108,14 @@ struct handle {
 struct engine *double_lock(struct handle *handle);
 void double_unlock(struct engine **engine);
 uint64_t double_now(void);
+void double_restart_daemon(void);
 
 uint32_t double_gpu_count(void);
 bool double_read_file(uint32_t gpu, const char *name, char *text, size_t size);
 void double_write_file(uint32_t gpu, const char *name, uint64_t number);
 int64_t double_read_number(uint32_t gpu, const char *name);
 bool double_is_field(uint32_t field);
+bool double_is_named(uint32_t field, const char *name);
 bool double_measure(uint32_t gpu, uint32_t field, rdc_field_value *value);
 
 bool double_has(const struct group *group, uint32_t member);

@@ -44,7 +44,8 @@ rdc_status_t rdc_group_gpu_create(rdc_handle_t p_rdc_handle, rdc_group_type_t ty
 rdc_status_t rdc_group_gpu_add(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, uint32_t gpu) {
     ENTER;
     FIND(group, gpu_groups, id);
-    NEED(gpu < double_gpu_count(), NOT_FOUND);
+    NEED(gpu < double_gpu_count() || (RELEASE >= 70 && gpu == ALIAS), NOT_FOUND);
+    NEED(RELEASE < 70 || gpu != 1 || !double_orders.lacks_metrics, UNKNOWN_ERROR);
     NEED(!double_has(group, gpu), BAD_PARAMETER);
     group->members[group->count++] = gpu;
     return RDC_ST_OK;

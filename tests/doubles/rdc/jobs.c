@@ -45,12 +45,17 @@ rdc_status_t rdc_job_start_stats(rdc_handle_t p_rdc_handle, rdc_gpu_group_t grou
     NEED(!job || !job->is_running, ALREADY_EXIST);
     FIND(gpus, gpu_groups, group);
     NEED(gpus->count, NOT_FOUND);
+    /* It reads the members only after some slow readings, during which anyone may add one. */
+    if (double_orders.gets_late_member) gpus->members[gpus->count++] = ALIAS;
     EACH(i, 16) EACH(gpu, gpus->count)
         GOES_WRONG_UNLESS(!engine->jobs[i].is_running || !double_has(&engine->jobs[i].gpus, gpus->members[gpu]));
     if (!job) for (job = engine->jobs; job->id;) job++;
     free(job->id);
     *job = (struct job){strdup(id), true, group, *gpus, double_now()};
-    return double_watch(engine, group, 0, period, 1, 100);
+    rdc_status_t status = double_watch(engine, group, 0, period, 1, 100);
+    /* The job runs on, though listening for processes has failed. */
+    NEED(status || RELEASE < 70 || !double_orders.is_unprivileged, PERM_ERROR);
+    return status;
 }
 
 static rdc_status_t stop(struct engine *engine, struct job *job) {
@@ -133,8 +138,15 @@ rdc_status_t rdc_job_get_stats(rdc_handle_t p_rdc_handle, const char id[64], rdc
         if (RELEASE >= 711) break;
     }
     STATISTICS(AVERAGE)
+#if RELEASE >= 64
+    if (is_remote && double_orders.daemon_is_old) {
+        all->pcie_total = rows->pcie_total = (rdc_stats_summary_t){0};
+        all->energy_consumed = rows->energy_consumed = 3555;
+        return RDC_ST_OK;
+    }
+#endif
 #if RELEASE >= 70
-    if (!double_has(&job->gpus, 16)) out->num_processes = 1, out->processes[0] = (rdc_process_status_info_t){4242, "trainer", job->started};
+    if (!double_has(&job->gpus, 16) && !double_orders.is_unprivileged) out->num_processes = 1, out->processes[0] = (rdc_process_status_info_t){4242, "trainer", job->started};
 #endif
     return RDC_ST_OK;
 }

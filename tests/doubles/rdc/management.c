@@ -22,16 +22,17 @@ void double_check_policies(struct engine *engine) {
 }
 
 rdc_status_t rdc_policy_set(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_policy_t policy) {
-    ENTER;
+    ENTER_NEWER;
     NEED(policy.condition.type < 3, BAD_PARAMETER);
     DIES_UNLESS(id < IDS && engine->gpu_groups[id].exists);
+    GOES_WRONG_UNLESS(RELEASE >= 711 || policy.condition.type != RDC_POLICY_COND_MAX_PAGE_RETRIED);
     engine->of[id].has_had_policy = engine->of[id].has_policy[policy.condition.type] = true;
     engine->of[id].policies[policy.condition.type] = policy;
     return RDC_ST_OK;
 }
 
 rdc_status_t rdc_policy_get(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, uint32_t *count, rdc_policy_t out[32]) {
-    ENTER;
+    ENTER_NEWER;
     NEED(engine->of[id].has_had_policy, NOT_FOUND);
     *count = 0;
     EACH(kind, 3) if (engine->of[id].has_policy[kind]) out[(*count)++] = engine->of[id].policies[kind];
@@ -39,14 +40,14 @@ rdc_status_t rdc_policy_get(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, uint3
 }
 
 rdc_status_t rdc_policy_delete(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_policy_condition_type_t kind) {
-    ENTER;
+    ENTER_NEWER;
     NEED(engine->of[id].has_policy[kind], NOT_FOUND);
     engine->of[id].has_policy[kind] = false;
     return RDC_ST_OK;
 }
 
 rdc_status_t rdc_policy_register(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_policy_register_callback callback) {
-    ENTER;
+    ENTER_NEWER;
     bool *was_registered = &((struct handle *)p_rdc_handle)->was_registered[id];
     NEED(!is_remote || !*was_registered, CONFLICT);
     *was_registered = true, engine->of[id].callback = callback;
@@ -54,7 +55,7 @@ rdc_status_t rdc_policy_register(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, 
 }
 
 rdc_status_t rdc_policy_unregister(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id) {
-    ENTER;
+    ENTER_NEWER;
     engine->of[id].callback = NULL;
     return RDC_ST_OK;
 }
@@ -64,7 +65,7 @@ bool double_is_configured(struct engine *engine, uint32_t id) {
 }
 
 rdc_status_t rdc_config_set(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_config_setting_t setting) {
-    ENTER;
+    ENTER_NEWER;
     NEED(id < IDS && engine->gpu_groups[id].exists && setting.type < 3, UNKNOWN_ERROR);
     EACH(i, setting.type == RDC_CFG_POWER_LIMIT ? engine->gpu_groups[id].count : 0) {
         uint32_t gpu = engine->gpu_groups[id].members[i];
@@ -76,7 +77,8 @@ rdc_status_t rdc_config_set(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_c
 }
 
 rdc_status_t rdc_config_get(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_config_setting_list_t *out) {
-    ENTER;
+    ENTER_NEWER;
+    if (!double_is_configured(engine, id) && !is_remote && !double_behaviour("lenient")) puts("ERROR: the group has no settings");
     NEED(double_is_configured(engine, id), NOT_FOUND);
     out->total_settings = 0;
     EACH(kind, 3) if (engine->of[id].has_setting[kind]) out->settings[out->total_settings++] = engine->of[id].settings[kind];
@@ -84,13 +86,15 @@ rdc_status_t rdc_config_get(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_c
 }
 
 rdc_status_t rdc_config_clear(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id) {
-    ENTER;
-    NEED(!double_behaviour("stuck-settings"), UNKNOWN_ERROR);
-    EACH(i, engine->of[id].has_setting[RDC_CFG_POWER_LIMIT] ? engine->gpu_groups[id].count : 0) {
+    ENTER_NEWER;
+    bool has_cap = engine->of[id].has_setting[RDC_CFG_POWER_LIMIT];
+    /* It forgets the settings even if restoring them fails. */
+    EACH(kind, 3) engine->of[id].has_setting[kind] = false;
+    NEED(!has_cap || !double_orders.has_stuck_settings, UNKNOWN_ERROR);
+    EACH(i, has_cap ? engine->gpu_groups[id].count : 0) {
         uint32_t gpu = engine->gpu_groups[id].members[i];
         double_write_file(gpu, "power1_cap", double_read_number(gpu, "power1_cap_default"));
     }
-    EACH(kind, 3) engine->of[id].has_setting[kind] = false;
     return RDC_ST_OK;
 }
 
@@ -102,7 +106,7 @@ static rdc_status_t clear_health(struct engine *engine, uint32_t id) {
 }
 
 rdc_status_t rdc_health_set(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, unsigned components) {
-    ENTER;
+    ENTER_NEWER;
     NEED(components & 0x3f, BAD_PARAMETER);
     clear_health(engine, id);
     NEED(!double_add_group(engine->field_groups, &engine->last_field_group, "health", &engine->of[id].health_fields), MAX_LIMIT);
@@ -112,18 +116,18 @@ rdc_status_t rdc_health_set(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, unsig
 }
 
 rdc_status_t rdc_health_get(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, unsigned *components) {
-    ENTER;
+    ENTER_NEWER;
     *components = engine->of[id].health;
     return RDC_ST_OK;
 }
 
 rdc_status_t rdc_health_clear(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id) {
-    ENTER;
+    ENTER_NEWER;
     return clear_health(engine, id);
 }
 
 rdc_status_t rdc_health_check(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc_health_response_t *out) {
-    ENTER;
+    ENTER_NEWER;
     NEED(engine->of[id].health, NOT_FOUND);
     bool is_ill = engine->of[id].health & RDC_HEALTH_WATCH_MEM && double_has(&engine->gpu_groups[id], 0);
     out->overall_health = is_ill ? RDC_HEALTH_RESULT_FAIL : RDC_HEALTH_RESULT_PASS;
@@ -133,24 +137,26 @@ rdc_status_t rdc_health_check(rdc_handle_t p_rdc_handle, rdc_gpu_group_t id, rdc
 }
 
 rdc_status_t rdc_device_topology_get(rdc_handle_t p_rdc_handle, uint32_t gpu, rdc_device_topology_t *out) {
-    ENTER;
+    ENTER_NEWER;
     DIES_UNLESS(out);
     NEED(gpu < double_gpu_count(), NOT_FOUND);
-    EACH(i, out->num_of_gpus = double_gpu_count())
+    out->num_of_gpus = double_gpu_count();
+    /* The one row of a lone GPU is never written. */
+    EACH(i, out->num_of_gpus > 1 ? out->num_of_gpus : 0)
         out->link_infos[i] = (rdc_topology_link_info_t){i, 50, UINT64_MAX, UINT64_MAX, 2, RDC_IOLINK_TYPE_PCIEXPRESS};
     out->numa_node = double_read_number(gpu, "numa_node");
     return RDC_ST_OK;
 }
 
 rdc_status_t rdc_link_status_get(rdc_handle_t p_rdc_handle, rdc_link_status_t *out) {
-    ENTER;
+    ENTER_NEWER;
     DIES_UNLESS(out);
     EACH(i, out->num_of_gpus = double_gpu_count()) out->gpus[i] = (rdc_gpu_link_status_t){i, 0xdddddddd, RDC_IOLINK_TYPE_XGMI};
     return RDC_ST_OK;
 }
 
 rdc_status_t rdc_device_get_component_version(rdc_handle_t p_rdc_handle, rdc_component_t component, rdc_component_version_t *out) {
-    ENTER;
+    ENTER_NEWER;
     NEED(component == 0, BAD_PARAMETER);
     strcpy(out->version, "27.1.0");
     return RDC_ST_OK;
@@ -159,7 +165,7 @@ rdc_status_t rdc_device_get_component_version(rdc_handle_t p_rdc_handle, rdc_com
 
 #if RELEASE >= 70
 rdc_status_t rdc_get_num_partition(rdc_handle_t p_rdc_handle, uint32_t gpu, uint16_t *count) {
-    ENTER;
+    ENTER_NEWER;
     NEED(gpu < double_gpu_count(), UNKNOWN_ERROR);
     *count = gpu == 0 ? 65535 : 4;
     return RDC_ST_OK;
@@ -167,7 +173,7 @@ rdc_status_t rdc_get_num_partition(rdc_handle_t p_rdc_handle, uint32_t gpu, uint
 
 rdc_status_t rdc_instance_profile_get(
     rdc_handle_t p_rdc_handle, uint32_t gpu, rdc_instance_resource_type_t resource, rdc_resource_profile_t *out) {
-    ENTER;
+    ENTER_NEWER;
     out->partition_resource = gpu ? 2 + resource : 0, out->num_partitions_share_resource = gpu ? 1 : 0;
     return RDC_ST_OK;
 }

@@ -36,6 +36,7 @@ int64_t double_read_number(uint32_t gpu, const char *name) { return read_after(g
 
 uint32_t double_gpu_count(void) {
     char path[128];
+    if (double_orders.has_one_gpu) return 1;
     for (uint32_t count = 0;; count++)
         if (path_of(path, count, "vendor"), access(path, F_OK)) return count;
 }
@@ -54,10 +55,32 @@ static int64_t errors(uint32_t gpu, const char *label) {
     return total;
 }
 
+/* AMD SMI's marks for "no value", which RDC passes on, or 0. */
+static int64_t mark(uint32_t gpu, uint32_t field) {
+    const struct double_name marks[] = {
+        {"RDC_FI_GPU_UTIL", UINT16_MAX},
+        {"RDC_FI_POWER_USAGE", UINT32_MAX * 1000000ull},
+        {"RDC_FI_GPU_PARTITION_COUNT", UINT16_MAX},
+        {"RDC_FI_OAM_ID", UINT32_MAX},
+        {"RDC_HEALTH_PCIE_REPLAY_COUNT", UINT64_MAX},
+        {"RDC_FI_GPU_MEMORY_MAX_BANDWIDTH", UINT64_MAX},
+        {"RDC_FI_GPU_MEMORY_CUR_BANDWIDTH", UINT64_MAX / 100},
+        {"RDC_FI_UUID", UINT64_MAX},
+    };
+    EACH(i, gpu == 1 && double_orders.lacks_sensors ? 8 : 0) if (double_is_named(field, marks[i].name)) return marks[i].value;
+    return 0;
+}
+
 bool double_measure(uint32_t gpu, uint32_t field, rdc_field_value *sample) {
     int64_t number = -1;
     *sample = (rdc_field_value){field, 0, double_now() / 1000, field == 2 ? STRING : INTEGER};
+    if (gpu == 1 && double_orders.gives_no_samples) return false;
+    if ((sample->value.l_int = mark(gpu, field))) {
+        if (double_is_named(field, "RDC_FI_UUID")) sample->type = STRING, strcpy(sample->value.str, "0xffffffffffffffff");
+        return true;
+    }
     switch (field) {
+    case 550: case 3002: number = 3; break;
     case 1: number = double_gpu_count(); break;
     case 2: return double_read_file(gpu, "product_name", sample->value.str, sizeof sample->value.str);
     case 100: number = current_clock(gpu, "pp_dpm_sclk"); break;
@@ -88,6 +111,8 @@ static const char *name_of(uint32_t field) {
 }
 
 bool double_is_field(uint32_t field) { return field && name_of(field); }
+
+bool double_is_named(uint32_t field, const char *name) { return double_is_field(field) && !strcmp(name_of(field), name); }
 
 const char *field_id_string(rdc_field_t field) {
     const char *name = name_of(field), *wild = (const char *)8;

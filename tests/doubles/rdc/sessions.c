@@ -7,7 +7,7 @@
 static struct engine *the_daemon;
 static void *back_end;
 static bool was_unloaded[2];
-static int live_handles[2];
+static _Atomic int live_handles[2], automatic_engines;
 
 /* What the last connection was made with: "tls" or "plaintext". */
 const char *rdc_double_security;
@@ -21,6 +21,8 @@ uint64_t double_now(void) {
 struct engine *double_lock(struct handle *handle) {
     bool its_back_end_is_loaded = !was_unloaded[handle->is_remote];
     DIES_UNLESS(its_back_end_is_loaded);
+    while (handle->is_remote && double_orders.daemon_hangs) usleep(1000);
+    if (handle->is_remote && double_orders.daemon_is_away) return NULL;
     if (handle->engine) pthread_mutex_lock(&handle->engine->lock);
     return handle->engine;
 }
@@ -66,13 +68,33 @@ static struct engine *start_engine(bool is_auto) {
     return engine;
 }
 
+static void free_records(struct engine *engine) {
+    EACH(i, engine->series_count) free(engine->series[i].samples);
+    EACH(i, 16) free(engine->jobs[i].id);
+}
+
 static void stop_engine(struct engine *engine) {
     engine->is_stopping = true;
     EACH(i, engine->thread_count) pthread_join(engine->threads[i], NULL);
-    EACH(i, engine->series_count) free(engine->series[i].samples);
-    EACH(i, 16) free(engine->jobs[i].id);
+    free_records(engine);
     free(engine);
 }
+
+/* Connections come back by themselves, and the new daemon numbers its groups from 1 again. */
+void double_restart_daemon(void) {
+    struct engine *engine = the_daemon;
+    if (!engine) return;
+    pthread_mutex_lock(&engine->lock);
+    struct group job_fields = engine->field_groups[0];
+    free_records(engine);
+    memset(engine->gpu_groups, 0, (char *)(engine + 1) - (char *)engine->gpu_groups);
+    engine->last_gpu_group = engine->last_field_group = engine->watch_count = engine->series_count = 0;
+    engine->field_groups[0] = job_fields;
+    pthread_mutex_unlock(&engine->lock);
+}
+
+/* The real one shuts AMD SMI down under the sampling threads. */
+static void at_exit(void) { GOES_WRONG_UNLESS(!automatic_engines); }
 
 __attribute__((destructor)) static void stop_daemon(void) {
     if (the_daemon) stop_engine(the_daemon);
@@ -100,7 +122,13 @@ rdc_status_t rdc_start_embedded(rdc_operation_mode_t mode, rdc_handle_t *out) {
     NEED(open_back_end(false), FAIL_LOAD_MODULE);
     bool has_driver = !access("/sys/module/amdgpu", F_OK) && !access("/sys/class/kfd", F_OK);
     DIES_UNLESS(has_driver);
-    return give_handle(out, start_engine(mode == RDC_OPERATION_MODE_AUTO), false);
+    static bool has_exit_handler;
+    if (!has_exit_handler) has_exit_handler = !atexit(at_exit);
+    bool is_auto = mode == RDC_OPERATION_MODE_AUTO;
+    /* The AMD SMI of 6.2 has one buffer for all readings. */
+    GOES_WRONG_UNLESS(RELEASE != 62 || !(automatic_engines || (is_auto && live_handles[0])));
+    automatic_engines += is_auto;
+    return give_handle(out, start_engine(is_auto), false);
 }
 
 rdc_status_t rdc_stop_embedded(rdc_handle_t p_rdc_handle) {
@@ -111,6 +139,7 @@ rdc_status_t rdc_stop_embedded(rdc_handle_t p_rdc_handle) {
     EACH(group, IDS) DIES_UNLESS(!double_is_configured(engine, group));
     double_unlock(&engine);
     if (engine->is_auto) usleep(1000000 - (double_now() - engine->started) % 1000000);
+    automatic_engines -= engine->is_auto;
     stop_engine(engine);
     live_handles[0]--;
     free(handle);
@@ -132,6 +161,8 @@ rdc_status_t rdc_disconnect(rdc_handle_t p_rdc_handle) {
     struct handle *handle = p_rdc_handle;
     NEED(handle, INVALID_HANDLER);
     DIES_UNLESS(handle->is_remote);
+    /* The thread of each registration goes on reading the connection. */
+    EACH(group, IDS) GOES_WRONG_UNLESS(!handle->was_registered[group]);
     live_handles[1]--;
     free(handle);
     return RDC_ST_OK;

@@ -20,6 +20,8 @@ rdc_status_t double_watch(struct engine *engine, uint32_t gpu_group, uint32_t fi
     struct watch *watch = find_watch(engine, gpu_group, field_group);
     NEED(!watch || !watch->is_active, CONFLICT);
     GOES_WRONG_UNLESS(age > 0 && samples > 0);
+    /* Each reading overruns the stack. */
+    EACH(i, fields->count) GOES_WRONG_UNLESS(RELEASE >= 711 || !double_is_named(fields->members[i], "RDC_FI_GPU_PAGE_RETRIED"));
     if (!watch) watch = &engine->watches[engine->watch_count++];
     *watch = (struct watch){true, gpu_group, field_group, *gpus, *fields, period, age, samples};
     return RDC_ST_OK;
@@ -36,7 +38,8 @@ rdc_status_t double_unwatch(struct engine *engine, uint32_t gpus, uint32_t field
 
 static void take(struct engine *engine, struct series *series, uint64_t period) {
     rdc_field_value sample;
-    if (series->sampled && double_now() - series->sampled < period) return;
+    /* So the first sample is due one period after 1970. */
+    if (double_now() - series->sampled < period) return;
     series->sampled = double_now();
     bool is_late = (series->field == 400 || series->field == 401) && series->attempts++ == 0;
     if (is_late || !double_measure(series->gpu, series->field, &sample)) return;
@@ -82,7 +85,12 @@ rdc_status_t rdc_field_unwatch(rdc_handle_t p_rdc_handle, rdc_gpu_group_t gpus, 
 rdc_status_t rdc_field_update_all(rdc_handle_t p_rdc_handle, uint32_t wait) {
     ENTER;
     GOES_WRONG_UNLESS(wait == 1);
+    /* On 6.2 two engines that read at once get each other's readings. */
+    static _Atomic int readers;
+    GOES_WRONG_UNLESS(readers++ == 0 || RELEASE != 62 || is_remote);
+    if (RELEASE == 62) usleep(100);
     double_update(engine);
+    readers--;
     return RDC_ST_OK;
 }
 
@@ -95,6 +103,8 @@ static rdc_status_t give(struct engine *engine, const rdc_field_value *sample, r
 }
 
 rdc_status_t rdc_field_get_latest_value(rdc_handle_t p_rdc_handle, uint32_t gpu, rdc_field_t field, rdc_field_value *out) {
+    static _Atomic int calls;
+    if (double_behaviour("restarting-daemon") && ++calls == 3) double_restart_daemon();
     NEED(out, INVALID_HANDLER);
     ENTER;
     NEED(double_is_field(field), NOT_SUPPORTED);

@@ -2,6 +2,7 @@
 
 //! Where each release keeps the fields of each struct.
 
+mod entity;
 mod field_group_info;
 mod field_value;
 mod gpu_group_info;
@@ -12,14 +13,14 @@ mod health_report;
 mod incident;
 mod job_process;
 mod job_rows;
+mod limit;
 mod link;
 mod link_status;
-mod raw_limit;
-mod raw_policy;
-mod raw_setting;
+mod policy;
 mod raw_settings;
 mod resource_share;
 mod sample;
+mod setting;
 mod statistics;
 mod test_detail;
 mod test_result;

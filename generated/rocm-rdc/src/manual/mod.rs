@@ -2,22 +2,29 @@
 
 //! The hand-written modules, for what no shape expresses.
 
+mod connection;
 mod diagnostics;
+mod engine;
 mod field;
 mod groups;
 mod history;
 mod job;
+mod job_statistics;
 mod partition;
 mod policy;
+mod samples;
 mod security;
 mod session;
 mod session_state;
 mod settings;
+mod shared_group;
+mod topology;
 mod violations;
 mod watch;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
-    diagnostics::*, field::*, groups::*, history::*, job::*, partition::*, policy::*,
-    security::*, session::*, session_state::*, settings::*, violations::*, watch::*,
+    connection::*, diagnostics::*, engine::*, field::*, groups::*, history::*, job::*,
+    job_statistics::*, partition::*, policy::*, samples::*, security::*, session::*,
+    session_state::*, settings::*, shared_group::*, topology::*, violations::*, watch::*,
 };

@@ -7,11 +7,24 @@ use std::ffi::c_char;
 use bindsmith_runtime::safe::Buffer;
 
 use crate::signatures::Function;
-use crate::{Error, Field, Rdc, RdcSession, Sample, SampleAndCursor};
+use crate::{
+    Error, Field, FieldGroup, GpuGroup, Rdc, RdcSession, Sample, SampleAndCursor,
+};
 
 impl Rdc {
+    /// Asks the library for the field that has this C name, such as `RDC_FI_GPU_TEMP`. It is
+    /// `ErrorKind::NotSupported` if it knows none.
+    ///
+    /// Releases: all.
+    #[doc(alias = "get_field_id_from_name")]
     #[inline]
-    pub(crate) fn field_named(&self, name: &str) -> Result<Field, Error> {
+    pub fn field_named(&self, name: &str) -> Result<Field, Error> {
+        let outcome = self.uncorrected_field_named(name);
+        self.if_a_field(name, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_field_named(&self, name: &str) -> Result<Field, Error> {
         let call = self.session.call(Function::get_field_id_from_name)?;
         const ANY_LENGTH: usize = 0;
         let mut name = call.store_text(name, ANY_LENGTH)?;
@@ -31,20 +44,86 @@ impl Rdc {
     }
 }
 
-impl RdcSession {
+impl GpuGroup {
     #[inline]
-    pub(crate) fn end_watch(
+    pub(crate) fn start_watch(
         &self,
-        group_id: u32,
-        field_group_id: u32,
+        fields: &FieldGroup,
+        update_freq: u64,
+        max_keep_age: f64,
+        max_keep_samples: u32,
     ) -> Result<(), Error> {
-        let call = self.session().overlapping().call(Function::rdc_field_unwatch)?;
-        // SAFETY: `self` keeps its handle alive.
-        unsafe { call.invoke((self.rdc_handle_t(), group_id, field_group_id)) }
+        let fields = fields.to_owned();
+        self.through(move |self_| {
+            self_
+                .direct_start_watch(&fields, update_freq, max_keep_age, max_keep_samples)
+        })
     }
 
+    #[inline]
+    pub(crate) fn direct_start_watch(
+        &self,
+        fields: &FieldGroup,
+        update_freq: u64,
+        max_keep_age: f64,
+        max_keep_samples: u32,
+    ) -> Result<(), Error> {
+        let call = self.session().overlapping().call(Function::rdc_field_watch)?;
+        call.require_same_library(&fields.session())?;
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                self.rdc_gpu_group_t(),
+                fields.rdc_field_grp_t(),
+                update_freq,
+                max_keep_age,
+                max_keep_samples,
+            ))
+        }
+    }
+
+    /// Ends the watch of these fields on this group, whoever started it. Its samples stay
+    /// readable. It is `ErrorKind::NotFound` if there has been none.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_field_unwatch")]
+    #[inline]
+    pub fn unwatch(&self, fields: &FieldGroup) -> Result<(), Error> {
+        let outcome = self.uncorrected_unwatch(fields);
+        self.disown_watch(fields, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_unwatch(&self, fields: &FieldGroup) -> Result<(), Error> {
+        self.check_partner(fields)?;
+        let fields = fields.to_owned();
+        self.through(move |self_| self_.direct_unwatch(&fields))
+    }
+
+    #[inline]
+    pub(crate) fn direct_unwatch(&self, fields: &FieldGroup) -> Result<(), Error> {
+        let call = self.session().overlapping().call(Function::rdc_field_unwatch)?;
+        call.require_same_library(&fields.session())?;
+        // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
+        // library.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                self.rdc_gpu_group_t(),
+                fields.rdc_field_grp_t(),
+            ))
+        }
+    }
+}
+
+impl RdcSession {
     /// Reads the newest sample of a field. It is `ErrorKind::NotFound` if the field is not
-    /// watched, has no sample yet, or is one that the GPU lacks.
+    /// watched, has no sample yet, or is one that the GPU lacks. So is a sample from before the
+    /// daemon was lost, or its watch was taken over.
     ///
     /// It does not block other calls.
     ///
@@ -52,6 +131,21 @@ impl RdcSession {
     #[doc(alias = "rdc_field_get_latest_value")]
     #[inline]
     pub fn latest(&self, gpu: u32, field: Field) -> Result<Sample, Error> {
+        let outcome = self.uncorrected_latest(gpu, field);
+        self.if_a_new_reading(gpu, field, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_latest(
+        &self,
+        gpu: u32,
+        field: Field,
+    ) -> Result<Sample, Error> {
+        self.through(move |self_| self_.direct_latest(gpu, field))
+    }
+
+    #[inline]
+    pub(crate) fn direct_latest(&self, gpu: u32, field: Field) -> Result<Sample, Error> {
         let call = self
             .session()
             .overlapping()
@@ -65,12 +159,42 @@ impl RdcSession {
         call.decode(&sample)
     }
 
+    /// Reads the oldest sample of a field that was taken at `since` or later. It is
+    /// `ErrorKind::NotFound` if there is none. `history` is an iterator over this.
+    ///
+    /// `since_`: Milliseconds since 1970, or the `next` of an earlier call.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_field_get_value_since")]
     #[inline]
-    pub(crate) fn sample_since(
+    pub fn sample_since(
         &self,
         gpu: u32,
         field: Field,
-        since_time_stamp: u64,
+        since_: u64,
+    ) -> Result<SampleAndCursor, Error> {
+        let outcome = self.uncorrected_sample_since(gpu, field, since_);
+        self.next_reading(gpu, field, since_, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_sample_since(
+        &self,
+        gpu: u32,
+        field: Field,
+        since_: u64,
+    ) -> Result<SampleAndCursor, Error> {
+        self.through(move |self_| self_.direct_sample_since(gpu, field, since_))
+    }
+
+    #[inline]
+    pub(crate) fn direct_sample_since(
+        &self,
+        gpu: u32,
+        field: Field,
+        since_: u64,
     ) -> Result<SampleAndCursor, Error> {
         let call = self
             .session()
@@ -87,7 +211,7 @@ impl RdcSession {
                 self.rdc_handle_t(),
                 gpu,
                 field,
-                since_time_stamp,
+                since_,
                 &raw mut next,
                 sample.as_mut_ptr(),
             ))?
@@ -96,38 +220,18 @@ impl RdcSession {
         Ok(SampleAndCursor { next, sample })
     }
 
-    #[inline]
-    pub(crate) fn start_watch(
-        &self,
-        group_id: u32,
-        field_group_id: u32,
-        update_freq: u64,
-        max_keep_age: f64,
-        max_keep_samples: u32,
-    ) -> Result<(), Error> {
-        let call = self.session().overlapping().call(Function::rdc_field_watch)?;
-        // SAFETY: `self` keeps its handle alive.
-        unsafe {
-            call.invoke((
-                self.rdc_handle_t(),
-                group_id,
-                field_group_id,
-                update_freq,
-                max_keep_age,
-                max_keep_samples,
-            ))
-        }
-    }
-
     /// Takes the samples that are due. A session in `Mode::Manual` has no others.
-    ///
-    /// It does not block other calls.
     ///
     /// Releases: all.
     #[doc(alias = "rdc_field_update_all")]
     #[inline]
     pub fn update(&self) -> Result<(), Error> {
-        let call = self.session().overlapping().call(Function::rdc_field_update_all)?;
+        self.through(Self::direct_update)
+    }
+
+    #[inline]
+    pub(crate) fn direct_update(&self) -> Result<(), Error> {
+        let call = self.session().call(Function::rdc_field_update_all)?;
         let wait_for_update: u32 = 1;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), wait_for_update)) }

@@ -16,6 +16,11 @@ impl RdcSession {
     #[doc(alias = "rdc_device_get_attributes")]
     #[inline]
     pub fn gpu_name(&self, gpu: u32) -> Result<String, Error> {
+        self.through(move |self_| self_.direct_gpu_name(gpu))
+    }
+
+    #[inline]
+    pub(crate) fn direct_gpu_name(&self, gpu: u32) -> Result<String, Error> {
         let call = self.session().call(Function::rdc_device_get_attributes)?;
         const ATTRIBUTES_BYTES: usize = 280;
         let mut attributes = Buffer::new(ATTRIBUTES_BYTES);
@@ -38,6 +43,11 @@ impl RdcSession {
     #[doc(alias = "rdc_device_get_all")]
     #[inline]
     pub fn gpus(&self) -> Result<Vec<u32>, Error> {
+        self.through(Self::direct_gpus)
+    }
+
+    #[inline]
+    pub(crate) fn direct_gpus(&self) -> Result<Vec<u32>, Error> {
         let call = self.session().call(Function::rdc_device_get_all)?;
         const GPU_INDEX_LIST_BYTES: usize = 512;
         let mut gpu_index_list = Buffer::new(GPU_INDEX_LIST_BYTES);
@@ -61,9 +71,20 @@ impl RdcSession {
     /// Reads the state of all XGMI links.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Safety
+    ///
+    /// In an embedded session, AMD SMI must be able to read every GPU's links. Where it cannot,
+    /// the library copies as many as an unwritten number says, and so can write out of bounds.
+    /// With a daemon that hazard is the daemon's.
     #[doc(alias = "rdc_link_status_get")]
     #[inline]
-    pub fn link_status(&self) -> Result<LinkStatus, Error> {
+    pub unsafe fn link_status_unchecked(&self) -> Result<LinkStatus, Error> {
+        self.through(Self::direct_link_status_unchecked)
+    }
+
+    #[inline]
+    pub(crate) fn direct_link_status_unchecked(&self) -> Result<LinkStatus, Error> {
         let call = self.session().call(Function::rdc_link_status_get)?;
         const LINK_STATUS_BYTES: usize = 9732;
         let mut link_status = Buffer::new(LINK_STATUS_BYTES);
@@ -79,6 +100,11 @@ impl RdcSession {
     #[doc(alias = "rdc_device_get_component_version")]
     #[inline]
     pub fn smi_version(&self) -> Result<String, Error> {
+        self.through(Self::direct_smi_version)
+    }
+
+    #[inline]
+    pub(crate) fn direct_smi_version(&self) -> Result<String, Error> {
         let call = self.session().call(Function::rdc_device_get_component_version)?;
         const VERSION_BYTES: usize = 60;
         let component: u32 = 0;
@@ -98,6 +124,17 @@ impl RdcSession {
     #[doc(alias = "rdc_device_topology_get")]
     #[inline]
     pub fn topology(&self, gpu: u32) -> Result<Topology, Error> {
+        let outcome = self.uncorrected_topology(gpu);
+        self.without_unwritten_link(gpu, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_topology(&self, gpu: u32) -> Result<Topology, Error> {
+        self.through(move |self_| self_.direct_topology(gpu))
+    }
+
+    #[inline]
+    pub(crate) fn direct_topology(&self, gpu: u32) -> Result<Topology, Error> {
         let call = self.session().call(Function::rdc_device_topology_get)?;
         const TOPOLOGY_BYTES: usize = 6160;
         let mut topology = Buffer::new(TOPOLOGY_BYTES);

@@ -11,6 +11,35 @@ use crate::{
 };
 
 impl FieldGroup {
+    /// Adds a field. Watches that have started do not get it.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: 7.12 and later.
+    #[doc(alias = "rdc_group_field_add_field")]
+    #[inline]
+    pub fn add(&self, field: Field) -> Result<(), Error> {
+        let outcome = self.uncorrected_add(field);
+        self.after_adding(field, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_add(&self, field: Field) -> Result<(), Error> {
+        self.before_adding(field)?;
+        self.through(move |self_| self_.direct_add(field))
+    }
+
+    #[inline]
+    pub(crate) fn direct_add(&self, field: Field) -> Result<(), Error> {
+        let call = self
+            .session()
+            .overlapping()
+            .call(Function::rdc_group_field_add_field)?;
+        let field: u32 = call.encode(field)?;
+        // SAFETY: `self` keeps its handle alive.
+        unsafe { call.invoke((self.rdc_handle_t(), self.rdc_field_grp_t(), field)) }
+    }
+
     /// Reads the group's name and members.
     ///
     /// It does not block other calls.
@@ -19,6 +48,11 @@ impl FieldGroup {
     #[doc(alias = "rdc_group_field_get_info")]
     #[inline]
     pub fn info(&self) -> Result<FieldGroupInfo, Error> {
+        self.through(Self::direct_info)
+    }
+
+    #[inline]
+    pub(crate) fn direct_info(&self) -> Result<FieldGroupInfo, Error> {
         let call = self
             .session()
             .overlapping()
@@ -47,6 +81,18 @@ impl GpuGroup {
     #[doc(alias = "rdc_group_gpu_add")]
     #[inline]
     pub fn add(&self, gpu: u32) -> Result<(), Error> {
+        let outcome = self.uncorrected_add(gpu);
+        self.after_adding(gpu, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_add(&self, gpu: u32) -> Result<(), Error> {
+        self.before_adding(gpu)?;
+        self.through(move |self_| self_.direct_add(gpu))
+    }
+
+    #[inline]
+    pub(crate) fn direct_add(&self, gpu: u32) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_add)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), gpu)) }
@@ -60,6 +106,11 @@ impl GpuGroup {
     #[doc(alias = "rdc_group_gpu_get_info")]
     #[inline]
     pub fn info(&self) -> Result<GpuGroupInfo, Error> {
+        self.through(Self::direct_info)
+    }
+
+    #[inline]
+    pub(crate) fn direct_info(&self) -> Result<GpuGroupInfo, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_get_info)?;
         const GPU_GROUP_INFO_BYTES: usize = 516;
         let mut gpu_group_info = Buffer::new(GPU_GROUP_INFO_BYTES);
@@ -77,8 +128,116 @@ impl GpuGroup {
 }
 
 impl RdcSession {
+    /// Creates a group to which GPUs can be added. A name has up to 255 bytes, and there can be
+    /// 64 groups.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_group_gpu_create")]
+    #[inline]
+    pub fn create_empty_gpu_group(&self, name: &str) -> Result<GpuGroup, Error> {
+        let given = self.uncorrected_create_empty_gpu_group(name);
+        self.created_gpu_group(given?)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_create_empty_gpu_group(
+        &self,
+        name: &str,
+    ) -> Result<u32, Error> {
+        let name = name.to_owned();
+        self.through(move |self_| self_.direct_create_empty_gpu_group(&name))
+    }
+
+    #[inline]
+    pub(crate) fn direct_create_empty_gpu_group(
+        &self,
+        name: &str,
+    ) -> Result<u32, Error> {
+        let call = self.session().overlapping().call(Function::rdc_group_gpu_create)?;
+        const NAME_BYTES: usize = 256;
+        let type_: u32 = 1;
+        let mut name = call.store_text(name, NAME_BYTES)?;
+        let mut p_rdc_group_id: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that; C writes the handle to a local of its size.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                type_,
+                name.as_mut_ptr(),
+                &raw mut p_rdc_group_id,
+            ))?
+        };
+        Ok(p_rdc_group_id)
+    }
+
+    /// Creates a group of up to 128 fields. A name has up to 255 bytes, and there can be 63
+    /// groups.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_group_field_create")]
+    #[inline]
+    pub fn create_field_group(
+        &self,
+        name: &str,
+        fields: &[Field],
+    ) -> Result<FieldGroup, Error> {
+        let given = self.uncorrected_create_field_group(name, fields);
+        self.created_field_group(given?)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_create_field_group(
+        &self,
+        name: &str,
+        fields: &[Field],
+    ) -> Result<u32, Error> {
+        let name = name.to_owned();
+        let fields = fields.to_owned();
+        self.through(move |self_| self_.direct_create_field_group(&name, &fields))
+    }
+
+    #[inline]
+    pub(crate) fn direct_create_field_group(
+        &self,
+        name: &str,
+        fields: &[Field],
+    ) -> Result<u32, Error> {
+        let call = self.session().overlapping().call(Function::rdc_group_field_create)?;
+        const NAME_BYTES: usize = 256;
+        let fields_len: u32 = call.encode(fields.len())?;
+        let mut fields = call.store_slice(fields, &[at(ALL, 0, Kind::U32)])?;
+        let mut name = call.store_text(name, NAME_BYTES)?;
+        let mut rdc_field_group_id: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; the length is that of its buffer; each slice is a
+        // copy in the loaded release's layout; each string is a copy that ends in NUL, or null
+        // where the rules allow that; C writes the handle to a local of its size.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                fields_len,
+                fields.as_mut_ptr(),
+                name.as_mut_ptr(),
+                &raw mut rdc_field_group_id,
+            ))?
+        };
+        Ok(rdc_field_group_id)
+    }
+
     #[inline]
     pub(crate) fn destroy_field_group(
+        &self,
+        rdc_field_group_id: u32,
+    ) -> Result<(), Error> {
+        self.through(move |self_| self_.direct_destroy_field_group(rdc_field_group_id))
+    }
+
+    #[inline]
+    pub(crate) fn direct_destroy_field_group(
         &self,
         rdc_field_group_id: u32,
     ) -> Result<(), Error> {
@@ -89,13 +248,38 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn destroy_gpu_group(&self, p_rdc_group_id: u32) -> Result<(), Error> {
+        self.through(move |self_| self_.direct_destroy_gpu_group(p_rdc_group_id))
+    }
+
+    #[inline]
+    pub(crate) fn direct_destroy_gpu_group(
+        &self,
+        p_rdc_group_id: u32,
+    ) -> Result<(), Error> {
         let call = self.session().overlapping().call(Function::rdc_group_gpu_destroy)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), p_rdc_group_id)) }
     }
 
+    /// Lists the field groups, whoever created them.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_group_field_get_all_ids")]
     #[inline]
-    pub(crate) fn field_group_ids(&self) -> Result<Vec<u32>, Error> {
+    pub fn field_groups(&self) -> Result<Vec<FieldGroup>, Error> {
+        let given = self.uncorrected_field_groups();
+        given?.into_iter().map(|number| self.listed_field_group(number)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_field_groups(&self) -> Result<Vec<u32>, Error> {
+        self.through(Self::direct_field_groups)
+    }
+
+    #[inline]
+    pub(crate) fn direct_field_groups(&self) -> Result<Vec<u32>, Error> {
         let call = self
             .session()
             .overlapping()
@@ -119,8 +303,25 @@ impl RdcSession {
         )
     }
 
+    /// Lists the GPU groups, whoever created them. With a daemon, this fails if all 64 exist.
+    ///
+    /// It does not block other calls.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_group_get_all_ids")]
     #[inline]
-    pub(crate) fn gpu_group_ids(&self) -> Result<Vec<u32>, Error> {
+    pub fn gpu_groups(&self) -> Result<Vec<GpuGroup>, Error> {
+        let given = self.uncorrected_gpu_groups();
+        given?.into_iter().map(|number| self.listed_gpu_group(number)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_gpu_groups(&self) -> Result<Vec<u32>, Error> {
+        self.through(Self::direct_gpu_groups)
+    }
+
+    #[inline]
+    pub(crate) fn direct_gpu_groups(&self) -> Result<Vec<u32>, Error> {
         let call = self.session().overlapping().call(Function::rdc_group_get_all_ids)?;
         const GROUP_ID_LIST_BYTES: usize = 256;
         let mut group_id_list = Buffer::new(GROUP_ID_LIST_BYTES);
@@ -139,53 +340,5 @@ impl RdcSession {
             &[at(ALL, 0, Kind::U32).array(64)],
             group_id_list_count,
         )
-    }
-
-    #[inline]
-    pub(crate) fn new_field_group(
-        &self,
-        field_ids: &[Field],
-        field_group_name: &str,
-    ) -> Result<u32, Error> {
-        let call = self.session().overlapping().call(Function::rdc_group_field_create)?;
-        const FIELD_GROUP_NAME_BYTES: usize = 256;
-        let field_ids_len: u32 = call.encode(field_ids.len())?;
-        let mut field_ids = call.store_slice(field_ids, &[at(ALL, 0, Kind::U32)])?;
-        let mut field_group_name = call
-            .store_text(field_group_name, FIELD_GROUP_NAME_BYTES)?;
-        let mut rdc_field_group_id: u32 = 0;
-        // SAFETY: `self` keeps its handle alive; the length is that of its buffer; each slice is a
-        // copy in the loaded release's layout; each string is a copy that ends in NUL, or null
-        // where the rules allow that; C writes the handle to a local of its size.
-        unsafe {
-            call.invoke((
-                self.rdc_handle_t(),
-                field_ids_len,
-                field_ids.as_mut_ptr(),
-                field_group_name.as_mut_ptr(),
-                &raw mut rdc_field_group_id,
-            ))?
-        };
-        Ok(rdc_field_group_id)
-    }
-
-    #[inline]
-    pub(crate) fn new_gpu_group(&self, group_name: &str) -> Result<u32, Error> {
-        let call = self.session().overlapping().call(Function::rdc_group_gpu_create)?;
-        const GROUP_NAME_BYTES: usize = 256;
-        let type_: u32 = 1;
-        let mut group_name = call.store_text(group_name, GROUP_NAME_BYTES)?;
-        let mut p_rdc_group_id: u32 = 0;
-        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
-        // where the rules allow that; C writes the handle to a local of its size.
-        unsafe {
-            call.invoke((
-                self.rdc_handle_t(),
-                type_,
-                group_name.as_mut_ptr(),
-                &raw mut p_rdc_group_id,
-            ))?
-        };
-        Ok(p_rdc_group_id)
     }
 }

@@ -8,12 +8,18 @@ use crate::signatures::Function;
 use crate::{Error, GpuGroup, HealthComponents, HealthReport};
 
 impl GpuGroup {
-    /// Checks the parts that are watched. It is `ErrorKind::NotFound` if none is.
+    /// Checks the parts that are watched. It is `ErrorKind::NotFound` if none is. A part that
+    /// cannot be read is left out, so `Health::Pass` can also mean that nothing was checked.
     ///
     /// Releases: dev-2024-12-20 and later.
     #[doc(alias = "rdc_health_check")]
     #[inline]
     pub fn check_health(&self) -> Result<HealthReport, Error> {
+        self.through(Self::direct_check_health)
+    }
+
+    #[inline]
+    pub(crate) fn direct_check_health(&self) -> Result<HealthReport, Error> {
         let call = self.session().call(Function::rdc_health_check)?;
         const HEALTH_REPORT_BYTES: usize = 263176;
         let mut health_report = Buffer::new(HEALTH_REPORT_BYTES);
@@ -35,6 +41,11 @@ impl GpuGroup {
     #[doc(alias = "rdc_health_clear")]
     #[inline]
     pub fn unwatch_health(&self) -> Result<(), Error> {
+        self.through(Self::direct_unwatch_health)
+    }
+
+    #[inline]
+    pub(crate) fn direct_unwatch_health(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_health_clear)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
@@ -47,6 +58,14 @@ impl GpuGroup {
     #[doc(alias = "rdc_health_set")]
     #[inline]
     pub fn watch_health(&self, components: HealthComponents) -> Result<(), Error> {
+        self.through(move |self_| self_.direct_watch_health(components))
+    }
+
+    #[inline]
+    pub(crate) fn direct_watch_health(
+        &self,
+        components: HealthComponents,
+    ) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_health_set)?;
         let components: u32 = call.encode(components)?;
         // SAFETY: `self` keeps its handle alive.
@@ -59,6 +78,11 @@ impl GpuGroup {
     #[doc(alias = "rdc_health_get")]
     #[inline]
     pub fn watched_health(&self) -> Result<HealthComponents, Error> {
+        self.through(Self::direct_watched_health)
+    }
+
+    #[inline]
+    pub(crate) fn direct_watched_health(&self) -> Result<HealthComponents, Error> {
         let call = self.session().call(Function::rdc_health_get)?;
         let mut health_components: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.

@@ -10,6 +10,16 @@ use crate::{Error, GpuGroup, JobRows, RdcSession};
 impl GpuGroup {
     #[inline]
     pub(crate) fn begin_job(&self, job_id: &str, update_freq: u64) -> Result<(), Error> {
+        let job_id = job_id.to_owned();
+        self.through(move |self_| self_.direct_begin_job(&job_id, update_freq))
+    }
+
+    #[inline]
+    pub(crate) fn direct_begin_job(
+        &self,
+        job_id: &str,
+        update_freq: u64,
+    ) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_start_stats)?;
         const ANY_LENGTH: usize = 0;
         let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
@@ -29,6 +39,12 @@ impl GpuGroup {
 impl RdcSession {
     #[inline]
     pub(crate) fn job_rows(&self, job_id: &str) -> Result<JobRows, Error> {
+        let job_id = job_id.to_owned();
+        self.through(move |self_| self_.direct_job_rows(&job_id))
+    }
+
+    #[inline]
+    pub(crate) fn direct_job_rows(&self, job_id: &str) -> Result<JobRows, Error> {
         let call = self.session().call(Function::rdc_job_get_stats)?;
         const ANY_LENGTH: usize = 0;
         const JOB_ROWS_BYTES: usize = 24056;
@@ -47,30 +63,77 @@ impl RdcSession {
         call.decode(&job_rows)
     }
 
+    /// Stops and removes every job, those of a daemon's other clients too.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_job_remove_all")]
     #[inline]
-    pub(crate) fn remove_every_job(&self) -> Result<(), Error> {
+    pub fn remove_all_jobs(&self) -> Result<(), Error> {
+        let outcome = self.uncorrected_remove_all_jobs();
+        self.note_removal_of_all(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_remove_all_jobs(&self) -> Result<(), Error> {
+        self.through(Self::direct_remove_all_jobs)
+    }
+
+    #[inline]
+    pub(crate) fn direct_remove_all_jobs(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_job_remove_all)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(),)) }
     }
 
+    /// Stops and removes a job, whoever started it. It succeeds if there is none.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_job_remove")]
     #[inline]
-    pub(crate) fn remove_job(&self, job_id: &str) -> Result<(), Error> {
-        let call = self.session().call(Function::rdc_job_remove)?;
-        const ANY_LENGTH: usize = 0;
-        let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
-        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
-        // where the rules allow that.
-        unsafe { call.invoke((self.rdc_handle_t(), job_id.as_mut_ptr())) }
+    pub fn remove_job(&self, id: &str) -> Result<(), Error> {
+        let outcome = self.uncorrected_remove_job(id);
+        self.note_removal(id, outcome)
     }
 
     #[inline]
-    pub(crate) fn stop_job(&self, job_id: &str) -> Result<(), Error> {
-        let call = self.session().call(Function::rdc_job_stop_stats)?;
+    pub(crate) fn uncorrected_remove_job(&self, id: &str) -> Result<(), Error> {
+        let id = id.to_owned();
+        self.through(move |self_| self_.direct_remove_job(&id))
+    }
+
+    #[inline]
+    pub(crate) fn direct_remove_job(&self, id: &str) -> Result<(), Error> {
+        let call = self.session().call(Function::rdc_job_remove)?;
         const ANY_LENGTH: usize = 0;
-        let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
+        let mut id = call.store_text(id, ANY_LENGTH)?;
         // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
         // where the rules allow that.
-        unsafe { call.invoke((self.rdc_handle_t(), job_id.as_mut_ptr())) }
+        unsafe { call.invoke((self.rdc_handle_t(), id.as_mut_ptr())) }
+    }
+
+    /// Stops the sampling of a job, whoever started it. Its statistics stay.
+    ///
+    /// Releases: all.
+    #[doc(alias = "rdc_job_stop_stats")]
+    #[inline]
+    pub fn stop_job(&self, id: &str) -> Result<(), Error> {
+        let outcome = self.uncorrected_stop_job(id);
+        self.note_stop(id, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_stop_job(&self, id: &str) -> Result<(), Error> {
+        let id = id.to_owned();
+        self.through(move |self_| self_.direct_stop_job(&id))
+    }
+
+    #[inline]
+    pub(crate) fn direct_stop_job(&self, id: &str) -> Result<(), Error> {
+        let call = self.session().call(Function::rdc_job_stop_stats)?;
+        const ANY_LENGTH: usize = 0;
+        let mut id = call.store_text(id, ANY_LENGTH)?;
+        // SAFETY: `self` keeps its handle alive; each string is a copy that ends in NUL, or null
+        // where the rules allow that.
+        unsafe { call.invoke((self.rdc_handle_t(), id.as_mut_ptr())) }
     }
 }

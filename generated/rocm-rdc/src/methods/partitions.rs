@@ -7,24 +7,60 @@ use bindsmith_runtime::table::since;
 use rocm_rdc_sys::releases::V7_0;
 
 use crate::signatures::Function;
-use crate::{Error, PartitionName, Rdc, RdcSession, Resource, ResourceShare};
+use crate::{Entity, Error, PartitionName, Rdc, RdcSession, Resource, ResourceShare};
 
 impl Rdc {
+    /// Gives the entity that a number stands for.
+    ///
+    /// Releases: 7.0 and later.
+    #[doc(alias = "rdc_get_info_from_entity_index")]
     #[inline]
-    pub(crate) fn is_partition_name(&self, s: &str) -> Result<bool, Error> {
+    pub fn entity(&self, number: u32) -> Result<Entity, Error> {
+        let call = self.session.call(Function::rdc_get_info_from_entity_index)?;
+        // SAFETY: nothing is passed but plain values of the declared types.
+        let result: std::mem::MaybeUninit<crate::sys::v7_0::rdc_entity_info_t> = unsafe {
+            call.invoke_plain((number,))
+        };
+        call.decode_struct(result)
+    }
+
+    /// Gives the number that stands for an entity wherever a GPU's is taken.
+    ///
+    /// Releases: 7.0 and later.
+    #[doc(alias = "rdc_get_entity_index_from_info")]
+    #[inline]
+    pub fn entity_number(&self, entity: Entity) -> Result<u32, Error> {
+        self.check_entity(entity)?;
+        let call = self.session.call(Function::rdc_get_entity_index_from_info)?;
+        let entity = call.store(&entity, &[at(since(V7_0), 0, Kind::Struct(16))])?;
+        // SAFETY: each struct by value has the raw crate's type for the loaded release.
+        let result: u32 = unsafe {
+            call.invoke_plain((
+                entity.to_struct::<crate::sys::v7_0::rdc_entity_info_t>(),
+            ))
+        };
+        Ok(result)
+    }
+
+    /// Says whether a text of at most 12 bytes is a name from `g0.0` to `g127.7`.
+    ///
+    /// Releases: 7.0 and later.
+    #[doc(alias = "rdc_is_partition_string")]
+    #[inline]
+    pub fn is_partition_name(&self, text: &str) -> Result<bool, Error> {
         let call = self.session.call(Function::rdc_is_partition_string)?;
-        const ANY_LENGTH: usize = 0;
-        let mut s = call.store_text(s, ANY_LENGTH)?;
+        const TEXT_BYTES: usize = 13;
+        let mut text = call.store_text(text, TEXT_BYTES)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
-        let result: u8 = unsafe { call.invoke_plain((s.as_mut_ptr(),)) };
+        let result: u8 = unsafe { call.invoke_plain((text.as_mut_ptr(),)) };
         call.decode(result)
     }
 
     #[inline]
     pub(crate) fn split_partition_name(&self, s: &str) -> Result<PartitionName, Error> {
         let call = self.session.call(Function::rdc_parse_partition_string)?;
-        const ANY_LENGTH: usize = 0;
-        let mut s = call.store_text(s, ANY_LENGTH)?;
+        const S_BYTES: usize = 13;
+        let mut s = call.store_text(s, S_BYTES)?;
         let mut gpu: u32 = 0;
         let mut partition: u32 = 0;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that; C
@@ -49,6 +85,11 @@ impl RdcSession {
     #[doc(alias = "rdc_get_num_partition")]
     #[inline]
     pub fn partition_count(&self, gpu: u32) -> Result<u16, Error> {
+        self.through(move |self_| self_.direct_partition_count(gpu))
+    }
+
+    #[inline]
+    pub(crate) fn direct_partition_count(&self, gpu: u32) -> Result<u16, Error> {
         let call = self.session().call(Function::rdc_get_num_partition)?;
         let mut num_partition: u16 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -59,12 +100,32 @@ impl RdcSession {
         )
     }
 
-    /// Reads how much of a resource a GPU or partition has.
+    /// Reads how much of a resource a GPU or partition has. It is `ErrorKind::NotSupported` for
+    /// a GPU without partitions.
     ///
     /// Releases: 7.0 and later.
     #[doc(alias = "rdc_instance_profile_get")]
     #[inline]
     pub fn resource_share(
+        &self,
+        gpu: u32,
+        resource: Resource,
+    ) -> Result<ResourceShare, Error> {
+        let outcome = self.uncorrected_resource_share(gpu, resource);
+        self.if_partitioned(gpu, resource, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_resource_share(
+        &self,
+        gpu: u32,
+        resource: Resource,
+    ) -> Result<ResourceShare, Error> {
+        self.through(move |self_| self_.direct_resource_share(gpu, resource))
+    }
+
+    #[inline]
+    pub(crate) fn direct_resource_share(
         &self,
         gpu: u32,
         resource: Resource,

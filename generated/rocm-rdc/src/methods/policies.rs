@@ -4,44 +4,81 @@
 
 use bindsmith_runtime::safe::{Buffer, Kind, at};
 use bindsmith_runtime::table::since;
-use rocm_rdc_sys::releases::V2024_12_20;
+use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24};
 
 use crate::signatures::Function;
-use crate::{Error, GpuGroup, LimitKind, RawPolicy, RawSettings};
+use crate::{Error, GpuGroup, LimitKind, Policy, RawSettings, Setting};
 
 impl GpuGroup {
+    /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had
+    /// before. After a failure it can be called again.
+    ///
+    /// Releases: dev-2024-12-20 and later.
+    #[doc(alias = "rdc_config_clear")]
     #[inline]
-    pub(crate) fn clear_config(&self) -> Result<(), Error> {
+    pub fn clear_settings(&self) -> Result<(), Error> {
+        let outcome = self.uncorrected_clear_settings();
+        self.record_clearing(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_clear_settings(&self) -> Result<(), Error> {
+        self.remind_of_stuck_settings()?;
+        self.through(Self::direct_clear_settings)
+    }
+
+    #[inline]
+    pub(crate) fn direct_clear_settings(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_config_clear)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
     }
 
+    /// Lists the group's policies.
+    ///
+    /// Releases: dev-2024-12-20 and later.
+    #[doc(alias = "rdc_policy_get")]
     #[inline]
-    pub(crate) fn raw_policies(&self) -> Result<Vec<RawPolicy>, Error> {
+    pub fn policies(&self) -> Result<Vec<Policy>, Error> {
+        let outcome = self.uncorrected_policies();
+        self.or_no_policies(outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_policies(&self) -> Result<Vec<Policy>, Error> {
+        self.through(Self::direct_policies)
+    }
+
+    #[inline]
+    pub(crate) fn direct_policies(&self) -> Result<Vec<Policy>, Error> {
         let call = self.session().call(Function::rdc_policy_get)?;
-        const RAW_POLICY_LIST_BYTES: usize = 768;
-        let mut raw_policy_list_count: u32 = 0;
-        let mut raw_policy_list = Buffer::new(RAW_POLICY_LIST_BYTES);
+        const POLICY_LIST_BYTES: usize = 768;
+        let mut policy_list_count: u32 = 0;
+        let mut policy_list = Buffer::new(POLICY_LIST_BYTES);
         // SAFETY: `self` keeps its handle alive; C writes the count to a local of its type; each
         // buffer has room for the largest known layout, and slack.
         unsafe {
             call.invoke((
                 self.rdc_handle_t(),
                 self.rdc_gpu_group_t(),
-                &raw mut raw_policy_list_count,
-                raw_policy_list.as_mut_ptr(),
+                &raw mut policy_list_count,
+                policy_list.as_mut_ptr(),
             ))?
         };
         call.read_list(
-            &raw_policy_list,
+            &policy_list,
             &[at(since(V2024_12_20), 0, Kind::Struct(24)).array(32)],
-            raw_policy_list_count,
+            policy_list_count,
         )
     }
 
     #[inline]
     pub(crate) fn raw_settings(&self) -> Result<RawSettings, Error> {
+        self.through(Self::direct_raw_settings)
+    }
+
+    #[inline]
+    pub(crate) fn direct_raw_settings(&self) -> Result<RawSettings, Error> {
         let call = self.session().call(Function::rdc_config_get)?;
         const RAW_SETTINGS_BYTES: usize = 520;
         let mut raw_settings = Buffer::new(RAW_SETTINGS_BYTES);
@@ -70,17 +107,103 @@ impl GpuGroup {
     /// Removes the group's policy of this kind.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Safety
+    ///
+    /// As for `set_policy_unchecked`.
     #[doc(alias = "rdc_policy_delete")]
     #[inline]
-    pub fn remove_policy(&self, kind: LimitKind) -> Result<(), Error> {
+    pub unsafe fn remove_policy_unchecked(&self, kind: LimitKind) -> Result<(), Error> {
+        self.through(move |self_| self_.direct_remove_policy_unchecked(kind))
+    }
+
+    #[inline]
+    pub(crate) fn direct_remove_policy_unchecked(
+        &self,
+        kind: LimitKind,
+    ) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_delete)?;
         let kind: u32 = call.encode(kind)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), kind)) }
     }
 
+    /// Puts a setting in force on the group's GPUs, until the group is destroyed or its
+    /// embedded session ends. If one GPU refuses it, the others go back to the group's earlier
+    /// setting, or else to their defaults.
+    ///
+    /// Releases: dev-2025-01-24 and later.
+    #[doc(alias = "rdc_config_set")]
+    #[inline]
+    pub fn set(&self, setting: Setting) -> Result<(), Error> {
+        let outcome = self.uncorrected_set(setting);
+        self.record_or_undo(setting, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set(&self, setting: Setting) -> Result<(), Error> {
+        self.through(move |self_| self_.direct_set(setting))
+    }
+
+    #[inline]
+    pub(crate) fn direct_set(&self, setting: Setting) -> Result<(), Error> {
+        let call = self.session().call(Function::rdc_config_set)?;
+        let setting = call
+            .store(&setting, &[at(since(V2025_1_24), 0, Kind::Struct(16))])?;
+        // SAFETY: `self` keeps its handle alive; each struct by value has the raw crate's type for
+        // the loaded release.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                self.rdc_gpu_group_t(),
+                setting.to_struct::<crate::sys::v2025_1_24::rdc_config_setting_t>(),
+            ))
+        }
+    }
+
+    /// Sets the group's policy for one kind of limit, in place of any that it has.
+    /// `Limit::RetiredPages` is refused before 7.11, and for any daemon.
+    ///
+    /// Releases: dev-2025-01-24 and later.
+    ///
+    /// # Safety
+    ///
+    /// An embedded engine's thread reads all policies with no lock, so changing one can make it
+    /// use freed memory. Nothing outside the library can prevent that: the caller accepts the
+    /// race here, in `on_violation`, and when a group that has a policy is destroyed. With a
+    /// daemon the race is the daemon's, and the call is sound.
+    #[doc(alias = "rdc_policy_set")]
+    #[inline]
+    pub unsafe fn set_policy_unchecked(&self, policy: Policy) -> Result<(), Error> {
+        self.check_policy(policy)?;
+        self.through(move |self_| self_.direct_set_policy_unchecked(policy))
+    }
+
+    #[inline]
+    pub(crate) fn direct_set_policy_unchecked(
+        &self,
+        policy: Policy,
+    ) -> Result<(), Error> {
+        let call = self.session().call(Function::rdc_policy_set)?;
+        let policy = call.store(&policy, &[at(since(V2025_1_24), 0, Kind::Struct(24))])?;
+        // SAFETY: `self` keeps its handle alive; each struct by value has the raw crate's type for
+        // the loaded release.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                self.rdc_gpu_group_t(),
+                policy.to_struct::<crate::sys::v2025_1_24::rdc_policy_t>(),
+            ))
+        }
+    }
+
     #[inline]
     pub(crate) fn unregister(&self) -> Result<(), Error> {
+        self.through(Self::direct_unregister)
+    }
+
+    #[inline]
+    pub(crate) fn direct_unregister(&self) -> Result<(), Error> {
         let call = self.session().call(Function::rdc_policy_unregister)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }

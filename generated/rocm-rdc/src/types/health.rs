@@ -12,7 +12,7 @@ use crate::{Error, Release};
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum Health {
-    /// Nothing is wrong.
+    /// Nothing wrong was found. A part that could not be read counts as passed.
     Pass,
     /// Something needs a look.
     Warn,

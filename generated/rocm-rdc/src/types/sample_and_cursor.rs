@@ -6,8 +6,8 @@ use crate::Sample;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
-pub(crate) struct SampleAndCursor {
-    /// The next.
+pub struct SampleAndCursor {
+    /// The `since` that gives the following sample.
     pub next: u64,
     /// The sample.
     pub sample: Sample,

@@ -6,17 +6,17 @@ use rocm_rdc_sys::releases::V2024_12_20;
 
 use crate::{Error, Release};
 
-/// C's `rdc_config_type_t`.
+/// What a setting limits.
 #[doc(alias = "rdc_config_type_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
-pub(crate) enum SettingKind {
-    /// C's `RDC_CFG_GFX_CLOCK_LIMIT`.
-    GfxClockLimit,
-    /// C's `RDC_CFG_MEMORY_CLOCK_LIMIT`.
+pub enum SettingKind {
+    /// The highest graphics clock, in whole megahertz.
+    GraphicsClockLimit,
+    /// The highest memory clock, in whole megahertz.
     MemoryClockLimit,
-    /// C's `RDC_CFG_POWER_LIMIT`.
+    /// The highest power, in whole watts.
     PowerLimit,
     /// A number from the library that has no certain name. It is never sent back.
     Unrecognized(i64),
@@ -24,7 +24,7 @@ pub(crate) enum SettingKind {
 
 const NUMBERS: Variants<SettingKind> = Variants(
     &[
-        (SettingKind::GfxClockLimit, since(V2024_12_20), 0),
+        (SettingKind::GraphicsClockLimit, since(V2024_12_20), 0),
         (SettingKind::MemoryClockLimit, since(V2024_12_20), 1),
         (SettingKind::PowerLimit, since(V2024_12_20), 2),
     ],

@@ -8,7 +8,8 @@ use crate::Link;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Topology {
-    /// A row for each GPU, which is the same whichever GPU was asked about.
+    /// A row for each GPU, which is the same whichever GPU was asked about. A lone GPU has
+    /// none.
     pub links: Vec<Link>,
     /// The NUMA node of the GPU that was asked about.
     pub numa_node: Option<u32>,

@@ -5,6 +5,7 @@ mod calls;
 mod conditions;
 mod enums;
 mod handles;
+mod layers;
 mod layouts;
 mod locks;
 mod places;
@@ -267,7 +268,7 @@ impl Emitter<'_> {
             }
             Definition::Flags(flags) => self.flags(&mut source, &head, flags),
             Definition::Struct(fields) => self.record(&mut source, &head, fields, ty),
-            Definition::Tagged(union) => source.item(self.tagged(&head, union, ty.is_plain_data)),
+            Definition::Tagged(union) => source.item(self.tagged(&head, union, ty)),
             Definition::Handle { holder, has_resource: false, .. } => {
                 handles::shared(&mut source, &head, *holder)
             }

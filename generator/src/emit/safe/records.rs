@@ -29,7 +29,7 @@ impl Emitter<'_> {
                 &field.ty,
             )
         });
-        source.item(structure(head, data_derives(ty.is_plain_data), declared.collect()));
+        source.item(structure(head, derives(ty), declared.collect()));
         if ty.is_input {
             source.item(self.constructor(head, fields));
         }
@@ -54,19 +54,14 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn tagged(
-        self,
-        head: &Head,
-        union: &TaggedUnion,
-        is_plain_data: bool,
-    ) -> TokenStream {
+    pub(super) fn tagged(self, head: &Head, union: &TaggedUnion, ty: &SafeTypeDef) -> TokenStream {
         let Head { attributes, visibility, name } = head;
         let variants = union.cases.iter().map(|case| {
-            let doc = doc_or(None, format!("C's `{}`.", case.member.c_name));
+            let doc = doc_or(case.doc.as_deref(), format!("C's `{}`.", case.member.c_name));
             let (variant, ty) = (ident(&case.name), self.rust_type(&case.ty));
             quote!(#doc #variant(#ty),)
         });
-        let (derives, tag_type) = (data_derives(is_plain_data), self.rust_type(&union.tag_type));
+        let (derives, tag_type) = (derives(ty), self.rust_type(&union.tag_type));
         quote! {
             #attributes
             #derives
@@ -103,6 +98,12 @@ impl Emitter<'_> {
         source.item(structure(&head, derives, fields.collect()));
         source
     }
+}
+
+fn derives(ty: &SafeTypeDef) -> TokenStream {
+    let (usual, copy) =
+        (data_derives(ty.is_plain_data), ty.is_copy.then(|| quote!(#[derive(Copy, Eq, Hash)])));
+    quote!(#copy #usual)
 }
 
 /// A handle or an error cannot be serialised.

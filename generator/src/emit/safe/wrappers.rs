@@ -5,39 +5,55 @@ use quote::quote;
 
 use super::locks::{self, Locked};
 use super::{Emitter, conditions, type_tokens, visibility};
+use crate::emit::markdown;
 use crate::emit::tokens::{self, ident};
-use crate::emit::{markdown, tables};
 use crate::plan::safe::Wrapper;
 use crate::plan::safe::interface::{Generic, InputIndex};
 
 impl Emitter<'_> {
-    /// The wrapper, and if it has corrections also the method that makes its call.
+    /// The wrapper, and the private methods that it calls if the rules put hand-written ones around it.
     pub(super) fn wrapper(self, wrapper: &Wrapper) -> Vec<TokenStream> {
-        let signature = self.signature(wrapper);
-        let method = |attributes, is_public, name: &str, body| {
-            let qualifier = wrapper.is_unsafe.then(|| quote!(unsafe));
-            let (visibility, name) = (visibility(is_public), ident(name));
-            // Inline, so that a program compiles only the wrappers that it calls.
-            quote!(#attributes #[inline] #visibility #qualifier fn #name #signature { #body })
-        };
-        let main = |body| method(self.attributes(wrapper), wrapper.is_public, &wrapper.name, body);
-        if wrapper.corrections.is_empty() {
-            return vec![main(self.body(wrapper))];
+        let (layers, result) = (&wrapper.layers, self.plan.spell_result(&wrapper.interface));
+        let [uncorrected, direct] =
+            ["uncorrected", "direct"].map(|layer| format!("{layer}_{}", &*wrapper.name));
+        let (checks, mut inner_names, mut bodies) = (self.checks(wrapper), Vec::new(), Vec::new());
+        if !layers.corrections.is_empty() || layers.adoption.is_some() {
+            bodies.push(self.corrected(wrapper, &uncorrected));
+            inner_names.push(&uncorrected);
         }
-        let uncorrected = format!("uncorrected_{}", &*wrapper.name);
-        vec![
-            main(self.corrected(wrapper, &uncorrected)),
-            method(
-                tokens::doc([], &safety_section(wrapper)),
-                false,
-                &uncorrected,
-                self.body(wrapper),
-            ),
-        ]
+        let body = self.body(wrapper);
+        match &layers.through {
+            Some(method) => {
+                let passed = super::layers::passed_through(wrapper, method, &direct);
+                bodies.extend([quote!(#checks #passed), body]);
+                inner_names.push(&direct);
+            }
+            None => bodies.push(quote!(#checks #body)),
+        }
+
+        // Inline, so that a program compiles only the wrappers that it calls.
+        let (body, name, signature) =
+            (bodies.remove(0), ident(&wrapper.name), self.signature(wrapper, &result));
+        let (attributes, public) = (self.attributes(wrapper), visibility(wrapper.is_public));
+        let qualifier = wrapper.is_unsafe().then(|| quote!(unsafe));
+        let outer = quote!(#attributes #[inline] #public #qualifier fn #name #signature { #body });
+
+        let result =
+            layers.adoption.as_ref().map_or(result, |adoption| self.plan.spell(&adoption.numbers));
+        let (signature, private) = (self.signature(wrapper, &result), visibility(false));
+        let qualifier = wrapper.has_address.then(|| {
+            let doc = tokens::doc([], &safety_section(wrapper));
+            (doc, quote!(unsafe))
+        });
+        let (doc, qualifier) = qualifier.unwrap_or_default();
+        let inner = inner_names.into_iter().map(|name| ident(name)).zip(bodies).map(
+            |(name, body)| quote!(#doc #[inline] #private #qualifier fn #name #signature { #body }),
+        );
+        [outer].into_iter().chain(inner).collect()
     }
 
     /// All that follows the method's name.
-    fn signature(self, wrapper: &Wrapper) -> TokenStream {
+    fn signature(self, wrapper: &Wrapper, result: &str) -> TokenStream {
         let inputs = wrapper.interface.inputs.iter().enumerate().map(|(index, input)| {
             let ty = generic_of(wrapper, index)
                 .map_or_else(|| self.rust_type(&input.ty), |generic| type_tokens(&generic.name));
@@ -49,7 +65,7 @@ impl Emitter<'_> {
             .iter()
             .map(|generic| type_tokens(&format!("{}: {}", generic.name, generic.bound)));
         let generics = (!wrapper.generics.is_empty()).then(|| quote!(<#(#generics),*>));
-        let output = type_tokens(&self.plan.spell_result(&wrapper.interface));
+        let output = type_tokens(result);
         quote!(#generics (&self, #(#inputs),*) -> Result<#output, Error>)
     }
 
@@ -69,12 +85,17 @@ impl Emitter<'_> {
                 wrapper.guards.iter().map(|guard| conditions::expectation(interface, guard) + "."),
             );
             paragraphs.extend(locks::note(wrapper));
-            own.push(format!("Releases: {}.", self.releases.describe(&wrapper.releases)));
+            own.insert(0, format!("Releases: {}.", self.releases.describe(&wrapper.releases)));
             aliases.extend(wrapper.c_names.iter().filter(|c_name| **c_name != wrapper.name.value));
         }
         let text = paragraphs.join("\n\n");
-        let doc =
-            tokens::doc(if text.is_empty() { Vec::new() } else { markdown::wrap(&text) }, &own);
+        let lines = if text.is_empty() { Vec::new() } else { markdown::wrap(&text) };
+        own.extend(wrapper.contract.iter().map(|_| "# Safety".into()));
+        let mut doc = tokens::doc(lines, &own);
+        if let Some(contract) = &wrapper.contract {
+            let lines = [""].into_iter().chain(markdown::wrap(contract.trim()));
+            doc.extend(tokens::doc(lines, &[]));
+        }
         quote!(#doc #(#[doc(alias = #aliases)])*)
     }
 
@@ -101,37 +122,13 @@ impl Emitter<'_> {
             match signature { #(Function::#earlier => { #bodies })* _ => { #last } }
         }
     }
-
-    /// The body of a wrapper that passes the outcome of the method `uncorrected` through its corrections.
-    fn corrected(self, wrapper: &Wrapper, uncorrected: &str) -> TokenStream {
-        // Each input is passed several times, and only a generic one may not be `Copy`.
-        let inputs = wrapper.interface.inputs.iter().enumerate().map(|(index, input)| {
-            let (borrow, name) =
-                (generic_of(wrapper, index).map(|_| quote!(&)), ident(&input.name));
-            quote!(#borrow #name)
-        });
-        let (inputs, uncorrected) = (Vec::from_iter(inputs), ident(uncorrected));
-        let (session, function) = (locks::session(wrapper.locking.owner), &wrapper.function);
-        let mut outcome = quote!(self.#uncorrected(#(#inputs),*));
-        let mut statements = TokenStream::new();
-        for correction in &wrapper.corrections {
-            statements.extend(quote!(let outcome = #outcome;));
-            let method = ident(&correction.method);
-            outcome = quote!(self.#method(#(#inputs,)* outcome));
-            if let Some(releases) = &correction.only_in {
-                let releases = tables::span_slice(self.releases, releases);
-                outcome = quote!(if #session.is_among(#releases, #function)? { #outcome } else { outcome });
-            }
-        }
-        quote!(#statements #outcome)
-    }
 }
 
-fn generic_of(wrapper: &Wrapper, input: usize) -> Option<&Generic> {
+pub(super) fn generic_of(wrapper: &Wrapper, input: usize) -> Option<&Generic> {
     wrapper.generics.iter().find(|generic| generic.input == InputIndex(input))
 }
 
 fn safety_section(wrapper: &Wrapper) -> Vec<String> {
     let paragraphs = ["# Safety", "Each address must be what the C function expects."];
-    paragraphs.into_iter().filter(|_| wrapper.is_unsafe).map(String::from).collect()
+    paragraphs.into_iter().filter(|_| wrapper.has_address).map(String::from).collect()
 }

@@ -24,6 +24,8 @@ pub struct SafeTypeDef {
     pub is_plain_data: bool,
     /// The field of a struct that says whether the others are valid.
     pub status: Option<PlacedField>,
+    /// It is `Copy`, `Eq` and `Hash`.
+    pub is_copy: bool,
     /// It is only ever passed to C.
     pub is_query: bool,
 }
@@ -101,6 +103,7 @@ pub struct TaggedUnion {
 /// One variant of a tagged union. It has the name of its tag's variant.
 pub struct Case {
     pub name: String,
+    pub doc: Option<String>,
     pub ty: SafeType,
     pub member: PlacedField,
 }
@@ -138,6 +141,7 @@ impl SafeTypeDef {
             is_input: false,
             is_plain_data: true,
             status: None,
+            is_copy: false,
             is_query: false,
         }
     }

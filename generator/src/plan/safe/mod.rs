@@ -23,6 +23,7 @@ mod hand_written;
 mod handles;
 mod hooks;
 pub mod interface;
+pub mod layers;
 mod lineage;
 mod locals;
 pub mod locking;

@@ -25,8 +25,8 @@ pub fn check(
     };
     for wrapper in wrappers {
         let receiver = &wrapper.interface.receiver;
-        for correction in &wrapper.corrections {
-            problems.take(expect_method(receiver, &correction.method));
+        for method in wrapper.layers.methods() {
+            problems.take(expect_method(receiver, method));
         }
         let Some(required) = &context.rules.functions[&wrapper.function].requires else { continue };
         let fits = |other: &Wrapper| {

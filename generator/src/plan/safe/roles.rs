@@ -11,7 +11,7 @@ use super::shapes::view::{Counted, FromReceiver, LengthUse, ParamView, Role, Wri
 use super::values::{BYTE, ValueTyper};
 use crate::model::{Function, Int, Type};
 use crate::names::rust_name;
-use crate::rules::{Direction, FunctionRule, ParamRule, Switch, Text};
+use crate::rules::{Direction, Format, FunctionRule, ParamRule, Switch, Text};
 
 /// A parameter as the rules know it.
 pub struct RuledParam {
@@ -104,6 +104,10 @@ impl<'a> ParamClassifier<'a> {
             if handle.named.class != Class::HandWritten {
                 roles[index] = Role::Receiver(FromReceiver::Handle { is_indirect });
                 return Receiver::Handle(handle.named);
+            }
+            // One that the rules name is a parameter. Format 1 ignores that name.
+            if hand_written.is_some() && rule.name.is_set() && context.rules.format != Format::One {
+                continue;
             }
             let name = rust_name(&handle.named.key);
             roles[index] = Role::Receiver(FromReceiver::Method { name, is_indirect });

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::context::{Context, TypeVersion};
-use super::definition::{Case, Definition, SafeTypeDef};
+use super::definition::{Case, Definition, SafeTypeDef, TaggedUnion};
 use super::interface::Receiver;
 use super::safe_type::{Class, Named, SafeType};
 use super::storage::StorageKind;
@@ -53,6 +53,9 @@ pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Vec<SafeTypeDef>, 
     let mut types: Vec<_> = defined.into_values().flatten().collect();
     for ty in types.iter().filter(|ty| ty.is_input) {
         problems.take(check_input(context, ty));
+    }
+    for ty in types.iter().filter(|ty| ty.is_copy) {
+        problems.take(check_copy(ty, &types));
     }
     mark_plain_data(&mut types);
     problems.or(types)
@@ -164,6 +167,9 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
             }),
         },
         Class::Flags => Definition::Flags(enums::flags(context, &named.key, &name)?),
+        Class::Struct if rule.is_some_and(|rule| rule.transparent.apply_switch()) => {
+            Definition::Tagged(only_field(&history)?)
+        }
         Class::Struct => Definition::Struct(structs::fields(&history)?),
         Class::Query => Definition::Struct(structs::query_fields(&history)?),
         Class::Tagged(field) | Class::TaggedParam(field) => {
@@ -190,13 +196,46 @@ fn define(context: Context, named: &Named, blamed: Position) -> Result<SafeTypeD
     let is_public = !rule.is_some_and(|rule| rule.internal.apply_switch());
     let status = if named.class == Class::Struct { structs::status(&history)? } else { None };
     let is_query = named.class == Class::Query;
+    let is_record = matches!(definition, Definition::Struct(_) | Definition::Tagged(_));
+    let is_copy = is_record && rule.is_some_and(|rule| rule.copy.apply_switch());
     Ok(SafeTypeDef {
+        is_copy,
         c_name,
         doc,
         is_public,
         status,
         is_query,
         ..SafeTypeDef::new(name, key, definition)
+    })
+}
+
+/// The enum of a `transparent` struct.
+fn only_field(history: &StructHistory) -> Result<TaggedUnion, Problems> {
+    match &structs::fields(history)?[..] {
+        [only] if only.stored().is_none() => Ok(unions::of_field(history, &only.c_name)?),
+        _ => {
+            let message = "a `transparent` struct must show one field, which has `tag` and `cases`";
+            Err(history.blamed.problem(message).into())
+        }
+    }
+}
+
+/// A `copy` type can hold only numbers, enums, flags and other such types.
+fn check_copy(ty: &SafeTypeDef, all: &[SafeTypeDef]) -> Result<(), Problem> {
+    let is_copy = |part: &&SafeType| match part.required() {
+        SafeType::Int(_) | SafeType::Bool | SafeType::Unit(_) => true,
+        SafeType::Named(Named { class: Class::Enum | Class::Flags, .. }) => true,
+        SafeType::Named(named) => {
+            all.iter().any(|other| other.is_copy && other.name.value == named.rust)
+        }
+        _ => false,
+    };
+    ty.parts().into_iter().find(|part| !is_copy(part)).map_or(Ok(()), |part| {
+        Err(ty.name.problem(format!(
+            "`{}` cannot be `copy`, since it holds a `{}`",
+            &*ty.name,
+            part.spell("device")
+        )))
     })
 }
 

@@ -167,13 +167,14 @@ fn plan_cases(
     };
     let variants = enums::variants(context, key, tag)?;
     let plan = |case: &CaseRule| {
-        let name = enums::find(&variants, &case.tag_value)?.name.clone();
+        let variant = enums::find(&variants, &case.tag_value)?;
         let MergedField { ty, places, .. } = member(case)?;
         if places.iter().any(|place| place.storage.pointee.is_some()) {
             return Err(case.tag_value.problem("a case that points to an array has no shape"));
         }
         let c_name = case.member.as_ref().map_or(subject, |member| member).into();
-        Ok(Case { name, ty, member: PlacedField { c_name, places } })
+        let (name, doc, ty) = (variant.name.clone(), variant.doc.clone(), ty.kept(&case.keep)?);
+        Ok(Case { name, doc, ty, member: PlacedField { c_name, places } })
     };
     cases.iter().map(plan).collect()
 }

@@ -6,13 +6,14 @@ use super::call::Arm;
 use super::context::Context;
 use super::guards::{self, Guard};
 use super::interface::{Generic, Interface};
+use super::layers::Layers;
 use super::locking::{self, Locking};
 use super::served::ServedCallees;
 use super::shapes::param_shape::Memory;
 use super::{arms, result_checks};
 use crate::problem::Problem;
 use crate::release::ReleaseSet;
-use crate::rules::{Correction, Exposure, Needs, Text};
+use crate::rules::{Exposure, Needs, Text};
 
 pub struct Wrapper {
     pub function: String,
@@ -22,7 +23,9 @@ pub struct Wrapper {
     pub doc: Option<String>,
     pub is_public: bool,
     /// Its caller provides memory that C uses.
-    pub is_unsafe: bool,
+    pub has_address: bool,
+    /// What else its caller must see to.
+    pub contract: Option<String>,
     pub module: Option<String>,
     pub generics: Vec<Generic>,
     pub interface: Interface,
@@ -33,7 +36,7 @@ pub struct Wrapper {
     pub needs: Option<Needs>,
     /// In the order in which they are tried.
     pub arms: Vec<Arm>,
-    pub corrections: Vec<CorrectionCall>,
+    pub layers: Layers,
     /// The patterns for all files of its device that it may read.
     pub files: Vec<Text>,
     /// Some input or result is a text that is compared with the rules' `blanks`.
@@ -43,11 +46,10 @@ pub struct Wrapper {
     pub refused: ReleaseSet,
 }
 
-/// A hand-written method through which a wrapper's outcome is passed.
-pub struct CorrectionCall {
-    pub method: Text,
-    /// `None` if it is for every release that the wrapper serves.
-    pub only_in: Option<ReleaseSet>,
+impl Wrapper {
+    pub fn is_unsafe(&self) -> bool {
+        self.has_address || self.contract.is_some()
+    }
 }
 
 pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, Problem> {
@@ -55,8 +57,8 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
     let (rule, releases) = (served.rule, served.releases());
     let is_public = rule.is_some_and(|rule| matches!(rule.exposure, Exposure::Wrapped { .. }));
     let params = || served.callees.iter().flat_map(|callee| &callee.params);
-    let is_unsafe = params().any(|param| param.found.shape.memory() == Memory::CallerProvided);
-    if is_public && is_unsafe {
+    let has_address = params().any(|param| param.found.shape.memory() == Memory::CallerProvided);
+    if is_public && has_address {
         return Err(served.problem("takes a raw pointer", "make it `manual`"));
     }
     let (guards, locking) = (guards::plan(&served)?, locking::plan(&served)?);
@@ -69,26 +71,23 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         let problem = file.problem("`reads` is for a method of a device, or of a `shared` handle");
         return Err(problem.help("its folder must be known, from [api.folders]"));
     }
-    let correction = |rule: &Correction| CorrectionCall {
-        method: rule.method.clone(),
-        only_in: (!releases.is_subset(&rule.releases)).then(|| rule.releases.clone()),
-    };
-    let stated = rule.map(|rule| rule.corrections.clone()).unwrap_or_default();
-    stated.apply_if(|all| all.iter().all(|rule| !rule.releases.is_disjoint(&releases)));
-    let corrections = stated.peek().into_iter().flatten().map(correction).collect();
+    let layers = Layers::of(&served, has_address);
     for value in served.interface.inputs.iter().chain(&served.interface.outputs) {
         value.doc.apply();
     }
     // A destructor has no `name`, and goes in its handle's file.
     let module = rule.and_then(|rule| rule.module.apply_if(|_| rule.name().is_some()));
     let requires = rule.and_then(|rule| rule.requires.as_ref());
-    Ok(Wrapper {
+    let mut wrapper = Wrapper {
         function: function.value.clone(),
         c_names: served.c_names(),
         name: name.clone(),
         doc: rule.and_then(|rule| rule.doc.apply()).map(|doc| doc.value.clone()),
         is_public,
-        is_unsafe,
+        has_address,
+        contract: rule
+            .and_then(|rule| rule.contract.apply_if(|_| is_public))
+            .map(|text| text.value.clone()),
         module: module.map(|name| name.value.clone()),
         generics: served.interface.generics(),
         requires: requires.map(|name| required_method(context, name)).transpose()?,
@@ -96,7 +95,7 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         guards,
         needs: rule.and_then(|rule| rule.needs.apply().cloned()),
         arms: arms::plan(&served, &checks, name)?,
-        corrections,
+        layers,
         files,
         uses_blanks: params()
             .flat_map(|param| param.found.input.iter().chain(&param.found.output))
@@ -104,7 +103,11 @@ pub fn plan(context: Context, function: &Text, name: &Text) -> Result<Wrapper, P
         releases,
         refused: served.refused,
         interface: served.interface,
-    })
+    };
+    if let Some(adoption) = &wrapper.layers.adoption {
+        wrapper.interface.outputs[0].ty = adoption.handles.clone();
+    }
+    Ok(wrapper)
 }
 
 /// `requires` names a C function, whose wrapper is meant, or else a hand-written method.

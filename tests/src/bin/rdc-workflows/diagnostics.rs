@@ -32,7 +32,8 @@ pub fn tests_run_or_are_refused() -> Outcome {
         (parameters.test_case, parameters.verdict),
         (TestCase::GpuParameters, Verdict::Pass)
     );
-    assert_eq!(Vec::from_iter(parameters.gpus.iter().map(|result| result.gpu)), [1, 0]);
+    let rows = parameters.gpus.iter().map(|row| (row.gpu, &*row.detail.message));
+    assert_eq!(Vec::from_iter(rows), [(1, "at 33 degrees"), (0, "at 45 degrees")]);
     assert_eq!(results[2], parameters);
     assert_eq!(Rdc::init()?.verdict_label(Verdict::Skip)?, "Skip");
     assert_fails(group.run_test(TestCase::SysMemCheck, "", |_| ()), ErrorKind::NotSupported, "");

@@ -48,7 +48,7 @@ pub fn ensuring_reuses_replaces_or_creates() -> Outcome {
         (rdc.ensure_gpu_group("é", &[1])?, rdc.ensure_field_group("é", &fields[..1])?);
     assert!(one.created && heat.created);
     assert_eq!((rdc.gpu_groups()?, rdc.field_groups()?), (vec![one.group], vec![heat.group]));
-    assert_fails(gpus.group.info(), ErrorKind::NotFound, "NOT_FOUND");
+    assert_fails(gpus.group.info(), ErrorKind::NotFound, "destroyed");
     Ok(())
 }
 

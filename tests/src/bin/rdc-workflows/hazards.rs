@@ -1,11 +1,10 @@
 //! For each way in which the library crashes or misbehaves, the safe calls that come closest to it.
 
-use std::time::Duration;
-
-use rocm_rdc::{DiagnosticLevel, ErrorKind, Field, FieldValue, Rdc, TestCase};
+use rocm_rdc::{DiagnosticLevel, ErrorKind, Field, Mode, Rdc, TestCase};
 use rocm_smi::RocmSmi;
 
 use crate::management::{CAP, drivers_cap};
+use crate::monitoring::watch;
 use crate::{MILLISECOND, Outcome, assert_fails, embedded, remote};
 
 pub fn no_driver() -> Outcome {
@@ -42,11 +41,17 @@ pub fn many_gpus() -> Outcome {
     Ok(())
 }
 
-pub fn stuck_settings() -> Outcome {
-    let group = embedded()?.create_gpu_group("g", &[0])?;
-    group.set(CAP)?;
-    assert_fails(group.destroy(), ErrorKind::Vendor, "rdc_config_clear");
-    embedded().map(drop)
+pub fn exit_with_an_automatic_engine() -> Outcome {
+    let _watch = watch(&Rdc::init()?.start_embedded(Mode::Auto)?, &[Field::GpuTemp], MILLISECOND)?;
+    std::thread::sleep(50 * MILLISECOND);
+    std::process::exit(0)
+}
+
+/// The test looks at whether AMD SMI was shut down.
+pub fn amd_smi_after_rdc() -> Outcome {
+    let rdc = embedded()?;
+    drop(amd_smi::AmdSmi::init()?);
+    rdc.gpus().map(drop)
 }
 
 pub fn remote_config() -> Outcome {
@@ -70,19 +75,13 @@ pub fn config_stop() -> Outcome {
             group.detach();
         }
         drop(group);
-        assert_eq!(drivers_cap(), "300000000\n");
+        assert_eq!(drivers_cap(), 300);
     }
     Ok(())
 }
 
 pub fn keep_samples() -> Outcome {
-    let rdc = embedded()?;
-    let fields = rdc.create_field_group("f", &[Field::GpuTemp])?;
-    let group = rdc.create_gpu_group("g", &[0])?;
-    let _watch = group.watch(&fields, Duration::MAX, Duration::MAX, u32::MAX)?;
-    rdc.update()?;
-    assert_eq!(rdc.latest(0, Field::GpuTemp)?.value, FieldValue::Integer(45_000));
-    Ok(())
+    crate::monitoring::the_longest_period_still_gives_a_sample()
 }
 
 /// A program cannot make a field with an unknown number itself, so parsing one must fail.

@@ -4,7 +4,7 @@ use rocm_rdc::{ErrorKind, Statistics};
 
 use crate::{MILLISECOND, Outcome, assert_fails, embedded, is_since, remote};
 
-fn range(statistics: &Option<Statistics>) -> Option<(u64, u64, u64)> {
+pub fn range(statistics: &Option<Statistics>) -> Option<(u64, u64, u64)> {
     statistics.as_ref().map(|values| (values.min, values.average, values.max))
 }
 
@@ -59,4 +59,12 @@ pub fn a_detached_job_is_found_again() -> Outcome {
     assert!(group.attach_job("night")?.statistics()?.gpus.is_empty());
     assert_fails(group.attach_job("night"), ErrorKind::NotFound, "");
     group.destroy()
+}
+
+pub fn a_later_member_gets_no_row() -> Outcome {
+    let group = embedded()?.create_gpu_group("g", &[0])?;
+    group.start_job("j", MILLISECOND)?.detach();
+    group.add(1)?;
+    assert_eq!(Vec::from_iter(group.attach_job("j")?.statistics()?.gpus.into_keys()), [0]);
+    Ok(())
 }

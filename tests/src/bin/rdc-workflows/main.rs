@@ -2,12 +2,15 @@
 //!
 //! It runs on a simulated machine, with a double that stands for `RELEASE` and aborts on any misuse.
 
+mod collector;
+mod defects;
 mod diagnostics;
 mod groups;
 mod hazards;
 mod jobs;
 mod management;
 mod monitoring;
+mod orders;
 mod sessions;
 
 use std::fmt::Debug;
@@ -19,6 +22,7 @@ use rocm_rdc::{Error, ErrorKind, Mode, Rdc, RdcSession, Security};
 type Outcome = Result<(), Error>;
 type Workflow = fn() -> Outcome;
 
+const DAEMON: &str = "daemon.test:50051";
 const MILLISECOND: Duration = Duration::from_millis(1);
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -39,6 +43,10 @@ const WORKFLOWS: &[(&str, Workflow)] = workflows![
     monitoring::fields_are_translated_by_name,
     monitoring::history_ends_even_where_the_cursor_stalls,
     monitoring::threads_share_an_automatic_session,
+    monitoring::engines_do_not_mix_their_readings,
+    monitoring::retired_pages_are_counted_without_a_crash,
+    monitoring::the_longest_period_still_gives_a_sample,
+    jobs::a_later_member_gets_no_row,
     jobs::statistics_are_by_gpu_number,
     jobs::clashing_jobs_are_kept_out,
     jobs::a_detached_job_is_found_again,
@@ -49,11 +57,27 @@ const WORKFLOWS: &[(&str, Workflow)] = workflows![
     management::settings_reach_the_driver,
     management::violations_reach_their_own_closure,
     management::a_panic_in_a_closure_stays_on_its_thread,
+    management::a_refused_setting_stays_on_no_gpu,
+    collector::values_from_before_a_restart_touch_nothing,
+    collector::one_call_sets_a_watch_up_again,
+    collector::the_watch_of_a_killed_client_is_taken_over_or_ended,
+    collector::a_hung_daemon_runs_into_the_time_limit,
+    collector::a_refusal_is_told_from_an_absent_daemon,
+    collector::a_violation_watch_says_that_its_daemon_is_gone,
+    collector::what_an_old_daemon_lacks_is_no_value,
+    defects::marks_for_no_value_are_no_readings,
+    defects::a_gpu_without_samples_lowers_no_mean,
+    defects::an_ordinary_user_owns_a_job,
+    defects::a_member_that_joins_during_the_start_ends_the_job,
+    defects::the_gpu_that_cannot_be_added_is_named,
+    defects::a_lone_gpu_has_no_link,
+    defects::a_failed_clearing_is_never_taken_for_done,
+    hazards::exit_with_an_automatic_engine,
+    hazards::amd_smi_after_rdc,
     hazards::no_driver,
     hazards::no_back_end,
     hazards::live_smi_session,
     hazards::many_gpus,
-    hazards::stuck_settings,
     hazards::remote_config,
     hazards::huge_partition,
     hazards::config_stop,
@@ -94,7 +118,7 @@ fn embedded() -> Result<RdcSession, Error> {
 }
 
 fn remote() -> Result<RdcSession, Error> {
-    Rdc::init()?.connect("daemon.test:50051", &Security::Plaintext)
+    Rdc::init()?.connect(DAEMON, &Security::Plaintext)
 }
 
 #[track_caller]

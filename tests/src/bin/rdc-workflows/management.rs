@@ -24,8 +24,10 @@ const fn heat(degrees: i64) -> Limit {
     Limit::Temperature(Millicelsius::new(degrees * 1000))
 }
 
-pub fn drivers_cap() -> String {
-    fs::read_to_string("/sys/class/drm/card0/device/hwmon/hwmon0/power1_cap").unwrap()
+/// GPU 0's power cap, in watts.
+pub fn drivers_cap() -> u64 {
+    let text = fs::read_to_string("/sys/class/drm/card0/device/hwmon/hwmon0/power1_cap").unwrap();
+    text.trim().parse::<u64>().unwrap() / 1_000_000
 }
 
 pub fn health_is_checked() -> Outcome {
@@ -48,6 +50,7 @@ pub fn health_is_checked() -> Outcome {
     Ok(())
 }
 
+#[expect(deprecated, reason = "it calls the `unsafe` method, so both are tested")]
 pub fn topology_and_partitions_are_read() -> Outcome {
     let (library, rdc) = (Rdc::init()?, embedded()?);
     if !is_usable(rdc.topology(0)) {
@@ -66,6 +69,7 @@ pub fn topology_and_partitions_are_read() -> Outcome {
     assert_eq!(library.rocm_path("librdc.so")?, "/opt/rocm");
 
     assert_fails(rdc.partition_count(0), ErrorKind::NotSupported, "");
+    assert_fails(rdc.resource_share(0, Resource::Xcc), ErrorKind::NotSupported, "no partitions");
     assert_eq!((rdc.partition_count(1)?, rdc.resource_share(1, Resource::Xcc)?.engines), (4, 2));
     let partition = library.parse_partition("g3.2")?.unwrap();
     assert_eq!(
@@ -81,17 +85,33 @@ pub fn settings_reach_the_driver() -> Outcome {
     if !is_usable(group.set(CAP)) {
         return Ok(());
     }
-    assert_eq!((group.settings()?, &*drivers_cap()), (vec![CAP], "250000000\n"));
+    assert_eq!((group.settings()?, drivers_cap()), (vec![CAP], 250));
     assert_fails(
         group.set(Setting::PowerLimit(Microwatts::new(250))),
         ErrorKind::InvalidArgument,
         "",
     );
     group.clear_settings()?;
-    assert_eq!((group.settings()?, &*drivers_cap()), (vec![], "300000000\n"));
+    assert_eq!((group.settings()?, drivers_cap()), (vec![], 300));
     Ok(())
 }
 
+/// GPU 1 allows 243 W at most.
+pub fn a_refused_setting_stays_on_no_gpu() -> Outcome {
+    let group = embedded()?.create_gpu_group("g", &[0, 1])?;
+    if !is_usable(group.settings()) {
+        return Ok(());
+    }
+    assert_fails(group.set(CAP), ErrorKind::Vendor, "GPU 1 refuses");
+    assert_eq!((group.settings()?, drivers_cap()), (vec![], 300));
+    let lower = Setting::PowerLimit(Microwatts::new(220_000_000));
+    group.set(lower)?;
+    assert_fails(group.set(CAP), ErrorKind::Vendor, "GPU 1 refuses");
+    assert_eq!((group.settings()?, drivers_cap()), (vec![lower], 220));
+    Ok(())
+}
+
+#[expect(deprecated, reason = "it calls the `unsafe` method, so both are tested")]
 pub fn violations_reach_their_own_closure() -> Outcome {
     for rdc in [embedded()?, remote()?] {
         let groups = [rdc.create_gpu_group("a", &[0])?, rdc.create_gpu_group("b", &[1])?];
@@ -123,6 +143,7 @@ pub fn violations_reach_their_own_closure() -> Outcome {
     Ok(())
 }
 
+#[expect(deprecated, reason = "it calls the `unsafe` method, so both are tested")]
 pub fn a_panic_in_a_closure_stays_on_its_thread() -> Outcome {
     let (group, (sender, heard)) = (embedded()?.create_gpu_group("g", &[0])?, mpsc::channel());
     if !is_usable(group.set_policy(heat(30), Action::None)) {

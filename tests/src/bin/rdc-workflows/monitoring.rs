@@ -1,10 +1,13 @@
 use std::thread;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use rocm_rdc::{Error, ErrorKind, Field, FieldValue, Mode, Rdc, RdcSession, Unit, Watch};
+use rocm_rdc::{
+    Action, Error, ErrorKind, Field, FieldValue, Limit, Mode, Policy, Rdc, RdcSession, Unit, Watch,
+};
 
 use crate::{
     MILLISECOND, MINUTE, Outcome, assert_fails, assert_refused, embedded, eventually, is_release,
+    is_since, remote,
 };
 
 pub fn watch(rdc: &RdcSession, fields: &[Field], period: Duration) -> Result<Watch, Error> {
@@ -87,5 +90,56 @@ pub fn threads_share_an_automatic_session() -> Outcome {
             });
         }
     });
+    Ok(())
+}
+
+pub fn the_longest_period_still_gives_a_sample() -> Outcome {
+    let rdc = embedded()?;
+    let fields = rdc.create_field_group("f", &[Field::GpuTemp])?;
+    let group = rdc.create_gpu_group("g", &[0])?;
+    let _watch = group.watch(&fields, Duration::MAX, Duration::MAX, u32::MAX)?;
+    rdc.update()?;
+    assert_eq!(rdc.latest(0, Field::GpuTemp)?.value, FieldValue::Integer(45_000));
+    Ok(())
+}
+
+pub fn engines_do_not_mix_their_readings() -> Outcome {
+    let sessions = [embedded()?, embedded()?];
+    thread::scope(|scope| {
+        for rdc in &sessions {
+            scope.spawn(move || (0..50).for_each(|_| rdc.update().unwrap()));
+        }
+    });
+    if is_release(&["6.2", "6.3"]) {
+        assert_fails(Rdc::init()?.start_embedded(Mode::Auto), ErrorKind::Conflict, "mix up");
+    }
+    Ok(())
+}
+
+pub fn retired_pages_are_counted_without_a_crash() -> Outcome {
+    if !is_since("7.0") {
+        return Ok(());
+    }
+    let (rdc, period) = (embedded()?, Duration::ZERO);
+    let advice = "watch `HealthRetiredPageNum`";
+    assert_fails(
+        watch(&remote()?, &[Field::GpuPageRetried], period),
+        ErrorKind::NotSupported,
+        advice,
+    );
+    let mut fields = vec![Field::HealthRetiredPageNum, Field::GpuPageRetried];
+    if !is_since("7.11") {
+        assert_fails(watch(&rdc, &fields, period), ErrorKind::NotSupported, advice);
+        let policy = Policy::new(Limit::RetiredPages(1), Action::None);
+        // SAFETY: it is refused before the library is called.
+        let outcome = unsafe { rdc.create_gpu_group("g", &[0])?.set_policy_unchecked(policy) };
+        assert_fails(outcome, ErrorKind::NotSupported, advice);
+        fields.pop();
+    }
+    let _watch = watch(&rdc, &fields, period)?;
+    rdc.update()?;
+    for field in fields {
+        assert_eq!(rdc.latest(0, field)?.value, FieldValue::Integer(3));
+    }
     Ok(())
 }

@@ -3,7 +3,7 @@ use std::{env, fs};
 
 use rocm_rdc::{ErrorKind, Rdc, Security, TlsIdentity};
 
-use crate::{Outcome, assert_fails, embedded, remote};
+use crate::{DAEMON, Outcome, assert_fails, embedded, remote};
 
 const PEM: &str = "-----BEGIN TEST-----\nAAAA\n-----END TEST-----\n";
 
@@ -44,10 +44,10 @@ pub fn security_is_never_downgraded() -> Outcome {
     let tls = Security::Tls(TlsIdentity::from_files(&good, &good, &good)?);
     assert!(!format!("{tls:?}").contains("AAAA"));
     for (security, expected) in [(tls, "tls"), (Security::Plaintext, "plaintext")] {
-        rdc.connect("daemon.test:50051", &security)?;
+        rdc.connect(DAEMON, &security)?;
         assert_eq!(last_security(), expected);
-        let closed = rdc.connect("closed.test:1", &security);
-        assert_fails(closed, ErrorKind::Connection, "no daemon answers at closed.test:1");
+        let closed = rdc.connect("127.0.0.1:0", &security);
+        assert_fails(closed, ErrorKind::Connection, "no daemon answers at 127.0.0.1:0");
     }
     Ok(())
 }

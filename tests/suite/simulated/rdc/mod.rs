@@ -10,8 +10,18 @@ use bindsmith_tests::{Built, Double, Ran, run, valgrind};
 use simulated_gpu::{Machine, TWO_GPUS};
 
 const WORKFLOWS: &str = env!("CARGO_BIN_EXE_rdc-workflows");
-const EVERYDAY: [&str; 6] =
-    ["sessions", "groups", "monitoring", "jobs", "diagnostics", "management"];
+const EVERYDAY: [&str; 8] = [
+    "sessions",
+    "groups",
+    "monitoring",
+    "jobs",
+    "diagnostics",
+    "management",
+    "collector",
+    "defects",
+];
+/// It ends the process.
+const LAST: &str = "hazards::exit_with_an_automatic_engine";
 
 /// A release that has no header is simulated by the nearest header, with that release's
 /// fingerprint.
@@ -52,7 +62,9 @@ fn on(machine: &Machine, double: &Built, program: &Command) -> Command {
 
 fn workflows(release: &str, mut program: Command) {
     let (machine, double) = (machine(""), double(release));
-    run(&mut on(&machine, &double, program.arg(release).args(EVERYDAY))).exits(0);
+    let ran = run(&mut on(&machine, &double, program.arg(release).args(EVERYDAY).arg(LAST)));
+    let ran = ran.exits(0).says(LAST);
+    assert!(!ran.out.contains("ERROR"), "the library has printed something:\n{}", ran.out);
 }
 
 macro_rules! on_each_release {
@@ -113,13 +125,15 @@ fn the_safe_api_avoids_the_hazards_that_have_no_row() {
     let (double, smi) = (double("7.0"), Double::rocm_smi("7.0").build());
     hazard("many_gpus", "7.0", &double, |_| ()).exits(0);
     hazard("many_gpus", "5.5", &self::double("5.5"), |_| ()).exits(0);
-    hazard("stuck_settings", "7.0", &double, |command| {
-        _ = command.env("DOUBLE_BEHAVIOUR", "stuck-settings")
-    })
-    .exits(0);
     let libraries = [smi, Double::amdsmi("7.0").build()];
     let variables = || libraries.iter().map(|library| (library.variable(), &library.file));
     hazard("live_smi", "7.0", &double, |command| _ = command.envs(variables())).exits(0);
+    for (release, is_shut_down) in [("6.2", false), ("7.0", true)] {
+        let ran = hazard("amd_smi_after_rdc", release, &self::double(release), |command| {
+            _ = command.envs(variables())
+        });
+        assert_eq!(ran.exits(0).says("amdsmi_init").out.contains("amdsmi_shut_down"), is_shut_down);
+    }
     for name in ["librdc.so", "librdc_client.so"] {
         fs::remove_file(double.file.with_file_name(name)).unwrap();
     }
@@ -142,4 +156,18 @@ fn the_examples_print_a_table_and_an_account() {
     let head = "GPU RDC_FI_GPU_TEMP RDC_FI_MEMORY_TEMP";
     assert_eq!(lines, [head, "0 45000 m°C 48000 m°C", "1 33000 m°C -", "", head]);
     assert!(monitor.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs bubblewrap: run `cargo xtask test`"]
+fn the_monitor_prints_prometheus_text_across_a_restart() {
+    let mut monitor = Command::new(env!("CARGO_BIN_EXE_rdc-monitor"));
+    monitor.args(["--connect", "daemon.test:50051", "--prometheus", "--rounds", "3", "gpu_temp"]);
+    monitor.env("DOUBLE_BEHAVIOUR", "restarting-daemon");
+    let ran = run(&mut on(&machine(""), &double("7.0"), &monitor));
+    let ran = ran.exits(0).says("the watch has been set up again");
+    let full = "# TYPE rdc_up gauge\nrdc_up 1\n# TYPE rdc_gpu_temp_celsius gauge\n\
+                rdc_gpu_temp_celsius{gpu=\"0\"} 45\nrdc_gpu_temp_celsius{gpu=\"1\"} 33";
+    let rounds = Vec::from_iter(ran.out.trim_end().split("\n\n"));
+    assert_eq!(rounds, [full, "# TYPE rdc_up gauge\nrdc_up 1", full]);
 }

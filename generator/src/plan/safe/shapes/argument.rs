@@ -35,6 +35,14 @@ impl ArgumentContext<'_> {
         Operand::Input(self.input_of(self.index))
     }
 
+    /// A reference to the input, whether or not the wrapper takes one.
+    pub fn borrowed_input(&self) -> Operand {
+        match self.input_type() {
+            SafeType::Borrowed(_) => self.input(),
+            _ => self.input().reference(),
+        }
+    }
+
     /// The input's type in the wrapper, which may be wider than any one release's.
     pub fn input_type(&self) -> &SafeType {
         &self.interface.input(self.input_of(self.index)).ty

@@ -6,13 +6,17 @@ use super::param_shape::{
 };
 use super::view::ParamView;
 use crate::model::Type;
+use crate::names::rust_name;
 use crate::plan::safe::call::{Conversion, runtime};
 use crate::plan::safe::safe_type::{Class, SafeType};
 use crate::plan::safe::storage::StoredValue;
 use crate::rules::{Direction, KeySpec};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct OtherHandle;
+pub struct OtherHandle {
+    /// The method that gives a hand-written handle's number.
+    accessor: Option<String>,
+}
 
 impl ParamShape for OtherHandle {
     const KEYS: &[KeySpec] = &[];
@@ -34,11 +38,13 @@ impl ParamShape for OtherHandle {
         if param.rule.value.raw.apply_switch() {
             return Ok(None);
         }
-        if handle.named.class == Class::HandWritten {
-            return Err("a `manual` handle cannot be a second one".into());
+        let accessor =
+            (handle.named.class == Class::HandWritten).then(|| rust_name(&handle.named.key));
+        if accessor.is_some() && !param.rule.name.is_set() {
+            return Err("a `manual` handle can be a second one only if it has a `name`".into());
         }
         let value = StoredValue::integer(SafeType::Named(handle.named), handle.holder);
-        Ok(Some(Found::input(Self, value.borrowed()).indirect(is_indirect)))
+        Ok(Some(Found::input(Self { accessor }, value.borrowed()).indirect(is_indirect)))
     }
 
     fn memory(&self) -> Memory {
@@ -46,10 +52,15 @@ impl ParamShape for OtherHandle {
     }
 
     fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
-        let session = argument.input().field("session").reference();
+        let (session, number) = match &self.accessor {
+            Some(accessor) => {
+                (argument.input().method("session"), argument.input().method(accessor))
+            }
+            None => (argument.input().field("session"), argument.input().field("handle")),
+        };
         CheckedConversion {
-            checks: vec![runtime("require_same_library", [session])],
-            conversion: Conversion::Unchanged(argument.input().field("handle")),
+            checks: vec![runtime("require_same_library", [session.reference()])],
+            conversion: Conversion::Unchanged(number),
         }
     }
 

@@ -25,7 +25,7 @@ impl ParamShape for StructByValue {
         let Some(raw) = raw_struct(param.typer, param.function, ty)? else { return Ok(None) };
         let mut value = param.value(ty)?;
         value.ty = value.ty.required().clone();
-        Ok(Some(Found::input(Self(raw), value.borrowed())))
+        Ok(Some(Found::input(Self(raw), param.struct_input(value))))
     }
 
     fn memory(&self) -> Memory {
@@ -33,8 +33,10 @@ impl ParamShape for StructByValue {
     }
 
     fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
-        let by =
-            runtime("store", [argument.input(), Operand::Places(argument.input_places.clone())]);
+        let by = runtime(
+            "store",
+            [argument.borrowed_input(), Operand::Places(argument.input_places.clone())],
+        );
         Conversion::StoredByValue { by, ty: self.0.clone() }.into()
     }
 

@@ -22,7 +22,7 @@ impl ParamShape for StructIn {
         if param.handle(to).is_some() {
             return Err("an input array needs a `count`, and one handle `direction`".into());
         }
-        Ok(Some(Found::input(Self, param.value(to)?.borrowed())))
+        Ok(Some(Found::input(Self, param.struct_input(param.value(to)?))))
     }
 
     fn memory(&self) -> Memory {
@@ -31,7 +31,7 @@ impl ParamShape for StructIn {
 
     fn pass(&self, argument: &ArgumentContext) -> CheckedConversion {
         let places = Operand::Places(argument.input_places.clone());
-        Conversion::Stored(runtime("store", [argument.input(), places])).into()
+        Conversion::Stored(runtime("store", [argument.borrowed_input(), places])).into()
     }
 
     fn retrieve(&self, _: &ArgumentContext) -> Option<CheckedRetrieval> {

@@ -4,6 +4,7 @@ use crate::model::{Header, Int, Param, Type};
 use crate::plan::safe::call::ArgumentIndex;
 use crate::plan::safe::context::Context;
 use crate::plan::safe::handles::HandleType;
+use crate::plan::safe::safe_type::{Named, SafeType};
 use crate::plan::safe::storage::StoredValue;
 use crate::plan::safe::values::{BYTE, ValueTyper};
 use crate::rules::{Direction, ParamRule, Setting, ShapeKey};
@@ -117,6 +118,18 @@ impl<'a> ParamView<'a> {
     /// The safe type that a `ty` has under this parameter's rule.
     pub fn value(&self, ty: &Type) -> Result<StoredValue, String> {
         self.typer.value(ty, &self.rule.value)
+    }
+
+    /// A struct as an input: a reference to it, unless its rule says `copy`.
+    pub fn struct_input(&self, value: StoredValue) -> StoredValue {
+        let is_copy = |named: &Named| {
+            self.context().rules.types.get(&named.key).is_some_and(|rule| rule.copy.is_set())
+        };
+        if matches!(&value.ty, SafeType::Named(named) if is_copy(named)) {
+            value
+        } else {
+            value.borrowed()
+        }
     }
 
     /// Like [`Self::value`], for an element of an array.
