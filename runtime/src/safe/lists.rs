@@ -16,6 +16,9 @@ use crate::{Error, ErrorKind};
 /// truncated.
 pub(super) const SPARE_ELEMENTS: usize = 8;
 pub(super) const LIST_ATTEMPTS: usize = 8;
+/// A count of more than this many times a list's capacity is taken for a fault. Believing it would
+/// give a list of zeroes that the library never wrote.
+const MOST_GROWTH: usize = 64;
 
 /// The highest count that C's integer can hold.
 fn largest_of<C: Count>() -> usize {
@@ -83,7 +86,8 @@ impl Call<'_> {
     /// the count.
     ///
     /// If `capacity` is `None`, `fill` is first called with a null buffer to get the count. It may
-    /// then succeed, or say that the buffer is too short.
+    /// then succeed, or say that the buffer is too short. Otherwise a count above the room makes
+    /// the buffer grow, or is an error if it is far above the capacity.
     pub fn list<T: Decode, C: Count>(
         &self,
         capacity: Option<usize>,
@@ -112,10 +116,15 @@ impl Call<'_> {
             }
             self.note_list_length(room);
             if !self.said_too_short(fill(buffer.as_mut_ptr(), &raw mut count))? {
-                let count = self.own(C::into(count).integer())?;
-                let length = match (clamped(count, room), announced) {
+                let reported = self.own(C::into(count).integer())?;
+                if announced.is_none() && reported > room as i128 {
                     // The library has more than it was given room for.
-                    (_, None) if count > room as i128 => None,
+                    let credible = capacity.unwrap_or(room).saturating_mul(MOST_GROWTH);
+                    let needed = self.own(count_within(count, most.min(credible)))?;
+                    room = most.min(needed + SPARE_ELEMENTS);
+                    continue;
+                }
+                let length = match (clamped(reported, room), announced) {
                     (length, Some(_)) if length < room => Some(length),
                     // A full buffer may hold a truncated list, so accept it only if two attempts in
                     // a row announced the same count.

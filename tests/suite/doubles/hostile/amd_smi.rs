@@ -91,8 +91,15 @@ fn bad_sizes(plain: &Transcript, survey: impl Fn(&str) -> Transcript) {
     assert_eq!(length(&counts.result(CLOCKS)["frequency"]), 33);
     assert_eq!(length(&counts.result("gpu.caches()")["kinds"]), 10);
     assert_eq!(length(counts.result("gpu.processes()")), 2);
-    assert_eq!(counts.result(EVENT), plain.result(EVENT));
-    assert_only(plain, &counts, "InvalidData", &[NEIGHBOURS, FAULTS, "gpu.fabric_telemetry()"]);
+    let refused = [
+        NEIGHBOURS,
+        "smi.compute_process_gpu_indices(4242).map(sorted)",
+        FAULTS,
+        "gpu.voltage_regions()",
+        "gpu.fabric_telemetry()",
+        EVENT,
+    ];
+    assert_only(plain, &counts, "InvalidData", &refused);
 
     let huge = survey("huge-count");
     for call in ["gpu.bad_pages()", "gpu.processes()", TABLE] {

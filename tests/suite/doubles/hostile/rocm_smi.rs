@@ -48,7 +48,9 @@ fn bad_sizes(survey: impl Fn(&str) -> Transcript) {
     assert_eq!(length(&counts.result(CLOCKS)["frequency"]), 33);
     assert_eq!(length(&counts.result("gpu.pcie_levels()")["lanes"]), 33);
     assert_eq!(length(counts.result("gpu.retired_pages()")), 2);
-    assert_eq!(length(counts.result(EVENTS)), 64);
+    for call in [EVENTS, "gpu.voltage_regions()"] {
+        assert_eq!(counts.result(call), "error: InvalidData", "{call}");
+    }
     assert_eq!(survey("huge-count").result("gpu.retired_pages()"), "error: InvalidData");
     assert_eq!(length(survey("changing").result("smi.process_ids().map(sorted)")), 50);
     assert_eq!(survey("endless").result(SUPPORT), "error: InvalidData");
