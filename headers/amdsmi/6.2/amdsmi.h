@@ -1268,6 +1268,11 @@ typedef struct __attribute__((packed)) {
     uint32_t gfxclk_frequency[8];
 } amdsmi_hsmp_metrics_table_t;
 
+static char *const amdsmi_hsmp_freqlimit_src_names[] = {
+    "cHTC-Active", "PROCHOT", "TDC limit", "PPT Limit",
+    "OPN Max", "Reliability Limit", "APML Agent", "HSMP Agent",
+};
+
 amdsmi_status_t amdsmi_get_cpusocket_handles(
     uint32_t *socket_count, amdsmi_cpusocket_handle *socket_handles);
 amdsmi_status_t amdsmi_get_processor_info(

@@ -1406,6 +1406,11 @@ typedef struct __attribute__((packed)) {
     uint32_t gfxclk_frequency[8];
 } amdsmi_hsmp_metrics_table_t;
 
+static char *const amdsmi_hsmp_freqlimit_src_names[] = {
+    "cHTC-Active", "PROCHOT", "TDC limit", "PPT Limit",
+    "OPN Max", "Reliability Limit", "APML Agent", "HSMP Agent",
+};
+
 amdsmi_status_t amdsmi_get_cpu_handles(
     uint32_t *cpu_count, amdsmi_processor_handle *processor_handles);
 amdsmi_status_t amdsmi_get_processor_info(

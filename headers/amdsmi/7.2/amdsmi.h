@@ -1721,6 +1721,11 @@ typedef struct __attribute__((packed)) {
     uint32_t gfxclk_frequency[8];
 } amdsmi_hsmp_metrics_table_t;
 
+static char *const amdsmi_hsmp_freqlimit_src_names[] = {
+    "cHTC-Active", "PROCHOT", "TDC limit", "PPT Limit",
+    "OPN Max", "Reliability Limit", "APML Agent", "HSMP Agent",
+};
+
 typedef struct {
     char model_name[256];
     uint32_t cpu_family_id;

@@ -2,7 +2,7 @@
 
 //! The constants and enum values that this release adds or changes.
 
-use core::ffi::CStr;
+use core::ffi::{CStr, c_char};
 
 use super::{
     amdsmi_cache_property_type_t, amdsmi_card_form_factor_t, amdsmi_clk_type_t,
@@ -55,6 +55,16 @@ pub const AMDSMI_TIME_FORMAT: &CStr = c"%02d:%02d:%02d.%03d";
 pub const CENTRIGRADE_TO_MILLI_CENTIGRADE: i32 = 1000;
 pub const MAX_AMDSMI_NAME_LENGTH: i32 = 64;
 pub const MAX_EVENT_NOTIFICATION_MSG_SIZE: i32 = 64;
+pub const amdsmi_hsmp_freqlimit_src_names: [*mut c_char; 8] = [
+    c"cHTC-Active".as_ptr().cast_mut(),
+    c"PROCHOT".as_ptr().cast_mut(),
+    c"TDC limit".as_ptr().cast_mut(),
+    c"PPT Limit".as_ptr().cast_mut(),
+    c"OPN Max".as_ptr().cast_mut(),
+    c"Reliability Limit".as_ptr().cast_mut(),
+    c"APML Agent".as_ptr().cast_mut(),
+    c"HSMP Agent".as_ptr().cast_mut(),
+];
 
 pub const AMDSMI_CACHE_PROPERTY_ENABLED: amdsmi_cache_property_type_t = amdsmi_cache_property_type_t(
     1,
