@@ -4,6 +4,8 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::offset_of;
 use std::sync::Mutex;
 
+use together_with_stdint_sys as shared;
+
 static NOTICE: Mutex<String> = Mutex::new(String::new());
 
 unsafe extern "C" fn notice(_: *mut c_void, text: *const c_char) {
@@ -11,30 +13,29 @@ unsafe extern "C" fn notice(_: *mut c_void, text: *const c_char) {
 }
 
 fn declarations() {
-    use {cast_macros_sys as casts, macro_width_and_sign_sys as widths};
-    assert_eq!((casts::ACME_PORT_NONE, casts::ACME_E_BUSY), (65535_u16, -12_i32));
-    assert_eq!((casts::ACME_CAP_TRACE, casts::ACME_CAP_DEFAULT), (1_u64 << 41, 2199023255554_u64));
-    let queue: casts::acme_queue_t = casts::ACME_QUEUE_SHARED;
+    assert_eq!((shared::ACME_PORT_NONE, shared::ACME_E_BUSY), (65535_u16, -12_i32));
+    assert_eq!((shared::ACME_CAP_TRACE, shared::ACME_CAP_DEFAULT), (1_u64 << 41, 2199023255554_u64));
+    let queue: shared::acme_queue_t = shared::ACME_QUEUE_SHARED;
     assert_eq!(queue.addr(), 2);
-    assert_eq!((widths::ACME_ALL_LANES, widths::ACME_ALL_ENGINES), (u32::MAX, u64::MAX));
-    assert_eq!((widths::ACME_LOW_FLAG, widths::ACME_FAILED), (1_u64, -1_i32));
-    assert_eq!(wide_enums_sys::ACME_UNIT_SPARE.0, 1_u64 << 63);
-    assert_eq!(wide_enums_sys::ACME_LINK_BAD.0, -1_i64);
-    assert_eq!(static_inline_sys::ACME_SLOT_MASK, 18374686479671623680_u64);
+    assert_eq!((shared::ACME_ALL_LANES, shared::ACME_ALL_ENGINES), (u32::MAX, u64::MAX));
+    assert_eq!((shared::ACME_LOW_FLAG, shared::ACME_FAILED), (1_u64, -1_i32));
+    assert_eq!(shared::ACME_UNIT_SPARE.0, 1_u64 << 63);
+    assert_eq!(shared::ACME_LINK_BAD.0, -1_i64);
+    assert_eq!(shared::ACME_SLOT_MASK, 18374686479671623680_u64);
     assert_eq!(compiler_dependent_sys::ACME_NATIVE_HALF, 1);
 
-    assert_eq!(offset_of!(anonymous_members_sys::acme_sample_t, slot_union.bus_struct.lane), 26);
-    assert_eq!(offset_of!(packed_holds_aligned_sys::acme_frame_t, when), 2);
+    assert_eq!(offset_of!(shared::acme_sample_t, slot_union.bus_struct.lane), 26);
+    assert_eq!(offset_of!(shared::acme_frame_t, when), 2);
     assert_eq!(offset_of!(only_valid_as_cxx_sys::acme_clock_t, mhz), 4);
     assert_eq!(offset_of!(platform_types_sys::acme_board_t, path), 24);
-    assert_eq!(offset_of!(tag_and_typedef_clash_sys::struct_acme_mode, self_), 12);
-    assert_eq!(size_of::<tag_and_typedef_clash_sys::acme_mode>(), 1);
-    assert_eq!(size_of::<tag_and_typedef_clash_sys::acme_session>(), 8);
+    assert_eq!(offset_of!(shared::struct_acme_mode, self_), 12);
+    assert_eq!(size_of::<shared::acme_mode>(), 1);
+    assert_eq!(size_of::<shared::acme_session>(), 8);
 
     assert_eq!(size_of::<enum_declared_with_a_type_sys::acme_reply>(), 4);
     assert_eq!(size_of::<second_forgotten_include_sys::acme_counters>(), 96);
 
-    let mut trim = signed_bitfields_sys::acme_trim_t::default();
+    let mut trim = shared::acme_trim_t::default();
     trim.set_offset_mv(-50);
     trim.set_delta_c(-3);
     trim.set_rail(8000);
@@ -52,14 +53,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let library = gcc_only_attribute_sys::Library::open(&path)?;
         library.acme_release(library.acme_acquire(8)?)?;
 
-        let library = versioned_symbols_sys::Library::open(&path)?;
+        let library = shared::Library::open(&path)?;
         assert_eq!((library.acme_open(0, 3 << 40)?, library.acme_close(0)?), (3, 2));
         assert_eq!(macros_of_all_sorts_sys::Library::open(&path)?.acme_copy(1)?, 3);
 
-        use records_by_value_sys::{Unaligned, acme_packet_t, acme_point_t};
+        use shared::{Unaligned, acme_packet_t, acme_point_t};
         let packet = acme_packet_t { stamp: Unaligned(3 << 40), ..Default::default() };
         let point = acme_point_t { x: 1.0, y: 2.0, count: 4 };
-        let point = records_by_value_sys::Library::open(&path)?.acme_swap(point, packet)?;
+        let point = shared::Library::open(&path)?.acme_swap(point, packet)?;
         assert_eq!((point.x, point.y, point.count), (2.0, 1.0, 7));
 
         let library = old_style_c_sys::Library::open(&path)?;

@@ -15,7 +15,10 @@ use crate::generator::{bindsmith, edit};
 
 /// The cases that are libraries of their own.
 fn headers() -> Vec<(String, PathBuf)> {
-    let together = include_str!("../../header-cases/together.h");
+    let together = concat!(
+        include_str!("../../header-cases/together.h"),
+        include_str!("../../header-cases/together-with-stdint.h"),
+    );
     let files = unpack::entries(&repository().join("tests/header-cases")).into_iter();
     files
         .map(|file| (file.file_stem().unwrap().to_str().unwrap().to_owned(), file))

@@ -91,6 +91,7 @@ fn awkward_headers_are_declared_anew_with_the_same_abi_for_gcc_too() {
         "c-taken-for-cxx.h",
         "second-forgotten-include.h",
         "together.h",
+        "together-with-stdint.h",
         "enum-declared-with-a-type.h",
     ];
     let is_plain = |case: &&PathBuf| !others.iter().any(|other| case.ends_with(other));

@@ -1,0 +1,12 @@
+/* These cases are bound as one library too. They cannot join together.h, which redefines uint32_t. */
+#include "anonymous-members.h"
+#include "cast-macros.h"
+#include "macro-width-and-sign.h"
+#include "odd-parameters.h"
+#include "packed-holds-aligned.h"
+#include "records-by-value.h"
+#include "signed-bitfields.h"
+#include "static-inline.h"
+#include "tag-and-typedef-clash.h"
+#include "versioned-symbols.h"
+#include "wide-enums.h"
