@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use bindsmith_tests::{Downstream, Ran, read_tree, repository, run, scratch, write};
+use bindsmith_tests::{Downstream, Ran, copy_tree, read_tree, repository, run, scratch, write};
 use serde_json::Value;
 use simulated_gpu::{Library, Machine, TWO_GPUS};
 use tempfile::TempDir;
@@ -45,11 +45,13 @@ fn snapshot() -> TempDir {
 
 fn cargo(folder: &Path, target: &Path, arguments: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    // With one profile, all that these tests build shares its dependencies.
+    // A packaged crate lacks the workspace's profile. These settings make the two alike, so that
+    // the dependencies are built once for both.
     cargo
         .args(arguments.split(' '))
         .env("CARGO_TARGET_DIR", target)
-        .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false");
     cargo.env("CARGO_INCREMENTAL", "0").current_dir(folder);
     cargo
 }
@@ -69,6 +71,26 @@ fn crates_for_users() -> Vec<Value> {
         .collect()
 }
 
+/// The name of a crate's archive, and of the folder in it.
+fn stem(manifest: &Value) -> String {
+    format!("{}-{}", manifest["name"].as_str().unwrap(), manifest["version"].as_str().unwrap())
+}
+
+/// Checks the crates in `folder` against each other, except the generator, which gets installed.
+fn assert_unpacked_libraries_compile(crates: &[Value], folder: &Path, target: &Path) {
+    let workspace = scratch();
+    let mut manifest = "[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\"]\n".to_owned();
+    manifest += "[patch.crates-io]\n";
+    for package in crates.iter().filter(|package| package["name"] != "bindsmith") {
+        let stem = stem(package);
+        copy_tree(folder.join(&stem), workspace.path().join("crates").join(&stem));
+        manifest += &format!("{}.path = \"crates/{stem}\"\n", package["name"]);
+    }
+    write(workspace.path().join("Cargo.toml"), manifest);
+    fs::copy(repository().join("Cargo.lock"), workspace.path().join("Cargo.lock")).unwrap();
+    run(&mut cargo(workspace.path(), target, "check --offline --workspace")).exits(0);
+}
+
 fn assert_binds_a_header(program: &Path, name: &str) {
     let project = scratch();
     write(project.path().join("c.h"), "double cos(double angle);");
@@ -86,16 +108,13 @@ fn assert_binds_a_header(program: &Path, name: &str) {
 fn each_crate_is_packaged_and_bindsmith_installs_from_that_and_from_git() {
     let (source, work) = (snapshot(), scratch());
     let (work, target) = (work.path(), &work.path().join("target"));
-    run(&mut cargo(source.path(), target, "package-for-users --locked")).exits(0);
+    // Cargo's own verification would build each crate anew for each crate that depends on it.
+    run(&mut cargo(source.path(), target, "package-for-users --locked --no-verify")).exits(0);
 
     let crates = crates_for_users();
     assert_eq!(crates.len(), 13);
     for manifest in &crates {
-        let stem = format!(
-            "{}-{}",
-            manifest["name"].as_str().unwrap(),
-            manifest["version"].as_str().unwrap()
-        );
+        let stem = stem(manifest);
         for key in ["description", "license", "readme", "rust_version", "keywords", "categories"] {
             assert!(
                 manifest[key].is_string() || manifest[key][0].is_string(),
@@ -111,6 +130,8 @@ fn each_crate_is_packaged_and_bindsmith_installs_from_that_and_from_git() {
             assert!(files[licence].contains(text.trim()), "{stem}");
         }
     }
+
+    assert_unpacked_libraries_compile(&crates, work, target);
 
     let packaged = crates.iter().find(|package| package["name"] == "bindsmith").unwrap()["version"]
         .as_str()

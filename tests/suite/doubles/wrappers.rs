@@ -1,6 +1,8 @@
 //! Every wrapper on every release.
 
-use bindsmith_tests::{Double, releases, repository, side_by_side};
+use std::collections::BTreeSet;
+
+use bindsmith_tests::{Declared, Double, Transcript, releases, repository, side_by_side};
 use serde_json::Value;
 
 use super::survey;
@@ -24,14 +26,15 @@ fn is_avoided(release: &str, function: &str) -> bool {
     }
 }
 
-/// Asserts that each release's wrappers call all its functions except `unused`. It returns the
-/// number of releases, and the results.
+/// Asserts that each release's wrappers call all its functions except `unused`, and returns the
+/// results.
 fn survey_all(
     library: &str,
+    releases: Vec<String>,
     double: fn(&str) -> Double,
     unused: &[&str],
     under_valgrind: bool,
-) -> (usize, String) {
+) -> Vec<(String, Transcript)> {
     let coverage = bindsmith(repository(), &["coverage", library, "--format", "json"]).exits(0);
     let coverage: Vec<Value> = serde_json::from_str(&coverage.out).unwrap();
     let is_skipped = |name: &str| {
@@ -39,7 +42,7 @@ fn survey_all(
     };
 
     let mut runs = Vec::new();
-    for release in releases(library) {
+    for release in releases {
         let double = double(&release);
         let mut unreached = double.functions();
         let transcript = survey(&double.build(), "", under_valgrind);
@@ -51,43 +54,68 @@ fn survey_all(
         assert_eq!(*transcript.result("release"), release);
         runs.push((release, transcript));
     }
-    (runs.len(), side_by_side(&runs))
+    runs
 }
 
-fn survey_rocm_smi(under_valgrind: bool) {
+fn survey_rocm_smi(releases: Vec<String>, under_valgrind: bool) -> Vec<(String, Transcript)> {
     let unused = [SUPERSEDED, UNUSED].concat();
-    let (releases, results) = survey_all("rocm_smi", Double::rocm_smi, &unused, under_valgrind);
-    assert_eq!(releases, 11);
-    insta::allow_duplicates! { insta::assert_snapshot!("every_release", results); }
+    survey_all("rocm_smi", releases, Double::rocm_smi, &unused, under_valgrind)
 }
 
-fn survey_amd_smi(under_valgrind: bool) {
+fn survey_amd_smi(releases: Vec<String>, under_valgrind: bool) -> Vec<(String, Transcript)> {
     let unused = ["amdsmi_status_code_to_string"];
-    let (releases, results) = survey_all("amdsmi", Double::amdsmi, &unused, under_valgrind);
-    assert_eq!(releases, 15);
-    insta::allow_duplicates! { insta::assert_snapshot!("every_amd_smi", results); }
+    survey_all("amdsmi", releases, Double::amdsmi, &unused, under_valgrind)
+}
+
+/// A few releases that between them have every signature of every function.
+///
+/// The signature decides which pointers C gets, and those are what valgrind checks. Fields are read
+/// from slices, so a wrong layout is a wrong value, which the runs without valgrind show.
+fn releases_with_every_signature(library: &str) -> Vec<String> {
+    let signatures = |release: String| {
+        let functions = Declared::new(library, &release).model.functions.into_iter();
+        let signatures = functions.map(|(name, function)| {
+            let params: Vec<_> = function.params.iter().map(|param| &param.ty).collect();
+            format!("{name} {params:?} {:?}", function.returns)
+        });
+        (release, signatures.collect::<BTreeSet<_>>())
+    };
+    let mut uncovered: Vec<_> = releases(library).into_iter().map(signatures).collect();
+    let mut chosen = Vec::new();
+    while let Some((release, covered)) = uncovered.iter().max_by_key(|(_, set)| set.len()).cloned()
+    {
+        uncovered.iter_mut().for_each(|(_, set)| set.retain(|it| !covered.contains(it)));
+        uncovered.retain(|(_, set)| !set.is_empty());
+        chosen.push(release);
+    }
+    println!("releases {chosen:?}");
+    chosen
 }
 
 #[test]
 fn every_wrapper_of_rocm_smi_runs_on_every_release() {
-    survey_rocm_smi(false);
+    let runs = survey_rocm_smi(releases("rocm_smi"), false);
+    assert_eq!(runs.len(), 11);
+    insta::assert_snapshot!("every_release", side_by_side(&runs));
 }
 
 #[test]
 fn every_wrapper_of_amd_smi_runs_on_every_release() {
-    survey_amd_smi(false);
+    let runs = survey_amd_smi(releases("amdsmi"), false);
+    assert_eq!(runs.len(), 15);
+    insta::assert_snapshot!("every_amd_smi", side_by_side(&runs));
 }
 
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
 fn every_wrapper_of_rocm_smi_is_clean_under_valgrind() {
-    survey_rocm_smi(true);
+    assert!(survey_rocm_smi(releases_with_every_signature("rocm_smi"), true).len() > 1);
 }
 
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
 fn every_wrapper_of_amd_smi_is_clean_under_valgrind() {
-    survey_amd_smi(true);
+    assert!(survey_amd_smi(releases_with_every_signature("amdsmi"), true).len() > 1);
 }
 
 #[test]
