@@ -5,9 +5,14 @@
 static __thread char line[512];
 static __thread const char *separator;
 
+/* The variable may name several, with spaces between them. */
 bool double_behaviour(const char *behaviour) {
-    const char *wanted = getenv("DOUBLE_BEHAVIOUR");
-    return wanted && !strcmp(wanted, behaviour);
+    for (const char *wanted = getenv("DOUBLE_BEHAVIOUR"); wanted && *wanted;) {
+        size_t length = strcspn(wanted, " ");
+        if (length == strlen(behaviour) && !strncmp(wanted, behaviour, length)) return true;
+        wanted += length + (wanted[length] == ' ');
+    }
+    return false;
 }
 
 void double_require(bool holds, const char *expectation) {

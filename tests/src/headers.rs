@@ -1,7 +1,9 @@
 //! The project's headers, as the generator's model, and how C spells what is in them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use bindsmith::model::{Header, Type, Width};
 
@@ -10,6 +12,18 @@ use crate::repository;
 /// The releases of a library that have a header, oldest first.
 pub fn releases(library: &str) -> Vec<String> {
     bindsmith::testing::releases(repository(), library).unwrap()
+}
+
+/// Many tests need the same header, so its model is kept.
+fn model(library: &str, release: &str) -> Header {
+    static KEPT: Mutex<BTreeMap<String, Header>> = Mutex::new(BTreeMap::new());
+    let key = format!("{library}/{release}");
+    let kept = KEPT.lock().unwrap().get(&key).cloned();
+    kept.unwrap_or_else(|| {
+        let model = bindsmith::testing::read_header(repository(), library, release).unwrap();
+        KEPT.lock().unwrap().insert(key, model.clone());
+        model
+    })
 }
 
 /// One release's header.
@@ -28,8 +42,7 @@ impl Declared {
     /// Reads it.
     pub fn new(library: &str, release: &str) -> Self {
         let folder = repository().join("headers").join(library).join(release);
-        let model = bindsmith::testing::read_header(repository(), library, release);
-        let (model, path) = (model.unwrap(), folder.join(format!("{library}.h")));
+        let (model, path) = (model(library, release), folder.join(format!("{library}.h")));
         let flags = Vec::from_iter((library == "amdsmi").then(|| "-DENABLE_ESMI_LIB".into()));
         Self { text: fs::read_to_string(&path).unwrap(), path, model, flags }
     }

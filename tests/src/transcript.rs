@@ -1,6 +1,6 @@
 //! What the `survey` program printed, and how runs on several releases compare.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -111,17 +111,25 @@ pub fn side_by_side(runs: &[(String, Transcript)]) -> String {
     for run in lines.iter().rev() {
         let mut next = 0;
         for SnapshotLine { key, .. } in run {
+            // Most keys follow the same key in every release.
+            if keys.get(next) == Some(&key) {
+                next += 1;
+                continue;
+            }
             next = 1 + keys.iter().position(|known| *known == key).unwrap_or_else(|| {
                 keys.insert(next, key);
                 next
             });
         }
     }
+    let texts: Vec<HashMap<_, _>> = lines
+        .iter()
+        .map(|run| run.iter().rev().map(|line| (&line.key, &line.text)).collect())
+        .collect();
     let release = |index: usize| &runs[index].0;
     let mut text = String::new();
     for key in keys {
-        let value =
-            |index: usize| lines[index].iter().find(|line| line.key == *key).map(|line| &line.text);
+        let value = |index: usize| texts[index].get(key);
         let indices: Vec<usize> = (0..runs.len()).collect();
         for run in indices.chunk_by(|a, b| value(*a) == value(*b)) {
             let (first, last) = (release(run[0]), release(run[run.len() - 1]));

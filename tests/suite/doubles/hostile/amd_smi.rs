@@ -5,7 +5,7 @@ use std::process::Command;
 use bindsmith_tests::{Double, Transcript, releases, run};
 use serde_json::{Value, json};
 
-use super::{errors, length};
+use super::{COMBINED, assert_clean_under_valgrind, errors, length};
 use crate::doubles::survey;
 
 const CLOCKS: &str = "gpu.clock_levels(ClockType::Mem)";
@@ -115,12 +115,11 @@ fn bad_sizes(plain: &Transcript, survey: impl Fn(&str) -> Transcript) {
     }
 }
 
-fn all_behaviours(release: &str, under_valgrind: bool) {
+fn all_behaviours(release: &str) {
     println!("release {release}");
     let double = Double::amdsmi(release).build();
-    let (plain, survey) = (survey(&double, "plain", false), |behaviour: &str| {
-        survey(&double, behaviour, under_valgrind)
-    });
+    let survey = |behaviour: &str| survey(&double, behaviour, false);
+    let plain = survey("plain");
     bad_values(&plain, survey);
     bad_strings(&plain, survey);
     bad_sizes(&plain, survey);
@@ -128,14 +127,17 @@ fn all_behaviours(release: &str, under_valgrind: bool) {
 
 #[test]
 fn every_hostile_release_gets_errors_or_clamped_values() {
-    releases("amdsmi").iter().for_each(|release| all_behaviours(release, false));
+    releases("amdsmi").iter().for_each(|release| all_behaviours(release));
 }
 
 /// The newest has every shape, and all releases share the code that reads them.
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
 fn the_newest_hostile_release_is_clean_under_valgrind() {
-    all_behaviours("10.1", true);
+    let double = Double::amdsmi("10.1").build();
+    for behaviours in COMBINED.into_iter().chain(["endless"]) {
+        assert_clean_under_valgrind(&double, behaviours);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use bindsmith_tests::{Built, Double, Transcript, run};
 use serde_json::{Value, json};
 
-use super::{errors, length};
+use super::{COMBINED, assert_clean_under_valgrind, errors, length};
 use crate::doubles::survey;
 use crate::{EXAMPLE, LIBRARY_VARIABLE};
 
@@ -78,24 +78,23 @@ fn bad_exports(under_valgrind: bool) {
     }
 }
 
-fn all_behaviours(under_valgrind: bool) {
+#[test]
+fn a_hostile_library_gets_errors_or_clamped_values() {
     let double = Double::rocm_smi("7.0").build();
-    let survey = |behaviour: &str| survey(&double, behaviour, under_valgrind);
+    let survey = |behaviour: &str| survey(&double, behaviour, false);
     bad_values(survey);
     bad_strings(survey);
     bad_sizes(survey);
-    bad_exports(under_valgrind);
+    bad_exports(false);
 }
 
-#[test]
-fn a_hostile_library_gets_errors_or_clamped_values() {
-    all_behaviours(false);
-}
-
+/// `endless` is left out, since it repeats the same calls 100,000 times.
 #[test]
 #[ignore = "needs valgrind: run `cargo xtask test`"]
 fn a_hostile_library_is_clean_under_valgrind() {
-    all_behaviours(true);
+    let double = Double::rocm_smi("7.0").build();
+    COMBINED.iter().for_each(|behaviours| assert_clean_under_valgrind(&double, behaviours));
+    bad_exports(true);
 }
 
 #[test]
