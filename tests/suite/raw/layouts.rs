@@ -27,9 +27,11 @@ fn assert_complete(header: &Declared) {
             .collect()
     };
     let is_code = |line: &&str| line.starts_with("#define") || !line.starts_with(['#', '/']);
-    let code: Vec<_> = header.text.lines().filter(is_code).collect();
-    let c = "C __int128 bool char const define double enum extern float int int32_t int64_t long size_t \
-             __attribute__ aligned packed __stdcall int8_t int16_t short \
+    // The words in a string are no names.
+    let lines = header.text.lines().filter(is_code);
+    let code: Vec<_> = lines.flat_map(|line| line.split('"').step_by(2)).collect();
+    let c = "__int128 bool char const define double enum extern float int int32_t int64_t long size_t \
+             __attribute__ aligned packed __stdcall int8_t int16_t short static \
              struct typedef uint16_t uint32_t uint64_t uint8_t uintptr_t union unsigned void";
     let mut unknown =
         &(&words(&code.join("\n")) - &words(&format!("{:?}", header.model))) - &words(c);
