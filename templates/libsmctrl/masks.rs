@@ -2,7 +2,7 @@ use std::ffi::c_void;
 
 use bindsmith_runtime::safe::error;
 
-use super::driver::{CudaVersion, Generation};
+use super::driver::{CudaVersion, Generation, Gpu, are_cuda_symbols_global};
 use crate::signatures::Function;
 use crate::{Error, ErrorKind, Smctrl, TpcSet, calls};
 
@@ -11,11 +11,14 @@ const NEXT: &str = "libsmctrl_set_next_mask";
 const STREAM: &str = "libsmctrl_set_stream_mask";
 
 impl Smctrl {
-    /// Confines every kernel of this process to `tpcs`, which must be among the first 64.
+    /// Confines every kernel of this process to `tpcs`. It initialises CUDA.
     ///
-    /// A stream's mask and the next launch's mask override it. For launches on Hopper, libsmctrl
-    /// from December 2024 on also disables TPCs 64 to 127 once any global or next mask has been
-    /// set.
+    /// A stream's mask and the next launch's mask override it.
+    ///
+    /// The mask has only the first 64 TPCs. On a larger GPU below capability 9.0 the others stay in
+    /// use, so a set that lacks any of them is `ErrorKind::NotSupported`. For launches on Hopper,
+    /// libsmctrl from December 2024 on disables TPCs 64 to 127 once any global or next mask has
+    /// been set.
     ///
     /// Releases: {libsmctrl_set_global_mask}.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
@@ -28,10 +31,10 @@ impl Smctrl {
         self.write_global_mask(self.launch_hook_mask(GLOBAL, None)?)
     }
 
-    /// Confines the next kernel that **this thread** launches to `tpcs`, which must be among the first 64.
+    /// Confines the next kernel that **this thread** launches to `tpcs`.
     ///
-    /// The library treats a set of all 64 TPCs as no mask, so the stream's or the global mask
-    /// applies.
+    /// TPCs from 64 on are treated as by [`set_global_mask`](Self::set_global_mask). The library
+    /// takes a set with all of the first 64 as no mask, so the stream's or the global mask applies.
     ///
     /// Releases: {libsmctrl_set_next_mask}.
     #[doc(alias = "libsmctrl_set_next_mask")]
@@ -46,9 +49,12 @@ impl Smctrl {
 
     /// Confines a stream's kernels to `tpcs`.
     ///
-    /// TPCs from 64 on need CUDA 12.0 and libsmctrl from November 2023. The default streams cannot
-    /// have a mask. The library ends the process on a driver that it does not know, so unless its
-    /// exports prove that it supports this driver, the call is first tried in a forked child.
+    /// Before CUDA 12.0, TPCs from 64 on stay in use, so a set that lacks any of them is
+    /// `ErrorKind::NotSupported`. So is CUDA 10 or 12 on x86-64 with libsmctrl from before November
+    /// 2023. The default streams cannot have a mask.
+    ///
+    /// The library ends the process on a driver that it does not know, so unless its exports prove
+    /// that it supports this driver, the call is first tried in a forked child.
     ///
     /// Releases: {libsmctrl_set_stream_mask}.
     ///
@@ -75,26 +81,32 @@ impl Smctrl {
     /// Checks the driver and the GPUs for a global or next mask, which work through a hook on each
     /// launch. It returns the mask to pass.
     fn launch_hook_mask(&self, function: &'static str, tpcs: Option<TpcSet>) -> Result<u64, Error> {
-        let oldest = match (self.generation(), function) {
+        let refuse = |message| Err(error(ErrorKind::NotSupported, function, message));
+        let (generation, driver) = (self.generation(), self.driver(function)?);
+        let oldest = match (generation, function) {
             (Generation::Of2025, _) => CudaVersion::new(6, 5),
             (Generation::November2023, GLOBAL) => CudaVersion::new(10, 2),
             _ => CudaVersion::new(11, 0),
         };
-        let (driver, counts) = (self.driver(function)?, self.tpc_counts());
         if driver < oldest {
-            let message =
-                format!("this libsmctrl needs {oldest} for it, and the driver is {driver}");
-            return Err(error(ErrorKind::NotSupported, function, message));
+            return refuse(format!(
+                "this libsmctrl needs {oldest} for it, and the driver is {driver}"
+            ));
         }
-        // The hook would end the process at a launch on a GPU that is too old.
-        if let Some(too_old) = counts
-            .iter()
-            .filter_map(|count| count.as_ref().err())
-            .find(|error| error.is_not_supported())
+        if generation == Generation::November2023
+            && driver == CudaVersion::new(10, 2)
+            && !are_cuda_symbols_global()
         {
-            return Err(too_old.clone());
+            return refuse(format!("under {driver}, link to libcuda or load it with RTLD_GLOBAL"));
         }
-        Ok(disable_mask(function, tpcs, 64, &counts)? as u64)
+        let gpus = self.gpus(function)?;
+        // The hook would end the process at a launch on a GPU that is too old.
+        if let Some(device) = gpus.iter().position(|gpu| gpu.capability < (3, 5)) {
+            return refuse(format!("the compute capability of CUDA device {device} is below 3.5"));
+        }
+        // From 9.0 on, a library that can mask at all disables the TPCs that the mask lacks.
+        let unmasked = beyond_64(gpus.iter().filter(|gpu| gpu.capability < (9, 0)))?;
+        Ok(disable_mask(function, tpcs, 64, unmasked, &gpus)? as u64)
     }
 
     /// # Safety
@@ -111,8 +123,12 @@ impl Smctrl {
         }
         let (driver, is_wide) = (self.driver(STREAM)?, self.generation() > Generation::March2023);
         self.check_stream_support(STREAM, driver)?;
-        let width = if is_wide && driver >= CudaVersion::new(12, 0) { 128 } else { 64 };
-        let mask = disable_mask(STREAM, tpcs, width, &self.tpc_counts())?;
+        let gpus = self.gpus(STREAM)?;
+        let mask = if is_wide && driver >= CudaVersion::new(12, 0) {
+            disable_mask(STREAM, tpcs, 128, TpcSet::EMPTY, &gpus)?
+        } else {
+            disable_mask(STREAM, tpcs, 64, beyond_64(gpus.iter())?, &gpus)?
+        };
         if !is_wide {
             // SAFETY: the caller guarantees a valid stream, and the library knows this driver.
             return unsafe {
@@ -126,24 +142,38 @@ impl Smctrl {
     }
 }
 
+/// The TPCs of these GPUs for which a mask of 64 bits has no room.
+fn beyond_64<'a>(gpus: impl Iterator<Item = &'a Gpu>) -> Result<TpcSet, Error> {
+    let most = gpus.map(|gpu| gpu.tpcs).max().unwrap_or(0);
+    TpcSet::range(64..most.min(TpcSet::CAPACITY))
+}
+
 /// Converts a set to the library's mask, in which a set bit disables a TPC and zero means no mask.
+/// The mask has `width` TPCs, and those of `unmasked` stay in use whatever it says.
 fn disable_mask(
     function: &'static str,
     tpcs: Option<TpcSet>,
     width: u32,
-    counts: &[Result<u32, Error>],
+    unmasked: TpcSet,
+    gpus: &[Gpu],
 ) -> Result<u128, Error> {
     let refuse = |message| Err(error(ErrorKind::InvalidArgument, function, message));
     let Some(tpcs) = tpcs else { return Ok(0) };
-    let (Some(first), Some(last)) = (tpcs.iter().next(), tpcs.iter().next_back()) else {
+    let Some(first) = tpcs.iter().next() else {
         return refuse("the set is empty, so no kernel could run".into());
     };
-    match counts.iter().flatten().max() {
+    // A set with only unmasked TPCs would give a mask that disables all that it has.
+    let last = (tpcs - unmasked).iter().next_back().unwrap_or(first);
+    match gpus.iter().map(|gpu| gpu.tpcs).max() {
         _ if last >= width => {
             refuse(format!("TPC {last} does not fit: this mask has {width} TPCs"))
         }
-        Some(most) if first >= *most => {
+        Some(most) if first >= most => {
             refuse(format!("no GPU here has a TPC of {tpcs}: the most is {most}"))
+        }
+        _ if !(unmasked - tpcs).is_empty() => {
+            let message = format!("this mask cannot disable TPCs {unmasked}: add them to the set");
+            Err(error(ErrorKind::NotSupported, function, message))
         }
         _ => Ok(!tpcs.0),
     }

@@ -123,6 +123,8 @@ impl Smctrl {
 
     /// Counts a GPU's TPCs by asking CUDA, which it initialises. It needs no kernel module of its own.
     ///
+    /// For a GPU of capability 9.0 or above, the library prints a warning at each call.
+    ///
     /// Releases: {libsmctrl_get_tpc_info_cuda}.
     #[doc(alias = "libsmctrl_get_tpc_info_cuda")]
     pub fn tpc_count_cuda(&self, device: CudaDevice) -> Result<u32, Error> {

@@ -1,7 +1,9 @@
 /* libsmctrl as it was measured. With DECEMBER_2024, the 2023.11 header gives that generation, which
- * has the same exports. A mask that is set is left where a test can read it. */
+ * has the same exports. With FORK, the 2023.3 header gives a fork that also accepts CUDA 12.2.
+ * A mask that is set is left where a test can read it. */
 #include "release.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 
 #if RELEASE == 20233
@@ -14,7 +16,13 @@
 #define GENERATION 3
 #endif
 
+#ifndef FORK
+#define FORK 0
+#endif
+
 extern int cuda_double_version, cuda_double_devices[4];
+int cuDeviceGetAttribute(int *value, int attribute, int device);
+uint32_t *cuda_double_mask_place(void *stream, int version);
 
 uint64_t smctrl_double_global;
 static __thread uint64_t next_mask;
@@ -36,6 +44,8 @@ static void hook(int oldest_driver) {
 
 void libsmctrl_set_global_mask(uint64_t mask) {
     hook((int[]){11000, 10020, 6050, 6050}[GENERATION]);
+    if (GENERATION == 1 && cuda_double_version == 10020)
+        double_require(dlsym(dlopen(NULL, RTLD_LAZY), "cudbgReportDriverApiErrorFlags"), "a libcuda with global symbols");
     smctrl_double_global = mask;
 }
 
@@ -46,12 +56,17 @@ void libsmctrl_set_next_mask(uint64_t mask) {
 
 static void write_stream_mask(void *stream, __uint128_t mask) {
     int major = cuda_double_version / 1000, minor = cuda_double_version % 1000 / 10;
-    int newest_minor = major == 8 ? 0 : major <= 10 ? 2 : major == 11 ? 8 : (int[]){1, 2, 6, 8}[GENERATION];
+    int newest_minor = major == 8 ? 0 : major <= 10 ? 2 : major == 11 ? 8 : (int[]){1 + FORK, 2, 6, 8}[GENERATION];
     double_require((uintptr_t)stream > 2, "no default stream");
     double_require(!getenv("MASK_OFF") && major != 8, "no write at a wrong offset");
     bool is_known = major >= 8 && major <= 12 && minor <= newest_minor;
     exit_unless(is_known || GENERATION == 0);
-    if (is_known) memcpy(*(char **)stream + 256, &mask, GENERATION > 0 && major >= 12 ? 16 : 8);
+    if (!is_known) return;
+    /* The first generation has the place of 12.0 for 12.2, Jetson's for 10.x, and only the old layout. */
+    uint32_t *words = cuda_double_mask_place(stream, GENERATION == 0 && major == 12 ? 12000 : cuda_double_version);
+    if (GENERATION == 0 && major == 10) words += 2;
+    if (GENERATION == 0 || major < 12) words[0] = mask >> 32, words[1] = mask;
+    else words[0] = 1, memcpy(words + 1, &mask, sizeof mask);
 }
 
 void libsmctrl_set_stream_mask(void *stream, uint64_t mask) {
@@ -103,10 +118,12 @@ int libsmctrl_get_tpc_info(uint32_t *tpcs, int device) {
     return error;
 }
 
-/* 108 SMs below capability 9, and 132 from there on. */
 int libsmctrl_get_tpc_info_cuda(uint32_t *tpcs, int device) {
-    if (device < 0 || device > 3 || !cuda_double_devices[device]) return EIO;
-    if (cuda_double_devices[device] < 35) return ENOTSUP;
-    *tpcs = cuda_double_devices[device] < 90 ? 54 : 66;
+    int sms;
+    if (cuDeviceGetAttribute(&sms, 16, device)) return EIO;
+    int capability = cuda_double_devices[device];
+    if (capability < 35) return ENOTSUP;
+    if (capability >= 90) fputs("libsmctrl: WARNING about Hopper\n", stderr);
+    *tpcs = capability >= 70 || capability == 60 ? sms / 2 : sms;
     return 0;
 }

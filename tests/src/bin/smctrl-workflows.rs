@@ -1,14 +1,14 @@
 //! `smctrl-workflows GENERATION` uses `smctrl` as a program would, and asserts what its double gets.
 //!
-//! The double ends the process wherever the real library does.
+//! The double ends the process wherever the real library does. Streams come from the CUDA double,
+//! which also reads their masks, so nothing here depends on where a library writes them.
 
 use std::env;
 use std::ffi::c_void;
 use std::fmt::Debug;
 
+use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 use smctrl::{CudaDevice, Error, ErrorKind, NvdebugDevice, Smctrl, TpcSet};
-
-const GENERATIONS: [&str; 4] = ["2023.3", "2023.11", "2024.12", "2025.0"];
 
 /// Gives access to the variables of the double, and of the CUDA double that it links to.
 struct Double(libloading::Library);
@@ -33,6 +33,33 @@ impl Double {
         self.set("smctrl_double_gpcs", padded);
     }
 
+    /// Up to three GPUs by their compute capabilities, each with this many SMs.
+    fn gpus(&self, capabilities: &[i32], sms: i32) {
+        let padded: [i32; 4] =
+            std::array::from_fn(|gpu| capabilities.get(gpu).copied().unwrap_or(0));
+        self.set("cuda_double_devices", padded);
+        self.set("cuda_double_sms", sms);
+    }
+
+    /// Sets or clears the mask of a new stream, and gives the TPCs that the driver then disables.
+    fn stream_mask(&self, smctrl: &Smctrl, tpcs: Option<TpcSet>) -> Result<u128, Error> {
+        type Create = unsafe extern "C" fn(*mut *mut c_void, i32) -> i32;
+        type Read = unsafe extern "C" fn(*mut c_void) -> u128;
+        let mut stream = std::ptr::null_mut();
+        // SAFETY: these are the functions' types, and no other thread has the new stream.
+        unsafe {
+            assert_eq!(self.0.get::<Create>(b"cuStreamCreate").unwrap()(&raw mut stream, 0), 0);
+            match tpcs {
+                Some(tpcs) => smctrl.set_stream_mask(stream, tpcs)?,
+                None => {
+                    smctrl.set_stream_mask(stream, TpcSet::range(0..4)?)?;
+                    smctrl.clear_stream_mask(stream)?;
+                }
+            }
+            Ok(self.0.get::<Read>(b"cuda_double_stream_mask").unwrap()(stream))
+        }
+    }
+
     /// The global mask, and this thread's next.
     fn masks(&self) -> (u64, u64) {
         // SAFETY: these are their types.
@@ -51,14 +78,20 @@ fn assert_fails<T: Debug>(outcome: Result<T, Error>, kind: ErrorKind, text: &str
 }
 
 fn main() -> Result<(), Error> {
-    let generation =
-        GENERATIONS.iter().position(|name| *name == env::args().nth(1).unwrap()).unwrap();
+    let generation = match &*env::args().nth(1).unwrap() {
+        "2023.3" | "fork" => 0,
+        "2023.11" => 1,
+        "2024.12" => 2,
+        "2025.0" => 3,
+        other => panic!("{other} is no generation"),
+    };
     let smctrl = Smctrl::init()?;
     let file = env::var_os("BINDSMITH_LIBSMCTRL_LIBRARY").unwrap();
     // SAFETY: it is loaded already.
     let double = Double(unsafe { libloading::Library::new(file) }.unwrap());
     queries(&smctrl, &double, generation)?;
     launch_masks(&smctrl, &double, generation)?;
+    large_gpus(&smctrl, &double, generation)?;
     stream_masks(&smctrl, &double, generation)
 }
 
@@ -109,38 +142,94 @@ fn launch_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
     smctrl.clear_global_mask().and(smctrl.clear_next_mask())?;
     assert_eq!(double.masks(), (0, 0));
 
-    for (major, minor, works) in [(6, 0, [false; 2]), (10, 2, [generation > 0, generation == 3])] {
+    let works = |major, minor| {
         double.driver(major, minor);
-        assert_eq!([smctrl.set_global_mask(low).is_ok(), smctrl.set_next_mask(low).is_ok()], works);
+        let outcomes =
+            [smctrl.set_global_mask(low), smctrl.clear_global_mask(), smctrl.set_next_mask(low)];
+        outcomes.map(|outcome| outcome.map_err(|error| assert!(error.is_not_supported())).is_ok())
+    };
+    assert_eq!(works(6, 0), [false; 3]);
+    assert_eq!(works(10, 2), [generation == 3; 3]);
+    if matches!(generation, 1 | 2) {
+        assert_fails(smctrl.set_global_mask(low), ErrorKind::NotSupported, "RTLD_GLOBAL");
     }
-    double.driver(12, 0);
-    double.set("cuda_double_devices", [80, 30, 0, 0]);
+    // SAFETY: it is loaded already.
+    let _cuda = unsafe { Library::open(Some("libcuda.so.1"), RTLD_NOW | RTLD_GLOBAL) }.unwrap();
+    assert_eq!(works(10, 2), [generation > 0, generation > 0, generation == 3]);
+    assert_eq!(works(10, 1), [generation == 3; 3]);
+    assert_eq!(works(11, 0), [true; 3]);
+
+    double.gpus(&[80, 30], 108);
     assert_fails(smctrl.set_global_mask(low), ErrorKind::NotSupported, "below 3.5");
-    double.set("cuda_double_devices", [90, 0, 0, 0]);
+    double.gpus(&[], 108);
+    assert_fails(smctrl.set_global_mask(low), ErrorKind::NoDriver, "cuInit");
+    // The crate counts TPCs by itself, and must agree with the library.
+    for capability in [35, 52, 60, 61, 70, 89, 90] {
+        double.gpus(&[capability], 20);
+        let count = smctrl.tpc_count_cuda(CudaDevice(0))?;
+        smctrl.set_next_mask(TpcSet::new([count - 1])?)?;
+        let beyond = smctrl.set_next_mask(TpcSet::new([count])?);
+        assert_fails(beyond, ErrorKind::InvalidArgument, "no GPU here");
+    }
+    Ok(())
+}
+
+/// A mask of 64 bits cannot disable the TPCs from 64 on.
+fn large_gpus(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(), Error> {
+    let (low, rest) = (TpcSet::range(0..8)?, TpcSet::range(64..71)?);
+    double.driver(11, 8);
+    double.gpus(&[89], 142);
+    let setters: [&dyn Fn(TpcSet) -> Result<u64, Error>; 3] = [
+        &|tpcs| smctrl.set_global_mask(tpcs).map(|()| double.masks().0),
+        &|tpcs| smctrl.set_next_mask(tpcs).map(|()| double.masks().1),
+        &|tpcs| double.stream_mask(smctrl, Some(tpcs)).map(|mask| mask as u64),
+    ];
+    for set in setters {
+        assert_fails(set(low), ErrorKind::NotSupported, "TPCs 64-70");
+        assert_fails(set(low | TpcSet::range(64..70)?), ErrorKind::NotSupported, "TPCs 64-70");
+        assert_fails(set(rest), ErrorKind::InvalidArgument, "does not fit");
+        assert_eq!(set(low | rest)?, !0xff);
+    }
+    smctrl.clear_global_mask().and(smctrl.clear_next_mask())?;
+    assert_eq!(double.masks(), (0, 0));
+    if generation > 0 {
+        double.driver(12, 0);
+        assert_eq!(double.stream_mask(smctrl, Some(low))?, !0xff);
+    }
+
+    // On Hopper, a hook that works at all disables them by itself.
+    double.gpus(&[90; 3], 132);
+    smctrl.set_global_mask(low).and(smctrl.set_next_mask(low))?;
+    assert_eq!(double.masks(), (!0xff, !0xff));
+    assert_fails(
+        smctrl.set_global_mask(TpcSet::range(0..66)?),
+        ErrorKind::InvalidArgument,
+        "does not fit",
+    );
+    double.driver(11, 8);
+    assert_fails(double.stream_mask(smctrl, Some(low)), ErrorKind::NotSupported, "TPCs 64-65");
     Ok(())
 }
 
 fn stream_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(), Error> {
-    // What the library left in a new stream, at the double's offset.
-    let written = |tpcs: Option<TpcSet>| {
-        let mut memory = [7_u128; 17];
-        let mut pointer = memory.as_mut_ptr();
-        let stream = (&raw mut pointer).cast::<c_void>();
-        let outcome = match tpcs {
-            // SAFETY: to the double this is a stream.
-            Some(tpcs) => unsafe { smctrl.set_stream_mask(stream, tpcs) },
-            // SAFETY: as above.
-            None => unsafe { smctrl.clear_stream_mask(stream) },
-        };
-        outcome.map(|()| memory[16])
-    };
+    let written = |tpcs| double.stream_mask(smctrl, tpcs);
     let (low, high) = (TpcSet::range(0..4)?, TpcSet::range(62..66)?);
-    assert_eq!((written(Some(low))? as u64, written(None)?), (!0xf, 0));
-    match written(Some(high)) {
-        outcome if generation == 0 => {
-            _ = assert_fails(outcome, ErrorKind::InvalidArgument, "does not fit")
+    double.gpus(&[80], 108);
+    for (major, minor) in
+        [(9, 0), (9, 2), (10, 0), (10, 2), (11, 0), (11, 8), (12, 0), (12, 1), (12, 2)]
+    {
+        double.driver(major, minor);
+        if generation == 0 && matches!(major, 10 | 12) {
+            assert_fails(written(Some(low)), ErrorKind::NotSupported, "build a newer one");
+        } else {
+            let all = if major < 12 { u64::MAX.into() } else { u128::MAX };
+            assert_eq!((written(Some(low))?, written(None)?), (all & !0xf, 0), "{major}.{minor}");
         }
-        outcome => assert_eq!(outcome?, !(0xf << 62)),
+    }
+    if generation > 0 {
+        double.gpus(&[90], 132);
+        assert_eq!(written(Some(high))?, !(0xf << 62));
+        double.gpus(&[80], 108);
     }
     for default in 0..3 {
         // SAFETY: it is a default stream.
@@ -157,8 +246,10 @@ fn stream_masks(smctrl: &Smctrl, double: &Double, generation: usize) -> Result<(
         double.driver(major, minor);
         assert_fails(written(Some(low)), ErrorKind::NotSupported, &format!("CUDA {major}.{minor}"));
     }
-    double.driver(12, newest);
-    assert_eq!(written(Some(low))? as u64, !0xf);
+    if generation > 0 {
+        double.driver(12, newest);
+        assert_eq!(written(Some(low))?, !0xf);
+    }
     // SAFETY: there is no other thread.
     unsafe { env::set_var("MASK_OFF", "8") };
     assert_fails(written(Some(low)), ErrorKind::NotSupported, "MASK_OFF");

@@ -11,13 +11,16 @@ const EXAMPLE: &str = env!("CARGO_BIN_EXE_smctrl-split");
 const VARIABLE: &str = "BINDSMITH_LIBSMCTRL_LIBRARY";
 
 fn on_each_generation(program: fn(&'static str) -> Command) {
-    for generation in ["2023.3", "2023.11", "2024.12", "2025.0"] {
+    for generation in ["2023.3", "fork", "2023.11", "2024.12", "2025.0"] {
         let double = match generation {
+            "fork" => Double::new("libsmctrl", "2023.3").defining("FORK"),
             "2024.12" => Double::new("libsmctrl", "2023.11").defining("DECEMBER_2024"),
             _ => Double::new("libsmctrl", generation),
         };
         let double = double.build();
-        run(program(WORKFLOWS).arg(generation).env(VARIABLE, &double.file)).exits(0);
+        let ran = run(program(WORKFLOWS).arg(generation).env(VARIABLE, &double.file)).exits(0);
+        // The program counts a Hopper's TPCs once, and its masks must add no warning to that one.
+        assert_eq!(ran.err, "libsmctrl: WARNING about Hopper\n", "{generation}");
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Smctrl};
 impl Smctrl {
     /// Fails unless the library can mask this driver's streams. Its setters write into the driver's
     /// memory, at an offset that they know only for some versions. On any other version they end
-    /// the process, or in the first generation do nothing.
+    /// the process, or in the first generation do nothing or write to the wrong place.
     pub(super) fn check_stream_support(
         &self,
         function: &'static str,
@@ -20,15 +20,23 @@ impl Smctrl {
                 "MASK_OFF is set, which makes the library write at a guessed offset".into(),
             );
         }
-        let newest = match self.generation() {
-            Generation::March2023 => CudaVersion::new(12, 1),
-            Generation::November2023 => CudaVersion::new(12, 2),
-            Generation::Of2025 => CudaVersion::new(12, 8),
+        let is_listed = |newest| {
+            let exists = matches!((driver.major, driver.minor), (9 | 10, 0..=2) | (11 | 12, 0..=8));
+            cfg!(target_arch = "x86_64") && exists && driver <= newest
         };
-        let exists = matches!((driver.major, driver.minor), (9 | 10, 0..=2) | (11 | 12, 0..=8));
-        let is_listed = cfg!(target_arch = "x86_64") && exists && driver <= newest;
         // The library accepts CUDA 8.0 but wrongly uses the offset of 9.0, so 8.0 gets no trial.
-        if is_listed || driver >= CudaVersion::new(9, 0) && trial::is_accepted(self) {
+        let passes_trial = || driver >= CudaVersion::new(9, 0) && trial::is_accepted(self);
+        let is_supported = match self.generation() {
+            // It has Jetson's offset for CUDA 10 and the old layout for 12. A trial would show only
+            // that it writes, and not that it writes to the right place.
+            Generation::March2023 if cfg!(target_arch = "aarch64") => {
+                driver == CudaVersion::new(10, 2)
+            }
+            Generation::March2023 => is_listed(CudaVersion::new(11, 8)) && driver.major != 10,
+            Generation::November2023 => is_listed(CudaVersion::new(12, 2)) || passes_trial(),
+            Generation::Of2025 => is_listed(CudaVersion::new(12, 8)) || passes_trial(),
+        };
+        if is_supported {
             return Ok(());
         }
         refuse(format!("this libsmctrl cannot mask the streams of {driver}: build a newer one"))
@@ -84,6 +92,8 @@ mod trial {
             let child = fork();
             if child == 0 {
                 alarm(TIMEOUT_SECONDS);
+                // The library flushes C's standard output as it exits, which would print it twice.
+                close(1);
                 close(2);
                 atexit(exit_child);
                 let _ = calls::libsmctrl_set_stream_mask(&call, (&raw mut stream).cast(), u64::MAX);
