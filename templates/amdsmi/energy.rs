@@ -1,8 +1,1 @@
-use crate::Energy;
-
-impl Energy {
-    /// The total in joules.
-    pub fn joules(&self) -> f64 {
-        self.count as f64 * f64::from(self.resolution) / 1e6
-    }
-}
+../amd-shared/energy.rs

@@ -9,9 +9,9 @@ use amd_smi_sys::releases::{V6_3, V7_0, V7_9};
 use crate::{Error, Release};
 
 const COUNT: &[Place] = &[at(since(V6_3), 0, Kind::U32)];
-const HANDLES: &[Place] = &[
-    at(between(V6_3, V7_0), 8, Kind::U64).array(32),
-    at(since(V7_9), 8, Kind::U64).array(256),
+const GPUS: &[Place] = &[
+    at(between(V6_3, V7_0), 8, Kind::U64).array(32).missing(0).handle(),
+    at(since(V7_9), 8, Kind::U64).array(256).missing(0).handle(),
 ];
 
 impl Decode for crate::Neighbours {
@@ -20,7 +20,7 @@ impl Decode for crate::Neighbours {
         let record = value.record(release)?;
         Ok(Self {
             count: record.field("count", COUNT).required()?,
-            handles: record.field("processor_list", HANDLES).required()?,
+            gpus: record.field("processor_list", GPUS).required()?,
         })
     }
 }

@@ -14,6 +14,7 @@ mod fixed_point;
 mod folders;
 mod graphics_version;
 mod identity_corrections;
+mod instruction_set;
 mod kind_checks;
 mod link_corrections;
 mod memory_corrections;
@@ -28,7 +29,7 @@ mod version;
 pub use self::{
     counter::*, cpu_answers::*, cpu_discovery::*, cpu_readings::*, energy::*,
     error_records::*, events::*, fabric::*, fixed_point::*, folders::*,
-    graphics_version::*, identity_corrections::*, kind_checks::*, link_corrections::*,
-    memory_corrections::*, neighbors::*, partition_corrections::*, sensor_corrections::*,
-    start::*, table_corrections::*, version::*,
+    graphics_version::*, identity_corrections::*, instruction_set::*, kind_checks::*,
+    link_corrections::*, memory_corrections::*, neighbors::*, partition_corrections::*,
+    sensor_corrections::*, start::*, table_corrections::*, version::*,
 };

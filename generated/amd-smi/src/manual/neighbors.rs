@@ -10,16 +10,11 @@ impl Processor {
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_link_topology_nearest")]
     pub fn neighbors(&self, link: LinkType) -> Result<Vec<Self>, Error> {
-        let Neighbours { count, mut handles } = self.neighbour_handles(link)?;
-        handles.truncate(count as usize);
-        if handles.len() < count as usize || handles.contains(&0) {
-            let message =
-                format!("the library counts {count} neighbours, and does not list them all");
-            return Err(error(ErrorKind::InvalidData, "amdsmi_get_link_topology_nearest", message));
-        }
-        Ok(handles
-            .into_iter()
-            .map(|handle| Self { session: self.session.clone(), handle })
-            .collect())
+        let Neighbours { count, gpus } = self.neighbour_handles(link)?;
+        let listed = gpus.get(..count as usize).and_then(|gpus| gpus.iter().cloned().collect());
+        listed.ok_or_else(|| {
+            let message = format!("the library counts {count} neighbours, and lists fewer");
+            error(ErrorKind::InvalidData, "amdsmi_get_link_topology_nearest", message)
+        })
     }
 }

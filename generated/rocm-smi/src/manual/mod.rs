@@ -8,11 +8,12 @@ mod energy;
 mod events;
 mod folders;
 mod graphics_version;
+mod instruction_set;
 mod pci_address;
 mod support;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
     activity::*, counter::*, energy::*, events::*, folders::*, graphics_version::*,
-    pci_address::*, support::*,
+    instruction_set::*, pci_address::*, support::*,
 };

@@ -1,0 +1,17 @@
+use bindsmith_runtime::safe::error;
+
+use crate::{Device, Error, ErrorKind, GraphicsVersion};
+
+impl Device {
+    /// Reads which instruction set the device has.
+    ///
+    /// Releases: {rsmi_dev_target_graphics_version_get}.
+    #[doc(alias = "rsmi_dev_target_graphics_version_get")]
+    pub fn graphics_version(&self) -> Result<GraphicsVersion, Error> {
+        let number = self.encoded_graphics_version()?;
+        u32::try_from(number).ok().and_then(GraphicsVersion::from_number).ok_or_else(|| {
+            let message = format!("the library gave {number}, which is no graphics version");
+            error(ErrorKind::InvalidData, "rsmi_dev_target_graphics_version_get", message)
+        })
+    }
+}
