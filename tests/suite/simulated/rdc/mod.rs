@@ -130,7 +130,7 @@ fn the_safe_api_avoids_the_hazards_that_have_no_row() {
     hazard("live_smi", "7.0", &double, |command| _ = command.envs(variables())).exits(0);
     for (release, is_shut_down) in [("6.2", false), ("7.0", true)] {
         let ran = hazard("amd_smi_after_rdc", release, &self::double(release), |command| {
-            _ = command.envs(variables())
+            _ = command.envs(variables()).env("DOUBLE_TRACE", "1")
         });
         assert_eq!(ran.exits(0).says("amdsmi_init").out.contains("amdsmi_shut_down"), is_shut_down);
     }
