@@ -3,6 +3,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use rocm_rdc::{DiagnosticLevel, ErrorKind, Mode, Rdc, TestCase, Verdict, sys};
 
+use crate::orders::is_double;
 use crate::{Outcome, assert_fails, assert_refused, embedded, is_release, is_since, remote};
 
 const SHORT: DiagnosticLevel = DiagnosticLevel::Short;
@@ -28,12 +29,13 @@ pub fn tests_run_or_are_refused() -> Outcome {
     assert_eq!(lines.len(), expected);
     // Its number differs between 6.1 and 6.2.
     let parameters = group.run_test(TestCase::GpuParameters, "", |_| ())?;
-    assert_eq!(
-        (parameters.test_case, parameters.verdict),
-        (TestCase::GpuParameters, Verdict::Pass)
-    );
-    let rows = parameters.gpus.iter().map(|row| (row.gpu, &*row.detail.message));
-    assert_eq!(Vec::from_iter(rows), [(1, "at 33 degrees"), (0, "at 45 degrees")]);
+    let (gpus, messages): (Vec<_>, Vec<_>) =
+        parameters.gpus.iter().map(|row| (row.gpu, &row.detail.message)).unzip();
+    assert_eq!((parameters.test_case, gpus), (TestCase::GpuParameters, vec![1, 0]));
+    if is_double() {
+        assert_eq!(parameters.verdict, Verdict::Pass);
+        assert_eq!(messages, ["at 33 degrees", "at 45 degrees"]);
+    }
     assert_eq!(results[2], parameters);
     assert_eq!(Rdc::init()?.verdict_label(Verdict::Skip)?, "Skip");
     assert_fails(group.run_test(TestCase::SysMemCheck, "", |_| ()), ErrorKind::NotSupported, "");

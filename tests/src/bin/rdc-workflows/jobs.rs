@@ -2,6 +2,7 @@ use std::time::{Duration, SystemTime};
 
 use rocm_rdc::{ErrorKind, Statistics};
 
+use crate::orders::is_double;
 use crate::{MILLISECOND, Outcome, assert_fails, embedded, is_since, remote};
 
 pub fn range(statistics: &Option<Statistics>) -> Option<(u64, u64, u64)> {
@@ -20,9 +21,10 @@ pub fn statistics_are_by_gpu_number() -> Outcome {
     assert_eq!(range(&usage.power_watts), Some((24, 24, 24)));
     assert!(Some(before) <= usage.start_time && usage.start_time <= usage.end_time);
     assert_eq!(usage.energy_joules.is_some(), is_since("6.4"));
-    let processes =
-        statistics.processes.map(|processes| (processes[0].name.clone(), processes[0].stop_time));
-    assert_eq!(processes, is_since("7.0").then(|| ("trainer".into(), None)));
+    assert_eq!(statistics.processes.is_some(), is_since("7.0"));
+    if let Some(processes) = statistics.processes.filter(|_| is_double()) {
+        assert_eq!((&*processes[0].name, processes[0].stop_time), ("trainer", None));
+    }
 
     let both = rdc.create_gpu_group("both", &[0, 1])?.start_job("both", Duration::ZERO)?;
     rdc.update()?;

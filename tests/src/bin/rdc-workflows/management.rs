@@ -7,6 +7,7 @@ use std::{fs, panic};
 use rocm_rdc::units::{Microwatts, Millicelsius};
 use rocm_rdc::*;
 
+use crate::orders::is_double;
 use crate::{MINUTE, Outcome, assert_fails, embedded, is_since, remote};
 
 pub const CAP: Setting = Setting::PowerLimit(Microwatts::new(250_000_000));
@@ -60,8 +61,11 @@ pub fn topology_and_partitions_are_read() -> Outcome {
     let link = &topology.links[1];
     assert_eq!((link.weight, link.min_bandwidth), (Some(50), None));
     assert_eq!((topology.numa_node, link.kind), (Some(0), Some(LinkType::Pcie)));
-    assert_eq!((links.len(), links[0].states.len()), (2, 16));
-    assert_eq!(rdc.smi_version()?, "27.1.0");
+    assert_eq!(links.len(), 2);
+    if !is_double() {
+        return rdc.smi_version().map(drop);
+    }
+    assert_eq!((links[0].states.len(), &*rdc.smi_version()?), (16, "27.1.0"));
     if !is_since("7.0") {
         assert!(rdc.resource_share(1, Resource::Xcc).is_err());
         return Ok(());

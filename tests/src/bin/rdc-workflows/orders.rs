@@ -9,6 +9,11 @@ use crate::eventually;
 /// Names a program that takes `stop`, `start`, `hang` or `resume`, to try a real daemon.
 const DAEMON_CONTROL: &str = "RDC_DAEMON_CONTROL";
 
+/// Whether the library is a double, whose processes, links and messages are invented.
+pub fn is_double() -> bool {
+    env::var_os(DAEMON_CONTROL).is_none()
+}
+
 /// Gives the double one of the orders in `orders.c`. The library must have a session.
 pub fn order(order: &str) {
     if let Some(program) = env::var_os(DAEMON_CONTROL) {
@@ -25,7 +30,7 @@ pub fn order(order: &str) {
     }
 }
 
-/// Restarts the daemon, with no call by `rdc` meanwhile. A real connection takes a while to return.
+/// Restarts the daemon unnoticed, and waits until it answers.
 pub fn restart_daemon() {
     order("stop");
     order("start");
