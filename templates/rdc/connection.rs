@@ -18,6 +18,8 @@ const SLOWEST_REFUSAL: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(super) struct Connection {
     epoch: AtomicU64,
+    /// The daemon is known to have restarted at some time after this.
+    restart_after: Mutex<Option<Instant>>,
     /// The threads of the calls that ran past the time limit.
     overdue: Mutex<Vec<JoinHandle<()>>>,
     pub(super) has_had_callback: AtomicBool,
@@ -74,7 +76,13 @@ impl Rdc {
     }
 
     fn has_listener(&self, address: &str) -> bool {
-        let address = address.to_owned();
+        // The library also takes gRPC's forms, such as `dns:///host:port`.
+        let schemes = ["dns:///", "dns:", "ipv4:", "ipv6:"];
+        let address = schemes
+            .iter()
+            .find_map(|scheme| address.strip_prefix(scheme))
+            .unwrap_or(address)
+            .to_owned();
         let knock = move || {
             let mut all = address.to_socket_addrs().into_iter().flatten();
             Ok(all.any(|one| TcpStream::connect_timeout(&one, SLOWEST_REFUSAL).is_ok()))
@@ -88,9 +96,13 @@ impl Connection {
         self.epoch.load(Ordering::SeqCst)
     }
 
-    /// Makes all that the session has made or found so far stale.
-    pub(super) fn start_new_epoch(&self) {
-        self.epoch.fetch_add(1, Ordering::SeqCst);
+    pub(super) fn note_restart_after(&self, time: Instant) {
+        let mut latest = lock(&self.restart_after);
+        *latest = latest.max(Some(time));
+    }
+
+    pub(super) fn has_restarted_since(&self, time: Instant) -> bool {
+        Some(time) <= *lock(&self.restart_after)
     }
 
     pub(super) fn call<T: Send + 'static>(
@@ -107,7 +119,8 @@ impl Connection {
                     || self.within(limit, move || own.direct_gpus()).is_err()
             };
             if error.kind() == ErrorKind::Connection && is_gone() {
-                self.start_new_epoch();
+                // All that the session has made or found so far is stale now.
+                self.epoch.fetch_add(1, Ordering::SeqCst);
             }
         })
     }

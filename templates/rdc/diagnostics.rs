@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bindsmith_runtime::safe::error;
 
-use super::engine::unless_exiting;
+use super::exit::unless_exiting;
 use crate::{DiagnosticLevel, Error, ErrorKind, GpuGroup, TestCase, TestResult, sys};
 
 impl GpuGroup {

@@ -35,6 +35,15 @@ pub(super) struct SessionState {
 }
 
 impl SessionState {
+    /// For a number that now means another group.
+    pub(super) fn forget_group(&mut self, kind: GroupKind, id: u32) {
+        self.is_daemon_old = None;
+        if kind == GroupKind::Gpus {
+            self.settings.remove(&id);
+            self.jobs.retain(|_, job| job.group != id);
+        }
+    }
+
     pub(super) fn move_on_to(&mut self, epoch: u64) {
         if self.epoch != epoch {
             let Self { seen, mut outdated, is_diagnosing, .. } = std::mem::take(self);

@@ -53,16 +53,25 @@ impl GpuGroup {
                 Ok(())
             }
             Err(error) if error.kind() == ErrorKind::Vendor => {
-                let mut earlier =
-                    self.settings().unwrap_or_default().into_iter().filter(is_replaced);
+                let own = self.settings().unwrap_or_default();
                 let undone = self.undo(setting).and_then(|refusing| {
-                    earlier.try_for_each(|earlier| self.uncorrected_set(earlier)).and(Ok(refusing))
+                    let mut earlier =
+                        self.settings_of_neighbours()?.into_iter().chain([(self.clone(), own)]);
+                    earlier.try_for_each(|(group, settings)| {
+                        settings
+                            .into_iter()
+                            .filter(is_replaced)
+                            .try_for_each(|earlier| group.uncorrected_set(earlier))
+                    })?;
+                    Ok(refusing)
                 });
+                let others =
+                    "those before it are back at this session's settings, or their defaults";
                 let message = match undone {
                     Ok(Some(gpu)) => {
-                        format!("GPU {gpu} refuses the setting, and no other keeps it")
+                        format!("GPU {gpu} refuses the setting, and {others}")
                     }
-                    Ok(None) => "a GPU refuses the setting, and no other keeps it".into(),
+                    Ok(None) => "the setting is refused".into(),
                     Err(_) => {
                         "a GPU refuses the setting, and those before it in the group may keep it"
                             .into()
@@ -72,6 +81,19 @@ impl GpuGroup {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// What this session has set on the other groups that share a GPU with this one.
+    fn settings_of_neighbours(&self) -> Result<Vec<(Self, Vec<Setting>)>, Error> {
+        let (own, mut found) = (self.info()?.gpus, Vec::new());
+        let records = self.0.rdc.state().settings.clone();
+        for group in self.0.rdc.gpu_groups()?.into_iter().filter(|group| group != self) {
+            let Some(record) = records.get(&group.id()) else { continue };
+            if group.info()?.gpus.iter().any(|gpu| own.contains(gpu)) {
+                found.push((group, record.settings.clone()));
+            }
+        }
+        Ok(found)
     }
 
     /// The library writes to one member after another, stops at a failure and records nothing. So it

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Instant;
 
 use bindsmith_runtime::safe::{failure, lock};
 
@@ -31,6 +32,7 @@ pub(super) struct SharedGroup {
     kind: GroupKind,
     origin: Origin,
     epoch: u64,
+    adopted: Instant,
     is_owned: AtomicBool,
     known: Mutex<Known>,
     /// The slot of a GPU group's policy callback.
@@ -46,11 +48,20 @@ pub(super) struct Identity {
     pub(super) fields: Vec<Field>,
 }
 
-#[derive(Debug, Default)]
+impl Identity {
+    /// Whether `earlier` can have become this. Any client can add members, and none can remove one.
+    pub(super) fn covers(&self, earlier: &Self) -> bool {
+        self.name == earlier.name
+            && earlier.gpus.iter().all(|gpu| self.gpus.contains(gpu))
+            && earlier.fields.iter().all(|field| self.fields.contains(field))
+    }
+}
+
+#[derive(Debug)]
 struct Known {
     identity: Option<Identity>,
-    /// The calls that are adding a member, during which only the name is certain.
-    additions: usize,
+    /// When the number last meant this group.
+    confirmed: Instant,
     /// Why the group can no longer be used.
     end: Option<ErrorKind>,
 }
@@ -59,12 +70,14 @@ impl SharedGroup {
     /// The state of a group whose number the library has just given.
     pub(super) fn adopt(rdc: &RdcSession, kind: GroupKind, id: u32, origin: Origin) -> Arc<Self> {
         let earlier = rdc.state().groups.get(&(kind, id)).and_then(Weak::upgrade);
-        match (earlier, &rdc.0.connection) {
-            (Some(same), _) if origin == Origin::Listed && !same.is_stale() => return same,
+        match earlier {
+            Some(same) if origin == Origin::Listed && !same.is_stale() => return same,
             // Only a daemon that has restarted gives one number twice.
-            (Some(same), Some(connection)) if [origin, same.origin] == [Origin::Created; 2] => {
-                connection.start_new_epoch()
+            Some(same) if [origin, same.origin] == [Origin::Created; 2] => {
+                same.note_restart(&mut lock(&same.known));
+                rdc.state().forget_group(kind, id);
             }
+            Some(same) if same.is_stale() => rdc.state().forget_group(kind, id),
             _ => {}
         }
         let group = Self::new(rdc, kind, id, origin);
@@ -79,8 +92,9 @@ impl SharedGroup {
 
     pub(super) fn new(rdc: &RdcSession, kind: GroupKind, id: u32, origin: Origin) -> Arc<Self> {
         let (is_owned, epoch) = ((origin == Origin::Created).into(), rdc.epoch());
-        let (rdc, (known, callback)) = (rdc.clone(), Default::default());
-        Arc::new(Self { rdc, id, kind, origin, epoch, is_owned, known, callback })
+        let (rdc, adopted, callback) = (rdc.clone(), Instant::now(), Mutex::default());
+        let known = Mutex::new(Known { identity: None, confirmed: adopted, end: None });
+        Arc::new(Self { rdc, id, kind, origin, epoch, adopted, is_owned, known, callback })
     }
 
     /// What the group was when it was last seen. Only a daemon's groups have this.
@@ -109,20 +123,21 @@ impl SharedGroup {
     /// Fails unless the number still means this group.
     pub(super) fn check(&self) -> Result<(), Error> {
         let mut known = lock(&self.known);
-        if self.epoch != self.rdc.epoch() {
+        let connection = self.rdc.0.connection.as_ref();
+        let has_restarted =
+            connection.is_some_and(|connection| connection.has_restarted_since(self.adopted));
+        if has_restarted || self.epoch != self.rdc.epoch() {
             known.end.get_or_insert(ErrorKind::Stale);
         }
-        let must_ask = known.end.is_none() && self.origin != Origin::Borrowed;
         // A restart can pass unseen, since the connection comes back by itself.
-        if let Some(connection) = self.rdc.0.connection.as_ref().filter(|_| must_ask) {
-            match (none_if_not_found(self.read_identity())?, &known.identity) {
-                (Some(actual), None) => known.identity = Some(actual),
-                (Some(actual), Some(own)) if actual.name != own.name => {
-                    connection.start_new_epoch();
-                    known.end = Some(ErrorKind::Stale);
+        if connection.is_some() && known.end.is_none() && self.origin != Origin::Borrowed {
+            let asked = Instant::now();
+            match none_if_not_found(self.read_identity())? {
+                Some(actual) if known.identity.iter().all(|own| actual.covers(own)) => {
+                    (known.identity, known.confirmed) = (Some(actual), asked)
                 }
-                (Some(actual), Some(own)) if actual == *own || known.additions > 0 => {}
-                _ => known.end = Some(ErrorKind::Stale),
+                Some(_) => self.note_restart(&mut known),
+                None => known.end = Some(ErrorKind::Stale),
             }
         }
         match known.end {
@@ -132,7 +147,7 @@ impl SharedGroup {
             }
             Some(kind) => Err(failure(
                 kind,
-                "the daemon was lost or restarted, or another client has changed the group",
+                "the daemon was lost or restarted, or another client has destroyed the group",
             )),
         }
     }
@@ -142,18 +157,19 @@ impl SharedGroup {
             .is_err_and(|error| [ErrorKind::Stale, ErrorKind::Connection].contains(&error.kind()))
     }
 
-    pub(super) fn begin_addition(&self) -> Result<(), Error> {
-        let checked = self.check();
-        lock(&self.known).additions += 1;
-        checked
+    /// Another group has this one's number. What is newer than this group may be the new daemon's.
+    fn note_restart(&self, known: &mut Known) {
+        known.end.get_or_insert(ErrorKind::Stale);
+        self.rdc
+            .0
+            .connection
+            .iter()
+            .for_each(|connection| connection.note_restart_after(known.confirmed));
     }
 
-    pub(super) fn end_addition(&self, is_added: bool, add: impl FnOnce(&mut Identity)) {
-        let mut known = lock(&self.known);
-        known.additions -= 1;
-        if let Some(identity) = known.identity.as_mut().filter(|_| is_added) {
-            add(identity);
-        }
+    /// Records a new member, so that a group which is set up again has it too.
+    pub(super) fn note_addition(&self) {
+        let _ = self.check();
     }
 
     pub(super) fn detach(&self) {

@@ -175,9 +175,10 @@ impl SharedGroup {
     pub(super) fn end_callback(&self) {
         let Some(slot) = lock(&self.callback).take() else { return };
         *lock(&SLOTS[slot]) = None;
-        // A stale number may be another client's now, whose callback would end too.
-        if !self.is_stale() || self.read_identity().is_err() {
-            let group = GpuGroup(Self::new(&self.rdc, GroupKind::Gpus, self.id, Origin::Borrowed));
+        let group = GpuGroup(Self::new(&self.rdc, GroupKind::Gpus, self.id, Origin::Borrowed));
+        // Only this call ends the library's thread. But a stale number may be another client's now,
+        // whose violations would no longer be reported.
+        if !self.is_stale() || group.policies().unwrap_or_default().is_empty() {
             let _registering = lock(&REGISTERING);
             // If this fails, the callback is still harmless.
             let _ = group.unregister();

@@ -77,7 +77,8 @@ impl GpuGroup {
     }
 
     /// Like [`watch`](Self::watch), in place of any watch that these two groups have, such as one
-    /// that a killed client left. `latest` gives none of that watch's samples.
+    /// that a killed client left. `latest` gives none of that watch's samples, and the first new one
+    /// can take up to one `period`.
     pub fn ensure_watch(
         &self,
         fields: &FieldGroup,
@@ -90,18 +91,25 @@ impl GpuGroup {
 
     fn take_over(&self, fields: &FieldGroup, sampling: Sampling) -> Result<Watch, Error> {
         if none_if_not_found(self.unwatch(fields))?.is_some() {
-            self.0.rdc.outdate_samples(&self.info()?.gpus, &fields.info()?.fields);
+            self.outdate_samples(fields)?;
         }
         self.start_sampling(fields, sampling)
     }
 
+    fn outdate_samples(&self, fields: &FieldGroup) -> Result<(), Error> {
+        self.0.rdc.outdate_samples(&self.info()?.gpus, &fields.info()?.fields);
+        Ok(())
+    }
+
     fn start_sampling(&self, fields: &FieldGroup, sampling: Sampling) -> Result<Watch, Error> {
         self.check_partner(fields)?;
-        if fields.info().is_ok_and(|info| info.fields.contains(&Field::GpuPageRetried)) {
+        let members = fields.info().map(|info| info.fields).unwrap_or_default();
+        if members.contains(&Field::GpuPageRetried) {
             self.0.rdc.check_retired_pages("rdc_field_watch")?;
         }
         let Sampling { microseconds, keep_seconds, keep_samples } = sampling;
         self.start_watch(fields, microseconds, keep_seconds, keep_samples)?;
+        self.0.rdc.precede_exit_handlers_of(members.into_iter().map(Some));
         let owner = Owner::new();
         self.0.rdc.state().watches.insert((self.id(), fields.id()), owner);
         Ok(Watch { gpus: self.clone(), fields: fields.clone(), sampling, owner: Some(owner) })
@@ -130,19 +138,24 @@ impl Watch {
     /// In place of a stale group it takes one that has the same name and members, which it does not
     /// own, or else it creates one. While the daemon is away it fails, and can be called again.
     pub fn renew(&mut self) -> Result<bool, Error> {
+        // A restart that this check finds makes the other group stale too.
+        let _ = self.fields.0.check();
         let (gpus, fields) = (self.gpus.revived()?, self.fields.revived()?);
         let is_same = Arc::ptr_eq(&gpus.0, &self.gpus.0) && Arc::ptr_eq(&fields.0, &self.fields.0);
         *self = match is_same {
             false => gpus.take_over(&fields, self.sampling)?,
             true => match gpus.start_sampling(&fields, self.sampling) {
                 Err(error) if error.kind() == ErrorKind::Conflict => return Ok(false),
-                outcome => outcome?,
+                outcome => {
+                    outcome.and_then(|watch| gpus.outdate_samples(&fields).and(Ok(watch)))?
+                }
             },
         };
         Ok(true)
     }
 
-    /// Whether either of its groups is stale, or their daemon is away. This asks the daemon.
+    /// Whether either of its groups is stale, or their daemon is away. One that only hangs is not
+    /// away. This asks the daemon.
     pub fn is_stale(&self) -> bool {
         self.gpus.0.is_stale() || self.fields.0.is_stale()
     }

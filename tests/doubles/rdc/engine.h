@@ -109,6 +109,7 @@ struct engine *double_lock(struct handle *handle);
 void double_unlock(struct engine **engine);
 uint64_t double_now(void);
 void double_restart_daemon(void);
+void double_at_exit(void);
 
 uint32_t double_gpu_count(void);
 bool double_read_file(uint32_t gpu, const char *name, char *text, size_t size);

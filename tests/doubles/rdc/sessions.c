@@ -94,7 +94,7 @@ void double_restart_daemon(void) {
 }
 
 /* The real one shuts AMD SMI down under the sampling threads. */
-static void at_exit(void) { GOES_WRONG_UNLESS(!automatic_engines); }
+void double_at_exit(void) { GOES_WRONG_UNLESS(!automatic_engines); }
 
 __attribute__((destructor)) static void stop_daemon(void) {
     if (the_daemon) stop_engine(the_daemon);
@@ -123,7 +123,7 @@ rdc_status_t rdc_start_embedded(rdc_operation_mode_t mode, rdc_handle_t *out) {
     bool has_driver = !access("/sys/module/amdgpu", F_OK) && !access("/sys/class/kfd", F_OK);
     DIES_UNLESS(has_driver);
     static bool has_exit_handler;
-    if (!has_exit_handler) has_exit_handler = !atexit(at_exit);
+    if (!has_exit_handler) has_exit_handler = !atexit(double_at_exit);
     bool is_auto = mode == RDC_OPERATION_MODE_AUTO;
     /* The AMD SMI of 6.2 has one buffer for all readings. */
     GOES_WRONG_UNLESS(RELEASE != 62 || !(automatic_engines || (is_auto && live_handles[0])));

@@ -41,6 +41,9 @@ static void take(struct engine *engine, struct series *series, uint64_t period) 
     /* So the first sample is due one period after 1970. */
     if (double_now() - series->sampled < period) return;
     series->sampled = double_now();
+    /* AMD SMI builds objects at a field's first reading, and the exit destroys them. */
+    static _Atomic bool was_read[4096];
+    if (series->field < 4096 && !was_read[series->field]) was_read[series->field] = !atexit(double_at_exit);
     bool is_late = (series->field == 400 || series->field == 401) && series->attempts++ == 0;
     if (is_late || !double_measure(series->gpu, series->field, &sample)) return;
     series->samples = realloc(series->samples, (series->count + 1) * sizeof sample);

@@ -18,7 +18,9 @@ fn it_says_what_exports_cannot_settle() {
         .says("matches rdc 5.0, 5.5, 6.1, 6.2\n")
         .says("whether it is 5.5 or 6.1, and no probe does either")
         .says("whether it is 6.1 or 6.2, but get_field_id_from_name does")
-        .says("Exported, and not declared:\n  rdc_double_obey\n  rdc_double_security\n  rdc_secret\n");
+        .says(
+            "Exported, and not declared:\n  rdc_double_obey\n  rdc_double_security\n  rdc_secret\n",
+        );
     let between =
         Double::new("rdc", "6.2").with_undeclared(["rdc_device_get_component_version"]).build();
     verify(&between.file)

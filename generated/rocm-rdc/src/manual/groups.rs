@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Field, RdcSession};
 /// A group that was created here is destroyed once it, its clones, its watches and its jobs have
 /// all been dropped. A group that was only looked up is left as it is.
 ///
-/// Once its daemon has been lost or has restarted, or another client has changed or destroyed it, it
+/// Once its daemon has been lost or has restarted, or another client has destroyed it, it
 /// is stale: each call fails with `ErrorKind::Stale`, and dropping it touches nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "rdc_gpu_group_t")]
@@ -154,6 +154,10 @@ fn lost_identity(group: &SharedGroup) -> Result<Option<Identity>, Error> {
     }
 }
 
+fn is_alike(group: &SharedGroup, lost: &Identity) -> bool {
+    group.identity().is_some_and(|own| own.covers(lost) && lost.covers(&own))
+}
+
 impl GpuGroup {
     pub(crate) fn through<T: Send + 'static>(
         &self,
@@ -167,16 +171,12 @@ impl GpuGroup {
     pub(super) fn revived(&self) -> Result<Self, Error> {
         let Some(lost) = lost_identity(&self.0)? else { return Ok(self.clone()) };
         let mut all = self.0.rdc.gpu_groups()?.into_iter();
-        let same = all.find(|other| other.0.identity().as_ref() == Some(&lost));
+        let same = all.find(|other| is_alike(&other.0, &lost));
         same.map_or_else(|| self.0.rdc.create_gpu_group(&lost.name, &lost.gpus), Ok)
     }
 
-    pub(crate) fn before_adding(&self, _: u32) -> Result<(), Error> {
-        self.0.begin_addition()
-    }
-
     pub(crate) fn after_adding(&self, gpu: u32, outcome: Result<(), Error>) -> Result<(), Error> {
-        self.0.end_addition(outcome.is_ok(), |identity| identity.gpus.push(gpu));
+        self.0.note_addition();
         // The library's status does not say which of a machine's GPUs it cannot use.
         outcome.map_err(|error| match error.status() {
             Some(_) => explained(error.clone(), error.kind(), format!("GPU {gpu} cannot be added")),
@@ -208,20 +208,12 @@ impl FieldGroup {
     pub(super) fn revived(&self) -> Result<Self, Error> {
         let Some(lost) = lost_identity(&self.0)? else { return Ok(self.clone()) };
         let mut all = self.0.rdc.field_groups()?.into_iter();
-        let same = all.find(|other| other.0.identity().as_ref() == Some(&lost));
+        let same = all.find(|other| is_alike(&other.0, &lost));
         same.map_or_else(|| self.0.rdc.create_field_group(&lost.name, &lost.fields), Ok)
     }
 
-    pub(crate) fn before_adding(&self, _: Field) -> Result<(), Error> {
-        self.0.begin_addition()
-    }
-
-    pub(crate) fn after_adding(
-        &self,
-        field: Field,
-        outcome: Result<(), Error>,
-    ) -> Result<(), Error> {
-        self.0.end_addition(outcome.is_ok(), |identity| identity.fields.push(field));
+    pub(crate) fn after_adding(&self, _: Field, outcome: Result<(), Error>) -> Result<(), Error> {
+        self.0.note_addition();
         outcome
     }
 }

@@ -23,7 +23,7 @@ pub struct Job {
 
 /// What a session remembers about one job.
 pub(super) struct JobRecord {
-    group: u32,
+    pub(super) group: u32,
     /// The GPUs that the job samples. It is empty once the job has stopped.
     busy_gpus: Vec<u32>,
     owner: Option<Owner>,
@@ -46,7 +46,7 @@ impl GpuGroup {
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
         let rdc = &self.0.rdc;
-        self.register_job(id, true, || {
+        let job = self.register_job(id, true, || {
             let started = match self.begin_job(id, microseconds(period)) {
                 Ok(()) => Ok(true),
                 // The job has started, and only its last step failed: to listen for processes.
@@ -60,7 +60,9 @@ impl GpuGroup {
             let checked =
                 started.and_then(|sees_processes| self.job_members().and(Ok(sees_processes)));
             checked.inspect_err(|_| _ = rdc.uncorrected_remove_job(id))
-        })
+        })?;
+        rdc.precede_exit_handlers_of([None]);
+        Ok(job)
     }
 
     /// Takes over a job that was started on this group and detached, perhaps by another process.

@@ -5,6 +5,7 @@
 mod connection;
 mod diagnostics;
 mod engine;
+mod exit;
 mod field;
 mod groups;
 mod history;
@@ -24,7 +25,8 @@ mod watch;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
-    connection::*, diagnostics::*, engine::*, field::*, groups::*, history::*, job::*,
-    job_statistics::*, partition::*, policy::*, samples::*, security::*, session::*,
-    session_state::*, settings::*, shared_group::*, topology::*, violations::*, watch::*,
+    connection::*, diagnostics::*, engine::*, exit::*, field::*, groups::*, history::*,
+    job::*, job_statistics::*, partition::*, policy::*, samples::*, security::*,
+    session::*, session_state::*, settings::*, shared_group::*, topology::*,
+    violations::*, watch::*,
 };

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use bindsmith_runtime::safe::{Access, lock};
 
 use super::connection::Connection;
-use super::engine;
+use super::exit;
 use super::session_state::SessionState;
 use crate::{Error, Rdc, Release};
 
@@ -59,7 +59,7 @@ impl RdcSession {
     ) -> Result<T, Error> {
         match &self.0.connection {
             Some(connection) => connection.call(self, call),
-            None => engine::unless_exiting(|| call(self)),
+            None => exit::unless_exiting(|| call(self)),
         }
     }
 

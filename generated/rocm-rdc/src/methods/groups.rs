@@ -25,7 +25,6 @@ impl FieldGroup {
 
     #[inline]
     pub(crate) fn uncorrected_add(&self, field: Field) -> Result<(), Error> {
-        self.before_adding(field)?;
         self.through(move |self_| self_.direct_add(field))
     }
 
@@ -87,7 +86,6 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn uncorrected_add(&self, gpu: u32) -> Result<(), Error> {
-        self.before_adding(gpu)?;
         self.through(move |self_| self_.direct_add(gpu))
     }
 

@@ -129,8 +129,8 @@ impl GpuGroup {
     }
 
     /// Puts a setting in force on the group's GPUs, until the group is destroyed or its
-    /// embedded session ends. If one GPU refuses it, the others go back to the group's earlier
-    /// setting, or else to their defaults.
+    /// embedded session ends. If one GPU refuses it, the others go back to what this session
+    /// had set for them, or else to their defaults.
     ///
     /// Releases: dev-2025-01-24 and later.
     #[doc(alias = "rdc_config_set")]

@@ -44,6 +44,8 @@ pub fn values_from_before_a_restart_touch_nothing() -> Outcome {
             (theirs.gpus().id(), theirs.fields().id()),
             (stale.gpus().id(), stale.fields().id())
         );
+        eventually(|| old.gpus().is_ok());
+        let fresh = old.create_gpu_group("fresh", &[0])?;
         eventually(|| stale.gpus().info().is_err_and(|error| error.kind() == ErrorKind::Stale));
         assert!(stale.is_stale() && !theirs.is_stale());
         assert_fails(stale.gpus().add(0), ErrorKind::Stale, "restarted");
@@ -57,6 +59,7 @@ pub fn values_from_before_a_restart_touch_nothing() -> Outcome {
         );
         assert_is_sampled(&other, 1);
         their_job.stop()?;
+        fresh.destroy()?;
     }
     Ok(())
 }
@@ -105,6 +108,28 @@ pub fn the_watch_of_a_killed_client_is_taken_over_or_ended() -> Outcome {
     assert_is_sampled(&rdc, 1);
     drop(fast);
     fields.destroy().and(gpus.destroy())
+}
+
+pub fn a_group_stays_itself_when_another_client_adds_to_it() -> Outcome {
+    let (rdc, other) = (remote()?, remote()?);
+    let mut watch = watch(&rdc, "grown", 1)?;
+    other.ensure_gpu_group("grown", &[1])?.group.add(0)?;
+    assert_eq!((watch.renew()?, watch.gpus().info()?.gpus), (false, vec![1, 0]));
+    drop(watch);
+    assert_eq!(rdc.gpu_groups()?, []);
+    Ok(())
+}
+
+pub fn a_watch_that_another_client_ended_gives_no_old_sample() -> Outcome {
+    let (rdc, other) = (remote()?, remote()?);
+    let fields = rdc.create_field_group("ended", &[Field::GpuUtil])?;
+    let mut watch = rdc.create_gpu_group("ended", &[0])?.watch(&fields, 60 * MINUTE, MINUTE, 10)?;
+    eventually(|| rdc.latest(0, Field::GpuUtil).is_ok());
+    let old = rdc.latest(0, Field::GpuUtil)?;
+    other.gpu_groups()?[0].unwatch(&other.field_groups()?[0])?;
+    assert!(watch.renew()?);
+    assert_ne!(rdc.latest(0, Field::GpuUtil), Ok(old));
+    Ok(())
 }
 
 pub fn a_hung_daemon_runs_into_the_time_limit() -> Outcome {

@@ -42,7 +42,8 @@ pub fn many_gpus() -> Outcome {
 }
 
 pub fn exit_with_an_automatic_engine() -> Outcome {
-    let _watch = watch(&Rdc::init()?.start_embedded(Mode::Auto)?, &[Field::GpuTemp], MILLISECOND)?;
+    let _watch =
+        watch(&Rdc::init()?.start_embedded(Mode::Auto)?, &[Field::MemoryTemp], MILLISECOND)?;
     std::thread::sleep(50 * MILLISECOND);
     std::process::exit(0)
 }

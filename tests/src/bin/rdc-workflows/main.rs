@@ -61,6 +61,8 @@ const WORKFLOWS: &[(&str, Workflow)] = workflows![
     collector::values_from_before_a_restart_touch_nothing,
     collector::one_call_sets_a_watch_up_again,
     collector::the_watch_of_a_killed_client_is_taken_over_or_ended,
+    collector::a_group_stays_itself_when_another_client_adds_to_it,
+    collector::a_watch_that_another_client_ended_gives_no_old_sample,
     collector::a_hung_daemon_runs_into_the_time_limit,
     collector::a_refusal_is_told_from_an_absent_daemon,
     collector::a_violation_watch_says_that_its_daemon_is_gone,

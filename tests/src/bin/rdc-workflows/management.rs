@@ -102,13 +102,19 @@ pub fn settings_reach_the_driver() -> Outcome {
 
 /// GPU 1 allows 243 W at most.
 pub fn a_refused_setting_stays_on_no_gpu() -> Outcome {
-    let group = embedded()?.create_gpu_group("g", &[0, 1])?;
+    let rdc = embedded()?;
+    let group = rdc.create_gpu_group("g", &[0, 1])?;
     if !is_usable(group.settings()) {
         return Ok(());
     }
     assert_fails(group.set(CAP), ErrorKind::Vendor, "GPU 1 refuses");
     assert_eq!((group.settings()?, drivers_cap()), (vec![], 300));
     let lower = Setting::PowerLimit(Microwatts::new(220_000_000));
+    let first = rdc.create_gpu_group("first", &[0])?;
+    first.set(lower)?;
+    assert_fails(group.set(CAP), ErrorKind::Vendor, "GPU 1 refuses");
+    assert_eq!((first.settings()?, drivers_cap()), (vec![lower], 220));
+    drop(first);
     group.set(lower)?;
     assert_fails(group.set(CAP), ErrorKind::Vendor, "GPU 1 refuses");
     assert_eq!((group.settings()?, drivers_cap()), (vec![lower], 220));
