@@ -1,7 +1,7 @@
 //! AMD's real libraries on a simulated machine. `docs/testing.md` describes it and its limits.
 
-#[cfg(target_os = "linux")]
 mod cpus;
+#[cfg(target_os = "linux")]
 mod faults;
 mod library;
 mod machine;
