@@ -5,30 +5,34 @@ use std::error::Error;
 use std::process::Command;
 use std::time::Duration;
 
-use rocm_rdc::{Mode, Rdc, Statistics, Usage};
+use rocm_rdc::{Job, Mode, Rdc, Statistics, Usage};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut words = env::args_os().skip(1);
     let program = words.next().ok_or("usage: job COMMAND [ARGUMENT...]")?;
 
     let rdc = Rdc::init()?.start_embedded(Mode::Auto)?;
-    let group = rdc.create_gpu_group("job", &rdc.gpus()?)?;
-    let job = group.start_job("example", Duration::from_millis(100))?;
+    // From 7.11 on, the library reports on a job's first GPU alone.
+    let start = |gpu| {
+        let name = format!("example-{gpu}");
+        rdc.create_gpu_group(&name, &[gpu])?.start_job(&name, Duration::from_millis(100))
+    };
+    let jobs = rdc.gpus()?.into_iter().map(start).collect::<Result<Vec<_>, _>>()?;
     let status = Command::new(program).args(words).status()?;
-    job.stop()?;
+    jobs.iter().try_for_each(Job::stop)?;
 
-    let statistics = job.statistics()?;
     println!("the command ended with {status}");
-    statistics.gpus.iter().for_each(|(gpu, usage)| print(&format!("GPU {gpu}"), usage));
-    print("all", &statistics.summary);
+    for job in jobs {
+        job.statistics()?.gpus.iter().for_each(|(gpu, usage)| print(*gpu, usage));
+    }
     Ok(())
 }
 
-fn print(label: &str, usage: &Usage) {
+fn print(gpu: u32, usage: &Usage) {
     let average = |statistics: &Option<Statistics>| {
         statistics.as_ref().map_or("-".into(), |values| values.average.to_string())
     };
     let (busy, power) = (average(&usage.gpu_busy_percent), average(&usage.power_watts));
     let energy = usage.energy_joules.map_or("-".into(), |joules| joules.to_string());
-    println!("{label}: {busy} % busy, {power} W, {energy} J, at most {}", usage.max_memory_used);
+    println!("GPU {gpu}: {busy} % busy, {power} W, {energy} J, at most {}", usage.max_memory_used);
 }

@@ -87,6 +87,9 @@ impl GpuGroup {
     /// A connection that has had one is never closed, and cannot have another for a group of the same
     /// number, so connect again after a restart.
     ///
+    /// Through a daemon, a race in the library can leave a watch silent from its start. Where a missed
+    /// violation matters, also watch the field.
+    ///
     /// Releases: dev-2024-12-20 and later, which includes 6.4.
     #[doc(alias = "rdc_policy_register")]
     pub fn on_violation(

@@ -143,9 +143,9 @@ fn the_safe_api_avoids_the_hazards_that_have_no_row() {
 #[test]
 #[ignore = "needs bubblewrap: run `cargo xtask test`"]
 fn the_examples_print_a_table_and_an_account() {
-    let (machine, double) = (machine(""), double("7.0"));
+    let (machine, double) = (machine(""), double("7.12"));
     let mut job = on(&machine, &double, &Command::new(env!("CARGO_BIN_EXE_rdc-job")));
-    run(job.args(["sleep", "1"])).exits(0).says("GPU 1: 12 % busy, 24 W").says("all: 42 % busy");
+    run(job.args(["sleep", "1"])).exits(0).says("GPU 1: 12 % busy, 24 W").says("GPU 0: 73 % busy");
 
     let mut monitor = on(&machine, &double, &Command::new(env!("CARGO_BIN_EXE_rdc-monitor")));
     monitor.args(["gpu_temp", "memory_temp"]).stdout(Stdio::piped());
