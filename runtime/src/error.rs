@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use crate::ErrorKind;
+
 /// Why loading a library or calling one of its functions failed.
 ///
 /// `Debug` prints the kind and the message of `Display`, since that is what a user sees when `main` returns
-/// an error.
+/// an error. With `serde` it is a struct of `kind`, `message`, `function`, `status` and `vendor_message`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -18,46 +20,9 @@ struct Details {
     vendor_message: Option<String>,
 }
 
-/// The class of an [`Error`], for a program to act on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// The shared library was not found, or could not be loaded.
-    NoLibrary,
-    /// The library is there, and its kernel driver is not.
-    NoDriver,
-    /// The loaded release lacks the function, or the enum value that was passed.
-    NotInRelease,
-    /// The device does not support the call.
-    NotSupported,
-    /// The process lacks the privilege for the call.
-    Permission,
-    /// An argument was rejected.
-    InvalidArgument,
-    /// The call was refused, because its ABI in the loaded library is different or uncertain.
-    UnknownAbi,
-    /// The library gave a value that cannot be right, or would give one since a file of the device fails.
-    InvalidData,
-    /// What was asked for does not exist, or has no value yet.
-    NotFound,
-    /// The call clashes with something that exists or is running.
-    Conflict,
-    /// A daemon could not be reached, or failed to answer.
-    Connection,
-    /// Any other status from the library; see [`Error::status`].
-    Vendor,
-    /// The call was not made, because another one kept it waiting past the session's time limit.
-    Timeout,
-    /// The device has been removed. It stays so for this library's sessions, even if it comes back.
-    DeviceLost,
-    /// The device cannot answer now, as while it is reset or asleep. A later call may work.
-    Busy,
-    /// The value is from before its daemon restarted or was lost, and may stand for something else now.
-    Stale,
-}
-
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error of a program's own, such as one for a fake to give.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
         Self(Box::new(Details {
             kind,
@@ -134,3 +99,53 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(feature = "serde")]
+mod with_serde {
+    use std::collections::BTreeSet;
+    use std::sync::Mutex;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Details, Error};
+    use crate::ErrorKind;
+    use crate::safe::lock;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Error")]
+    struct Fields {
+        kind: ErrorKind,
+        message: String,
+        function: Option<String>,
+        status: Option<i64>,
+        vendor_message: Option<String>,
+    }
+
+    impl Serialize for Error {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let Details { kind, message, function, status, vendor_message } = *self.0.clone();
+            let function = function.map(String::from);
+            Fields { kind, message, function, status, vendor_message }.serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Error {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Fields { kind, message, function, status, vendor_message } =
+                Fields::deserialize(deserializer)?;
+            let function = function.map(interned);
+            Ok(Self(Box::new(Details { kind, message, function, status, vendor_message })))
+        }
+    }
+
+    /// `Error::function` gives a `'static` name, so each distinct one is kept for ever.
+    fn interned(name: String) -> &'static str {
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let mut names = lock(&NAMES);
+        names.get(&*name).copied().unwrap_or_else(|| {
+            let name = &*name.leak();
+            names.insert(name);
+            name
+        })
+    }
+}

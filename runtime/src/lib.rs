@@ -5,6 +5,7 @@
 //! with the generator.
 
 mod error;
+mod error_kind;
 mod load;
 mod pci;
 mod release;
@@ -22,7 +23,8 @@ pub mod safe;
 #[doc(hidden)]
 pub mod table;
 
-pub use error::{Error, ErrorKind};
+pub use error::Error;
+pub use error_kind::ErrorKind;
 pub use pci::PciAddress;
 pub use release::Release;
 pub use report::Report;

@@ -1,12 +1,13 @@
 //! PCI addresses.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::safe::{Decode, Encode, Value, rejection};
 use crate::{Error, Release};
 
 /// Where a device is on the PCI bus. It displays as Linux writes it: `0000:03:00.0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PciAddress {
     /// The domain, or segment.
     pub domain: u32,
@@ -22,6 +23,29 @@ impl fmt::Display for PciAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { domain, bus, device, function } = self;
         f.pad(&format!("{domain:04x}:{bus:02x}:{device:02x}.{function:x}"))
+    }
+}
+
+/// From `0000:03:00.0`, or from `03:00.0` for domain 0, in either case.
+impl FromStr for PciAddress {
+    type Err = Error;
+
+    #[inline]
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let number = |digits: &str| {
+            // `from_str_radix` alone would take a sign.
+            u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+        };
+        let below = |digits, end| u8::try_from(number(digits).filter(|number| *number < end)?).ok();
+        let parse = || {
+            let (rest, function) = text.split_once('.')?;
+            let (rest, device) = rest.rsplit_once(':')?;
+            let (domain, bus) = rest.split_once(':').unwrap_or(("0", rest));
+            let (bus, device, function) =
+                (below(bus, 256)?, below(device, 32)?, below(function, 8)?);
+            Some(Self { domain: number(domain)?, bus, device, function })
+        };
+        parse().ok_or_else(|| rejection(format!("{text:?} is no PCI address such as 0000:03:00.0")))
     }
 }
 
@@ -50,5 +74,34 @@ impl Encode for PciAddress {
 impl serde::Serialize for PciAddress {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for PciAddress {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn an_address_parses_as_linux_and_lspci_write_it() {
+        let address = PciAddress { domain: 0x10000, bus: 0xc3, device: 0x1f, function: 7 };
+        assert_eq!(address.to_string().parse(), Ok(address));
+        assert_eq!("C3:1F.7".parse(), Ok(PciAddress { domain: 0, ..address }));
+        for text in
+            ["", "03:00", "03:20.0", "03:00.8", "100:00.0", "+3:00.0", "0:0:03:00.0", "03:00.0 "]
+        {
+            assert_eq!(
+                text.parse::<PciAddress>().unwrap_err().kind(),
+                ErrorKind::InvalidArgument,
+                "{text}"
+            );
+        }
     }
 }

@@ -9,14 +9,17 @@ use crate::{Error, ErrorKind, Shim, detect, load, table};
 /// Where a library was looked for, which file was loaded, which release it is and on what evidence,
 /// and which calls are unavailable and why.
 ///
-/// Its `Display` text is meant for people, and the wording may change.
+/// Its `Display` text is meant for people, and the wording may change. With `serde` it is a
+/// struct of `library` and `lines`, each of which has a `label` and a `text`.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Report {
     library: &'static str,
     lines: Vec<Line>,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 struct Line {
     label: &'static str,
     text: String,

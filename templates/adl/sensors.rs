@@ -6,8 +6,8 @@ use crate::units::{Hertz, Microwatts, Millicelsius, Millivolts, Percent, Rpm};
 
 /// One reading of an adapter's sensors. A sensor that is absent, or has an impossible value, is
 /// `None`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "ADLPMLogDataOutput")]
 pub struct Sensors {

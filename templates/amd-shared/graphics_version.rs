@@ -1,8 +1,8 @@
 use std::fmt;
 
 /// The instruction set of a GPU. It displays as compilers name it: `gfx90a`, `gfx1100`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GraphicsVersion {
     /// The 9 of `gfx90a`.

@@ -17,14 +17,28 @@ const PAGE_RECORDS: usize = 256;
 const MAX_PAGES: usize = 64;
 
 /// A hardware error, as a Common Platform Error Record of the UEFI specification.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ErrorRecord {
     severity: Severity,
     bytes: Vec<u8>,
+    /// The library follows the offsets in a record unchecked, so it gets back only its own.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    is_from_library: bool,
+}
+
+impl PartialEq for ErrorRecord {
+    fn eq(&self, other: &Self) -> bool {
+        (self.severity, &self.bytes) == (other.severity, &other.bytes)
+    }
 }
 
 impl ErrorRecord {
+    /// A record for a test. `bytes` starts with its header.
+    pub fn new(severity: Severity, bytes: Vec<u8>) -> Self {
+        Self { severity, bytes, is_from_library: false }
+    }
+
     /// How severe the error is.
     pub fn severity(&self) -> Severity {
         self.severity
@@ -95,7 +109,7 @@ fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
     let (whole, severity) = whole
         .zip(word(offset_of!(Header, error_severity)))
         .ok_or_else(|| error(ErrorKind::InvalidData, NAME, "a record lies outside its buffer"))?;
-    Ok(ErrorRecord { severity: call.decode(severity)?, bytes: whole.into() })
+    Ok(ErrorRecord { severity: call.decode(severity)?, bytes: whole.into(), is_from_library: true })
 }
 
 impl AmdSmi {
@@ -104,6 +118,10 @@ impl AmdSmi {
     /// Releases: {amdsmi_get_afids_from_cper}.
     #[doc(alias = "amdsmi_get_afids_from_cper")]
     pub fn fault_ids(&self, record: &ErrorRecord) -> Result<Vec<u64>, Error> {
+        if !record.is_from_library {
+            let message = "the library can parse only a record that it has read itself";
+            return Err(error(ErrorKind::InvalidArgument, "amdsmi_get_afids_from_cper", message));
+        }
         self.afids(&record.bytes)
     }
 }

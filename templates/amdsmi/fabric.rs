@@ -10,8 +10,8 @@ use crate::{Error, ErrorKind, FabricCategory, Processor, calls};
 const MAX_ENTRIES: u32 = 1 << 16;
 
 /// One counter of a fabric of accelerators.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct FabricCounter {
     /// The part of the fabric that the counter belongs to.

@@ -9,16 +9,21 @@ use crate::{Error, Release};
 /// A number in steps of 1/1024. The field that holds it names its unit.
 ///
 /// It is displayed and serialised as [`to_f64`](Self::to_f64) gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FixedPoint(i128);
 
 /// An energy, in steps of 1/65536 of a joule.
 ///
 /// It is displayed and serialised in joules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CpuEnergy(u64);
 
 impl FixedPoint {
+    /// The step that is nearest to `number`.
+    pub fn from_f64(number: f64) -> Self {
+        Self((number * 1024.0).round() as i128)
+    }
+
     /// The number.
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / 1024.0
@@ -31,6 +36,11 @@ impl FixedPoint {
 }
 
 impl CpuEnergy {
+    /// The step that is nearest to `joules`.
+    pub fn from_joules(joules: f64) -> Self {
+        Self((joules * 65536.0).round() as u64)
+    }
+
     /// The energy in joules.
     pub fn joules(self) -> f64 {
         self.0 as f64 / 65536.0
@@ -79,5 +89,21 @@ impl serde::Serialize for FixedPoint {
 impl serde::Serialize for CpuEnergy {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_f64(self.joules())
+    }
+}
+
+/// From the nearest step to a number.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for FixedPoint {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        f64::deserialize(deserializer).map(Self::from_f64)
+    }
+}
+
+/// From the nearest step to a number of joules.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for CpuEnergy {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        f64::deserialize(deserializer).map(Self::from_joules)
     }
 }

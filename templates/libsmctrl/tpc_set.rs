@@ -9,7 +9,7 @@ use crate::Error;
 ///
 /// `|`, `&` and `-` give the union, the intersection and the difference. It displays as `0-3,8`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TpcSet(pub(super) u128);
 
 impl TpcSet {

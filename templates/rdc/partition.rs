@@ -7,8 +7,8 @@ use bindsmith_runtime::safe::rejection;
 use crate::{DeviceKind, Entity, EntityRole, Error, ErrorKind, PartitionName, Rdc};
 
 /// One partition of a GPU. It displays as the library names it: `g1.2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Partition {
     /// The whole GPU's number.
     pub gpu: u32,

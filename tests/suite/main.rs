@@ -4,6 +4,7 @@ mod detection;
 mod doubles;
 mod foreign;
 mod generator;
+mod migration;
 mod packaging;
 mod projects;
 mod raw;

@@ -7,11 +7,13 @@ mod api;
 #[allow(dead_code, non_snake_case, reason = "it has each `manual` function, under its C name")]
 mod calls;
 mod layouts;
-mod manual;
-mod methods;
-mod session;
 mod signatures;
 mod types;
+
+// Rustdoc shows the methods of a type in the order of these modules.
+mod session;
+mod methods;
+mod manual;
 
 pub use bindsmith_runtime::{Error, ErrorKind, PciAddress, Release, Report, units};
 pub use amd_adl_sys as sys;

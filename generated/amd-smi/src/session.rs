@@ -11,7 +11,7 @@ use crate::{Error, Release, Report, sys};
 ///
 /// A process may have any number. The library is shut down when the last one has been dropped,
 /// with everything that came from it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AmdSmi {
     pub(crate) session: Session,
 }

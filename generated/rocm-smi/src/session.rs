@@ -11,7 +11,7 @@ use crate::{Error, Release, Report, sys};
 ///
 /// A process may have any number. The library is shut down when the last one has been dropped,
 /// with everything that came from it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RocmSmi {
     pub(crate) session: Session,
 }
@@ -99,7 +99,7 @@ impl RocmSmiBuilder {
 }
 
 /// One device. It keeps its session open.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Device {
     pub(crate) session: Session,
     pub(crate) index: u32,

@@ -4,6 +4,7 @@ use super::library::crate_name;
 use super::quirks;
 use super::reader::{Table, Text, Value};
 use super::setting::Setting;
+use crate::names::is_package_name;
 use crate::problem::Problem;
 use crate::release::{ReleaseId, ReleaseSet};
 
@@ -20,10 +21,44 @@ pub struct Api {
     pub unused: Vec<Text>,
     /// The texts that mean "no value" where a rule says `missing = "blank"`.
     pub blanks: Setting<Vec<String>>,
+    /// The modules of wrappers that rustdoc shows first.
+    pub topics: Vec<TopicRule>,
+    /// Other safe crates that hand-written modules use, each behind a feature of its name.
+    pub optional_crates: Vec<OptionalCrate>,
     pub session: SessionRules,
     pub device: Option<DeviceRules>,
     pub folders: Option<FolderRules>,
     pub status: StatusRules,
+}
+
+#[derive(Debug)]
+pub struct TopicRule {
+    pub module: Text,
+    pub title: Text,
+}
+
+#[derive(Debug)]
+pub struct OptionalCrate {
+    pub name: Text,
+    pub version: Text,
+}
+
+/// The features and dependencies that every safe crate has.
+const TAKEN_IN_MANIFEST: [&str; 5] = ["bitflags", "default", "fake", "serde", "tracing"];
+
+fn topic(value: Value) -> Option<TopicRule> {
+    let table = value.table();
+    let (module, title) = (table.require("module"), table.require("title"));
+    Some(TopicRule { module: module?.identifier()?, title: title?.text()? })
+}
+
+fn optional_crate((name, version): (Text, Value)) -> Option<OptionalCrate> {
+    if !is_package_name(&name) || TAKEN_IN_MANIFEST.contains(&&*name) {
+        version.report(name.problem(format!("`{}` cannot be another safe crate", &*name)));
+    }
+    let is_version = |text: &str| semver::Version::parse(text).is_ok();
+    let version = version.text_that("a version such as \"1.2.0\"", is_version)?;
+    Some(OptionalCrate { name, version })
 }
 
 /// The releases from which the API's names and types are made.
@@ -197,6 +232,12 @@ pub fn read(table: &Table, has_status: bool) -> Api {
         blanks: table.setting("blanks", "texts that have `missing = \"blank\"`", |_| {
             Some(table.strings("blanks"))
         }),
+        topics: table.list("topics", topic),
+        optional_crates: table
+            .named("optional_crates")
+            .into_iter()
+            .filter_map(optional_crate)
+            .collect(),
         session: session.unwrap_or_default(),
         device: table.table("device").map(|table| DeviceRules {
             name: name(&table),

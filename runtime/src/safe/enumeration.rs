@@ -87,6 +87,7 @@ pub fn encode_flags(flags: &Variants<u64>, bits: u64, release: &Release) -> Resu
     each_bit(bits).try_fold(0, |all, bit| Ok(all | flags.encode(bit, release)?))
 }
 
-fn each_bit(bits: u64) -> impl Iterator<Item = u64> {
+#[inline]
+pub fn each_bit(bits: u64) -> impl Iterator<Item = u64> {
     (0..u64::BITS).map(|shift| 1 << shift).filter(move |bit| bits & bit != 0)
 }

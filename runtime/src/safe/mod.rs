@@ -38,7 +38,7 @@ pub use buffer::Buffer;
 pub use call::Call;
 pub use closure::Closures;
 pub use devices::DeviceKey;
-pub use enumeration::{Variants, decode_flags, encode_flags};
+pub use enumeration::{Variants, decode_flags, each_bit, encode_flags};
 pub use list_fields::ListField;
 pub use loaded::{never_shut_down, without_sessions};
 pub use lock::lock;

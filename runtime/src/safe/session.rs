@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -226,3 +227,9 @@ impl PartialEq for Session {
 }
 
 impl Eq for Session {}
+
+impl Hash for Session {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.shim.handle.number().hash(state);
+    }
+}

@@ -11,10 +11,19 @@ use crate::{
     Adapter, BasicMemoryInfo, Error, MemoryDetails, MemoryInfo, Overdrive, Versions,
 };
 
+/// # Adapters and their memory
 impl Adapter {
     /// Reads what the memory is, in the way that old drivers have.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_MemoryInfo_Get")]
     #[inline]
     pub fn basic_memory_info(&self) -> Result<BasicMemoryInfo, Error> {
@@ -32,6 +41,14 @@ impl Adapter {
     /// Reads how much of the GPU's own memory is in use.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_DedicatedVRAMUsage_Get")]
     #[inline]
     pub fn dedicated_memory_used(&self) -> Result<Bytes, Error> {
@@ -47,6 +64,14 @@ impl Adapter {
     /// Reads whether a desktop is mapped to the adapter.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_Active_Get")]
     #[inline]
     pub fn has_desktop(&self) -> Result<bool, Error> {
@@ -63,6 +88,14 @@ impl Adapter {
     /// other vendors'.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_ID_Get")]
     #[inline]
     pub fn id(&self) -> Result<u32, Error> {
@@ -76,6 +109,14 @@ impl Adapter {
     /// Reads more of what the memory is.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_MemoryInfoX4_Get")]
     #[inline]
     pub fn memory_details(&self) -> Result<MemoryDetails, Error> {
@@ -93,6 +134,14 @@ impl Adapter {
     /// Reads what the memory is.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_MemoryInfo2_Get")]
     #[inline]
     pub fn memory_info(&self) -> Result<MemoryInfo, Error> {
@@ -110,6 +159,14 @@ impl Adapter {
     /// Reads how much memory is in use.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_VRAMUsage_Get")]
     #[inline]
     pub fn memory_used(&self) -> Result<Bytes, Error> {
@@ -125,6 +182,14 @@ impl Adapter {
     /// Reads whether the adapter can be overclocked. Its sensors do not depend on that.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Overdrive_Caps")]
     #[inline]
     pub fn overdrive(&self) -> Result<Overdrive, Error> {
@@ -154,6 +219,14 @@ impl Adapter {
     /// Reads the versions of this adapter's driver.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Graphics_VersionsX3_Get")]
     #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {

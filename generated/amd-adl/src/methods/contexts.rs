@@ -56,10 +56,19 @@ impl Adl {
     }
 }
 
+/// # Contexts and versions
 impl Context {
     /// Counts the logical adapters, of which a GPU can have several.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Adapter_NumberOfAdapters_Get")]
     #[inline]
     pub fn adapter_count(&self) -> Result<u32, Error> {
@@ -73,6 +82,14 @@ impl Context {
     /// Reads the first driver's versions, in the way that old drivers have too.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Graphics_Versions_Get")]
     #[inline]
     pub fn basic_versions(&self) -> Result<BasicVersions, Error> {
@@ -88,6 +105,13 @@ impl Context {
     /// Looks for adapters again. Those that were found before keep their indices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Main_Control_Refresh")]
     #[inline]
     pub fn refresh(&self) -> Result<(), Error> {
@@ -99,6 +123,14 @@ impl Context {
     /// Reads the first driver's versions.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "ADL2_Graphics_VersionsX2_Get")]
     #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {

@@ -4,8 +4,8 @@ use crate::units::Bytes;
 
 /// What every driver says of an adapter's memory.
 #[doc(alias = "ADLMemoryInfo")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BasicMemoryInfo {
     /// Its size.

@@ -2,8 +2,8 @@
 
 /// What every driver says of its version.
 #[doc(alias = "ADLVersionsInfo")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BasicVersions {
     /// The driver's version.

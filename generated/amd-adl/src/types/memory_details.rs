@@ -2,8 +2,8 @@
 
 /// What newer drivers add to `MemoryInfo`.
 #[doc(alias = "ADLMemoryInfoX4")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MemoryDetails {
     /// The maker and revision of the chips, as a number.

@@ -4,8 +4,8 @@ use crate::units::Bytes;
 
 /// What an adapter's memory is.
 #[doc(alias = "ADLMemoryInfo2")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MemoryInfo {
     /// Its size.

@@ -2,8 +2,8 @@
 
 /// C's `ADLSingleSensorData`.
 #[doc(alias = "ADLSingleSensorData")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct RawSensor {
     /// C's `supported`.

@@ -4,8 +4,8 @@ use crate::RawSensor;
 
 /// C's `ADLPMLogDataOutput`.
 #[doc(alias = "ADLPMLogDataOutput")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct RawSensors {
     /// C's `sensors`.

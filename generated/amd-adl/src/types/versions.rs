@@ -2,8 +2,8 @@
 
 /// The versions of a driver. Those that it does not have are `None`.
 #[doc(alias = "ADLVersionsInfoX2")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Versions {
     /// The driver's version.

@@ -17,8 +17,8 @@ use crate::{Error, Processor, calls};
 const MAX_CAUSES: usize = 16;
 
 /// The limit on the clock of a CPU's cores, and why it is there.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuClockLimit {
     /// The limit.
@@ -28,8 +28,8 @@ pub struct CpuClockLimit {
 }
 
 /// The temperature of the voltage regulator of one of a CPU's power rails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct RailTemperature {
     /// The rail, as [`Processor::cpu_rail_temperature`] numbers them.
@@ -40,7 +40,7 @@ pub struct RailTemperature {
 
 /// Which traffic on a CPU's link is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum TrafficDirection {
     /// Reads and writes together.

@@ -9,7 +9,7 @@ use crate::{AmdSmi, Error, ErrorKind, EventKind, Processor, sys};
 static WATCHED: Mutex<Vec<AmdSmi>> = Mutex::new(Vec::new());
 
 /// Something that the driver reported.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
     /// The GPU that the event is about, or `None` if the library names none of the watched GPUs.

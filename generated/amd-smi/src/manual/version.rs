@@ -3,8 +3,8 @@
 use crate::{AmdSmi, Error, RawVersion};
 
 /// The library's own version, which is not that of ROCm. It displays as `27.1.0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct LibraryVersion {
     /// The first number, which up to 6.3 is a year.

@@ -13,10 +13,22 @@ use crate::{
     Processor,
 };
 
+/// # Clocks and performance levels
 impl Processor {
     /// Reads where a clock is, in its range.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `clock` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
+    ///   `pp_od_clk_voltage` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_clock_info")]
     #[inline]
     pub fn clock_info(&self, clock: ClockType) -> Result<ClockInfo, Error> {
@@ -58,6 +70,17 @@ impl Processor {
     /// `Dclk0` or `Dclk1`.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `clock` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_clk_freq")]
     #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
@@ -102,6 +125,16 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's
+    ///   `power_dpm_force_performance_level` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_perf_level")]
     #[inline]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
@@ -119,6 +152,14 @@ impl Processor {
     /// Resets the GPU, which ends all work on it. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_reset_gpu")]
     #[inline]
     pub fn reset(&self) -> Result<(), Error> {
@@ -131,9 +172,17 @@ impl Processor {
     ///
     /// `levels`: Bit `n` allows level `n`, not counting a deep-sleep one.
     ///
-    /// `levels` must not be 0.
-    ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `levels` is 0, or `clock` is `Unrecognized`, or `levels` is out of
+    ///   range.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_clk_freq")]
     #[inline]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
@@ -147,6 +196,16 @@ impl Processor {
     /// Sets one end of a clock's range, and makes the performance level manual. It needs root.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `clock` is `Unrecognized`, or `limit` is `Unrecognized`, or
+    ///   `frequency` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_clk_limit")]
     #[inline]
     pub fn set_clock_limit(
@@ -166,11 +225,18 @@ impl Processor {
     /// Sets both ends of a clock's range, and makes the performance level manual. It needs
     /// root.
     ///
-    /// `min` must be less than `max`.
-    ///
-    /// `clock` must be `Sys` or `Mem`.
-    ///
     /// Releases: 6.1 to 7.14.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `min` is not less than `max`, or `clock` is not `Sys` or `Mem`, or
+    ///   `clock` is `Unrecognized`, or `min` is not a value that C's unit and integer can hold,
+    ///   or `max` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_clk_range")]
     #[inline]
     pub fn set_clock_range(
@@ -195,6 +261,15 @@ impl Processor {
     /// Holds the system clock below a limit, so that runs take equal time. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_perf_determinism_mode")]
     #[inline]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
@@ -207,6 +282,15 @@ impl Processor {
     /// Sets how the driver chooses clock levels. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `level` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_perf_level")]
     #[inline]
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
@@ -219,6 +303,14 @@ impl Processor {
     /// Chooses one of `soc_policies` by its `id`. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_dpm_policy")]
     #[doc(alias = "amdsmi_set_soc_pstate")]
     #[inline]
@@ -231,6 +323,14 @@ impl Processor {
     /// Chooses one of `xgmi_policies` by its `id`. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_xgmi_plpd")]
     #[inline]
     pub fn set_xgmi_policy(&self, id: u32) -> Result<(), Error> {
@@ -244,6 +344,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_dpm_policy")]
     #[doc(alias = "amdsmi_get_soc_pstate")]
     #[inline]
@@ -262,6 +371,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_xgmi_plpd")]
     #[inline]
     pub fn xgmi_policies(&self) -> Result<Policies, Error> {

@@ -12,6 +12,7 @@ use crate::{
     Counter, CounterCommand, CounterEvent, CounterGroup, CounterReading, Error, Processor,
 };
 
+/// # Performance counters
 impl Counter {
     #[inline]
     pub(crate) fn control(&self, cmd: CounterCommand) -> Result<(), Error> {
@@ -24,6 +25,14 @@ impl Counter {
     /// Reads the counter, which must have been started.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_gpu_read_counter")]
     #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
@@ -38,10 +47,21 @@ impl Counter {
     }
 }
 
+/// # Performance counters
 impl Processor {
     /// Counts the XGMI performance counters that are free.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `df_cntr_avail` or
+    ///   `hwmon/*/name` or `vendor` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_available_counters")]
     #[inline]
     pub fn available_counters(&self) -> Result<u32, Error> {
@@ -61,6 +81,16 @@ impl Processor {
     /// Makes a performance counter, which is stopped at first. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `event` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_gpu_create_counter")]
     #[inline]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
@@ -75,6 +105,15 @@ impl Processor {
     /// Reads whether the GPU has a group of performance counters.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `group` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `Permission` or `Vendor` if the library returns
+    ///   such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_gpu_counter_group_supported")]
     #[inline]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {

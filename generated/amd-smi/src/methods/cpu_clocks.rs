@@ -14,10 +14,19 @@ use crate::{
     AmdSmi, CpuClockRange, CpuClocks, CpuIoLevels, Error, FirstCpuClockRange, Processor,
 };
 
+/// # CPUs: clocks
 impl AmdSmi {
     /// Reads what `Processor::cpu_clock_range` does, for the first CPU.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_freq_range")]
     #[inline]
     pub fn first_cpu_clock_range(&self) -> Result<FirstCpuClockRange, Error> {
@@ -43,10 +52,20 @@ impl AmdSmi {
     }
 }
 
+/// # CPUs: clocks
 impl Processor {
     /// Reads the highest frequency that a core may boost to.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_core_boostlimit")]
     #[inline]
     pub fn core_boost_limit(&self) -> Result<Hertz, Error> {
@@ -67,6 +86,15 @@ impl Processor {
     /// Reads the lowest frequency that was set for a core.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_core_floor_freq_limit")]
     #[inline]
     pub fn core_clock_floor(&self) -> Result<Hertz, Error> {
@@ -90,6 +118,15 @@ impl Processor {
     /// Reads the limit to which a core is held now.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_core_current_freq_limit")]
     #[inline]
     pub fn core_clock_limit(&self) -> Result<Hertz, Error> {
@@ -110,6 +147,15 @@ impl Processor {
     /// Reads the lowest frequency that was set for a CPU's first core.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_floor_freq_limit")]
     #[inline]
     pub fn cpu_clock_floor(&self) -> Result<Hertz, Error> {
@@ -133,6 +179,15 @@ impl Processor {
     /// Reads the limit to which a CPU's cores are throttled now.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_cclk_limit")]
     #[inline]
     pub fn cpu_clock_limit(&self) -> Result<Hertz, Error> {
@@ -153,6 +208,15 @@ impl Processor {
     /// Reads the frequencies between which a CPU's cores can run.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_freq_range")]
     #[inline]
     pub fn cpu_clock_range(&self) -> Result<CpuClockRange, Error> {
@@ -178,6 +242,15 @@ impl Processor {
     /// Reads the clocks of a CPU's data fabric and memory.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_fclk_mclk")]
     #[inline]
     pub fn cpu_clocks(&self) -> Result<CpuClocks, Error> {
@@ -203,6 +276,15 @@ impl Processor {
     /// Reads the clock levels that one of a CPU's I/O hubs, 0 to 3, may use.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_lclk_dpm_level")]
     #[inline]
     pub fn cpu_io_levels(&self, hub: u8) -> Result<CpuIoLevels, Error> {
@@ -228,6 +310,15 @@ impl Processor {
     /// Reads the lowest frequency that is in force for a core.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_core_eff_floor_freq_limit")]
     #[inline]
     pub fn effective_core_clock_floor(&self) -> Result<Hertz, Error> {
@@ -253,6 +344,15 @@ impl Processor {
     /// Reads the lowest frequency that is in force for a CPU's first core.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_eff_floor_freq_limit")]
     #[inline]
     pub fn effective_cpu_clock_floor(&self) -> Result<Hertz, Error> {
@@ -276,6 +376,15 @@ impl Processor {
     /// Reads whether the cores on both of a CPU's power rails are held to one frequency limit.
     ///
     /// Releases: 7.11 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_rail_isofreq_policy")]
     #[inline]
     pub fn has_shared_cpu_rail_limit(&self) -> Result<bool, Error> {
@@ -297,6 +406,14 @@ impl Processor {
     /// disabling APB. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_cpu_apb_disable")]
     #[inline]
     pub fn hold_cpu_fabric_state(&self, state: u8) -> Result<(), Error> {
@@ -319,6 +436,14 @@ impl Processor {
     /// enabling APB. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_cpu_apb_enable")]
     #[inline]
     pub fn release_cpu_fabric_state(&self) -> Result<(), Error> {
@@ -337,6 +462,15 @@ impl Processor {
     /// Sets the highest frequency that a core may boost to. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_core_boostlimit")]
     #[inline]
     pub fn set_core_boost_limit(&self, limit: Hertz) -> Result<(), Error> {
@@ -360,6 +494,15 @@ impl Processor {
     /// needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_core_floor_freq_limit")]
     #[inline]
     pub fn set_core_clock_floor(&self, floor: Hertz) -> Result<(), Error> {
@@ -383,6 +526,15 @@ impl Processor {
     /// second, for which other calls wait. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_core_msr_floor_freq_limit")]
     #[inline]
     pub fn set_core_clock_floor_by_msr(&self, floor: Hertz) -> Result<(), Error> {
@@ -407,6 +559,15 @@ impl Processor {
     /// Sets the highest frequency that each of a CPU's cores may boost to. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_socket_boostlimit")]
     #[inline]
     pub fn set_cpu_boost_limit(&self, limit: Hertz) -> Result<(), Error> {
@@ -430,6 +591,15 @@ impl Processor {
     /// of megahertz. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_floor_freq_limit")]
     #[inline]
     pub fn set_cpu_clock_floor(&self, floor: Hertz) -> Result<(), Error> {
@@ -453,6 +623,14 @@ impl Processor {
     /// `slowest` is the higher number. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_df_pstate_range")]
     #[inline]
     pub fn set_cpu_fabric_states(&self, slowest: u8, fastest: u8) -> Result<(), Error> {
@@ -491,6 +669,14 @@ impl Processor {
     /// slowest. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_socket_lclk_dpm_level")]
     #[inline]
     pub fn set_cpu_io_levels(&self, hub: u8, min: u8, max: u8) -> Result<(), Error> {
@@ -515,6 +701,14 @@ impl Processor {
     /// It needs root.
     ///
     /// Releases: 7.11 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_rail_isofreq_policy")]
     #[inline]
     pub fn set_shared_cpu_rail_limit(&self, shared: bool) -> Result<(), Error> {

@@ -13,10 +13,19 @@ use crate::{
     AmdSmi, CpuFirmwareVersion, Error, HsmpCommands, HsmpDriverVersion, Processor,
 };
 
+/// # CPUs: identity
 impl AmdSmi {
     /// Counts the CPUs that Linux has online, of any vendor.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_count")]
     #[inline]
     pub fn cpu_count(&self) -> Result<u32, Error> {
@@ -30,6 +39,14 @@ impl AmdSmi {
     /// Reads the CPUs' family, as CPUID gives it: 0x19 for Zen 3 and Zen 4.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_family")]
     #[inline]
     pub fn cpu_family(&self) -> Result<u32, Error> {
@@ -44,6 +61,14 @@ impl AmdSmi {
     /// Reads the CPUs' model within their family, as CPUID gives it.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_model")]
     #[inline]
     pub fn cpu_model(&self) -> Result<u32, Error> {
@@ -86,6 +111,14 @@ impl AmdSmi {
     /// Reads how many threads each core of a CPU runs.
     ///
     /// Releases: 6.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_threads_per_core")]
     #[inline]
     pub fn threads_per_core(&self) -> Result<u32, Error> {
@@ -100,6 +133,14 @@ impl AmdSmi {
     /// Counts the threads that are online in one CPU. The library calls them cores.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_cores_per_socket")]
     #[inline]
     pub fn threads_per_cpu(&self) -> Result<u32, Error> {
@@ -113,11 +154,21 @@ impl AmdSmi {
     }
 }
 
+/// # CPUs: identity
 impl Processor {
     /// Reads the version of the firmware that manages the CPUs. Every CPU gives that of the
     /// first.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_smu_fw_version")]
     #[inline]
     pub fn cpu_firmware_version(&self) -> Result<CpuFirmwareVersion, Error> {
@@ -142,6 +193,15 @@ impl Processor {
     /// Reads a CPU's name, as `/proc/cpuinfo` has it.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_model_name")]
     #[inline]
     pub fn cpu_name(&self) -> Result<String, Error> {
@@ -158,6 +218,15 @@ impl Processor {
     /// Reads Linux's number for the first thread of a CPU that is online.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_first_online_core_on_cpu_socket")]
     #[inline]
     pub fn first_online_core(&self) -> Result<u32, Error> {
@@ -173,6 +242,15 @@ impl Processor {
     /// true, and else those that write.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_enabled_commands")]
     #[inline]
     pub fn hsmp_commands(&self, reading: bool) -> Result<HsmpCommands, Error> {
@@ -212,6 +290,15 @@ impl Processor {
     /// Reads the version of the kernel's driver for HSMP, the mailbox of a CPU's firmware.
     ///
     /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_hsmp_driver_version")]
     #[inline]
     pub fn hsmp_driver_version(&self) -> Result<HsmpDriverVersion, Error> {
@@ -229,6 +316,15 @@ impl Processor {
     /// supported. An MI300A has 6.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_hsmp_proto_ver")]
     #[inline]
     pub fn hsmp_protocol(&self) -> Result<u32, Error> {

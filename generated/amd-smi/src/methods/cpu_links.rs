@@ -5,10 +5,20 @@
 use crate::signatures::Function;
 use crate::{CpuLinkStates, Error, Processor};
 
+/// # CPUs: links
 impl Processor {
     /// Reads the power states that a CPU's links to other CPUs may use. State 0 is the fastest.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_xgmi_pstate_range")]
     #[inline]
     pub fn cpu_xgmi_states(&self) -> Result<CpuLinkStates, Error> {
@@ -31,6 +41,14 @@ impl Processor {
     /// for half and 2 for all of their lanes. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_gmi3_link_width_range")]
     #[inline]
     pub fn set_cpu_die_link_widths(&self, min: u8, max: u8) -> Result<(), Error> {
@@ -54,6 +72,15 @@ impl Processor {
     /// for generation 5. It returns the previous setting. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_pcie_link_rate")]
     #[inline]
     pub fn set_cpu_pcie_rate(&self, rate: u8) -> Result<u8, Error> {
@@ -75,6 +102,14 @@ impl Processor {
     /// so `slowest` is the higher number. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_xgmi_pstate_range")]
     #[inline]
     pub fn set_cpu_xgmi_states(&self, slowest: u8, fastest: u8) -> Result<(), Error> {
@@ -98,6 +133,14 @@ impl Processor {
     /// and 2 for 16. Up to 7.12 it sets them on every CPU. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_xgmi_width")]
     #[inline]
     pub fn set_cpu_xgmi_widths(&self, min: u8, max: u8) -> Result<(), Error> {

@@ -13,10 +13,20 @@ use crate::{
     Processor,
 };
 
+/// # CPUs: sensors
 impl Processor {
     /// Reads the bandwidth of a CPU's memory. Up to 6.3 only the first CPU supports it.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_ddr_bw")]
     #[inline]
     pub fn cpu_memory_bandwidth(&self) -> Result<CpuMemoryBandwidth, Error> {
@@ -46,6 +56,15 @@ impl Processor {
     /// Reads the metrics table of an MI300A, which covers its CPU and its GPU.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_hsmp_metrics_table")]
     #[inline]
     pub fn cpu_metrics(&self) -> Result<CpuMetrics, Error> {
@@ -62,6 +81,15 @@ impl Processor {
     /// Reads the version of the table that `cpu_metrics` reads.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_hsmp_metrics_table_version")]
     #[inline]
     pub fn cpu_metrics_version(&self) -> Result<u32, Error> {
@@ -82,6 +110,15 @@ impl Processor {
     /// Reads a CPU's temperature. Only protocol 4 has it; an MI300A has `cpu_metrics`.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_temperature")]
     #[inline]
     pub fn cpu_temperature(&self) -> Result<Millicelsius, Error> {
@@ -102,6 +139,15 @@ impl Processor {
     /// Reads the power of the memory module with this address.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_dimm_power_consumption")]
     #[inline]
     pub fn dimm_power(&self, dimm: u8) -> Result<DimmPower, Error> {
@@ -124,6 +170,15 @@ impl Processor {
     /// Reads how the memory module with this address is refreshed.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_dimm_temp_range_and_refresh_rate")]
     #[inline]
     pub fn dimm_refresh(&self, dimm: u8) -> Result<DimmRefresh, Error> {
@@ -151,6 +206,17 @@ impl Processor {
     /// Reads four bytes from a device on a memory module, over the sideband bus.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `dimm` is out of range, or `device` is out of range, or `offset` is
+    ///   out of range.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_dimm_sb_reg")]
     #[inline]
     pub fn dimm_register(
@@ -193,6 +259,15 @@ impl Processor {
     /// Reads the sensor with this address on a memory module.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_dimm_thermal_sensor")]
     #[inline]
     pub fn dimm_temperature(&self, dimm: u8) -> Result<DimmTemperature, Error> {
@@ -218,6 +293,15 @@ impl Processor {
     /// Reads whether a CPU's cooling behaves outside its expected range.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_tdelta")]
     #[inline]
     pub fn is_cpu_cooling_abnormal(&self) -> Result<bool, Error> {
@@ -238,6 +322,15 @@ impl Processor {
     /// Reads whether a CPU's processor-hot signal, PROCHOT, is raised.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_prochot_status")]
     #[inline]
     pub fn is_cpu_hot(&self) -> Result<bool, Error> {
@@ -259,6 +352,16 @@ impl Processor {
     /// wrong value in the non-volatile space can leave the module unusable. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `dimm` is out of range, or `device` is out of range, or `offset` is
+    ///   out of range, or `value` is out of range.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_dimm_sb_reg")]
     #[inline]
     pub fn set_dimm_register(

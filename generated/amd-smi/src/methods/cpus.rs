@@ -12,10 +12,20 @@ use crate::signatures::Function;
 use crate::units::{Microwatts, Percent};
 use crate::{CpuEfficiency, Error, Processor};
 
+/// # CPUs: power and states
 impl Processor {
     /// Reads the running total of the energy that a core has used, in microjoules.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_core_energy")]
     #[inline]
     pub fn core_microjoules(&self) -> Result<u64, Error> {
@@ -36,6 +46,15 @@ impl Processor {
     /// Reads the power limit that a CPU shares with its memory modules.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_sdps_limit")]
     #[inline]
     pub fn cpu_and_dimm_power_cap(&self) -> Result<Microwatts, Error> {
@@ -61,6 +80,15 @@ impl Processor {
     /// Reads the share of the time for which a CPU's cores are awake, in state C0.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_c0_residency")]
     #[inline]
     pub fn cpu_busy_percent(&self) -> Result<Percent, Error> {
@@ -81,6 +109,15 @@ impl Processor {
     /// Reads the power of the die that a core is on.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_core_ccd_power")]
     #[inline]
     pub fn cpu_die_power(&self) -> Result<Microwatts, Error> {
@@ -101,6 +138,15 @@ impl Processor {
     /// Reads how a CPU trades power for speed.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_pwr_efficiency_mode")]
     #[inline]
     pub fn cpu_efficiency(&self) -> Result<CpuEfficiency, Error> {
@@ -140,6 +186,15 @@ impl Processor {
     /// Reads the running total of the energy that a CPU has used, in microjoules.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_energy")]
     #[inline]
     pub fn cpu_microjoules(&self) -> Result<u64, Error> {
@@ -160,6 +215,15 @@ impl Processor {
     /// Reads a CPU's power.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_power")]
     #[inline]
     pub fn cpu_power(&self) -> Result<Microwatts, Error> {
@@ -180,6 +244,15 @@ impl Processor {
     /// Reads a CPU's power limit.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap")]
     #[inline]
     pub fn cpu_power_cap(&self) -> Result<Microwatts, Error> {
@@ -200,6 +273,15 @@ impl Processor {
     /// Reads the power on all of a CPU's rails, as its voltage regulators measure it.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_pwr_svi_telemetry_all_rails")]
     #[inline]
     pub fn cpu_rail_power(&self) -> Result<Microwatts, Error> {
@@ -222,6 +304,15 @@ impl Processor {
     /// Reads whether a CPU lets its cores enter their deep sleep, CC6.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_cc6_enable")]
     #[inline]
     pub fn has_cpu_core_sleep(&self) -> Result<bool, Error> {
@@ -242,6 +333,15 @@ impl Processor {
     /// Reads whether a CPU's data fabric may sleep.
     ///
     /// Releases: 7.11 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_dfc_ctrl")]
     #[doc(alias = "amdsmi_get_dfc_ctrl")]
     #[inline]
@@ -263,6 +363,15 @@ impl Processor {
     /// Reads whether a CPU as a whole may enter its deep sleep, PC6.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_pc6_enable")]
     #[inline]
     pub fn has_cpu_package_sleep(&self) -> Result<bool, Error> {
@@ -283,6 +392,15 @@ impl Processor {
     /// Reads the highest power limit that a CPU takes.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap_max")]
     #[inline]
     pub fn max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
@@ -303,6 +421,15 @@ impl Processor {
     /// Sets the power limit that a CPU shares with its memory modules. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `cap` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_sdps_limit")]
     #[inline]
     pub fn set_cpu_and_dimm_power_cap(&self, cap: Microwatts) -> Result<(), Error> {
@@ -325,6 +452,14 @@ impl Processor {
     /// Sets whether a CPU lets its cores enter their deep sleep, CC6. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_cc6_enable")]
     #[inline]
     pub fn set_cpu_core_sleep(&self, enabled: bool) -> Result<(), Error> {
@@ -348,6 +483,17 @@ impl Processor {
     /// last two values. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `mode` is out of range, or `utilization` is not a value that C's
+    ///   unit and integer can hold, or `power_limit` is not a value that C's unit and integer can
+    ///   hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_pwr_efficiency_mode")]
     #[inline]
     pub fn set_cpu_efficiency(
@@ -403,6 +549,14 @@ impl Processor {
     /// Sets whether a CPU's data fabric may sleep. It needs root.
     ///
     /// Releases: 7.11 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_dfc_ctrl")]
     #[doc(alias = "amdsmi_set_dfc_ctrl")]
     #[inline]
@@ -443,6 +597,14 @@ impl Processor {
     /// Sets whether a CPU as a whole may enter its deep sleep, PC6. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_pc6_enable")]
     #[inline]
     pub fn set_cpu_package_sleep(&self, enabled: bool) -> Result<(), Error> {
@@ -465,6 +627,15 @@ impl Processor {
     /// Sets a CPU's power limit. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `cap` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_cpu_socket_power_cap")]
     #[inline]
     pub fn set_cpu_power_cap(&self, cap: Microwatts) -> Result<(), Error> {

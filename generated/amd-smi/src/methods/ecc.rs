@@ -32,12 +32,23 @@ impl AmdSmi {
     }
 }
 
+/// # Memory errors
 impl Processor {
     /// Reads which blocks look for memory errors.
     ///
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ecc_enabled")]
     #[inline]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
@@ -57,9 +68,23 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `block` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ecc_count")]
     #[inline]
-    pub fn ecc_count(&self, block: GpuBlock) -> Result<ErrorCount, Error> {
+    pub fn ecc_count(
+        &self,
+        block: impl std::convert::Into<GpuBlock>,
+    ) -> Result<ErrorCount, Error> {
+        let block = block.into();
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_ecc_count)?;
         const ERROR_COUNT_BYTES: usize = 64;
         let block: u64 = call.encode(block)?;
@@ -75,9 +100,24 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `block` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ecc_status")]
     #[inline]
-    pub fn ecc_state(&self, block: GpuBlock) -> Result<EccState, Error> {
+    pub fn ecc_state(
+        &self,
+        block: impl std::convert::Into<GpuBlock>,
+    ) -> Result<EccState, Error> {
+        let block = block.into();
         let call = self
             .access()
             .overlapping()
@@ -93,6 +133,15 @@ impl Processor {
     /// Reads how the GPU handles memory errors.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ras_feature_info")]
     #[inline]
     pub fn ras_features(&self) -> Result<RasFeatures, Error> {
@@ -110,9 +159,24 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `block` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ras_block_features_enabled")]
     #[inline]
-    pub fn ras_state(&self, block: GpuBlock) -> Result<EccState, Error> {
+    pub fn ras_state(
+        &self,
+        block: impl std::convert::Into<GpuBlock>,
+    ) -> Result<EccState, Error> {
+        let block = block.into();
         let call = self
             .access()
             .overlapping()
@@ -130,6 +194,17 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - Any error of `ecc_blocks`, which it calls first.
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/*_err_count` or
+    ///   `ras/features` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_total_ecc_count")]
     #[inline]
     pub fn total_ecc_count(&self) -> Result<ErrorCount, Error> {

@@ -15,12 +15,22 @@ use crate::{
     ProcessorKind, RawVersion, Socket, Tray,
 };
 
+/// # Sockets, processors and the library
 impl AmdSmi {
     /// Counts these processors by kind.
     ///
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `processors` is of another library.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_processor_count_from_handles")]
     #[inline]
     pub fn count_processors(
@@ -58,6 +68,15 @@ impl AmdSmi {
     /// Finds the GPU that has a PCI address.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `address` is not a value that C's unit and integer can hold.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_processor_handle_from_bdf")]
     #[inline]
     pub fn processor_at(&self, address: PciAddress) -> Result<Processor, Error> {
@@ -91,6 +110,13 @@ impl AmdSmi {
     /// Restarts the driver, which ends all work on all GPUs. It needs root.
     ///
     /// Releases: 7.0 to 7.14.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_gpu_driver_reload")]
     #[inline]
     pub fn reload_driver(&self) -> Result<(), Error> {
@@ -102,6 +128,13 @@ impl AmdSmi {
     /// Resets `ttm_page_limit` from the next boot on. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_reset_ttm_pages_limit")]
     #[inline]
     pub fn reset_ttm_page_limit(&self) -> Result<(), Error> {
@@ -113,6 +146,13 @@ impl AmdSmi {
     /// Sets `ttm_page_limit` from the next boot on, in `/etc/modprobe.d`. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_ttm_pages_limit")]
     #[inline]
     pub fn set_ttm_page_limit(&self, pages: u64) -> Result<(), Error> {
@@ -126,6 +166,14 @@ impl AmdSmi {
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_socket_handles")]
     #[inline]
     pub fn sockets(&self) -> Result<Vec<Socket>, Error> {
@@ -144,6 +192,14 @@ impl AmdSmi {
     /// Reads which compute tray this machine is.
     ///
     /// Releases: 10.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_tray_info")]
     #[inline]
     pub fn tray(&self) -> Result<Tray, Error> {
@@ -159,6 +215,14 @@ impl AmdSmi {
     /// Reads how many pages of system memory the GPUs may have.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_ttm_info")]
     #[inline]
     pub fn ttm_page_limit(&self) -> Result<u64, Error> {
@@ -171,10 +235,20 @@ impl AmdSmi {
     }
 }
 
+/// # Sockets, processors and the library
 impl Node {
     /// Reads how the power of the node is managed.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_npm_info")]
     #[inline]
     pub fn power(&self) -> Result<NodePower, Error> {
@@ -188,12 +262,22 @@ impl Node {
     }
 }
 
+/// # Sockets, processors and the library
 impl Processor {
     /// Reads what the processor is.
     ///
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_processor_type")]
     #[inline]
     pub fn kind(&self) -> Result<ProcessorKind, Error> {
@@ -209,6 +293,15 @@ impl Processor {
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_processor_info")]
     #[inline]
     pub fn label(&self) -> Result<String, Error> {
@@ -224,6 +317,15 @@ impl Processor {
     /// Finds the node of the first GPU on a baseboard.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_node_handle")]
     #[inline]
     pub fn node(&self) -> Result<Node, Error> {
@@ -235,12 +337,22 @@ impl Processor {
     }
 }
 
+/// # Sockets, processors and the library
 impl Socket {
     /// Reads the name of the socket, which for a GPU is most of its PCI address.
     ///
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_socket_info")]
     #[inline]
     pub fn name(&self) -> Result<String, Error> {
@@ -257,6 +369,15 @@ impl Socket {
     /// It does not wait for any device.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_processor_handles")]
     #[inline]
     pub fn nics(&self) -> Result<Vec<Processor>, Error> {
@@ -288,6 +409,15 @@ impl Socket {
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_processor_handles")]
     #[inline]
     pub fn processors(&self) -> Result<Vec<Processor>, Error> {
@@ -313,6 +443,16 @@ impl Socket {
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `kind` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_processor_handles_by_type")]
     #[inline]
     pub fn processors_of_kind(

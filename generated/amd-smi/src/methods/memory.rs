@@ -11,10 +11,20 @@ use crate::signatures::Function;
 use crate::units::Bytes;
 use crate::{Carveouts, Error, MemoryType, Processor, RetiredPage, VramInfo, VramUsage};
 
+/// # Memory
 impl Processor {
     /// Reads how many bad pages the driver tolerates. It needs root.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_bad_page_threshold")]
     #[inline]
     pub fn bad_page_threshold(&self) -> Result<u32, Error> {
@@ -28,6 +38,16 @@ impl Processor {
     /// Lists what `retired_pages` does, by another way through the library.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/gpu_vram_bad_pages`
+    ///   cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_bad_page_info")]
     #[inline]
     pub fn bad_pages(&self) -> Result<Vec<RetiredPage>, Error> {
@@ -65,6 +85,16 @@ impl Processor {
     /// Reads the amounts of system memory that an APU can take for itself.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `uma/carveout_options`
+    ///   cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_uma_carveout_info")]
     #[inline]
     pub fn carveouts(&self) -> Result<Carveouts, Error> {
@@ -83,6 +113,14 @@ impl Processor {
     /// Wipes the registers and local memory of the compute units. It needs root.
     ///
     /// Releases: 6.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_clean_gpu_local_data")]
     #[inline]
     pub fn clean_local_data(&self) -> Result<(), Error> {
@@ -96,6 +134,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_process_isolation")]
     #[inline]
     pub fn has_process_isolation(&self) -> Result<bool, Error> {
@@ -114,6 +161,17 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `memory` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_total` cannot
+    ///   be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_memory_total")]
     #[inline]
     pub fn memory_total(&self, memory: MemoryType) -> Result<Bytes, Error> {
@@ -134,6 +192,17 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `memory` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_*_used` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_memory_usage")]
     #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
@@ -156,6 +225,16 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/gpu_vram_bad_pages`
+    ///   cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_memory_reserved_pages")]
     #[inline]
     pub fn retired_pages(&self) -> Result<Vec<RetiredPage>, Error> {
@@ -184,6 +263,14 @@ impl Processor {
     /// Chooses one of `carveouts`, from the next boot on. It needs root.
     ///
     /// Releases: 7.13 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_uma_carveout")]
     #[inline]
     pub fn set_carveout(&self, index: u32) -> Result<(), Error> {
@@ -195,6 +282,14 @@ impl Processor {
     /// Sets whether the GPU is cleaned between processes. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_process_isolation")]
     #[inline]
     pub fn set_process_isolation(&self, is_isolated: bool) -> Result<(), Error> {
@@ -207,6 +302,14 @@ impl Processor {
     /// Sets whether the local memory is wiped. It needs root.
     ///
     /// Releases: 6.1.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_clear_sram_data")]
     #[inline]
     pub fn set_sram_clearing(&self, is_cleared: bool) -> Result<(), Error> {
@@ -219,6 +322,14 @@ impl Processor {
     /// Checks the checksum of the record of bad pages. It needs root.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_gpu_validate_ras_eeprom")]
     #[inline]
     pub fn validate_bad_page_record(&self) -> Result<(), Error> {
@@ -230,6 +341,16 @@ impl Processor {
     /// Reads what the memory is.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
+    ///   `mem_info_vram_total` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_vram_info")]
     #[inline]
     pub fn vram_info(&self) -> Result<VramInfo, Error> {
@@ -248,6 +369,16 @@ impl Processor {
     /// Reads how full the memory is.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_total` cannot
+    ///   be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_vram_usage")]
     #[inline]
     pub fn vram_usage(&self) -> Result<VramUsage, Error> {
@@ -267,6 +398,16 @@ impl Processor {
     /// `UNKNOWN` gives `NotSupported`.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_vendor`
+    ///   cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_vram_vendor")]
     #[inline]
     pub fn vram_vendor(&self) -> Result<String, Error> {

@@ -12,10 +12,20 @@ use crate::{
     NicStatistic, PciAddress, Processor, RdmaDevices,
 };
 
+/// # Network cards
 impl Processor {
     /// Reads which CPUs are near a network card.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_numa_info")]
     #[inline]
     pub fn nic_affinity(&self) -> Result<NicAffinity, Error> {
@@ -31,6 +41,15 @@ impl Processor {
     /// Reads what a network card is.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_asic_info")]
     #[inline]
     pub fn nic_asic(&self) -> Result<NicAsic, Error> {
@@ -46,6 +65,15 @@ impl Processor {
     /// Reads what a network card's PCIe link can do.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_bus_info")]
     #[inline]
     pub fn nic_bus(&self) -> Result<NicBus, Error> {
@@ -61,6 +89,15 @@ impl Processor {
     /// Reads what a network card's driver is.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_driver_info")]
     #[inline]
     pub fn nic_driver(&self) -> Result<NicDriver, Error> {
@@ -76,6 +113,15 @@ impl Processor {
     /// Reads the versions of a network card's firmware.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_fw_info")]
     #[inline]
     pub fn nic_firmware(&self) -> Result<NicFirmwareList, Error> {
@@ -91,6 +137,15 @@ impl Processor {
     /// Reads where a network card is on the PCI bus.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_device_bdf")]
     #[inline]
     pub fn nic_pci_address(&self) -> Result<PciAddress, Error> {
@@ -106,6 +161,15 @@ impl Processor {
     /// Reads the standard counters of a port.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_port_statistics")]
     #[inline]
     pub fn nic_port_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
@@ -132,6 +196,15 @@ impl Processor {
     /// down since does not show.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_port_info")]
     #[inline]
     pub fn nic_ports(&self) -> Result<NicPorts, Error> {
@@ -147,6 +220,15 @@ impl Processor {
     /// Reads the vendor's own counters of a port.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_vendor_statistics")]
     #[inline]
     pub fn nic_vendor_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
@@ -172,6 +254,15 @@ impl Processor {
     /// Reads a network card's RDMA devices, as they were when the library started.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_rdma_dev_info")]
     #[inline]
     pub fn rdma_devices(&self) -> Result<RdmaDevices, Error> {
@@ -187,6 +278,15 @@ impl Processor {
     /// Reads the counters of an RDMA port.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_nic_rdma_port_statistics")]
     #[inline]
     pub fn rdma_port_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {

@@ -9,12 +9,23 @@ use crate::signatures::Function;
 use crate::units::{Hertz, Millivolts, Percent};
 use crate::{ClockType, Error, OverdriveInfo, OverdriveLimit, Processor, VoltageRegion};
 
+/// # Overdrive
 impl Processor {
     /// Reads how far the memory clock may go above its normal limit.
     ///
     /// It does not block calls for other devices.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `pp_mclk_od` cannot be read,
+    ///   and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_mem_overdrive_level")]
     #[inline]
     pub fn memory_overdrive(&self) -> Result<Percent, Error> {
@@ -36,6 +47,16 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `pp_sclk_od` cannot be read,
+    ///   and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_overdrive_level")]
     #[inline]
     pub fn overdrive(&self) -> Result<Percent, Error> {
@@ -57,6 +78,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_od_volt_info")]
     #[inline]
     pub fn overdrive_info(&self) -> Result<OverdriveInfo, Error> {
@@ -76,6 +106,15 @@ impl Processor {
     /// needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `overdrive` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_overdrive_level")]
     #[inline]
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
@@ -88,9 +127,18 @@ impl Processor {
     /// Sets one end of a clock's overdrive range, and makes the performance level manual. It
     /// needs root.
     ///
-    /// `clock` must be `Sys` or `Mem`.
-    ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `clock` is not `Sys` or `Mem`, or `clock` is `Unrecognized`, or
+    ///   `limit` is `Unrecognized`, or `frequency` is not a value that C's unit and integer can
+    ///   hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_od_clk_info")]
     #[inline]
     pub fn set_overdrive_clock(
@@ -115,6 +163,17 @@ impl Processor {
     /// root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `point` is out of range, or `frequency` is not a value that C's
+    ///   unit and integer can hold, or `voltage` is not a value that C's unit and integer can
+    ///   hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_od_volt_info")]
     #[inline]
     pub fn set_voltage_point(
@@ -135,6 +194,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_od_volt_curve_regions")]
     #[inline]
     pub fn voltage_regions(&self) -> Result<Vec<VoltageRegion>, Error> {

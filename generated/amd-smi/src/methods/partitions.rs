@@ -12,10 +12,20 @@ use crate::{
     Error, MemoryPartition, MemoryPartitionConfig, PartitionProfiles, Processor,
 };
 
+/// # Partitions
 impl Processor {
     /// Reads how partitions share their memory.
     ///
     /// Releases: 10.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_mem_alloc_mode")]
     #[inline]
     pub fn allocation_mode(&self) -> Result<AllocationMode, Error> {
@@ -31,6 +41,15 @@ impl Processor {
     /// Does what `allocation_mode` does, under the name that the library deprecates.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_compute_partition_mem_alloc_mode")]
     #[inline]
     pub fn compute_allocation_mode(&self) -> Result<ComputeAllocationMode, Error> {
@@ -48,6 +67,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_compute_partition")]
     #[inline]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
@@ -69,6 +97,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_memory_partition")]
     #[inline]
     pub fn memory_partition(&self) -> Result<MemoryPartition, Error> {
@@ -86,6 +123,16 @@ impl Processor {
     /// Reads how the GPU's memory is divided, and how it can be.
     ///
     /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `available_memory_partition`
+    ///   cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_memory_partition_config")]
     #[inline]
     pub fn memory_partition_config(&self) -> Result<MemoryPartitionConfig, Error> {
@@ -104,6 +151,17 @@ impl Processor {
     /// Reads how the GPU is divided.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `available_memory_partition`
+    ///   or `compute_partition_config/supported_xcp_configs` or `current_compute_partition` or
+    ///   `gpu_metrics` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_profile")]
     #[inline]
     pub fn partition_profile(&self) -> Result<CurrentPartitionProfile, Error> {
@@ -156,6 +214,18 @@ impl Processor {
     /// about each by writing its `xcp_config` file.
     ///
     /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's
+    ///   `available_compute_partition` or `compute_partition_config/*/num_*` or
+    ///   `compute_partition_config/supported_*` or `gpu_metrics` cannot be read, and `Busy` if
+    ///   that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_profile_config")]
     #[inline]
     pub fn partition_profiles(&self) -> Result<PartitionProfiles, Error> {
@@ -189,6 +259,14 @@ impl Processor {
     /// Divides the GPU's compute dies as they were at boot. It needs root.
     ///
     /// Releases: 6.1 to 6.2, 7.11.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_reset_gpu_compute_partition")]
     #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
@@ -201,6 +279,14 @@ impl Processor {
     /// needs root.
     ///
     /// Releases: 6.1 to 6.2, 7.11.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_reset_gpu_memory_partition")]
     #[inline]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
@@ -212,6 +298,15 @@ impl Processor {
     /// Sets how partitions share their memory. It needs root.
     ///
     /// Releases: 10.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `mode` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_accelerator_partition_mem_alloc_mode")]
     #[inline]
     pub fn set_allocation_mode(&self, mode: AllocationMode) -> Result<(), Error> {
@@ -226,6 +321,15 @@ impl Processor {
     /// Does what `set_allocation_mode` does, under the name that the library deprecates.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `mode` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_compute_partition_mem_alloc_mode")]
     #[inline]
     pub fn set_compute_allocation_mode(
@@ -244,6 +348,15 @@ impl Processor {
     /// have ended.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `partition` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_compute_partition")]
     #[inline]
     pub fn set_compute_partition(
@@ -259,6 +372,15 @@ impl Processor {
     /// Divides the GPU's memory. It needs root, and up to 6.4 restarts the driver for all GPUs.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `partition` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_memory_partition")]
     #[inline]
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
@@ -271,6 +393,15 @@ impl Processor {
     /// Does what `set_memory_partition` does, under the name that the library now prefers.
     ///
     /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `partition` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_memory_partition_mode")]
     #[inline]
     pub fn set_memory_partition_mode(
@@ -286,6 +417,14 @@ impl Processor {
     /// Divides the GPU by one of `partition_profiles`. It needs root.
     ///
     /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_accelerator_partition_profile")]
     #[inline]
     pub fn set_partition_profile(&self, index: u32) -> Result<(), Error> {

@@ -9,10 +9,21 @@ use amd_smi_sys::releases::V7_13;
 use crate::signatures::Function;
 use crate::{Error, PcieInfo, PcieLevels, PcieThroughput, Processor};
 
+/// # PCIe
 impl Processor {
     /// Reads what the PCIe link can do, and what it does.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `board_info` or
+    ///   `gpu_metrics` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_pcie_info")]
     #[inline]
     pub fn pcie_info(&self) -> Result<PcieInfo, Error> {
@@ -41,6 +52,16 @@ impl Processor {
     /// Reads the levels that the PCIe link can run at.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
+    ///   `pp_dpm_pcie` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_pci_bandwidth")]
     #[inline]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
@@ -61,6 +82,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_pci_replay_counter")]
     #[inline]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
@@ -79,6 +109,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_pci_throughput")]
     #[inline]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
@@ -116,9 +155,18 @@ impl Processor {
     ///
     /// `levels`: Bit `n` allows level `n`.
     ///
-    /// `levels` must not be 0.
-    ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `levels` is 0.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_pci_bandwidth")]
     #[inline]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {

@@ -13,10 +13,21 @@ use crate::{
     PowerProfile, PowerProfileStatus, Processor, Violations,
 };
 
+/// # Power and energy
 impl Processor {
     /// Reads the running total of the energy that the GPU has used.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_energy_count")]
     #[inline]
     pub fn energy(&self) -> Result<Energy, Error> {
@@ -53,6 +64,15 @@ impl Processor {
     /// Reads whether the firmware manages the power.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_is_gpu_power_management_enabled")]
     #[inline]
     pub fn has_power_management(&self) -> Result<bool, Error> {
@@ -66,6 +86,15 @@ impl Processor {
     /// Reads whether the peak of operations a second is limited.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ptl_state")]
     #[inline]
     pub fn is_peak_limited(&self) -> Result<bool, Error> {
@@ -79,6 +108,15 @@ impl Processor {
     /// Reads the two number formats that the peak limit spares.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_ptl_formats")]
     #[inline]
     pub fn peak_limit_formats(&self) -> Result<PeakLimitFormats, Error> {
@@ -97,6 +135,16 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `hwmon/*/power1_cap*` or
+    ///   `vendor` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_power_cap_info")]
     #[inline]
     pub fn power_cap(&self, sensor: u32) -> Result<PowerCap, Error> {
@@ -130,6 +178,15 @@ impl Processor {
     /// Lists the power limits that the GPU has.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_supported_power_cap")]
     #[inline]
     pub fn power_cap_sensors(&self) -> Result<PowerCapSensors, Error> {
@@ -159,6 +216,16 @@ impl Processor {
     /// Reads the power and the voltages.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_power_info")]
     #[inline]
     pub fn power_info(&self) -> Result<PowerInfo, Error> {
@@ -192,6 +259,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_power_profile_presets")]
     #[inline]
     pub fn power_profiles(&self) -> Result<PowerProfileStatus, Error> {
@@ -213,6 +289,15 @@ impl Processor {
     /// Chooses the two number formats that the peak limit spares. It needs root.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `first` is `Unrecognized`, or `second` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_ptl_formats")]
     #[inline]
     pub fn set_peak_limit_formats(
@@ -230,6 +315,14 @@ impl Processor {
     /// Turns the limit on peak operations on or off. It needs root.
     ///
     /// Releases: 7.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_ptl_state")]
     #[inline]
     pub fn set_peak_limited(&self, is_limited: bool) -> Result<(), Error> {
@@ -242,6 +335,16 @@ impl Processor {
     /// Sets a power limit. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `sensor` is out of range, or `cap` is not a value that C's unit and
+    ///   integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_power_cap")]
     #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
@@ -254,9 +357,22 @@ impl Processor {
     /// Chooses a power profile, and makes the performance level manual. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `profile` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_set_gpu_power_profile")]
     #[inline]
-    pub fn set_power_profile(&self, profile: PowerProfile) -> Result<(), Error> {
+    pub fn set_power_profile(
+        &self,
+        profile: impl std::convert::Into<PowerProfile>,
+    ) -> Result<(), Error> {
+        let profile = profile.into();
         let call = self.access().call(Function::amdsmi_set_gpu_power_profile)?;
         let reserved: u32 = 0;
         let profile: u64 = call.encode(profile)?;
@@ -267,6 +383,16 @@ impl Processor {
     /// Samples why the GPU is slowed. It takes a tenth of a second, for which other calls wait.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_violation_status")]
     #[inline]
     pub fn violations(&self) -> Result<Violations, Error> {

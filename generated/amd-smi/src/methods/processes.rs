@@ -9,10 +9,19 @@ use amd_smi_sys::releases::{V6_3, V6_4, V6_4_1, V7_14};
 use crate::signatures::Function;
 use crate::{AmdSmi, ComputeProcess, Error, Process, ProcessOnGpus, Processor};
 
+/// # Processes
 impl AmdSmi {
     /// Reads what a process uses on all GPUs together.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_compute_process_info_by_pid")]
     #[inline]
     pub fn compute_process(&self, pid: u32) -> Result<ComputeProcess, Error> {
@@ -29,6 +38,14 @@ impl AmdSmi {
     /// Lists the GPUs that a process uses, by their indices in ROCm SMI.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_compute_process_gpus")]
     #[inline]
     pub fn compute_process_gpu_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
@@ -47,6 +64,14 @@ impl AmdSmi {
     /// Lists the processes that compute on any GPU.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_compute_process_info")]
     #[inline]
     pub fn compute_process_ids(&self) -> Result<Vec<u32>, Error> {
@@ -65,6 +90,15 @@ impl AmdSmi {
     /// Lists the processes that use any of these GPUs.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `gpus` is of another library.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_process_list_by_pid")]
     #[inline]
     pub fn processes_on(&self, gpus: &[Processor]) -> Result<Vec<ProcessOnGpus>, Error> {
@@ -102,10 +136,20 @@ impl AmdSmi {
     }
 }
 
+/// # Processes
 impl Processor {
     /// Lists the processes that use the GPU.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_process_list")]
     #[inline]
     pub fn processes(&self) -> Result<Vec<Process>, Error> {

@@ -15,10 +15,19 @@ use crate::{
     Neighbours, PeerLink, Processor, Route, XgmiLinks, XgmiStatus,
 };
 
+/// # Links and topology
 impl AmdSmi {
     /// Gives the name of a `FabricCounter`'s identifier.
     ///
     /// Releases: 10.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_fabric_telem_id_to_string")]
     #[inline]
     pub fn fabric_counter_name(&self, id: u64) -> Result<String, Error> {
@@ -31,10 +40,22 @@ impl AmdSmi {
     }
 }
 
+/// # Links and topology
 impl Processor {
     /// Reads whether this GPU can address another's memory.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `NotSupported` if there is no `/sys/class/kfd/kfd/topology/nodes/*/p2p_links`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_is_P2P_accessible")]
     #[inline]
     pub fn can_access(&self, other: &Processor) -> Result<bool, Error> {
@@ -57,6 +78,16 @@ impl Processor {
     /// stands for CPU `n`.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `scope` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_cpu_affinity_with_scope")]
     #[inline]
     pub fn cpu_affinity(&self, scope: AffinityScope) -> Result<Vec<u64>, Error> {
@@ -85,6 +116,15 @@ impl Processor {
     /// Reads the GPU's place in a fabric of accelerators.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_fabric_info")]
     #[inline]
     pub fn fabric_info(&self) -> Result<FabricInfo, Error> {
@@ -106,6 +146,16 @@ impl Processor {
     /// Reads the bandwidth of the XGMI link to another GPU.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_minmax_bandwidth_between_processors")]
     #[inline]
     pub fn link_bandwidth(&self, other: &Processor) -> Result<LinkBandwidth, Error> {
@@ -124,6 +174,16 @@ impl Processor {
     /// Reads the traffic on the GPU's links.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
+    ///   `xgmi_port_num` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_link_metrics")]
     #[inline]
     pub fn link_metrics(&self) -> Result<LinkMetrics, Error> {
@@ -156,6 +216,16 @@ impl Processor {
     /// Reads the cost of reaching another GPU. Lower is nearer.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_topo_get_link_weight")]
     #[inline]
     pub fn link_weight(&self, other: &Processor) -> Result<u64, Error> {
@@ -203,6 +273,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_topo_numa_affinity")]
     #[inline]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
@@ -219,6 +298,15 @@ impl Processor {
     /// Reads the NUMA node that the compute driver links the GPU to.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_topo_get_numa_node_number")]
     #[inline]
     pub fn numa_node(&self) -> Result<u32, Error> {
@@ -232,6 +320,17 @@ impl Processor {
     /// Reads what the link to another GPU can do.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `NotSupported` if there is no `/sys/class/kfd/kfd/topology/nodes/*/p2p_links`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_topo_get_p2p_status")]
     #[inline]
     pub fn peer_link(&self, other: &Processor) -> Result<PeerLink, Error> {
@@ -265,6 +364,14 @@ impl Processor {
     /// Forgets the XGMI errors so far.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_reset_gpu_xgmi_error")]
     #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
@@ -276,6 +383,16 @@ impl Processor {
     /// Reads how this GPU reaches another.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_topo_get_link_type")]
     #[inline]
     pub fn route(&self, other: &Processor) -> Result<Route, Error> {
@@ -295,6 +412,15 @@ impl Processor {
     /// Reads the identifier that GPUs joined by XGMI share, which is 0 for a GPU on its own.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_xgmi_info")]
     #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
@@ -310,6 +436,16 @@ impl Processor {
     /// Reads the state of the GPU's XGMI links.
     ///
     /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_get_gpu_xgmi_link_status")]
     #[inline]
     pub fn xgmi_links(&self) -> Result<XgmiLinks, Error> {
@@ -340,6 +476,15 @@ impl Processor {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "amdsmi_gpu_xgmi_error_status")]
     #[inline]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {

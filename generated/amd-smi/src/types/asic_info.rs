@@ -4,8 +4,8 @@ use crate::GraphicsVersion;
 
 /// What the chip is.
 #[doc(alias = "amdsmi_asic_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct AsicInfo {
     /// The name of the product.

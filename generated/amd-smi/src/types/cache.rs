@@ -4,8 +4,8 @@ use crate::units::Bytes;
 use crate::CacheProperties;
 
 /// One kind of cache.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Cache {
     /// What it holds.

@@ -5,12 +5,12 @@ use bindsmith_runtime::safe::{
 };
 use bindsmith_runtime::table::ALL;
 
-use crate::{Error, Release};
+use crate::{CacheProperty, Error, Release};
 
 /// A set of `CacheProperty` values.
 #[doc(alias = "amdsmi_cache_property_type_t")]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CacheProperties(u64);
 
 bitflags::bitflags! {
@@ -29,6 +29,7 @@ bitflags::bitflags! {
 }
 
 impl std::fmt::Debug for CacheProperties {
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("CacheProperties(")?;
         bitflags::parser::to_writer(self, &mut *f)?;
@@ -57,5 +58,29 @@ impl Encode for CacheProperties {
     #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         encode_flags(&BITS, self.0, release)
+    }
+}
+
+/// The variant of a single flag, such as iterating over a set gives.
+/// Any other set is `Unrecognized`, which every call refuses.
+impl From<CacheProperties> for CacheProperty {
+    #[inline]
+    fn from(set: CacheProperties) -> Self {
+        match set {
+            CacheProperties::ENABLED => Self::Enabled,
+            CacheProperties::DATA_CACHE => Self::DataCache,
+            CacheProperties::INST_CACHE => Self::InstCache,
+            CacheProperties::CPU_CACHE => Self::CpuCache,
+            CacheProperties::SIMD_CACHE => Self::SimdCache,
+            _ => Self::Unrecognized(set.0 as i64),
+        }
+    }
+}
+
+impl CacheProperties {
+    /// The set's members as variants. A bit that has no name is `Unrecognized`.
+    #[inline]
+    pub fn variants(self) -> impl std::iter::Iterator<Item = CacheProperty> {
+        bindsmith_runtime::safe::each_bit(self.0).map(|bit| Self(bit).into())
     }
 }

@@ -4,8 +4,8 @@ use crate::Cache;
 
 /// The caches of a GPU.
 #[doc(alias = "amdsmi_gpu_cache_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Caches {
     /// Each kind of cache.

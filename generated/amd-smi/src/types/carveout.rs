@@ -2,8 +2,8 @@
 
 /// One amount of memory that an APU can take.
 #[doc(alias = "amdsmi_uma_carveout_option_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Carveout {
     /// What `Processor::set_carveout` takes.

@@ -4,8 +4,8 @@ use crate::Carveout;
 
 /// The amounts of system memory that an APU can take for itself.
 #[doc(alias = "amdsmi_uma_carveout_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Carveouts {
     /// The one in force.

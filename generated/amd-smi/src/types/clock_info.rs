@@ -4,8 +4,8 @@ use crate::units::Hertz;
 
 /// Where a clock is, in its range.
 #[doc(alias = "amdsmi_clk_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ClockInfo {
     /// Its frequency now.

@@ -4,8 +4,8 @@ use crate::units::{Bytes, Nanoseconds, Percent};
 
 /// What a compute process uses.
 #[doc(alias = "amdsmi_process_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ComputeProcess {
     /// The process's identifier.

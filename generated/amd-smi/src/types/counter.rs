@@ -7,7 +7,7 @@ use crate::{Error, Release};
 
 /// A performance counter. It keeps its session open, and is freed when it is dropped.
 #[doc(alias = "amdsmi_event_handle_t")]
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Counter {
     pub(crate) session: Session,
     pub(crate) handle: usize,

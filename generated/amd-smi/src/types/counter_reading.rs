@@ -4,8 +4,8 @@ use crate::units::Nanoseconds;
 
 /// A reading of a performance counter.
 #[doc(alias = "amdsmi_counter_value_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CounterReading {
     /// The events since the reading before.

@@ -3,8 +3,8 @@
 use crate::units::Hertz;
 
 /// What [`Processor::cpu_clock_range`](crate::Processor::cpu_clock_range) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuClockRange {
     /// The highest.

@@ -3,8 +3,8 @@
 use crate::units::{Microwatts, Percent};
 
 /// What [`Processor::cpu_efficiency`](crate::Processor::cpu_efficiency) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuEfficiency {
     /// The number of the mode.

@@ -2,8 +2,8 @@
 
 /// The version of the firmware that manages a CPU.
 #[doc(alias = "amdsmi_smu_fw_version_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuFirmwareVersion {
     /// The third number.

@@ -2,8 +2,8 @@
 
 /// The clock levels that an I/O hub of a CPU may use. Level 0 is the slowest.
 #[doc(alias = "amdsmi_dpm_level_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuIoLevels {
     /// The highest.

@@ -4,8 +4,8 @@ use crate::units::Percent;
 
 /// The bandwidth of a CPU's memory.
 #[doc(alias = "amdsmi_ddr_bw_metrics_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuMemoryBandwidth {
     /// What it could carry in theory.

@@ -8,8 +8,8 @@ use crate::{CpuEnergy, FixedPoint};
 /// A sum gets one reading in each cycle, so an average is the change in the sum divided by
 /// the change in `cycles`.
 #[doc(alias = "amdsmi_hsmp_metrics_table_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CpuMetrics {
     /// How many readings the sums have.

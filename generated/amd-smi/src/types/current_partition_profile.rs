@@ -3,8 +3,8 @@
 use crate::PartitionProfile;
 
 /// What [`Processor::partition_profile`](crate::Processor::partition_profile) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CurrentPartitionProfile {
     /// The profile in force.

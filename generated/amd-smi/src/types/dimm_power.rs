@@ -4,8 +4,8 @@ use crate::units::{Microwatts, Nanoseconds};
 
 /// The power of a memory module.
 #[doc(alias = "amdsmi_dimm_power_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DimmPower {
     /// The reading.

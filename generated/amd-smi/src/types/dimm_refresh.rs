@@ -2,8 +2,8 @@
 
 /// How a memory module is refreshed.
 #[doc(alias = "amdsmi_temp_range_refresh_rate_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DimmRefresh {
     /// The module's code for the range that its temperature is in.

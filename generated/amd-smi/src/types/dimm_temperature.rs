@@ -4,8 +4,8 @@ use crate::units::Nanoseconds;
 
 /// The temperature of a memory module.
 #[doc(alias = "amdsmi_dimm_thermal_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DimmTemperature {
     /// How old the reading is. It stops at 511 ms.

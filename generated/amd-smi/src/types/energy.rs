@@ -3,8 +3,8 @@
 use crate::units::Nanoseconds;
 
 /// What [`Processor::energy`](crate::Processor::energy) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Energy {
     /// The total, in steps of `resolution`.

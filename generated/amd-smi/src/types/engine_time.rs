@@ -3,8 +3,8 @@
 use crate::units::Nanoseconds;
 
 /// How long a process has used each engine.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct EngineTime {
     /// The graphics and compute engines.

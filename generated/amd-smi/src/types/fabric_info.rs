@@ -4,8 +4,8 @@ use crate::{PciAddress, Pod};
 
 /// The place of a GPU in a fabric of accelerators.
 #[doc(alias = "amdsmi_fabric_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct FabricInfo {
     /// Its PCI address.

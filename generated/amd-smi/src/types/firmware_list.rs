@@ -4,8 +4,8 @@ use crate::Firmware;
 
 /// The firmware of a GPU.
 #[doc(alias = "amdsmi_fw_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct FirmwareList {
     /// That of each block that has a version.

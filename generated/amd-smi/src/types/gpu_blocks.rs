@@ -6,12 +6,12 @@ use bindsmith_runtime::safe::{
 use bindsmith_runtime::table::{ALL, since};
 use amd_smi_sys::releases::V10_1;
 
-use crate::{Error, Release};
+use crate::{Error, GpuBlock, Release};
 
 /// A set of `GpuBlock` values.
 #[doc(alias = "amdsmi_gpu_block_t")]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GpuBlocks(u64);
 
 bitflags::bitflags! {
@@ -98,6 +98,7 @@ bitflags::bitflags! {
 }
 
 impl std::fmt::Debug for GpuBlocks {
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("GpuBlocks(")?;
         bitflags::parser::to_writer(self, &mut *f)?;
@@ -160,5 +161,63 @@ impl Encode for GpuBlocks {
     #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         encode_flags(&BITS, self.0, release)
+    }
+}
+
+/// The variant of a single flag, such as iterating over a set gives.
+/// Any other set is `Unrecognized`, which every call refuses.
+impl From<GpuBlocks> for GpuBlock {
+    #[inline]
+    fn from(set: GpuBlocks) -> Self {
+        match set {
+            GpuBlocks::UMC => Self::Umc,
+            GpuBlocks::SDMA => Self::Sdma,
+            GpuBlocks::GFX => Self::Gfx,
+            GpuBlocks::MMHUB => Self::Mmhub,
+            GpuBlocks::ATHUB => Self::Athub,
+            GpuBlocks::PCIE_BIF => Self::PcieBif,
+            GpuBlocks::HDP => Self::Hdp,
+            GpuBlocks::XGMI_WAFL => Self::XgmiWafl,
+            GpuBlocks::DF => Self::Df,
+            GpuBlocks::SMN => Self::Smn,
+            GpuBlocks::SEM => Self::Sem,
+            GpuBlocks::MP0 => Self::Mp0,
+            GpuBlocks::MP1 => Self::Mp1,
+            GpuBlocks::FUSE => Self::Fuse,
+            GpuBlocks::MCA => Self::Mca,
+            GpuBlocks::VCN => Self::Vcn,
+            GpuBlocks::JPEG => Self::Jpeg,
+            GpuBlocks::IH => Self::Ih,
+            GpuBlocks::MPIO => Self::Mpio,
+            GpuBlocks::MMSCH => Self::Mmsch,
+            GpuBlocks::MP5 => Self::Mp5,
+            GpuBlocks::ATU => Self::Atu,
+            GpuBlocks::DACC_BE => Self::DaccBe,
+            GpuBlocks::ECLR => Self::Eclr,
+            GpuBlocks::KPX_SERDES => Self::KpxSerdes,
+            GpuBlocks::LSDMA => Self::Lsdma,
+            GpuBlocks::MPART => Self::Mpart,
+            GpuBlocks::MPIFOE => Self::Mpifoe,
+            GpuBlocks::MPRAS => Self::Mpras,
+            GpuBlocks::NBIF => Self::Nbif,
+            GpuBlocks::NBIO => Self::Nbio,
+            GpuBlocks::OXRP => Self::Oxrp,
+            GpuBlocks::PCIE_PL => Self::PciePl,
+            GpuBlocks::PCS_XGMI => Self::PcsXgmi,
+            GpuBlocks::PIE => Self::Pie,
+            GpuBlocks::CS => Self::Cs,
+            GpuBlocks::SHUB => Self::Shub,
+            GpuBlocks::SSBDCI => Self::Ssbdci,
+            GpuBlocks::UCIE_PCS => Self::UciePcs,
+            _ => Self::Unrecognized(set.0 as i64),
+        }
+    }
+}
+
+impl GpuBlocks {
+    /// The set's members as variants. A bit that has no name is `Unrecognized`.
+    #[inline]
+    pub fn variants(self) -> impl std::iter::Iterator<Item = GpuBlock> {
+        bindsmith_runtime::safe::each_bit(self.0).map(|bit| Self(bit).into())
     }
 }

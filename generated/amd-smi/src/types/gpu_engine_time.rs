@@ -3,8 +3,8 @@
 use crate::units::Nanoseconds;
 
 /// As `EngineTime`.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GpuEngineTime {
     /// The graphics and compute engines.

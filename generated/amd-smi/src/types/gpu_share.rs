@@ -5,8 +5,8 @@ use crate::{GpuEngineTime, GpuMemoryByPool};
 
 /// What a process uses of one of several GPUs.
 #[doc(alias = "amdsmi_proc_gpu_entry_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GpuShare {
     /// Which GPU.

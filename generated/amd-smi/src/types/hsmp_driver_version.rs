@@ -2,8 +2,8 @@
 
 /// The version of the kernel's HSMP driver.
 #[doc(alias = "amdsmi_hsmp_driver_version_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct HsmpDriverVersion {
     /// The first number.

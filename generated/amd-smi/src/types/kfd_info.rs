@@ -2,8 +2,8 @@
 
 /// How the compute driver knows a GPU.
 #[doc(alias = "amdsmi_kfd_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct KfdInfo {
     /// Its identifier.

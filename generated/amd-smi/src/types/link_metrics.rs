@@ -4,8 +4,8 @@ use crate::LinkTraffic;
 
 /// The traffic on the links of a GPU.
 #[doc(alias = "amdsmi_link_metrics_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct LinkMetrics {
     /// That of each link.

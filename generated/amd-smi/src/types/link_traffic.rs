@@ -3,8 +3,8 @@
 use crate::{LinkStatus, LinkType, PciAddress};
 
 /// The traffic on one link.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct LinkTraffic {
     /// What is at the other end.

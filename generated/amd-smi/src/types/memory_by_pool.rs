@@ -3,8 +3,8 @@
 use crate::units::Bytes;
 
 /// The memory of a process.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MemoryByPool {
     /// System memory that the GPU can address.

@@ -4,8 +4,8 @@ use crate::{MemoryPartition, MemoryPartitionSupport, MemoryRange};
 
 /// How the memory is divided, and how it can be.
 #[doc(alias = "amdsmi_memory_partition_config_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MemoryPartitionConfig {
     /// How it can be.

@@ -8,8 +8,8 @@ use crate::{MetricsHeader, PartitionMetrics};
 /// The firmware's readings, taken together. A field is `None` if the release or the device
 /// lacks it.
 #[doc(alias = "amdsmi_gpu_metrics_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Metrics {
     /// Which table the firmware has.

@@ -2,8 +2,8 @@
 
 /// One entry of a table of the firmware.
 #[doc(alias = "amdsmi_name_value_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NamedValue {
     /// What it is.

@@ -4,7 +4,8 @@ use crate::Processor;
 
 /// C's `amdsmi_topology_nearest_t`.
 #[doc(alias = "amdsmi_topology_nearest_t")]
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "fake", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct Neighbours {
     /// C's `count`.

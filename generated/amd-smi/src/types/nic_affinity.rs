@@ -2,8 +2,8 @@
 
 /// The CPUs that are near a network card.
 #[doc(alias = "amdsmi_nic_numa_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicAffinity {
     /// Its NUMA node.

@@ -2,8 +2,8 @@
 
 /// What a network card is.
 #[doc(alias = "amdsmi_nic_asic_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicAsic {
     /// The PCI vendor identifier.

@@ -2,8 +2,8 @@
 
 /// The firmware of one block of a network card.
 #[doc(alias = "amdsmi_nic_fw_entry_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicFirmware {
     /// Which block.

@@ -4,8 +4,8 @@ use crate::NicFirmware;
 
 /// The firmware of a network card.
 #[doc(alias = "amdsmi_nic_fw_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicFirmwareList {
     /// That of each block.

@@ -5,8 +5,8 @@ use crate::PciAddress;
 
 /// One port of a network card.
 #[doc(alias = "amdsmi_nic_port_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicPort {
     /// Its PCI address.

@@ -4,8 +4,8 @@ use crate::NicPort;
 
 /// The ports of a network card.
 #[doc(alias = "amdsmi_nic_port_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicPorts {
     /// Each of them.

@@ -2,8 +2,8 @@
 
 /// One counter of a network card.
 #[doc(alias = "amdsmi_nic_stat_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NicStatistic {
     /// What it counts.

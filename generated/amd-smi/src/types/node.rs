@@ -6,7 +6,7 @@ use crate::{Error, Release};
 
 /// A baseboard whose GPUs share a power budget. It keeps its session open.
 #[doc(alias = "amdsmi_node_handle")]
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
     pub(crate) session: Session,
     pub(crate) handle: usize,

@@ -5,8 +5,8 @@ use crate::NodePowerState;
 
 /// How the power of a node is managed.
 #[doc(alias = "amdsmi_npm_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NodePower {
     /// Whether it is.

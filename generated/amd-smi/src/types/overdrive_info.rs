@@ -4,8 +4,8 @@ use crate::Range;
 
 /// The clock ranges that overdrive has set, and those that it allows.
 #[doc(alias = "amdsmi_od_volt_freq_data_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct OverdriveInfo {
     /// The system clock's range, in hertz.

@@ -4,8 +4,8 @@ use crate::{AcceleratorPartition, MemoryPartitionSupport};
 
 /// One way of dividing a GPU.
 #[doc(alias = "amdsmi_accelerator_partition_profile_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PartitionProfile {
     /// How its compute dies are divided.

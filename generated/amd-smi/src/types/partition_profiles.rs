@@ -4,8 +4,8 @@ use crate::{PartitionProfile, ResourceShare};
 
 /// The ways in which a GPU can be divided.
 #[doc(alias = "amdsmi_accelerator_partition_profile_config_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PartitionProfiles {
     /// The shares that they refer to.

@@ -4,8 +4,8 @@ use crate::{PcieLimits, PcieState};
 
 /// What a PCIe link can do, and what it does.
 #[doc(alias = "amdsmi_pcie_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PcieInfo {
     /// What it can do.

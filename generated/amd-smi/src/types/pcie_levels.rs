@@ -4,8 +4,8 @@ use crate::Frequencies;
 
 /// The levels that a PCIe link can run at.
 #[doc(alias = "amdsmi_pcie_bandwidth_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PcieLevels {
     /// Each level's transfers a second, and the level in use.

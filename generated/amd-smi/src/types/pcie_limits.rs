@@ -4,8 +4,8 @@ use crate::units::Hertz;
 use crate::FormFactor;
 
 /// What a PCIe link can do.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PcieLimits {
     /// Its lanes.

@@ -3,8 +3,8 @@
 use crate::units::Hertz;
 
 /// What a PCIe link does.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PcieState {
     /// The lanes in use.

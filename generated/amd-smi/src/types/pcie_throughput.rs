@@ -3,8 +3,8 @@
 use crate::units::Bytes;
 
 /// What [`Processor::pcie_throughput`](crate::Processor::pcie_throughput) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PcieThroughput {
     /// The packets that the GPU sent.

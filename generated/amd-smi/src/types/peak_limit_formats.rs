@@ -3,8 +3,8 @@
 use crate::DataFormat;
 
 /// What [`Processor::peak_limit_formats`](crate::Processor::peak_limit_formats) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PeakLimitFormats {
     /// One of them.

@@ -2,8 +2,8 @@
 
 /// What a link between two GPUs can do.
 #[doc(alias = "amdsmi_p2p_capability_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PeerCapabilities {
     /// Whether caches are kept in step.

@@ -3,8 +3,8 @@
 use crate::{PeerCapabilities, RouteKind};
 
 /// What [`Processor::peer_link`](crate::Processor::peer_link) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PeerLink {
     /// What it is.

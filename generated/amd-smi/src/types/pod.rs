@@ -5,8 +5,8 @@ use crate::{FabricAddressing, FabricKind, PodState};
 
 /// The pod that an accelerator is in.
 #[doc(alias = "amdsmi_fabric_info_v1_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Pod {
     /// Its number there.

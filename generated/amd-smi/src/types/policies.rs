@@ -4,8 +4,8 @@ use crate::Policy;
 
 /// The policies that the firmware offers for one thing.
 #[doc(alias = "amdsmi_dpm_policy_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Policies {
     /// The index of the one in force.

@@ -2,8 +2,8 @@
 
 /// One policy of the firmware.
 #[doc(alias = "amdsmi_dpm_policy_entry_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Policy {
     /// What the setter takes.

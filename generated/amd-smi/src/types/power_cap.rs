@@ -4,8 +4,8 @@ use crate::units::Microwatts;
 
 /// A power limit, and what it may be set to.
 #[doc(alias = "amdsmi_power_cap_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PowerCap {
     /// The limit in force.

@@ -3,8 +3,8 @@
 use crate::PowerCapKind;
 
 /// What [`Processor::power_cap_sensors`](crate::Processor::power_cap_sensors) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PowerCapSensors {
     /// The number of each.

@@ -4,8 +4,8 @@ use crate::units::{Microwatts, Millivolts};
 
 /// Power and voltages. A GPU has either the current or the average power.
 #[doc(alias = "amdsmi_power_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PowerInfo {
     /// The power now.

@@ -5,12 +5,12 @@ use bindsmith_runtime::safe::{
 };
 use bindsmith_runtime::table::ALL;
 
-use crate::{Error, Release};
+use crate::{Error, PowerProfile, Release};
 
 /// A set of `PowerProfile` values.
 #[doc(alias = "amdsmi_power_profile_preset_masks_t")]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PowerProfiles(u64);
 
 bitflags::bitflags! {
@@ -33,6 +33,7 @@ bitflags::bitflags! {
 }
 
 impl std::fmt::Debug for PowerProfiles {
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("PowerProfiles(")?;
         bitflags::parser::to_writer(self, &mut *f)?;
@@ -63,5 +64,31 @@ impl Encode for PowerProfiles {
     #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         encode_flags(&BITS, self.0, release)
+    }
+}
+
+/// The variant of a single flag, such as iterating over a set gives.
+/// Any other set is `Unrecognized`, which every call refuses.
+impl From<PowerProfiles> for PowerProfile {
+    #[inline]
+    fn from(set: PowerProfiles) -> Self {
+        match set {
+            PowerProfiles::CUSTOM => Self::Custom,
+            PowerProfiles::VIDEO => Self::Video,
+            PowerProfiles::POWER_SAVING => Self::PowerSaving,
+            PowerProfiles::COMPUTE => Self::Compute,
+            PowerProfiles::VR => Self::Vr,
+            PowerProfiles::FULL_SCREEN => Self::FullScreen,
+            PowerProfiles::BOOTUP_DEFAULT => Self::BootupDefault,
+            _ => Self::Unrecognized(set.0 as i64),
+        }
+    }
+}
+
+impl PowerProfiles {
+    /// The set's members as variants. A bit that has no name is `Unrecognized`.
+    #[inline]
+    pub fn variants(self) -> impl std::iter::Iterator<Item = PowerProfile> {
+        bindsmith_runtime::safe::each_bit(self.0).map(|bit| Self(bit).into())
     }
 }

@@ -5,8 +5,8 @@ use crate::{EngineTime, MemoryByPool};
 
 /// What a process uses of one GPU.
 #[doc(alias = "amdsmi_proc_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Process {
     /// Its name.

@@ -4,8 +4,8 @@ use crate::GpuShare;
 
 /// What a process uses of several GPUs.
 #[doc(alias = "amdsmi_proc_info_by_pid_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ProcessOnGpus {
     /// Its identifier.

@@ -6,7 +6,7 @@ use crate::{Error, Release};
 
 /// A GPU, a partition of one, a CPU or a network card. It keeps its session open.
 #[doc(alias = "amdsmi_processor_handle")]
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Processor {
     pub(crate) session: Session,
     pub(crate) handle: usize,

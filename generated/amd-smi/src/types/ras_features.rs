@@ -2,8 +2,8 @@
 
 /// How a GPU handles memory errors.
 #[doc(alias = "amdsmi_ras_feature_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct RasFeatures {
     /// The version of its record of bad pages.

@@ -4,8 +4,8 @@ use crate::EventKind;
 
 /// C's `amdsmi_evt_notification_data_t`.
 #[doc(alias = "amdsmi_evt_notification_data_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct RawEvent {
     /// C's `processor_handle`.

@@ -2,8 +2,8 @@
 
 /// C's `amdsmi_version_t`.
 #[doc(alias = "amdsmi_version_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct RawVersion {
     /// C's `major`.

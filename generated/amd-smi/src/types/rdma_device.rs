@@ -4,8 +4,8 @@ use crate::RdmaPort;
 
 /// One RDMA device.
 #[doc(alias = "amdsmi_nic_rdma_dev_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct RdmaDevice {
     /// Its name.

@@ -4,8 +4,8 @@ use crate::units::Bytes;
 
 /// One port of an RDMA device.
 #[doc(alias = "amdsmi_nic_rdma_port_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct RdmaPort {
     /// The name of its interface.

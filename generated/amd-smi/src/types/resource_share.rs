@@ -4,8 +4,8 @@ use crate::Resource;
 
 /// How much of a resource a partition has.
 #[doc(alias = "amdsmi_accelerator_partition_resource_profile_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ResourceShare {
     /// The profile that it belongs to.

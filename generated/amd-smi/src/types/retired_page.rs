@@ -5,8 +5,8 @@ use crate::PageStatus;
 
 /// A page of memory that has had errors.
 #[doc(alias = "amdsmi_retired_page_record_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct RetiredPage {
     /// Its address, as the driver lists it.

@@ -6,7 +6,7 @@ use crate::{Error, Release};
 
 /// A physical package, with one processor or several. It keeps its session open.
 #[doc(alias = "amdsmi_socket_handle")]
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Socket {
     pub(crate) session: Session,
     pub(crate) handle: usize,

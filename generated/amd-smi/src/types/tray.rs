@@ -4,8 +4,8 @@ use crate::TrayKind;
 
 /// The compute tray that this machine is.
 #[doc(alias = "amdsmi_tray_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Tray {
     /// How many accelerators it holds.

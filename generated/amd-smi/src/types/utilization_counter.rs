@@ -4,8 +4,8 @@ use crate::UtilizationKind;
 
 /// A running total of activity.
 #[doc(alias = "amdsmi_utilization_counter_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct UtilizationCounter {
     /// What is added up.

@@ -2,8 +2,8 @@
 
 /// What the video BIOS is.
 #[doc(alias = "amdsmi_vbios_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct VbiosInfo {
     /// Its name.

@@ -6,8 +6,8 @@ use crate::units::{Nanoseconds, Percent};
 
 /// Why a GPU was slowed.
 #[doc(alias = "amdsmi_violation_status_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Violations {
     /// When the sample was taken.

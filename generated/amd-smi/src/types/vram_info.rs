@@ -5,8 +5,8 @@ use crate::VramKind;
 
 /// What the memory is.
 #[doc(alias = "amdsmi_vram_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct VramInfo {
     /// The kind of chip.

@@ -4,8 +4,8 @@ use crate::units::Bytes;
 
 /// How full the memory is, in whole mebibytes.
 #[doc(alias = "amdsmi_vram_usage_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct VramUsage {
     /// Its size.

@@ -4,8 +4,8 @@ use crate::XgmiLinkState;
 
 /// A GPU's XGMI links.
 #[doc(alias = "amdsmi_xgmi_link_status_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct XgmiLinks {
     /// The state of each.

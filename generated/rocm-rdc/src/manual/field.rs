@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Field, FieldValue, Rdc};
 
 /// The unit of a field's values. It displays as its symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Unit {
     /// An amount of memory.

@@ -13,8 +13,8 @@ use crate::{Error, ErrorKind, JobProcess, RdcSession, Statistics, Usage};
 pub(super) const MAX_GPUS: u32 = 16;
 
 /// What a job has used so far.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct JobStatistics {
     /// The usage of all its GPUs together. A mean is over the GPUs that have samples, and where a

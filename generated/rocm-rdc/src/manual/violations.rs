@@ -58,8 +58,8 @@ unsafe extern "C" fn callback<const SLOT: usize>(response: *mut Response) -> c_i
 }
 
 /// A GPU of a group is above a limit. The library does not say which GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Violation {
     /// The policy's limit.

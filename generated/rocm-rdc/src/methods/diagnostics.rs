@@ -11,10 +11,18 @@ use crate::{
     DiagnosticLevel, Error, GpuGroup, Rdc, TestCase, TestResult, TestResults, Verdict,
 };
 
+/// # Diagnostics
 impl Rdc {
     /// Gives the library's word for a verdict.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `verdict` is `Unrecognized`.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_diagnostic_result_string")]
     #[inline]
     pub fn verdict_label(&self, verdict: Verdict) -> Result<String, Error> {

@@ -11,11 +11,19 @@ use crate::{
     Error, Field, FieldGroup, GpuGroup, Rdc, RdcSession, Sample, SampleAndCursor,
 };
 
+/// # Fields and their samples
 impl Rdc {
     /// Asks the library for the field that has this C name, such as `RDC_FI_GPU_TEMP`. It is
     /// `ErrorKind::NotSupported` if it knows none.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `name` has a NUL or is too long.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "get_field_id_from_name")]
     #[inline]
     pub fn field_named(&self, name: &str) -> Result<Field, Error> {
@@ -44,6 +52,7 @@ impl Rdc {
     }
 }
 
+/// # Fields and their samples
 impl GpuGroup {
     #[inline]
     pub(crate) fn start_watch(
@@ -90,6 +99,14 @@ impl GpuGroup {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `fields` cannot be passed to C.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_field_unwatch")]
     #[inline]
     pub fn unwatch(&self, fields: &FieldGroup) -> Result<(), Error> {
@@ -120,6 +137,7 @@ impl GpuGroup {
     }
 }
 
+/// # Fields and their samples
 impl RdcSession {
     /// Reads the newest sample of a field. It is `ErrorKind::NotFound` if the field is not
     /// watched, has no sample yet, or is one that the GPU lacks. So is a sample from before the
@@ -128,6 +146,15 @@ impl RdcSession {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `gpu` is out of range, or `field` is `Unrecognized`.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_field_get_latest_value")]
     #[inline]
     pub fn latest(&self, gpu: u32, field: Field) -> Result<Sample, Error> {
@@ -167,6 +194,16 @@ impl RdcSession {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `gpu` is out of range, or `field` is `Unrecognized`, or `since_` is
+    ///   out of range.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_field_get_value_since")]
     #[inline]
     pub fn sample_since(
@@ -223,6 +260,13 @@ impl RdcSession {
     /// Takes the samples that are due. A session in `Mode::Manual` has no others.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_field_update_all")]
     #[inline]
     pub fn update(&self) -> Result<(), Error> {

@@ -9,10 +9,19 @@ use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24, V7_0};
 use crate::signatures::Function;
 use crate::{Error, LinkStatus, RdcSession, Topology};
 
+/// # GPUs
 impl RdcSession {
     /// Reads a GPU's product name. 6.3 and 6.4 refuse this, and give it as `Field::DevName`.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_device_get_attributes")]
     #[inline]
     pub fn gpu_name(&self, gpu: u32) -> Result<String, Error> {
@@ -40,6 +49,14 @@ impl RdcSession {
     /// unknown error.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_device_get_all")]
     #[inline]
     pub fn gpus(&self) -> Result<Vec<u32>, Error> {
@@ -72,6 +89,14 @@ impl RdcSession {
     ///
     /// Releases: dev-2024-12-20 and later.
     ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
     /// # Safety
     ///
     /// In an embedded session, AMD SMI must be able to read every GPU's links. Where it cannot,
@@ -97,6 +122,14 @@ impl RdcSession {
     /// Reads the version of the AMD SMI library through which the samples are taken.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_device_get_component_version")]
     #[inline]
     pub fn smi_version(&self) -> Result<String, Error> {
@@ -121,6 +154,14 @@ impl RdcSession {
     /// Reads how the GPUs are connected, and the NUMA node of this one.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_device_topology_get")]
     #[inline]
     pub fn topology(&self, gpu: u32) -> Result<Topology, Error> {

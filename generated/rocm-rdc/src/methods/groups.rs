@@ -10,12 +10,21 @@ use crate::{
     Error, Field, FieldGroup, FieldGroupInfo, GpuGroup, GpuGroupInfo, RdcSession,
 };
 
+/// # Groups
 impl FieldGroup {
     /// Adds a field. Watches that have started do not get it.
     ///
     /// It does not block other calls.
     ///
     /// Releases: 7.12 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `field` is `Unrecognized`.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_field_add_field")]
     #[inline]
     pub fn add(&self, field: Field) -> Result<(), Error> {
@@ -44,6 +53,14 @@ impl FieldGroup {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_field_get_info")]
     #[inline]
     pub fn info(&self) -> Result<FieldGroupInfo, Error> {
@@ -71,12 +88,20 @@ impl FieldGroup {
     }
 }
 
+/// # Groups
 impl GpuGroup {
     /// Adds a GPU. Watches and jobs that have started do not get it.
     ///
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_gpu_add")]
     #[inline]
     pub fn add(&self, gpu: u32) -> Result<(), Error> {
@@ -101,6 +126,14 @@ impl GpuGroup {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_gpu_get_info")]
     #[inline]
     pub fn info(&self) -> Result<GpuGroupInfo, Error> {
@@ -125,6 +158,7 @@ impl GpuGroup {
     }
 }
 
+/// # Groups
 impl RdcSession {
     /// Creates a group to which GPUs can be added. A name has up to 255 bytes, and there can be
     /// 64 groups.
@@ -132,6 +166,15 @@ impl RdcSession {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `name` has a NUL or is too long.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_gpu_create")]
     #[inline]
     pub fn create_empty_gpu_group(&self, name: &str) -> Result<GpuGroup, Error> {
@@ -177,6 +220,15 @@ impl RdcSession {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `name` has a NUL or is too long, or `fields` cannot be passed to C.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_field_create")]
     #[inline]
     pub fn create_field_group(
@@ -264,6 +316,14 @@ impl RdcSession {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_field_get_all_ids")]
     #[inline]
     pub fn field_groups(&self) -> Result<Vec<FieldGroup>, Error> {
@@ -306,6 +366,14 @@ impl RdcSession {
     /// It does not block other calls.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_group_get_all_ids")]
     #[inline]
     pub fn gpu_groups(&self) -> Result<Vec<GpuGroup>, Error> {

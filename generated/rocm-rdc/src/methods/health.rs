@@ -7,11 +7,20 @@ use bindsmith_runtime::safe::Buffer;
 use crate::signatures::Function;
 use crate::{Error, GpuGroup, HealthComponents, HealthReport};
 
+/// # Health
 impl GpuGroup {
     /// Checks the parts that are watched. It is `ErrorKind::NotFound` if none is. A part that
     /// cannot be read is left out, so `Health::Pass` can also mean that nothing was checked.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_health_check")]
     #[inline]
     pub fn check_health(&self) -> Result<HealthReport, Error> {
@@ -38,6 +47,13 @@ impl GpuGroup {
     /// Stops watching the group's health. It is `ErrorKind::NotFound` if that is not watched.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_health_clear")]
     #[inline]
     pub fn unwatch_health(&self) -> Result<(), Error> {
@@ -55,6 +71,14 @@ impl GpuGroup {
     /// field group.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `components` cannot be passed to C.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_health_set")]
     #[inline]
     pub fn watch_health(&self, components: HealthComponents) -> Result<(), Error> {
@@ -75,6 +99,14 @@ impl GpuGroup {
     /// Reads the parts whose health is watched.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_health_get")]
     #[inline]
     pub fn watched_health(&self) -> Result<HealthComponents, Error> {

@@ -36,6 +36,7 @@ impl GpuGroup {
     }
 }
 
+/// # Jobs
 impl RdcSession {
     #[inline]
     pub(crate) fn job_rows(&self, job_id: &str) -> Result<JobRows, Error> {
@@ -66,6 +67,13 @@ impl RdcSession {
     /// Stops and removes every job, those of a daemon's other clients too.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_job_remove_all")]
     #[inline]
     pub fn remove_all_jobs(&self) -> Result<(), Error> {
@@ -88,6 +96,14 @@ impl RdcSession {
     /// Stops and removes a job, whoever started it. It succeeds if there is none.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `id` has a NUL or is too long.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_job_remove")]
     #[inline]
     pub fn remove_job(&self, id: &str) -> Result<(), Error> {
@@ -114,6 +130,14 @@ impl RdcSession {
     /// Stops the sampling of a job, whoever started it. Its statistics stay.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `id` has a NUL or is too long.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_job_stop_stats")]
     #[inline]
     pub fn stop_job(&self, id: &str) -> Result<(), Error> {

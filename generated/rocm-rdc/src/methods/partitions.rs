@@ -9,10 +9,17 @@ use rocm_rdc_sys::releases::V7_0;
 use crate::signatures::Function;
 use crate::{Entity, Error, PartitionName, Rdc, RdcSession, Resource, ResourceShare};
 
+/// # Partitions
 impl Rdc {
     /// Gives the entity that a number stands for.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_get_info_from_entity_index")]
     #[inline]
     pub fn entity(&self, number: u32) -> Result<Entity, Error> {
@@ -27,6 +34,13 @@ impl Rdc {
     /// Gives the number that stands for an entity wherever a GPU's is taken.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `entity` cannot be passed to C.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_get_entity_index_from_info")]
     #[inline]
     pub fn entity_number(&self, entity: Entity) -> Result<u32, Error> {
@@ -45,6 +59,13 @@ impl Rdc {
     /// Says whether a text of at most 12 bytes is a name from `g0.0` to `g127.7`.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `text` has a NUL or is too long.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_is_partition_string")]
     #[inline]
     pub fn is_partition_name(&self, text: &str) -> Result<bool, Error> {
@@ -77,11 +98,20 @@ impl Rdc {
     }
 }
 
+/// # Partitions
 impl RdcSession {
     /// Counts a GPU's partitions. It is `ErrorKind::NotSupported` for one that cannot be
     /// divided.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_get_num_partition")]
     #[inline]
     pub fn partition_count(&self, gpu: u32) -> Result<u16, Error> {
@@ -104,6 +134,15 @@ impl RdcSession {
     /// a GPU without partitions.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `gpu` is out of range, or `resource` is `Unrecognized`.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_instance_profile_get")]
     #[inline]
     pub fn resource_share(

@@ -9,11 +9,19 @@ use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24};
 use crate::signatures::Function;
 use crate::{Error, GpuGroup, LimitKind, Policy, RawSettings, Setting};
 
+/// # Policies and settings
 impl GpuGroup {
     /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had
     /// before. After a failure it can be called again.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_config_clear")]
     #[inline]
     pub fn clear_settings(&self) -> Result<(), Error> {
@@ -37,6 +45,14 @@ impl GpuGroup {
     /// Lists the group's policies.
     ///
     /// Releases: dev-2024-12-20 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_policy_get")]
     #[inline]
     pub fn policies(&self) -> Result<Vec<Policy>, Error> {
@@ -108,6 +124,14 @@ impl GpuGroup {
     ///
     /// Releases: dev-2024-12-20 and later.
     ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `kind` is `Unrecognized`.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
     /// # Safety
     ///
     /// As for `set_policy_unchecked`.
@@ -133,6 +157,14 @@ impl GpuGroup {
     /// had set for them, or else to their defaults.
     ///
     /// Releases: dev-2025-01-24 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `setting` cannot be passed to C.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_config_set")]
     #[inline]
     pub fn set(&self, setting: Setting) -> Result<(), Error> {
@@ -165,6 +197,14 @@ impl GpuGroup {
     /// `Limit::RetiredPages` is refused before 7.11, and for any daemon.
     ///
     /// Releases: dev-2025-01-24 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `policy` cannot be passed to C.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     ///
     /// # Safety
     ///

@@ -7,6 +7,7 @@ use std::ffi::c_char;
 use crate::signatures::Function;
 use crate::{Error, Mode, Rdc};
 
+/// # The library
 impl Rdc {
     /// # Safety
     ///
@@ -73,6 +74,13 @@ impl Rdc {
     /// Finds the ROCm folder of a library that is loaded, such as `librdc.so`.
     ///
     /// Releases: 7.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `library` has a NUL or is too long.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "get_rocm_path")]
     #[inline]
     pub fn rocm_path(&self, library: &str) -> Result<String, Error> {

@@ -5,8 +5,8 @@ use crate::{DeviceKind, EntityRole};
 /// What a number stands for where a GPU's is taken.
 #[doc(alias = "rdc_entity_info_t")]
 #[derive(Copy, Eq, Hash)]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Entity {
     /// The whole device's number, up to 1023.

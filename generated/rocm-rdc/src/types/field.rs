@@ -11,430 +11,645 @@ use crate::{Error, Release};
 /// Something that can be read of a GPU. `unit` says what its numbers mean.
 #[doc(alias = "rdc_field_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Field {
     /// How many GPUs there are.
+    #[doc(alias("RDC_FI_GPU_COUNT"))]
     GpuCount,
     /// The product's name.
+    #[doc(alias("RDC_FI_DEV_NAME"))]
     DevName,
     /// The graphics clock.
+    #[doc(alias("RDC_FI_GPU_CLOCK"))]
     GpuClock,
     /// The memory clock.
+    #[doc(alias("RDC_FI_MEM_CLOCK"))]
     MemClock,
     /// The memory's temperature.
+    #[doc(alias("RDC_FI_MEMORY_TEMP"))]
     MemoryTemp,
     /// The die's temperature.
+    #[doc(alias("RDC_FI_GPU_TEMP"))]
     GpuTemp,
     /// The power.
+    #[doc(alias("RDC_FI_POWER_USAGE"))]
     PowerUsage,
     /// The PCIe packets sent in a second. It comes late, and is then reused for 30 seconds.
+    #[doc(alias("RDC_FI_PCIE_TX"))]
     PcieTx,
     /// The PCIe packets received in a second. It comes late, and is then reused for 30 seconds.
+    #[doc(alias("RDC_FI_PCIE_RX"))]
     PcieRx,
     /// How much of the time the GPU is at work.
+    #[doc(alias("RDC_FI_GPU_UTIL"))]
     GpuUtil,
     /// The memory in use.
+    #[doc(alias("RDC_FI_GPU_MEMORY_USAGE"))]
     GpuMemoryUsage,
     /// The size of the memory.
+    #[doc(alias("RDC_FI_GPU_MEMORY_TOTAL"))]
     GpuMemoryTotal,
     /// The memory errors that were corrected, which is 0 without ECC.
+    #[doc(alias("RDC_FI_ECC_CORRECT_TOTAL"))]
     EccCorrectTotal,
     /// The memory errors that were not corrected, which is 0 without ECC.
+    #[doc(alias("RDC_FI_ECC_UNCORRECT_TOTAL"))]
     EccUncorrectTotal,
     /// C's `RDC_FI_ECC_SDMA_CE`.
+    #[doc(alias("EccSdmaSec", "RDC_FI_ECC_SDMA_CE", "RDC_FI_ECC_SDMA_SEC"))]
     EccSdmaCe,
     /// C's `RDC_FI_ECC_SDMA_UE`.
+    #[doc(alias("EccSdmaDed", "RDC_FI_ECC_SDMA_DED", "RDC_FI_ECC_SDMA_UE"))]
     EccSdmaUe,
     /// C's `RDC_FI_ECC_GFX_CE`.
+    #[doc(alias("EccGfxSec", "RDC_FI_ECC_GFX_CE", "RDC_FI_ECC_GFX_SEC"))]
     EccGfxCe,
     /// C's `RDC_FI_ECC_GFX_UE`.
+    #[doc(alias("EccGfxDed", "RDC_FI_ECC_GFX_DED", "RDC_FI_ECC_GFX_UE"))]
     EccGfxUe,
     /// C's `RDC_FI_ECC_MMHUB_CE`.
+    #[doc(alias("EccMmhubSec", "RDC_FI_ECC_MMHUB_CE", "RDC_FI_ECC_MMHUB_SEC"))]
     EccMmhubCe,
     /// C's `RDC_FI_ECC_MMHUB_UE`.
+    #[doc(alias("EccMmhubDed", "RDC_FI_ECC_MMHUB_DED", "RDC_FI_ECC_MMHUB_UE"))]
     EccMmhubUe,
     /// C's `RDC_FI_ECC_ATHUB_CE`.
+    #[doc(alias("EccAthubSec", "RDC_FI_ECC_ATHUB_CE", "RDC_FI_ECC_ATHUB_SEC"))]
     EccAthubCe,
     /// C's `RDC_FI_ECC_ATHUB_UE`.
+    #[doc(alias("EccAthubDed", "RDC_FI_ECC_ATHUB_DED", "RDC_FI_ECC_ATHUB_UE"))]
     EccAthubUe,
     /// C's `RDC_FI_ECC_PCIE_BIF_CE`.
+    #[doc(alias("EccBifSec", "RDC_FI_ECC_BIF_SEC", "RDC_FI_ECC_PCIE_BIF_CE"))]
     EccPcieBifCe,
     /// C's `RDC_FI_ECC_PCIE_BIF_UE`.
+    #[doc(alias("EccBifDed", "RDC_FI_ECC_BIF_DED", "RDC_FI_ECC_PCIE_BIF_UE"))]
     EccPcieBifUe,
     /// C's `RDC_FI_ECC_HDP_CE`.
+    #[doc(alias("EccHdpSec", "RDC_FI_ECC_HDP_CE", "RDC_FI_ECC_HDP_SEC"))]
     EccHdpCe,
     /// C's `RDC_FI_ECC_HDP_UE`.
+    #[doc(alias("EccHdpDed", "RDC_FI_ECC_HDP_DED", "RDC_FI_ECC_HDP_UE"))]
     EccHdpUe,
     /// C's `RDC_FI_ECC_XGMI_WAFL_CE`.
+    #[doc(
+        alias("EccXgmiWaflSec", "RDC_FI_ECC_XGMI_WAFL_CE", "RDC_FI_ECC_XGMI_WAFL_SEC")
+    )]
     EccXgmiWaflCe,
     /// C's `RDC_FI_ECC_XGMI_WAFL_UE`.
+    #[doc(
+        alias("EccXgmiWaflDed", "RDC_FI_ECC_XGMI_WAFL_DED", "RDC_FI_ECC_XGMI_WAFL_UE")
+    )]
     EccXgmiWaflUe,
     /// C's `RDC_FI_ECC_DF_CE`.
+    #[doc(alias("EccDfSec", "RDC_FI_ECC_DF_CE", "RDC_FI_ECC_DF_SEC"))]
     EccDfCe,
     /// C's `RDC_FI_ECC_DF_UE`.
+    #[doc(alias("EccDfDed", "RDC_FI_ECC_DF_DED", "RDC_FI_ECC_DF_UE"))]
     EccDfUe,
     /// C's `RDC_FI_ECC_SMN_CE`.
+    #[doc(alias("EccSmnSec", "RDC_FI_ECC_SMN_CE", "RDC_FI_ECC_SMN_SEC"))]
     EccSmnCe,
     /// C's `RDC_FI_ECC_SMN_UE`.
+    #[doc(alias("EccSmnDed", "RDC_FI_ECC_SMN_DED", "RDC_FI_ECC_SMN_UE"))]
     EccSmnUe,
     /// C's `RDC_FI_ECC_SEM_CE`.
+    #[doc(alias("EccSemSec", "RDC_FI_ECC_SEM_CE", "RDC_FI_ECC_SEM_SEC"))]
     EccSemCe,
     /// C's `RDC_FI_ECC_SEM_UE`.
+    #[doc(alias("EccSemDed", "RDC_FI_ECC_SEM_DED", "RDC_FI_ECC_SEM_UE"))]
     EccSemUe,
     /// C's `RDC_FI_ECC_MP0_CE`.
+    #[doc(alias("EccMp0Sec", "RDC_FI_ECC_MP0_CE", "RDC_FI_ECC_MP0_SEC"))]
     EccMp0Ce,
     /// C's `RDC_FI_ECC_MP0_UE`.
+    #[doc(alias("EccMp0Ded", "RDC_FI_ECC_MP0_DED", "RDC_FI_ECC_MP0_UE"))]
     EccMp0Ue,
     /// C's `RDC_FI_ECC_MP1_CE`.
+    #[doc(alias("EccMp1Sec", "RDC_FI_ECC_MP1_CE", "RDC_FI_ECC_MP1_SEC"))]
     EccMp1Ce,
     /// C's `RDC_FI_ECC_MP1_UE`.
+    #[doc(alias("EccMp1Ded", "RDC_FI_ECC_MP1_DED", "RDC_FI_ECC_MP1_UE"))]
     EccMp1Ue,
     /// C's `RDC_FI_ECC_FUSE_CE`.
+    #[doc(alias("EccFuseSec", "RDC_FI_ECC_FUSE_CE", "RDC_FI_ECC_FUSE_SEC"))]
     EccFuseCe,
     /// C's `RDC_FI_ECC_FUSE_UE`.
+    #[doc(alias("EccFuseDed", "RDC_FI_ECC_FUSE_DED", "RDC_FI_ECC_FUSE_UE"))]
     EccFuseUe,
     /// C's `RDC_FI_ECC_UMC_CE`.
+    #[doc(alias("EccUmcSec", "RDC_FI_ECC_UMC_CE", "RDC_FI_ECC_UMC_SEC"))]
     EccUmcCe,
     /// C's `RDC_FI_ECC_UMC_UE`.
+    #[doc(alias("EccUmcDed", "RDC_FI_ECC_UMC_DED", "RDC_FI_ECC_UMC_UE"))]
     EccUmcUe,
     /// C's `RDC_EVNT_XGMI_0_NOP_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_0_NOP_TX"))]
     EvntXgmi0NopTx,
     /// C's `RDC_EVNT_XGMI_0_REQ_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_0_REQ_TX"))]
     EvntXgmi0ReqTx,
     /// C's `RDC_EVNT_XGMI_0_RESP_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_0_RESP_TX"))]
     EvntXgmi0RespTx,
     /// C's `RDC_EVNT_XGMI_0_BEATS_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_0_BEATS_TX"))]
     EvntXgmi0BeatsTx,
     /// C's `RDC_EVNT_XGMI_1_NOP_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_1_NOP_TX"))]
     EvntXgmi1NopTx,
     /// C's `RDC_EVNT_XGMI_1_REQ_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_1_REQ_TX"))]
     EvntXgmi1ReqTx,
     /// C's `RDC_EVNT_XGMI_1_RESP_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_1_RESP_TX"))]
     EvntXgmi1RespTx,
     /// C's `RDC_EVNT_XGMI_1_BEATS_TX`.
+    #[doc(alias("RDC_EVNT_XGMI_1_BEATS_TX"))]
     EvntXgmi1BeatsTx,
     /// C's `RDC_EVNT_XGMI_0_THRPUT`.
+    #[doc(alias("RDC_EVNT_XGMI_0_THRPUT"))]
     EvntXgmi0Thrput,
     /// C's `RDC_EVNT_XGMI_1_THRPUT`.
+    #[doc(alias("RDC_EVNT_XGMI_1_THRPUT"))]
     EvntXgmi1Thrput,
     /// C's `RDC_EVNT_XGMI_2_THRPUT`.
+    #[doc(alias("RDC_EVNT_XGMI_2_THRPUT"))]
     EvntXgmi2Thrput,
     /// C's `RDC_EVNT_XGMI_3_THRPUT`.
+    #[doc(alias("RDC_EVNT_XGMI_3_THRPUT"))]
     EvntXgmi3Thrput,
     /// C's `RDC_EVNT_XGMI_4_THRPUT`.
+    #[doc(alias("RDC_EVNT_XGMI_4_THRPUT"))]
     EvntXgmi4Thrput,
     /// C's `RDC_EVNT_XGMI_5_THRPUT`.
+    #[doc(alias("RDC_EVNT_XGMI_5_THRPUT"))]
     EvntXgmi5Thrput,
     /// C's `RDC_EVNT_NOTIF_VMFAULT`.
+    #[doc(alias("RDC_EVNT_NOTIF_VMFAULT"))]
     EvntNotifVmfault,
     /// C's `RDC_EVNT_NOTIF_THERMAL_THROTTLE`.
+    #[doc(alias("RDC_EVNT_NOTIF_THERMAL_THROTTLE"))]
     EvntNotifThermalThrottle,
     /// C's `RDC_EVNT_NOTIF_PRE_RESET`.
+    #[doc(alias("RDC_EVNT_NOTIF_PRE_RESET"))]
     EvntNotifPreReset,
     /// C's `RDC_EVNT_NOTIF_POST_RESET`.
+    #[doc(alias("RDC_EVNT_NOTIF_POST_RESET"))]
     EvntNotifPostReset,
     /// C's `RDC_FI_PROF_ELAPSED_CYCLES`.
+    #[doc(alias("RDC_FI_PROF_ELAPSED_CYCLES"))]
     ProfElapsedCycles,
     /// C's `RDC_FI_PROF_ACTIVE_WAVES`.
+    #[doc(alias("RDC_FI_PROF_ACTIVE_WAVES"))]
     ProfActiveWaves,
     /// C's `RDC_FI_PROF_ACTIVE_CYCLES`.
+    #[doc(alias("RDC_FI_PROF_ACTIVE_CYCLES"))]
     ProfActiveCycles,
     /// C's `RDC_FI_PROF_CU_OCCUPANCY`.
+    #[doc(alias("RDC_FI_PROF_CU_OCCUPANCY"))]
     ProfCuOccupancy,
     /// C's `RDC_FI_PROF_CU_UTILIZATION`.
+    #[doc(alias("RDC_FI_PROF_CU_UTILIZATION"))]
     ProfCuUtilization,
     /// C's `RDC_FI_PROF_FETCH_SIZE`.
+    #[doc(alias("RDC_FI_PROF_FETCH_SIZE"))]
     ProfFetchSize,
     /// C's `RDC_FI_PROF_WRITE_SIZE`.
+    #[doc(alias("RDC_FI_PROF_WRITE_SIZE"))]
     ProfWriteSize,
     /// C's `RDC_FI_PROF_FLOPS_16`.
+    #[doc(alias("RDC_FI_PROF_FLOPS_16"))]
     ProfFlops16,
     /// C's `RDC_FI_PROF_FLOPS_32`.
+    #[doc(alias("RDC_FI_PROF_FLOPS_32"))]
     ProfFlops32,
     /// C's `RDC_FI_PROF_FLOPS_64`.
+    #[doc(alias("RDC_FI_PROF_FLOPS_64"))]
     ProfFlops64,
     /// C's `RDC_FI_PROF_GFLOPS_16`.
+    #[doc(alias("RDC_FI_PROF_GFLOPS_16"))]
     ProfGflops16,
     /// C's `RDC_FI_PROF_GFLOPS_32`.
+    #[doc(alias("RDC_FI_PROF_GFLOPS_32"))]
     ProfGflops32,
     /// C's `RDC_FI_PROF_GFLOPS_64`.
+    #[doc(alias("RDC_FI_PROF_GFLOPS_64"))]
     ProfGflops64,
     /// C's `RDC_FI_PROF_MEMR_BW_KBPNS`.
+    #[doc(alias("RDC_FI_PROF_MEMR_BW_KBPNS"))]
     ProfMemrBwKbpns,
     /// C's `RDC_FI_PROF_MEMW_BW_KBPNS`.
+    #[doc(alias("RDC_FI_PROF_MEMW_BW_KBPNS"))]
     ProfMemwBwKbpns,
     /// C's `RDC_FI_OAM_ID`.
+    #[doc(alias("RDC_FI_OAM_ID"))]
     OamId,
     /// The firmware's figure for PCIe traffic, to which releases give different units.
+    #[doc(alias("RDC_FI_PCIE_BANDWIDTH"))]
     PcieBandwidth,
     /// C's `RDC_FI_ECC_MCA_CE`.
+    #[doc(alias("RDC_FI_ECC_MCA_CE"))]
     EccMcaCe,
     /// C's `RDC_FI_ECC_MCA_UE`.
+    #[doc(alias("RDC_FI_ECC_MCA_UE"))]
     EccMcaUe,
     /// C's `RDC_FI_ECC_VCN_CE`.
+    #[doc(alias("RDC_FI_ECC_VCN_CE"))]
     EccVcnCe,
     /// C's `RDC_FI_ECC_VCN_UE`.
+    #[doc(alias("RDC_FI_ECC_VCN_UE"))]
     EccVcnUe,
     /// C's `RDC_FI_ECC_JPEG_CE`.
+    #[doc(alias("RDC_FI_ECC_JPEG_CE"))]
     EccJpegCe,
     /// C's `RDC_FI_ECC_JPEG_UE`.
+    #[doc(alias("RDC_FI_ECC_JPEG_UE"))]
     EccJpegUe,
     /// C's `RDC_FI_ECC_IH_CE`.
+    #[doc(alias("RDC_FI_ECC_IH_CE"))]
     EccIhCe,
     /// C's `RDC_FI_ECC_IH_UE`.
+    #[doc(alias("RDC_FI_ECC_IH_UE"))]
     EccIhUe,
     /// C's `RDC_FI_ECC_MPIO_CE`.
+    #[doc(alias("RDC_FI_ECC_MPIO_CE"))]
     EccMpioCe,
     /// C's `RDC_FI_ECC_MPIO_UE`.
+    #[doc(alias("RDC_FI_ECC_MPIO_UE"))]
     EccMpioUe,
     /// C's `RDC_FI_XGMI_0_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_0_READ_KB"))]
     Xgmi0ReadKb,
     /// C's `RDC_FI_XGMI_1_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_1_READ_KB"))]
     Xgmi1ReadKb,
     /// C's `RDC_FI_XGMI_2_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_2_READ_KB"))]
     Xgmi2ReadKb,
     /// C's `RDC_FI_XGMI_3_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_3_READ_KB"))]
     Xgmi3ReadKb,
     /// C's `RDC_FI_XGMI_4_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_4_READ_KB"))]
     Xgmi4ReadKb,
     /// C's `RDC_FI_XGMI_5_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_5_READ_KB"))]
     Xgmi5ReadKb,
     /// C's `RDC_FI_XGMI_6_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_6_READ_KB"))]
     Xgmi6ReadKb,
     /// C's `RDC_FI_XGMI_7_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_7_READ_KB"))]
     Xgmi7ReadKb,
     /// C's `RDC_FI_XGMI_0_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_0_WRITE_KB"))]
     Xgmi0WriteKb,
     /// C's `RDC_FI_XGMI_1_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_1_WRITE_KB"))]
     Xgmi1WriteKb,
     /// C's `RDC_FI_XGMI_2_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_2_WRITE_KB"))]
     Xgmi2WriteKb,
     /// C's `RDC_FI_XGMI_3_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_3_WRITE_KB"))]
     Xgmi3WriteKb,
     /// C's `RDC_FI_XGMI_4_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_4_WRITE_KB"))]
     Xgmi4WriteKb,
     /// C's `RDC_FI_XGMI_5_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_5_WRITE_KB"))]
     Xgmi5WriteKb,
     /// C's `RDC_FI_XGMI_6_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_6_WRITE_KB"))]
     Xgmi6WriteKb,
     /// C's `RDC_FI_XGMI_7_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_7_WRITE_KB"))]
     Xgmi7WriteKb,
     /// C's `RDC_FI_PROF_MEAN_OCCUPANCY_PER_CU`.
+    #[doc(alias("RDC_FI_PROF_MEAN_OCCUPANCY_PER_CU"))]
     ProfMeanOccupancyPerCu,
     /// C's `RDC_FI_PROF_MEAN_OCCUPANCY_PER_ACTIVE_CU`.
+    #[doc(alias("RDC_FI_PROF_MEAN_OCCUPANCY_PER_ACTIVE_CU"))]
     ProfMeanOccupancyPerActiveCu,
     /// C's `RDC_FI_PROF_EVAL_MEM_R_BW`.
+    #[doc(alias("RDC_FI_PROF_EVAL_MEM_R_BW"))]
     ProfEvalMemRBw,
     /// C's `RDC_FI_PROF_EVAL_MEM_W_BW`.
+    #[doc(alias("RDC_FI_PROF_EVAL_MEM_W_BW"))]
     ProfEvalMemWBw,
     /// C's `RDC_FI_PROF_EVAL_FLOPS_16`.
+    #[doc(alias("RDC_FI_PROF_EVAL_FLOPS_16"))]
     ProfEvalFlops16,
     /// C's `RDC_FI_PROF_EVAL_FLOPS_32`.
+    #[doc(alias("RDC_FI_PROF_EVAL_FLOPS_32"))]
     ProfEvalFlops32,
     /// C's `RDC_FI_PROF_EVAL_FLOPS_64`.
+    #[doc(alias("RDC_FI_PROF_EVAL_FLOPS_64"))]
     ProfEvalFlops64,
     /// C's `RDC_EVNT_NOTIF_RING_HANG`.
+    #[doc(alias("RDC_EVNT_NOTIF_RING_HANG"))]
     EvntNotifRingHang,
     /// C's `RDC_FI_DEV_ID`.
+    #[doc(alias("RDC_FI_DEV_ID"))]
     DevId,
     /// C's `RDC_FI_REV_ID`.
+    #[doc(alias("RDC_FI_REV_ID"))]
     RevId,
     /// C's `RDC_FI_TARGET_GRAPHICS_VERSION`.
+    #[doc(alias("RDC_FI_TARGET_GRAPHICS_VERSION"))]
     TargetGraphicsVersion,
     /// C's `RDC_FI_NUM_OF_COMPUTE_UNITS`.
+    #[doc(alias("RDC_FI_NUM_OF_COMPUTE_UNITS"))]
     NumOfComputeUnits,
     /// C's `RDC_FI_UUID`.
+    #[doc(alias("RDC_FI_UUID"))]
     Uuid,
     /// C's `RDC_FI_GPU_PARTITION_COUNT`.
+    #[doc(alias("RDC_FI_GPU_PARTITION_COUNT"))]
     GpuPartitionCount,
     /// C's `RDC_FI_GPU_MM_ENC_UTIL`.
+    #[doc(alias("RDC_FI_GPU_MM_ENC_UTIL"))]
     GpuMmEncUtil,
     /// C's `RDC_FI_GPU_MM_DEC_UTIL`.
+    #[doc(alias("RDC_FI_GPU_MM_DEC_UTIL"))]
     GpuMmDecUtil,
     /// C's `RDC_FI_GPU_MEMORY_ACTIVITY`.
+    #[doc(alias("RDC_FI_GPU_MEMORY_ACTIVITY"))]
     GpuMemoryActivity,
     /// C's `RDC_FI_GPU_MEMORY_MAX_BANDWIDTH`.
+    #[doc(alias("RDC_FI_GPU_MEMORY_MAX_BANDWIDTH"))]
     GpuMemoryMaxBandwidth,
     /// C's `RDC_FI_GPU_MEMORY_CUR_BANDWIDTH`.
+    #[doc(alias("RDC_FI_GPU_MEMORY_CUR_BANDWIDTH"))]
     GpuMemoryCurBandwidth,
     /// C's `RDC_FI_GPU_BUSY_PERCENT`.
+    #[doc(alias("RDC_FI_GPU_BUSY_PERCENT"))]
     GpuBusyPercent,
     /// C's `RDC_FI_GPU_PAGE_RETRIED`.
+    #[doc(alias("RDC_FI_GPU_PAGE_RETRIED"))]
     GpuPageRetried,
     /// C's `RDC_FI_XGMI_TOTAL_READ_KB`.
+    #[doc(alias("RDC_FI_XGMI_TOTAL_READ_KB"))]
     XgmiTotalReadKb,
     /// C's `RDC_FI_XGMI_TOTAL_WRITE_KB`.
+    #[doc(alias("RDC_FI_XGMI_TOTAL_WRITE_KB"))]
     XgmiTotalWriteKb,
     /// C's `RDC_FI_PROF_OCCUPANCY_PERCENT`.
+    #[doc(alias("RDC_FI_PROF_OCCUPANCY_PERCENT"))]
     ProfOccupancyPercent,
     /// C's `RDC_FI_PROF_TENSOR_ACTIVE_PERCENT`.
+    #[doc(alias("RDC_FI_PROF_TENSOR_ACTIVE_PERCENT"))]
     ProfTensorActivePercent,
     /// C's `RDC_FI_PROF_GPU_UTIL_PERCENT`.
+    #[doc(alias("RDC_FI_PROF_GPU_UTIL_PERCENT"))]
     ProfGpuUtilPercent,
     /// C's `RDC_FI_PROF_VALU_PIPE_ISSUE_UTIL`.
+    #[doc(alias("RDC_FI_PROF_VALU_PIPE_ISSUE_UTIL"))]
     ProfValuPipeIssueUtil,
     /// C's `RDC_FI_PROF_SM_ACTIVE`.
+    #[doc(alias("RDC_FI_PROF_SM_ACTIVE"))]
     ProfSmActive,
     /// C's `RDC_FI_PROF_OCC_PER_ACTIVE_CU`.
+    #[doc(alias("RDC_FI_PROF_OCC_PER_ACTIVE_CU"))]
     ProfOccPerActiveCu,
     /// C's `RDC_FI_PROF_OCC_ELAPSED`.
+    #[doc(alias("RDC_FI_PROF_OCC_ELAPSED"))]
     ProfOccElapsed,
     /// C's `RDC_FI_PROF_EVAL_FLOPS_16_PERCENT`.
+    #[doc(alias("RDC_FI_PROF_EVAL_FLOPS_16_PERCENT"))]
     ProfEvalFlops16Percent,
     /// C's `RDC_FI_PROF_EVAL_FLOPS_32_PERCENT`.
+    #[doc(alias("RDC_FI_PROF_EVAL_FLOPS_32_PERCENT"))]
     ProfEvalFlops32Percent,
     /// C's `RDC_FI_PROF_EVAL_FLOPS_64_PERCENT`.
+    #[doc(alias("RDC_FI_PROF_EVAL_FLOPS_64_PERCENT"))]
     ProfEvalFlops64Percent,
     /// C's `RDC_FI_PROF_CPC_CPC_STAT_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_STAT_BUSY"))]
     ProfCpcCpcStatBusy,
     /// C's `RDC_FI_PROF_CPC_CPC_STAT_IDLE`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_STAT_IDLE"))]
     ProfCpcCpcStatIdle,
     /// C's `RDC_FI_PROF_CPC_CPC_STAT_STALL`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_STAT_STALL"))]
     ProfCpcCpcStatStall,
     /// C's `RDC_FI_PROF_CPC_CPC_TCIU_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_TCIU_BUSY"))]
     ProfCpcCpcTciuBusy,
     /// C's `RDC_FI_PROF_CPC_CPC_TCIU_IDLE`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_TCIU_IDLE"))]
     ProfCpcCpcTciuIdle,
     /// C's `RDC_FI_PROF_CPC_CPC_UTCL2IU_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_UTCL2IU_BUSY"))]
     ProfCpcCpcUtcl2iuBusy,
     /// C's `RDC_FI_PROF_CPC_CPC_UTCL2IU_IDLE`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_UTCL2IU_IDLE"))]
     ProfCpcCpcUtcl2iuIdle,
     /// C's `RDC_FI_PROF_CPC_CPC_UTCL2IU_STALL`.
+    #[doc(alias("RDC_FI_PROF_CPC_CPC_UTCL2IU_STALL"))]
     ProfCpcCpcUtcl2iuStall,
     /// C's `RDC_FI_PROF_CPC_ME1_BUSY_FOR_PACKET_DECODE`.
+    #[doc(alias("RDC_FI_PROF_CPC_ME1_BUSY_FOR_PACKET_DECODE"))]
     ProfCpcMe1BusyForPacketDecode,
     /// C's `RDC_FI_PROF_CPC_ME1_DC0_SPI_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_ME1_DC0_SPI_BUSY"))]
     ProfCpcMe1Dc0SpiBusy,
     /// C's `RDC_FI_PROF_CPC_UTCL1_STALL_ON_TRANSLATION`.
+    #[doc(alias("RDC_FI_PROF_CPC_UTCL1_STALL_ON_TRANSLATION"))]
     ProfCpcUtcl1StallOnTranslation,
     /// C's `RDC_FI_PROF_CPC_ALWAYS_COUNT`.
+    #[doc(alias("RDC_FI_PROF_CPC_ALWAYS_COUNT"))]
     ProfCpcAlwaysCount,
     /// C's `RDC_FI_PROF_CPC_ADC_VALID_CHUNK_NOT_AVAIL`.
+    #[doc(alias("RDC_FI_PROF_CPC_ADC_VALID_CHUNK_NOT_AVAIL"))]
     ProfCpcAdcValidChunkNotAvail,
     /// C's `RDC_FI_PROF_CPC_ADC_DISPATCH_ALLOC_DONE`.
+    #[doc(alias("RDC_FI_PROF_CPC_ADC_DISPATCH_ALLOC_DONE"))]
     ProfCpcAdcDispatchAllocDone,
     /// C's `RDC_FI_PROF_CPC_ADC_VALID_CHUNK_END`.
+    #[doc(alias("RDC_FI_PROF_CPC_ADC_VALID_CHUNK_END"))]
     ProfCpcAdcValidChunkEnd,
     /// C's `RDC_FI_PROF_CPC_SYNC_FIFO_FULL_LEVEL`.
+    #[doc(alias("RDC_FI_PROF_CPC_SYNC_FIFO_FULL_LEVEL"))]
     ProfCpcSyncFifoFullLevel,
     /// C's `RDC_FI_PROF_CPC_SYNC_FIFO_FULL`.
+    #[doc(alias("RDC_FI_PROF_CPC_SYNC_FIFO_FULL"))]
     ProfCpcSyncFifoFull,
     /// C's `RDC_FI_PROF_CPC_GD_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_GD_BUSY"))]
     ProfCpcGdBusy,
     /// C's `RDC_FI_PROF_CPC_TG_SEND`.
+    #[doc(alias("RDC_FI_PROF_CPC_TG_SEND"))]
     ProfCpcTgSend,
     /// C's `RDC_FI_PROF_CPC_WALK_NEXT_CHUNK`.
+    #[doc(alias("RDC_FI_PROF_CPC_WALK_NEXT_CHUNK"))]
     ProfCpcWalkNextChunk,
     /// C's `RDC_FI_PROF_CPC_STALLED_BY_SE0_SPI`.
+    #[doc(alias("RDC_FI_PROF_CPC_STALLED_BY_SE0_SPI"))]
     ProfCpcStalledBySe0Spi,
     /// C's `RDC_FI_PROF_CPC_STALLED_BY_SE1_SPI`.
+    #[doc(alias("RDC_FI_PROF_CPC_STALLED_BY_SE1_SPI"))]
     ProfCpcStalledBySe1Spi,
     /// C's `RDC_FI_PROF_CPC_STALLED_BY_SE2_SPI`.
+    #[doc(alias("RDC_FI_PROF_CPC_STALLED_BY_SE2_SPI"))]
     ProfCpcStalledBySe2Spi,
     /// C's `RDC_FI_PROF_CPC_STALLED_BY_SE3_SPI`.
+    #[doc(alias("RDC_FI_PROF_CPC_STALLED_BY_SE3_SPI"))]
     ProfCpcStalledBySe3Spi,
     /// C's `RDC_FI_PROF_CPC_LTE_ALL`.
+    #[doc(alias("RDC_FI_PROF_CPC_LTE_ALL"))]
     ProfCpcLteAll,
     /// C's `RDC_FI_PROF_CPC_SYNC_WRREQ_FIFO_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_SYNC_WRREQ_FIFO_BUSY"))]
     ProfCpcSyncWrreqFifoBusy,
     /// C's `RDC_FI_PROF_CPC_CANE_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPC_CANE_BUSY"))]
     ProfCpcCaneBusy,
     /// C's `RDC_FI_PROF_CPC_CANE_STALL`.
+    #[doc(alias("RDC_FI_PROF_CPC_CANE_STALL"))]
     ProfCpcCaneStall,
     /// C's `RDC_FI_PROF_CPF_CMP_UTCL1_STALL_ON_TRANSLATION`.
+    #[doc(alias("RDC_FI_PROF_CPF_CMP_UTCL1_STALL_ON_TRANSLATION"))]
     ProfCpfCmpUtcl1StallOnTranslation,
     /// C's `RDC_FI_PROF_CPF_CPF_STAT_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPF_CPF_STAT_BUSY"))]
     ProfCpfCpfStatBusy,
     /// C's `RDC_FI_PROF_CPF_CPF_STAT_IDLE`.
+    #[doc(alias("RDC_FI_PROF_CPF_CPF_STAT_IDLE"))]
     ProfCpfCpfStatIdle,
     /// C's `RDC_FI_PROF_CPF_CPF_STAT_STALL`.
+    #[doc(alias("RDC_FI_PROF_CPF_CPF_STAT_STALL"))]
     ProfCpfCpfStatStall,
     /// C's `RDC_FI_PROF_CPF_CPF_TCIU_BUSY`.
+    #[doc(alias("RDC_FI_PROF_CPF_CPF_TCIU_BUSY"))]
     ProfCpfCpfTciuBusy,
     /// C's `RDC_FI_PROF_CPF_CPF_TCIU_IDLE`.
+    #[doc(alias("RDC_FI_PROF_CPF_CPF_TCIU_IDLE"))]
     ProfCpfCpfTciuIdle,
     /// C's `RDC_FI_PROF_CPF_CPF_TCIU_STALL`.
+    #[doc(alias("RDC_FI_PROF_CPF_CPF_TCIU_STALL"))]
     ProfCpfCpfTciuStall,
     /// C's `RDC_FI_PROF_SIMD_UTILIZATION`.
+    #[doc(alias("RDC_FI_PROF_SIMD_UTILIZATION"))]
     ProfSimdUtilization,
     /// C's `RDC_EVNT_NOTIF_MIGRATE_START`.
+    #[doc(alias("RDC_EVNT_NOTIF_MIGRATE_START"))]
     EvntNotifMigrateStart,
     /// C's `RDC_EVNT_NOTIF_MIGRATE_END`.
+    #[doc(alias("RDC_EVNT_NOTIF_MIGRATE_END"))]
     EvntNotifMigrateEnd,
     /// C's `RDC_EVNT_NOTIF_PAGE_FAULT_START`.
+    #[doc(alias("RDC_EVNT_NOTIF_PAGE_FAULT_START"))]
     EvntNotifPageFaultStart,
     /// C's `RDC_EVNT_NOTIF_PAGE_FAULT_END`.
+    #[doc(alias("RDC_EVNT_NOTIF_PAGE_FAULT_END"))]
     EvntNotifPageFaultEnd,
     /// C's `RDC_EVNT_NOTIF_QUEUE_EVICTION`.
+    #[doc(alias("RDC_EVNT_NOTIF_QUEUE_EVICTION"))]
     EvntNotifQueueEviction,
     /// C's `RDC_EVNT_NOTIF_QUEUE_RESTORE`.
+    #[doc(alias("RDC_EVNT_NOTIF_QUEUE_RESTORE"))]
     EvntNotifQueueRestore,
     /// C's `RDC_EVNT_NOTIF_UNMAP_FROM_GPU`.
+    #[doc(alias("RDC_EVNT_NOTIF_UNMAP_FROM_GPU"))]
     EvntNotifUnmapFromGpu,
     /// C's `RDC_EVNT_NOTIF_PROCESS_START`.
+    #[doc(alias("RDC_EVNT_NOTIF_PROCESS_START"))]
     EvntNotifProcessStart,
     /// C's `RDC_EVNT_NOTIF_PROCESS_END`.
+    #[doc(alias("RDC_EVNT_NOTIF_PROCESS_END"))]
     EvntNotifProcessEnd,
     /// C's `RDC_HEALTH_XGMI_ERROR`.
+    #[doc(alias("RDC_HEALTH_XGMI_ERROR"))]
     HealthXgmiError,
     /// C's `RDC_HEALTH_PCIE_REPLAY_COUNT`.
+    #[doc(alias("RDC_HEALTH_PCIE_REPLAY_COUNT"))]
     HealthPcieReplayCount,
     /// C's `RDC_HEALTH_RETIRED_PAGE_NUM`.
+    #[doc(alias("RDC_HEALTH_RETIRED_PAGE_NUM"))]
     HealthRetiredPageNum,
     /// C's `RDC_HEALTH_PENDING_PAGE_NUM`.
+    #[doc(alias("RDC_HEALTH_PENDING_PAGE_NUM"))]
     HealthPendingPageNum,
     /// C's `RDC_HEALTH_RETIRED_PAGE_LIMIT`.
+    #[doc(alias("RDC_HEALTH_RETIRED_PAGE_LIMIT"))]
     HealthRetiredPageLimit,
     /// C's `RDC_HEALTH_EEPROM_CONFIG_VALID`.
+    #[doc(alias("RDC_HEALTH_EEPROM_CONFIG_VALID"))]
     HealthEepromConfigValid,
     /// C's `RDC_HEALTH_POWER_THROTTLE_TIME`.
+    #[doc(alias("RDC_HEALTH_POWER_THROTTLE_TIME"))]
     HealthPowerThrottleTime,
     /// C's `RDC_HEALTH_THERMAL_THROTTLE_TIME`.
+    #[doc(alias("RDC_HEALTH_THERMAL_THROTTLE_TIME"))]
     HealthThermalThrottleTime,
     /// C's `RDC_FI_KFD_ID`.
+    #[doc(alias("RDC_FI_KFD_ID"))]
     KfdId,
     /// C's `RDC_FI_PCIE_LC_PERF_OTHER_END_RECOVERY`.
+    #[doc(alias("RDC_FI_PCIE_LC_PERF_OTHER_END_RECOVERY"))]
     PcieLcPerfOtherEndRecovery,
     /// C's `RDC_FI_PCIE_NAK_RCVD_COUNT_ACC`.
+    #[doc(alias("RDC_FI_PCIE_NAK_RCVD_COUNT_ACC"))]
     PcieNakRcvdCountAcc,
     /// C's `RDC_FI_PCIE_NAK_SENT_COUNT_ACC`.
+    #[doc(alias("RDC_FI_PCIE_NAK_SENT_COUNT_ACC"))]
     PcieNakSentCountAcc,
     /// C's `RDC_FI_CPU_SKT_COUNT`.
+    #[doc(alias("RDC_FI_CPU_SKT_COUNT"))]
     CpuSktCount,
     /// C's `RDC_FI_CPU_MODEL`.
+    #[doc(alias("RDC_FI_CPU_MODEL"))]
     CpuModel,
     /// C's `RDC_FI_CPU_MODEL_ID`.
+    #[doc(alias("RDC_FI_CPU_MODEL_ID"))]
     CpuModelId,
     /// C's `RDC_FI_CPU_FAMILY`.
+    #[doc(alias("RDC_FI_CPU_FAMILY"))]
     CpuFamily,
     /// C's `RDC_FI_CPU_CORES_PER_SKT`.
+    #[doc(alias("RDC_FI_CPU_CORES_PER_SKT"))]
     CpuCoresPerSkt,
     /// C's `RDC_FI_CPU_SKT_ENERGY`.
+    #[doc(alias("RDC_FI_CPU_SKT_ENERGY"))]
     CpuSktEnergy,
     /// C's `RDC_FI_CPU_HSMP_DRIVER_VERSION`.
+    #[doc(alias("RDC_FI_CPU_HSMP_DRIVER_VERSION"))]
     CpuHsmpDriverVersion,
     /// C's `RDC_FI_CPU_SMU_FW_VERSION`.
+    #[doc(alias("RDC_FI_CPU_SMU_FW_VERSION"))]
     CpuSmuFwVersion,
     /// C's `RDC_FI_CPU_HSMP_PROTO_VERSION`.
+    #[doc(alias("RDC_FI_CPU_HSMP_PROTO_VERSION"))]
     CpuHsmpProtoVersion,
     /// C's `RDC_FI_CPU_FCLK_FREQUENCY`.
+    #[doc(alias("RDC_FI_CPU_FCLK_FREQUENCY"))]
     CpuFclkFrequency,
     /// C's `RDC_FI_CPU_MCLK_FREQUENCY`.
+    #[doc(alias("RDC_FI_CPU_MCLK_FREQUENCY"))]
     CpuMclkFrequency,
     /// C's `RDC_FI_CPU_CCLK_LIMIT`.
+    #[doc(alias("RDC_FI_CPU_CCLK_LIMIT"))]
     CpuCclkLimit,
     /// C's `RDC_FI_CPU_SKT_ACTIVE_FREQ_LIMIT`.
+    #[doc(alias("RDC_FI_CPU_SKT_ACTIVE_FREQ_LIMIT"))]
     CpuSktActiveFreqLimit,
     /// C's `RDC_FI_CPU_SKT_FREQ_LIMIT_SRC`.
+    #[doc(alias("RDC_FI_CPU_SKT_FREQ_LIMIT_SRC"))]
     CpuSktFreqLimitSrc,
     /// C's `RDC_FI_CPU_SKT_FREQ_RANGE_MAX`.
+    #[doc(alias("RDC_FI_CPU_SKT_FREQ_RANGE_MAX"))]
     CpuSktFreqRangeMax,
     /// C's `RDC_FI_CPU_SKT_FREQ_RANGE_MIN`.
+    #[doc(alias("RDC_FI_CPU_SKT_FREQ_RANGE_MIN"))]
     CpuSktFreqRangeMin,
     /// C's `RDC_FI_CPU_SKT_C0_RESIDENCY`.
+    #[doc(alias("RDC_FI_CPU_SKT_C0_RESIDENCY"))]
     CpuSktC0Residency,
     /// C's `RDC_FI_CPU_SKT_LCLK_DPM_LEVEL`.
+    #[doc(alias("RDC_FI_CPU_SKT_LCLK_DPM_LEVEL"))]
     CpuSktLclkDpmLevel,
     /// A number from the library that has no certain name. It is never sent back.
     Unrecognized(i64),
@@ -681,6 +896,14 @@ impl Encode for Field {
     }
 }
 
+/// The first variant, for building values in tests.
+impl Default for Field {
+    #[inline]
+    fn default() -> Self {
+        Self::GpuCount
+    }
+}
+
 const NAMES: Names<Field> = Names(
     &[
         (Field::GpuCount, &["RDC_FI_GPU_COUNT"]),
@@ -917,8 +1140,9 @@ const NAMES: Names<Field> = Names(
 
 impl Field {
     /// Every variant of any release.
-    pub fn all() -> impl Iterator<Item = Self> {
-        NAMES.0.iter().map(|row| row.0)
+    #[inline]
+    pub fn all() -> impl std::iter::Iterator<Item = Self> {
+        NAMES.all()
     }
 
     #[allow(dead_code, reason = "it is for hand-written modules")]
@@ -929,14 +1153,16 @@ impl Field {
 
 /// As its newest name in C.
 impl std::fmt::Display for Field {
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         NAMES.write(*self, f)
     }
 }
 
-/// From its name in any release, in any case, with or without its prefix.
+/// From the variant's name or a name in C, in any case.
 impl std::str::FromStr for Field {
     type Err = Error;
+    #[inline]
     fn from_str(text: &str) -> Result<Self, Error> {
         NAMES.parse(text, "RDC_FI_")
     }

@@ -4,8 +4,8 @@ use crate::Field;
 
 /// What a field group is.
 #[doc(alias = "rdc_field_group_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct FieldGroupInfo {
     /// Its name, which need not be unique.

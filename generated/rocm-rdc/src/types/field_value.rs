@@ -4,7 +4,7 @@ use crate::ValueKind;
 
 /// A field's value, in the unit that `Field::unit` gives.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum FieldValue {
     /// C's `l_int`.
@@ -15,4 +15,12 @@ pub enum FieldValue {
     String(String),
     /// A tag for which no member is known.
     Unrecognized(ValueKind),
+}
+
+/// The first variant, for building values in tests.
+impl Default for FieldValue {
+    #[inline]
+    fn default() -> Self {
+        Self::Integer(Default::default())
+    }
 }

@@ -2,8 +2,8 @@
 
 /// What a GPU group is.
 #[doc(alias = "rdc_group_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GpuGroupInfo {
     /// Its name, which need not be unique.

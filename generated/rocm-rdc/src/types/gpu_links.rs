@@ -4,8 +4,8 @@ use crate::{LinkState, LinkType};
 
 /// One GPU's XGMI links.
 #[doc(alias = "rdc_gpu_link_status_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GpuLinks {
     /// Which GPU.

@@ -4,8 +4,8 @@ use crate::TestDetail;
 
 /// What a diagnostic test found on one GPU.
 #[doc(alias = "rdc_diag_per_gpu_result_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct GpuTestResult {
     /// Which GPU.

@@ -6,12 +6,12 @@ use bindsmith_runtime::safe::{
 use bindsmith_runtime::table::since;
 use rocm_rdc_sys::releases::{V2024_12_20, V2025_1_24};
 
-use crate::{Error, Release};
+use crate::{Error, HealthComponent, Release};
 
 /// A set of `HealthComponent` values.
 #[doc(alias = "rdc_health_system_t")]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct HealthComponents(u64);
 
 bitflags::bitflags! {
@@ -32,6 +32,7 @@ bitflags::bitflags! {
 }
 
 impl std::fmt::Debug for HealthComponents {
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("HealthComponents(")?;
         bitflags::parser::to_writer(self, &mut *f)?;
@@ -61,5 +62,30 @@ impl Encode for HealthComponents {
     #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         encode_flags(&BITS, self.0, release)
+    }
+}
+
+/// The variant of a single flag, such as iterating over a set gives.
+/// Any other set is `Unrecognized`, which every call refuses.
+impl From<HealthComponents> for HealthComponent {
+    #[inline]
+    fn from(set: HealthComponents) -> Self {
+        match set {
+            HealthComponents::PCIE => Self::Pcie,
+            HealthComponents::XGMI => Self::Xgmi,
+            HealthComponents::MEMORY => Self::Memory,
+            HealthComponents::EEPROM => Self::Eeprom,
+            HealthComponents::THERMAL => Self::Thermal,
+            HealthComponents::POWER => Self::Power,
+            _ => Self::Unrecognized(set.0 as i64),
+        }
+    }
+}
+
+impl HealthComponents {
+    /// The set's members as variants. A bit that has no name is `Unrecognized`.
+    #[inline]
+    pub fn variants(self) -> impl std::iter::Iterator<Item = HealthComponent> {
+        bindsmith_runtime::safe::each_bit(self.0).map(|bit| Self(bit).into())
     }
 }

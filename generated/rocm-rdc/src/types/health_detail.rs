@@ -4,8 +4,8 @@ use crate::HealthProblem;
 
 /// What is wrong.
 #[doc(alias = "rdc_health_detail_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct HealthDetail {
     /// In words.

@@ -4,8 +4,8 @@ use crate::{Health, Incident};
 
 /// What a health check found.
 #[doc(alias = "rdc_health_response_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct HealthReport {
     /// The worst of it.

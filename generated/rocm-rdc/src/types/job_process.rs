@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 /// A process that used a job's GPUs.
 #[doc(alias = "rdc_process_status_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct JobProcess {
     /// Its identifier.

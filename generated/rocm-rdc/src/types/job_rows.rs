@@ -4,8 +4,8 @@ use crate::{JobProcess, Usage};
 
 /// C's `rdc_job_info_t`.
 #[doc(alias = "rdc_job_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct JobRows {
     /// C's `num_gpus`.

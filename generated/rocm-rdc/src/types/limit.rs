@@ -7,7 +7,7 @@ use crate::LimitKind;
 #[doc(alias = "rdc_policy_condition_t")]
 #[derive(Copy, Eq, Hash)]
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Limit {
     /// The pages of memory that have been taken out of use.
@@ -18,4 +18,12 @@ pub enum Limit {
     Power(Microwatts),
     /// A tag for which no member is known.
     Unrecognized(LimitKind),
+}
+
+/// The first variant, for building values in tests.
+impl Default for Limit {
+    #[inline]
+    fn default() -> Self {
+        Self::RetiredPages(Default::default())
+    }
 }

@@ -4,8 +4,8 @@ use crate::LinkType;
 
 /// The link from one GPU to the last of the others. What is unknown is `None`.
 #[doc(alias = "rdc_topology_link_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Link {
     /// The GPU that it starts from.

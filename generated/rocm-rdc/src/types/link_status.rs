@@ -4,8 +4,8 @@ use crate::GpuLinks;
 
 /// The state of all XGMI links.
 #[doc(alias = "rdc_link_status_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct LinkStatus {
     /// An entry for each GPU.

@@ -5,8 +5,8 @@ use crate::{Action, Limit};
 /// A limit, and what is done when a GPU goes above it.
 #[doc(alias = "rdc_policy_t")]
 #[derive(Copy, Eq, Hash)]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Policy {
     /// The highest value that is allowed.

@@ -4,8 +4,8 @@ use crate::Setting;
 
 /// C's `rdc_config_setting_list_t`.
 #[doc(alias = "rdc_config_setting_list_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct RawSettings {
     /// C's `settings`.

@@ -2,8 +2,8 @@
 
 /// How much of a resource a partition has.
 #[doc(alias = "rdc_resource_profile_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ResourceShare {
     /// How many engines it can use.

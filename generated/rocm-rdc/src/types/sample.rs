@@ -7,7 +7,7 @@ use crate::{Field, FieldValue};
 /// A field's value at one time.
 #[doc(alias = "rdc_field_value")]
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Sample {
     /// Which field it is.
@@ -16,4 +16,15 @@ pub struct Sample {
     pub time: SystemTime,
     /// What was read.
     pub value: FieldValue,
+}
+
+impl Default for Sample {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            field: Default::default(),
+            time: SystemTime::UNIX_EPOCH,
+            value: Default::default(),
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use crate::Sample;
 
 /// What [`RdcSession::sample_since`](crate::RdcSession::sample_since) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct SampleAndCursor {
     /// The `since` that gives the following sample.

@@ -7,7 +7,7 @@ use crate::SettingKind;
 #[doc(alias = "rdc_config_setting_t")]
 #[derive(Copy, Eq, Hash)]
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Setting {
     /// The highest graphics clock, in whole megahertz.
@@ -18,4 +18,12 @@ pub enum Setting {
     PowerLimit(Microwatts),
     /// A tag for which no member is known.
     Unrecognized(SettingKind),
+}
+
+/// The first variant, for building values in tests.
+impl Default for Setting {
+    #[inline]
+    fn default() -> Self {
+        Self::GraphicsClockLimit(Default::default())
+    }
 }

@@ -2,8 +2,8 @@
 
 /// What a diagnostic test has to say.
 #[doc(alias = "rdc_diag_detail_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TestDetail {
     /// In words.

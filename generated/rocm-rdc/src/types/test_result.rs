@@ -4,8 +4,8 @@ use crate::{GpuTestResult, TestCase, TestDetail, Verdict};
 
 /// What one diagnostic test found.
 #[doc(alias = "rdc_diag_test_result_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TestResult {
     /// How it ended.

@@ -4,8 +4,8 @@ use crate::TestResult;
 
 /// C's `rdc_diag_response_t`.
 #[doc(alias = "rdc_diag_response_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) struct TestResults {
     /// C's `diag_info`.

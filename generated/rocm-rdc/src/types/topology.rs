@@ -4,8 +4,8 @@ use crate::Link;
 
 /// How the GPUs are connected.
 #[doc(alias = "rdc_device_topology_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Topology {
     /// A row for each GPU, which is the same whichever GPU was asked about. A lone GPU has

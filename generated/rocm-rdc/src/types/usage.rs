@@ -7,8 +7,8 @@ use crate::Statistics;
 
 /// What a job used. A field's statistics are `None` if it had no sample.
 #[doc(alias = "rdc_gpu_usage_info_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Usage {
     /// When the job started, in whole seconds.

@@ -12,8 +12,8 @@ use crate::{
 const MAX_STEPS: usize = 100_000;
 
 /// One call that a device supports.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Capability {
     /// The name of the C function. Search this documentation for it to find its method.
@@ -26,7 +26,7 @@ pub struct Capability {
 
 /// The argument with which a call in the support table is supported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Variant {
     /// A clock's levels.
@@ -49,7 +49,7 @@ pub enum Variant {
 
 /// Which sensor a call in the support table reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Sensor {
     /// A fan or a power sensor.

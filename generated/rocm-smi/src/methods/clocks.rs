@@ -10,6 +10,7 @@ use crate::signatures::Function;
 use crate::units::Hertz;
 use crate::{ClockLimit, ClockType, Device, Error, Frequencies, PerformanceLevel};
 
+/// # Clocks and performance levels
 impl Device {
     /// Reads the levels that a clock can run at. Debian's 5.2.3 aborts if one is a deep-sleep
     /// level.
@@ -17,6 +18,16 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `clock` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_get")]
     #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
@@ -37,6 +48,16 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's
+    ///   `power_dpm_force_performance_level` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_perf_level_get")]
     #[inline]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
@@ -54,6 +75,14 @@ impl Device {
     /// Resets the device, which ends all work on it. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_gpu_reset")]
     #[inline]
     pub fn reset(&self) -> Result<(), Error> {
@@ -67,9 +96,17 @@ impl Device {
     /// `levels`: Bit `n` allows `frequency[n]` of `clock_levels`, or `frequency[n + 1]` if the
     /// clock has a deep-sleep level. The library ignores bits past the last level.
     ///
-    /// `levels` must not be 0.
-    ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `levels` is 0, or `clock` is `Unrecognized`, or `levels` is out of
+    ///   range.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_gpu_clk_freq_set")]
     #[inline]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
@@ -82,9 +119,18 @@ impl Device {
 
     /// Sets one end of a clock's range, and makes the performance level manual. It needs root.
     ///
-    /// `clock` must be `Sys` or `Mem`.
-    ///
     /// Releases: 6.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `clock` is not `Sys` or `Mem`, or `clock` is `Unrecognized`, or
+    ///   `limit` is `Unrecognized`, or `frequency` is not a value that C's unit and integer can
+    ///   hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_clk_extremum_set")]
     #[inline]
     pub fn set_clock_limit(
@@ -108,11 +154,18 @@ impl Device {
     /// Sets both ends of a clock's range, and makes the performance level manual. It needs
     /// root.
     ///
-    /// `min` must be less than `max`.
-    ///
-    /// `clock` must be `Sys` or `Mem`.
-    ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `min` is not less than `max`, or `clock` is not `Sys` or `Mem`, or
+    ///   `clock` is `Unrecognized`, or `min` is not a value that C's unit and integer can hold,
+    ///   or `max` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_clk_range_set")]
     #[inline]
     pub fn set_clock_range(
@@ -137,6 +190,15 @@ impl Device {
     /// Holds the system clock below a limit, so that runs take equal time. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_perf_determinism_mode_set")]
     #[inline]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
@@ -149,6 +211,15 @@ impl Device {
     /// Sets how the driver chooses clock levels. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `level` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_perf_level_set")]
     #[doc(alias = "rsmi_dev_perf_level_set_v1")]
     #[inline]

@@ -12,10 +12,21 @@ use crate::{
     Counter, CounterCommand, CounterEvent, CounterGroup, CounterReading, Device, Error,
 };
 
+/// # Performance counters
 impl Device {
     /// Counts the XGMI performance counters that are free.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `df_cntr_avail` or
+    ///   `hwmon/*/name` or `vendor` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_counter_available_counters_get")]
     #[inline]
     pub fn available_counters(&self) -> Result<u32, Error> {
@@ -35,6 +46,16 @@ impl Device {
     /// Makes a performance counter, which is stopped at first. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `event` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_counter_create")]
     #[inline]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
@@ -49,6 +70,15 @@ impl Device {
     /// Reads whether the device has a group of performance counters.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `group` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `Permission` or `Vendor` if the library returns
+    ///   such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_counter_group_supported")]
     #[inline]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
@@ -60,6 +90,7 @@ impl Device {
     }
 }
 
+/// # Performance counters
 impl Counter {
     #[inline]
     pub(crate) fn control(&self, cmd: CounterCommand) -> Result<(), Error> {
@@ -72,6 +103,14 @@ impl Counter {
     /// Reads the counter, which must have been started.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_counter_read")]
     #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {

@@ -7,12 +7,23 @@ use bindsmith_runtime::safe::Buffer;
 use crate::signatures::Function;
 use crate::{Device, EccState, Error, ErrorCount, GpuBlock, GpuBlocks};
 
+/// # Memory errors
 impl Device {
     /// Reads which blocks look for memory errors.
     ///
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_ecc_enabled_get")]
     #[inline]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
@@ -32,9 +43,24 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `block` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/*_err_count` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_ecc_count_get")]
     #[inline]
-    pub fn ecc_count(&self, block: GpuBlock) -> Result<ErrorCount, Error> {
+    pub fn ecc_count(
+        &self,
+        block: impl std::convert::Into<GpuBlock>,
+    ) -> Result<ErrorCount, Error> {
+        let block = block.into();
         let call = self
             .access()
             .overlapping()
@@ -53,9 +79,24 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `block` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_ecc_status_get")]
     #[inline]
-    pub fn ecc_state(&self, block: GpuBlock) -> Result<EccState, Error> {
+    pub fn ecc_state(
+        &self,
+        block: impl std::convert::Into<GpuBlock>,
+    ) -> Result<EccState, Error> {
+        let block = block.into();
         let call = self
             .access()
             .overlapping()

@@ -7,12 +7,21 @@ use bindsmith_runtime::safe::Buffer;
 use crate::signatures::Function;
 use crate::{Error, LibraryVersion, RocmSmi};
 
+/// # Devices and versions
 impl RocmSmi {
     /// Counts the devices.
     ///
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_num_monitor_devices")]
     #[inline]
     pub fn device_count(&self) -> Result<u32, Error> {
@@ -26,6 +35,14 @@ impl RocmSmi {
     /// Reads the driver's version, or the kernel's if the driver has none of its own.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_version_str_get")]
     #[inline]
     pub fn driver_version(&self) -> Result<String, Error> {
@@ -42,6 +59,14 @@ impl RocmSmi {
     /// It does not wait for any device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_version_get")]
     #[inline]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {

@@ -5,12 +5,22 @@
 use crate::signatures::Function;
 use crate::{ComputePartition, Device, Error, MemoryPartition};
 
+/// # Partitions
 impl Device {
     /// Reads how the GPU's compute dies are divided.
     ///
     /// It does not block calls for other devices.
     ///
     /// Releases: 5.5 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_compute_partition_get")]
     #[inline]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
@@ -31,6 +41,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: 5.6 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_memory_partition_get")]
     #[doc(alias = "rsmi_dev_nps_mode_get")]
     #[inline]
@@ -50,6 +69,16 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: 6.3 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `available_memory_partition`
+    ///   cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_memory_partition_capabilities_get")]
     #[inline]
     pub fn memory_partition_capabilities(&self) -> Result<String, Error> {
@@ -75,6 +104,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: 6.2 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_partition_id_get")]
     #[inline]
     pub fn partition_id(&self) -> Result<u32, Error> {
@@ -91,6 +129,14 @@ impl Device {
     /// Divides the GPU's compute dies as they were at boot. It needs root.
     ///
     /// Releases: 5.6 to 6.2, 6.4.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_compute_partition_reset")]
     #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
@@ -103,6 +149,14 @@ impl Device {
     /// needs root.
     ///
     /// Releases: 5.6 to 6.2, 6.4.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_memory_partition_reset")]
     #[doc(alias = "rsmi_dev_nps_mode_reset")]
     #[inline]
@@ -116,6 +170,15 @@ impl Device {
     /// have ended.
     ///
     /// Releases: 5.5 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `partition` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_compute_partition_set")]
     #[inline]
     pub fn set_compute_partition(
@@ -131,6 +194,15 @@ impl Device {
     /// Divides the GPU's memory, and restarts the driver for all GPUs. It needs root.
     ///
     /// Releases: 5.6 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `partition` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_memory_partition_set")]
     #[doc(alias = "rsmi_dev_nps_mode_set")]
     #[inline]

@@ -8,6 +8,7 @@ use bindsmith_runtime::table::ALL;
 use crate::signatures::Function;
 use crate::{Device, Error, PcieLevels, PcieThroughput};
 
+/// # PCIe
 impl Device {
     /// Reads the PCI address and the partition, packed into one number. `pci_address` unpacks
     /// it.
@@ -15,6 +16,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_pci_id_get")]
     #[inline]
     pub fn packed_pci_address(&self) -> Result<u64, Error> {
@@ -28,6 +38,16 @@ impl Device {
     /// Reads the levels that the PCIe link can run at.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
+    ///   `pp_dpm_pcie` cannot be read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_pci_bandwidth_get")]
     #[inline]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
@@ -47,6 +67,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_pci_replay_counter_get")]
     #[inline]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
@@ -65,6 +94,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_pci_throughput_get")]
     #[inline]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
@@ -102,9 +140,18 @@ impl Device {
     ///
     /// `levels`: Bit `n` allows level `n`.
     ///
-    /// `levels` must not be 0.
-    ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `levels` is 0.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_pci_bandwidth_set")]
     #[inline]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {

@@ -8,10 +8,19 @@ use bindsmith_runtime::table::ALL;
 use crate::signatures::Function;
 use crate::{Device, Error, Process, RocmSmi};
 
+/// # Processes
 impl RocmSmi {
     /// Reads what a process uses on all devices together.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_compute_process_info_by_pid_get")]
     #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
@@ -26,6 +35,14 @@ impl RocmSmi {
     /// Lists the indices of the devices that a process uses, in no order.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_compute_process_gpus_get")]
     #[inline]
     pub fn process_device_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
@@ -44,6 +61,14 @@ impl RocmSmi {
     /// Lists the processes that compute on any device. `process` says what one uses.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_compute_process_info_get")]
     #[inline]
     pub fn process_ids(&self) -> Result<Vec<u32>, Error> {
@@ -60,11 +85,21 @@ impl RocmSmi {
     }
 }
 
+/// # Processes
 impl Device {
     /// Reads what a process uses on this device. For one that does not use it, 5.7 fails and
     /// later releases give zeros.
     ///
     /// Releases: 5.7 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_compute_process_info_by_device_get")]
     #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {

@@ -8,12 +8,22 @@ use crate::{
     Device, Error, TemperatureMetric, TemperatureType, VoltageMetric, VoltageType,
 };
 
+/// # Temperatures, fans and voltages
 impl Device {
     /// Reads how fast a fan turns. Fans count from 0.
     ///
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_fan_rpms_get")]
     #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
@@ -29,6 +39,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_fan_speed_get")]
     #[inline]
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
@@ -44,6 +63,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_fan_speed_max_get")]
     #[inline]
     pub fn max_fan_speed(&self, fan: u32) -> Result<u64, Error> {
@@ -60,6 +88,14 @@ impl Device {
     /// Gives the control of a fan back to the driver. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_fan_reset")]
     #[inline]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
@@ -71,6 +107,14 @@ impl Device {
     /// Drives a fan at a fixed speed, from 0 to `max_fan_speed`. It needs root.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_fan_speed_set")]
     #[inline]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
@@ -85,6 +129,17 @@ impl Device {
     /// or `Hbm3`.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_temp_metric_get")]
     #[inline]
     pub fn temperature(
@@ -118,6 +173,16 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_volt_metric_get")]
     #[inline]
     pub fn voltage(

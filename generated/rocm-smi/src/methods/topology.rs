@@ -8,10 +8,22 @@ use bindsmith_runtime::table::ALL;
 use crate::signatures::Function;
 use crate::{Device, Error, Link, LinkBandwidth, XgmiStatus};
 
+/// # Links and topology
 impl Device {
     /// Reads whether this device can address another's memory.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `NotSupported` if there is no `/sys/class/kfd/kfd/topology/nodes/*/p2p_links`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_is_P2P_accessible")]
     #[inline]
     pub fn can_access(&self, other: &Device) -> Result<bool, Error> {
@@ -32,6 +44,16 @@ impl Device {
     /// Reads how this device reaches another.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_topo_get_link_type")]
     #[inline]
     pub fn link(&self, other: &Device) -> Result<Link, Error> {
@@ -48,6 +70,16 @@ impl Device {
     /// Reads the bandwidth of the XGMI link to another device.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_minmax_bandwidth_get")]
     #[inline]
     pub fn link_bandwidth(&self, other: &Device) -> Result<LinkBandwidth, Error> {
@@ -63,6 +95,16 @@ impl Device {
     /// Reads the cost of reaching another device. Lower is nearer.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `other` is of another library.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_topo_get_link_weight")]
     #[inline]
     pub fn link_weight(&self, other: &Device) -> Result<u64, Error> {
@@ -79,6 +121,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_topo_numa_affinity_get")]
     #[inline]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
@@ -95,6 +146,15 @@ impl Device {
     /// Reads the NUMA node that the compute driver links the device to.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_topo_get_numa_node_number")]
     #[inline]
     pub fn numa_node(&self) -> Result<u32, Error> {
@@ -108,6 +168,14 @@ impl Device {
     /// Forgets the XGMI errors so far.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_xgmi_error_reset")]
     #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
@@ -120,6 +188,15 @@ impl Device {
     /// own.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_xgmi_hive_id_get")]
     #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
@@ -135,6 +212,16 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: 6.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `xgmi_physical_id` cannot be
+    ///   read, and `Busy` if that is for a reset.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_xgmi_physical_id_get")]
     #[inline]
     pub fn xgmi_physical_id(&self) -> Result<u16, Error> {
@@ -156,6 +243,15 @@ impl Device {
     /// It does not block calls for other devices.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rsmi_dev_xgmi_error_status")]
     #[inline]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {

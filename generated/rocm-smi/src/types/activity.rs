@@ -4,8 +4,8 @@ use crate::units::Percent;
 
 /// How busy a device's engines are.
 #[doc(alias = "rsmi_activity_metric_counter_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Activity {
     /// The graphics and compute engines.

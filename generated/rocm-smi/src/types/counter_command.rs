@@ -8,12 +8,14 @@ use crate::{Error, Release};
 /// C's `rsmi_counter_command_t`.
 #[doc(alias = "rsmi_counter_command_t")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub(crate) enum CounterCommand {
     /// C's `RSMI_CNTR_CMD_START`.
+    #[doc(alias("RSMI_CNTR_CMD_START"))]
     Start,
     /// C's `RSMI_CNTR_CMD_STOP`.
+    #[doc(alias("RSMI_CNTR_CMD_STOP"))]
     Stop,
     /// A number from the library that has no certain name. It is never sent back.
     Unrecognized(i64),
@@ -34,5 +36,13 @@ impl Encode for CounterCommand {
     #[inline]
     fn encode(self, release: &Release) -> Result<i128, Error> {
         NUMBERS.encode(self, release)
+    }
+}
+
+/// The first variant, for building values in tests.
+impl Default for CounterCommand {
+    #[inline]
+    fn default() -> Self {
+        Self::Start
     }
 }

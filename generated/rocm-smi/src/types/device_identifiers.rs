@@ -2,8 +2,8 @@
 
 /// The numbers by which the system knows a device.
 #[doc(alias = "rsmi_device_identifiers_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DeviceIdentifiers {
     /// The `N` of `/dev/dri/cardN`.

@@ -2,8 +2,8 @@
 
 /// How many memory errors a block has had.
 #[doc(alias = "rsmi_error_count_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ErrorCount {
     /// Those that were corrected.

@@ -4,8 +4,8 @@ use crate::EventKind;
 
 /// Something that the driver reported.
 #[doc(alias = "rsmi_evt_notification_data_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Event {
     /// The index of the device that it is about.

@@ -4,8 +4,8 @@ use crate::units::Hertz;
 
 /// The levels that a clock can run at.
 #[doc(alias = "rsmi_frequencies_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Frequencies {
     /// Whether the first level is the deep-sleep one.

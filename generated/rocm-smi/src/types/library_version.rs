@@ -2,8 +2,8 @@
 
 /// The library's own version, which is not that of ROCm.
 #[doc(alias = "rsmi_version_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct LibraryVersion {
     /// The first number.

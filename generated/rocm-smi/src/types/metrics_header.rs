@@ -4,8 +4,8 @@ use crate::units::Bytes;
 
 /// Which table of metrics the firmware has.
 #[doc(alias = "metrics_table_header_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MetricsHeader {
     /// The table's size.

@@ -4,8 +4,8 @@ use crate::units::Percent;
 
 /// One partition's metrics. Each list has an entry for each engine that there could be.
 #[doc(alias = "amdgpu_xcp_metrics_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PartitionMetrics {
     /// Each compute die's activity now.

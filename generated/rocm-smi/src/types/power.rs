@@ -4,8 +4,8 @@ use crate::units::Microwatts;
 use crate::PowerKind;
 
 /// What [`Device::power`](crate::Device::power) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Power {
     /// The power.

@@ -3,8 +3,8 @@
 use crate::units::Microwatts;
 
 /// What [`Device::power_cap_range`](crate::Device::power_cap_range) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PowerCapRange {
     /// The highest limit.

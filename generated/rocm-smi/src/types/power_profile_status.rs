@@ -4,8 +4,8 @@ use crate::{PowerProfile, PowerProfiles};
 
 /// The power profiles that a device has.
 #[doc(alias = "rsmi_power_profile_status_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PowerProfileStatus {
     /// Those that can be set.

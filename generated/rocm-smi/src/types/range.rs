@@ -2,8 +2,8 @@
 
 /// A range of frequencies in hertz, or of voltages in millivolts.
 #[doc(alias = "rsmi_range_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Range {
     /// The lowest value.

@@ -9,7 +9,7 @@ use crate::{Error, Release};
 
 /// C's `rsmi_func_id_iter_handle_t`.
 #[doc(alias = "rsmi_func_id_iter_handle_t")]
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SupportCursor {
     pub(crate) session: Session,
     pub(crate) handle: usize,

@@ -4,8 +4,8 @@ use crate::units::Nanoseconds;
 use crate::UtilizationCounter;
 
 /// What [`Device::utilization_counters`](crate::Device::utilization_counters) gives.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Utilization {
     /// One for each that is asked for, in that order.

@@ -4,8 +4,8 @@ use crate::VoltagePoint;
 
 /// How the voltage follows the system clock.
 #[doc(alias = "rsmi_od_volt_curve_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct VoltageCurve {
     /// The points that define it.

@@ -4,8 +4,8 @@ use crate::units::{Hertz, Millivolts};
 
 /// A point on the voltage curve.
 #[doc(alias = "rsmi_od_vddc_point_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct VoltagePoint {
     /// The system clock.

@@ -4,8 +4,8 @@ use crate::Range;
 
 /// Where a point of the voltage curve may be set.
 #[doc(alias = "rsmi_freq_volt_region_t")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct VoltageRegion {
     /// In hertz.

@@ -23,8 +23,20 @@ pub fn in_words(interface: &Interface, condition: &OneOf, verb: &str) -> String 
     )
 }
 
-/// What a guard asks for, which both its error and the wrapper's documentation say.
-pub fn expectation(interface: &Interface, guard: &Guard) -> String {
+/// What a guard refuses, for the wrapper's documentation.
+pub fn violation(interface: &Interface, guard: &Guard) -> String {
+    let name = |input| &interface.input(input).name;
+    match guard {
+        Guard::NonZero(input) => format!("`{}` is 0", name(*input)),
+        Guard::OneOf(condition) => in_words(interface, condition, "is not"),
+        Guard::Below { input, limit } => {
+            format!("`{}` is not less than `{}`", name(*input), name(*limit))
+        }
+    }
+}
+
+/// What a guard asks for, for its error.
+fn expectation(interface: &Interface, guard: &Guard) -> String {
     let name = |input| &interface.input(input).name;
     match guard {
         Guard::NonZero(input) => format!("`{}` must not be 0", name(*input)),

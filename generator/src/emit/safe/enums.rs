@@ -1,13 +1,13 @@
-//! Prints enums and flag sets, each with the table of its numbers.
+//! Prints enums, each with the tables of its numbers and names.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Emitter, Head, doc_or, serializable};
+use super::{Emitter, Head, doc_or};
 use crate::emit::source::Source;
 use crate::emit::tables;
 use crate::emit::tokens::{ident, number};
-use crate::plan::safe::{Flag, SafeVariant};
+use crate::plan::safe::SafeVariant;
 use crate::release::ReleaseSet;
 
 impl Emitter<'_> {
@@ -26,7 +26,7 @@ impl Emitter<'_> {
     }
 
     /// The table of these variants' numbers. `label` gives the expression for a variant's name.
-    fn numbers<'v>(
+    pub(super) fn numbers<'v>(
         self,
         variants: impl IntoIterator<Item = &'v SafeVariant>,
         label: impl Fn(Ident) -> TokenStream,
@@ -51,9 +51,10 @@ impl Emitter<'_> {
                 doc_or(value.doc.as_deref(), format!("C's `{}`.", value.c_name)),
                 ident(&value.name),
             );
-            quote!(#doc #variant,)
+            let aliases = search_aliases(value);
+            quote!(#doc #aliases #variant,)
         });
-        let serde = serializable();
+        let serde = self.serde_derives(&name.to_string(), "serde", true);
         source.item(quote! {
             #attributes
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,81 +74,107 @@ impl Emitter<'_> {
             quote!(NUMBERS.decode(value, release, Self::Unrecognized)),
             quote!(NUMBERS.encode(self, release)),
         );
-    }
-
-    pub(super) fn flags(self, source: &mut Source, head: &Head, flags: &[Flag]) {
-        let Head { attributes, visibility, name } = head;
-        let serde = serializable();
-        source.item(quote!(#attributes #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)] #serde #visibility struct #name(u64);));
-        let members = flags.iter().map(|Flag { variant, bit }| {
-            let doc = doc_or(variant.doc.as_deref(), format!("C's `{}`.", variant.c_name));
-            let (flag, bit) = (ident(&variant.name), number(*bit));
-            (doc, format!("const {flag} = {bit};"))
-        });
-        source.macro_block(
-            "bitflags::bitflags",
-            &format!("impl {name}: u64"),
-            &members.collect::<Vec<_>>(),
-        );
-        let label = format!("{name}(");
-        source.item(quote! {
-            impl std::fmt::Debug for #name {
-                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                    f.write_str(#label)?;
-                    bitflags::parser::to_writer(self, &mut *f)?;
-                    f.write_str(")")
-                }
-            }
-        });
-        let numbers = self
-            .numbers(flags.iter().map(|flag| &flag.variant), |flag| quote!(#name::#flag.bits()));
-        source.item(quote!(const BITS: Variants<u64> = #numbers;));
-        conversions(
+        let first = variants.first().map(|first| ident(&first.name));
+        let first = first.map_or(quote!(Unrecognized(0)), |first| quote!(#first));
+        self.implement(
             source,
             name,
-            quote!(decode_flags(&BITS, value, release).map(Self)),
-            quote!(encode_flags(&BITS, self.0, release)),
+            "Default",
+            quote! {
+                #[doc = " The first variant, for building values in tests."]
+                impl Default for #name { #[inline] fn default() -> Self { Self::#first } }
+            },
         );
     }
-}
 
-/// `Decode` and `Encode`, with these bodies.
-fn conversions(source: &mut Source, name: &Ident, decode: TokenStream, encode: TokenStream) {
-    source.item(quote!(impl Decode for #name { #[inline] fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #decode } }));
-    source.item(quote!(impl Encode for #name { #[inline] fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
-}
+    /// Adds the `implementation` of a trait, unless a hand-written module has its own.
+    pub(super) fn implement(
+        self,
+        source: &mut Source,
+        ty: &Ident,
+        name: &str,
+        implementation: TokenStream,
+    ) {
+        if !self.plan.hand_written.implements(&ty.to_string(), name) {
+            source.item(implementation);
+        }
+    }
 
-/// `all`, `Display` and `FromStr`.
-pub(super) fn text(source: &mut Source, name: &Ident, variants: &[SafeVariant], prefix: &str) {
-    let rows = variants.iter().map(|value| {
-        let (variant, c_name, also) = (ident(&value.name), &value.c_name, &value.also);
-        quote!((#name::#variant, &[#c_name #(, #also)*]))
-    });
-    source.item(quote!(const NAMES: Names<#name> = Names(&[#(#rows),*]);));
-    source.block(
-        quote!(impl #name),
-        [
+    /// `all`, `Display` and `FromStr`. With a `c_prefix` the enum displays as its C names.
+    pub(super) fn text(
+        self,
+        source: &mut Source,
+        name: &Ident,
+        variants: &[SafeVariant],
+        c_prefix: Option<&str>,
+    ) {
+        let rows = variants.iter().map(|value| {
+            let (variant, c_names) =
+                (ident(&value.name), [&value.c_name].into_iter().chain(&value.also));
+            let names: Vec<_> =
+                if c_prefix.is_some() { c_names.collect() } else { value.aliases.iter().collect() };
+            quote!((#name::#variant, &[#(#names),*]))
+        });
+        source.item(quote!(const NAMES: Names<#name> = Names(&[#(#rows),*]);));
+        let all = (!self.plan.has_method(&name.to_string(), "all")).then(|| {
             quote! {
                 #[doc = " Every variant of any release."]
-                pub fn all() -> impl Iterator<Item = Self> { NAMES.0.iter().map(|row| row.0) }
-            },
+                #[inline]
+                pub fn all() -> impl std::iter::Iterator<Item = Self> { NAMES.all() }
+            }
+        });
+        let c_names = c_prefix.map(|_| {
             quote! {
                 #[allow(dead_code, reason = "it is for hand-written modules")]
                 pub(crate) fn c_names(self) -> &'static [&'static str] { NAMES.of(self) }
+            }
+        });
+        source.block(quote!(impl #name), all.into_iter().chain(c_names));
+        let (doc, write) = match c_prefix {
+            Some(_) => (" As its newest name in C.", quote!(NAMES.write(*self, f))),
+            None => (" As the variant's name.", quote!(Names::write_variant(*self, f))),
+        };
+        self.implement(
+            source,
+            name,
+            "Display",
+            quote! {
+                #[doc = #doc]
+                impl std::fmt::Display for #name {
+                    #[inline]
+                    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { #write }
+                }
             },
-        ],
-    );
-    source.item(quote! {
-        #[doc = " As its newest name in C."]
-        impl std::fmt::Display for #name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { NAMES.write(*self, f) }
-        }
-    });
-    source.item(quote! {
-        #[doc = " From its name in any release, in any case, with or without its prefix."]
-        impl std::str::FromStr for #name {
-            type Err = Error;
-            fn from_str(text: &str) -> Result<Self, Error> { NAMES.parse(text, #prefix) }
-        }
-    });
+        );
+        let c_prefix = c_prefix.unwrap_or_default();
+        self.implement(
+            source,
+            name,
+            "FromStr",
+            quote! {
+                #[doc = " From the variant's name or a name in C, in any case."]
+                impl std::str::FromStr for #name {
+                    type Err = Error;
+                    #[inline]
+                    fn from_str(text: &str) -> Result<Self, Error> { NAMES.parse(text, #c_prefix) }
+                }
+            },
+        );
+    }
+}
+
+fn search_aliases(variant: &SafeVariant) -> Option<TokenStream> {
+    let aliases = &variant.aliases;
+    (!aliases.is_empty()).then(|| quote!(#[doc(alias(#(#aliases),*))]))
+}
+
+/// `Decode` and `Encode`, with these bodies.
+pub(super) fn conversions(
+    source: &mut Source,
+    name: &Ident,
+    decode: TokenStream,
+    encode: TokenStream,
+) {
+    source.item(quote!(impl Decode for #name { #[inline] fn decode(value: Value<'_>, release: &Release) -> Result<Self, Error> { #decode } }));
+    source.item(quote!(impl Encode for #name { #[inline] fn encode(self, release: &Release) -> Result<i128, Error> { #encode } }));
 }

@@ -86,7 +86,7 @@ fn declare(source: &mut Source, head: &Head, holder: Int, resource: Option<Token
     let (Head { attributes, visibility, name }, holder) = (head, int(holder));
     source.item(quote! {
         #attributes
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #visibility struct #name { pub(crate) session: Session, pub(crate) handle: #holder, #resource }
     });
 }

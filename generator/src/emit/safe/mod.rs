@@ -4,10 +4,14 @@ mod arm;
 mod calls;
 mod conditions;
 mod enums;
+mod errors_section;
+mod flags;
+mod hand_written;
 mod handles;
 mod layers;
 mod layouts;
 mod locks;
+mod methods;
 mod places;
 mod records;
 mod session;
@@ -28,7 +32,7 @@ use crate::names::rust_name;
 use crate::plan::safe::definition::{Definition, SafeTypeDef};
 use crate::plan::safe::interface::Receiver;
 use crate::plan::safe::storage::Scalar;
-use crate::plan::safe::{RUNTIME_IMPORTS, SafeCrate, SafeType, Wrapper};
+use crate::plan::safe::{RUNTIME_IMPORTS, SafeCrate, SafeType};
 use crate::project::HandWritten;
 use crate::release::Releases;
 use crate::surface::{self, Surface};
@@ -61,6 +65,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "has_capitals": api.safe_crate.contains(char::is_uppercase),
         "hand_written": !hand_written.modules.is_empty(),
         "has_calls": !plan.typed_calls.is_empty(),
+        "optional_crates": Vec::from_iter(api.optional_crates.iter().map(|other| json!({ "name": &*other.name, "version": &*other.version }))),
         "guide": hand_written.guide,
     });
     let mut output = package.start(&api.safe_crate, "safe", own);
@@ -77,7 +82,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     }
     emitter.methods(&mut output);
     emitter.types(&mut output);
-    copy_hand_written(package.library, hand_written, &mut output);
+    emitter.copy_hand_written(package.library, hand_written, &mut output);
     output
 }
 
@@ -100,33 +105,6 @@ fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
     generated.map(|name| &**name).chain(handles).chain(decoders).chain(runtime).collect()
 }
 
-fn copy_hand_written(library: &str, hand_written: &HandWritten, output: &mut Crate) {
-    for (name, text) in &hand_written.modules {
-        output.add_copy(
-            &format!("templates/{library}/{name}.rs"),
-            &format!("src/manual/{name}.rs"),
-            text,
-        );
-    }
-    for (name, text) in &hand_written.examples {
-        output.add_copy(
-            &format!("templates/{library}/examples/{name}.rs"),
-            &format!("examples/{name}.rs"),
-            text,
-        );
-    }
-    if !hand_written.modules.is_empty() {
-        let names: Vec<_> = hand_written.modules.keys().map(|name| ident(name)).collect();
-        let mut index = Source::new("The hand-written modules, for what no shape expresses.");
-        index.item(quote!(#(mod #names;)*));
-        index.item(quote! {
-            #[allow(unused_imports, reason = "a module may only add methods")]
-            pub use self::{#(#names::*),*};
-        });
-        output.add("src/manual/mod.rs", &index.finish());
-    }
-}
-
 fn type_tokens(spelled: &str) -> TokenStream {
     spelled.parse().expect("the plan spells types with identifiers and matched brackets")
 }
@@ -140,13 +118,17 @@ fn doc_or(text: Option<&str>, fallback: String) -> TokenStream {
     text.map_or_else(|| tokens::doc([], &[fallback]), |text| tokens::doc(markdown::wrap(text), &[]))
 }
 
-fn serializable() -> TokenStream {
-    quote!(#[cfg_attr(feature = "serde", derive(serde::Serialize))])
-}
-
 impl Emitter<'_> {
     fn receiver(self, receiver: &Receiver) -> Ident {
         ident(self.plan.spell_receiver(receiver))
+    }
+
+    /// Derives those of serde's traits for the type `name` that no hand-written module implements.
+    fn serde_derives(self, name: &str, feature: &str, can_deserialize: bool) -> TokenStream {
+        let wanted = ["Serialize"].into_iter().chain(can_deserialize.then_some("Deserialize"));
+        let traits =
+            wanted.filter(|wanted| !self.plan.hand_written.implements(name, wanted)).map(ident);
+        quote!(#[cfg_attr(feature = #feature, derive(#(serde::#traits),*))])
     }
 
     fn rust_type(self, ty: &SafeType) -> TokenStream {
@@ -176,38 +158,6 @@ impl Emitter<'_> {
         let used = source.used().filter(|name| Some(*name) != own && self.names.contains(name));
         source.import(quote!(crate), Vec::from_iter(used.map(String::from)));
         source.finish()
-    }
-
-    fn methods(self, output: &mut Crate) {
-        let mut modules: BTreeMap<String, BTreeMap<&Receiver, Vec<&Wrapper>>> = BTreeMap::new();
-        for wrapper in &self.plan.wrappers {
-            let module = wrapper.module.clone().unwrap_or_else(|| {
-                file_name(&self.receiver(&wrapper.interface.receiver).to_string())
-            });
-            modules
-                .entry(module)
-                .or_default()
-                .entry(&wrapper.interface.receiver)
-                .or_default()
-                .push(wrapper);
-        }
-        let mut index = Source::new("The generated wrappers, by subject.");
-        let names = modules.keys().map(|name| ident(name));
-        index.item(quote!(#(mod #names;)*));
-        output.add("src/methods/mod.rs", &index.finish());
-        for (module, receivers) in modules {
-            let mut source =
-                Source::new(&format!("Wrappers: {}.", module.replace('_', " ").trim()));
-            for (receiver, mut wrappers) in receivers {
-                wrappers.sort_by_key(|wrapper| &wrapper.name.value);
-                let receiver = self.receiver(receiver);
-                source.block(
-                    quote!(impl #receiver),
-                    wrappers.into_iter().flat_map(|wrapper| self.wrapper(wrapper)),
-                );
-            }
-            output.add(&format!("src/methods/{module}.rs"), &self.finish(source, None));
-        }
     }
 
     /// A file in `types/` for each type, and one of the same name in `layouts/` if it has fields.
@@ -262,13 +212,16 @@ impl Emitter<'_> {
         match &ty.definition {
             Definition::Enum { variants, text_prefix } => {
                 self.enumeration(&mut source, &head, variants);
-                if let Some(prefix) = text_prefix {
-                    enums::text(&mut source, &head.name, variants, prefix);
+                if ty.is_public || text_prefix.is_some() {
+                    self.text(&mut source, &head.name, variants, text_prefix.as_deref());
                 }
             }
-            Definition::Flags(flags) => self.flags(&mut source, &head, flags),
+            Definition::Flags(flags) => {
+                self.flags(&mut source, &head, flags);
+                self.members(&mut source, ty, flags);
+            }
             Definition::Struct(fields) => self.record(&mut source, &head, fields, ty),
-            Definition::Tagged(union) => source.item(self.tagged(&head, union, ty)),
+            Definition::Tagged(union) => self.tagged(&mut source, &head, union, ty),
             Definition::Handle { holder, has_resource: false, .. } => {
                 handles::shared(&mut source, &head, *holder)
             }

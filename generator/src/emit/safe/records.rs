@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Emitter, Head, doc_or, serializable, visibility};
+use super::{Emitter, Head, doc_or, visibility};
 use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident};
 use crate::plan::safe::definition::{SafeField, SafeTypeDef, TaggedUnion, required_fields};
@@ -29,7 +29,8 @@ impl Emitter<'_> {
                 &field.ty,
             )
         });
-        source.item(structure(head, derives(ty), declared.collect()));
+        let parts: Vec<_> = fields.iter().map(|field| (&*field.name, &field.ty)).collect();
+        self.structure(source, head, ty.is_copy, declared.collect(), &parts);
         if ty.is_input {
             source.item(self.constructor(head, fields));
         }
@@ -54,15 +55,22 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn tagged(self, head: &Head, union: &TaggedUnion, ty: &SafeTypeDef) -> TokenStream {
+    pub(super) fn tagged(
+        self,
+        source: &mut Source,
+        head: &Head,
+        union: &TaggedUnion,
+        ty: &SafeTypeDef,
+    ) {
         let Head { attributes, visibility, name } = head;
         let variants = union.cases.iter().map(|case| {
             let doc = doc_or(case.doc.as_deref(), format!("C's `{}`.", case.member.c_name));
             let (variant, ty) = (ident(&case.name), self.rust_type(&case.ty));
             quote!(#doc #variant(#ty),)
         });
-        let (derives, tag_type) = (derives(ty), self.rust_type(&union.tag_type));
-        quote! {
+        let (derives, tag_type) =
+            (self.derives(head, ty.is_copy, false), self.rust_type(&union.tag_type));
+        source.item(quote! {
             #attributes
             #derives
             #[non_exhaustive]
@@ -71,6 +79,14 @@ impl Emitter<'_> {
                 #[doc = " A tag for which no member is known."]
                 Unrecognized(#tag_type),
             }
+        });
+        if let Some(first) = union.cases.first().filter(|_| self.plan.traits.has_default(&ty.name))
+        {
+            let (variant, value) = (ident(&first.name), default_value(&first.ty));
+            self.implement(source, name, "Default", quote! {
+                #[doc = " The first variant, for building values in tests."]
+                impl Default for #name { #[inline] fn default() -> Self { Self::#variant(#value) } }
+            });
         }
     }
 
@@ -92,27 +108,51 @@ impl Emitter<'_> {
                 &output.ty,
             )
         });
-        let derives =
-            data_derives(outputs.iter().all(|output| self.plan.is_plain_data(&output.ty)));
+        let parts: Vec<_> = outputs.iter().map(|output| (&*output.name, &output.ty)).collect();
         let mut source = Source::default();
-        source.item(structure(&head, derives, fields.collect()));
+        self.structure(&mut source, &head, false, fields.collect(), &parts);
         source
+    }
+
+    /// `parts` are the names and types of the `fields`.
+    fn structure(
+        self,
+        source: &mut Source,
+        head: &Head,
+        is_copy: bool,
+        fields: TokenStream,
+        parts: &[(&str, &SafeType)],
+    ) {
+        let Head { attributes, visibility, name } = head;
+        let spelled = name.to_string();
+        let needs_default = self.plan.traits.has_default(&spelled)
+            && !self.plan.hand_written.implements(&spelled, "Default");
+        let can_derive = parts.iter().all(|(_, ty)| **ty != TIME);
+        let derives = self.derives(head, is_copy, needs_default && can_derive);
+        source.item(
+            quote!(#attributes #derives #[non_exhaustive] #visibility struct #name { #fields }),
+        );
+        if needs_default && !can_derive {
+            let names = parts.iter().map(|(name, _)| ident(name));
+            let values = parts.iter().map(|(_, ty)| default_value(ty));
+            source.item(quote!(impl Default for #name { #[inline] fn default() -> Self { Self { #(#names: #values),* } } }));
+        }
+    }
+
+    fn derives(self, Head { name, .. }: &Head, is_copy: bool, has_default: bool) -> TokenStream {
+        let (name, traits) = (name.to_string(), &self.plan.traits);
+        let copy = is_copy.then(|| quote!(#[derive(Copy, Eq, Hash)]));
+        let default = has_default.then(|| quote!(Default,));
+        // A handle can be written only to a recording.
+        let feature = if traits.holds_handle(&name) { "fake" } else { "serde" };
+        let serde = self.serde_derives(&name, feature, traits.can_deserialize(&name));
+        quote!(#copy #[derive(Clone, Debug, #default PartialEq)] #serde)
     }
 }
 
-fn derives(ty: &SafeTypeDef) -> TokenStream {
-    let (usual, copy) =
-        (data_derives(ty.is_plain_data), ty.is_copy.then(|| quote!(#[derive(Copy, Eq, Hash)])));
-    quote!(#copy #usual)
-}
+/// The one type of a field that has no `Default`.
+const TIME: SafeType = SafeType::Unit("SystemTime");
 
-/// A handle or an error cannot be serialised.
-fn data_derives(is_plain_data: bool) -> TokenStream {
-    let serde = is_plain_data.then(serializable);
-    quote!(#[derive(Clone, Debug, PartialEq)] #serde)
-}
-
-fn structure(head: &Head, derives: TokenStream, fields: TokenStream) -> TokenStream {
-    let Head { attributes, visibility, name } = head;
-    quote!(#attributes #derives #[non_exhaustive] #visibility struct #name { #fields })
+fn default_value(ty: &SafeType) -> TokenStream {
+    if *ty == TIME { quote!(SystemTime::UNIX_EPOCH) } else { quote!(Default::default()) }
 }

@@ -7,8 +7,8 @@ use super::locks::{self, Locked};
 use super::{Emitter, conditions, type_tokens, visibility};
 use crate::emit::markdown;
 use crate::emit::tokens::{self, ident};
-use crate::plan::safe::Wrapper;
 use crate::plan::safe::interface::{Generic, InputIndex};
+use crate::plan::safe::{SafeType, Wrapper};
 
 impl Emitter<'_> {
     /// The wrapper, and the private methods that it calls if the rules put hand-written ones around it.
@@ -32,15 +32,18 @@ impl Emitter<'_> {
         }
 
         // Inline, so that a program compiles only the wrappers that it calls.
-        let (body, name, signature) =
-            (bodies.remove(0), ident(&wrapper.name), self.signature(wrapper, &result));
+        let (body, name) = (bodies.remove(0), ident(&wrapper.name));
+        let flexible = self.inputs_that_take_flags(wrapper);
+        let signature = self.signature(wrapper, &result, &flexible);
+        let flexible = flexible.into_iter().map(ident);
+        let body = quote!(#(let #flexible = #flexible.into();)* #body);
         let (attributes, public) = (self.attributes(wrapper), visibility(wrapper.is_public));
         let qualifier = wrapper.is_unsafe().then(|| quote!(unsafe));
         let outer = quote!(#attributes #[inline] #public #qualifier fn #name #signature { #body });
 
         let result =
             layers.adoption.as_ref().map_or(result, |adoption| self.plan.spell(&adoption.numbers));
-        let (signature, private) = (self.signature(wrapper, &result), visibility(false));
+        let (signature, private) = (self.signature(wrapper, &result, &[]), visibility(false));
         let qualifier = wrapper.has_address.then(|| {
             let doc = tokens::doc([], &safety_section(wrapper));
             (doc, quote!(unsafe))
@@ -52,13 +55,25 @@ impl Emitter<'_> {
         [outer].into_iter().chain(inner).collect()
     }
 
-    /// All that follows the method's name.
-    fn signature(self, wrapper: &Wrapper, result: &str) -> TokenStream {
+    /// The enum inputs that also take a single flag, so that a set's members can be passed as they come.
+    fn inputs_that_take_flags(self, wrapper: &Wrapper) -> Vec<&str> {
+        let has_set = |ty: &SafeType| matches!(ty, SafeType::Named(named) if self.plan.set_of(&named.rust).is_some());
+        let inputs =
+            wrapper.interface.inputs.iter().filter(|input| wrapper.is_public && has_set(&input.ty));
+        inputs.map(|input| &*input.name).collect()
+    }
+
+    /// All that follows the method's name. The `flexible` inputs take whatever converts to their type.
+    fn signature(self, wrapper: &Wrapper, result: &str, flexible: &[&str]) -> TokenStream {
         let inputs = wrapper.interface.inputs.iter().enumerate().map(|(index, input)| {
             let ty = generic_of(wrapper, index)
                 .map_or_else(|| self.rust_type(&input.ty), |generic| type_tokens(&generic.name));
             let name = ident(&input.name);
-            quote!(#name: #ty)
+            if flexible.contains(&&*input.name) {
+                quote!(#name: impl std::convert::Into<#ty>)
+            } else {
+                quote!(#name: #ty)
+            }
         });
         let generics = wrapper
             .generics
@@ -81,11 +96,9 @@ impl Emitter<'_> {
         }
         let (mut own, mut aliases) = (safety_section(wrapper), Vec::new());
         if wrapper.is_public {
-            paragraphs.extend(
-                wrapper.guards.iter().map(|guard| conditions::expectation(interface, guard) + "."),
-            );
             paragraphs.extend(locks::note(wrapper));
             own.insert(0, format!("Releases: {}.", self.releases.describe(&wrapper.releases)));
+            own.extend(self.errors_section(wrapper));
             aliases.extend(wrapper.c_names.iter().filter(|c_name| **c_name != wrapper.name.value));
         }
         let text = paragraphs.join("\n\n");

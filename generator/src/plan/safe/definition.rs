@@ -20,8 +20,6 @@ pub struct SafeTypeDef {
     pub definition: Definition,
     /// Some wrapper passes it to C.
     pub is_input: bool,
-    /// It holds no handle and no error, and so can be serialised.
-    pub is_plain_data: bool,
     /// The field of a struct that says whether the others are valid.
     pub status: Option<PlacedField>,
     /// It is `Copy`, `Eq` and `Hash`.
@@ -139,7 +137,6 @@ impl SafeTypeDef {
             is_public: true,
             definition,
             is_input: false,
-            is_plain_data: true,
             status: None,
             is_copy: false,
             is_query: false,

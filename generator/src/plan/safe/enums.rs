@@ -15,6 +15,8 @@ pub struct SafeVariant {
     pub c_name: String,
     /// Its C names in other releases.
     pub also: Vec<String>,
+    /// What else a user may call it: every C name of its number, whole and as a variant's name.
+    pub aliases: BTreeSet<String>,
     pub doc: Option<String>,
     /// Oldest first, and never empty.
     pub numbers: Vec<Numbered>,
@@ -34,6 +36,8 @@ struct Occurrence {
     release: ReleaseId,
     c_name: String,
     number: i128,
+    /// Its own name in that release, and the skipped names that have its number there.
+    spellings: Vec<String>,
 }
 
 fn rule_of(rule: Option<&TypeRule>, c_name: &str, release: ReleaseId) -> VariantRule {
@@ -44,24 +48,29 @@ fn rule_of(rule: Option<&TypeRule>, c_name: &str, release: ReleaseId) -> Variant
 fn occurrences(context: Context, key: &str) -> Vec<Occurrence> {
     let (rule, mut all) = (context.rules.types.get(key), Vec::new());
     for version in context.versions(key) {
-        for value in version
-            .header
-            .enum_named(version.c_name)
-            .iter()
-            .flat_map(|definition| &definition.variants)
-        {
+        let (release, first, mut skipped) = (version.release, all.len(), Vec::new());
+        let definition = version.header.enum_named(version.c_name);
+        for value in definition.iter().flat_map(|definition| &definition.variants) {
             let has_rule = rule.is_some_and(|rule| rule.variants.find(&value.name).is_some());
-            let is_marker =
-                !has_rule && context.api.markers.iter().any(|marker| matches(marker, &value.name));
+            if !has_rule && context.api.markers.iter().any(|marker| matches(marker, &value.name)) {
+                continue;
+            }
             let c_name = match rule {
                 Some(rule) => {
                     rule.variants.canonical(&rule.with_own_prefix(&value.name)).to_owned()
                 }
                 None => value.name.clone(),
             };
-            if !is_marker && rule_of(rule, &c_name, version.release).skip.apply().is_none() {
-                all.push(Occurrence { release: version.release, c_name, number: value.value });
+            if rule_of(rule, &c_name, release).skip.apply().is_some() {
+                skipped.push(value);
+            } else {
+                let spellings = vec![value.name.clone()];
+                all.push(Occurrence { release, c_name, number: value.value, spellings });
             }
+        }
+        for kept in &mut all[first..] {
+            let synonyms = skipped.iter().filter(|value| value.value == kept.number);
+            kept.spellings.extend(synonyms.map(|value| value.name.clone()));
         }
     }
     all
@@ -90,6 +99,10 @@ fn variants_where(
     all.iter().for_each(|value| by_name.entry(&value.c_name).or_default().push(value));
 
     let (mut variants, mut taken) = (Vec::new(), BTreeSet::from([CATCH_ALL.to_owned()]));
+    let shortened = |c_name: &str| {
+        let short = rule.and_then(|rule| c_name.strip_prefix(prefix_of(rule)?));
+        short.unwrap_or(without_prefix(&context.api.prefix, c_name)).to_upper_camel_case()
+    };
     // Going by first occurrence, a variant keeps its position when a later release adds others.
     for Occurrence { c_name, release, .. } in all.iter().filter(is_reviewed) {
         let own =
@@ -97,13 +110,8 @@ fn variants_where(
         let Some(own) = own else { continue };
         let newest = own.iter().copied().rfind(is_reviewed).map_or(*release, |value| value.release);
         let of_variant = rule_of(rule, c_name, newest);
-        let short = rule
-            .and_then(|rule| c_name.strip_prefix(prefix_of(rule)?))
-            .unwrap_or(without_prefix(&context.api.prefix, c_name));
-        let name = of_variant
-            .name
-            .apply()
-            .map_or_else(|| short.to_upper_camel_case(), |name| name.value.clone());
+        let name =
+            of_variant.name.apply().map_or_else(|| shortened(c_name), |name| name.value.clone());
         if !is_identifier(&name) || !taken.insert(name.clone()) {
             let message = format!(
                 "`{c_name}` cannot be the variant `{name}`, which is taken or no identifier"
@@ -113,7 +121,14 @@ fn variants_where(
         }
         let member = rule.and_then(|rule| rule.variants.find(c_name));
         let numbers = group(own.iter().map(|value| (value.release, value.number))).into_iter();
+        let spellings = own.iter().copied().filter(is_reviewed).flat_map(|value| &value.spellings);
+        let aliases = spellings.flat_map(|spelling| {
+            let own_form =
+                rule.map_or(spelling.clone(), |rule| rule.with_own_prefix(spelling).into());
+            [spelling.clone(), shortened(&own_form)]
+        });
         variants.push(SafeVariant {
+            aliases: aliases.filter(|alias| !alias.is_empty() && *alias != name).collect(),
             name,
             c_name: c_name.into(),
             also: member

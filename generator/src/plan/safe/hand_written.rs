@@ -1,9 +1,10 @@
 //! What a library's hand-written modules declare, and which names they mention.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{TokenStream, TokenTree};
-use syn::{ImplItem, Item, Visibility};
+use quote::ToTokens;
+use syn::{Attribute, Expr, ExprLit, ImplItem, Item, Lit, Meta, MetaNameValue, Visibility};
 
 use crate::project::HandWritten;
 
@@ -12,6 +13,10 @@ pub struct HandWrittenNames {
     pub declared: Vec<Declared>,
     /// Identifiers, and the texts of string literals, such as that of a `doc(alias)`.
     mentioned: BTreeSet<String>,
+    /// The traits that are derived or implemented for each type.
+    traits: BTreeMap<String, BTreeSet<String>>,
+    /// The feature that a module needs, by its `#![cfg(feature = "…")]`.
+    pub features: BTreeMap<String, String>,
 }
 
 /// A method or a public type of a hand-written module.
@@ -20,6 +25,8 @@ pub struct Declared {
     /// The type whose method it is.
     pub owner: Option<String>,
     pub name: String,
+    /// The lines under `# Errors` in its documentation.
+    pub errors: Vec<String>,
 }
 
 impl HandWrittenNames {
@@ -33,17 +40,30 @@ impl HandWrittenNames {
                     text.split(|c: char| c != '_' && !c.is_alphanumeric()).map(String::from),
                 ),
             }
-            for item in syn::parse_file(text).map(|file| file.items).unwrap_or_default() {
-                names.note_declarations(module, &item);
+            let Ok(file) = syn::parse_file(text) else { continue };
+            names
+                .features
+                .extend(file.attrs.iter().find_map(feature).map(|name| (module.clone(), name)));
+            for item in &file.items {
+                names.note_declarations(module, item);
+                names.note_traits(item);
             }
         }
         names
     }
 
     pub fn has_method(&self, owner: &str, name: &str) -> bool {
-        self.declared
-            .iter()
-            .any(|method| method.owner.as_deref() == Some(owner) && method.name == name)
+        self.method(owner, name).is_some()
+    }
+
+    pub fn method(&self, owner: &str, name: &str) -> Option<&Declared> {
+        let mut all = self.declared.iter();
+        all.find(|method| method.owner.as_deref() == Some(owner) && method.name == name)
+    }
+
+    /// Whether a module derives or implements a trait of this name for `ty`.
+    pub fn implements(&self, ty: &str, name: &str) -> bool {
+        self.traits.get(ty).is_some_and(|traits| traits.contains(name))
     }
 
     /// Whether code has this name. A comment does not count.
@@ -63,15 +83,31 @@ impl HandWrittenNames {
         }
     }
 
+    fn note_traits(&mut self, item: &Item) {
+        let last = |path: &syn::Path| path.segments.last().map(|last| last.ident.to_string());
+        let (ty, traits) = match item {
+            Item::Struct(syn::ItemStruct { ident, attrs, .. })
+            | Item::Enum(syn::ItemEnum { ident, attrs, .. }) => {
+                (Some(ident.to_string()), attrs.iter().flat_map(derived).collect())
+            }
+            Item::Impl(syn::ItemImpl { trait_: Some((path, _)), self_ty, .. }) => {
+                let syn::Type::Path(ty) = &**self_ty else { return };
+                (last(&ty.path), Vec::from_iter(last(path)))
+            }
+            _ => return,
+        };
+        ty.into_iter().for_each(|ty| self.traits.entry(ty).or_default().extend(traits.clone()));
+    }
+
     fn note_declarations(&mut self, module: &str, item: &Item) {
-        let mut add = |owner: Option<&syn::Ident>, name: &syn::Ident| {
-            let owner = owner.map(ToString::to_string);
-            self.declared.push(Declared { module: module.into(), owner, name: name.to_string() });
+        let mut add = |owner: Option<&syn::Ident>, name: &syn::Ident, errors| {
+            let (owner, name) = (owner.map(ToString::to_string), name.to_string());
+            self.declared.push(Declared { module: module.into(), owner, name, errors });
         };
         match item {
             Item::Struct(syn::ItemStruct { vis: Visibility::Public(_), ident, .. })
             | Item::Enum(syn::ItemEnum { vis: Visibility::Public(_), ident, .. }) => {
-                add(None, ident)
+                add(None, ident, Vec::new())
             }
             Item::Impl(block) if block.trait_.is_none() => {
                 let syn::Type::Path(owner) = &*block.self_ty else { return };
@@ -79,11 +115,41 @@ impl HandWrittenNames {
                     if let (ImplItem::Fn(method), Some(owner)) =
                         (member, owner.path.segments.last())
                     {
-                        add(Some(&owner.ident), &method.sig.ident);
+                        add(Some(&owner.ident), &method.sig.ident, errors_section(&method.attrs));
                     }
                 }
             }
             _ => {}
         }
     }
+}
+
+/// The words of a `derive`, or of a `cfg_attr` that may hold one.
+fn derived(attribute: &Attribute) -> Vec<String> {
+    let can_derive = ["derive", "cfg_attr"].iter().any(|name| attribute.path().is_ident(name));
+    let text = attribute.meta.to_token_stream().to_string();
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|_| can_derive);
+    words.map(String::from).collect()
+}
+
+/// The text of `name = "text"`.
+fn text_of(pair: &MetaNameValue, name: &str) -> Option<String> {
+    let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = &pair.value else { return None };
+    pair.path.is_ident(name).then(|| text.value())
+}
+
+fn feature(attribute: &Attribute) -> Option<String> {
+    let condition = attribute.path().is_ident("cfg").then(|| attribute.parse_args().ok())??;
+    text_of(&condition, "feature")
+}
+
+fn errors_section(attributes: &[Attribute]) -> Vec<String> {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) => text_of(pair, "doc"),
+        _ => None,
+    });
+    let section = lines.skip_while(|line| line.trim() != "# Errors").skip(1);
+    let section = section.take_while(|line| !line.trim().starts_with('#'));
+    let section = section.filter(|line| !line.trim().is_empty());
+    section.map(|line| line.strip_prefix(' ').unwrap_or(&line).to_owned()).collect()
 }

@@ -45,6 +45,8 @@ pub mod storage;
 mod struct_history;
 mod struct_inputs;
 mod structs;
+mod topics;
+mod traits;
 mod types;
 mod unions;
 mod values;
@@ -60,7 +62,7 @@ use crate::rules::{Api, FunctionRule, Rules};
 pub use conditions::OneOf;
 use context::Context;
 pub use context::default_name;
-use definition::SafeTypeDef;
+use definition::{Definition, SafeTypeDef};
 pub use enums::{Flag, SafeVariant};
 pub use guards::Guard;
 use hand_written::HandWrittenNames;
@@ -71,6 +73,8 @@ pub use names::{RUNTIME_IMPORTS, reserved_methods, reserved_types};
 pub use safe_type::SafeType;
 pub use shapes::keys as shape_keys;
 pub use statuses::{StatusRow, Statuses};
+pub use topics::Topic;
+use traits::TraitGaps;
 pub use wrapper::Wrapper;
 
 pub struct SafeCrate<'a> {
@@ -80,6 +84,9 @@ pub struct SafeCrate<'a> {
     pub hooks: Hooks,
     pub statuses: Statuses,
     pub types: Vec<SafeTypeDef>,
+    pub traits: TraitGaps,
+    /// In the order in which rustdoc is to show them.
+    pub topics: Vec<Topic>,
     pub signatures: Vec<Signature>,
     /// The texts that mean "no value", if any text is compared with them.
     pub blanks: Option<&'a [String]>,
@@ -109,11 +116,12 @@ impl SafeCrate<'_> {
         }
     }
 
-    /// Whether a value of this type holds no handle and no error.
-    pub fn is_plain_data(&self, ty: &SafeType) -> bool {
-        types::is_plain_data(ty, |name| {
-            self.types.iter().any(|ty| !ty.is_plain_data && ty.name.value == name)
-        })
+    /// The flag set of the enum `name`, if the crate has one.
+    pub fn set_of(&self, name: &str) -> Option<&SafeTypeDef> {
+        let own = self.types.iter().find(|ty| ty.name.value == name && ty.is_public)?;
+        let is_set = |ty: &&SafeTypeDef| matches!(ty.definition, Definition::Flags(_));
+        let set = self.types.iter().filter(is_set).find(|set| set.key == own.key);
+        set.filter(|_| matches!(own.definition, Definition::Enum { .. }))
     }
 
     /// The name of the session's builder.
@@ -149,6 +157,8 @@ pub fn plan<'a>(
     names::check(api, &wrappers, &types, &hand_written.declared, &mut problems);
     references::check(context, &wrappers, &hand_written, &mut problems);
 
+    let topics = topics::plan(api, &wrappers, &mut problems);
+
     let functions = || rules.functions.values();
     let typed_calls: Vec<_> =
         functions().filter_map(|rule| manual::typed_call(context, rule)).collect();
@@ -162,6 +172,8 @@ pub fn plan<'a>(
         signatures: signatures(&wrappers, &types, &hooks, &typed_calls),
         blanks: has_blanks.then(|| api.blanks.apply().map_or(&[][..], Vec::as_slice)),
         implemented_by_hand: implemented.map(|rule| &*rule.key).collect(),
+        traits: TraitGaps::of(&wrappers, &types, &hand_written),
+        topics,
         idle_handles: types::idle_handles(context, &types),
         wrappers,
         typed_calls,

@@ -87,7 +87,7 @@ pub(super) fn check(
     for (owner, _) in methods.clone() {
         taken.extend(METHODS_OF_ALL.map(|name| ((owner, name), own())));
     }
-    for Declared { module, owner, name } in declared {
+    for Declared { module, owner, name, .. } in declared {
         taken.insert((owner.as_deref(), name), format!("the hand-written {module}.rs"));
     }
 

@@ -39,6 +39,12 @@ pub struct Named {
     pub key: String,
 }
 
+impl Named {
+    pub fn is_enum(&self) -> bool {
+        self.class == Class::Enum
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     Enum,

@@ -1,7 +1,7 @@
 //! Finds the types that a safe crate defines: those that its wrappers reach, and those that a
 //! rule names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::context::{Context, TypeVersion};
 use super::definition::{Case, Definition, SafeTypeDef, TaggedUnion};
@@ -50,14 +50,13 @@ pub fn plan(context: Context, wrappers: &[Wrapper]) -> Result<Vec<SafeTypeDef>, 
             }));
         }
     }
-    let mut types: Vec<_> = defined.into_values().flatten().collect();
+    let types: Vec<_> = defined.into_values().flatten().collect();
     for ty in types.iter().filter(|ty| ty.is_input) {
         problems.take(check_input(context, ty));
     }
     for ty in types.iter().filter(|ty| ty.is_copy) {
         problems.take(check_copy(ty, &types));
     }
-    mark_plain_data(&mut types);
     problems.or(types)
 }
 
@@ -76,33 +75,6 @@ fn check_input(context: Context, ty: &SafeTypeDef) -> Result<(), Problem> {
             .name
             .problem(format!("`{}` is passed to C, and has a case that is a pointer", &*ty.name))),
         _ => Ok(()),
-    }
-}
-
-/// A type is plain data unless it holds a handle or an error, however deeply.
-fn mark_plain_data(types: &mut [SafeTypeDef]) {
-    let mut others = BTreeSet::new();
-    loop {
-        let holds_other = |ty: &&SafeTypeDef| {
-            ty.parts().iter().any(|part| !is_plain_data(part, |name| others.contains(name)))
-        };
-        let found: BTreeSet<_> =
-            types.iter().filter(holds_other).map(|ty| ty.name.value.clone()).collect();
-        if found == others {
-            break;
-        }
-        others = found;
-    }
-    types.iter_mut().for_each(|ty| ty.is_plain_data = !others.contains(&ty.name.value));
-}
-
-/// `is_other` says whether the struct or enum of that name is no plain data.
-pub fn is_plain_data(ty: &SafeType, is_other: impl Fn(&str) -> bool) -> bool {
-    match ty {
-        SafeType::Outcome(_) => false,
-        SafeType::List(inner) | SafeType::Optional(inner) => is_plain_data(inner, is_other),
-        SafeType::Named(named) => !ty.is_handle() && !is_other(&named.rust),
-        _ => true,
     }
 }
 

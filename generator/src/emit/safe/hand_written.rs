@@ -1,0 +1,56 @@
+//! Copies a library's hand-written modules and examples into its safe crate.
+
+use quote::quote;
+
+use super::Emitter;
+use crate::emit::Crate;
+use crate::emit::source::Source;
+use crate::emit::tokens::ident;
+use crate::project::HandWritten;
+
+impl Emitter<'_> {
+    pub(super) fn copy_hand_written(
+        self,
+        library: &str,
+        written: &HandWritten,
+        output: &mut Crate,
+    ) {
+        for (name, text) in &written.modules {
+            let source = format!("templates/{library}/{name}.rs");
+            output.add_copy(&source, &format!("src/manual/{name}.rs"), text);
+        }
+        for (name, text) in &written.examples {
+            let source = format!("templates/{library}/examples/{name}.rs");
+            output.add_copy(&source, &format!("examples/{name}.rs"), text);
+        }
+        if !written.modules.is_empty() {
+            output.add("src/manual/mod.rs", &self.index_of_modules(written));
+        }
+    }
+
+    fn index_of_modules(self, written: &HandWritten) -> String {
+        let features = &self.plan.hand_written.features;
+        let mut index = Source::new("The hand-written modules, for what no shape expresses.");
+        let modules = written.modules.keys().map(|name| ident(name));
+        index.item(quote!(#(mod #modules;)*));
+        let allowance = quote!(#[allow(unused_imports, reason = "a module may only add methods")]);
+        let usual = written.modules.keys().filter(|name| !features.contains_key(*name));
+        let usual = usual.map(|name| ident(name));
+        index.item(quote!(#allowance pub use self::{#(#usual::*),*};));
+        let (of_fake, others): (Vec<_>, Vec<_>) =
+            features.iter().partition(|(_, feature)| *feature == "fake");
+        for (module, feature) in others {
+            let module = ident(module);
+            index.item(quote!(#[cfg(feature = #feature)] #allowance pub use self::#module::*;));
+        }
+        if !of_fake.is_empty() {
+            let modules = of_fake.into_iter().map(|(module, _)| ident(module));
+            index.item(quote! {
+                #[doc = " What the crate's module `fake` exports of these."]
+                #[cfg(feature = "fake")]
+                pub(crate) mod exported_by_fake { #allowance pub use super::{#(#modules::*),*}; }
+            });
+        }
+        index.finish()
+    }
+}

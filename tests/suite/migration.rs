@@ -1,0 +1,1 @@
+//! Moving a program between `rocm-smi` and `amd-smi`.
