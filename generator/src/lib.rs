@@ -24,6 +24,7 @@ mod progress;
 mod project;
 mod release;
 mod rules;
+mod rust_text;
 mod signals;
 mod stamps;
 mod suggest;

@@ -33,6 +33,14 @@ pub struct HandWritten {
     pub examples: BTreeMap<String, String>,
     /// Markdown for the safe crate's front page.
     pub guide: Option<String>,
+    /// The fake's ready-made machines, by the names of their constructors.
+    pub machines: BTreeMap<String, Machine>,
+}
+
+pub struct Machine {
+    pub recording: String,
+    /// What the recording says of itself.
+    pub note: String,
 }
 
 impl Project {
@@ -193,7 +201,7 @@ impl Library {
     pub fn hand_written(&self) -> Result<HandWritten, Problem> {
         let folder = self.root.join("templates").join(&self.name);
         let guide = Some(folder.join("guide.md")).filter(|file| file.is_file());
-        let modules = rust_files(&folder)?;
+        let modules = files_in(&folder, ".rs")?;
         if let Some(name) = modules.keys().find(|name| !is_identifier(name)) {
             let problem = Problem::new(format!("`{name}` cannot be the name of a Rust module"));
             let help = "rename the file: use letters, digits and `_`, and no keyword";
@@ -202,7 +210,8 @@ impl Library {
         Ok(HandWritten {
             guide: guide.as_deref().map(read_text).transpose()?,
             modules,
-            examples: rust_files(&folder.join("examples"))?,
+            examples: files_in(&folder.join("examples"), ".rs")?,
+            machines: machines(&folder.join("machines"))?,
         })
     }
 }
@@ -211,9 +220,28 @@ pub fn read_text(path: &Path) -> Result<String, Problem> {
     text::read(path, text::LARGEST_TEXT)
 }
 
-fn rust_files(folder: &Path) -> Result<BTreeMap<String, String>, Problem> {
+fn machines(folder: &Path) -> Result<BTreeMap<String, Machine>, Problem> {
+    let machine = |(name, recording): (String, String)| {
+        let problem =
+            |message: String| Problem::new(message).in_file(folder.join(format!("{name}.json")));
+        if !is_identifier(&name) {
+            return Err(problem(format!("`{name}` cannot be the name of a Rust function")));
+        }
+        let json: serde_json::Value = serde_json::from_str(&recording)
+            .map_err(|error| problem(format!("this is no recording: {error}")))?;
+        let note = json["note"].as_str().filter(|note| !note.trim().is_empty());
+        let note = note.ok_or_else(|| {
+            problem("a ready-made machine needs a `note` that describes it".into())
+        })?;
+        Ok((name, Machine { recording, note: note.into() }))
+    };
+    files_in(folder, ".json")?.into_iter().map(machine).collect()
+}
+
+/// The texts of the files that have this ending, by the rest of their names.
+fn files_in(folder: &Path, ending: &str) -> Result<BTreeMap<String, String>, Problem> {
     let names = if folder.is_dir() { entries(folder, Path::is_file)? } else { Vec::new() };
-    (names.iter().filter_map(|name| Some((name, name.strip_suffix(".rs")?))))
+    (names.iter().filter_map(|name| Some((name, name.strip_suffix(ending)?))))
         .map(|(name, stem)| Ok((stem.into(), read_text(&folder.join(name))?)))
         .collect()
 }

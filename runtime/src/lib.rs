@@ -18,6 +18,9 @@ pub mod units;
 pub mod bits;
 #[doc(hidden)]
 pub mod detect;
+#[cfg(feature = "fake")]
+#[doc(hidden)]
+pub mod fake;
 #[doc(hidden)]
 pub mod safe;
 #[doc(hidden)]

@@ -48,7 +48,7 @@ pub unsafe fn report(library: &'static table::Library, api: &'static Api) -> Rep
             add("not loaded", reason.join(" ").replace(" Tried:", ""));
         }
         Ok(loaded) => {
-            let file = loaded.handle.file().unwrap_or(loaded.path().into());
+            let file = loaded.handle().file().unwrap_or(loaded.path().into());
             add("loaded", file.display().to_string());
             // SAFETY: the caller guarantees that `api` describes this library.
             let session = unsafe { Session::start(&loaded, api, None, &[0_u64; 0]) };

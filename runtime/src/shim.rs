@@ -13,7 +13,10 @@ use crate::{Error, ErrorKind, Release};
 
 /// A loaded library, with one table of signatures and a cache of their addresses.
 pub struct Shim {
-    pub(crate) handle: Handle,
+    /// `None` for a fake, which has no file.
+    file: Option<Handle>,
+    /// Tells this library from every other in the process.
+    pub(crate) identity: usize,
     path: PathBuf,
     release: Release,
     /// The releases that the user has stated the library to be, in the order of the statements.
@@ -73,14 +76,50 @@ impl Shim {
         let release =
             Release { library, candidates: detect::weigh(&library.fingerprints, &witness) };
         let addresses = Box::default();
+        let (file, identity) = (Some(handle), handle.number());
         let mut shim =
-            Self { handle, path, release, statements: Vec::new(), signatures, addresses };
+            Self { file, identity, path, release, statements: Vec::new(), signatures, addresses };
         let variable = format!("{}_RELEASE", library.variable_stem);
         if let Ok(stated) = load::variable(&variable) {
             let (source, release) = (variable + ": ", stated.to_string_lossy().trim().into());
             shim.statements.push(Statement { source, release });
         }
         shim.detected_as(release)
+    }
+
+    /// A stand-in that exports nothing.
+    #[cfg(feature = "fake")]
+    pub(crate) fn without_file(
+        identity: usize,
+        release: Release,
+        signatures: &'static [Signature],
+    ) -> Self {
+        let (statements, addresses) = Default::default();
+        let shim = Self {
+            file: None,
+            identity,
+            path: "a fake".into(),
+            release,
+            statements,
+            signatures,
+            addresses,
+        };
+        shim.with_signatures(signatures)
+    }
+
+    /// The open file, for detection and for starting the library.
+    pub(crate) fn handle(&self) -> Handle {
+        self.file.expect("a fake is never detected or started")
+    }
+
+    pub(crate) fn symbol(&self, symbol: &str) -> Option<NonNull<c_void>> {
+        self.file?.symbol(symbol)
+    }
+
+    /// Whether some candidate release has the signature at this index of the table.
+    pub(crate) fn may_have(&self, signature: usize) -> bool {
+        let mut exports = self.signatures[signature].exports().iter();
+        exports.any(|export| self.release.indices().any(|index| covers(export.fits, index)))
     }
 
     /// The same library, with the statements applied to `detected`, and nothing looked up yet.
@@ -103,7 +142,7 @@ impl Shim {
     /// If `is_started`, the library must stay so while the result lives.
     pub(crate) unsafe fn witness(&self, is_started: bool) -> Probes {
         // SAFETY: whoever loaded the file vouched for it, and the caller does for its state.
-        unsafe { Probes::new(self.release.library, self.handle, is_started) }
+        unsafe { Probes::new(self.release.library, self.handle(), is_started) }
     }
 
     /// The same library, with its release detected anew now that it is started.
@@ -138,7 +177,8 @@ impl Shim {
     /// The same library with another table of signatures, and an empty cache.
     pub(crate) fn with_signatures(&self, signatures: &'static [Signature]) -> Self {
         Self {
-            handle: self.handle,
+            file: self.file,
+            identity: self.identity,
             path: self.path.clone(),
             release: self.release,
             statements: self.statements.clone(),
@@ -199,7 +239,7 @@ impl Shim {
     ) -> Option<Result<NonNull<c_void>, Error>> {
         let release = &self.release;
         let applies = |spans: &[Span]| release.indices().any(|index| covers(spans, index));
-        let address = self.handle.symbol(export.symbol)?;
+        let address = self.symbol(export.symbol)?;
         // If one candidate lacks the function and the next has it, the library may lie between
         // them and have an early form of its types. So all candidates must have it.
         let is_confirmed = signature.trust == Trust::Plain

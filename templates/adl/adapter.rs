@@ -1,4 +1,5 @@
 use std::ffi::c_char;
+use std::hash::{Hash, Hasher};
 
 use bindsmith_runtime::safe::{Buffer, Session, Value, error};
 
@@ -17,15 +18,28 @@ const MAX_ADAPTERS: u32 = 4096;
 #[doc(alias = "AdapterInfo")]
 pub struct Adapter {
     context: Context,
-    index: i32,
-    name: String,
-    display_name: String,
-    address: Option<PciAddress>,
-    is_amd: bool,
+    facts: AdapterFacts,
+}
+
+/// What the library lists of an adapter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "fake", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct AdapterFacts {
+    pub(super) index: i32,
+    pub(super) name: String,
+    pub(super) display_name: String,
+    pub(super) address: Option<PciAddress>,
+    pub(super) is_amd: bool,
+}
+
+impl Hash for Adapter {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.facts.index.hash(state);
+    }
 }
 
 /// A physical AMD GPU.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Gpu {
     address: PciAddress,
     /// Never empty.
@@ -36,6 +50,12 @@ impl Context {
     /// Lists every logical adapter, including those of other vendors.
     #[doc(alias = "ADL2_Adapter_AdapterInfo_Get")]
     pub fn adapters(&self) -> Result<Vec<Adapter>, Error> {
+        let adapter = |facts| Adapter { context: self.clone(), facts };
+        Ok(self.adapter_facts()?.into_iter().map(adapter).collect())
+    }
+
+    pub(crate) fn adapter_facts(&self) -> Result<Vec<crate::AdapterFacts>, Error> {
+        answerable!(self.adapter_facts());
         let count = match self.adapter_count()? {
             0 => return Ok(Vec::new()),
             count @ ..=MAX_ADAPTERS => count as usize,
@@ -60,8 +80,7 @@ impl Context {
         };
         let text = |text: &[c_char; 256]| call.decode(Value::Text(&text.map(|byte| byte as u8)));
         let adapter = |info: &AdapterInfo| {
-            Ok(Adapter {
-                context: self.clone(),
+            Ok(AdapterFacts {
                 index: info.iAdapterIndex,
                 name: text(&info.strAdapterName)?,
                 display_name: text(&info.strDisplayName)?,
@@ -76,7 +95,9 @@ impl Context {
     pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
         let mut gpus: Vec<Gpu> = Vec::new();
         for adapter in self.adapters()? {
-            let Some(address) = adapter.address.filter(|_| adapter.is_amd) else { continue };
+            let Some(address) = adapter.pci_address().filter(|_| adapter.is_amd()) else {
+                continue;
+            };
             match gpus.iter_mut().find(|gpu| gpu.address == address) {
                 Some(gpu) => gpu.adapters.push(adapter),
                 None => gpus.push(Gpu { address, adapters: vec![adapter] }),
@@ -95,28 +116,28 @@ fn address(info: &AdapterInfo) -> Option<PciAddress> {
 impl Adapter {
     /// The adapter's index in the library.
     pub fn index(&self) -> i32 {
-        self.index
+        self.facts.index
     }
 
     /// The product's name.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.facts.name
     }
 
     /// The name that Windows has for it, such as `\\.\DISPLAY1`.
     pub fn display_name(&self) -> &str {
-        &self.display_name
+        &self.facts.display_name
     }
 
     /// Its address on the PCI bus, if it has one. The library does not report the domain, so that
     /// is 0.
     pub fn pci_address(&self) -> Option<PciAddress> {
-        self.address
+        self.facts.address
     }
 
     /// Whether it is an AMD adapter that uses this library's driver.
     pub fn is_amd(&self) -> bool {
-        self.is_amd
+        self.facts.is_amd
     }
 
     /// The context that it came from.

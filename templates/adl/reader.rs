@@ -31,6 +31,15 @@ impl Adapter {
     pub fn sensor_reader(&self) -> SensorReader {
         SensorReader { adapter: self.clone(), shared: SharedMemory::start(self) }
     }
+
+    /// A fake answers here, whichever way `read` would take.
+    pub(crate) fn sensors_by(
+        &self,
+        mut read: impl FnMut() -> Result<Sensors, Error>,
+    ) -> Result<Sensors, Error> {
+        answerable!(self.sensors_by(&mut read), ignoring read);
+        read()
+    }
 }
 
 impl SharedMemory {
@@ -56,12 +65,15 @@ impl SensorReader {
     /// Reads every sensor.
     #[doc(alias = "ADL2_Overdrive8_PMLog_ShareMemory_Read", alias = "ADL2_New_QueryPMLogData_Get")]
     pub fn read(&mut self) -> Result<Sensors, Error> {
-        let Some(SharedMemory { ids, memory: Some(memory), .. }) = &mut self.shared else {
-            return self.adapter.query_sensors().map(Sensors::new);
-        };
-        // SAFETY: this is the address of the pointer that `start_sharing` returned.
-        let shared = unsafe { self.adapter.read_shared(ids, address(memory)) };
-        shared.or_else(|error| self.adapter.query_sensors().map_err(|_| error)).map(Sensors::new)
+        let Self { adapter, shared } = self;
+        adapter.sensors_by(|| {
+            let Some(SharedMemory { ids, memory: Some(memory), .. }) = shared else {
+                return adapter.query_sensors().map(Sensors::new);
+            };
+            // SAFETY: this is the address of the pointer that `start_sharing` returned.
+            let table = unsafe { adapter.read_shared(ids, address(memory)) };
+            table.or_else(|error| adapter.query_sensors().map_err(|_| error)).map(Sensors::new)
+        })
     }
 
     /// Whether it reads shared memory, which costs less than the query.

@@ -61,6 +61,10 @@ impl TrafficDirection {
     }
 }
 
+fn link_name(name: &str) -> Result<CString, Error> {
+    CString::new(name).map_err(|_| rejection("a link's name has a NUL in it".into()))
+}
+
 type ReadLink =
     unsafe fn(&Call<'_>, usize, amdsmi_link_id_bw_type_t, *mut u32) -> Result<(), Error>;
 
@@ -70,7 +74,8 @@ impl Processor {
     /// Releases: {amdsmi_get_cpu_socket_current_active_freq_limit}.
     #[doc(alias = "amdsmi_get_cpu_socket_current_active_freq_limit")]
     pub fn active_cpu_clock_limit(&self) -> Result<CpuClockLimit, Error> {
-        self.is_a_cpu()?;
+        answerable!(self.active_cpu_clock_limit());
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_current_active_freq_limit)?;
         let (mut megahertz, mut causes) = (0, [ptr::null_mut::<c_char>(); MAX_CAUSES]);
         // SAFETY: `self` keeps its handle alive, and `causes` has room for every cause.
@@ -95,7 +100,8 @@ impl Processor {
     /// Releases: {amdsmi_get_cpu_svi3_vr_controller_temp}.
     #[doc(alias = "amdsmi_get_cpu_svi3_vr_controller_temp")]
     pub fn cpu_rail_temperature(&self, rail: Option<u32>) -> Result<RailTemperature, Error> {
-        self.is_a_cpu()?;
+        answerable!(self.cpu_rail_temperature(rail));
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_svi3_vr_controller_temp)?;
         let (mut is_chosen, mut rail, mut celsius) = (rail.is_some().into(), rail.unwrap_or(0), 0);
         // SAFETY: `self` keeps its handle alive, and each pointer is to a local of its type.
@@ -117,9 +123,11 @@ impl Processor {
     /// Releases: {amdsmi_get_cpu_current_io_bandwidth}.
     #[doc(alias = "amdsmi_get_cpu_current_io_bandwidth")]
     pub fn cpu_io_megabits_per_second(&self, link: &str) -> Result<u32, Error> {
+        let name = link_name(link)?;
+        answerable!(self.cpu_io_megabits_per_second(link));
         let function = Function::amdsmi_get_cpu_current_io_bandwidth;
         let read = calls::amdsmi_get_cpu_current_io_bandwidth;
-        self.link_traffic(function, read, link, TrafficDirection::Both)
+        self.link_traffic(function, read, &name, TrafficDirection::Both)
     }
 
     /// Reads the traffic on one of a CPU's links to other CPUs, in megabits a second. Links have
@@ -132,9 +140,11 @@ impl Processor {
         link: &str,
         direction: TrafficDirection,
     ) -> Result<u32, Error> {
+        let name = link_name(link)?;
+        answerable!(self.cpu_xgmi_megabits_per_second(link, direction));
         let function = Function::amdsmi_get_cpu_current_xgmi_bw;
         let traffic =
-            self.link_traffic(function, calls::amdsmi_get_cpu_current_xgmi_bw, link, direction);
+            self.link_traffic(function, calls::amdsmi_get_cpu_current_xgmi_bw, &name, direction);
         match self.session.is_among(&[until(V6_4)], "amdsmi_get_cpu_current_xgmi_bw")? {
             true => self.of_the_first_cpu_alone(traffic),
             false => traffic,
@@ -145,12 +155,10 @@ impl Processor {
         &self,
         function: Function,
         read: ReadLink,
-        name: &str,
+        name: &CStr,
         direction: TrafficDirection,
     ) -> Result<u32, Error> {
-        self.is_a_cpu()?;
-        let name =
-            CString::new(name).map_err(|_| rejection("a link's name has a NUL in it".into()))?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let link = amdsmi_link_id_bw_type_t {
             bw_type: direction.encoded(),
             link_name: name.as_ptr().cast_mut(),

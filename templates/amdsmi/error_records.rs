@@ -56,6 +56,10 @@ impl Processor {
     /// Releases: {amdsmi_get_gpu_cper_entries}.
     #[doc(alias = "amdsmi_get_gpu_cper_entries")]
     pub fn error_records(&self, severities: &[Severity]) -> Result<Vec<ErrorRecord>, Error> {
+        if severities.iter().any(|severity| matches!(severity, Severity::Unrecognized(_))) {
+            return Err(error(ErrorKind::InvalidArgument, NAME, "a severity is `Unrecognized`"));
+        }
+        answerable!(self.error_records(severities));
         // The library reads the board's serial number as `board_info` does.
         let board = &["product_name", "product_number", "serial_number", "fru_id", "manufacturer"];
         let call = self.access().reading(board).call(Function::amdsmi_get_gpu_cper_entries)?;
@@ -118,7 +122,8 @@ impl AmdSmi {
     /// Releases: {amdsmi_get_afids_from_cper}.
     #[doc(alias = "amdsmi_get_afids_from_cper")]
     pub fn fault_ids(&self, record: &ErrorRecord) -> Result<Vec<u64>, Error> {
-        if !record.is_from_library {
+        answerable!(self.fault_ids(record));
+        if !record.is_from_library && !self.session.is_fake() {
             let message = "the library can parse only a record that it has read itself";
             return Err(error(ErrorKind::InvalidArgument, "amdsmi_get_afids_from_cper", message));
         }

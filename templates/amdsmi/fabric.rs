@@ -31,6 +31,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_fabric_telemetry_data")]
     #[doc(alias = "amdsmi_alloc_fabric_telemetry", alias = "amdsmi_free_fabric_telemetry")]
     pub fn fabric_telemetry(&self) -> Result<Vec<FabricCounter>, Error> {
+        answerable!(self.fabric_telemetry());
         let call = |function| self.access().call(function);
         let mask = AMDSMI_FABRIC_TELEMETRY_CATEGORY_MASK_ALL_KNOWN.0;
         let mut tree = ptr::null_mut::<amdsmi_fabric_telemetry_t>();

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use bindsmith_runtime::Arguments;
-use bindsmith_runtime::safe::error;
+use bindsmith_runtime::safe::{error, unanswered};
 
 use crate::signatures::Function;
 use crate::{Error, ErrorKind, Smctrl};
@@ -73,6 +73,9 @@ impl Smctrl {
         arguments: impl Arguments,
     ) -> Result<(), Error> {
         let fail = |message| Err(error(ErrorKind::NoDriver, function, message));
+        if self.session.is_fake() {
+            return Err(unanswered());
+        }
         let Some(address) = self.session.foreign_function(name) else {
             return fail(format!("there is no CUDA driver that has `{name}`"));
         };

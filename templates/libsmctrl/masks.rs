@@ -23,11 +23,14 @@ impl Smctrl {
     /// Releases: {libsmctrl_set_global_mask}.
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
     pub fn set_global_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
+        check_not_empty(GLOBAL, tpcs)?;
+        answerable!(self.set_global_mask(tpcs));
         self.write_global_mask(self.launch_hook_mask(GLOBAL, Some(tpcs))?)
     }
 
     /// Lets kernels use every TPC again, unless another mask confines them.
     pub fn clear_global_mask(&self) -> Result<(), Error> {
+        answerable!(self.clear_global_mask());
         self.write_global_mask(self.launch_hook_mask(GLOBAL, None)?)
     }
 
@@ -39,11 +42,14 @@ impl Smctrl {
     /// Releases: {libsmctrl_set_next_mask}.
     #[doc(alias = "libsmctrl_set_next_mask")]
     pub fn set_next_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
+        check_not_empty(NEXT, tpcs)?;
+        answerable!(self.set_next_mask(tpcs));
         self.write_next_mask(self.launch_hook_mask(NEXT, Some(tpcs))?)
     }
 
     /// Cancels this thread's mask for its next launch.
     pub fn clear_next_mask(&self) -> Result<(), Error> {
+        answerable!(self.clear_next_mask());
         self.write_next_mask(self.launch_hook_mask(NEXT, None)?)
     }
 
@@ -64,6 +70,8 @@ impl Smctrl {
     /// other thread may be using it.
     #[doc(alias = "libsmctrl_set_stream_mask", alias = "libsmctrl_set_stream_mask_ext")]
     pub unsafe fn set_stream_mask(&self, stream: *mut c_void, tpcs: TpcSet) -> Result<(), Error> {
+        check_not_default(stream).and_then(|()| check_not_empty(STREAM, tpcs))?;
+        answerable!(unsafe self.set_stream_mask(stream, tpcs), ignoring stream);
         // SAFETY: the caller guarantees a valid stream.
         unsafe { self.write_stream_mask(stream, Some(tpcs)) }
     }
@@ -74,6 +82,8 @@ impl Smctrl {
     ///
     /// As for [`set_stream_mask`](Self::set_stream_mask).
     pub unsafe fn clear_stream_mask(&self, stream: *mut c_void) -> Result<(), Error> {
+        check_not_default(stream)?;
+        answerable!(unsafe self.clear_stream_mask(stream), ignoring stream);
         // SAFETY: the caller guarantees a valid stream.
         unsafe { self.write_stream_mask(stream, None) }
     }
@@ -117,10 +127,6 @@ impl Smctrl {
         stream: *mut c_void,
         tpcs: Option<TpcSet>,
     ) -> Result<(), Error> {
-        if stream.addr() <= 2 {
-            let message = "a default stream cannot have a mask: create one, or use the global mask";
-            return Err(error(ErrorKind::InvalidArgument, STREAM, message));
-        }
         let (driver, is_wide) = (self.driver(STREAM)?, self.generation() > Generation::March2023);
         self.check_stream_support(STREAM, driver)?;
         let gpus = self.gpus(STREAM)?;
@@ -142,6 +148,20 @@ impl Smctrl {
     }
 }
 
+fn check_not_empty(function: &'static str, tpcs: TpcSet) -> Result<(), Error> {
+    let message = "the set is empty, so no kernel could run";
+    if tpcs.is_empty() { Err(error(ErrorKind::InvalidArgument, function, message)) } else { Ok(()) }
+}
+
+fn check_not_default(stream: *mut c_void) -> Result<(), Error> {
+    let message = "a default stream cannot have a mask: create one, or use the global mask";
+    if stream.addr() <= 2 {
+        Err(error(ErrorKind::InvalidArgument, STREAM, message))
+    } else {
+        Ok(())
+    }
+}
+
 /// The TPCs of these GPUs for which a mask of 64 bits has no room.
 fn beyond_64<'a>(gpus: impl Iterator<Item = &'a Gpu>) -> Result<TpcSet, Error> {
     let most = gpus.map(|gpu| gpu.tpcs).max().unwrap_or(0);
@@ -158,9 +178,8 @@ fn disable_mask(
     gpus: &[Gpu],
 ) -> Result<u128, Error> {
     let refuse = |message| Err(error(ErrorKind::InvalidArgument, function, message));
-    let Some(tpcs) = tpcs else { return Ok(0) };
-    let Some(first) = tpcs.iter().next() else {
-        return refuse("the set is empty, so no kernel could run".into());
+    let Some((tpcs, first)) = tpcs.and_then(|tpcs| Some((tpcs, tpcs.iter().next()?))) else {
+        return Ok(0);
     };
     // A set with only unmasked TPCs would give a mask that disables all that it has.
     let last = (tpcs - unmasked).iter().next_back().unwrap_or(first);

@@ -45,7 +45,7 @@ impl Rdc {
             outcome => return outcome,
         };
         // The library has one status for every failure, so only a connection of our own tells more.
-        if start.elapsed() > SLOWEST_REFUSAL || !self.has_listener(address) {
+        if start.elapsed() > SLOWEST_REFUSAL || self.has_listener(address) != Ok(true) {
             let message = format!("no daemon answers at {address}");
             return Err(explained(error, ErrorKind::Connection, message));
         }
@@ -58,15 +58,8 @@ impl Rdc {
     }
 
     fn try_to_connect(&self, address: &str, security: &Security) -> Result<RdcSession, Error> {
-        let [root, certificate, key] = match security {
-            Security::Tls(identity) => identity.parts().map(Some),
-            Security::Plaintext => [None; 3],
-        };
-        let starting = lock(&STARTING);
-        let handle = self.open_remote(address, root, certificate, key)?;
+        let handle = self.open_connection(address, security)?;
         let session = RdcSession::new(self, handle, Some(Connection::default()));
-        pin("librdc_client.so");
-        drop(starting);
         match session.gpus() {
             Err(error) if [ErrorKind::Connection, ErrorKind::Timeout].contains(&error.kind()) => {
                 Err(error)
@@ -75,7 +68,24 @@ impl Rdc {
         }
     }
 
-    fn has_listener(&self, address: &str) -> bool {
+    /// A recording must not have the key.
+    pub(crate) fn open_connection(
+        &self,
+        address: &str,
+        security: &Security,
+    ) -> Result<usize, Error> {
+        answerable!(self.open_connection(address, security), ignoring security);
+        let [root, certificate, key] = match security {
+            Security::Tls(identity) => identity.parts().map(Some),
+            Security::Plaintext => [None; 3],
+        };
+        let _starting = lock(&STARTING);
+        self.open_remote(address, root, certificate, key).inspect(|_| _ = pin("librdc_client.so"))
+    }
+
+    /// A fake answers this too, so that a test never reaches the network.
+    pub(crate) fn has_listener(&self, address: &str) -> Result<bool, Error> {
+        answerable!(self.has_listener(address));
         // The library also takes gRPC's forms, such as `dns:///host:port`.
         let schemes = ["dns:///", "dns:", "ipv4:", "ipv6:"];
         let address = schemes
@@ -87,7 +97,7 @@ impl Rdc {
             let mut all = address.to_socket_addrs().into_iter().flatten();
             Ok(all.any(|one| TcpStream::connect_timeout(&one, SLOWEST_REFUSAL).is_ok()))
         };
-        Connection::default().within(self.session.time_limit(), knock) == Ok(true)
+        Connection::default().within(self.session.time_limit(), knock)
     }
 }
 

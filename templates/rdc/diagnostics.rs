@@ -25,6 +25,8 @@ impl GpuGroup {
         level: DiagnosticLevel,
         progress: impl FnMut(&str),
     ) -> Result<Vec<TestResult>, Error> {
+        self.0.check()?;
+        answerable!(self.diagnose(level, &mut { progress }), ignoring progress);
         self.with_progress("rdc_diagnostic_run", progress, |callback| {
             // SAFETY: `with_progress` keeps the callback valid during this call.
             let mut results = unsafe { self.run_level(level, "", callback) }?.diag_info;
@@ -44,6 +46,8 @@ impl GpuGroup {
         config: &str,
         progress: impl FnMut(&str),
     ) -> Result<TestResult, Error> {
+        self.0.check()?;
+        answerable!(self.run_test(test, config, &mut { progress }), ignoring progress);
         self.with_progress("rdc_test_case_run", progress, |callback| {
             // SAFETY: `with_progress` keeps the callback valid during this call.
             let mut result = unsafe { self.run_case(test, config, callback) }?;
@@ -72,7 +76,6 @@ impl GpuGroup {
         run: impl FnOnce(usize) -> Result<Diagnosis<T>, Error>,
     ) -> Result<T, Error> {
         let rdc = &self.0.rdc;
-        self.0.check()?;
         if std::mem::replace(&mut rdc.state().is_diagnosing, true) {
             return Err(error(ErrorKind::Conflict, function, "the session is running a diagnosis"));
         }

@@ -80,6 +80,7 @@ impl Rdc {
     /// Releases: {field_id_string, get_field_id_from_name}.
     #[doc(alias = "field_id_string")]
     pub fn label(&self, field: Field) -> Result<Option<String>, Error> {
+        answerable!(self.label(field));
         for name in field.c_names() {
             let known = self.field_named(name);
             if !known.as_ref().is_err_and(Error::is_not_supported) && known? == field {

@@ -40,6 +40,7 @@ impl Rdc {
     ///
     /// Releases: {rdc_get_info_from_entity_index}.
     pub fn partition(&self, number: u32) -> Result<Option<Partition>, Error> {
+        answerable!(self.partition(number));
         let Entity { device: gpu, partition: index, role, kind } = self.entity(number)?;
         Ok((role == EntityRole::Partition && kind == DeviceKind::Gpu)
             .then_some(Partition { gpu, index }))
@@ -50,6 +51,7 @@ impl Rdc {
     /// Releases: {rdc_parse_partition_string}.
     #[doc(alias = "rdc_parse_partition_string")]
     pub fn parse_partition(&self, name: &str) -> Result<Option<Partition>, Error> {
+        answerable!(self.parse_partition(name));
         match self.split_partition_name(name) {
             Ok(PartitionName { gpu, partition, result }) => {
                 Ok(result.then_some(Partition { gpu, index: partition }))

@@ -41,6 +41,9 @@ static NEXT_SLOT: AtomicUsize = AtomicUsize::new(0);
 static REGISTERING: Mutex<()> = Mutex::new(());
 
 struct Slot {
+    /// A fake finds its own slots by this.
+    #[cfg(feature = "fake")]
+    rdc: crate::Rdc,
     group: u32,
     listener: Option<SyncSender<Response>>,
 }
@@ -49,7 +52,7 @@ struct Slot {
 unsafe extern "C" fn callback<const SLOT: usize>(response: *mut Response) -> c_int {
     // SAFETY: the response is null, or valid during this call.
     let Some(response) = (unsafe { response.as_ref() }) else { return 0 };
-    if let Some(Slot { group, listener: Some(listener) }) = &*lock(&SLOTS[SLOT]) {
+    if let Some(Slot { group, listener: Some(listener), .. }) = &*lock(&SLOTS[SLOT]) {
         if *group == response.group_id {
             let _ = listener.try_send(*response);
         }
@@ -146,7 +149,13 @@ impl GpuGroup {
         }
         let claim = |slot: &usize| {
             let mut entry = lock(&SLOTS[*slot]);
-            entry.is_none() && entry.replace(Slot { group: self.id(), listener: None }).is_none()
+            let own = Slot {
+                #[cfg(feature = "fake")]
+                rdc: self.0.rdc.0.rdc.clone(),
+                group: self.id(),
+                listener: None,
+            };
+            entry.is_none() && entry.replace(own).is_none()
         };
         let mut next_slots =
             SLOTS.iter().map(|_| NEXT_SLOT.fetch_add(1, Ordering::Relaxed) % SLOTS.len());
@@ -172,6 +181,30 @@ fn limit(kind: LimitKind, number: i64) -> Option<Limit> {
         LimitKind::Power => Limit::Power(Microwatts::new(number.try_into().ok()?)),
         _ => return None,
     })
+}
+
+/// Queues a violation as the library's thread would, for the groups of `rdc` that are wanted.
+#[cfg(feature = "fake")]
+pub(super) fn report(
+    rdc: &crate::Rdc,
+    is_wanted: impl Fn(u32) -> bool,
+    Violation { limit, value }: Violation,
+) -> Result<(), Error> {
+    let number = |limit| match limit {
+        Limit::RetiredPages(count) => count as i64,
+        Limit::Temperature(heat) => heat.get(),
+        Limit::Power(power) => power.get() as i64,
+        Limit::Unrecognized(_) => 0,
+    };
+    let mut response = Response::default();
+    response.condition.type_.0 = limit.kind().encode(&rdc.release())? as _;
+    (response.condition.value, response.value) = (number(limit), number(value));
+    for slot in &SLOTS {
+        let slot = lock(slot);
+        let own = slot.iter().filter(|slot| slot.rdc == *rdc && is_wanted(slot.group));
+        own.flat_map(|slot| &slot.listener).for_each(|listener| _ = listener.try_send(response));
+    }
+    Ok(())
 }
 
 impl SharedGroup {

@@ -8,6 +8,7 @@ impl Device {
     /// Releases: {rsmi_dev_target_graphics_version_get}.
     #[doc(alias = "rsmi_dev_target_graphics_version_get")]
     pub fn graphics_version(&self) -> Result<GraphicsVersion, Error> {
+        answerable!(self.graphics_version());
         let number = self.encoded_graphics_version()?;
         u32::try_from(number).ok().and_then(GraphicsVersion::from_number).ok_or_else(|| {
             let message = format!("the library gave {number}, which is no graphics version");

@@ -49,7 +49,7 @@ impl Adl {
 #[derive(Clone, Debug, Default)]
 #[must_use = "`init` starts the session"]
 pub struct AdlBuilder {
-    time_limit: Option<std::time::Duration>,
+    pub(crate) time_limit: Option<std::time::Duration>,
     flags: Vec<u64>,
 }
 

@@ -49,7 +49,7 @@ impl AmdSmi {
 #[derive(Clone, Debug, Default)]
 #[must_use = "`init` starts the session"]
 pub struct AmdSmiBuilder {
-    time_limit: Option<std::time::Duration>,
+    pub(crate) time_limit: Option<std::time::Duration>,
     flags: Vec<crate::InitFlag>,
 }
 

@@ -3,6 +3,25 @@
 #![doc = include_str!("../README.md")]
 #![allow(clippy::too_many_arguments, reason = "they are the C function's")]
 
+/// Hands a method's call to its session's fake or recorder, if there is one. A recording leaves out
+/// the inputs after `ignoring`.
+#[allow(unused_macros, reason = "there may be no method yet")]
+macro_rules! answerable {
+    (unsafe $this:ident.$method:ident($($input:expr),* $(,)?) $(, ignoring $($ignored:ident),*)?) => {
+        #[cfg(feature = "fake")]
+        if bindsmith_runtime::fake::is_intercepted($this, stringify!($method)) {
+            // SAFETY: the method passes on its own caller's arguments.
+            return unsafe { crate::fake::Seam($this).$method($($input),*) };
+        }
+    };
+    ($this:ident.$method:ident($($input:expr),* $(,)?) $(, ignoring $($ignored:ident),*)?) => {
+        #[cfg(feature = "fake")]
+        if bindsmith_runtime::fake::is_intercepted($this, stringify!($method)) {
+            return crate::fake::Seam($this).$method($($input),*);
+        }
+    };
+}
+
 mod api;
 #[allow(dead_code, non_snake_case, reason = "it has each `manual` function, under its C name")]
 mod calls;
@@ -14,6 +33,9 @@ mod types;
 mod session;
 mod methods;
 mod manual;
+
+#[cfg(feature = "fake")]
+pub mod fake;
 
 pub use bindsmith_runtime::{Error, ErrorKind, PciAddress, Release, Report, units};
 pub use rocm_rdc_sys as sys;

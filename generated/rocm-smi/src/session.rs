@@ -61,7 +61,7 @@ impl RocmSmi {
 #[derive(Clone, Debug, Default)]
 #[must_use = "`init` starts the session"]
 pub struct RocmSmiBuilder {
-    time_limit: Option<std::time::Duration>,
+    pub(crate) time_limit: Option<std::time::Duration>,
     flags: Vec<crate::InitFlag>,
 }
 

@@ -49,7 +49,7 @@ impl Smctrl {
 #[derive(Clone, Debug, Default)]
 #[must_use = "`init` starts the session"]
 pub struct SmctrlBuilder {
-    time_limit: Option<std::time::Duration>,
+    pub(crate) time_limit: Option<std::time::Duration>,
     flags: Vec<u64>,
 }
 

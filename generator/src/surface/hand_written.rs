@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Fields, FnArg, ImplItem, Item, ReturnType, Signature, Token, Visibility};
 
 use super::Surface;
 use crate::project::HandWritten;
+use crate::rust_text::spell;
 
 /// In place of a rule, such an item records the path of its file, which starts with this.
 pub(super) const FOLDER: &str = "templates/";
@@ -190,13 +191,4 @@ fn function_form(signature: &Signature) -> String {
         }
         _ => format!("{head}({}) -> {output} {}", inputs.join(", "), spell(bounds)).trim().into(),
     }
-}
-
-/// Tokens with the spaces that rustfmt would give them.
-fn spell(tokens: impl ToTokens) -> String {
-    let mut text = tokens.to_token_stream().to_string();
-    for tight in [" <", "< ", " >", " ,", "& ", " ::", ":: ", "* ", " ;"] {
-        text = text.replace(tight, tight.trim());
-    }
-    text
 }

@@ -6,7 +6,7 @@ use crate::table::{Fingerprints, ReleaseIndex, Span, Trust, covers};
 /// The known releases that a library may be, and the gaps between them in which it may lie.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidates {
-    positions: Positions,
+    pub(super) positions: Positions,
     /// The first and the last release of [`Self::held_to`].
     first: ReleaseIndex,
     last: ReleaseIndex,

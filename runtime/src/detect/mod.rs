@@ -5,6 +5,8 @@
 
 mod candidates;
 mod evidence;
+#[cfg(feature = "fake")]
+mod named;
 mod positions;
 mod probes;
 mod signs;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::devices::Device;
 use super::folder::DeviceFolder;
 use super::lock::{CallLock, CallLockGuard, WaitBudget};
-use super::session::SharedSession;
+use super::session::{Membership, SharedSession};
 use super::{Call, DeviceKey, Session, closure, process};
 use crate::{Error, ErrorKind};
 
@@ -20,6 +20,7 @@ pub struct Access<'a> {
     owner: &'a Session,
     session: &'a SharedSession,
     device: Option<DeviceKey>,
+    locks_device: bool,
     /// The library-wide lock that the call needs, in addition to its device's lock.
     library_lock: Option<&'a CallLock>,
     files: &'static [&'static str],
@@ -42,7 +43,8 @@ impl<'a> Access<'a> {
             owner,
             session,
             device,
-            library_lock: Some(&session.library.shared_state),
+            locks_device: true,
+            library_lock: session.membership.as_ref().map(|own| &own.library.shared_state),
             files: &[],
         }
     }
@@ -56,7 +58,8 @@ impl<'a> Access<'a> {
     /// The call answers from the library's memory, so it waits only for other such calls.
     #[inline]
     pub fn in_memory(self) -> Self {
-        Self { device: None, library_lock: Some(&self.session.library.in_memory), ..self }
+        let library_lock = self.session.membership.as_ref().map(|own| &own.library.in_memory);
+        Self { library_lock, locks_device: false, ..self }
     }
 
     /// The device's files that match these patterns must be readable before and after the call.
@@ -71,18 +74,23 @@ impl<'a> Access<'a> {
     /// Looks the function up, and takes the locks.
     #[inline]
     pub fn call(self, function: impl Into<usize>) -> Result<Call<'a>, Error> {
-        let call = Call::new(&self.session.shim, self.session.api, function.into())?;
-        let permit = call.own(self.permit())?;
-        Ok(call.holding(self.owner, permit))
+        let SharedSession { shim, api, membership, .. } = self.session;
+        let Some(membership) = membership else {
+            let call = Call::without_function(shim, api, function.into());
+            return Ok(call.holding(self.owner, self.device, Permit::default()));
+        };
+        let call = Call::new(shim, api, function.into())?;
+        let permit = call.own(self.permit(membership))?;
+        Ok(call.holding(self.owner, self.device, permit))
     }
 
     #[inline]
-    fn permit(self) -> Result<Permit<'a>, Error> {
+    fn permit(self, membership: &'a Membership) -> Result<Permit<'a>, Error> {
         process::check_not_forked()?;
-        closure::check_outside_closure(self.session.shim.handle.number())?;
+        closure::check_outside_closure(self.session.shim.identity)?;
         let budget = &mut WaitBudget::new(self.session.time_limit);
-        let permit = match (self.device, self.library_lock) {
-            (Some(key), _) => self.permit_on(self.session.run.devices.get(key), budget)?,
+        let permit = match (self.device.filter(|_| self.locks_device), self.library_lock) {
+            (Some(key), _) => self.permit_on(membership.run.devices.get(key), budget)?,
             (None, Some(library_lock)) => {
                 let library_guard =
                     library_lock.acquire(budget).ok_or_else(|| timeout("the library"))?;
@@ -146,6 +154,9 @@ impl<'a> Access<'a> {
         let release = shim.release();
         for &function in functions {
             match shim.address(function.into()) {
+                Err(_) if self.owner.is_fake() && shim.may_have(function.into()) => {
+                    return Ok((function, self.call(function)?));
+                }
                 Ok(_) => return Ok((function, self.call(function)?)),
                 Err(error) if error.kind() == ErrorKind::NotInRelease => {
                     failure.get_or_insert(error);

@@ -23,6 +23,9 @@ impl Call<'_> {
 
     /// Refuses the call on a machine that lacks files without which it would crash.
     pub fn require_files(&self, needs: Needs) -> Result<(), Error> {
+        if self.session.is_some_and(Session::is_fake) {
+            return Ok(());
+        }
         self.own(
             needs.check(self.release()).map_err(|lack| Error::new(ErrorKind::NotSupported, lack)),
         )

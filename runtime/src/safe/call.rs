@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::access::Permit;
 use super::call_state::CallState;
-use super::{Api, Describe, Meaning, Session};
+use super::{Api, Describe, DeviceKey, Meaning, Session};
 use crate::{Arguments, Error, ErrorKind, Release, Shim};
 
 /// A resolved function, together with the locks that are needed to call it.
@@ -14,7 +14,10 @@ pub struct Call<'a> {
     pub(super) shim: &'a Shim,
     api: &'static Api,
     function: usize,
-    address: NonNull<c_void>,
+    /// `None` on a fake, where a wrapper runs only to have its arguments checked.
+    address: Option<NonNull<c_void>>,
+    #[cfg_attr(not(feature = "tracing"), allow(dead_code, reason = "only spans name it"))]
+    device: Option<DeviceKey>,
     /// `None` while the library is started or ended.
     pub(super) session: Option<&'a Session>,
     permit: Permit<'a>,
@@ -25,20 +28,24 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     #[inline]
     pub(super) fn new(shim: &'a Shim, api: &'static Api, function: usize) -> Result<Self, Error> {
-        Ok(Self {
-            shim,
-            api,
-            function,
-            address: shim.address(function)?,
-            session: None,
-            permit: Permit::default(),
-            state: OnceLock::new(),
-        })
+        let address = Some(shim.address(function)?);
+        Ok(Self { address, ..Self::without_function(shim, api, function) })
     }
 
     #[inline]
-    pub(super) fn holding(self, session: &'a Session, permit: Permit<'a>) -> Self {
-        Self { session: Some(session), permit, ..self }
+    pub(super) fn without_function(shim: &'a Shim, api: &'static Api, function: usize) -> Self {
+        let (permit, state) = (Permit::default(), OnceLock::new());
+        Self { shim, api, function, address: None, device: None, session: None, permit, state }
+    }
+
+    #[inline]
+    pub(super) fn holding(
+        self,
+        session: &'a Session,
+        device: Option<DeviceKey>,
+        permit: Permit<'a>,
+    ) -> Self {
+        Self { session: Some(session), device, permit, ..self }
     }
 
     pub(super) fn release(&self) -> &Release {
@@ -94,7 +101,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub unsafe fn invoke(&self, arguments: impl Arguments) -> Result<(), Error> {
         // SAFETY: the caller guarantees the arguments, and a status is 32 bits wide.
-        let status = unsafe { self.invoke_plain(arguments) };
+        let status = unsafe { self.enter(arguments, |bits: &u32| Some(self.status(*bits))) }?;
         self.check_closures()?;
         self.check_status(status)?;
         if self.permit.files.is_empty() { Ok(()) } else { self.confirm(self.permit.files) }
@@ -117,10 +124,44 @@ impl<'a> Call<'a> {
     ///
     /// As for [`Self::invoke`].
     #[inline]
-    pub unsafe fn invoke_plain<R>(&self, arguments: impl Arguments) -> R {
-        clear_errno();
+    pub unsafe fn invoke_plain<R>(&self, arguments: impl Arguments) -> Result<R, Error> {
         // SAFETY: the caller guarantees the signature and the arguments.
-        unsafe { arguments.pass_to(self.address) }
+        unsafe { self.enter(arguments, |_| None) }
+    }
+
+    /// The one place where a wrapper enters C. `status` finds the status in what that returns.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::invoke`].
+    #[inline]
+    #[cfg_attr(
+        not(feature = "tracing"),
+        allow(unused_variables, reason = "only spans have a status")
+    )]
+    unsafe fn enter<R>(
+        &self,
+        arguments: impl Arguments,
+        status: impl FnOnce(&R) -> Option<i64>,
+    ) -> Result<R, Error> {
+        let Some(address) = self.address else { return self.own(Err(super::unanswered())) };
+        #[cfg(feature = "tracing")]
+        let span = super::span::CallSpan::enter(
+            self.release().library.name,
+            self.shim.function_name(self.function),
+            self.device,
+        );
+        set_errno(0);
+        // SAFETY: the caller guarantees the signature and the arguments.
+        let returned = unsafe { arguments.pass_to(address) };
+        #[cfg(feature = "tracing")]
+        {
+            // A subscriber's own system calls must not hide why the function failed.
+            let errno = std::io::Error::last_os_error().raw_os_error();
+            span.close(status(&returned));
+            set_errno(errno.unwrap_or(0));
+        }
+        Ok(returned)
     }
 
     /// Asks whether a function is supported, by calling it with null output pointers. It fails only
@@ -209,13 +250,14 @@ impl<'a> Call<'a> {
 
 /// Some functions assert that `errno` is zero, and never clear it first.
 #[inline]
-fn clear_errno() {
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "only Linux needs it"))]
+fn set_errno(value: i32) {
     #[cfg(target_os = "linux")]
     {
         unsafe extern "C" {
             fn __errno_location() -> *mut std::ffi::c_int;
         }
         // SAFETY: the C library gives this thread's own, always valid, `errno`.
-        unsafe { *__errno_location() = 0 };
+        unsafe { *__errno_location() = value };
     }
 }

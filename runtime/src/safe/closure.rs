@@ -172,7 +172,7 @@ pub(super) fn with_running_call<T>(library: usize, work: impl FnOnce(&Call<'_>) 
     let mut next = RUNNING.get();
     // SAFETY: each frame is on this thread's stack, and is unlinked before it ends.
     while let Some(frame) = unsafe { next.as_ref() } {
-        if frame.call.shim.handle.number() == library {
+        if frame.call.shim.identity == library {
             return Some(work(frame.call));
         }
         next = frame.outer;

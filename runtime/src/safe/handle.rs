@@ -48,7 +48,7 @@ impl<'a> GivenHandle<'a> {
         self,
         destroy: impl FnOnce() -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<Resource, Error> {
-        let library = self.call.shim.handle.number();
+        let library = self.call.shim.identity;
         let key = HandleKey { library, ty: TypeId::of::<H>(), bits: self.bits };
         let resource = if self.is_new {
             Resource::owned(key, Box::new(destroy), self.sources())
@@ -61,7 +61,7 @@ impl<'a> GivenHandle<'a> {
 
     /// The resource of a handle that is valid while those from which it came are.
     pub fn lender(self) -> Resource {
-        Resource::joined(self.call.shim.handle.number(), self.sources())
+        Resource::joined(self.call.shim.identity, self.sources())
     }
 
     fn sources(self) -> Vec<Resource> {

@@ -111,9 +111,9 @@ pub fn never_shut_down(name: &'static str) {
 impl LoadedLibrary {
     pub(super) fn of(library: &Shim) -> &'static Self {
         let mut all = lock(&LIBRARIES);
-        all.iter().copied().find(|loaded| loaded.handle == library.handle).unwrap_or_else(|| {
+        all.iter().copied().find(|loaded| loaded.handle == library.handle()).unwrap_or_else(|| {
             let (shared_state, in_memory, lifecycle, runs, claim) = Default::default();
-            let (handle, handlers_installed) = (library.handle, Once::new());
+            let (handle, handlers_installed) = (library.handle(), Once::new());
             let loaded = Box::leak(Box::new(Self {
                 handle,
                 shared_state,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 /// Locks a mutex and ignores poisoning. Use it only for data that a panic cannot leave half
 /// changed.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

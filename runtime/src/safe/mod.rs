@@ -16,6 +16,8 @@ mod enumeration;
 mod folder;
 mod handle;
 mod integers;
+#[cfg(feature = "fake")]
+mod intercepted;
 mod list_fields;
 mod lists;
 mod loaded;
@@ -28,6 +30,8 @@ mod record;
 mod resource;
 mod results;
 mod session;
+#[cfg(feature = "tracing")]
+mod span;
 mod store;
 mod tag;
 mod value;
@@ -73,6 +77,15 @@ pub fn rejection(message: String) -> Error {
 /// The same failure, of which a hand-written module knows more.
 pub fn explained(error: Error, kind: ErrorKind, message: impl Into<String>) -> Error {
     error.explained(kind, message.into())
+}
+
+pub(crate) const UNANSWERED: &str = "the fake has no answer for this call";
+
+/// What a call gives on a fake in place of entering C. An answer that gives this leaves the call to
+/// the next answer.
+#[cold]
+pub fn unanswered() -> Error {
+    Error::new(ErrorKind::NotSupported, UNANSWERED)
 }
 
 /// Whether the library is held to any of these releases, for what no table describes.

@@ -24,9 +24,19 @@ pub struct Session(pub(super) Arc<SharedSession>);
 pub(super) struct SharedSession {
     pub(super) shim: Shim,
     pub(super) api: &'static Api,
+    /// `None` for a fake.
+    pub(super) membership: Option<Membership>,
+    pub(super) time_limit: Option<Duration>,
+    #[cfg(feature = "fake")]
+    pub(super) interception: crate::fake::Interception,
+}
+
+/// One count among the sessions of a running library.
+pub(super) struct Membership {
     pub(super) library: &'static LoadedLibrary,
     pub(super) run: Arc<RunningApi>,
-    pub(super) time_limit: Option<Duration>,
+    /// The session that has the count in this one's place.
+    pub(super) counted_as: Option<Session>,
 }
 
 impl Session {
@@ -83,20 +93,27 @@ impl Session {
             shim.awaits_version().then(|| shim.detected_as(*run.detected.get_or_init(detect)));
         // The version may contradict a stated release.
         let shim = refined.unwrap_or(Ok(shim)).inspect_err(|_| lifecycle.leave(&run))?;
-        let session = Self(Arc::new(SharedSession { shim, api, library, run, time_limit }));
+        let session = Self(Arc::new(SharedSession {
+            shim,
+            api,
+            membership: Some(Membership { library, run: run.clone(), counted_as: None }),
+            time_limit,
+            #[cfg(feature = "fake")]
+            interception: Default::default(),
+        }));
         if is_new {
-            session.find_folders();
+            session.find_folders(&run);
         }
         Ok(session)
     }
 
     /// Locates each device's folder at startup, since a removed device can no longer be asked for
     /// it.
-    fn find_folders(&self) {
+    fn find_folders(&self, run: &RunningApi) {
         let Some(rules) = &self.0.api.folders else { return };
         for (key, path) in (rules.locate)(self.clone()) {
             if let Some(folder) = DeviceFolder::open(path, rules) {
-                _ = self.0.run.devices.get(key).folder.set(folder);
+                _ = run.devices.get(key).folder.set(folder);
             }
         }
     }
@@ -113,6 +130,17 @@ impl Session {
         self.0.time_limit
     }
 
+    #[inline]
+    pub fn is_fake(&self) -> bool {
+        cfg!(feature = "fake") && self.0.membership.is_none()
+    }
+
+    /// Runs a check that guards against a fault of the real library. A fake has none of those.
+    #[inline]
+    pub fn precondition<T>(&self, check: impl FnOnce() -> Result<T, Error>) -> Result<(), Error> {
+        if self.is_fake() { Ok(()) } else { check().map(drop) }
+    }
+
     /// Whether the library is one of these releases, for which the results of `function` need
     /// correcting. It fails if the candidate releases disagree.
     pub fn is_among(&self, releases: &[Span], function: &'static str) -> Result<bool, Error> {
@@ -126,13 +154,13 @@ impl Session {
     }
 
     pub(super) fn is_of(&self, library: &Shim) -> bool {
-        self.0.shim.handle == library.handle
+        self.0.shim.identity == library.identity
     }
 
     /// Looks up a function that no vendored header declares, in the library or in one that it links
     /// to.
     pub fn foreign_function(&self, symbol: &str) -> Option<NonNull<c_void>> {
-        self.0.shim.handle.symbol(symbol)
+        self.0.shim.symbol(symbol)
     }
 
     /// For a function that takes no device.
@@ -180,7 +208,8 @@ impl Session {
     /// Fails if any device has been removed. It guards calls on `device` that then give wrong
     /// results.
     pub fn check_none_is_lost(&self, device: DeviceKey) -> Result<(), Error> {
-        let devices = &self.0.run.devices;
+        let Some(Membership { run, .. }) = &self.0.membership else { return Ok(()) };
+        let devices = &run.devices;
         devices.get(device).folder.get().map_or(Ok(()), DeviceFolder::check_presence)?;
         let mut folders = devices.iter().filter_map(|device| device.folder.get());
         folders.try_for_each(DeviceFolder::check_presence).map_err(|lost| {
@@ -204,8 +233,11 @@ impl Session {
     }
 }
 
-impl Drop for SharedSession {
+impl Drop for Membership {
     fn drop(&mut self) {
+        if self.counted_as.is_some() {
+            return;
+        }
         let lifecycle = || self.library.lifecycle(&mut WaitBudget::new(None));
         if let Some(lifecycle) = process::check_not_forked().ok().and_then(|()| lifecycle()) {
             lifecycle.leave(&self.run);
@@ -230,6 +262,6 @@ impl Eq for Session {}
 
 impl Hash for Session {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.shim.handle.number().hash(state);
+        self.0.shim.identity.hash(state);
     }
 }

@@ -4,8 +4,16 @@
 
 mod adapter;
 mod context;
+mod fake;
 mod reader;
 mod sensors;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{adapter::*, context::*, reader::*, sensors::*};
+
+/// What the crate's module `fake` exports of these.
+#[cfg(feature = "fake")]
+pub(crate) mod exported_by_fake {
+    #[allow(unused_imports, reason = "a module may only add methods")]
+    pub use super::fake::*;
+}

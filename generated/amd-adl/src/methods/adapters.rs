@@ -27,6 +27,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_MemoryInfo_Get")]
     #[inline]
     pub fn basic_memory_info(&self) -> Result<BasicMemoryInfo, Error> {
+        answerable!(self.basic_memory_info());
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfo_Get)?;
         const INFO_BYTES: usize = 272;
         let mut info = Buffer::new(INFO_BYTES);
@@ -52,6 +53,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_DedicatedVRAMUsage_Get")]
     #[inline]
     pub fn dedicated_memory_used(&self) -> Result<Bytes, Error> {
+        answerable!(self.dedicated_memory_used());
         let call = self.session().call(Function::ADL2_Adapter_DedicatedVRAMUsage_Get)?;
         let mut used: i32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -75,6 +77,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_Active_Get")]
     #[inline]
     pub fn has_desktop(&self) -> Result<bool, Error> {
+        answerable!(self.has_desktop());
         let call = self.session().call(Function::ADL2_Adapter_Active_Get)?;
         let mut is_active: i32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -99,6 +102,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_ID_Get")]
     #[inline]
     pub fn id(&self) -> Result<u32, Error> {
+        answerable!(self.id());
         let call = self.session().call(Function::ADL2_Adapter_ID_Get)?;
         let mut id: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -120,6 +124,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_MemoryInfoX4_Get")]
     #[inline]
     pub fn memory_details(&self) -> Result<MemoryDetails, Error> {
+        answerable!(self.memory_details());
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfoX4_Get)?;
         const INFO_BYTES: usize = 320;
         let mut info = Buffer::new(INFO_BYTES);
@@ -145,6 +150,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_MemoryInfo2_Get")]
     #[inline]
     pub fn memory_info(&self) -> Result<MemoryInfo, Error> {
+        answerable!(self.memory_info());
         let call = self.session().call(Function::ADL2_Adapter_MemoryInfo2_Get)?;
         const INFO_BYTES: usize = 296;
         let mut info = Buffer::new(INFO_BYTES);
@@ -170,6 +176,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Adapter_VRAMUsage_Get")]
     #[inline]
     pub fn memory_used(&self) -> Result<Bytes, Error> {
+        answerable!(self.memory_used());
         let call = self.session().call(Function::ADL2_Adapter_VRAMUsage_Get)?;
         let mut used: i32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -193,6 +200,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Overdrive_Caps")]
     #[inline]
     pub fn overdrive(&self) -> Result<Overdrive, Error> {
+        answerable!(self.overdrive());
         let call = self.session().call(Function::ADL2_Overdrive_Caps)?;
         let mut is_supported: i32 = 0;
         let mut is_enabled: i32 = 0;
@@ -230,6 +238,7 @@ impl Adapter {
     #[doc(alias = "ADL2_Graphics_VersionsX3_Get")]
     #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {
+        answerable!(self.versions());
         let call = self.session().call(Function::ADL2_Graphics_VersionsX3_Get)?;
         const VERSIONS_BYTES: usize = 1024;
         let mut versions = Buffer::new(VERSIONS_BYTES);

@@ -13,6 +13,7 @@ impl Adl {
     /// Each address must be what the C function expects.
     #[inline]
     pub(crate) unsafe fn create_context(&self, callback: usize) -> Result<usize, Error> {
+        answerable!(unsafe self.create_context(callback));
         let call = self.session.call(Function::ADL2_Main_Control_Create)?;
         let i_enum_connected_adapters: i32 = 1;
         let mut context: usize = 0;
@@ -29,6 +30,7 @@ impl Adl {
         &self,
         callback: usize,
     ) -> Result<usize, Error> {
+        answerable!(unsafe self.create_locked_context(callback));
         let call = self.session.call(Function::ADL2_Main_ControlX2_Create)?;
         let i_enum_connected_adapters: i32 = 1;
         let mut context: usize = 0;
@@ -50,6 +52,7 @@ impl Adl {
     /// Each address must be what the C function expects.
     #[inline]
     pub(crate) unsafe fn destroy_context(&self, context: usize) -> Result<(), Error> {
+        answerable!(unsafe self.destroy_context(context));
         let call = self.session.call(Function::ADL2_Main_Control_Destroy)?;
         // SAFETY: the caller vouches for each address.
         unsafe { call.invoke((context,)) }
@@ -72,6 +75,7 @@ impl Context {
     #[doc(alias = "ADL2_Adapter_NumberOfAdapters_Get")]
     #[inline]
     pub fn adapter_count(&self) -> Result<u32, Error> {
+        answerable!(self.adapter_count());
         let call = self.session().call(Function::ADL2_Adapter_NumberOfAdapters_Get)?;
         let mut count: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -93,6 +97,7 @@ impl Context {
     #[doc(alias = "ADL2_Graphics_Versions_Get")]
     #[inline]
     pub fn basic_versions(&self) -> Result<BasicVersions, Error> {
+        answerable!(self.basic_versions());
         let call = self.session().call(Function::ADL2_Graphics_Versions_Get)?;
         const VERSIONS_BYTES: usize = 768;
         let mut versions = Buffer::new(VERSIONS_BYTES);
@@ -115,6 +120,7 @@ impl Context {
     #[doc(alias = "ADL2_Main_Control_Refresh")]
     #[inline]
     pub fn refresh(&self) -> Result<(), Error> {
+        answerable!(self.refresh());
         let call = self.session().call(Function::ADL2_Main_Control_Refresh)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.ADL_CONTEXT_HANDLE(),)) }
@@ -134,6 +140,7 @@ impl Context {
     #[doc(alias = "ADL2_Graphics_VersionsX2_Get")]
     #[inline]
     pub fn versions(&self) -> Result<Versions, Error> {
+        answerable!(self.versions());
         let call = self.session().call(Function::ADL2_Graphics_VersionsX2_Get)?;
         const VERSIONS_BYTES: usize = 1024;
         let mut versions = Buffer::new(VERSIONS_BYTES);

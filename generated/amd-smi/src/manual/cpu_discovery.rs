@@ -32,6 +32,7 @@ impl AmdSmi {
     /// Releases: all.
     #[doc(alias = "amdsmi_get_cpu_handles")]
     pub fn cpus(&self) -> Result<Vec<Processor>, Error> {
+        answerable!(self.cpus());
         self.listed_cpus().or_else(|error| self.gathered(ProcessorKind::Cpu, error))
     }
 
@@ -43,6 +44,7 @@ impl AmdSmi {
     /// Releases: all.
     #[doc(alias = "amdsmi_get_cpucore_handles")]
     pub fn cpu_cores(&self) -> Result<Vec<Processor>, Error> {
+        answerable!(self.cpu_cores());
         self.listed_cpu_cores().or_else(|error| self.gathered(ProcessorKind::CpuCore, error))
     }
 

@@ -10,6 +10,7 @@ static WATCHED: Mutex<Vec<AmdSmi>> = Mutex::new(Vec::new());
 
 /// Something that the driver reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "fake", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Event {
     /// The GPU that the event is about, or `None` if the library names none of the watched GPUs.
@@ -26,6 +27,7 @@ pub struct Event {
 pub struct EventWatch {
     smi: AmdSmi,
     gpus: Vec<Processor>,
+    kinds: Vec<EventKind>,
 }
 
 impl AmdSmi {
@@ -56,7 +58,7 @@ impl AmdSmi {
         }
 
         // If a GPU fails, dropping `watch` closes the GPUs that were opened before it.
-        let mut watch = EventWatch { smi: self.clone(), gpus: Vec::new() };
+        let mut watch = EventWatch { smi: self.clone(), gpus: Vec::new(), kinds: kinds.into() };
         for gpu in gpus {
             if !watch.gpus.contains(gpu) {
                 gpu.open_events()?;
@@ -76,15 +78,31 @@ impl EventWatch {
     /// Releases: all.
     #[doc(alias = "amdsmi_get_gpu_event_notification")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Option<Event>, Error> {
+        self.smi.next_event(&self.gpus, &self.kinds, timeout)
+    }
+}
+
+impl AmdSmi {
+    #[cfg_attr(
+        not(feature = "fake"),
+        allow(unused_variables, reason = "the library knows the kinds")
+    )]
+    pub(crate) fn next_event(
+        &self,
+        gpus: &[Processor],
+        kinds: &[EventKind],
+        timeout: Duration,
+    ) -> Result<Option<Event>, Error> {
+        answerable!(self.next_event(gpus, kinds, timeout), ignoring gpus, kinds, timeout);
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
         let no_event = [sys::AMDSMI_STATUS_NO_DATA, sys::AMDSMI_STATUS_INTERRUPT]
             .map(|status| status.0.into());
-        let raw = match self.smi.take_event(milliseconds) {
+        let raw = match self.take_event(milliseconds) {
             Err(error) if error.status().is_some_and(|status| no_event.contains(&status)) => None,
             outcome => outcome?.pop(),
         };
         Ok(raw.map(|raw| Event {
-            gpu: self.gpus.iter().find(|gpu| gpu.handle == raw.handle).cloned(),
+            gpu: gpus.iter().find(|gpu| gpu.handle == raw.handle).cloned(),
             kind: raw.kind,
             message: raw.message,
         }))

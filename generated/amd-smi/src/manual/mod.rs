@@ -10,6 +10,7 @@ mod energy;
 mod error_records;
 mod events;
 mod fabric;
+mod fake;
 mod fixed_point;
 mod folders;
 mod graphics_version;
@@ -33,3 +34,10 @@ pub use self::{
     link_corrections::*, memory_corrections::*, neighbors::*, partition_corrections::*,
     sensor_corrections::*, start::*, table_corrections::*, version::*,
 };
+
+/// What the crate's module `fake` exports of these.
+#[cfg(feature = "fake")]
+pub(crate) mod exported_by_fake {
+    #[allow(unused_imports, reason = "a module may only add methods")]
+    pub use super::fake::*;
+}

@@ -10,6 +10,7 @@ impl Processor {
     /// Releases: 6.3 and later.
     #[doc(alias = "amdsmi_get_link_topology_nearest")]
     pub fn neighbors(&self, link: LinkType) -> Result<Vec<Self>, Error> {
+        answerable!(self.neighbors(link));
         let Neighbours { count, gpus } = self.neighbour_handles(link)?;
         let listed = gpus.get(..count as usize).and_then(|gpus| gpus.iter().cloned().collect());
         listed.ok_or_else(|| {

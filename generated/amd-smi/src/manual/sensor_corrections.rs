@@ -43,7 +43,7 @@ impl Processor {
         let absent =
             || error(ErrorKind::NotSupported, "amdsmi_get_clk_freq", "the GPU has no such clock");
         let megahertz =
-            levels.current.filter(|current| *current != NO_VALUE.into()).ok_or_else(absent)?;
+            levels.current.filter(|current| *current != u32::from(NO_VALUE)).ok_or_else(absent)?;
         Ok(Frequencies {
             current: Some(0),
             frequency: vec![Hertz::from_megahertz(megahertz)],
@@ -163,7 +163,7 @@ impl Processor {
         info: Result<PowerInfo, Error>,
     ) -> Result<PowerInfo, Error> {
         info.map(|info| PowerInfo {
-            power_limit: info.power_limit.filter(|limit| limit.get() != NO_VALUE.into()),
+            power_limit: info.power_limit.filter(|limit| limit.get() != u64::from(NO_VALUE)),
             ..info
         })
     }

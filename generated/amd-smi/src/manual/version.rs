@@ -27,6 +27,7 @@ impl AmdSmi {
     /// Releases: all.
     #[doc(alias = "amdsmi_get_lib_version")]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {
+        answerable!(self.library_version());
         let RawVersion { year, major, minor, release, .. } = self.raw_version()?;
         // 6.4 repeats its first number as the year.
         let year = year.filter(|year| *year != major);

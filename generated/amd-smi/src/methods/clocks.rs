@@ -32,6 +32,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_clock_info")]
     #[inline]
     pub fn clock_info(&self, clock: ClockType) -> Result<ClockInfo, Error> {
+        answerable!(self.clock_info(clock));
         let outcome = self.uncorrected_clock_info(clock);
         let outcome = if self.session.is_among(&[until(V6_1)], "amdsmi_get_clock_info")?
         {
@@ -84,6 +85,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_clk_freq")]
     #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
+        answerable!(self.clock_levels(clock));
         let outcome = self.uncorrected_clock_levels(clock);
         let outcome = if self.session.is_among(&[until(V6_3)], "amdsmi_get_clk_freq")? {
             self.one_video_level(clock, outcome)
@@ -138,6 +140,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_perf_level")]
     #[inline]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
+        answerable!(self.performance_level());
         let call = self
             .access()
             .overlapping()
@@ -163,6 +166,7 @@ impl Processor {
     #[doc(alias = "amdsmi_reset_gpu")]
     #[inline]
     pub fn reset(&self) -> Result<(), Error> {
+        answerable!(self.reset());
         let call = self.access().call(Function::amdsmi_reset_gpu)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -186,6 +190,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_clk_freq")]
     #[inline]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
+        answerable!(self.set_clock_levels(clock, levels));
         let call = self.access().call(Function::amdsmi_set_clk_freq)?;
         call.require(levels != 0, "`levels` must not be 0")?;
         let clock: u32 = call.encode(clock)?;
@@ -214,6 +219,7 @@ impl Processor {
         limit: ClockLimit,
         frequency: Hertz,
     ) -> Result<(), Error> {
+        answerable!(self.set_clock_limit(clock, limit, frequency));
         let call = self.access().call(Function::amdsmi_set_gpu_clk_limit)?;
         let clock: u32 = call.encode(clock)?;
         let limit: u32 = call.encode(limit)?;
@@ -245,6 +251,7 @@ impl Processor {
         min: Hertz,
         max: Hertz,
     ) -> Result<(), Error> {
+        answerable!(self.set_clock_range(clock, min, max));
         let call = self.access().call(Function::amdsmi_set_gpu_clk_range)?;
         call.require(min < max, "`min` must be less than `max`")?;
         call.require(
@@ -273,6 +280,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_perf_determinism_mode")]
     #[inline]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
+        answerable!(self.set_performance_determinism(limit));
         let call = self.access().call(Function::amdsmi_set_gpu_perf_determinism_mode)?;
         let limit: u64 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
         // SAFETY: `self` keeps its handle alive.
@@ -294,6 +302,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_perf_level")]
     #[inline]
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
+        answerable!(self.set_performance_level(level));
         let call = self.access().call(Function::amdsmi_set_gpu_perf_level)?;
         let level: u32 = call.encode(level)?;
         // SAFETY: `self` keeps its handle alive.
@@ -315,6 +324,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_soc_pstate")]
     #[inline]
     pub fn set_soc_policy(&self, id: u32) -> Result<(), Error> {
+        answerable!(self.set_soc_policy(id));
         let call = self.access().call(Function::amdsmi_set_soc_pstate)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, id)) }
@@ -334,6 +344,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_xgmi_plpd")]
     #[inline]
     pub fn set_xgmi_policy(&self, id: u32) -> Result<(), Error> {
+        answerable!(self.set_xgmi_policy(id));
         let call = self.access().call(Function::amdsmi_set_xgmi_plpd)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, id)) }
@@ -357,6 +368,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_soc_pstate")]
     #[inline]
     pub fn soc_policies(&self) -> Result<Policies, Error> {
+        answerable!(self.soc_policies());
         let call = self.access().overlapping().call(Function::amdsmi_get_soc_pstate)?;
         const POLICIES_BYTES: usize = 8328;
         let mut policies = Buffer::new(POLICIES_BYTES);
@@ -383,6 +395,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_xgmi_plpd")]
     #[inline]
     pub fn xgmi_policies(&self) -> Result<Policies, Error> {
+        answerable!(self.xgmi_policies());
         let call = self.access().overlapping().call(Function::amdsmi_get_xgmi_plpd)?;
         const POLICIES_BYTES: usize = 8328;
         let mut policies = Buffer::new(POLICIES_BYTES);

@@ -36,6 +36,7 @@ impl Counter {
     #[doc(alias = "amdsmi_gpu_read_counter")]
     #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
+        answerable!(self.read());
         let call = self.session.call(Function::amdsmi_gpu_read_counter)?;
         const COUNTER_READING_BYTES: usize = 24;
         call.derive_from(&self.resource);
@@ -65,6 +66,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_available_counters")]
     #[inline]
     pub fn available_counters(&self) -> Result<u32, Error> {
+        answerable!(self.available_counters());
         let call = self
             .access()
             .reading(&["vendor", "hwmon/*/name", "df_cntr_avail"])
@@ -94,6 +96,7 @@ impl Processor {
     #[doc(alias = "amdsmi_gpu_create_counter")]
     #[inline]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
+        answerable!(self.create_counter(event));
         let call = self.access().call(Function::amdsmi_gpu_create_counter)?;
         let event: u32 = call.encode(event)?;
         let mut counter: usize = 0;
@@ -117,6 +120,7 @@ impl Processor {
     #[doc(alias = "amdsmi_gpu_counter_group_supported")]
     #[inline]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
+        answerable!(self.supports_counters(group));
         let call = self.access().call(Function::amdsmi_gpu_counter_group_supported)?;
         let group: u32 = call.encode(group)?;
         // SAFETY: `self` keeps its handle alive.

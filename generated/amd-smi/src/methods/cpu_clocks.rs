@@ -30,6 +30,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_cpu_freq_range")]
     #[inline]
     pub fn first_cpu_clock_range(&self) -> Result<FirstCpuClockRange, Error> {
+        answerable!(self.first_cpu_clock_range());
         let outcome = self.uncorrected_first_cpu_clock_range();
         self.if_answered(outcome)
     }
@@ -38,7 +39,7 @@ impl AmdSmi {
     pub(crate) fn uncorrected_first_cpu_clock_range(
         &self,
     ) -> Result<FirstCpuClockRange, Error> {
-        self.has_cpus()?;
+        self.session.precondition(|| self.has_cpus())?;
         let call = self.session.call(Function::amdsmi_get_cpu_freq_range)?;
         let mut max: u32 = 0;
         let mut min: u32 = 0;
@@ -69,13 +70,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_core_boostlimit")]
     #[inline]
     pub fn core_boost_limit(&self) -> Result<Hertz, Error> {
+        answerable!(self.core_boost_limit());
         let outcome = self.uncorrected_core_boost_limit();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_core_boost_limit(&self) -> Result<Hertz, Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_boostlimit)?;
         let mut pboostlimit: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -98,13 +100,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_core_floor_freq_limit")]
     #[inline]
     pub fn core_clock_floor(&self) -> Result<Hertz, Error> {
+        answerable!(self.core_clock_floor());
         let outcome = self.uncorrected_core_clock_floor();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_core_clock_floor(&self) -> Result<Hertz, Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_floor_freq_limit)?;
         let mut floor_freq: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -130,13 +133,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_core_current_freq_limit")]
     #[inline]
     pub fn core_clock_limit(&self) -> Result<Hertz, Error> {
+        answerable!(self.core_clock_limit());
         let outcome = self.uncorrected_core_clock_limit();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_core_clock_limit(&self) -> Result<Hertz, Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_current_freq_limit)?;
         let mut freq: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -159,13 +163,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_floor_freq_limit")]
     #[inline]
     pub fn cpu_clock_floor(&self) -> Result<Hertz, Error> {
+        answerable!(self.cpu_clock_floor());
         let outcome = self.uncorrected_cpu_clock_floor();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_clock_floor(&self) -> Result<Hertz, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_floor_freq_limit)?;
         let mut floor_freq: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -191,13 +196,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_cclk_limit")]
     #[inline]
     pub fn cpu_clock_limit(&self) -> Result<Hertz, Error> {
+        answerable!(self.cpu_clock_limit());
         let outcome = self.uncorrected_cpu_clock_limit();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_clock_limit(&self) -> Result<Hertz, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_cclk_limit)?;
         let mut cclk: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -220,13 +226,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_freq_range")]
     #[inline]
     pub fn cpu_clock_range(&self) -> Result<CpuClockRange, Error> {
+        answerable!(self.cpu_clock_range());
         let outcome = self.uncorrected_cpu_clock_range();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_clock_range(&self) -> Result<CpuClockRange, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_freq_range)?;
         let mut max: u16 = 0;
         let mut min: u16 = 0;
@@ -254,13 +261,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_fclk_mclk")]
     #[inline]
     pub fn cpu_clocks(&self) -> Result<CpuClocks, Error> {
+        answerable!(self.cpu_clocks());
         let outcome = self.uncorrected_cpu_clocks();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_clocks(&self) -> Result<CpuClocks, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_fclk_mclk)?;
         let mut fabric: u32 = 0;
         let mut memory: u32 = 0;
@@ -288,6 +296,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_lclk_dpm_level")]
     #[inline]
     pub fn cpu_io_levels(&self, hub: u8) -> Result<CpuIoLevels, Error> {
+        answerable!(self.cpu_io_levels(hub));
         let outcome = self.uncorrected_cpu_io_levels(hub);
         self.if_answered_for_one(hub, outcome)
     }
@@ -297,7 +306,7 @@ impl Processor {
         &self,
         hub: u8,
     ) -> Result<CpuIoLevels, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_lclk_dpm_level)?;
         const CPU_IO_LEVELS_BYTES: usize = 2;
         let mut cpu_io_levels = Buffer::new(CPU_IO_LEVELS_BYTES);
@@ -322,13 +331,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_core_eff_floor_freq_limit")]
     #[inline]
     pub fn effective_core_clock_floor(&self) -> Result<Hertz, Error> {
+        answerable!(self.effective_core_clock_floor());
         let outcome = self.uncorrected_effective_core_clock_floor();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_effective_core_clock_floor(&self) -> Result<Hertz, Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self
             .access()
             .call(Function::amdsmi_get_cpu_core_eff_floor_freq_limit)?;
@@ -356,13 +366,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_eff_floor_freq_limit")]
     #[inline]
     pub fn effective_cpu_clock_floor(&self) -> Result<Hertz, Error> {
+        answerable!(self.effective_cpu_clock_floor());
         let outcome = self.uncorrected_effective_cpu_clock_floor();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_effective_cpu_clock_floor(&self) -> Result<Hertz, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_eff_floor_freq_limit)?;
         let mut eff_floor_freq: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -388,13 +399,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_rail_isofreq_policy")]
     #[inline]
     pub fn has_shared_cpu_rail_limit(&self) -> Result<bool, Error> {
+        answerable!(self.has_shared_cpu_rail_limit());
         let outcome = self.uncorrected_has_shared_cpu_rail_limit();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_has_shared_cpu_rail_limit(&self) -> Result<bool, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_rail_isofreq_policy)?;
         let mut rail_isofreq_policy: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -417,6 +429,7 @@ impl Processor {
     #[doc(alias = "amdsmi_cpu_apb_disable")]
     #[inline]
     pub fn hold_cpu_fabric_state(&self, state: u8) -> Result<(), Error> {
+        answerable!(self.hold_cpu_fabric_state(state));
         let outcome = self.uncorrected_hold_cpu_fabric_state(state);
         self.if_answered_for_one(state, outcome)
     }
@@ -426,7 +439,7 @@ impl Processor {
         &self,
         state: u8,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_cpu_apb_disable)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, state)) }
@@ -447,13 +460,14 @@ impl Processor {
     #[doc(alias = "amdsmi_cpu_apb_enable")]
     #[inline]
     pub fn release_cpu_fabric_state(&self) -> Result<(), Error> {
+        answerable!(self.release_cpu_fabric_state());
         let outcome = self.uncorrected_release_cpu_fabric_state();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_release_cpu_fabric_state(&self) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_cpu_apb_enable)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -474,6 +488,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_core_boostlimit")]
     #[inline]
     pub fn set_core_boost_limit(&self, limit: Hertz) -> Result<(), Error> {
+        answerable!(self.set_core_boost_limit(limit));
         let outcome = self.uncorrected_set_core_boost_limit(limit);
         self.if_answered_for_one(limit, outcome)
     }
@@ -483,7 +498,7 @@ impl Processor {
         &self,
         limit: Hertz,
     ) -> Result<(), Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_set_cpu_core_boostlimit)?;
         let limit: u32 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
         // SAFETY: `self` keeps its handle alive.
@@ -506,6 +521,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_core_floor_freq_limit")]
     #[inline]
     pub fn set_core_clock_floor(&self, floor: Hertz) -> Result<(), Error> {
+        answerable!(self.set_core_clock_floor(floor));
         let outcome = self.uncorrected_set_core_clock_floor(floor);
         self.if_answered_for_one(floor, outcome)
     }
@@ -515,7 +531,7 @@ impl Processor {
         &self,
         floor: Hertz,
     ) -> Result<(), Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_set_cpu_core_floor_freq_limit)?;
         let floor: u32 = call.encode_scaled(floor, &[(since(V7_13), 1000000)])?;
         // SAFETY: `self` keeps its handle alive.
@@ -538,6 +554,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_core_msr_floor_freq_limit")]
     #[inline]
     pub fn set_core_clock_floor_by_msr(&self, floor: Hertz) -> Result<(), Error> {
+        answerable!(self.set_core_clock_floor_by_msr(floor));
         let outcome = self.uncorrected_set_core_clock_floor_by_msr(floor);
         self.if_answered_for_one(floor, outcome)
     }
@@ -547,7 +564,7 @@ impl Processor {
         &self,
         floor: Hertz,
     ) -> Result<(), Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self
             .access()
             .call(Function::amdsmi_set_cpu_core_msr_floor_freq_limit)?;
@@ -571,6 +588,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_socket_boostlimit")]
     #[inline]
     pub fn set_cpu_boost_limit(&self, limit: Hertz) -> Result<(), Error> {
+        answerable!(self.set_cpu_boost_limit(limit));
         let outcome = self.uncorrected_set_cpu_boost_limit(limit);
         self.if_answered_for_one(limit, outcome)
     }
@@ -580,7 +598,7 @@ impl Processor {
         &self,
         limit: Hertz,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_socket_boostlimit)?;
         let limit: u32 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
         // SAFETY: `self` keeps its handle alive.
@@ -603,6 +621,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_floor_freq_limit")]
     #[inline]
     pub fn set_cpu_clock_floor(&self, floor: Hertz) -> Result<(), Error> {
+        answerable!(self.set_cpu_clock_floor(floor));
         let outcome = self.uncorrected_set_cpu_clock_floor(floor);
         self.if_answered_for_one(floor, outcome)
     }
@@ -612,7 +631,7 @@ impl Processor {
         &self,
         floor: Hertz,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_floor_freq_limit)?;
         let floor: u32 = call.encode_scaled(floor, &[(since(V7_13), 1000000)])?;
         // SAFETY: `self` keeps its handle alive.
@@ -634,6 +653,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_df_pstate_range")]
     #[inline]
     pub fn set_cpu_fabric_states(&self, slowest: u8, fastest: u8) -> Result<(), Error> {
+        answerable!(self.set_cpu_fabric_states(slowest, fastest));
         let outcome = self.uncorrected_set_cpu_fabric_states(slowest, fastest);
         self.if_answered_for_two(slowest, fastest, outcome)
     }
@@ -644,7 +664,7 @@ impl Processor {
         slowest: u8,
         fastest: u8,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let (signature, call) = self
             .access()
             .call_first(
@@ -680,6 +700,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_socket_lclk_dpm_level")]
     #[inline]
     pub fn set_cpu_io_levels(&self, hub: u8, min: u8, max: u8) -> Result<(), Error> {
+        answerable!(self.set_cpu_io_levels(hub, min, max));
         let outcome = self.uncorrected_set_cpu_io_levels(hub, min, max);
         self.if_answered_for_three(hub, min, max, outcome)
     }
@@ -691,7 +712,7 @@ impl Processor {
         min: u8,
         max: u8,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_socket_lclk_dpm_level)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, hub, min, max)) }
@@ -712,6 +733,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_rail_isofreq_policy")]
     #[inline]
     pub fn set_shared_cpu_rail_limit(&self, shared: bool) -> Result<(), Error> {
+        answerable!(self.set_shared_cpu_rail_limit(shared));
         let outcome = self.uncorrected_set_shared_cpu_rail_limit(shared);
         self.if_answered_for_one(shared, outcome)
     }
@@ -721,7 +743,7 @@ impl Processor {
         &self,
         shared: bool,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let (signature, call) = self
             .access()
             .call_first(

@@ -29,6 +29,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_cpu_socket_count")]
     #[inline]
     pub fn cpu_count(&self) -> Result<u32, Error> {
+        answerable!(self.cpu_count());
         let call = self.session.call(Function::amdsmi_get_cpu_socket_count)?;
         let mut sock_count: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -50,7 +51,8 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_cpu_family")]
     #[inline]
     pub fn cpu_family(&self) -> Result<u32, Error> {
-        self.has_cpus()?;
+        answerable!(self.cpu_family());
+        self.session.precondition(|| self.has_cpus())?;
         let call = self.session.call(Function::amdsmi_get_cpu_family)?;
         let mut cpu_family: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -72,7 +74,8 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_cpu_model")]
     #[inline]
     pub fn cpu_model(&self) -> Result<u32, Error> {
-        self.has_cpus()?;
+        answerable!(self.cpu_model());
+        self.session.precondition(|| self.has_cpus())?;
         let call = self.session.call(Function::amdsmi_get_cpu_model)?;
         let mut cpu_model: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -122,7 +125,8 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_threads_per_core")]
     #[inline]
     pub fn threads_per_core(&self) -> Result<u32, Error> {
-        self.has_cpus()?;
+        answerable!(self.threads_per_core());
+        self.session.precondition(|| self.has_cpus())?;
         let call = self.session.call(Function::amdsmi_get_threads_per_core)?;
         let mut threads_per_core: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -144,6 +148,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_cpu_cores_per_socket")]
     #[inline]
     pub fn threads_per_cpu(&self) -> Result<u32, Error> {
+        answerable!(self.threads_per_cpu());
         let call = self.session.call(Function::amdsmi_get_cpu_cores_per_socket)?;
         const SOC_INFO_BYTES: usize = 8;
         let sock_count: u32 = 0;
@@ -172,6 +177,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_smu_fw_version")]
     #[inline]
     pub fn cpu_firmware_version(&self) -> Result<CpuFirmwareVersion, Error> {
+        answerable!(self.cpu_firmware_version());
         let outcome = self.uncorrected_cpu_firmware_version();
         self.if_answered(outcome)
     }
@@ -180,7 +186,7 @@ impl Processor {
     pub(crate) fn uncorrected_cpu_firmware_version(
         &self,
     ) -> Result<CpuFirmwareVersion, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_smu_fw_version)?;
         const CPU_FIRMWARE_VERSION_BYTES: usize = 4;
         let mut cpu_firmware_version = Buffer::new(CPU_FIRMWARE_VERSION_BYTES);
@@ -205,7 +211,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_model_name")]
     #[inline]
     pub fn cpu_name(&self) -> Result<String, Error> {
-        self.is_a_cpu()?;
+        answerable!(self.cpu_name());
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_model_name)?;
         const CPU_INFO_BYTES: usize = 904;
         let mut cpu_info = Buffer::new(CPU_INFO_BYTES);
@@ -230,7 +237,8 @@ impl Processor {
     #[doc(alias = "amdsmi_first_online_core_on_cpu_socket")]
     #[inline]
     pub fn first_online_core(&self) -> Result<u32, Error> {
-        self.is_a_cpu()?;
+        answerable!(self.first_online_core());
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_first_online_core_on_cpu_socket)?;
         let mut pcore_ind: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -254,6 +262,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_enabled_commands")]
     #[inline]
     pub fn hsmp_commands(&self, reading: bool) -> Result<HsmpCommands, Error> {
+        answerable!(self.hsmp_commands(reading));
         let outcome = self.uncorrected_hsmp_commands(reading);
         self.if_answered_for_one(reading, outcome)
     }
@@ -263,7 +272,7 @@ impl Processor {
         &self,
         reading: bool,
     ) -> Result<HsmpCommands, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_enabled_commands)?;
         let reading: u8 = call.encode(reading)?;
         let mut mask0: u32 = 0;
@@ -302,7 +311,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_hsmp_driver_version")]
     #[inline]
     pub fn hsmp_driver_version(&self) -> Result<HsmpDriverVersion, Error> {
-        self.is_a_cpu()?;
+        answerable!(self.hsmp_driver_version());
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_hsmp_driver_version)?;
         const HSMP_DRIVER_VERSION_BYTES: usize = 8;
         let mut hsmp_driver_version = Buffer::new(HSMP_DRIVER_VERSION_BYTES);
@@ -328,7 +338,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_hsmp_proto_ver")]
     #[inline]
     pub fn hsmp_protocol(&self) -> Result<u32, Error> {
-        self.is_a_cpu()?;
+        answerable!(self.hsmp_protocol());
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_hsmp_proto_ver)?;
         let mut proto_ver: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.

@@ -22,13 +22,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_xgmi_pstate_range")]
     #[inline]
     pub fn cpu_xgmi_states(&self) -> Result<CpuLinkStates, Error> {
+        answerable!(self.cpu_xgmi_states());
         let outcome = self.uncorrected_cpu_xgmi_states();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_xgmi_states(&self) -> Result<CpuLinkStates, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_xgmi_pstate_range)?;
         let mut slowest: u8 = 0;
         let mut fastest: u8 = 0;
@@ -52,6 +53,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_gmi3_link_width_range")]
     #[inline]
     pub fn set_cpu_die_link_widths(&self, min: u8, max: u8) -> Result<(), Error> {
+        answerable!(self.set_cpu_die_link_widths(min, max));
         let outcome = self.uncorrected_set_cpu_die_link_widths(min, max);
         self.if_answered_for_two(min, max, outcome)
     }
@@ -62,7 +64,7 @@ impl Processor {
         min: u8,
         max: u8,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_gmi3_link_width_range)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, min, max)) }
@@ -84,13 +86,14 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_pcie_link_rate")]
     #[inline]
     pub fn set_cpu_pcie_rate(&self, rate: u8) -> Result<u8, Error> {
+        answerable!(self.set_cpu_pcie_rate(rate));
         let outcome = self.uncorrected_set_cpu_pcie_rate(rate);
         self.if_answered_for_one(rate, outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_set_cpu_pcie_rate(&self, rate: u8) -> Result<u8, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_pcie_link_rate)?;
         let mut prev_mode: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -113,6 +116,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_xgmi_pstate_range")]
     #[inline]
     pub fn set_cpu_xgmi_states(&self, slowest: u8, fastest: u8) -> Result<(), Error> {
+        answerable!(self.set_cpu_xgmi_states(slowest, fastest));
         let outcome = self.uncorrected_set_cpu_xgmi_states(slowest, fastest);
         self.if_answered_for_two(slowest, fastest, outcome)
     }
@@ -123,7 +127,7 @@ impl Processor {
         slowest: u8,
         fastest: u8,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_xgmi_pstate_range)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, slowest, fastest)) }
@@ -144,6 +148,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_xgmi_width")]
     #[inline]
     pub fn set_cpu_xgmi_widths(&self, min: u8, max: u8) -> Result<(), Error> {
+        answerable!(self.set_cpu_xgmi_widths(min, max));
         let outcome = self.uncorrected_set_cpu_xgmi_widths(min, max);
         self.if_answered_for_two(min, max, outcome)
     }
@@ -154,7 +159,7 @@ impl Processor {
         min: u8,
         max: u8,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_xgmi_width)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, min, max)) }

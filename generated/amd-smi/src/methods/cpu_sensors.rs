@@ -30,6 +30,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_ddr_bw")]
     #[inline]
     pub fn cpu_memory_bandwidth(&self) -> Result<CpuMemoryBandwidth, Error> {
+        answerable!(self.cpu_memory_bandwidth());
         let outcome = self.uncorrected_cpu_memory_bandwidth();
         let outcome = self.if_answered(outcome);
         if self.session.is_among(&[until(V6_3)], "amdsmi_get_cpu_ddr_bw")? {
@@ -43,7 +44,7 @@ impl Processor {
     pub(crate) fn uncorrected_cpu_memory_bandwidth(
         &self,
     ) -> Result<CpuMemoryBandwidth, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_ddr_bw)?;
         const CPU_MEMORY_BANDWIDTH_BYTES: usize = 12;
         let mut cpu_memory_bandwidth = Buffer::new(CPU_MEMORY_BANDWIDTH_BYTES);
@@ -68,7 +69,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_hsmp_metrics_table")]
     #[inline]
     pub fn cpu_metrics(&self) -> Result<CpuMetrics, Error> {
-        self.has_the_declared_cpu_table()?;
+        answerable!(self.cpu_metrics());
+        self.session.precondition(|| self.has_the_declared_cpu_table())?;
         let call = self.access().call(Function::amdsmi_get_hsmp_metrics_table)?;
         const CPU_METRICS_BYTES: usize = 1404;
         let mut cpu_metrics = Buffer::new(CPU_METRICS_BYTES);
@@ -93,13 +95,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_hsmp_metrics_table_version")]
     #[inline]
     pub fn cpu_metrics_version(&self) -> Result<u32, Error> {
+        answerable!(self.cpu_metrics_version());
         let outcome = self.uncorrected_cpu_metrics_version();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_metrics_version(&self) -> Result<u32, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_hsmp_metrics_table_version)?;
         let mut metrics_version: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -122,13 +125,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_temperature")]
     #[inline]
     pub fn cpu_temperature(&self) -> Result<Millicelsius, Error> {
+        answerable!(self.cpu_temperature());
         let outcome = self.uncorrected_cpu_temperature();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_temperature(&self) -> Result<Millicelsius, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_temperature)?;
         let mut ptmon: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -151,13 +155,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_dimm_power_consumption")]
     #[inline]
     pub fn dimm_power(&self, dimm: u8) -> Result<DimmPower, Error> {
+        answerable!(self.dimm_power(dimm));
         let outcome = self.uncorrected_dimm_power(dimm);
         self.if_answered_for_one(dimm, outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_dimm_power(&self, dimm: u8) -> Result<DimmPower, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_dimm_power_consumption)?;
         const DIMM_POWER_BYTES: usize = 6;
         let mut dimm_power = Buffer::new(DIMM_POWER_BYTES);
@@ -182,6 +187,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_dimm_temp_range_and_refresh_rate")]
     #[inline]
     pub fn dimm_refresh(&self, dimm: u8) -> Result<DimmRefresh, Error> {
+        answerable!(self.dimm_refresh(dimm));
         let outcome = self.uncorrected_dimm_refresh(dimm);
         self.if_answered_for_one(dimm, outcome)
     }
@@ -191,7 +197,7 @@ impl Processor {
         &self,
         dimm: u8,
     ) -> Result<DimmRefresh, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self
             .access()
             .call(Function::amdsmi_get_cpu_dimm_temp_range_and_refresh_rate)?;
@@ -226,6 +232,7 @@ impl Processor {
         offset: u32,
         non_volatile: bool,
     ) -> Result<u32, Error> {
+        answerable!(self.dimm_register(dimm, device, offset, non_volatile));
         let outcome = self.uncorrected_dimm_register(dimm, device, offset, non_volatile);
         self.if_answered_for_four(dimm, device, offset, non_volatile, outcome)
     }
@@ -238,7 +245,7 @@ impl Processor {
         offset: u32,
         non_volatile: bool,
     ) -> Result<u32, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_dimm_sb_reg)?;
         let non_volatile: u32 = call.encode(non_volatile)?;
         let mut data: u32 = 0;
@@ -271,6 +278,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_dimm_thermal_sensor")]
     #[inline]
     pub fn dimm_temperature(&self, dimm: u8) -> Result<DimmTemperature, Error> {
+        answerable!(self.dimm_temperature(dimm));
         let outcome = self.uncorrected_dimm_temperature(dimm);
         self.if_answered_for_one(dimm, outcome)
     }
@@ -280,7 +288,7 @@ impl Processor {
         &self,
         dimm: u8,
     ) -> Result<DimmTemperature, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_dimm_thermal_sensor)?;
         const DIMM_TEMPERATURE_BYTES: usize = 12;
         let mut dimm_temperature = Buffer::new(DIMM_TEMPERATURE_BYTES);
@@ -305,13 +313,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_tdelta")]
     #[inline]
     pub fn is_cpu_cooling_abnormal(&self) -> Result<bool, Error> {
+        answerable!(self.is_cpu_cooling_abnormal());
         let outcome = self.uncorrected_is_cpu_cooling_abnormal();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_is_cpu_cooling_abnormal(&self) -> Result<bool, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_tdelta)?;
         let mut tdelta: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -334,13 +343,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_prochot_status")]
     #[inline]
     pub fn is_cpu_hot(&self) -> Result<bool, Error> {
+        answerable!(self.is_cpu_hot());
         let outcome = self.uncorrected_is_cpu_hot();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_is_cpu_hot(&self) -> Result<bool, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_prochot_status)?;
         let mut prochot: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -372,6 +382,7 @@ impl Processor {
         non_volatile: bool,
         value: u32,
     ) -> Result<(), Error> {
+        answerable!(self.set_dimm_register(dimm, device, offset, non_volatile, value));
         let outcome = self
             .uncorrected_set_dimm_register(dimm, device, offset, non_volatile, value);
         self.if_answered_for_five(dimm, device, offset, non_volatile, value, outcome)
@@ -386,7 +397,7 @@ impl Processor {
         non_volatile: bool,
         value: u32,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_dimm_sb_reg)?;
         let non_volatile: u32 = call.encode(non_volatile)?;
         // SAFETY: `self` keeps its handle alive.

@@ -29,13 +29,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_core_energy")]
     #[inline]
     pub fn core_microjoules(&self) -> Result<u64, Error> {
+        answerable!(self.core_microjoules());
         let outcome = self.uncorrected_core_microjoules();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_core_microjoules(&self) -> Result<u64, Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_energy)?;
         let mut penergy: u64 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -58,6 +59,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_sdps_limit")]
     #[inline]
     pub fn cpu_and_dimm_power_cap(&self) -> Result<Microwatts, Error> {
+        answerable!(self.cpu_and_dimm_power_cap());
         let outcome = self.uncorrected_cpu_and_dimm_power_cap();
         self.if_answered(outcome)
     }
@@ -66,7 +68,7 @@ impl Processor {
     pub(crate) fn uncorrected_cpu_and_dimm_power_cap(
         &self,
     ) -> Result<Microwatts, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_sdps_limit)?;
         let mut sdps_limit: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -92,13 +94,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_c0_residency")]
     #[inline]
     pub fn cpu_busy_percent(&self) -> Result<Percent, Error> {
+        answerable!(self.cpu_busy_percent());
         let outcome = self.uncorrected_cpu_busy_percent();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_busy_percent(&self) -> Result<Percent, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_c0_residency)?;
         let mut pc0_residency: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -121,13 +124,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_core_ccd_power")]
     #[inline]
     pub fn cpu_die_power(&self) -> Result<Microwatts, Error> {
+        answerable!(self.cpu_die_power());
         let outcome = self.uncorrected_cpu_die_power();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_die_power(&self) -> Result<Microwatts, Error> {
-        self.is_a_core()?;
+        self.session.precondition(|| self.is_a_core())?;
         let call = self.access().call(Function::amdsmi_get_cpu_core_ccd_power)?;
         let mut power: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -150,13 +154,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_pwr_efficiency_mode")]
     #[inline]
     pub fn cpu_efficiency(&self) -> Result<CpuEfficiency, Error> {
+        answerable!(self.cpu_efficiency());
         let outcome = self.uncorrected_cpu_efficiency();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_efficiency(&self) -> Result<CpuEfficiency, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_pwr_efficiency_mode)?;
         let mut mode: u32 = 0;
         let mut utilization: u32 = 0;
@@ -198,13 +203,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_energy")]
     #[inline]
     pub fn cpu_microjoules(&self) -> Result<u64, Error> {
+        answerable!(self.cpu_microjoules());
         let outcome = self.uncorrected_cpu_microjoules();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_microjoules(&self) -> Result<u64, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_energy)?;
         let mut penergy: u64 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -227,13 +233,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_power")]
     #[inline]
     pub fn cpu_power(&self) -> Result<Microwatts, Error> {
+        answerable!(self.cpu_power());
         let outcome = self.uncorrected_cpu_power();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_power(&self) -> Result<Microwatts, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power)?;
         let mut ppower: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -256,13 +263,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap")]
     #[inline]
     pub fn cpu_power_cap(&self) -> Result<Microwatts, Error> {
+        answerable!(self.cpu_power_cap());
         let outcome = self.uncorrected_cpu_power_cap();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_power_cap(&self) -> Result<Microwatts, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap)?;
         let mut pcap: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -285,13 +293,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_pwr_svi_telemetry_all_rails")]
     #[inline]
     pub fn cpu_rail_power(&self) -> Result<Microwatts, Error> {
+        answerable!(self.cpu_rail_power());
         let outcome = self.uncorrected_cpu_rail_power();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_cpu_rail_power(&self) -> Result<Microwatts, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self
             .access()
             .call(Function::amdsmi_get_cpu_pwr_svi_telemetry_all_rails)?;
@@ -316,13 +325,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_cc6_enable")]
     #[inline]
     pub fn has_cpu_core_sleep(&self) -> Result<bool, Error> {
+        answerable!(self.has_cpu_core_sleep());
         let outcome = self.uncorrected_has_cpu_core_sleep();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_has_cpu_core_sleep(&self) -> Result<bool, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_cc6_enable)?;
         let mut enabled: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -346,13 +356,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_dfc_ctrl")]
     #[inline]
     pub fn has_cpu_fabric_sleep(&self) -> Result<bool, Error> {
+        answerable!(self.has_cpu_fabric_sleep());
         let outcome = self.uncorrected_has_cpu_fabric_sleep();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_has_cpu_fabric_sleep(&self) -> Result<bool, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_dfc_ctrl)?;
         let mut dfc_ctrl: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -375,13 +386,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_pc6_enable")]
     #[inline]
     pub fn has_cpu_package_sleep(&self) -> Result<bool, Error> {
+        answerable!(self.has_cpu_package_sleep());
         let outcome = self.uncorrected_has_cpu_package_sleep();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_has_cpu_package_sleep(&self) -> Result<bool, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_pc6_enable)?;
         let mut enabled: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -404,13 +416,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_socket_power_cap_max")]
     #[inline]
     pub fn max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
+        answerable!(self.max_cpu_power_cap());
         let outcome = self.uncorrected_max_cpu_power_cap();
         self.if_answered(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_max_cpu_power_cap(&self) -> Result<Microwatts, Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_get_cpu_socket_power_cap_max)?;
         let mut pmax: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -433,6 +446,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_sdps_limit")]
     #[inline]
     pub fn set_cpu_and_dimm_power_cap(&self, cap: Microwatts) -> Result<(), Error> {
+        answerable!(self.set_cpu_and_dimm_power_cap(cap));
         let outcome = self.uncorrected_set_cpu_and_dimm_power_cap(cap);
         self.if_answered_for_one(cap, outcome)
     }
@@ -442,7 +456,7 @@ impl Processor {
         &self,
         cap: Microwatts,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_sdps_limit)?;
         let cap: u32 = call.encode_scaled(cap, &[(since(V7_13), 1000)])?;
         // SAFETY: `self` keeps its handle alive.
@@ -463,6 +477,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_cc6_enable")]
     #[inline]
     pub fn set_cpu_core_sleep(&self, enabled: bool) -> Result<(), Error> {
+        answerable!(self.set_cpu_core_sleep(enabled));
         let outcome = self.uncorrected_set_cpu_core_sleep(enabled);
         self.if_answered_for_one(enabled, outcome)
     }
@@ -472,7 +487,7 @@ impl Processor {
         &self,
         enabled: bool,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_cc6_enable)?;
         let enabled: u8 = call.encode(enabled)?;
         // SAFETY: `self` keeps its handle alive.
@@ -502,6 +517,7 @@ impl Processor {
         utilization: Percent,
         power_limit: Microwatts,
     ) -> Result<(), Error> {
+        answerable!(self.set_cpu_efficiency(mode, utilization, power_limit));
         let outcome = self
             .uncorrected_set_cpu_efficiency(mode, utilization, power_limit);
         self.if_answered_for_three(mode, utilization, power_limit, outcome)
@@ -514,7 +530,7 @@ impl Processor {
         utilization: Percent,
         power_limit: Microwatts,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let (signature, call) = self
             .access()
             .call_first(
@@ -561,6 +577,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_dfc_ctrl")]
     #[inline]
     pub fn set_cpu_fabric_sleep(&self, enabled: bool) -> Result<(), Error> {
+        answerable!(self.set_cpu_fabric_sleep(enabled));
         let outcome = self.uncorrected_set_cpu_fabric_sleep(enabled);
         self.if_answered_for_one(enabled, outcome)
     }
@@ -570,7 +587,7 @@ impl Processor {
         &self,
         enabled: bool,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let (signature, call) = self
             .access()
             .call_first(
@@ -608,6 +625,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_pc6_enable")]
     #[inline]
     pub fn set_cpu_package_sleep(&self, enabled: bool) -> Result<(), Error> {
+        answerable!(self.set_cpu_package_sleep(enabled));
         let outcome = self.uncorrected_set_cpu_package_sleep(enabled);
         self.if_answered_for_one(enabled, outcome)
     }
@@ -617,7 +635,7 @@ impl Processor {
         &self,
         enabled: bool,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_pc6_enable)?;
         let enabled: u8 = call.encode(enabled)?;
         // SAFETY: `self` keeps its handle alive.
@@ -639,6 +657,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_cpu_socket_power_cap")]
     #[inline]
     pub fn set_cpu_power_cap(&self, cap: Microwatts) -> Result<(), Error> {
+        answerable!(self.set_cpu_power_cap(cap));
         let outcome = self.uncorrected_set_cpu_power_cap(cap);
         self.if_answered_for_one(cap, outcome)
     }
@@ -648,7 +667,7 @@ impl Processor {
         &self,
         cap: Microwatts,
     ) -> Result<(), Error> {
-        self.is_a_cpu()?;
+        self.session.precondition(|| self.is_a_cpu())?;
         let call = self.access().call(Function::amdsmi_set_cpu_socket_power_cap)?;
         let cap: u32 = call.encode_scaled(cap, &[(ALL, 1000)])?;
         // SAFETY: `self` keeps its handle alive.

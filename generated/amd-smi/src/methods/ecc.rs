@@ -52,6 +52,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_ecc_enabled")]
     #[inline]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
+        answerable!(self.ecc_blocks());
         let call = self
             .access()
             .overlapping()
@@ -85,6 +86,7 @@ impl Processor {
         block: impl std::convert::Into<GpuBlock>,
     ) -> Result<ErrorCount, Error> {
         let block = block.into();
+        answerable!(self.ecc_count(block));
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_ecc_count)?;
         const ERROR_COUNT_BYTES: usize = 64;
         let block: u64 = call.encode(block)?;
@@ -118,6 +120,7 @@ impl Processor {
         block: impl std::convert::Into<GpuBlock>,
     ) -> Result<EccState, Error> {
         let block = block.into();
+        answerable!(self.ecc_state(block));
         let call = self
             .access()
             .overlapping()
@@ -145,6 +148,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_ras_feature_info")]
     #[inline]
     pub fn ras_features(&self) -> Result<RasFeatures, Error> {
+        answerable!(self.ras_features());
         let call = self.access().call(Function::amdsmi_get_gpu_ras_feature_info)?;
         const RAS_FEATURES_BYTES: usize = 16;
         let mut ras_features = Buffer::new(RAS_FEATURES_BYTES);
@@ -177,6 +181,7 @@ impl Processor {
         block: impl std::convert::Into<GpuBlock>,
     ) -> Result<EccState, Error> {
         let block = block.into();
+        answerable!(self.ras_state(block));
         let call = self
             .access()
             .overlapping()
@@ -208,13 +213,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_total_ecc_count")]
     #[inline]
     pub fn total_ecc_count(&self) -> Result<ErrorCount, Error> {
+        answerable!(self.total_ecc_count());
         let outcome = self.uncorrected_total_ecc_count();
         self.no_errors_need_block_states(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_total_ecc_count(&self) -> Result<ErrorCount, Error> {
-        self.ecc_blocks()?;
+        self.session.precondition(|| self.ecc_blocks())?;
         let call = self
             .access()
             .overlapping()

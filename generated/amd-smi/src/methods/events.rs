@@ -37,6 +37,7 @@ impl AmdSmi {
 impl Processor {
     #[inline]
     pub(crate) fn close_events(&self) -> Result<(), Error> {
+        answerable!(self.close_events());
         let call = self.access().call(Function::amdsmi_stop_gpu_event_notification)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -44,6 +45,7 @@ impl Processor {
 
     #[inline]
     pub(crate) fn open_events(&self) -> Result<(), Error> {
+        answerable!(self.open_events());
         let call = self.access().call(Function::amdsmi_init_gpu_event_notification)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -51,6 +53,7 @@ impl Processor {
 
     #[inline]
     pub(crate) fn set_event_mask(&self, mask: u64) -> Result<(), Error> {
+        answerable!(self.set_event_mask(mask));
         let call = self.access().call(Function::amdsmi_set_gpu_event_notification_mask)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, mask)) }

@@ -33,13 +33,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_asic_info")]
     #[inline]
     pub fn asic_info(&self) -> Result<AsicInfo, Error> {
+        answerable!(self.asic_info());
         let outcome = self.uncorrected_asic_info();
         self.unwritten_identifiers(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_asic_info(&self) -> Result<AsicInfo, Error> {
-        self.nodes_have_not_moved()?;
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self
             .access()
             .reading(
@@ -81,6 +82,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_board_info")]
     #[inline]
     pub fn board_info(&self) -> Result<BoardInfo, Error> {
+        answerable!(self.board_info());
         let call = self
             .access()
             .overlapping()
@@ -118,7 +120,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_cache_info")]
     #[inline]
     pub fn caches(&self) -> Result<Caches, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.caches());
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().call(Function::amdsmi_get_gpu_cache_info)?;
         const CACHES_BYTES: usize = 384;
         let mut caches = Buffer::new(CACHES_BYTES);
@@ -144,6 +147,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_xcd_counter")]
     #[inline]
     pub fn compute_die_count(&self) -> Result<u16, Error> {
+        answerable!(self.compute_die_count());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -172,6 +176,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_device_cuid")]
     #[inline]
     pub fn cuid(&self) -> Result<String, Error> {
+        answerable!(self.cuid());
         let call = self.access().call(Function::amdsmi_get_gpu_device_cuid)?;
         call.text(|cuid, cuid_len: u32| {
             // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
@@ -195,6 +200,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_driver_info")]
     #[inline]
     pub fn driver_info(&self) -> Result<DriverInfo, Error> {
+        answerable!(self.driver_info());
         let call = self.access().call(Function::amdsmi_get_gpu_driver_info)?;
         const DRIVER_INFO_BYTES: usize = 768;
         let mut driver_info = Buffer::new(DRIVER_INFO_BYTES);
@@ -222,6 +228,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_fw_info")]
     #[inline]
     pub fn firmware(&self) -> Result<FirmwareList, Error> {
+        answerable!(self.firmware());
         let call = self
             .access()
             .overlapping()
@@ -253,6 +260,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_id")]
     #[inline]
     pub fn id(&self) -> Result<u16, Error> {
+        answerable!(self.id());
         let call = self
             .access()
             .overlapping()
@@ -280,7 +288,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_enumeration_info")]
     #[inline]
     pub fn identifiers(&self) -> Result<Identifiers, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.identifiers());
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self
             .access()
             .reading(&["xgmi_physical_id"])
@@ -310,7 +319,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_kfd_info")]
     #[inline]
     pub fn kfd_info(&self) -> Result<KfdInfo, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.kfd_info());
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_kfd_info)?;
         const KFD_INFO_BYTES: usize = 64;
         let mut kfd_info = Buffer::new(KFD_INFO_BYTES);
@@ -337,6 +347,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_bdf_id")]
     #[inline]
     pub fn packed_pci_address(&self) -> Result<u64, Error> {
+        answerable!(self.packed_pci_address());
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_bdf_id)?;
         let mut bdfid: u64 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -361,6 +372,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_device_bdf")]
     #[inline]
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
+        answerable!(self.pci_address());
         let outcome = self.uncorrected_pci_address();
         if self.session.is_among(&[until(V7_9)], "amdsmi_get_gpu_device_bdf")? {
             self.address_without_render_node(outcome)
@@ -401,6 +413,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_revision")]
     #[inline]
     pub fn revision(&self) -> Result<u16, Error> {
+        answerable!(self.revision());
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_revision)?;
         let mut revision: u16 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -429,6 +442,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_subsystem_id")]
     #[inline]
     pub fn subsystem_id(&self) -> Result<u16, Error> {
+        answerable!(self.subsystem_id());
         let call = self
             .access()
             .overlapping()
@@ -458,6 +472,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_subsystem_name")]
     #[inline]
     pub fn subsystem_name(&self) -> Result<String, Error> {
+        answerable!(self.subsystem_name());
         let call = self
             .access()
             .reading(&["vendor"])
@@ -486,13 +501,14 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_device_uuid")]
     #[inline]
     pub fn uuid(&self) -> Result<String, Error> {
+        answerable!(self.uuid());
         let outcome = self.uncorrected_uuid();
         self.uuid_needs_serial_number(outcome)
     }
 
     #[inline]
     pub(crate) fn uncorrected_uuid(&self) -> Result<String, Error> {
-        self.nodes_have_not_moved()?;
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self
             .access()
             .reading(&["device"])
@@ -519,6 +535,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_vbios_info")]
     #[inline]
     pub fn vbios_info(&self) -> Result<VbiosInfo, Error> {
+        answerable!(self.vbios_info());
         let call = self.access().call(Function::amdsmi_get_gpu_vbios_info)?;
         const VBIOS_INFO_BYTES: usize = 1568;
         let mut vbios_info = Buffer::new(VBIOS_INFO_BYTES);
@@ -544,6 +561,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_vendor_name")]
     #[inline]
     pub fn vendor_name(&self) -> Result<String, Error> {
+        answerable!(self.vendor_name());
         let call = self
             .access()
             .reading(&["vendor"])
@@ -570,6 +588,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_virtualization_mode")]
     #[inline]
     pub fn virtualization_mode(&self) -> Result<VirtualizationMode, Error> {
+        answerable!(self.virtualization_mode());
         let call = self.access().call(Function::amdsmi_get_gpu_virtualization_mode)?;
         let mut virtualization_mode: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.

@@ -37,6 +37,7 @@ impl AmdSmi {
         &self,
         processors: &[Processor],
     ) -> Result<ProcessorCounts, Error> {
+        answerable!(self.count_processors(processors));
         let call = self
             .session
             .in_memory()
@@ -80,6 +81,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_processor_handle_from_bdf")]
     #[inline]
     pub fn processor_at(&self, address: PciAddress) -> Result<Processor, Error> {
+        answerable!(self.processor_at(address));
         let outcome = self.uncorrected_processor_at(address);
         self.search_by_address(address, outcome)
     }
@@ -120,6 +122,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_gpu_driver_reload")]
     #[inline]
     pub fn reload_driver(&self) -> Result<(), Error> {
+        answerable!(self.reload_driver());
         let call = self.session.call(Function::amdsmi_gpu_driver_reload)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke(()) }
@@ -138,6 +141,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_reset_ttm_pages_limit")]
     #[inline]
     pub fn reset_ttm_page_limit(&self) -> Result<(), Error> {
+        answerable!(self.reset_ttm_page_limit());
         let call = self.session.call(Function::amdsmi_reset_ttm_pages_limit)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke(()) }
@@ -156,6 +160,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_set_ttm_pages_limit")]
     #[inline]
     pub fn set_ttm_page_limit(&self, pages: u64) -> Result<(), Error> {
+        answerable!(self.set_ttm_page_limit(pages));
         let call = self.session.call(Function::amdsmi_set_ttm_pages_limit)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((pages,)) }
@@ -177,6 +182,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_socket_handles")]
     #[inline]
     pub fn sockets(&self) -> Result<Vec<Socket>, Error> {
+        answerable!(self.sockets());
         let call = self.session.in_memory().call(Function::amdsmi_get_socket_handles)?;
         call.list(
             None,
@@ -203,6 +209,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_tray_info")]
     #[inline]
     pub fn tray(&self) -> Result<Tray, Error> {
+        answerable!(self.tray());
         let call = self.session.call(Function::amdsmi_get_tray_info)?;
         const TRAY_BYTES: usize = 64;
         let mut tray = Buffer::new(TRAY_BYTES);
@@ -226,6 +233,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_ttm_info")]
     #[inline]
     pub fn ttm_page_limit(&self) -> Result<u64, Error> {
+        answerable!(self.ttm_page_limit());
         let call = self.session.call(Function::amdsmi_get_ttm_info)?;
         const INFO_BYTES: usize = 8;
         let mut info = Buffer::new(INFO_BYTES);
@@ -252,6 +260,7 @@ impl Node {
     #[doc(alias = "amdsmi_get_npm_info")]
     #[inline]
     pub fn power(&self) -> Result<NodePower, Error> {
+        answerable!(self.power());
         let call = self.access().call(Function::amdsmi_get_npm_info)?;
         const NODE_POWER_BYTES: usize = 64;
         let mut node_power = Buffer::new(NODE_POWER_BYTES);
@@ -281,6 +290,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_processor_type")]
     #[inline]
     pub fn kind(&self) -> Result<ProcessorKind, Error> {
+        answerable!(self.kind());
         let call = self.access().in_memory().call(Function::amdsmi_get_processor_type)?;
         let mut processor_kind: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -305,7 +315,8 @@ impl Processor {
     #[doc(alias = "amdsmi_get_processor_info")]
     #[inline]
     pub fn label(&self) -> Result<String, Error> {
-        self.can_be_labelled()?;
+        answerable!(self.label());
+        self.session.precondition(|| self.can_be_labelled())?;
         let call = self.access().in_memory().call(Function::amdsmi_get_processor_info)?;
         call.text(|name, name_len: usize| {
             // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
@@ -329,6 +340,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_node_handle")]
     #[inline]
     pub fn node(&self) -> Result<Node, Error> {
+        answerable!(self.node());
         let call = self.access().call(Function::amdsmi_get_node_handle)?;
         let mut node: usize = 0;
         // SAFETY: `self` keeps its handle alive; C writes the handle to a local of its size.
@@ -356,6 +368,7 @@ impl Socket {
     #[doc(alias = "amdsmi_get_socket_info")]
     #[inline]
     pub fn name(&self) -> Result<String, Error> {
+        answerable!(self.name());
         let call = self.access().in_memory().call(Function::amdsmi_get_socket_info)?;
         call.text(|name, name_len: usize| {
             // SAFETY: `self` keeps its handle alive; the length is that of its buffer; the runtime
@@ -381,6 +394,7 @@ impl Socket {
     #[doc(alias = "amdsmi_get_nic_processor_handles")]
     #[inline]
     pub fn nics(&self) -> Result<Vec<Processor>, Error> {
+        answerable!(self.nics());
         let outcome = self.uncorrected_nics();
         self.with_amds_own_cards(outcome)
     }
@@ -421,6 +435,7 @@ impl Socket {
     #[doc(alias = "amdsmi_get_processor_handles")]
     #[inline]
     pub fn processors(&self) -> Result<Vec<Processor>, Error> {
+        answerable!(self.processors());
         let call = self
             .access()
             .in_memory()
@@ -459,6 +474,7 @@ impl Socket {
         &self,
         kind: ProcessorKind,
     ) -> Result<Vec<Processor>, Error> {
+        answerable!(self.processors_of_kind(kind));
         let call = self
             .access()
             .in_memory()

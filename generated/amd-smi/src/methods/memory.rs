@@ -28,6 +28,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_bad_page_threshold")]
     #[inline]
     pub fn bad_page_threshold(&self) -> Result<u32, Error> {
+        answerable!(self.bad_page_threshold());
         let call = self.access().call(Function::amdsmi_get_gpu_bad_page_threshold)?;
         let mut threshold: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -51,6 +52,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_bad_page_info")]
     #[inline]
     pub fn bad_pages(&self) -> Result<Vec<RetiredPage>, Error> {
+        answerable!(self.bad_pages());
         let outcome = self.uncorrected_bad_pages();
         if self.session.is_among(&[until(V6_3)], "amdsmi_get_gpu_bad_page_info")? {
             self.bad_pages_without_render_node(outcome)
@@ -98,6 +100,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_uma_carveout_info")]
     #[inline]
     pub fn carveouts(&self) -> Result<Carveouts, Error> {
+        answerable!(self.carveouts());
         let call = self
             .access()
             .reading(&["uma/carveout_options"])
@@ -124,6 +127,7 @@ impl Processor {
     #[doc(alias = "amdsmi_clean_gpu_local_data")]
     #[inline]
     pub fn clean_local_data(&self) -> Result<(), Error> {
+        answerable!(self.clean_local_data());
         let call = self.access().call(Function::amdsmi_clean_gpu_local_data)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -146,6 +150,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_process_isolation")]
     #[inline]
     pub fn has_process_isolation(&self) -> Result<bool, Error> {
+        answerable!(self.has_process_isolation());
         let call = self
             .access()
             .overlapping()
@@ -175,6 +180,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_memory_total")]
     #[inline]
     pub fn memory_total(&self, memory: MemoryType) -> Result<Bytes, Error> {
+        answerable!(self.memory_total(memory));
         let call = self
             .access()
             .overlapping()
@@ -206,6 +212,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_memory_usage")]
     #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
+        answerable!(self.memory_used(memory));
         let call = self
             .access()
             .overlapping()
@@ -238,6 +245,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_memory_reserved_pages")]
     #[inline]
     pub fn retired_pages(&self) -> Result<Vec<RetiredPage>, Error> {
+        answerable!(self.retired_pages());
         let call = self
             .access()
             .overlapping()
@@ -274,6 +282,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_uma_carveout")]
     #[inline]
     pub fn set_carveout(&self, index: u32) -> Result<(), Error> {
+        answerable!(self.set_carveout(index));
         let call = self.access().call(Function::amdsmi_set_gpu_uma_carveout)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, index)) }
@@ -293,6 +302,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_process_isolation")]
     #[inline]
     pub fn set_process_isolation(&self, is_isolated: bool) -> Result<(), Error> {
+        answerable!(self.set_process_isolation(is_isolated));
         let call = self.access().call(Function::amdsmi_set_gpu_process_isolation)?;
         let is_isolated: u32 = call.encode(is_isolated)?;
         // SAFETY: `self` keeps its handle alive.
@@ -313,6 +323,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_clear_sram_data")]
     #[inline]
     pub fn set_sram_clearing(&self, is_cleared: bool) -> Result<(), Error> {
+        answerable!(self.set_sram_clearing(is_cleared));
         let call = self.access().call(Function::amdsmi_set_gpu_clear_sram_data)?;
         let is_cleared: u32 = call.encode(is_cleared)?;
         // SAFETY: `self` keeps its handle alive.
@@ -333,6 +344,7 @@ impl Processor {
     #[doc(alias = "amdsmi_gpu_validate_ras_eeprom")]
     #[inline]
     pub fn validate_bad_page_record(&self) -> Result<(), Error> {
+        answerable!(self.validate_bad_page_record());
         let call = self.access().call(Function::amdsmi_gpu_validate_ras_eeprom)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -354,6 +366,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_vram_info")]
     #[inline]
     pub fn vram_info(&self) -> Result<VramInfo, Error> {
+        answerable!(self.vram_info());
         let call = self
             .access()
             .reading(&["gpu_metrics", "mem_info_vram_total"])
@@ -382,6 +395,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_vram_usage")]
     #[inline]
     pub fn vram_usage(&self) -> Result<VramUsage, Error> {
+        answerable!(self.vram_usage());
         let call = self
             .access()
             .reading(&["mem_info_vram_total"])
@@ -411,6 +425,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_vram_vendor")]
     #[inline]
     pub fn vram_vendor(&self) -> Result<String, Error> {
+        answerable!(self.vram_vendor());
         let call = self
             .access()
             .reading(&["mem_info_vram_vendor"])

@@ -34,6 +34,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_activity")]
     #[inline]
     pub fn activity(&self) -> Result<Activity, Error> {
+        answerable!(self.activity());
         let outcome = self.uncorrected_activity();
         if self.session.is_among(&[since(V7_13)], "amdsmi_get_gpu_activity")? {
             self.activity_of_older_apus(outcome)
@@ -74,6 +75,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_busy_percent")]
     #[inline]
     pub fn busy_percent(&self) -> Result<Percent, Error> {
+        answerable!(self.busy_percent());
         let call = self
             .access()
             .overlapping()
@@ -106,6 +108,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_metrics_info")]
     #[inline]
     pub fn metrics(&self) -> Result<Metrics, Error> {
+        answerable!(self.metrics());
         let outcome = self.uncorrected_metrics();
         if self.session.is_among(&[since(V7_13)], "amdsmi_get_gpu_metrics_info")? {
             self.misread_partitions(outcome)
@@ -144,6 +147,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_metrics_header_info")]
     #[inline]
     pub fn metrics_header(&self) -> Result<MetricsHeader, Error> {
+        answerable!(self.metrics_header());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -172,6 +176,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_partition_metrics_info")]
     #[inline]
     pub fn partition_metrics(&self) -> Result<Metrics, Error> {
+        answerable!(self.partition_metrics());
         let outcome = self.uncorrected_partition_metrics();
         if self
             .session
@@ -212,6 +217,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_pm_metrics_info")]
     #[inline]
     pub fn power_management_table(&self) -> Result<Vec<NamedValue>, Error> {
+        answerable!(self.power_management_table());
         let call = self.access().call(Function::amdsmi_get_gpu_pm_metrics_info)?;
         let mut named_value_list = ptr::null_mut::<c_void>();
         let mut named_value_list_count: u32 = 0;
@@ -253,6 +259,7 @@ impl Processor {
         &self,
         table: RegisterTable,
     ) -> Result<Vec<NamedValue>, Error> {
+        answerable!(self.register_table(table));
         let call = self.access().call(Function::amdsmi_get_gpu_reg_table_info)?;
         let table: u32 = call.encode(table)?;
         let mut named_value_list = ptr::null_mut::<c_void>();
@@ -299,6 +306,7 @@ impl Processor {
         &self,
         counters: &[UtilizationKind],
     ) -> Result<Utilization, Error> {
+        answerable!(self.utilization_counters(counters));
         let outcome = self.uncorrected_utilization_counters(counters);
         self.decoder_counters(counters, outcome)
     }
@@ -366,6 +374,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_vcn_busy_percent")]
     #[inline]
     pub fn video_busy_percent(&self) -> Result<Percent, Error> {
+        answerable!(self.video_busy_percent());
         let call = self
             .access()
             .overlapping()

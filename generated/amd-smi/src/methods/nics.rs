@@ -29,6 +29,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_numa_info")]
     #[inline]
     pub fn nic_affinity(&self) -> Result<NicAffinity, Error> {
+        answerable!(self.nic_affinity());
         let call = self.access().call(Function::amdsmi_get_nic_numa_info)?;
         const NIC_AFFINITY_BYTES: usize = 257;
         let mut nic_affinity = Buffer::new(NIC_AFFINITY_BYTES);
@@ -53,6 +54,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_asic_info")]
     #[inline]
     pub fn nic_asic(&self) -> Result<NicAsic, Error> {
+        answerable!(self.nic_asic());
         let call = self.access().call(Function::amdsmi_get_nic_asic_info)?;
         const NIC_ASIC_BYTES: usize = 1290;
         let mut nic_asic = Buffer::new(NIC_ASIC_BYTES);
@@ -77,6 +79,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_bus_info")]
     #[inline]
     pub fn nic_bus(&self) -> Result<NicBus, Error> {
+        answerable!(self.nic_bus());
         let call = self.access().call(Function::amdsmi_get_nic_bus_info)?;
         const NIC_BUS_BYTES: usize = 528;
         let mut nic_bus = Buffer::new(NIC_BUS_BYTES);
@@ -101,6 +104,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_driver_info")]
     #[inline]
     pub fn nic_driver(&self) -> Result<NicDriver, Error> {
+        answerable!(self.nic_driver());
         let call = self.access().call(Function::amdsmi_get_nic_driver_info)?;
         const NIC_DRIVER_BYTES: usize = 512;
         let mut nic_driver = Buffer::new(NIC_DRIVER_BYTES);
@@ -125,6 +129,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_fw_info")]
     #[inline]
     pub fn nic_firmware(&self) -> Result<NicFirmwareList, Error> {
+        answerable!(self.nic_firmware());
         let call = self.access().call(Function::amdsmi_get_nic_fw_info)?;
         const NIC_FIRMWARE_LIST_BYTES: usize = 8196;
         let mut nic_firmware_list = Buffer::new(NIC_FIRMWARE_LIST_BYTES);
@@ -149,6 +154,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_device_bdf")]
     #[inline]
     pub fn nic_pci_address(&self) -> Result<PciAddress, Error> {
+        answerable!(self.nic_pci_address());
         let call = self.access().call(Function::amdsmi_get_nic_device_bdf)?;
         const NIC_PCI_ADDRESS_BYTES: usize = 8;
         let mut nic_pci_address = Buffer::new(NIC_PCI_ADDRESS_BYTES);
@@ -173,6 +179,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_port_statistics")]
     #[inline]
     pub fn nic_port_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
+        answerable!(self.nic_port_statistics(port));
         let call = self.access().call(Function::amdsmi_get_nic_port_statistics)?;
         call.list(
             None,
@@ -208,6 +215,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_port_info")]
     #[inline]
     pub fn nic_ports(&self) -> Result<NicPorts, Error> {
+        answerable!(self.nic_ports());
         let call = self.access().call(Function::amdsmi_get_nic_port_info)?;
         const NIC_PORTS_BYTES: usize = 74504;
         let mut nic_ports = Buffer::new(NIC_PORTS_BYTES);
@@ -232,6 +240,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_vendor_statistics")]
     #[inline]
     pub fn nic_vendor_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
+        answerable!(self.nic_vendor_statistics(port));
         let call = self.access().call(Function::amdsmi_get_nic_vendor_statistics)?;
         call.list(
             None,
@@ -266,6 +275,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_rdma_dev_info")]
     #[inline]
     pub fn rdma_devices(&self) -> Result<RdmaDevices, Error> {
+        answerable!(self.rdma_devices());
         let call = self.access().call(Function::amdsmi_get_nic_rdma_dev_info)?;
         const RDMA_DEVICES_BYTES: usize = 571458;
         let mut rdma_devices = Buffer::new(RDMA_DEVICES_BYTES);
@@ -290,6 +300,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_nic_rdma_port_statistics")]
     #[inline]
     pub fn rdma_port_statistics(&self, port: u32) -> Result<Vec<NicStatistic>, Error> {
+        answerable!(self.rdma_port_statistics(port));
         let call = self.access().call(Function::amdsmi_get_nic_rdma_port_statistics)?;
         call.list(
             None,

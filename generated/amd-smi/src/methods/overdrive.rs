@@ -29,6 +29,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_mem_overdrive_level")]
     #[inline]
     pub fn memory_overdrive(&self) -> Result<Percent, Error> {
+        answerable!(self.memory_overdrive());
         let call = self
             .access()
             .overlapping()
@@ -60,6 +61,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_overdrive_level")]
     #[inline]
     pub fn overdrive(&self) -> Result<Percent, Error> {
+        answerable!(self.overdrive());
         let call = self
             .access()
             .overlapping()
@@ -90,6 +92,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_od_volt_info")]
     #[inline]
     pub fn overdrive_info(&self) -> Result<OverdriveInfo, Error> {
+        answerable!(self.overdrive_info());
         let call = self
             .access()
             .overlapping()
@@ -118,6 +121,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_overdrive_level")]
     #[inline]
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
+        answerable!(self.set_overdrive(overdrive));
         let call = self.access().call(Function::amdsmi_set_gpu_overdrive_level)?;
         let overdrive: u32 = call.encode(overdrive)?;
         // SAFETY: `self` keeps its handle alive.
@@ -147,6 +151,7 @@ impl Processor {
         limit: OverdriveLimit,
         frequency: Hertz,
     ) -> Result<(), Error> {
+        answerable!(self.set_overdrive_clock(clock, limit, frequency));
         let call = self.access().call(Function::amdsmi_set_gpu_od_clk_info)?;
         call.require(
             [ClockType::Sys, ClockType::Mem].contains(&clock),
@@ -182,6 +187,7 @@ impl Processor {
         frequency: Hertz,
         voltage: Millivolts,
     ) -> Result<(), Error> {
+        answerable!(self.set_voltage_point(point, frequency, voltage));
         let call = self.access().call(Function::amdsmi_set_gpu_od_volt_info)?;
         let frequency: u64 = call.encode_scaled(frequency, &[(ALL, 1000000)])?;
         let voltage: u64 = call.encode(voltage)?;
@@ -206,6 +212,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_od_volt_curve_regions")]
     #[inline]
     pub fn voltage_regions(&self) -> Result<Vec<VoltageRegion>, Error> {
+        answerable!(self.voltage_regions());
         let call = self
             .access()
             .overlapping()

@@ -29,6 +29,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_mem_alloc_mode")]
     #[inline]
     pub fn allocation_mode(&self) -> Result<AllocationMode, Error> {
+        answerable!(self.allocation_mode());
         let call = self
             .access()
             .call(Function::amdsmi_get_gpu_accelerator_partition_mem_alloc_mode)?;
@@ -53,6 +54,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_compute_partition_mem_alloc_mode")]
     #[inline]
     pub fn compute_allocation_mode(&self) -> Result<ComputeAllocationMode, Error> {
+        answerable!(self.compute_allocation_mode());
         let call = self
             .access()
             .call(Function::amdsmi_get_gpu_compute_partition_mem_alloc_mode)?;
@@ -79,6 +81,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_compute_partition")]
     #[inline]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
+        answerable!(self.compute_partition());
         let call = self
             .access()
             .overlapping()
@@ -109,6 +112,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_memory_partition")]
     #[inline]
     pub fn memory_partition(&self) -> Result<MemoryPartition, Error> {
+        answerable!(self.memory_partition());
         let call = self
             .access()
             .overlapping()
@@ -136,6 +140,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_memory_partition_config")]
     #[inline]
     pub fn memory_partition_config(&self) -> Result<MemoryPartitionConfig, Error> {
+        answerable!(self.memory_partition_config());
         let call = self
             .access()
             .reading(&["available_memory_partition"])
@@ -165,6 +170,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_profile")]
     #[inline]
     pub fn partition_profile(&self) -> Result<CurrentPartitionProfile, Error> {
+        answerable!(self.partition_profile());
         let outcome = self.uncorrected_partition_profile();
         let outcome = if self
             .session
@@ -229,6 +235,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_accelerator_partition_profile_config")]
     #[inline]
     pub fn partition_profiles(&self) -> Result<PartitionProfiles, Error> {
+        answerable!(self.partition_profiles());
         let outcome = self.uncorrected_partition_profiles();
         self.uncounted_shares(outcome)
     }
@@ -270,6 +277,7 @@ impl Processor {
     #[doc(alias = "amdsmi_reset_gpu_compute_partition")]
     #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
+        answerable!(self.reset_compute_partition());
         let call = self.access().call(Function::amdsmi_reset_gpu_compute_partition)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -290,6 +298,7 @@ impl Processor {
     #[doc(alias = "amdsmi_reset_gpu_memory_partition")]
     #[inline]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
+        answerable!(self.reset_memory_partition());
         let call = self.access().call(Function::amdsmi_reset_gpu_memory_partition)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -310,6 +319,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_accelerator_partition_mem_alloc_mode")]
     #[inline]
     pub fn set_allocation_mode(&self, mode: AllocationMode) -> Result<(), Error> {
+        answerable!(self.set_allocation_mode(mode));
         let call = self
             .access()
             .call(Function::amdsmi_set_gpu_accelerator_partition_mem_alloc_mode)?;
@@ -336,6 +346,7 @@ impl Processor {
         &self,
         mode: ComputeAllocationMode,
     ) -> Result<(), Error> {
+        answerable!(self.set_compute_allocation_mode(mode));
         let call = self
             .access()
             .call(Function::amdsmi_set_gpu_compute_partition_mem_alloc_mode)?;
@@ -363,6 +374,7 @@ impl Processor {
         &self,
         partition: ComputePartition,
     ) -> Result<(), Error> {
+        answerable!(self.set_compute_partition(partition));
         let call = self.access().call(Function::amdsmi_set_gpu_compute_partition)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: `self` keeps its handle alive.
@@ -384,6 +396,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_memory_partition")]
     #[inline]
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
+        answerable!(self.set_memory_partition(partition));
         let call = self.access().call(Function::amdsmi_set_gpu_memory_partition)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: `self` keeps its handle alive.
@@ -408,6 +421,7 @@ impl Processor {
         &self,
         partition: MemoryPartition,
     ) -> Result<(), Error> {
+        answerable!(self.set_memory_partition_mode(partition));
         let call = self.access().call(Function::amdsmi_set_gpu_memory_partition_mode)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: `self` keeps its handle alive.
@@ -428,6 +442,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_accelerator_partition_profile")]
     #[inline]
     pub fn set_partition_profile(&self, index: u32) -> Result<(), Error> {
+        answerable!(self.set_partition_profile(index));
         let call = self
             .access()
             .call(Function::amdsmi_set_gpu_accelerator_partition_profile)?;

@@ -27,6 +27,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_pcie_info")]
     #[inline]
     pub fn pcie_info(&self) -> Result<PcieInfo, Error> {
+        answerable!(self.pcie_info());
         let outcome = self.uncorrected_pcie_info();
         if self.session.is_among(&[since(V7_13)], "amdsmi_get_pcie_info")? {
             self.misread_recoveries(outcome)
@@ -65,6 +66,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_pci_bandwidth")]
     #[inline]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
+        answerable!(self.pcie_levels());
         let call = self
             .access()
             .reading(&["gpu_metrics", "pp_dpm_pcie"])
@@ -94,6 +96,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_pci_replay_counter")]
     #[inline]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
+        answerable!(self.pcie_replay_count());
         let call = self
             .access()
             .overlapping()
@@ -121,6 +124,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_pci_throughput")]
     #[inline]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
+        answerable!(self.pcie_throughput());
         let call = self
             .access()
             .overlapping()
@@ -170,6 +174,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_pci_bandwidth")]
     #[inline]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {
+        answerable!(self.set_pcie_levels(levels));
         let call = self
             .access()
             .reading(&["gpu_metrics"])

@@ -31,6 +31,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_energy_count")]
     #[inline]
     pub fn energy(&self) -> Result<Energy, Error> {
+        answerable!(self.energy());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -76,6 +77,7 @@ impl Processor {
     #[doc(alias = "amdsmi_is_gpu_power_management_enabled")]
     #[inline]
     pub fn has_power_management(&self) -> Result<bool, Error> {
+        answerable!(self.has_power_management());
         let call = self.access().call(Function::amdsmi_is_gpu_power_management_enabled)?;
         let mut enabled: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -98,6 +100,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_ptl_state")]
     #[inline]
     pub fn is_peak_limited(&self) -> Result<bool, Error> {
+        answerable!(self.is_peak_limited());
         let call = self.access().call(Function::amdsmi_get_gpu_ptl_state)?;
         let mut enabled: u8 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -120,6 +123,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_ptl_formats")]
     #[inline]
     pub fn peak_limit_formats(&self) -> Result<PeakLimitFormats, Error> {
+        answerable!(self.peak_limit_formats());
         let call = self.access().call(Function::amdsmi_get_gpu_ptl_formats)?;
         let mut first: u32 = 0;
         let mut second: u32 = 0;
@@ -148,6 +152,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_power_cap_info")]
     #[inline]
     pub fn power_cap(&self, sensor: u32) -> Result<PowerCap, Error> {
+        answerable!(self.power_cap(sensor));
         let outcome = self.uncorrected_power_cap(sensor);
         let outcome = if self
             .session
@@ -190,6 +195,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_supported_power_cap")]
     #[inline]
     pub fn power_cap_sensors(&self) -> Result<PowerCapSensors, Error> {
+        answerable!(self.power_cap_sensors());
         let call = self.access().call(Function::amdsmi_get_supported_power_cap)?;
         const KINDS_BYTES: usize = 64;
         const SENSORS_BYTES: usize = 64;
@@ -229,6 +235,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_power_info")]
     #[inline]
     pub fn power_info(&self) -> Result<PowerInfo, Error> {
+        answerable!(self.power_info());
         let outcome = self.uncorrected_power_info();
         let outcome = if self.session.is_among(&[until(V6_2)], "amdsmi_get_power_info")?
         {
@@ -271,6 +278,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_power_profile_presets")]
     #[inline]
     pub fn power_profiles(&self) -> Result<PowerProfileStatus, Error> {
+        answerable!(self.power_profiles());
         let call = self
             .access()
             .overlapping()
@@ -305,6 +313,7 @@ impl Processor {
         first: DataFormat,
         second: DataFormat,
     ) -> Result<(), Error> {
+        answerable!(self.set_peak_limit_formats(first, second));
         let call = self.access().call(Function::amdsmi_set_gpu_ptl_formats)?;
         let first: u32 = call.encode(first)?;
         let second: u32 = call.encode(second)?;
@@ -326,6 +335,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_ptl_state")]
     #[inline]
     pub fn set_peak_limited(&self, is_limited: bool) -> Result<(), Error> {
+        answerable!(self.set_peak_limited(is_limited));
         let call = self.access().call(Function::amdsmi_set_gpu_ptl_state)?;
         let is_limited: u8 = call.encode(is_limited)?;
         // SAFETY: `self` keeps its handle alive.
@@ -348,6 +358,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_power_cap")]
     #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
+        answerable!(self.set_power_cap(sensor, cap));
         let call = self.access().call(Function::amdsmi_set_power_cap)?;
         let cap: u64 = call.encode(cap)?;
         // SAFETY: `self` keeps its handle alive.
@@ -373,6 +384,7 @@ impl Processor {
         profile: impl std::convert::Into<PowerProfile>,
     ) -> Result<(), Error> {
         let profile = profile.into();
+        answerable!(self.set_power_profile(profile));
         let call = self.access().call(Function::amdsmi_set_gpu_power_profile)?;
         let reserved: u32 = 0;
         let profile: u64 = call.encode(profile)?;
@@ -396,6 +408,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_violation_status")]
     #[inline]
     pub fn violations(&self) -> Result<Violations, Error> {
+        answerable!(self.violations());
         let outcome = self.uncorrected_violations();
         let outcome = if self
             .session

@@ -25,6 +25,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_gpu_compute_process_info_by_pid")]
     #[inline]
     pub fn compute_process(&self, pid: u32) -> Result<ComputeProcess, Error> {
+        answerable!(self.compute_process(pid));
         let call = self
             .session
             .call(Function::amdsmi_get_gpu_compute_process_info_by_pid)?;
@@ -49,6 +50,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_gpu_compute_process_gpus")]
     #[inline]
     pub fn compute_process_gpu_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
+        answerable!(self.compute_process_gpu_indices(pid));
         let call = self.session.call(Function::amdsmi_get_gpu_compute_process_gpus)?;
         const DV_INDICES_CAPACITY: usize = 256;
         call.list(
@@ -75,6 +77,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_gpu_compute_process_info")]
     #[inline]
     pub fn compute_process_ids(&self) -> Result<Vec<u32>, Error> {
+        answerable!(self.compute_process_ids());
         let call = self.session.call(Function::amdsmi_get_gpu_compute_process_info)?;
         call.list(
             None,
@@ -102,6 +105,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_get_gpu_process_list_by_pid")]
     #[inline]
     pub fn processes_on(&self, gpus: &[Processor]) -> Result<Vec<ProcessOnGpus>, Error> {
+        answerable!(self.processes_on(gpus));
         let outcome = self.uncorrected_processes_on(gpus);
         self.memory_of_shares(gpus, outcome)
     }
@@ -153,6 +157,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_process_list")]
     #[inline]
     pub fn processes(&self) -> Result<Vec<Process>, Error> {
+        answerable!(self.processes());
         let outcome = self.uncorrected_processes();
         let outcome = if self
             .session

@@ -30,6 +30,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_fan_rpms")]
     #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
+        answerable!(self.fan_rpm(fan));
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_fan_rpms)?;
         let mut speed: i64 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -54,6 +55,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_fan_speed")]
     #[inline]
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
+        answerable!(self.fan_speed(fan));
         let call = self.access().overlapping().call(Function::amdsmi_get_gpu_fan_speed)?;
         let mut speed: u64 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -78,6 +80,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_fan_speed_max")]
     #[inline]
     pub fn max_fan_speed(&self, fan: u32) -> Result<u64, Error> {
+        answerable!(self.max_fan_speed(fan));
         let call = self
             .access()
             .overlapping()
@@ -102,6 +105,7 @@ impl Processor {
     #[doc(alias = "amdsmi_reset_gpu_fan")]
     #[inline]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
+        answerable!(self.reset_fan(fan));
         let call = self.access().call(Function::amdsmi_reset_gpu_fan)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, fan)) }
@@ -121,6 +125,7 @@ impl Processor {
     #[doc(alias = "amdsmi_set_gpu_fan_speed")]
     #[inline]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
+        answerable!(self.set_fan_speed(fan, speed));
         let call = self.access().call(Function::amdsmi_set_gpu_fan_speed)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, fan, speed)) }
@@ -150,6 +155,7 @@ impl Processor {
         sensor: TemperatureType,
         metric: TemperatureMetric,
     ) -> Result<Millicelsius, Error> {
+        answerable!(self.temperature(sensor, metric));
         let outcome = self.uncorrected_temperature(sensor, metric);
         self.reject_limits_of_plx(sensor, metric, outcome)
     }
@@ -212,6 +218,7 @@ impl Processor {
         sensor: VoltageType,
         metric: VoltageMetric,
     ) -> Result<Millivolts, Error> {
+        answerable!(self.voltage(sensor, metric));
         let call = self
             .access()
             .overlapping()

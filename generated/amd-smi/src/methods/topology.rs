@@ -31,6 +31,7 @@ impl AmdSmi {
     #[doc(alias = "amdsmi_fabric_telem_id_to_string")]
     #[inline]
     pub fn fabric_counter_name(&self, id: u64) -> Result<String, Error> {
+        answerable!(self.fabric_counter_name(id));
         let call = self.session.call(Function::amdsmi_fabric_telem_id_to_string)?;
         let mut telem_name = ptr::null::<c_char>();
         // SAFETY: C writes the string's address to a local pointer.
@@ -59,7 +60,8 @@ impl Processor {
     #[doc(alias = "amdsmi_is_P2P_accessible")]
     #[inline]
     pub fn can_access(&self, other: &Processor) -> Result<bool, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.can_access(other));
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().call(Function::amdsmi_is_P2P_accessible)?;
         call.require_files(Needs {
             releases: &[ALL],
@@ -91,6 +93,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_affinity_with_scope")]
     #[inline]
     pub fn cpu_affinity(&self, scope: AffinityScope) -> Result<Vec<u64>, Error> {
+        answerable!(self.cpu_affinity(scope));
         let outcome = self.uncorrected_cpu_affinity(scope);
         self.no_cpu_at_all(scope, outcome)
     }
@@ -128,6 +131,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_fabric_info")]
     #[inline]
     pub fn fabric_info(&self) -> Result<FabricInfo, Error> {
+        answerable!(self.fabric_info());
         let outcome = self.uncorrected_fabric_info();
         self.without_padding(outcome)
     }
@@ -159,6 +163,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_minmax_bandwidth_between_processors")]
     #[inline]
     pub fn link_bandwidth(&self, other: &Processor) -> Result<LinkBandwidth, Error> {
+        answerable!(self.link_bandwidth(other));
         let call = self
             .access()
             .call(Function::amdsmi_get_minmax_bandwidth_between_processors)?;
@@ -187,6 +192,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_link_metrics")]
     #[inline]
     pub fn link_metrics(&self) -> Result<LinkMetrics, Error> {
+        answerable!(self.link_metrics());
         let outcome = self.uncorrected_link_metrics();
         let outcome = if self
             .session
@@ -229,6 +235,7 @@ impl Processor {
     #[doc(alias = "amdsmi_topo_get_link_weight")]
     #[inline]
     pub fn link_weight(&self, other: &Processor) -> Result<u64, Error> {
+        answerable!(self.link_weight(other));
         let outcome = self.uncorrected_link_weight(other);
         self.unwritten_weight(other, outcome)
     }
@@ -252,7 +259,7 @@ impl Processor {
         &self,
         link_type: LinkType,
     ) -> Result<Neighbours, Error> {
-        self.nodes_have_not_moved()?;
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().call(Function::amdsmi_get_link_topology_nearest)?;
         call.require_files(Needs {
             releases: &[ALL],
@@ -285,6 +292,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_topo_numa_affinity")]
     #[inline]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
+        answerable!(self.numa_affinity());
         let call = self
             .access()
             .overlapping()
@@ -310,6 +318,7 @@ impl Processor {
     #[doc(alias = "amdsmi_topo_get_numa_node_number")]
     #[inline]
     pub fn numa_node(&self) -> Result<u32, Error> {
+        answerable!(self.numa_node());
         let call = self.access().call(Function::amdsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -334,7 +343,8 @@ impl Processor {
     #[doc(alias = "amdsmi_topo_get_p2p_status")]
     #[inline]
     pub fn peer_link(&self, other: &Processor) -> Result<PeerLink, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.peer_link(other));
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().call(Function::amdsmi_topo_get_p2p_status)?;
         call.require_files(Needs {
             releases: &[ALL],
@@ -375,6 +385,7 @@ impl Processor {
     #[doc(alias = "amdsmi_reset_gpu_xgmi_error")]
     #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
+        answerable!(self.reset_xgmi_status());
         let call = self.access().call(Function::amdsmi_reset_gpu_xgmi_error)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle,)) }
@@ -396,6 +407,7 @@ impl Processor {
     #[doc(alias = "amdsmi_topo_get_link_type")]
     #[inline]
     pub fn route(&self, other: &Processor) -> Result<Route, Error> {
+        answerable!(self.route(other));
         let call = self.access().call(Function::amdsmi_topo_get_link_type)?;
         call.require_same_library(&other.session)?;
         let mut hops: u64 = 0;
@@ -424,6 +436,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_xgmi_info")]
     #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
+        answerable!(self.xgmi_hive_id());
         let call = self.access().call(Function::amdsmi_get_xgmi_info)?;
         const INFO_BYTES: usize = 64;
         let mut info = Buffer::new(INFO_BYTES);
@@ -449,6 +462,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_gpu_xgmi_link_status")]
     #[inline]
     pub fn xgmi_links(&self) -> Result<XgmiLinks, Error> {
+        answerable!(self.xgmi_links());
         let outcome = self.uncorrected_xgmi_links();
         if self.session.is_among(&[since(V7_12)], "amdsmi_get_gpu_xgmi_link_status")? {
             self.all_links(outcome)
@@ -488,6 +502,7 @@ impl Processor {
     #[doc(alias = "amdsmi_gpu_xgmi_error_status")]
     #[inline]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {
+        answerable!(self.xgmi_status());
         let call = self
             .access()
             .overlapping()

@@ -30,6 +30,9 @@ impl Rdc {
     /// Releases: all.
     #[doc(alias = "rdc_start_embedded")]
     pub fn start_embedded(&self, mode: Mode) -> Result<RdcSession, Error> {
+        if self.session.is_fake() {
+            return Ok(RdcSession::new(self, self.open_embedded(mode)?, None));
+        }
         let refuse = |kind, message| error(kind, "rdc_start_embedded", message);
         if let Some(file) = DRIVER_FILES.iter().find(|file| !Path::new(file).exists()) {
             let message = format!("the amdgpu driver is not loaded: there is no {file}");

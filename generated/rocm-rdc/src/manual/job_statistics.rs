@@ -42,7 +42,8 @@ const AVERAGED: [Reading; 8] = [
 ];
 
 impl RdcSession {
-    pub(super) fn job_statistics(&self, id: &str) -> Result<JobStatistics, Error> {
+    pub(crate) fn job_statistics(&self, id: &str) -> Result<JobStatistics, Error> {
+        answerable!(self.job_statistics(id));
         let rows = self.job_rows(id)?;
         if rows.num_gpus > 1 && is_held_to(&self.release(), since(V7_11)) {
             let message =

@@ -6,6 +6,9 @@ mod connection;
 mod diagnostics;
 mod engine;
 mod exit;
+mod fake;
+mod fake_engine;
+mod fake_sampling;
 mod field;
 mod groups;
 mod history;
@@ -30,3 +33,10 @@ pub use self::{
     session::*, session_state::*, settings::*, shared_group::*, topology::*,
     violations::*, watch::*,
 };
+
+/// What the crate's module `fake` exports of these.
+#[cfg(feature = "fake")]
+pub(crate) mod exported_by_fake {
+    #[allow(unused_imports, reason = "a module may only add methods")]
+    pub use super::{fake::*, fake_engine::*, fake_sampling::*};
+}

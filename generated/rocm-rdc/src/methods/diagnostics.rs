@@ -26,10 +26,11 @@ impl Rdc {
     #[doc(alias = "rdc_diagnostic_result_string")]
     #[inline]
     pub fn verdict_label(&self, verdict: Verdict) -> Result<String, Error> {
+        answerable!(self.verdict_label(verdict));
         let call = self.session.call(Function::rdc_diagnostic_result_string)?;
         let verdict: u32 = call.encode(verdict)?;
         // SAFETY: nothing is passed but plain values of the declared types.
-        let result: *const c_char = unsafe { call.invoke_plain((verdict,)) };
+        let result: *const c_char = unsafe { call.invoke_plain((verdict,))? };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(result) }
     }

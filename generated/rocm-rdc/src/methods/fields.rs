@@ -27,6 +27,7 @@ impl Rdc {
     #[doc(alias = "get_field_id_from_name")]
     #[inline]
     pub fn field_named(&self, name: &str) -> Result<Field, Error> {
+        answerable!(self.field_named(name));
         let outcome = self.uncorrected_field_named(name);
         self.if_a_field(name, outcome)
     }
@@ -37,7 +38,7 @@ impl Rdc {
         const ANY_LENGTH: usize = 0;
         let mut name = call.store_text(name, ANY_LENGTH)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
-        let result: u32 = unsafe { call.invoke_plain((name.as_mut_ptr(),)) };
+        let result: u32 = unsafe { call.invoke_plain((name.as_mut_ptr(),))? };
         call.decode(result)
     }
 
@@ -46,7 +47,7 @@ impl Rdc {
         let call = self.session.call(Function::field_id_string)?;
         let field_id: u32 = call.encode(field_id)?;
         // SAFETY: nothing is passed but plain values of the declared types.
-        let result: *const c_char = unsafe { call.invoke_plain((field_id,)) };
+        let result: *const c_char = unsafe { call.invoke_plain((field_id,))? };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(result) }
     }
@@ -77,6 +78,9 @@ impl GpuGroup {
         max_keep_age: f64,
         max_keep_samples: u32,
     ) -> Result<(), Error> {
+        answerable!(
+            self.start_watch(fields, update_freq, max_keep_age, max_keep_samples)
+        );
         let call = self.session().overlapping().call(Function::rdc_field_watch)?;
         call.require_same_library(&fields.session())?;
         // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
@@ -123,6 +127,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_unwatch(&self, fields: &FieldGroup) -> Result<(), Error> {
+        answerable!(self.unwatch(fields));
         let call = self.session().overlapping().call(Function::rdc_field_unwatch)?;
         call.require_same_library(&fields.session())?;
         // SAFETY: `self` keeps its handle alive; each borrowed handle is alive, and of this
@@ -173,6 +178,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_latest(&self, gpu: u32, field: Field) -> Result<Sample, Error> {
+        answerable!(self.latest(gpu, field));
         let call = self
             .session()
             .overlapping()
@@ -233,6 +239,7 @@ impl RdcSession {
         field: Field,
         since_: u64,
     ) -> Result<SampleAndCursor, Error> {
+        answerable!(self.sample_since(gpu, field, since_));
         let call = self
             .session()
             .overlapping()
@@ -275,6 +282,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_update(&self) -> Result<(), Error> {
+        answerable!(self.update());
         let call = self.session().call(Function::rdc_field_update_all)?;
         let wait_for_update: u32 = 1;
         // SAFETY: `self` keeps its handle alive.

@@ -30,6 +30,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_gpu_name(&self, gpu: u32) -> Result<String, Error> {
+        answerable!(self.gpu_name(gpu));
         let call = self.session().call(Function::rdc_device_get_attributes)?;
         const ATTRIBUTES_BYTES: usize = 280;
         let mut attributes = Buffer::new(ATTRIBUTES_BYTES);
@@ -65,6 +66,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_gpus(&self) -> Result<Vec<u32>, Error> {
+        answerable!(self.gpus());
         let call = self.session().call(Function::rdc_device_get_all)?;
         const GPU_INDEX_LIST_BYTES: usize = 512;
         let mut gpu_index_list = Buffer::new(GPU_INDEX_LIST_BYTES);
@@ -110,6 +112,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_link_status_unchecked(&self) -> Result<LinkStatus, Error> {
+        answerable!(self.link_status_unchecked());
         let call = self.session().call(Function::rdc_link_status_get)?;
         const LINK_STATUS_BYTES: usize = 9732;
         let mut link_status = Buffer::new(LINK_STATUS_BYTES);
@@ -138,6 +141,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_smi_version(&self) -> Result<String, Error> {
+        answerable!(self.smi_version());
         let call = self.session().call(Function::rdc_device_get_component_version)?;
         const VERSION_BYTES: usize = 60;
         let component: u32 = 0;
@@ -176,6 +180,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_topology(&self, gpu: u32) -> Result<Topology, Error> {
+        answerable!(self.topology(gpu));
         let call = self.session().call(Function::rdc_device_topology_get)?;
         const TOPOLOGY_BYTES: usize = 6160;
         let mut topology = Buffer::new(TOPOLOGY_BYTES);

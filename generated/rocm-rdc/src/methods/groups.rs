@@ -39,6 +39,7 @@ impl FieldGroup {
 
     #[inline]
     pub(crate) fn direct_add(&self, field: Field) -> Result<(), Error> {
+        answerable!(self.add(field));
         let call = self
             .session()
             .overlapping()
@@ -69,6 +70,7 @@ impl FieldGroup {
 
     #[inline]
     pub(crate) fn direct_info(&self) -> Result<FieldGroupInfo, Error> {
+        answerable!(self.info());
         let call = self
             .session()
             .overlapping()
@@ -116,6 +118,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_add(&self, gpu: u32) -> Result<(), Error> {
+        answerable!(self.add(gpu));
         let call = self.session().overlapping().call(Function::rdc_group_gpu_add)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), gpu)) }
@@ -142,6 +145,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_info(&self) -> Result<GpuGroupInfo, Error> {
+        answerable!(self.info());
         let call = self.session().overlapping().call(Function::rdc_group_gpu_get_info)?;
         const GPU_GROUP_INFO_BYTES: usize = 516;
         let mut gpu_group_info = Buffer::new(GPU_GROUP_INFO_BYTES);
@@ -196,6 +200,7 @@ impl RdcSession {
         &self,
         name: &str,
     ) -> Result<u32, Error> {
+        answerable!(self.create_empty_gpu_group(name));
         let call = self.session().overlapping().call(Function::rdc_group_gpu_create)?;
         const NAME_BYTES: usize = 256;
         let type_: u32 = 1;
@@ -257,6 +262,7 @@ impl RdcSession {
         name: &str,
         fields: &[Field],
     ) -> Result<u32, Error> {
+        answerable!(self.create_field_group(name, fields));
         let call = self.session().overlapping().call(Function::rdc_group_field_create)?;
         const NAME_BYTES: usize = 256;
         let fields_len: u32 = call.encode(fields.len())?;
@@ -291,6 +297,7 @@ impl RdcSession {
         &self,
         rdc_field_group_id: u32,
     ) -> Result<(), Error> {
+        answerable!(self.destroy_field_group(rdc_field_group_id));
         let call = self.session().overlapping().call(Function::rdc_group_field_destroy)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), rdc_field_group_id)) }
@@ -306,6 +313,7 @@ impl RdcSession {
         &self,
         p_rdc_group_id: u32,
     ) -> Result<(), Error> {
+        answerable!(self.destroy_gpu_group(p_rdc_group_id));
         let call = self.session().overlapping().call(Function::rdc_group_gpu_destroy)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), p_rdc_group_id)) }
@@ -338,6 +346,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_field_groups(&self) -> Result<Vec<u32>, Error> {
+        answerable!(self.field_groups());
         let call = self
             .session()
             .overlapping()
@@ -388,6 +397,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_gpu_groups(&self) -> Result<Vec<u32>, Error> {
+        answerable!(self.gpu_groups());
         let call = self.session().overlapping().call(Function::rdc_group_get_all_ids)?;
         const GROUP_ID_LIST_BYTES: usize = 256;
         let mut group_id_list = Buffer::new(GROUP_ID_LIST_BYTES);

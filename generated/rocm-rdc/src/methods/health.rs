@@ -29,6 +29,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_check_health(&self) -> Result<HealthReport, Error> {
+        answerable!(self.check_health());
         let call = self.session().call(Function::rdc_health_check)?;
         const HEALTH_REPORT_BYTES: usize = 263176;
         let mut health_report = Buffer::new(HEALTH_REPORT_BYTES);
@@ -62,6 +63,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_unwatch_health(&self) -> Result<(), Error> {
+        answerable!(self.unwatch_health());
         let call = self.session().call(Function::rdc_health_clear)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
@@ -90,6 +92,7 @@ impl GpuGroup {
         &self,
         components: HealthComponents,
     ) -> Result<(), Error> {
+        answerable!(self.watch_health(components));
         let call = self.session().call(Function::rdc_health_set)?;
         let components: u32 = call.encode(components)?;
         // SAFETY: `self` keeps its handle alive.
@@ -115,6 +118,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_watched_health(&self) -> Result<HealthComponents, Error> {
+        answerable!(self.watched_health());
         let call = self.session().call(Function::rdc_health_get)?;
         let mut health_components: u32 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.

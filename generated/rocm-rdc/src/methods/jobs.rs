@@ -20,6 +20,7 @@ impl GpuGroup {
         job_id: &str,
         update_freq: u64,
     ) -> Result<(), Error> {
+        answerable!(self.begin_job(job_id, update_freq));
         let call = self.session().call(Function::rdc_job_start_stats)?;
         const ANY_LENGTH: usize = 0;
         let mut job_id = call.store_text(job_id, ANY_LENGTH)?;
@@ -46,6 +47,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_job_rows(&self, job_id: &str) -> Result<JobRows, Error> {
+        answerable!(self.job_rows(job_id));
         let call = self.session().call(Function::rdc_job_get_stats)?;
         const ANY_LENGTH: usize = 0;
         const JOB_ROWS_BYTES: usize = 24056;
@@ -88,6 +90,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_remove_all_jobs(&self) -> Result<(), Error> {
+        answerable!(self.remove_all_jobs());
         let call = self.session().call(Function::rdc_job_remove_all)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(),)) }
@@ -119,6 +122,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_remove_job(&self, id: &str) -> Result<(), Error> {
+        answerable!(self.remove_job(id));
         let call = self.session().call(Function::rdc_job_remove)?;
         const ANY_LENGTH: usize = 0;
         let mut id = call.store_text(id, ANY_LENGTH)?;
@@ -153,6 +157,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_stop_job(&self, id: &str) -> Result<(), Error> {
+        answerable!(self.stop_job(id));
         let call = self.session().call(Function::rdc_job_stop_stats)?;
         const ANY_LENGTH: usize = 0;
         let mut id = call.store_text(id, ANY_LENGTH)?;

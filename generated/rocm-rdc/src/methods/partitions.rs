@@ -23,10 +23,11 @@ impl Rdc {
     #[doc(alias = "rdc_get_info_from_entity_index")]
     #[inline]
     pub fn entity(&self, number: u32) -> Result<Entity, Error> {
+        answerable!(self.entity(number));
         let call = self.session.call(Function::rdc_get_info_from_entity_index)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         let result: std::mem::MaybeUninit<crate::sys::v7_0::rdc_entity_info_t> = unsafe {
-            call.invoke_plain((number,))
+            call.invoke_plain((number,))?
         };
         call.decode_struct(result)
     }
@@ -44,6 +45,7 @@ impl Rdc {
     #[doc(alias = "rdc_get_entity_index_from_info")]
     #[inline]
     pub fn entity_number(&self, entity: Entity) -> Result<u32, Error> {
+        answerable!(self.entity_number(entity));
         self.check_entity(entity)?;
         let call = self.session.call(Function::rdc_get_entity_index_from_info)?;
         let entity = call.store(&entity, &[at(since(V7_0), 0, Kind::Struct(16))])?;
@@ -51,7 +53,7 @@ impl Rdc {
         let result: u32 = unsafe {
             call.invoke_plain((
                 entity.to_struct::<crate::sys::v7_0::rdc_entity_info_t>(),
-            ))
+            ))?
         };
         Ok(result)
     }
@@ -69,11 +71,12 @@ impl Rdc {
     #[doc(alias = "rdc_is_partition_string")]
     #[inline]
     pub fn is_partition_name(&self, text: &str) -> Result<bool, Error> {
+        answerable!(self.is_partition_name(text));
         let call = self.session.call(Function::rdc_is_partition_string)?;
         const TEXT_BYTES: usize = 13;
         let mut text = call.store_text(text, TEXT_BYTES)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
-        let result: u8 = unsafe { call.invoke_plain((text.as_mut_ptr(),)) };
+        let result: u8 = unsafe { call.invoke_plain((text.as_mut_ptr(),))? };
         call.decode(result)
     }
 
@@ -87,7 +90,7 @@ impl Rdc {
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that; C
         // writes each number to a local of its type.
         let result: u8 = unsafe {
-            call.invoke_plain((s.as_mut_ptr(), &raw mut gpu, &raw mut partition))
+            call.invoke_plain((s.as_mut_ptr(), &raw mut gpu, &raw mut partition))?
         };
         let result = call.decode(result)?;
         Ok(PartitionName {
@@ -120,6 +123,7 @@ impl RdcSession {
 
     #[inline]
     pub(crate) fn direct_partition_count(&self, gpu: u32) -> Result<u16, Error> {
+        answerable!(self.partition_count(gpu));
         let call = self.session().call(Function::rdc_get_num_partition)?;
         let mut num_partition: u16 = 0;
         // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
@@ -169,6 +173,7 @@ impl RdcSession {
         gpu: u32,
         resource: Resource,
     ) -> Result<ResourceShare, Error> {
+        answerable!(self.resource_share(gpu, resource));
         let call = self.session().call(Function::rdc_instance_profile_get)?;
         const RESOURCE_SHARE_BYTES: usize = 12;
         let resource: u32 = call.encode(resource)?;

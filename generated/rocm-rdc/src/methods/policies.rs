@@ -37,6 +37,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_clear_settings(&self) -> Result<(), Error> {
+        answerable!(self.clear_settings());
         let call = self.session().call(Function::rdc_config_clear)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }
@@ -67,6 +68,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_policies(&self) -> Result<Vec<Policy>, Error> {
+        answerable!(self.policies());
         let call = self.session().call(Function::rdc_policy_get)?;
         const POLICY_LIST_BYTES: usize = 768;
         let mut policy_list_count: u32 = 0;
@@ -95,6 +97,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_raw_settings(&self) -> Result<RawSettings, Error> {
+        answerable!(self.raw_settings());
         let call = self.session().call(Function::rdc_config_get)?;
         const RAW_SETTINGS_BYTES: usize = 520;
         let mut raw_settings = Buffer::new(RAW_SETTINGS_BYTES);
@@ -115,6 +118,7 @@ impl GpuGroup {
     /// Each address must be what the C function expects.
     #[inline]
     pub(crate) unsafe fn register(&self, callback: usize) -> Result<(), Error> {
+        answerable!(unsafe self.register(callback));
         let call = self.session().call(Function::rdc_policy_register)?;
         // SAFETY: `self` keeps its handle alive; the caller vouches for each address.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), callback)) }
@@ -146,6 +150,7 @@ impl GpuGroup {
         &self,
         kind: LimitKind,
     ) -> Result<(), Error> {
+        answerable!(self.remove_policy_unchecked(kind));
         let call = self.session().call(Function::rdc_policy_delete)?;
         let kind: u32 = call.encode(kind)?;
         // SAFETY: `self` keeps its handle alive.
@@ -179,6 +184,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_set(&self, setting: Setting) -> Result<(), Error> {
+        answerable!(self.set(setting));
         let call = self.session().call(Function::rdc_config_set)?;
         let setting = call
             .store(&setting, &[at(since(V2025_1_24), 0, Kind::Struct(16))])?;
@@ -224,6 +230,7 @@ impl GpuGroup {
         &self,
         policy: Policy,
     ) -> Result<(), Error> {
+        answerable!(self.set_policy_unchecked(policy));
         let call = self.session().call(Function::rdc_policy_set)?;
         let policy = call.store(&policy, &[at(since(V2025_1_24), 0, Kind::Struct(24))])?;
         // SAFETY: `self` keeps its handle alive; each struct by value has the raw crate's type for
@@ -244,6 +251,7 @@ impl GpuGroup {
 
     #[inline]
     pub(crate) fn direct_unregister(&self) -> Result<(), Error> {
+        answerable!(self.unregister());
         let call = self.session().call(Function::rdc_policy_unregister)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t())) }

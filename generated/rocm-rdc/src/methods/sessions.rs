@@ -17,6 +17,7 @@ impl Rdc {
         &self,
         p_rdc_handle: usize,
     ) -> Result<(), Error> {
+        answerable!(unsafe self.close_embedded(p_rdc_handle));
         let call = self.session.call(Function::rdc_stop_embedded)?;
         // SAFETY: the caller vouches for each address.
         unsafe { call.invoke((p_rdc_handle,)) }
@@ -34,6 +35,7 @@ impl Rdc {
 
     #[inline]
     pub(crate) fn open_embedded(&self, mode: Mode) -> Result<usize, Error> {
+        answerable!(self.open_embedded(mode));
         let call = self.session.call(Function::rdc_start_embedded)?;
         let mode: u32 = call.encode(mode)?;
         let mut p_rdc_handle: usize = 0;
@@ -84,12 +86,13 @@ impl Rdc {
     #[doc(alias = "get_rocm_path")]
     #[inline]
     pub fn rocm_path(&self, library: &str) -> Result<String, Error> {
+        answerable!(self.rocm_path(library));
         let call = self.session.call(Function::get_rocm_path)?;
         const ANY_LENGTH: usize = 0;
         let mut library = call.store_text(library, ANY_LENGTH)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
         let result: *const c_char = unsafe {
-            call.invoke_plain((library.as_mut_ptr(),))
+            call.invoke_plain((library.as_mut_ptr(),))?
         };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(result) }

@@ -9,6 +9,7 @@ impl Device {
     /// Releases: 6.0 and later.
     #[doc(alias = "rsmi_dev_activity_avg_mm_get")]
     pub fn multimedia_activity(&self) -> Result<Percent, Error> {
+        answerable!(self.multimedia_activity());
         self.activity()?.multimedia.ok_or_else(|| {
             let message = "the device does not measure its video engines";
             error(ErrorKind::NotSupported, "rsmi_dev_activity_metric_get", message)

@@ -6,6 +6,7 @@ impl Counter {
     /// Releases: all.
     #[doc(alias = "rsmi_counter_control")]
     pub fn start(&self) -> Result<(), Error> {
+        answerable!(self.start());
         self.control(CounterCommand::Start)
     }
 
@@ -14,6 +15,7 @@ impl Counter {
     /// Releases: all.
     #[doc(alias = "rsmi_counter_control")]
     pub fn stop(&self) -> Result<(), Error> {
+        answerable!(self.stop());
         self.control(CounterCommand::Stop)
     }
 }

@@ -15,6 +15,7 @@ static WATCHED: Mutex<Vec<RocmSmi>> = Mutex::new(Vec::new());
 pub struct EventWatch {
     smi: RocmSmi,
     devices: Vec<Device>,
+    kinds: Vec<EventKind>,
 }
 
 impl RocmSmi {
@@ -52,7 +53,7 @@ impl RocmSmi {
         }
 
         // If a device fails, dropping `watch` closes the devices that were opened before it.
-        let mut watch = EventWatch { smi: self.clone(), devices: Vec::new() };
+        let mut watch = EventWatch { smi: self.clone(), devices: Vec::new(), kinds: kinds.into() };
         for device in devices {
             if !watch.devices.contains(device) {
                 device.open_events()?;
@@ -72,17 +73,30 @@ impl EventWatch {
     /// Releases: all.
     #[doc(alias = "rsmi_event_notification_get")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Vec<Event>, Error> {
+        self.smi.next_events(&self.devices, &self.kinds, timeout)
+    }
+}
+
+impl RocmSmi {
+    #[cfg_attr(not(feature = "fake"), allow(unused_variables, reason = "the library knows them"))]
+    pub(crate) fn next_events(
+        &self,
+        devices: &[Device],
+        kinds: &[EventKind],
+        timeout: Duration,
+    ) -> Result<Vec<Event>, Error> {
+        answerable!(self.next_events(devices, kinds, timeout), ignoring devices, kinds, timeout);
         let milliseconds = timeout.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
         // The library waits for the whole timeout even if it already has events, so poll first.
-        match self.take(0)? {
-            events if events.is_empty() && milliseconds > 0 => self.take(milliseconds),
+        match self.events_within(0)? {
+            events if events.is_empty() && milliseconds > 0 => self.events_within(milliseconds),
             events => Ok(events),
         }
     }
 
-    fn take(&self, milliseconds: i32) -> Result<Vec<Event>, Error> {
+    fn events_within(&self, milliseconds: i32) -> Result<Vec<Event>, Error> {
         let no_event = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
-        match self.smi.take_events(milliseconds) {
+        match self.take_events(milliseconds) {
             Err(error) if no_event.iter().any(|status| error.status() == Some(status.0.into())) => {
                 Ok(vec![])
             }

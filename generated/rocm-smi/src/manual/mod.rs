@@ -6,6 +6,7 @@ mod activity;
 mod counter;
 mod energy;
 mod events;
+mod fake;
 mod folders;
 mod graphics_version;
 mod instruction_set;
@@ -17,3 +18,10 @@ pub use self::{
     activity::*, counter::*, energy::*, events::*, folders::*, graphics_version::*,
     instruction_set::*, pci_address::*, support::*,
 };
+
+/// What the crate's module `fake` exports of these.
+#[cfg(feature = "fake")]
+pub(crate) mod exported_by_fake {
+    #[allow(unused_imports, reason = "a module may only add methods")]
+    pub use super::fake::*;
+}

@@ -5,6 +5,7 @@ impl Device {
     ///
     /// Releases: all.
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
+        answerable!(self.pci_address());
         let id = self.packed_pci_address()?;
         Ok(PciAddress {
             domain: (id >> 32) as u32,

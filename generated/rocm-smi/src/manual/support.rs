@@ -73,6 +73,7 @@ impl Device {
     #[doc(alias = "rsmi_func_iter_next")]
     #[doc(alias = "rsmi_func_iter_value_get")]
     pub fn supported(&self) -> Result<Vec<Capability>, Error> {
+        answerable!(self.supported());
         let (release, mut table, mut steps) = (&self.session.release(), Vec::new(), 0);
         for_each_entry(self.open_support(), &mut steps, |cursor, steps| {
             let function = function_name(cursor)?;

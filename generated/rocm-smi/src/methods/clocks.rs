@@ -31,6 +31,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_gpu_clk_freq_get")]
     #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {
+        answerable!(self.clock_levels(clock));
         let call = self
             .access()
             .overlapping()
@@ -61,6 +62,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_perf_level_get")]
     #[inline]
     pub fn performance_level(&self) -> Result<PerformanceLevel, Error> {
+        answerable!(self.performance_level());
         let call = self
             .access()
             .overlapping()
@@ -86,6 +88,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_gpu_reset")]
     #[inline]
     pub fn reset(&self) -> Result<(), Error> {
+        answerable!(self.reset());
         let call = self.access().call(Function::rsmi_dev_gpu_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
@@ -110,6 +113,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_gpu_clk_freq_set")]
     #[inline]
     pub fn set_clock_levels(&self, clock: ClockType, levels: u64) -> Result<(), Error> {
+        answerable!(self.set_clock_levels(clock, levels));
         let call = self.access().call(Function::rsmi_dev_gpu_clk_freq_set)?;
         call.require(levels != 0, "`levels` must not be 0")?;
         let clock: u32 = call.encode(clock)?;
@@ -139,6 +143,7 @@ impl Device {
         limit: ClockLimit,
         frequency: Hertz,
     ) -> Result<(), Error> {
+        answerable!(self.set_clock_limit(clock, limit, frequency));
         let call = self.access().call(Function::rsmi_dev_clk_extremum_set)?;
         call.require(
             [ClockType::Sys, ClockType::Mem].contains(&clock),
@@ -174,6 +179,7 @@ impl Device {
         min: Hertz,
         max: Hertz,
     ) -> Result<(), Error> {
+        answerable!(self.set_clock_range(clock, min, max));
         let call = self.access().call(Function::rsmi_dev_clk_range_set)?;
         call.require(min < max, "`min` must be less than `max`")?;
         call.require(
@@ -202,6 +208,7 @@ impl Device {
     #[doc(alias = "rsmi_perf_determinism_mode_set")]
     #[inline]
     pub fn set_performance_determinism(&self, limit: Hertz) -> Result<(), Error> {
+        answerable!(self.set_performance_determinism(limit));
         let call = self.access().call(Function::rsmi_perf_determinism_mode_set)?;
         let limit: u64 = call.encode_scaled(limit, &[(ALL, 1000000)])?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -224,6 +231,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_perf_level_set_v1")]
     #[inline]
     pub fn set_performance_level(&self, level: PerformanceLevel) -> Result<(), Error> {
+        answerable!(self.set_performance_level(level));
         let call = self.access().call(Function::rsmi_dev_perf_level_set)?;
         let level: u32 = call.encode(level)?;
         // SAFETY: nothing is passed but plain values of the declared types.

@@ -30,6 +30,7 @@ impl Device {
     #[doc(alias = "rsmi_counter_available_counters_get")]
     #[inline]
     pub fn available_counters(&self) -> Result<u32, Error> {
+        answerable!(self.available_counters());
         let call = self
             .access()
             .reading(&["vendor", "hwmon/*/name", "df_cntr_avail"])
@@ -59,6 +60,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_counter_create")]
     #[inline]
     pub fn create_counter(&self, event: CounterEvent) -> Result<Counter, Error> {
+        answerable!(self.create_counter(event));
         let call = self.access().call(Function::rsmi_dev_counter_create)?;
         let event: u32 = call.encode(event)?;
         let mut counter: usize = 0;
@@ -82,6 +84,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_counter_group_supported")]
     #[inline]
     pub fn supports_counters(&self, group: CounterGroup) -> Result<bool, Error> {
+        answerable!(self.supports_counters(group));
         let call = self.access().call(Function::rsmi_dev_counter_group_supported)?;
         let group: u32 = call.encode(group)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -114,6 +117,7 @@ impl Counter {
     #[doc(alias = "rsmi_counter_read")]
     #[inline]
     pub fn read(&self) -> Result<CounterReading, Error> {
+        answerable!(self.read());
         let call = self.session.call(Function::rsmi_counter_read)?;
         const COUNTER_READING_BYTES: usize = 24;
         call.derive_from(&self.resource);

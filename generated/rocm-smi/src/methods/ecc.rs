@@ -27,6 +27,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_ecc_enabled_get")]
     #[inline]
     pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
+        answerable!(self.ecc_blocks());
         let call = self
             .access()
             .overlapping()
@@ -61,6 +62,7 @@ impl Device {
         block: impl std::convert::Into<GpuBlock>,
     ) -> Result<ErrorCount, Error> {
         let block = block.into();
+        answerable!(self.ecc_count(block));
         let call = self
             .access()
             .overlapping()
@@ -97,6 +99,7 @@ impl Device {
         block: impl std::convert::Into<GpuBlock>,
     ) -> Result<EccState, Error> {
         let block = block.into();
+        answerable!(self.ecc_state(block));
         let call = self
             .access()
             .overlapping()

@@ -34,6 +34,7 @@ impl RocmSmi {
 impl Device {
     #[inline]
     pub(crate) fn close_events(&self) -> Result<(), Error> {
+        answerable!(self.close_events());
         let call = self.access().call(Function::rsmi_event_notification_stop)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
@@ -41,6 +42,7 @@ impl Device {
 
     #[inline]
     pub(crate) fn open_events(&self) -> Result<(), Error> {
+        answerable!(self.open_events());
         let call = self.access().call(Function::rsmi_event_notification_init)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
@@ -48,6 +50,7 @@ impl Device {
 
     #[inline]
     pub(crate) fn set_event_mask(&self, mask: u64) -> Result<(), Error> {
+        answerable!(self.set_event_mask(mask));
         let call = self.access().call(Function::rsmi_event_notification_mask_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, mask)) }

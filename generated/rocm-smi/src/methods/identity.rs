@@ -26,6 +26,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_brand_get")]
     #[inline]
     pub fn brand(&self) -> Result<String, Error> {
+        answerable!(self.brand());
         let call = self
             .access()
             .reading(&["vendor", "product_name"])
@@ -53,6 +54,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_drm_render_minor_get")]
     #[inline]
     pub fn drm_render_minor(&self) -> Result<u32, Error> {
+        answerable!(self.drm_render_minor());
         let call = self
             .access()
             .overlapping()
@@ -65,7 +67,7 @@ impl Device {
 
     #[inline]
     pub(crate) fn encoded_graphics_version(&self) -> Result<u64, Error> {
-        self.nodes_have_not_moved()?;
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().call(Function::rsmi_dev_target_graphics_version_get)?;
         let mut gfx_version: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -91,6 +93,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_firmware_version_get")]
     #[inline]
     pub fn firmware_version(&self, block: FirmwareBlock) -> Result<u64, Error> {
+        answerable!(self.firmware_version(block));
         let call = self
             .access()
             .overlapping()
@@ -120,6 +123,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_id_get")]
     #[inline]
     pub fn id(&self) -> Result<u16, Error> {
+        answerable!(self.id());
         let call = self
             .access()
             .overlapping()
@@ -146,6 +150,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_device_identifiers_get")]
     #[inline]
     pub fn identifiers(&self) -> Result<DeviceIdentifiers, Error> {
+        answerable!(self.identifiers());
         let call = self.access().call(Function::rsmi_dev_device_identifiers_get)?;
         const DEVICE_IDENTIFIERS_BYTES: usize = 72;
         let mut device_identifiers = Buffer::new(DEVICE_IDENTIFIERS_BYTES);
@@ -171,7 +176,8 @@ impl Device {
     #[doc(alias = "rsmi_dev_guid_get")]
     #[inline]
     pub fn kfd_gpu_id(&self) -> Result<u64, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.kfd_gpu_id());
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().overlapping().call(Function::rsmi_dev_guid_get)?;
         let mut guid: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -196,7 +202,8 @@ impl Device {
     #[doc(alias = "rsmi_dev_node_id_get")]
     #[inline]
     pub fn kfd_node_id(&self) -> Result<u32, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.kfd_node_id());
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().overlapping().call(Function::rsmi_dev_node_id_get)?;
         let mut node_id: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -219,6 +226,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_market_name_get")]
     #[inline]
     pub fn market_name(&self) -> Result<String, Error> {
+        answerable!(self.market_name());
         let call = self.access().call(Function::rsmi_dev_market_name_get)?;
         call.text(|market_name, market_name_len: u32| {
             // SAFETY: the runtime provides the buffer; the length is that of its buffer.
@@ -244,6 +252,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_name_get")]
     #[inline]
     pub fn name(&self) -> Result<String, Error> {
+        answerable!(self.name());
         let call = self
             .access()
             .overlapping()
@@ -273,6 +282,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_revision_get")]
     #[inline]
     pub fn revision(&self) -> Result<u16, Error> {
+        answerable!(self.revision());
         let call = self.access().overlapping().call(Function::rsmi_dev_revision_get)?;
         let mut revision: u16 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -301,6 +311,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_serial_number_get")]
     #[inline]
     pub fn serial_number(&self) -> Result<String, Error> {
+        answerable!(self.serial_number());
         let call = self
             .access()
             .overlapping()
@@ -330,6 +341,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_sku_get")]
     #[inline]
     pub fn sku(&self) -> Result<u16, Error> {
+        answerable!(self.sku());
         let call = self.access().overlapping().call(Function::rsmi_dev_sku_get)?;
         let mut sku: u16 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -358,6 +370,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_subsystem_id_get")]
     #[inline]
     pub fn subsystem_id(&self) -> Result<u16, Error> {
+        answerable!(self.subsystem_id());
         let call = self
             .access()
             .overlapping()
@@ -387,6 +400,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_subsystem_name_get")]
     #[inline]
     pub fn subsystem_name(&self) -> Result<String, Error> {
+        answerable!(self.subsystem_name());
         let call = self.access().call(Function::rsmi_dev_subsystem_name_get)?;
         call.text(|name, name_len: usize| {
             // SAFETY: the runtime provides the buffer; the length is that of its buffer.
@@ -412,6 +426,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_subsystem_vendor_id_get")]
     #[inline]
     pub fn subsystem_vendor_id(&self) -> Result<u16, Error> {
+        answerable!(self.subsystem_vendor_id());
         let call = self
             .access()
             .overlapping()
@@ -442,7 +457,8 @@ impl Device {
     #[doc(alias = "rsmi_dev_unique_id_get")]
     #[inline]
     pub fn unique_id(&self) -> Result<u64, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.unique_id());
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().overlapping().call(Function::rsmi_dev_unique_id_get)?;
         let mut unique_id: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -468,6 +484,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_vbios_version_get")]
     #[inline]
     pub fn vbios_version(&self) -> Result<String, Error> {
+        answerable!(self.vbios_version());
         let call = self
             .access()
             .overlapping()
@@ -497,6 +514,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_vendor_id_get")]
     #[inline]
     pub fn vendor_id(&self) -> Result<u16, Error> {
+        answerable!(self.vendor_id());
         let call = self.access().overlapping().call(Function::rsmi_dev_vendor_id_get)?;
         let mut vendor_id: u16 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -523,6 +541,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_vendor_name_get")]
     #[inline]
     pub fn vendor_name(&self) -> Result<String, Error> {
+        answerable!(self.vendor_name());
         let call = self.access().call(Function::rsmi_dev_vendor_name_get)?;
         call.text(|name, name_len: usize| {
             // SAFETY: the runtime provides the buffer; the length is that of its buffer.

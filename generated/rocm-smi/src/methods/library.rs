@@ -25,6 +25,7 @@ impl RocmSmi {
     #[doc(alias = "rsmi_num_monitor_devices")]
     #[inline]
     pub fn device_count(&self) -> Result<u32, Error> {
+        answerable!(self.device_count());
         let call = self.session.in_memory().call(Function::rsmi_num_monitor_devices)?;
         let mut num_devices: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -46,6 +47,7 @@ impl RocmSmi {
     #[doc(alias = "rsmi_version_str_get")]
     #[inline]
     pub fn driver_version(&self) -> Result<String, Error> {
+        answerable!(self.driver_version());
         let call = self.session.call(Function::rsmi_version_str_get)?;
         let component: u32 = 0;
         call.text(|ver_str, ver_str_len: u32| {
@@ -70,6 +72,7 @@ impl RocmSmi {
     #[doc(alias = "rsmi_version_get")]
     #[inline]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {
+        answerable!(self.library_version());
         let call = self.session.in_memory().call(Function::rsmi_version_get)?;
         const LIBRARY_VERSION_BYTES: usize = 24;
         let mut library_version = Buffer::new(LIBRARY_VERSION_BYTES);

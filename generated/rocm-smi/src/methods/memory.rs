@@ -28,6 +28,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_busy_percent_get")]
     #[inline]
     pub fn memory_busy_percent(&self) -> Result<Percent, Error> {
+        answerable!(self.memory_busy_percent());
         let call = self
             .access()
             .overlapping()
@@ -57,6 +58,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_total_get")]
     #[inline]
     pub fn memory_total(&self, memory: MemoryType) -> Result<Bytes, Error> {
+        answerable!(self.memory_total(memory));
         let call = self
             .access()
             .overlapping()
@@ -88,6 +90,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_usage_get")]
     #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
+        answerable!(self.memory_used(memory));
         let call = self
             .access()
             .overlapping()
@@ -120,6 +123,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_reserved_pages_get")]
     #[inline]
     pub fn retired_pages(&self) -> Result<Vec<RetiredPage>, Error> {
+        answerable!(self.retired_pages());
         let call = self
             .access()
             .overlapping()
@@ -156,6 +160,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_vram_vendor_get")]
     #[inline]
     pub fn vram_vendor(&self) -> Result<String, Error> {
+        answerable!(self.vram_vendor());
         let call = self
             .access()
             .overlapping()

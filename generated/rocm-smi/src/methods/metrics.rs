@@ -30,6 +30,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_activity_metric_get")]
     #[inline]
     pub fn activity(&self) -> Result<Activity, Error> {
+        answerable!(self.activity());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -62,6 +63,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_busy_percent_get")]
     #[inline]
     pub fn busy_percent(&self) -> Result<Percent, Error> {
+        answerable!(self.busy_percent());
         let call = self
             .access()
             .overlapping()
@@ -91,6 +93,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_metrics_xcd_counter_get")]
     #[inline]
     pub fn compute_die_count(&self) -> Result<u16, Error> {
+        answerable!(self.compute_die_count());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -120,6 +123,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_metrics_log_get")]
     #[inline]
     pub fn log_metrics(&self) -> Result<(), Error> {
+        answerable!(self.log_metrics());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -144,6 +148,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_gpu_metrics_info_get")]
     #[inline]
     pub fn metrics(&self) -> Result<Metrics, Error> {
+        answerable!(self.metrics());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -171,6 +176,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_metrics_header_info_get")]
     #[inline]
     pub fn metrics_header(&self) -> Result<MetricsHeader, Error> {
+        answerable!(self.metrics_header());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -204,6 +210,7 @@ impl Device {
         &self,
         counters: &[UtilizationKind],
     ) -> Result<Utilization, Error> {
+        answerable!(self.utilization_counters(counters));
         let call = self
             .access()
             .reading(&["gpu_metrics"])

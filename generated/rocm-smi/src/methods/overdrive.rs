@@ -29,6 +29,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_mem_overdrive_level_get")]
     #[inline]
     pub fn memory_overdrive(&self) -> Result<Percent, Error> {
+        answerable!(self.memory_overdrive());
         let call = self
             .access()
             .overlapping()
@@ -60,6 +61,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_overdrive_level_get")]
     #[inline]
     pub fn overdrive(&self) -> Result<Percent, Error> {
+        answerable!(self.overdrive());
         let call = self
             .access()
             .overlapping()
@@ -90,6 +92,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_od_volt_info_get")]
     #[inline]
     pub fn overdrive_info(&self) -> Result<OverdriveInfo, Error> {
+        answerable!(self.overdrive_info());
         let call = self
             .access()
             .overlapping()
@@ -118,6 +121,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_overdrive_level_set_v1")]
     #[inline]
     pub fn set_overdrive(&self, overdrive: Percent) -> Result<(), Error> {
+        answerable!(self.set_overdrive(overdrive));
         let call = self.access().call(Function::rsmi_dev_overdrive_level_set)?;
         let overdrive: u32 = call.encode(overdrive)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -147,6 +151,7 @@ impl Device {
         limit: ClockLimit,
         frequency: Hertz,
     ) -> Result<(), Error> {
+        answerable!(self.set_overdrive_clock(clock, limit, frequency));
         let call = self.access().call(Function::rsmi_dev_od_clk_info_set)?;
         call.require(
             [ClockType::Sys, ClockType::Mem].contains(&clock),
@@ -182,6 +187,7 @@ impl Device {
         frequency: Hertz,
         voltage: Millivolts,
     ) -> Result<(), Error> {
+        answerable!(self.set_voltage_point(point, frequency, voltage));
         let call = self.access().call(Function::rsmi_dev_od_volt_info_set)?;
         let frequency: u64 = call.encode_scaled(frequency, &[(ALL, 1000000)])?;
         let voltage: u64 = call.encode(voltage)?;
@@ -206,6 +212,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_od_volt_curve_regions_get")]
     #[inline]
     pub fn voltage_regions(&self) -> Result<Vec<VoltageRegion>, Error> {
+        answerable!(self.voltage_regions());
         let call = self
             .access()
             .overlapping()

@@ -24,6 +24,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_compute_partition_get")]
     #[inline]
     pub fn compute_partition(&self) -> Result<ComputePartition, Error> {
+        answerable!(self.compute_partition());
         let call = self
             .access()
             .overlapping()
@@ -54,6 +55,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_nps_mode_get")]
     #[inline]
     pub fn memory_partition(&self) -> Result<MemoryPartition, Error> {
+        answerable!(self.memory_partition());
         let call = self
             .access()
             .overlapping()
@@ -82,6 +84,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_memory_partition_capabilities_get")]
     #[inline]
     pub fn memory_partition_capabilities(&self) -> Result<String, Error> {
+        answerable!(self.memory_partition_capabilities());
         let call = self
             .access()
             .overlapping()
@@ -116,6 +119,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_partition_id_get")]
     #[inline]
     pub fn partition_id(&self) -> Result<u32, Error> {
+        answerable!(self.partition_id());
         let call = self
             .access()
             .overlapping()
@@ -140,6 +144,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_compute_partition_reset")]
     #[inline]
     pub fn reset_compute_partition(&self) -> Result<(), Error> {
+        answerable!(self.reset_compute_partition());
         let call = self.access().call(Function::rsmi_dev_compute_partition_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
@@ -161,6 +166,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_nps_mode_reset")]
     #[inline]
     pub fn reset_memory_partition(&self) -> Result<(), Error> {
+        answerable!(self.reset_memory_partition());
         let call = self.access().call(Function::rsmi_dev_memory_partition_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
@@ -185,6 +191,7 @@ impl Device {
         &self,
         partition: ComputePartition,
     ) -> Result<(), Error> {
+        answerable!(self.set_compute_partition(partition));
         let call = self.access().call(Function::rsmi_dev_compute_partition_set)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -207,6 +214,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_nps_mode_set")]
     #[inline]
     pub fn set_memory_partition(&self, partition: MemoryPartition) -> Result<(), Error> {
+        answerable!(self.set_memory_partition(partition));
         let call = self.access().call(Function::rsmi_dev_memory_partition_set)?;
         let partition: u32 = call.encode(partition)?;
         // SAFETY: nothing is passed but plain values of the declared types.

@@ -28,6 +28,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_pci_id_get")]
     #[inline]
     pub fn packed_pci_address(&self) -> Result<u64, Error> {
+        answerable!(self.packed_pci_address());
         let call = self.access().overlapping().call(Function::rsmi_dev_pci_id_get)?;
         let mut bdfid: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -51,6 +52,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_pci_bandwidth_get")]
     #[inline]
     pub fn pcie_levels(&self) -> Result<PcieLevels, Error> {
+        answerable!(self.pcie_levels());
         let call = self
             .access()
             .reading(&["gpu_metrics", "pp_dpm_pcie"])
@@ -79,6 +81,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_pci_replay_counter_get")]
     #[inline]
     pub fn pcie_replay_count(&self) -> Result<u64, Error> {
+        answerable!(self.pcie_replay_count());
         let call = self
             .access()
             .overlapping()
@@ -106,6 +109,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_pci_throughput_get")]
     #[inline]
     pub fn pcie_throughput(&self) -> Result<PcieThroughput, Error> {
+        answerable!(self.pcie_throughput());
         let call = self
             .access()
             .overlapping()
@@ -155,6 +159,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_pci_bandwidth_set")]
     #[inline]
     pub fn set_pcie_levels(&self, levels: u64) -> Result<(), Error> {
+        answerable!(self.set_pcie_levels(levels));
         let call = self
             .access()
             .reading(&["gpu_metrics"])

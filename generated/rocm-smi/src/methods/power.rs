@@ -30,6 +30,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_ave_get")]
     #[inline]
     pub fn average_power(&self, sensor: u32) -> Result<Microwatts, Error> {
+        answerable!(self.average_power(sensor));
         let call = self.access().overlapping().call(Function::rsmi_dev_power_ave_get)?;
         let mut power: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -54,6 +55,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_cap_default_get")]
     #[inline]
     pub fn default_power_cap(&self) -> Result<Microwatts, Error> {
+        answerable!(self.default_power_cap());
         let call = self
             .access()
             .overlapping()
@@ -80,6 +82,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_energy_count_get")]
     #[inline]
     pub fn energy(&self) -> Result<Energy, Error> {
+        answerable!(self.energy());
         let call = self
             .access()
             .reading(&["gpu_metrics"])
@@ -127,6 +130,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_get")]
     #[inline]
     pub fn power(&self) -> Result<Power, Error> {
+        answerable!(self.power());
         let call = self.access().overlapping().call(Function::rsmi_dev_power_get)?;
         let mut value: u64 = 0;
         let mut kind: u32 = 0;
@@ -154,6 +158,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_cap_get")]
     #[inline]
     pub fn power_cap(&self, sensor: u32) -> Result<Microwatts, Error> {
+        answerable!(self.power_cap(sensor));
         let call = self.access().overlapping().call(Function::rsmi_dev_power_cap_get)?;
         let mut power_cap: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -178,6 +183,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_cap_range_get")]
     #[inline]
     pub fn power_cap_range(&self, sensor: u32) -> Result<PowerCapRange, Error> {
+        answerable!(self.power_cap_range(sensor));
         let call = self
             .access()
             .overlapping()
@@ -209,6 +215,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_profile_presets_get")]
     #[inline]
     pub fn power_profiles(&self) -> Result<PowerProfileStatus, Error> {
+        answerable!(self.power_profiles());
         let call = self
             .access()
             .overlapping()
@@ -239,6 +246,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_power_cap_set")]
     #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
+        answerable!(self.set_power_cap(sensor, cap));
         let call = self.access().call(Function::rsmi_dev_power_cap_set)?;
         let cap: u64 = call.encode(cap)?;
         // SAFETY: nothing is passed but plain values of the declared types.
@@ -264,6 +272,7 @@ impl Device {
         profile: impl std::convert::Into<PowerProfile>,
     ) -> Result<(), Error> {
         let profile = profile.into();
+        answerable!(self.set_power_profile(profile));
         let call = self.access().call(Function::rsmi_dev_power_profile_set)?;
         let reserved: u32 = 0;
         let profile: u64 = call.encode(profile)?;
@@ -288,6 +297,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_current_socket_power_get")]
     #[inline]
     pub fn socket_power(&self) -> Result<Microwatts, Error> {
+        answerable!(self.socket_power());
         let call = self
             .access()
             .overlapping()

@@ -24,6 +24,7 @@ impl RocmSmi {
     #[doc(alias = "rsmi_compute_process_info_by_pid_get")]
     #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
+        answerable!(self.process(pid));
         let call = self.session.call(Function::rsmi_compute_process_info_by_pid_get)?;
         const PROCESS_BYTES: usize = 32;
         let mut process = Buffer::new(PROCESS_BYTES);
@@ -46,6 +47,7 @@ impl RocmSmi {
     #[doc(alias = "rsmi_compute_process_gpus_get")]
     #[inline]
     pub fn process_device_indices(&self, pid: u32) -> Result<Vec<u32>, Error> {
+        answerable!(self.process_device_indices(pid));
         let call = self.session.call(Function::rsmi_compute_process_gpus_get)?;
         call.list(
             None,
@@ -72,6 +74,7 @@ impl RocmSmi {
     #[doc(alias = "rsmi_compute_process_info_get")]
     #[inline]
     pub fn process_ids(&self) -> Result<Vec<u32>, Error> {
+        answerable!(self.process_ids());
         let call = self.session.call(Function::rsmi_compute_process_info_get)?;
         call.list(
             None,
@@ -103,6 +106,7 @@ impl Device {
     #[doc(alias = "rsmi_compute_process_info_by_device_get")]
     #[inline]
     pub fn process(&self, pid: u32) -> Result<Process, Error> {
+        answerable!(self.process(pid));
         let call = self
             .access()
             .call(Function::rsmi_compute_process_info_by_device_get)?;

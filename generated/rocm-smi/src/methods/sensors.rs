@@ -27,6 +27,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_fan_rpms_get")]
     #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
+        answerable!(self.fan_rpm(fan));
         let call = self.access().overlapping().call(Function::rsmi_dev_fan_rpms_get)?;
         let mut speed: i64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -51,6 +52,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_fan_speed_get")]
     #[inline]
     pub fn fan_speed(&self, fan: u32) -> Result<u64, Error> {
+        answerable!(self.fan_speed(fan));
         let call = self.access().overlapping().call(Function::rsmi_dev_fan_speed_get)?;
         let mut speed: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -75,6 +77,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_fan_speed_max_get")]
     #[inline]
     pub fn max_fan_speed(&self, fan: u32) -> Result<u64, Error> {
+        answerable!(self.max_fan_speed(fan));
         let call = self
             .access()
             .overlapping()
@@ -99,6 +102,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_fan_reset")]
     #[inline]
     pub fn reset_fan(&self, fan: u32) -> Result<(), Error> {
+        answerable!(self.reset_fan(fan));
         let call = self.access().call(Function::rsmi_dev_fan_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, fan)) }
@@ -118,6 +122,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_fan_speed_set")]
     #[inline]
     pub fn set_fan_speed(&self, fan: u32, speed: u64) -> Result<(), Error> {
+        answerable!(self.set_fan_speed(fan, speed));
         let call = self.access().call(Function::rsmi_dev_fan_speed_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, fan, speed)) }
@@ -147,6 +152,7 @@ impl Device {
         sensor: TemperatureType,
         metric: TemperatureMetric,
     ) -> Result<Millicelsius, Error> {
+        answerable!(self.temperature(sensor, metric));
         let call = if [
             TemperatureType::Hbm0,
             TemperatureType::Hbm1,
@@ -190,6 +196,7 @@ impl Device {
         sensor: VoltageType,
         metric: VoltageMetric,
     ) -> Result<Millivolts, Error> {
+        answerable!(self.voltage(sensor, metric));
         let call = self.access().overlapping().call(Function::rsmi_dev_volt_metric_get)?;
         let sensor: u32 = call.encode(sensor)?;
         let metric: u32 = call.encode(metric)?;

@@ -27,7 +27,8 @@ impl Device {
     #[doc(alias = "rsmi_is_P2P_accessible")]
     #[inline]
     pub fn can_access(&self, other: &Device) -> Result<bool, Error> {
-        self.nodes_have_not_moved()?;
+        answerable!(self.can_access(other));
+        self.session.precondition(|| self.nodes_have_not_moved())?;
         let call = self.access().call(Function::rsmi_is_P2P_accessible)?;
         call.require_files(Needs {
             releases: &[ALL],
@@ -57,6 +58,7 @@ impl Device {
     #[doc(alias = "rsmi_topo_get_link_type")]
     #[inline]
     pub fn link(&self, other: &Device) -> Result<Link, Error> {
+        answerable!(self.link(other));
         let call = self.access().call(Function::rsmi_topo_get_link_type)?;
         call.require_same_library(&other.session)?;
         let mut hops: u64 = 0;
@@ -83,6 +85,7 @@ impl Device {
     #[doc(alias = "rsmi_minmax_bandwidth_get")]
     #[inline]
     pub fn link_bandwidth(&self, other: &Device) -> Result<LinkBandwidth, Error> {
+        answerable!(self.link_bandwidth(other));
         let call = self.access().call(Function::rsmi_minmax_bandwidth_get)?;
         call.require_same_library(&other.session)?;
         let mut min: u64 = 0;
@@ -108,6 +111,7 @@ impl Device {
     #[doc(alias = "rsmi_topo_get_link_weight")]
     #[inline]
     pub fn link_weight(&self, other: &Device) -> Result<u64, Error> {
+        answerable!(self.link_weight(other));
         let call = self.access().call(Function::rsmi_topo_get_link_weight)?;
         call.require_same_library(&other.session)?;
         let mut weight: u64 = 0;
@@ -133,6 +137,7 @@ impl Device {
     #[doc(alias = "rsmi_topo_numa_affinity_get")]
     #[inline]
     pub fn numa_affinity(&self) -> Result<i32, Error> {
+        answerable!(self.numa_affinity());
         let call = self
             .access()
             .overlapping()
@@ -158,6 +163,7 @@ impl Device {
     #[doc(alias = "rsmi_topo_get_numa_node_number")]
     #[inline]
     pub fn numa_node(&self) -> Result<u32, Error> {
+        answerable!(self.numa_node());
         let call = self.access().call(Function::rsmi_topo_get_numa_node_number)?;
         let mut numa_node: u32 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -179,6 +185,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_xgmi_error_reset")]
     #[inline]
     pub fn reset_xgmi_status(&self) -> Result<(), Error> {
+        answerable!(self.reset_xgmi_status());
         let call = self.access().call(Function::rsmi_dev_xgmi_error_reset)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index,)) }
@@ -200,6 +207,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_xgmi_hive_id_get")]
     #[inline]
     pub fn xgmi_hive_id(&self) -> Result<u64, Error> {
+        answerable!(self.xgmi_hive_id());
         let call = self.access().call(Function::rsmi_dev_xgmi_hive_id_get)?;
         let mut hive_id: u64 = 0;
         // SAFETY: C writes each number to a local of its type.
@@ -225,6 +233,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_xgmi_physical_id_get")]
     #[inline]
     pub fn xgmi_physical_id(&self) -> Result<u16, Error> {
+        answerable!(self.xgmi_physical_id());
         let call = self
             .access()
             .overlapping()
@@ -255,6 +264,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_xgmi_error_status")]
     #[inline]
     pub fn xgmi_status(&self) -> Result<XgmiStatus, Error> {
+        answerable!(self.xgmi_status());
         let call = self
             .access()
             .overlapping()

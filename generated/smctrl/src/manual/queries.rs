@@ -15,11 +15,13 @@ const MAX_GPCS: usize = 12;
 
 /// A GPU as the nvdebug kernel module numbers it: the `N` of `/proc/gpuN`, from 0 to 15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NvdebugDevice(pub u32);
 
 /// A GPU as CUDA numbers it. This equals nvdebug's number only under
 /// `CUDA_DEVICE_ORDER=PCI_BUS_ID`, with all devices visible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CudaDevice(pub u32);
 
 impl NvdebugDevice {
@@ -61,6 +63,7 @@ impl Smctrl {
     pub fn gpc_info(&self, device: NvdebugDevice) -> Result<Vec<TpcSet>, Error> {
         const NAME: &str = "libsmctrl_get_gpc_info";
         let number = device.number(NAME)?;
+        answerable!(self.gpc_info(device));
         // SAFETY: both functions return a pointer to the library's array of masks, and the device's
         // number has been checked.
         let gpcs = unsafe {
@@ -82,7 +85,7 @@ impl Smctrl {
         if all.is_empty() {
             return Err(error(ErrorKind::InvalidData, NAME, "nvdebug's files show no TPC"));
         }
-        if all.len() != gpcs.iter().map(|gpc| gpc.len()).sum() {
+        if all.len() != gpcs.iter().map(|gpc| gpc.len()).sum::<u32>() {
             let message = "the GPU has over 64 TPCs, which needs libsmctrl from 2025";
             return Err(error(ErrorKind::NotSupported, NAME, message));
         }
@@ -118,6 +121,7 @@ impl Smctrl {
     #[doc(alias = "libsmctrl_get_tpc_info")]
     pub fn tpc_count(&self, device: NvdebugDevice) -> Result<u32, Error> {
         let number = device.number("libsmctrl_get_tpc_info")?;
+        answerable!(self.tpc_count(device));
         self.count_by_nvdebug(number).map_err(|error| device.explain(error))
     }
 
@@ -128,9 +132,11 @@ impl Smctrl {
     /// Releases: all.
     #[doc(alias = "libsmctrl_get_tpc_info_cuda")]
     pub fn tpc_count_cuda(&self, device: CudaDevice) -> Result<u32, Error> {
+        answerable!(self.tpc_count_cuda(device));
         self.count_by_cuda(device.0.try_into().unwrap_or(i32::MAX)).map_err(|error| {
             let errno = error.status().unwrap_or_default();
             let (kind, reason) = match error.kind() {
+                _ if error.status().is_none() => return error,
                 ErrorKind::NotSupported => (error.kind(), "its compute capability is below 3.5"),
                 _ if errno == EIO => {
                     (ErrorKind::NoDriver, "there is no CUDA driver, or no such device")

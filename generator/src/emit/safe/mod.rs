@@ -5,6 +5,8 @@ mod calls;
 mod conditions;
 mod enums;
 mod errors_section;
+mod fake_answers;
+mod fake_types;
 mod flags;
 mod hand_written;
 mod handles;
@@ -66,6 +68,10 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "hand_written": !hand_written.modules.is_empty(),
         "has_calls": !plan.typed_calls.is_empty(),
         "optional_crates": Vec::from_iter(api.optional_crates.iter().map(|other| json!({ "name": &*other.name, "version": &*other.version }))),
+        "has_from_fake": !plan.has_method(&api.session.name, "from_fake"),
+        "has_machines": !hand_written.machines.is_empty(),
+        "has_fake_modules": plan.hand_written.features.values().any(|feature| feature == "fake"),
+        "has_fake_set_up": plan.hand_written.has_method("Fake", "set_up"),
         "guide": hand_written.guide,
     });
     let mut output = package.start(&api.safe_crate, "safe", own);
@@ -82,6 +88,10 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     }
     emitter.methods(&mut output);
     emitter.types(&mut output);
+    output.add("src/fake/answers.rs", &emitter.answers());
+    output.add("src/fake/receivers.rs", &emitter.receivers());
+    output.add("src/fake/subjects.rs", &emitter.subjects());
+    emitter.machines(hand_written, &mut output);
     emitter.copy_hand_written(package.library, hand_written, &mut output);
     output
 }

@@ -7,6 +7,7 @@ use super::locks::{self, Locked};
 use super::{Emitter, conditions, type_tokens, visibility};
 use crate::emit::markdown;
 use crate::emit::tokens::{self, ident};
+use crate::plan::safe::fakes::Seam;
 use crate::plan::safe::interface::{Generic, InputIndex};
 use crate::plan::safe::{SafeType, Wrapper};
 
@@ -17,7 +18,7 @@ impl Emitter<'_> {
         let [uncorrected, direct] =
             ["uncorrected", "direct"].map(|layer| format!("{layer}_{}", &*wrapper.name));
         let (checks, mut inner_names, mut bodies) = (self.checks(wrapper), Vec::new(), Vec::new());
-        if !layers.corrections.is_empty() || layers.adoption.is_some() {
+        if layers.is_corrected() {
             bodies.push(self.corrected(wrapper, &uncorrected));
             inner_names.push(&uncorrected);
         }
@@ -29,6 +30,10 @@ impl Emitter<'_> {
                 inner_names.push(&direct);
             }
             None => bodies.push(quote!(#checks #body)),
+        }
+        if let Some((seam, statement)) = self.seam(wrapper) {
+            let body = if seam == Seam::Innermost { bodies.len() - 1 } else { 0 };
+            bodies[body] = [statement, bodies[body].clone()].into_iter().collect();
         }
 
         // Inline, so that a program compiles only the wrappers that it calls.
@@ -115,8 +120,9 @@ impl Emitter<'_> {
     fn body(self, wrapper: &Wrapper) -> TokenStream {
         let interface = &wrapper.interface;
         let required = wrapper.requires.iter().map(|method| ident(method));
+        let session = locks::session(wrapper.locking.owner);
         let Locked { choice, access } = locks::take(wrapper);
-        let start = quote!(#(self.#required()?;)* #choice);
+        let start = quote!(#(#session.precondition(|| self.#required())?;)* #choice);
         let guards = wrapper.guards.iter().map(|guard| conditions::guard(interface, guard));
         let needs = wrapper.needs.iter().map(|needs| self.needs(needs));
         let checks = quote!(#(#guards)* #(call.require_files(#needs)?;)*);

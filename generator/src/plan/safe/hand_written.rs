@@ -6,6 +6,8 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, ImplItem, Item, Lit, Meta, MetaNameValue, Visibility};
 
+use super::answerable;
+use super::fakes::Answer;
 use crate::project::HandWritten;
 
 #[derive(Default)]
@@ -17,6 +19,8 @@ pub struct HandWrittenNames {
     traits: BTreeMap<String, BTreeSet<String>>,
     /// The feature that a module needs, by its `#![cfg(feature = "…")]`.
     pub features: BTreeMap<String, String>,
+    /// The methods that a fake can answer.
+    pub answers: Vec<Answer>,
 }
 
 /// A method or a public type of a hand-written module.
@@ -116,6 +120,7 @@ impl HandWrittenNames {
                         (member, owner.path.segments.last())
                     {
                         add(Some(&owner.ident), &method.sig.ident, errors_section(&method.attrs));
+                        self.answers.extend(answerable::of(&owner.ident.to_string(), method));
                     }
                 }
             }

@@ -61,6 +61,15 @@ impl Interface {
         self.inputs.iter().position(test).map(InputIndex)
     }
 
+    /// The type of a successful call, in a crate whose devices are `device`.
+    pub fn spell_result(&self, device: &str) -> String {
+        match (&self.result_struct, &self.outputs[..]) {
+            (Some(name), _) => name.value.clone(),
+            (None, [only]) => only.ty.spell(device),
+            _ => if self.asks_support { "bool" } else { "()" }.into(),
+        }
+    }
+
     pub fn input(&self, index: InputIndex) -> &ApiValue {
         &self.inputs[index.0]
     }

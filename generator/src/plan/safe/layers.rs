@@ -45,6 +45,16 @@ impl Layers {
         }
     }
 
+    /// Whether the wrapper gets a private `uncorrected_` method.
+    pub fn is_corrected(&self) -> bool {
+        !self.corrections.is_empty() || self.adoption.is_some()
+    }
+
+    /// Whether the C call is in a private method, and not in the wrapper itself.
+    pub fn has_inner_method(&self) -> bool {
+        self.is_corrected() || self.through.is_some()
+    }
+
     pub fn methods(&self) -> impl Iterator<Item = &Text> {
         let called = self.checks.iter().chain(&self.corrections).map(|call| &call.method);
         called.chain(&self.through).chain(self.adoption.iter().map(|adoption| &adoption.method))

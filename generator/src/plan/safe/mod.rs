@@ -9,6 +9,7 @@
 //! `wrapper` adds the locks and guards.
 
 mod alignment;
+mod answerable;
 mod arm;
 mod arms;
 pub mod call;
@@ -18,6 +19,8 @@ mod conditions;
 mod context;
 pub mod definition;
 mod enums;
+pub mod fakes;
+mod faking;
 mod guards;
 mod hand_written;
 mod handles;
@@ -85,6 +88,7 @@ pub struct SafeCrate<'a> {
     pub statuses: Statuses,
     pub types: Vec<SafeTypeDef>,
     pub traits: TraitGaps,
+    pub fake: fakes::FakePlan,
     /// In the order in which rustdoc is to show them.
     pub topics: Vec<Topic>,
     pub signatures: Vec<Signature>,
@@ -109,11 +113,7 @@ impl SafeCrate<'_> {
 
     /// The type that a wrapper gives when it succeeds.
     pub fn spell_result(&self, interface: &Interface) -> String {
-        match (&interface.result_struct, &interface.outputs[..]) {
-            (Some(name), _) => name.value.clone(),
-            (None, [only]) => self.spell(&only.ty),
-            _ => if interface.asks_support { "bool" } else { "()" }.into(),
-        }
+        interface.spell_result(self.spell_receiver(&Receiver::Device))
     }
 
     /// The flag set of the enum `name`, if the crate has one.
@@ -173,6 +173,7 @@ pub fn plan<'a>(
         blanks: has_blanks.then(|| api.blanks.apply().map_or(&[][..], Vec::as_slice)),
         implemented_by_hand: implemented.map(|rule| &*rule.key).collect(),
         traits: TraitGaps::of(&wrappers, &types, &hand_written),
+        fake: faking::plan(api, &wrappers, &types, &hand_written),
         topics,
         idle_handles: types::idle_handles(context, &types),
         wrappers,
