@@ -2,6 +2,8 @@
 #![forbid(unsafe_code)]
 
 mod error;
+#[cfg(feature = "fake")]
+pub mod fake;
 mod gpu;
 mod pattern;
 mod sample;

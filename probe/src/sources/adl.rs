@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use amd_adl::{Adapter, Adl, Error, SensorReader};
 
-use super::{FoundDevice, Identity, Reader, TIME_LIMIT, if_meaningful, status_from};
+use super::{FoundDevice, Identity, Reader, if_meaningful, status_from};
 use crate::{PowerKind, Sample, Status};
 
 struct AdlGpu {
@@ -12,13 +12,13 @@ struct AdlGpu {
     sensors: Mutex<SensorReader>,
 }
 
-pub(super) fn gpus() -> Result<Vec<FoundDevice>, Error> {
+pub(crate) fn gpus(adl: &Adl) -> Result<Vec<FoundDevice>, Error> {
     let found = |gpu: amd_adl::Gpu| {
         let adapter = gpu.adapter().clone();
         let reader = Box::new(AdlGpu { sensors: adapter.sensor_reader().into(), adapter });
         FoundDevice { address: gpu.pci_address(), reader }
     };
-    Ok(Adl::builder().time_limit(TIME_LIMIT).init()?.gpus()?.into_iter().map(found).collect())
+    Ok(adl.gpus()?.into_iter().map(found).collect())
 }
 
 impl Reader for AdlGpu {

@@ -5,19 +5,17 @@ use amd_smi::{
     TemperatureType,
 };
 
-use super::{
-    FoundDevice, Identity, Reader, TIME_LIMIT, if_meaningful, microjoules, status_from, uuid,
-};
+use super::{FoundDevice, Identity, Reader, if_meaningful, microjoules, status_from, uuid};
 use crate::sample::percent_of;
 use crate::{EccCounts, PowerKind, Process, Sample, Status};
 
-pub(super) fn gpus() -> Result<Vec<FoundDevice>, Error> {
+pub(crate) fn gpus(smi: &AmdSmi) -> Result<Vec<FoundDevice>, Error> {
     let found = |processor: Processor| {
         let address =
             processor.packed_pci_address().map(unpacked).or_else(|_| processor.pci_address())?;
         Ok(FoundDevice { address, reader: Box::new(processor) })
     };
-    AmdSmi::builder().time_limit(TIME_LIMIT).init()?.gpus()?.into_iter().map(found).collect()
+    smi.gpus()?.into_iter().map(found).collect()
 }
 
 /// Unpacks an address from a plain integer, which can be read even on an unknown release.

@@ -1,14 +1,16 @@
 //! The libraries through which GPUs are found.
 
-mod adl;
-mod amd_smi;
-mod rocm_smi;
+pub(crate) mod adl;
+pub(crate) mod amd_smi;
+pub(crate) mod rocm_smi;
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use ::rocm_smi::ErrorKind;
+use ::amd_smi::AmdSmi;
+use ::rocm_smi::{ErrorKind, RocmSmi};
+use amd_adl::Adl;
 
 use crate::{Error, PciAddress, Process, Sample, Status};
 
@@ -25,7 +27,7 @@ pub enum Source {
 }
 
 /// How long a call waits for another thread's call, which may be stuck on a hung GPU.
-const TIME_LIMIT: Duration = Duration::from_secs(1);
+pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// A GPU or a partition, as a library lists it.
 pub(crate) struct FoundDevice {
@@ -87,9 +89,9 @@ impl Source {
 
     pub(crate) fn gpus(self) -> Result<Vec<FoundDevice>, ::rocm_smi::Error> {
         match self {
-            Self::AmdSmi => amd_smi::gpus(),
-            Self::RocmSmi => rocm_smi::gpus(),
-            Self::Adl => adl::gpus(),
+            Self::AmdSmi => amd_smi::gpus(&AmdSmi::builder().time_limit(TIME_LIMIT).init()?),
+            Self::RocmSmi => rocm_smi::gpus(&RocmSmi::builder().time_limit(TIME_LIMIT).init()?),
+            Self::Adl => adl::gpus(&Adl::builder().time_limit(TIME_LIMIT).init()?),
         }
     }
 }

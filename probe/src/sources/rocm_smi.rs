@@ -5,9 +5,7 @@ use rocm_smi::{
     TemperatureType,
 };
 
-use super::{
-    FoundDevice, Identity, Reader, TIME_LIMIT, if_meaningful, microjoules, status_from, uuid,
-};
+use super::{FoundDevice, Identity, Reader, if_meaningful, microjoules, status_from, uuid};
 use crate::sample::percent_of;
 use crate::{EccCounts, PowerKind, Process, Sample, Status};
 
@@ -23,8 +21,7 @@ struct RocmGpu {
     can_list_levels: bool,
 }
 
-pub(super) fn gpus() -> Result<Vec<FoundDevice>, Error> {
-    let smi = RocmSmi::builder().time_limit(TIME_LIMIT).init()?;
+pub(crate) fn gpus(smi: &RocmSmi) -> Result<Vec<FoundDevice>, Error> {
     let can_list_levels = !smi.release().candidates().contains(&"5.2");
     let found = |device: Device| {
         let address = device.pci_address()?;

@@ -1,8 +1,11 @@
 //! Prints what this machine's AMD GPUs are doing.
 
 mod format;
+mod record;
+mod replay;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread;
@@ -30,6 +33,9 @@ struct Options {
     /// Only through this library
     #[arg(long, value_name = "amd-smi|rocm-smi|adl")]
     source: Option<Source>,
+    /// Show a file from `gpu-probe record` in place of this machine
+    #[arg(long, value_name = "FILE", conflicts_with = "source")]
+    replay: Option<PathBuf>,
     /// Print a line of JSON for each sample
     #[arg(long)]
     json: bool,
@@ -41,6 +47,8 @@ struct Options {
 enum Command {
     /// Say which libraries and releases were found, and which calls they lack, for a bug report
     Doctor,
+    /// Write what every getter gives to a file, which a test can load as a fake
+    Record(record::Record),
 }
 
 fn interval(text: &str) -> Result<Duration, &'static str> {
@@ -50,25 +58,53 @@ fn interval(text: &str) -> Result<Duration, &'static str> {
         .ok_or("it must be a number above 0, and below 1e19")
 }
 
-fn main() -> ExitCode {
-    let options = Options::parse();
-    let written = take_stdout().and_then(|mut out| match options.command {
-        Some(Command::Doctor) => doctor(&mut out).map(Ok),
-        None => show(&options, &mut out),
-    });
-    let (code, message) = match written {
-        Ok(Ok(())) => return ExitCode::SUCCESS,
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(error) if error.kind() == io::ErrorKind::TimedOut => (1, error.to_string()),
-        Err(error) => (1, format!("cannot write: {error}")),
-        Ok(Err(error @ Error::NoGpu { .. })) => {
-            (1, format!("{error}\n`gpu-probe doctor` says more."))
+/// Why the program ends early.
+enum Failure {
+    /// The machine or its libraries gave nothing to show.
+    Machine(String),
+    Argument(String),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NoGpu { .. } => Self::Machine(format!("{error}\n`gpu-probe doctor` says more.")),
+            _ => Self::Argument(error.to_string()),
         }
-        Ok(Err(error)) => (2, error.to_string()),
+    }
+}
+
+fn main() -> ExitCode {
+    let (code, message) = match run(&Options::parse()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Output(error)) => (1, format!("cannot write: {error}")),
+        Err(Failure::Machine(message)) => (1, message),
+        Err(Failure::Argument(message)) => (2, message),
     };
     // If standard error cannot be written, there is nowhere to report that.
     let _ = writeln!(io::stderr(), "error: {message}");
     ExitCode::from(code)
+}
+
+fn run(options: &Options) -> Result<(), Failure> {
+    let mut out = take_stdout()?;
+    match &options.command {
+        Some(Command::Doctor) => Ok(doctor(&mut out)?),
+        Some(Command::Record(record)) => {
+            Ok(writeln!(out, "{}", record.run().map_err(Failure::Machine)?)?)
+        }
+        None => show(options, &mut out),
+    }
 }
 
 /// Returns the real standard output, and redirects what the libraries print there to standard
@@ -87,33 +123,32 @@ fn take_stdout() -> io::Result<impl Write> {
 
 /// Finds the GPUs on a thread with a timeout, since a library reads every GPU at startup and can
 /// hang.
-fn find(options: &Options) -> io::Result<Result<Probe, Error>> {
+fn find(options: &Options) -> Result<Probe, Failure> {
     let ((sender, receiver), source) = (mpsc::channel(), options.source);
     thread::spawn(move || sender.send(source.map_or_else(Probe::discover, Probe::through)).is_ok());
     let timeout = START_TIMEOUT.saturating_add(options.deadline);
-    receiver.recv_timeout(timeout).map_err(|_| {
-        let message =
-            format!("a library has not started after {timeout:?}: a GPU or its driver may be hung");
-        io::Error::new(io::ErrorKind::TimedOut, message)
-    })
+    let message =
+        format!("a library has not started after {timeout:?}: a GPU or its driver may be hung");
+    Ok(receiver.recv_timeout(timeout).map_err(|_| Failure::Machine(message))??)
 }
 
-fn show(options: &Options, out: &mut impl Write) -> io::Result<Result<(), Error>> {
-    let probe = match find(options)? {
-        Ok(probe) => probe,
-        Err(error) => return Ok(Err(error)),
+fn show(options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+    let probe = match &options.replay {
+        Some(file) => {
+            let fake = replay::load(file).map_err(|error| Failure::Argument(error.to_string()))?;
+            Probe::from_fake(fake).map_err(|error| Failure::Machine(error.to_string()))?
+        }
+        None => find(options)?,
     };
-    let gpus: &[Gpu] = match options.pci.map(|pattern| probe.find(pattern)).transpose() {
-        Ok(only) => only.map_or(probe.gpus(), std::slice::from_ref),
-        Err(error) => return Ok(Err(error)),
-    };
+    let only = options.pci.map(|pattern| probe.find(pattern)).transpose()?;
+    let gpus: &[Gpu] = only.map_or(probe.gpus(), std::slice::from_ref);
     loop {
         let start = Instant::now();
         let format = if options.json { format::json } else { format::table };
         let text = format(gpus, &Gpu::sample_all(gpus, options.deadline));
         let gap = if options.watch.is_some() && !options.json { "\n" } else { "" };
         out.write_all(format!("{text}\n{gap}").as_bytes())?;
-        let Some(interval) = options.watch else { return Ok(Ok(())) };
+        let Some(interval) = options.watch else { return Ok(()) };
         thread::sleep(interval.saturating_sub(start.elapsed()));
     }
 }
