@@ -1,0 +1,1 @@
+../amd-shared/throttle_reasons.rs
