@@ -1,0 +1,1 @@
+../amd-shared/search.rs
