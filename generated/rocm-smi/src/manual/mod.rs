@@ -9,11 +9,16 @@ mod events;
 mod folders;
 mod graphics_version;
 mod instruction_set;
+mod lookup;
 mod pci_address;
+mod search;
 mod support;
+mod throttle_reasons;
+mod uuid;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
     activity::*, counter::*, energy::*, events::*, folders::*, graphics_version::*,
-    instruction_set::*, pci_address::*, support::*,
+    instruction_set::*, lookup::*, pci_address::*, search::*, support::*,
+    throttle_reasons::*, uuid::*,
 };
