@@ -1,1 +1,0 @@
-//! Moving a program between `rocm-smi` and `amd-smi`.
