@@ -9,6 +9,7 @@ mod diff;
 mod emit;
 mod exports;
 mod fix;
+mod hand_written;
 mod hints;
 mod history;
 mod layout;

@@ -143,6 +143,7 @@ impl Input {
         if let Some(safe) = &plan.safe {
             let hand_written =
                 plan::releases_line::filled_modules(library, &self.history, &safe.signatures)?;
+            plan::method_examples::check(library, &hand_written, safe)?;
             files.extend(emit::safe::emit(&package, safe, &hand_written).files);
         }
         Ok(files)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::exports::{self, RecordedExports};
-use crate::names::{is_free_crate_name, is_identifier, is_licence, is_package_name};
+use crate::names::{is_free_crate_name, is_licence, is_package_name};
 use crate::problem::Problem;
 use crate::release::{ReleaseId, Releases};
 use crate::{rules, text};
@@ -25,22 +25,6 @@ pub struct Library {
     pub releases: Releases,
     folder: PathBuf,
     root: PathBuf,
-}
-
-/// The files of `templates/<lib>/`, by module or example name.
-pub struct HandWritten {
-    pub modules: BTreeMap<String, String>,
-    pub examples: BTreeMap<String, String>,
-    /// Markdown for the safe crate's front page.
-    pub guide: Option<String>,
-    /// The fake's ready-made machines, by the names of their constructors.
-    pub machines: BTreeMap<String, Machine>,
-}
-
-pub struct Machine {
-    pub recording: String,
-    /// What the recording says of itself.
-    pub note: String,
 }
 
 impl Project {
@@ -149,6 +133,11 @@ impl Library {
         })
     }
 
+    /// The folder of what is written by hand for the safe crate.
+    pub fn templates_folder(&self) -> PathBuf {
+        self.root.join("templates").join(&self.name)
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -170,7 +159,7 @@ impl Library {
     /// Every file and folder of the project that generating this library may read. [Stamps](crate::stamps)
     /// rely on this being complete. Returns `None` if a folder cannot be listed.
     pub fn input_paths(&self) -> Option<Vec<PathBuf>> {
-        let folders = [self.folder.clone(), self.root.join("templates").join(&self.name)];
+        let folders = [self.folder.clone(), self.templates_folder()];
         let contents = (folders.into_iter().filter(|folder| folder.exists()))
             .flat_map(|folder| WalkDir::new(folder).follow_links(true).sort_by_file_name())
             .map(|entry| Some(entry.ok()?.into_path()));
@@ -192,62 +181,14 @@ impl Library {
             .map(|name| Ok((name.clone(), read_text(&self.root.join(name))?)))
             .collect()
     }
-
-    /// The path of the hand-written module with this name.
-    pub fn module_file(&self, module: &str) -> PathBuf {
-        self.root.join("templates").join(&self.name).join(format!("{module}.rs"))
-    }
-
-    pub fn hand_written(&self) -> Result<HandWritten, Problem> {
-        let folder = self.root.join("templates").join(&self.name);
-        let guide = Some(folder.join("guide.md")).filter(|file| file.is_file());
-        let modules = files_in(&folder, ".rs")?;
-        if let Some(name) = modules.keys().find(|name| !is_identifier(name)) {
-            let problem = Problem::new(format!("`{name}` cannot be the name of a Rust module"));
-            let help = "rename the file: use letters, digits and `_`, and no keyword";
-            return Err(problem.in_file(self.module_file(name)).help(help));
-        }
-        Ok(HandWritten {
-            guide: guide.as_deref().map(read_text).transpose()?,
-            modules,
-            examples: files_in(&folder.join("examples"), ".rs")?,
-            machines: machines(&folder.join("machines"))?,
-        })
-    }
 }
 
 pub fn read_text(path: &Path) -> Result<String, Problem> {
     text::read(path, text::LARGEST_TEXT)
 }
 
-fn machines(folder: &Path) -> Result<BTreeMap<String, Machine>, Problem> {
-    let machine = |(name, recording): (String, String)| {
-        let problem =
-            |message: String| Problem::new(message).in_file(folder.join(format!("{name}.json")));
-        if !is_identifier(&name) {
-            return Err(problem(format!("`{name}` cannot be the name of a Rust function")));
-        }
-        let json: serde_json::Value = serde_json::from_str(&recording)
-            .map_err(|error| problem(format!("this is no recording: {error}")))?;
-        let note = json["note"].as_str().filter(|note| !note.trim().is_empty());
-        let note = note.ok_or_else(|| {
-            problem("a ready-made machine needs a `note` that describes it".into())
-        })?;
-        Ok((name, Machine { recording, note: note.into() }))
-    };
-    files_in(folder, ".json")?.into_iter().map(machine).collect()
-}
-
-/// The texts of the files that have this ending, by the rest of their names.
-fn files_in(folder: &Path, ending: &str) -> Result<BTreeMap<String, String>, Problem> {
-    let names = if folder.is_dir() { entries(folder, Path::is_file)? } else { Vec::new() };
-    (names.iter().filter_map(|name| Some((name, name.strip_suffix(ending)?))))
-        .map(|(name, stem)| Ok((stem.into(), read_text(&folder.join(name))?)))
-        .collect()
-}
-
 /// The sorted names of the entries that `keep` accepts, without hidden ones.
-fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<String>, Problem> {
+pub fn entries(folder: &Path, keep: fn(&Path) -> bool) -> Result<Vec<String>, Problem> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.map_err(|error| Problem::io("read", folder, error))?;
     let mut names: Vec<String> = (entries.iter().filter(|entry| keep(&entry.path())))

@@ -1,12 +1,6 @@
 //! The classes of errors.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::Error;
-use crate::safe::Names;
-
-/// The class of an [`Error`], for a program to act on.
+/// The class of an [`Error`](crate::Error), for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -33,7 +27,7 @@ pub enum ErrorKind {
     Conflict,
     /// A daemon could not be reached, or failed to answer.
     Connection,
-    /// Any other status from the library; see [`Error::status`].
+    /// Any other status from the library; see [`Error::status`](crate::Error::status).
     Vendor,
     /// The call was not made, because another one kept it waiting past the session's time limit.
     Timeout,
@@ -45,47 +39,8 @@ pub enum ErrorKind {
     Stale,
 }
 
-const NAMES: Names<ErrorKind> = Names(&[
-    (ErrorKind::NoLibrary, &[]),
-    (ErrorKind::NoDriver, &[]),
-    (ErrorKind::NotInRelease, &[]),
-    (ErrorKind::NotSupported, &[]),
-    (ErrorKind::Permission, &[]),
-    (ErrorKind::InvalidArgument, &[]),
-    (ErrorKind::UnknownAbi, &[]),
-    (ErrorKind::InvalidData, &[]),
-    (ErrorKind::NotFound, &[]),
-    (ErrorKind::Conflict, &[]),
-    (ErrorKind::Connection, &[]),
-    (ErrorKind::Vendor, &[]),
-    (ErrorKind::Timeout, &[]),
-    (ErrorKind::DeviceLost, &[]),
-    (ErrorKind::Busy, &[]),
-    (ErrorKind::Stale, &[]),
-]);
-
-impl ErrorKind {
-    /// Every kind.
-    #[inline]
-    pub fn all() -> impl Iterator<Item = Self> {
-        NAMES.all()
-    }
-}
-
-/// As the variant's name.
-impl fmt::Display for ErrorKind {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Names::write_variant(*self, f)
-    }
-}
-
-/// From the variant's name, in any case.
-impl FromStr for ErrorKind {
-    type Err = Error;
-
-    #[inline]
-    fn from_str(text: &str) -> Result<Self, Error> {
-        NAMES.parse(text, "")
-    }
+crate::variant_names! {
+    displayed ErrorKind:
+    NoLibrary, NoDriver, NotInRelease, NotSupported, Permission, InvalidArgument, UnknownAbi, InvalidData,
+    NotFound, Conflict, Connection, Vendor, Timeout, DeviceLost, Busy, Stale,
 }

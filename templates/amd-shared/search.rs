@@ -55,7 +55,7 @@ fn has_uuid(gpu: &Gpu, wanted: Uuid) -> Result<bool, Error> {
 /// Once any GPU has been removed, the library may give a neighbour's identifier, so its wrappers
 /// refuse. The driver's file is found by address, and so is still the right one.
 fn drivers_id(gpu: &Gpu) -> Option<u64> {
-    let address = gpu.pci_address().ok()?;
+    let address = gpu.pci_address().ok().filter(|_| !gpu.session.is_fake())?;
     let read = |address| {
         fs::read_to_string(format!("/sys/bus/pci/drivers/amdgpu/{address}/unique_id")).ok()
     };

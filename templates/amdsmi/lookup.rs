@@ -84,6 +84,7 @@ impl AmdSmi {
     /// - Those of [`Processor::uuid`] if none matches and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
     pub fn device_with_uuid(&self, uuid: &str) -> Result<Processor, Error> {
+        answerable!(self.device_with_uuid(uuid));
         search::by_uuid(self.gpus()?, uuid)
     }
 }

@@ -1,7 +1,5 @@
 //! Single power readings, under the names and types that `rocm-smi` has for them.
 
-use std::fmt;
-
 use super::identity::present;
 use crate::units::Microwatts;
 use crate::{Error, Processor};
@@ -31,20 +29,7 @@ pub enum PowerKind {
     Unrecognized(i64),
 }
 
-/// # Variants
-impl PowerKind {
-    /// Every variant that has a name.
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Average, Self::Current].into_iter()
-    }
-}
-
-/// As the variant's name.
-impl fmt::Display for PowerKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}"))
-    }
-}
+bindsmith_runtime::variant_names!(displayed PowerKind: Average, Current);
 
 /// What [`Processor::power_cap_range`] gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,6 +53,7 @@ impl Processor {
     /// - `NotSupported` if the GPU's metrics table has neither.
     /// - Those of [`power_info`](Self::power_info).
     pub fn power(&self) -> Result<Power, Error> {
+        answerable!(self.power());
         let info = self.power_info()?;
         let current =
             info.current_socket_power.map(|value| Power { value, kind: PowerKind::Current });
@@ -85,6 +71,7 @@ impl Processor {
     /// - `NotSupported` if the GPU's metrics table lacks it.
     /// - Those of [`power_info`](Self::power_info).
     pub fn socket_power(&self) -> Result<Microwatts, Error> {
+        answerable!(self.socket_power());
         present(self.power_info()?.current_socket_power, "current power")
     }
 
@@ -96,6 +83,7 @@ impl Processor {
     ///
     /// Those of [`power_cap`](Self::power_cap).
     pub fn default_power_cap(&self) -> Result<Microwatts, Error> {
+        answerable!(self.default_power_cap());
         Ok(self.power_cap(0)?.default)
     }
 
@@ -107,6 +95,7 @@ impl Processor {
     ///
     /// Those of [`power_cap`](Self::power_cap).
     pub fn power_cap_range(&self, sensor: u32) -> Result<PowerCapRange, Error> {
+        answerable!(self.power_cap_range(sensor));
         self.power_cap(sensor).map(|cap| PowerCapRange { max: cap.max, min: cap.min })
     }
 }

@@ -56,6 +56,7 @@ impl RocmSmi {
     /// - Those of [`Device::unique_id`] if none matches and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
     pub fn device_with_uuid(&self, uuid: &str) -> Result<Device, Error> {
+        answerable!(self.device_with_uuid(uuid));
         search::by_uuid(self.gpus()?, uuid)
     }
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod fuzz;
 mod libclang;
+mod machines;
 mod simulate;
 mod test;
 mod windows;
@@ -22,6 +23,8 @@ enum Task {
     Generator(bindsmith::Command),
     /// Run a program with one of AMD's real libraries, on simulated GPUs
     Simulate(simulate::Simulate),
+    /// Record the fakes' ready-made machines anew, from real libraries on simulated GPUs
+    Machines,
     /// Run the lints and all tests, with every real library that can be had
     Test(test::Test),
     /// Measure the generator and its crates beside their peers
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Generator(command) => generate(command),
         Task::Simulate(task) => task.run(),
+        Task::Machines => machines::run(),
         Task::Test(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Fuzz(task) => task.run(),

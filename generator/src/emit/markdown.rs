@@ -8,6 +8,11 @@ pub fn visible(text: &str) -> String {
     text.replace(is_hidden, " ")
 }
 
+/// Markdown that is meant as such, without the blank lines around it.
+pub fn visible_lines(lines: &[String]) -> String {
+    Vec::from_iter(lines.iter().map(|line| visible(line))).join("\n").trim().into()
+}
+
 /// Escapes one line. Code spans and web addresses keep their meaning, and all else is plain text.
 pub fn escape(line: &str) -> String {
     let line = visible(line);

@@ -3,6 +3,7 @@
 pub mod coverage;
 pub mod detection;
 pub mod hazards;
+pub mod method_examples;
 pub mod raw;
 pub mod releases_line;
 pub mod safe;

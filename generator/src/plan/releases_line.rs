@@ -4,9 +4,10 @@
 //! in which the safe crate can call all of them. Every other line is left as it is.
 
 use super::symbols::Signature;
+use crate::hand_written::HandWritten;
 use crate::history::History;
 use crate::problem::{Position, Problem, Problems};
-use crate::project::{HandWritten, Library};
+use crate::project::Library;
 use crate::release::ReleaseSet;
 
 const LABEL: &str = "/// Releases: ";

@@ -7,7 +7,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Fields, FnArg, ImplItem, Item, ReturnType, Signature, Token, Visibility};
 
 use super::Surface;
-use crate::project::HandWritten;
+use crate::hand_written::HandWritten;
 use crate::rust_text::spell;
 
 /// In place of a rule, such an item records the path of its file, which starts with this.

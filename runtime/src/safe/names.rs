@@ -50,3 +50,42 @@ impl<T: Copy + PartialEq + Debug> Names<T> {
         })
     }
 }
+
+/// Gives a hand-written enum `all` and `FromStr`, and after `displayed` also `Display`, as a
+/// generated enum has them. A variant may have other names, in brackets.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! variant_names {
+    (displayed $name:ident: $($rest:tt)*) => {
+        $crate::variant_names!($name: $($rest)*);
+
+        /// As the variant's name.
+        impl ::std::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                $crate::safe::Names::write_variant(*self, f)
+            }
+        }
+    };
+    ($name:ident: $($variant:ident $([$($other:literal),*])?),* $(,)?) => {
+        impl $name {
+            const NAMES: $crate::safe::Names<Self> = $crate::safe::Names(&[$((Self::$variant, &[$($($other),*)?])),*]);
+
+            /// Every variant that has a name.
+            #[inline]
+            pub fn all() -> impl Iterator<Item = Self> {
+                Self::NAMES.all()
+            }
+        }
+
+        /// From the variant's name in any case, or from what it displays as.
+        impl ::std::str::FromStr for $name {
+            type Err = $crate::Error;
+
+            #[inline]
+            fn from_str(text: &str) -> Result<Self, $crate::Error> {
+                Self::NAMES.parse(text, "")
+            }
+        }
+    };
+}

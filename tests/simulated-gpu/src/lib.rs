@@ -19,7 +19,7 @@ use std::os::windows::fs::symlink_file as symlink;
 pub use faults::{Fault, Injected, Removed, SimulatedGpu, Watch};
 pub use library::{LIBRARIES, Library, Unpacked};
 pub use machine::Machine;
-pub use models::{MACHINES, Model, node_named};
+pub use models::{MACHINES, Model, desktop, node_named};
 
 /// Two GPUs, in the format that [`Machine::new`] takes.
 pub const TWO_GPUS: &str = include_str!("../node.toml");

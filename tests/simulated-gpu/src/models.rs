@@ -46,6 +46,14 @@ pub fn node_named(name: &str) -> Result<String> {
     Ok(model.map_or(TWO_GPUS.into(), Model::node))
 }
 
+/// The desktop card of [`TWO_GPUS`] alone, with the process that uses only that.
+pub fn desktop() -> String {
+    let mut node = parse(&TWO_GPUS.replace("node_from = 2", "node_from = 1"));
+    node["gpu"].as_array_mut().into_iter().for_each(|gpus| _ = gpus.remove(0));
+    node["sys"].as_table_mut().into_iter().for_each(|files| _ = files.remove("class/kfd/kfd/proc/4242"));
+    node.to_string()
+}
+
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

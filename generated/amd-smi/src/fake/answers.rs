@@ -5,8 +5,8 @@
 use std::time::Duration;
 
 use crate::{
-    CpuClockLimit, ErrorRecord, Event, FabricCounter, LibraryVersion, RailTemperature,
-    TrafficDirection,
+    CpuClockLimit, ErrorRecord, Event, FabricCounter, LibraryVersion, Power,
+    PowerCapRange, RailTemperature, TrafficDirection,
 };
 use crate::units::{Bytes, Hertz, Microwatts, Millicelsius, Millivolts, Percent, Rpm};
 use crate::{
@@ -16,18 +16,18 @@ use crate::{
     CpuClocks, CpuEfficiency, CpuFirmwareVersion, CpuIoLevels, CpuLinkStates,
     CpuMemoryBandwidth, CpuMetrics, CurrentPartitionProfile, DataFormat, DimmPower,
     DimmRefresh, DimmTemperature, DriverInfo, EccState, Energy, ErrorCount, EventKind,
-    FabricInfo, FirmwareList, FirstCpuClockRange, Frequencies, GpuBlock, GpuBlocks,
-    HsmpCommands, HsmpDriverVersion, Identifiers, KfdInfo, LinkBandwidth, LinkMetrics,
-    LinkType, MemoryPartition, MemoryPartitionConfig, MemoryType, Metrics, MetricsHeader,
-    NamedValue, NicAffinity, NicAsic, NicBus, NicDriver, NicFirmwareList, NicPorts,
-    NicStatistic, Node, NodePower, OverdriveInfo, OverdriveLimit, PartitionProfiles,
-    PciAddress, PcieInfo, PcieLevels, PcieThroughput, PeakLimitFormats, PeerLink,
-    PerformanceLevel, Policies, PowerCap, PowerCapSensors, PowerInfo, PowerProfile,
-    PowerProfileStatus, Process, ProcessOnGpus, Processor, ProcessorCounts,
-    ProcessorKind, RasFeatures, RdmaDevices, RegisterTable, RetiredPage, Route, Severity,
-    Socket, TemperatureMetric, TemperatureType, Tray, Utilization, UtilizationKind,
-    VbiosInfo, Violations, VirtualizationMode, VoltageMetric, VoltageRegion, VoltageType,
-    VramInfo, VramUsage, XgmiLinks, XgmiStatus,
+    FabricInfo, FirmwareBlock, FirmwareList, FirstCpuClockRange, Frequencies, GpuBlock,
+    GpuBlocks, GraphicsVersion, HsmpCommands, HsmpDriverVersion, Identifiers, KfdInfo,
+    LinkBandwidth, LinkMetrics, LinkType, MemoryPartition, MemoryPartitionConfig,
+    MemoryType, Metrics, MetricsHeader, NamedValue, NicAffinity, NicAsic, NicBus,
+    NicDriver, NicFirmwareList, NicPorts, NicStatistic, Node, NodePower, OverdriveInfo,
+    OverdriveLimit, PartitionProfiles, PciAddress, PcieInfo, PcieLevels, PcieThroughput,
+    PeakLimitFormats, PeerLink, PerformanceLevel, Policies, PowerCap, PowerCapSensors,
+    PowerInfo, PowerProfile, PowerProfileStatus, Process, ProcessOnGpus, Processor,
+    ProcessorCounts, ProcessorKind, RasFeatures, RdmaDevices, RegisterTable, RetiredPage,
+    Route, Severity, Socket, TemperatureMetric, TemperatureType, Tray, Utilization,
+    UtilizationKind, VbiosInfo, Violations, VirtualizationMode, VoltageMetric,
+    VoltageRegion, VoltageType, VramInfo, VramUsage, XgmiLinks, XgmiStatus,
 };
 
 bindsmith_runtime::fake_answers! {
@@ -41,6 +41,8 @@ bindsmith_runtime::fake_answers! {
         pub on_cpu_family: cpu_family() -> u32;
         pub on_cpu_model: cpu_model() -> u32;
         pub on_cpus: cpus() -> Vec<Processor>, is HandWritten;
+        pub on_device_with_uuid: device_with_uuid(uuid: &str as String) -> Processor, is HandWritten;
+        pub on_driver_version: driver_version() -> String, is HandWritten;
         pub on_fabric_counter_name: fabric_counter_name(id: u64) -> String;
         pub on_fault_ids: fault_ids(record: &ErrorRecord as ErrorRecord) -> Vec<u64>, is HandWritten;
         pub on_first_cpu_clock_range: first_cpu_clock_range() -> FirstCpuClockRange, checked by uncorrected_first_cpu_clock_range;
@@ -115,11 +117,13 @@ bindsmith_runtime::fake_answers! {
         pub on_cpu_xgmi_states: cpu_xgmi_states() -> CpuLinkStates, checked by uncorrected_cpu_xgmi_states;
         pub on_create_counter: create_counter(event: CounterEvent) -> Counter;
         pub on_cuid: cuid() -> String;
+        pub on_default_power_cap: default_power_cap() -> Microwatts, is HandWritten;
         pub on_dimm_power: dimm_power(dimm: u8) -> DimmPower, checked by uncorrected_dimm_power;
         pub on_dimm_refresh: dimm_refresh(dimm: u8) -> DimmRefresh, checked by uncorrected_dimm_refresh;
         pub on_dimm_register: dimm_register(dimm: u32, device: u32, offset: u32, non_volatile: bool) -> u32, checked by uncorrected_dimm_register;
         pub on_dimm_temperature: dimm_temperature(dimm: u8) -> DimmTemperature, checked by uncorrected_dimm_temperature;
         pub on_driver_info: driver_info() -> DriverInfo;
+        pub on_drm_render_minor: drm_render_minor() -> u32, is HandWritten;
         pub on_ecc_blocks: ecc_blocks() -> GpuBlocks;
         pub on_ecc_count: ecc_count(block: GpuBlock) -> ErrorCount;
         pub on_ecc_state: ecc_state(block: GpuBlock) -> EccState;
@@ -132,7 +136,9 @@ bindsmith_runtime::fake_answers! {
         pub on_fan_rpm: fan_rpm(fan: u32) -> Rpm;
         pub on_fan_speed: fan_speed(fan: u32) -> u64;
         pub on_firmware: firmware() -> FirmwareList;
+        pub on_firmware_version: firmware_version(block: FirmwareBlock) -> u64, is HandWritten;
         pub on_first_online_core: first_online_core() -> u32;
+        pub on_graphics_version: graphics_version() -> GraphicsVersion, is HandWritten;
         pub on_has_cpu_core_sleep: has_cpu_core_sleep() -> bool, checked by uncorrected_has_cpu_core_sleep;
         pub on_has_cpu_fabric_sleep: has_cpu_fabric_sleep() -> bool, checked by uncorrected_has_cpu_fabric_sleep;
         pub on_has_cpu_package_sleep: has_cpu_package_sleep() -> bool, checked by uncorrected_has_cpu_package_sleep;
@@ -148,7 +154,9 @@ bindsmith_runtime::fake_answers! {
         pub on_is_cpu_cooling_abnormal: is_cpu_cooling_abnormal() -> bool, checked by uncorrected_is_cpu_cooling_abnormal;
         pub on_is_cpu_hot: is_cpu_hot() -> bool, checked by uncorrected_is_cpu_hot;
         pub on_is_peak_limited: is_peak_limited() -> bool;
+        pub on_kfd_gpu_id: kfd_gpu_id() -> u64, is HandWritten;
         pub on_kfd_info: kfd_info() -> KfdInfo;
+        pub on_kfd_node_id: kfd_node_id() -> u32, is HandWritten;
         pub on_kind: kind() -> ProcessorKind, is InMemory;
         pub on_label: label() -> String, is InMemory;
         pub on_link_bandwidth: link_bandwidth(other: &Processor as Processor) -> LinkBandwidth;
@@ -163,6 +171,7 @@ bindsmith_runtime::fake_answers! {
         pub on_memory_used: memory_used(memory: MemoryType) -> Bytes;
         pub on_metrics: metrics() -> Metrics, checked by uncorrected_metrics;
         pub on_metrics_header: metrics_header() -> MetricsHeader;
+        pub on_name: name() -> String, is HandWritten;
         pub on_neighbors: neighbors(link: LinkType) -> Vec<Processor>, is HandWritten;
         pub on_nic_affinity: nic_affinity() -> NicAffinity;
         pub on_nic_asic: nic_asic() -> NicAsic;
@@ -180,6 +189,7 @@ bindsmith_runtime::fake_answers! {
         pub on_overdrive: overdrive() -> Percent;
         pub on_overdrive_info: overdrive_info() -> OverdriveInfo;
         pub on_packed_pci_address: packed_pci_address() -> u64;
+        pub on_partition_id: partition_id() -> u32, is HandWritten;
         pub on_partition_metrics: partition_metrics() -> Metrics, checked by uncorrected_partition_metrics;
         pub on_partition_profile: partition_profile() -> CurrentPartitionProfile, checked by uncorrected_partition_profile;
         pub on_partition_profiles: partition_profiles() -> PartitionProfiles, checked by uncorrected_partition_profiles;
@@ -191,7 +201,9 @@ bindsmith_runtime::fake_answers! {
         pub on_peak_limit_formats: peak_limit_formats() -> PeakLimitFormats;
         pub on_peer_link: peer_link(other: &Processor as Processor) -> PeerLink;
         pub on_performance_level: performance_level() -> PerformanceLevel;
+        pub on_power: power() -> Power, is HandWritten;
         pub on_power_cap: power_cap(sensor: u32) -> PowerCap, checked by uncorrected_power_cap;
+        pub on_power_cap_range: power_cap_range(sensor: u32) -> PowerCapRange, is HandWritten;
         pub on_power_cap_sensors: power_cap_sensors() -> PowerCapSensors;
         pub on_power_info: power_info() -> PowerInfo, checked by uncorrected_power_info;
         pub on_power_management_table: power_management_table() -> Vec<NamedValue>;
@@ -211,6 +223,7 @@ bindsmith_runtime::fake_answers! {
         pub on_retired_pages: retired_pages() -> Vec<RetiredPage>;
         pub on_revision: revision() -> u16;
         pub on_route: route(other: &Processor as Processor) -> Route;
+        pub on_serial_number: serial_number() -> String, is HandWritten;
         pub on_set_allocation_mode: set_allocation_mode(mode: AllocationMode) -> ();
         pub on_set_carveout: set_carveout(index: u32) -> ();
         pub on_set_clock_levels: set_clock_levels(clock: ClockType, levels: u64) -> ();
@@ -257,15 +270,20 @@ bindsmith_runtime::fake_answers! {
         pub on_set_voltage_point: set_voltage_point(point: u32, frequency: Hertz, voltage: Millivolts) -> ();
         pub on_set_xgmi_policy: set_xgmi_policy(id: u32) -> ();
         pub on_soc_policies: soc_policies() -> Policies;
+        pub on_socket_power: socket_power() -> Microwatts, is HandWritten;
         pub on_subsystem_id: subsystem_id() -> u16;
         pub on_subsystem_name: subsystem_name() -> String;
+        pub on_subsystem_vendor_id: subsystem_vendor_id() -> u16, is HandWritten;
         pub on_supports_counters: supports_counters(group: CounterGroup) -> bool;
         pub on_temperature: temperature(sensor: TemperatureType, metric: TemperatureMetric) -> Millicelsius, checked by uncorrected_temperature;
         pub on_total_ecc_count: total_ecc_count() -> ErrorCount, checked by uncorrected_total_ecc_count;
+        pub on_unique_id: unique_id() -> u64, is HandWritten;
         pub on_utilization_counters: utilization_counters(counters: &[UtilizationKind] as Vec<UtilizationKind>) -> Utilization, checked by uncorrected_utilization_counters;
         pub on_uuid: uuid() -> String, checked by uncorrected_uuid;
         pub on_validate_bad_page_record: validate_bad_page_record() -> ();
         pub on_vbios_info: vbios_info() -> VbiosInfo;
+        pub on_vbios_version: vbios_version() -> String, is HandWritten;
+        pub on_vendor_id: vendor_id() -> u16, is HandWritten;
         pub on_vendor_name: vendor_name() -> String;
         pub on_video_busy_percent: video_busy_percent() -> Percent;
         pub on_violations: violations() -> Violations, checked by uncorrected_violations;

@@ -26,6 +26,7 @@
 
 mod recorder;
 mod session;
+mod machines;
 #[allow(dead_code, reason = "a type may be internal")]
 mod subjects;
 #[allow(unused_mut, reason = "a method may have no input")]

@@ -42,6 +42,12 @@ impl Fake {
         FakeLibrary::parse(&CATALOG, text).map(Self::of)
     }
 
+    /// `file` is a recording below a line that marks it as generated.
+    pub(super) fn ready_made(file: &str) -> Self {
+        let recording = file.split_once('\n').map_or(file, |(_, recording)| recording);
+        Self::from_recording(recording).expect("a ready-made machine is a recording of this crate")
+    }
+
     fn of(library: FakeLibrary) -> Self {
         let fake = Self(Subject::session(library));
         fake.set_up();

@@ -51,6 +51,8 @@ pub enum TrafficDirection {
     Write,
 }
 
+bindsmith_runtime::variant_names!(displayed TrafficDirection: Both, Read, Write);
+
 impl TrafficDirection {
     fn encoded(self) -> amdsmi_io_bw_encoding_t {
         match self {

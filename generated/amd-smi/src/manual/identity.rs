@@ -33,6 +33,7 @@ impl AmdSmi {
     /// - Those of [`Processor::driver_info`] if none has a version and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
     pub fn driver_version(&self) -> Result<String, Error> {
+        answerable!(self.driver_version());
         present(first_answer(self.gpus()?, |gpu| Ok(gpu.driver_info()?.version))?, "driver version")
     }
 }
@@ -48,6 +49,7 @@ impl Processor {
     /// - `NotSupported` if the library knows no name for it.
     /// - Those of [`board_info`](Self::board_info).
     pub fn name(&self) -> Result<String, Error> {
+        answerable!(self.name());
         present(self.board_info()?.product_name, "name")
     }
 
@@ -60,6 +62,7 @@ impl Processor {
     /// - `NotSupported` if the board has none.
     /// - Those of [`board_info`](Self::board_info).
     pub fn serial_number(&self) -> Result<String, Error> {
+        answerable!(self.serial_number());
         present(self.board_info()?.serial_number, "serial number")
     }
 
@@ -72,6 +75,7 @@ impl Processor {
     /// - `NotSupported` if the GPU has none, or in 6.1 if its render node cannot be opened.
     /// - Those of [`asic_info`](Self::asic_info).
     pub fn unique_id(&self) -> Result<u64, Error> {
+        answerable!(self.unique_id());
         const WHAT: &str = "unique identifier";
         let digits = present(self.asic_info()?.serial_number, WHAT)?;
         let id =
@@ -87,6 +91,7 @@ impl Processor {
     ///
     /// Those of [`asic_info`](Self::asic_info).
     pub fn vendor_id(&self) -> Result<u16, Error> {
+        answerable!(self.vendor_id());
         narrowed(self.asic_info()?.vendor_id, "vendor identifier")
     }
 
@@ -98,6 +103,7 @@ impl Processor {
     ///
     /// Those of [`asic_info`](Self::asic_info).
     pub fn subsystem_vendor_id(&self) -> Result<u16, Error> {
+        answerable!(self.subsystem_vendor_id());
         narrowed(self.asic_info()?.subsystem_vendor_id, "identifier of the board's vendor")
     }
 
@@ -110,6 +116,7 @@ impl Processor {
     /// - `NotSupported` if the library does not give it, as 6.1 never does.
     /// - Those of [`asic_info`](Self::asic_info).
     pub fn graphics_version(&self) -> Result<GraphicsVersion, Error> {
+        answerable!(self.graphics_version());
         present(self.asic_info()?.graphics_version, "graphics version")
     }
 
@@ -123,6 +130,7 @@ impl Processor {
     /// - `NotSupported` if the GPU has no video BIOS.
     /// - Those of [`vbios_info`](Self::vbios_info).
     pub fn vbios_version(&self) -> Result<String, Error> {
+        answerable!(self.vbios_version());
         let VbiosInfo { name, part_number, version, .. } = self.vbios_info()?;
         // With no render node, older releases fill in only `version`, and from that file.
         present(part_number.or(version.filter(|_| name.is_none())), "video BIOS version")
@@ -137,6 +145,7 @@ impl Processor {
     /// - `NotSupported` if the library does not list the block.
     /// - Those of [`firmware`](Self::firmware).
     pub fn firmware_version(&self, block: FirmwareBlock) -> Result<u64, Error> {
+        answerable!(self.firmware_version(block));
         let listed = self.firmware()?.blocks.into_iter().find(|firmware| firmware.block == block);
         present(listed.map(|firmware| firmware.version), &format!("firmware for {block:?}"))
     }
@@ -150,6 +159,7 @@ impl Processor {
     /// - `NotSupported` if the GPU has no render node.
     /// - Those of [`identifiers`](Self::identifiers).
     pub fn drm_render_minor(&self) -> Result<u32, Error> {
+        answerable!(self.drm_render_minor());
         present(self.identifiers()?.drm_render_minor, "render node")
     }
 
@@ -162,6 +172,7 @@ impl Processor {
     /// - `NotSupported` if the compute driver does not know the GPU.
     /// - Those of [`kfd_info`](Self::kfd_info).
     pub fn kfd_gpu_id(&self) -> Result<u64, Error> {
+        answerable!(self.kfd_gpu_id());
         present(self.kfd_info()?.gpu_id, "identifier in the compute driver")
     }
 
@@ -174,6 +185,7 @@ impl Processor {
     /// - `NotSupported` if the compute driver does not know the GPU.
     /// - Those of [`kfd_info`](Self::kfd_info).
     pub fn kfd_node_id(&self) -> Result<u32, Error> {
+        answerable!(self.kfd_node_id());
         present(self.kfd_info()?.node_id, "compute node")
     }
 
@@ -186,6 +198,7 @@ impl Processor {
     /// - `NotSupported` if the library does not know.
     /// - Those of [`kfd_info`](Self::kfd_info).
     pub fn partition_id(&self) -> Result<u32, Error> {
+        answerable!(self.partition_id());
         present(self.kfd_info()?.partition_id, "partition number")
     }
 }

@@ -7,33 +7,55 @@ mod cpu_answers;
 mod cpu_discovery;
 mod cpu_readings;
 mod energy;
+mod enum_conversions;
 mod error_records;
 mod events;
 mod fabric;
 mod fake;
+mod fallible_conversions;
 mod fixed_point;
 mod folders;
 mod graphics_version;
+mod identity;
 mod identity_corrections;
 mod instruction_set;
 mod kind_checks;
 mod link_corrections;
+mod lookup;
 mod memory_corrections;
 mod neighbors;
 mod partition_corrections;
+mod power;
+mod search;
 mod sensor_corrections;
 mod start;
+mod struct_conversions;
 mod table_corrections;
+mod throttle_reasons;
+mod uuid;
 mod version;
 
 #[allow(unused_imports, reason = "a module may only add methods")]
 pub use self::{
     counter::*, cpu_answers::*, cpu_discovery::*, cpu_readings::*, energy::*,
     error_records::*, events::*, fabric::*, fixed_point::*, folders::*,
-    graphics_version::*, identity_corrections::*, instruction_set::*, kind_checks::*,
-    link_corrections::*, memory_corrections::*, neighbors::*, partition_corrections::*,
-    sensor_corrections::*, start::*, table_corrections::*, version::*,
+    graphics_version::*, identity::*, identity_corrections::*, instruction_set::*,
+    kind_checks::*, link_corrections::*, lookup::*, memory_corrections::*, neighbors::*,
+    partition_corrections::*, power::*, search::*, sensor_corrections::*, start::*,
+    table_corrections::*, throttle_reasons::*, uuid::*, version::*,
 };
+
+#[cfg(feature = "rocm-smi")]
+#[allow(unused_imports, reason = "a module may only add methods")]
+pub use self::enum_conversions::*;
+
+#[cfg(feature = "rocm-smi")]
+#[allow(unused_imports, reason = "a module may only add methods")]
+pub use self::fallible_conversions::*;
+
+#[cfg(feature = "rocm-smi")]
+#[allow(unused_imports, reason = "a module may only add methods")]
+pub use self::struct_conversions::*;
 
 /// What the crate's module `fake` exports of these.
 #[cfg(feature = "fake")]

@@ -27,6 +27,10 @@ pub enum Unit {
     Count,
 }
 
+bindsmith_runtime::variant_names! {
+    Unit: Bytes["B"], Kilobytes["KB"], Hertz["Hz"], Millicelsius["m°C"], Microwatts["µW"], Percent["%"], Count[""],
+}
+
 impl Field {
     /// The field's unit. It is `None` for strings, identifiers and fields whose unit is not
     /// certain.

@@ -20,6 +20,7 @@ use crate::{
 bindsmith_runtime::fake_answers! {
     Fake for RocmSmi {
         pub on_device_count: device_count() -> u32, is InMemory;
+        pub on_device_with_uuid: device_with_uuid(uuid: &str as String) -> Device, is HandWritten;
         pub on_driver_version: driver_version() -> String;
         pub on_library_version: library_version() -> LibraryVersion, is InMemory;
         pub(crate) on_next_events: next_events(devices: &[Device] as bindsmith_runtime::fake::Ignored, kinds: &[EventKind] as bindsmith_runtime::fake::Ignored, timeout: Duration as bindsmith_runtime::fake::Ignored) -> Vec<Event>, is HandWritten;

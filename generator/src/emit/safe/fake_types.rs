@@ -10,7 +10,6 @@ use crate::emit::source::Source;
 use crate::emit::tokens::{self, ident};
 use crate::emit::{Crate, markdown};
 use crate::plan::safe::fakes::{FakeRole, FakeType};
-use crate::project::HandWritten;
 
 pub(super) fn name_of_fake(ty: &FakeType) -> String {
     if let FakeRole::Session = ty.role { "Fake".into() } else { format!("Fake{}", ty.name) }
@@ -83,8 +82,8 @@ impl Emitter<'_> {
     }
 
     /// A copy of each ready-made machine's recording, and a constructor for it.
-    pub(super) fn machines(self, written: &HandWritten, output: &mut Crate) {
-        let constructors = written.machines.iter().map(|(name, machine)| {
+    pub(super) fn machines(self, output: &mut Crate) {
+        let constructors = self.written.machines.iter().map(|(name, machine)| {
             let (file, name) = (format!("machines/{name}.txt"), ident(name));
             output.add(&format!("src/fake/{file}"), &machine.recording);
             let doc = tokens::doc(markdown::wrap(&machine.note), &[]);

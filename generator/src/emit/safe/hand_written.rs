@@ -6,15 +6,10 @@ use super::Emitter;
 use crate::emit::Crate;
 use crate::emit::source::Source;
 use crate::emit::tokens::ident;
-use crate::project::HandWritten;
 
 impl Emitter<'_> {
-    pub(super) fn copy_hand_written(
-        self,
-        library: &str,
-        written: &HandWritten,
-        output: &mut Crate,
-    ) {
+    pub(super) fn copy_hand_written(self, library: &str, output: &mut Crate) {
+        let written = self.written;
         for (name, text) in &written.modules {
             let source = format!("templates/{library}/{name}.rs");
             output.add_copy(&source, &format!("src/manual/{name}.rs"), text);
@@ -24,12 +19,12 @@ impl Emitter<'_> {
             output.add_copy(&source, &format!("examples/{name}.rs"), text);
         }
         if !written.modules.is_empty() {
-            output.add("src/manual/mod.rs", &self.index_of_modules(written));
+            output.add("src/manual/mod.rs", &self.index_of_modules());
         }
     }
 
-    fn index_of_modules(self, written: &HandWritten) -> String {
-        let features = &self.plan.hand_written.features;
+    fn index_of_modules(self) -> String {
+        let (written, features) = (self.written, &self.plan.hand_written.features);
         let mut index = Source::new("The hand-written modules, for what no shape expresses.");
         let modules = written.modules.keys().map(|name| ident(name));
         index.item(quote!(#(mod #modules;)*));

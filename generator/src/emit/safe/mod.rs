@@ -30,12 +30,12 @@ use serde_json::json;
 use super::source::Source;
 use super::tokens::{self, ident, int};
 use super::{Crate, Package, markdown, tables};
+use crate::hand_written::HandWritten;
 use crate::names::rust_name;
 use crate::plan::safe::definition::{Definition, SafeTypeDef};
 use crate::plan::safe::interface::Receiver;
 use crate::plan::safe::storage::Scalar;
 use crate::plan::safe::{RUNTIME_IMPORTS, SafeCrate, SafeType};
-use crate::project::HandWritten;
 use crate::release::Releases;
 use crate::surface::{self, Surface};
 
@@ -44,6 +44,7 @@ use crate::surface::{self, Surface};
 struct Emitter<'a> {
     releases: &'a Releases,
     plan: &'a SafeCrate<'a>,
+    written: &'a HandWritten,
     /// The path of the raw crate's release constants.
     release_module: &'a TokenStream,
     /// The types at the crate's root.
@@ -53,8 +54,13 @@ struct Emitter<'a> {
 pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> Crate {
     let raw = ident(&package.rules.library.raw_crate.replace('-', "_"));
     let release_module = &quote!(#raw::releases);
-    let emitter =
-        Emitter { releases: package.releases, plan, release_module, names: &root_names(plan) };
+    let emitter = Emitter {
+        releases: package.releases,
+        plan,
+        written: hand_written,
+        release_module,
+        names: &root_names(plan),
+    };
     let api = plan.api;
     let own = json!({
         "session": &*api.session.name,
@@ -69,6 +75,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "has_calls": !plan.typed_calls.is_empty(),
         "optional_crates": Vec::from_iter(api.optional_crates.iter().map(|other| json!({ "name": &*other.name, "version": &*other.version }))),
         "has_from_fake": !plan.has_method(&api.session.name, "from_fake"),
+        "has_method_examples": !hand_written.method_examples.is_empty(),
         "has_machines": !hand_written.machines.is_empty(),
         "has_fake_modules": plan.hand_written.features.values().any(|feature| feature == "fake"),
         "has_fake_set_up": plan.hand_written.has_method("Fake", "set_up"),
@@ -91,8 +98,8 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
     output.add("src/fake/answers.rs", &emitter.answers());
     output.add("src/fake/receivers.rs", &emitter.receivers());
     output.add("src/fake/subjects.rs", &emitter.subjects());
-    emitter.machines(hand_written, &mut output);
-    emitter.copy_hand_written(package.library, hand_written, &mut output);
+    emitter.machines(&mut output);
+    emitter.copy_hand_written(package.library, &mut output);
     output
 }
 

@@ -104,6 +104,10 @@ impl Emitter<'_> {
             paragraphs.extend(locks::note(wrapper));
             own.insert(0, format!("Releases: {}.", self.releases.describe(&wrapper.releases)));
             own.extend(self.errors_section(wrapper));
+            let example = self.written.method_examples.get(&self.plan.path_of(wrapper));
+            own.extend(example.map(|example| {
+                format!("# Examples\n\n{}", markdown::visible_lines(&example.lines))
+            }));
             aliases.extend(wrapper.c_names.iter().filter(|c_name| **c_name != wrapper.name.value));
         }
         let text = paragraphs.join("\n\n");

@@ -123,8 +123,7 @@ fn variants_where(
         let numbers = group(own.iter().map(|value| (value.release, value.number))).into_iter();
         let spellings = own.iter().copied().filter(is_reviewed).flat_map(|value| &value.spellings);
         let aliases = spellings.flat_map(|spelling| {
-            let own_form =
-                rule.map_or(spelling.clone(), |rule| rule.with_own_prefix(spelling).into());
+            let own_form = rule.map_or(spelling.clone(), |rule| rule.with_own_prefix(spelling));
             [spelling.clone(), shortened(&own_form)]
         });
         variants.push(SafeVariant {

@@ -8,7 +8,7 @@ use syn::{Attribute, Expr, ExprLit, ImplItem, Item, Lit, Meta, MetaNameValue, Vi
 
 use super::answerable;
 use super::fakes::Answer;
-use crate::project::HandWritten;
+use crate::hand_written::HandWritten;
 
 #[derive(Default)]
 pub struct HandWrittenNames {

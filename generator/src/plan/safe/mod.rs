@@ -58,9 +58,9 @@ mod wrapper;
 use std::collections::BTreeSet;
 
 use super::symbols::Signature;
+use crate::hand_written::HandWritten;
 use crate::history::History;
 use crate::problem::Problems;
-use crate::project::HandWritten;
 use crate::rules::{Api, FunctionRule, Rules};
 pub use conditions::OneOf;
 use context::Context;
@@ -114,6 +114,11 @@ impl SafeCrate<'_> {
     /// The type that a wrapper gives when it succeeds.
     pub fn spell_result(&self, interface: &Interface) -> String {
         interface.spell_result(self.spell_receiver(&Receiver::Device))
+    }
+
+    /// Such as `Device::name`.
+    pub fn path_of(&self, wrapper: &Wrapper) -> String {
+        format!("{}::{}", self.spell_receiver(&wrapper.interface.receiver), &*wrapper.name)
     }
 
     /// The flag set of the enum `name`, if the crate has one.
