@@ -67,15 +67,32 @@ pub fn cargo(folder: &Path, arguments: &str) -> Ran {
 
 /// Runs cargo in `folder`, where it must succeed.
 pub fn cargo_allowing_warnings(folder: &Path, arguments: &str) -> Ran {
+    run(&mut command(folder, &format!("--offline --quiet {arguments}"))).exits(0)
+}
+
+fn command(folder: &Path, arguments: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo
-        .args(["--offline", "--quiet"])
-        .args(arguments.split(' '))
-        .env("CARGO_TARGET_DIR", target());
+    cargo.args(arguments.split(' ')).env("CARGO_TARGET_DIR", target());
     // Each program is built once and run once, so debug information and incremental builds only
     // cost time.
     cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
-    run(cargo.env_remove("LIBCLANG_PATH").current_dir(folder)).exits(0)
+    cargo.env_remove("LIBCLANG_PATH").current_dir(folder);
+    cargo
+}
+
+/// Cargo in `folder`, as on a machine that has a linker and no C compiler.
+pub fn cargo_without_c_compiler(folder: &Path, arguments: &str) -> Command {
+    // rustc links through `cc`, so this `cc` can link but refuses to compile.
+    let (real, tools) = (unpack::installed("cc").unwrap(), folder.join("tools"));
+    let script = format!(
+        "#!/bin/sh\nfor word; do case $word in -c|-E|*.c|*.cpp) exit 1; esac; done\nexec {real:?} \"$@\"\n"
+    );
+    write(tools.join("cc"), script);
+    run(Command::new("chmod").arg("+x").arg(tools.join("cc"))).exits(0);
+    let mut cargo = command(folder, arguments);
+    cargo.env("PATH", format!("{}:{}", tools.display(), env::var("PATH").unwrap()));
+    cargo.env("CC", "false").env("LIBCLANG_PATH", "/nonexistent").env_remove("LD_LIBRARY_PATH");
+    cargo
 }
 
 /// Asserts that clippy and rustdoc give no warning for the crates in a project's `generated/`.

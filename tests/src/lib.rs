@@ -12,7 +12,9 @@ mod transcript;
 
 pub use agreement::{Subject, assert_agreement};
 pub use double::{Built, Double};
-pub use downstream::{Downstream, assert_lints_pass, cargo, cargo_allowing_warnings};
+pub use downstream::{
+    Downstream, assert_lints_pass, cargo, cargo_allowing_warnings, cargo_without_c_compiler,
+};
 pub use files::{append, copy_tree, read_tree, scratch, write};
 pub use headers::{Declared, releases};
 pub use manual::examples;

@@ -2,6 +2,7 @@
 
 mod detection;
 mod doubles;
+mod fakes;
 mod foreign;
 mod generator;
 mod migration;
@@ -9,6 +10,7 @@ mod packaging;
 mod projects;
 mod raw;
 mod released;
+mod safe_types;
 mod simulated;
 
 const BINDSMITH: &str = env!("CARGO_BIN_EXE_bindsmith-under-test");

@@ -1,12 +1,15 @@
 //! The crates as users get them: packaged, by git URL, and on another architecture.
 
 use std::collections::BTreeSet;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use bindsmith_tests::{Downstream, Ran, copy_tree, read_tree, repository, run, scratch, write};
+use bindsmith_tests::{
+    Downstream, Ran, cargo_without_c_compiler, copy_tree, read_tree, repository, run, scratch,
+    write,
+};
 use serde_json::Value;
 use simulated_gpu::{Library, Machine, TWO_GPUS};
 use tempfile::TempDir;
@@ -172,20 +175,8 @@ fn simulated_rocm_smi_7_0_2_runs_a_program_that_depends_on_a_git_url() {
     let at = readme.iter().position(|(language, _)| language == "rust").unwrap();
     write(program.join("src/main.rs"), &readme[at].1);
 
-    // rustc links through `cc`, so this `cc` can link but refuses to compile.
-    let real = unpack::installed("cc").unwrap();
-    let script = format!(
-        "#!/bin/sh\nfor it; do case $it in -c|-E|*.c|*.cpp) exit 1; esac; done\nexec {real:?} \"$@\"\n"
-    );
-    write(program.join("tools/cc"), script);
-    fs::set_permissions(program.join("tools/cc"), fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}/tools:{}", program.display(), env::var("PATH").unwrap());
-    let mut build = cargo(program, &program.join("target"), "build --message-format json");
-    build
-        .env("PATH", path)
-        .env("CC", "false")
-        .env("LIBCLANG_PATH", "/nonexistent")
-        .env_remove("LD_LIBRARY_PATH");
+    let mut build = cargo_without_c_compiler(program, "build --message-format json");
+    build.env("CARGO_TARGET_DIR", program.join("target"));
     let Ran { out, .. } = run(&mut build).exits(0);
     let steps: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let built: BTreeSet<_> =

@@ -22,6 +22,7 @@ type Check = fn(&str, &Session) -> serde_json::Result<String>;
 
 pub struct Method {
     pub kind: &'static str,
+    pub is_indexed: bool,
     pub name: &'static str,
     pub inputs: &'static [Check],
     pub result: Check,

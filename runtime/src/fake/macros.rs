@@ -126,6 +126,7 @@ macro_rules! fake_answers {
         pub(super) static METHODS: &[$crate::fake::Method] = &[$($(
             $crate::fake::Method {
                 kind: stringify!($receiver),
+                is_indexed: <$receiver as $crate::fake::Receiver>::IS_INDEXED,
                 name: stringify!($method),
                 inputs: &[$(
                     <$crate::fake_answers!(@first $($recorded,)? $ty) as $crate::fake::Recorded<$ty>>::check

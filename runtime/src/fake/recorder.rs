@@ -84,6 +84,7 @@ impl Recorder {
 
     pub fn text(&self) -> Result<String, Error> {
         let (tape, reader) = (lock(&self.tape), FakeLibrary::new(self.catalog).weak_session());
+        tape.omissions.iter().try_for_each(|omission| tape.check(omission))?;
         let lines = tape.kept().map(|(key, run)| self.line(key, run, &tape.omissions, &reader));
         let lines = lines.collect::<Result<Vec<_>, _>>()?;
         let release = tape.release.unwrap_or(reader.release().candidates);
@@ -164,6 +165,21 @@ impl Recorder {
 }
 
 impl Tape {
+    /// A misspelt field would leave the secret in the file. A result with an empty list proves nothing.
+    fn check(&self, Omission { method, field }: &Omission) -> Result<(), Error> {
+        let Some(field) = field else { return Ok(()) };
+        let own = self.calls.iter().filter(|(key, _)| key.method == method);
+        let results: Vec<_> = own.filter_map(|(_, run)| run.outcome.as_ref().ok()).collect();
+        let is_whole = |text: &&String| text.contains('{') && !text.contains("[]");
+        let is_unknown = results.iter().any(is_whole)
+            && !results.iter().any(|text| text.contains(&format!("\"{field}\":")));
+        if is_unknown {
+            Err(rejection(format!("the results of `{method}` have no field `{field}`")))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The calls that are to be written.
     fn kept(&self) -> impl Iterator<Item = &(CallKey, Run)> {
         // A call that was ever supported keeps all its outcomes, since their order counts.

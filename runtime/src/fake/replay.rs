@@ -8,6 +8,8 @@ use super::target::Target;
 use crate::Error;
 use crate::safe::Session;
 
+const MOST_DEVICES: u64 = 1 << 20;
+
 #[derive(Clone, Default)]
 pub(super) struct Replay {
     outcomes: BTreeMap<CallKey, VecDeque<Run>>,
@@ -79,6 +81,9 @@ fn checked(fake: &FakeLibrary, session: &Session, line: &Line) -> Result<(CallKe
     let (method, target) = fitting
         .find(|(_, target)| target.number.is_none() == (target.kind == catalog.session))
         .ok_or_else(|| format!("this version of {} has no such method", catalog.crate_name))?;
+    if method.is_indexed && target.number >= Some(MOST_DEVICES) {
+        return Err("its number is too high for a device".into());
+    }
     if line.with.len() != method.inputs.len() {
         return Err(format!(
             "it takes {} inputs, and `with` has {}",

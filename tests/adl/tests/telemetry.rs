@@ -3,8 +3,9 @@
 use std::thread;
 
 use adl_tests::{Double, NEW_DRIVER, OLD_DRIVER};
+use amd_adl::fake::{Fake, Recorder};
 use amd_adl::units::{Bytes, Hertz, Microwatts, Millicelsius, Millivolts, Percent, Rpm};
-use amd_adl::{Adapter, ErrorKind, Gpu};
+use amd_adl::{Adapter, Adl, ErrorKind, Gpu};
 
 fn adapter(double: &Double, gpu: usize) -> Adapter {
     double.adl().gpus().unwrap()[gpu].adapter().clone()
@@ -152,4 +153,21 @@ fn loading_says_that_adl_is_for_windows() {
     let error = amd_adl::Adl::init().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NoLibrary);
     assert!(error.to_string().contains("Windows-only"), "{error}");
+}
+
+#[test]
+fn a_recording_replays_adapters_and_sensors() {
+    let describe = |adl: &Adl| {
+        let line = |gpu: &Gpu| {
+            let adapter = gpu.adapter();
+            format!("{} {:?} {:?} {:?}", adapter.name(), adapter.id(), adapter.memory_info(), adapter.sensor_reader().read())
+        };
+        Vec::from_iter(adl.gpus().unwrap().iter().map(line))
+    };
+    for driver in [OLD_DRIVER, NEW_DRIVER] {
+        let (double, recorder) = (Double::new(driver), Recorder::new());
+        let real = describe(&recorder.record(&double.adl()));
+        let fake = Fake::from_recording(&recorder.text().unwrap()).unwrap();
+        assert_eq!((real.len(), describe(&Adl::from_fake(&fake))), (2, real));
+    }
 }

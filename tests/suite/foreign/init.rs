@@ -36,7 +36,7 @@ fn an_empty_folder_gets_crates_that_work_with_no_rule_written_by_hand() {
 
     let source = fs::read_to_string(own.join("widget.c")).unwrap();
     compile(vendor.path(), &source, "libwidget.so.1", &[&includes[0], &includes[1]]);
-    let program = Downstream::new("widget-user").on(&project.join("generated/widget"), &[]);
+    let program = Downstream::new("widget-user").on(&project.join("generated/widget"), &["fake"]);
     let mut program = Command::new(program.build(include_str!("../../widget/program.rs")));
     assert_eq!(
         run(program.env("LD_LIBRARY_PATH", vendor.path())).exits(0).out,

@@ -12,6 +12,7 @@ mod isolation;
 mod lifetime;
 mod probe;
 mod rdc;
+mod recordings;
 mod rocm;
 mod sweep;
 mod table;
@@ -209,6 +210,8 @@ cases!([
     lifetime => the_process_ends_cleanly_while_a_thread_polls,
     lifetime => two_thousand_sessions_leak_no_descriptor,
     failing_probe => the_probe_shows_a_hung_and_a_lost_gpu_beside_a_healthy_one,
+    recordings => a_program_prints_the_same_on_the_replay_of_its_recording,
+    recordings => the_probes_recording_shows_the_machine_and_identifies_nothing,
     sweep => every_getter_is_right_or_fails_on_every_machine_under_every_fault,
 });
 

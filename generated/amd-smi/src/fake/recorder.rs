@@ -45,7 +45,7 @@ impl Recorder {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if no method of that name is recorded. The field's name is not checked.
+    /// - `InvalidArgument` if no method of that name is recorded.
     pub fn leave_out(&self, name: &str) -> Result<(), Error> {
         self.0.leave_out(name)
     }
@@ -70,7 +70,7 @@ impl Recorder {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if a field that is to be left out has no blank value.
+    /// - `InvalidArgument` if a field that is to be left out is not in the results, or has no blank value.
     pub fn text(&self) -> Result<String, Error> {
         self.0.text()
     }

@@ -9,6 +9,8 @@ use std::process::{Command, Stdio};
 use bindsmith_tests::{Built, Double, Ran, run, valgrind};
 use simulated_gpu::{Machine, TWO_GPUS};
 
+use crate::fakes::replay::assert_tour_replays;
+
 const WORKFLOWS: &str = env!("CARGO_BIN_EXE_rdc-workflows");
 const EVERYDAY: [&str; 8] = [
     "sessions",
@@ -138,6 +140,18 @@ fn the_safe_api_avoids_the_hazards_that_have_no_row() {
         fs::remove_file(double.file.with_file_name(name)).unwrap();
     }
     hazard("no_back_end", "7.0", &double, |_| ()).exits(0);
+}
+
+#[test]
+#[ignore = "needs bubblewrap: run `cargo xtask test`"]
+fn a_tour_of_both_kinds_of_session_is_replayed() {
+    for release in ["5.5", "7.0"] {
+        let (machine, double) = (machine(""), double(release));
+        assert_tour_replays(
+            on(&machine, &double, &Command::new(env!("CARGO_BIN_EXE_tour"))),
+            "rdc",
+        );
+    }
 }
 
 #[test]

@@ -7,7 +7,10 @@ mod others;
 use amd_smi::{AmdSmi, Error};
 
 pub fn survey(index: u32, is_thorough: bool) -> Result<(), Error> {
-    let smi = AmdSmi::init()?;
+    with_session!(amd_smi::AmdSmi, |smi| run(smi, index, is_thorough))
+}
+
+fn run(smi: AmdSmi, index: u32, is_thorough: bool) -> Result<(), Error> {
     crate::print("release", Ok(smi.release()));
     let (sockets, index) = (smi.sockets()?, index as usize);
     let (gpu, other) = (&sockets[index].processors()?[0], &sockets[1 - index].processors()?[0]);
