@@ -26,8 +26,14 @@ unsafe extern "system" fn allocate(size: c_int) -> *mut c_void {
     usize::try_from(size).map_or(ptr::null_mut(), |size| calloc(1, size))
 }
 
+/// # Contexts and GPUs
 impl Adl {
     /// Creates a context with the adapters that are present and enabled.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the library gives a null handle.
+    /// - Any that a call into the library can give.
     #[doc(alias = "ADL2_Main_Control_Create", alias = "ADL2_Main_ControlX2_Create")]
     pub fn context(&self) -> Result<Context, Error> {
         let callback = allocate as *const () as usize;
@@ -48,6 +54,22 @@ impl Adl {
     }
 
     /// Lists AMD's GPUs in a new context.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`context`](Self::context) and [`Context::gpus`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = amd_adl::fake::Fake::new();
+    /// # fake.add_adapter("Radeon", amd_adl::PciAddress { domain: 0, bus: 3, device: 0, function: 0 });
+    /// # let adl = amd_adl::Adl::from_fake(&fake);
+    /// let gpus = adl.gpus()?;
+    /// assert_eq!(gpus[0].adapter().name(), "Radeon");
+    /// assert_eq!(gpus[0].pci_address().to_string(), "0000:03:00.0");
+    /// # Ok::<(), amd_adl::Error>(())
+    /// ```
     pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
         self.context()?.gpus()
     }

@@ -25,6 +25,9 @@ pub(crate) fn if_answered<T>(outcome: Result<T, Error>) -> Result<T, Error> {
 }
 
 impl AmdSmi {
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
         if_answered(outcome)
     }
@@ -32,10 +35,16 @@ impl AmdSmi {
 
 // A correction also gets the inputs of its wrapper, so there is one for each number of them.
 impl Processor {
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
         if_answered(outcome)
     }
 
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered_for_one<A, T>(
         &self,
         _: A,
@@ -44,6 +53,9 @@ impl Processor {
         if_answered(outcome)
     }
 
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered_for_two<A, B, T>(
         &self,
         _: A,
@@ -53,6 +65,9 @@ impl Processor {
         if_answered(outcome)
     }
 
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered_for_three<A, B, C, T>(
         &self,
         _: A,
@@ -63,6 +78,9 @@ impl Processor {
         if_answered(outcome)
     }
 
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered_for_four<A, B, C, D, T>(
         &self,
         _: A,
@@ -74,6 +92,9 @@ impl Processor {
         if_answered(outcome)
     }
 
+    /// # Errors
+    ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     pub(crate) fn if_answered_for_five<A, B, C, D, E, T>(
         &self,
         _: A,
@@ -87,6 +108,10 @@ impl Processor {
     }
 
     /// For a call that reads the first CPU, whichever it is given.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` up to 6.3, for any CPU but the first.
     pub(crate) fn of_the_first_cpu_alone<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
         let value = outcome?;
         (self.smi().cpus()?.first() == Some(self)).then_some(value).ok_or_else(|| {
@@ -95,6 +120,11 @@ impl Processor {
     }
 
     /// The library copies the start of a later CPU's table too, although it has other fields.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotSupported` if the CPU's firmware has another protocol than an MI300A's.
     pub(crate) fn has_the_declared_cpu_table(&self) -> Result<(), Error> {
         let protocol = self.hsmp_protocol()?;
         (protocol == PROTOCOL_OF_THE_TABLE).then_some(()).ok_or_else(|| {

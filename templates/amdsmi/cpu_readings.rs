@@ -70,10 +70,17 @@ fn link_name(name: &str) -> Result<CString, Error> {
 type ReadLink =
     unsafe fn(&Call<'_>, usize, amdsmi_link_id_bw_type_t, *mut u32) -> Result<(), Error>;
 
+/// # CPUs: clocks
 impl Processor {
     /// Reads the limit on the clock of a CPU's cores, with its causes.
     ///
     /// Releases: {amdsmi_get_cpu_socket_current_active_freq_limit}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpu_socket_current_active_freq_limit")]
     pub fn active_cpu_clock_limit(&self) -> Result<CpuClockLimit, Error> {
         answerable!(self.active_cpu_clock_limit());
@@ -95,11 +102,20 @@ impl Processor {
         let frequency = Hertz::from_megahertz(megahertz.into());
         Ok(CpuClockLimit { frequency, causes: causes.collect() })
     }
+}
 
+/// # CPUs: sensors
+impl Processor {
     /// Reads the temperature of the voltage regulator of one of a CPU's power rails, or with `None`
     /// of the hottest. Rails 0 and 1 feed the cores, 2 the SoC, 3 the I/O and 4 the memory's I/O.
     ///
     /// Releases: {amdsmi_get_cpu_svi3_vr_controller_temp}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpu_svi3_vr_controller_temp")]
     pub fn cpu_rail_temperature(&self, rail: Option<u32>) -> Result<RailTemperature, Error> {
         answerable!(self.cpu_rail_temperature(rail));
@@ -118,11 +134,20 @@ impl Processor {
         })?;
         Ok(RailTemperature { rail, temperature: Millicelsius::new(i64::from(celsius) * 1000) })
     }
+}
 
+/// # CPUs: links
+impl Processor {
     /// Reads the traffic on one of a CPU's I/O links, reads and writes together, in megabits a
     /// second. Links have names such as `P0` and `G3`, and which exist depends on the CPU.
     ///
     /// Releases: {amdsmi_get_cpu_current_io_bandwidth}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU, or `link` has a NUL.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpu_current_io_bandwidth")]
     pub fn cpu_io_megabits_per_second(&self, link: &str) -> Result<u32, Error> {
         let name = link_name(link)?;
@@ -133,9 +158,16 @@ impl Processor {
     }
 
     /// Reads the traffic on one of a CPU's links to other CPUs, in megabits a second. Links have
-    /// names such as `G0`. Up to 6.4 only the first CPU supports it.
+    /// names such as `G0`.
     ///
     /// Releases: {amdsmi_get_cpu_current_xgmi_bw}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU, or `link` has a NUL.
+    /// - `NotSupported` up to 6.4, for any CPU but the first.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpu_current_xgmi_bw")]
     pub fn cpu_xgmi_megabits_per_second(
         &self,

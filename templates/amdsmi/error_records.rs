@@ -50,10 +50,18 @@ impl ErrorRecord {
     }
 }
 
+/// # Records of hardware errors
 impl Processor {
     /// Reads the driver's records of errors of these severities, oldest first. It needs root.
     ///
     /// Releases: {amdsmi_get_gpu_cper_entries}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if a severity is `Unrecognized`.
+    /// - `InvalidData` if a record lies outside its buffer, the records do not end, or a file that
+    ///   describes the board cannot be read.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_gpu_cper_entries")]
     pub fn error_records(&self, severities: &[Severity]) -> Result<Vec<ErrorRecord>, Error> {
         if severities.iter().any(|severity| matches!(severity, Severity::Unrecognized(_))) {
@@ -116,10 +124,17 @@ fn record(call: &Call<'_>, bytes: &[u8]) -> Result<ErrorRecord, Error> {
     Ok(ErrorRecord { severity: call.decode(severity)?, bytes: whole.into(), is_from_library: true })
 }
 
+/// # Records of hardware errors
 impl AmdSmi {
     /// Finds the numbers by which AMD's service manuals know the faults in a record.
     ///
     /// Releases: {amdsmi_get_afids_from_cper}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if the library did not read the record itself, as for one from
+    ///   [`ErrorRecord::new`] or one that was deserialised. A fake takes any record.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_afids_from_cper")]
     pub fn fault_ids(&self, record: &ErrorRecord) -> Result<Vec<u64>, Error> {
         answerable!(self.fault_ids(record));

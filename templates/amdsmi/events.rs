@@ -30,10 +30,37 @@ pub struct EventWatch {
     kinds: Vec<EventKind>,
 }
 
+/// # Events
 impl AmdSmi {
     /// Starts collecting these kinds of event from these GPUs. A process has one watch at a time.
     ///
     /// Releases: {amdsmi_init_gpu_event_notification, amdsmi_set_gpu_event_notification_mask}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `gpus` or `kinds` is empty, a GPU is of another library, or a kind is
+    ///   `Unrecognized`.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks a kind, or may number it otherwise.
+    /// - `Conflict` if the library has a watch already.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use amd_smi::EventKind;
+    ///
+    /// # let fake = amd_smi::fake::Fake::mi300_node();
+    /// # let smi = amd_smi::AmdSmi::from_fake(&fake);
+    /// let gpus = smi.gpus()?;
+    /// let mut watch = smi.watch_events(&gpus, &[EventKind::ThermalThrottle])?;
+    /// # fake.device(3).send_event(EventKind::ThermalThrottle, "");
+    /// let event = watch.wait(Duration::from_secs(1))?.expect("a GPU was throttled");
+    /// assert_eq!(event.gpu.as_ref(), Some(&gpus[3]));
+    /// assert_eq!(watch.wait(Duration::ZERO)?, None);
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_init_gpu_event_notification")]
     #[doc(alias = "amdsmi_set_gpu_event_notification_mask")]
     pub fn watch_events(
@@ -70,12 +97,17 @@ impl AmdSmi {
     }
 }
 
+/// # Events
 impl EventWatch {
     /// Takes the oldest event, or else waits up to `timeout` for one.
     ///
     /// It is `None` if the time ran out or a signal came. Waiting holds up no other call.
     ///
     /// Releases: {amdsmi_get_gpu_event_notification}.
+    ///
+    /// # Errors
+    ///
+    /// Any that a call into the library can give. That no event came is not an error.
     #[doc(alias = "amdsmi_get_gpu_event_notification")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Option<Event>, Error> {
         self.smi.next_event(&self.gpus, &self.kinds, timeout)

@@ -24,6 +24,10 @@ impl Processor {
     }
 
     /// Fills in the identifiers that the library leaves unwritten.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library does not know the board's vendor.
     pub(crate) fn unwritten_identifiers(
         &self,
         info: Result<AsicInfo, Error>,
@@ -50,6 +54,10 @@ impl Processor {
     }
 
     /// Rejects a UUID that has no serial number in it, since all GPUs of a model would share it.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the GPU has no serial number to make a UUID from.
     pub(crate) fn uuid_needs_serial_number(
         &self,
         uuid: Result<String, Error>,
@@ -66,6 +74,11 @@ impl Processor {
 impl AmdSmi {
     /// Searches the GPUs here if the library's search fails. The library has no status for "not
     /// found", and older releases compare with uninitialised addresses.
+    ///
+    /// # Errors
+    ///
+    /// - `NotFound` if every GPU has another address. If some GPU cannot be asked and no other
+    ///   matches, its error is given instead.
     pub(crate) fn search_by_address(
         &self,
         address: PciAddress,

@@ -8,12 +8,23 @@ use crate::{AmdSmi, Error, ErrorKind, Processor, ProcessorKind, Socket};
 
 impl Processor {
     /// Fails unless this is a CPU, since the library would use any processor's number as a CPU's.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     pub(crate) fn is_a_cpu(&self) -> Result<(), Error> {
         self.is_of_kind(ProcessorKind::Cpu)
     }
 
     /// Fails unless this is a core that the library can reach. It numbers each CPU's cores from 0,
     /// and then uses the lowest byte of that as a number in the whole machine.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     pub(crate) fn is_a_core(&self) -> Result<(), Error> {
         self.is_of_kind(ProcessorKind::CpuCore)?;
         let (number, cores) = (self.label()?.parse::<u8>(), self.smi().cpu_cores()?);
@@ -26,6 +37,10 @@ impl Processor {
 
     /// Up to 7.12 the label is for CPUs and cores alone. The library prints any other processor's
     /// uninitialised number, at first into a buffer that is too short for it.
+    ///
+    /// # Errors
+    ///
+    /// - `NotInRelease` up to 7.12, if this is neither a CPU nor a core.
     pub(crate) fn can_be_labelled(&self) -> Result<(), Error> {
         const FUNCTION: &str = "amdsmi_get_processor_info";
         let can_be = self.session.is_among(&[until(V7_12)], FUNCTION) == Ok(false)

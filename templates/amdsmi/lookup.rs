@@ -4,7 +4,7 @@ use bindsmith_runtime::safe::rejection;
 
 use super::search;
 use super::uuid::Uuid;
-use crate::{AmdSmi, Error, PciAddress, Processor};
+use crate::{AmdSmi, Error, ErrorKind, PciAddress, Processor, ProcessorKind};
 
 /// What the modules that both crates share call a GPU.
 pub(super) type Gpu = Processor;
@@ -18,6 +18,41 @@ pub(super) fn unique_ids(gpu: &Gpu) -> Result<Vec<u64>, Error> {
 
 /// # Finding a GPU
 impl AmdSmi {
+    /// Lists the GPUs of every socket, or their partitions.
+    ///
+    /// Releases: {amdsmi_get_socket_handles, amdsmi_get_processor_handles}.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`sockets`](Self::sockets), [`Socket::processors`](crate::Socket::processors) and
+    /// [`Processor::kind`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// let mut lines = Vec::new();
+    /// for gpu in smi.gpus()? {
+    ///     lines.push(format!("{} {}", gpu.pci_address()?, gpu.graphics_version()?));
+    /// }
+    /// assert_eq!(lines[..2], ["0000:0c:00.0 gfx942", "0000:1c:00.0 gfx942"]);
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
+    pub fn gpus(&self) -> Result<Vec<Processor>, Error> {
+        let mut gpus = Vec::new();
+        for socket in self.sockets()? {
+            for processor in socket.processors()? {
+                match processor.kind() {
+                    Ok(ProcessorKind::Gpu | ProcessorKind::Apu) => gpus.push(processor),
+                    // An unknown release's numbers for kinds are uncertain, so assume a GPU.
+                    Err(error) if error.kind() == ErrorKind::UnknownAbi => gpus.push(processor),
+                    other => _ = other?,
+                }
+            }
+        }
+        Ok(gpus)
+    }
+
     /// Does what [`gpus`](Self::gpus) does, under the name that `rocm-smi` has for it. CPUs and
     /// network cards are not listed.
     ///
@@ -60,6 +95,17 @@ impl AmdSmi {
     /// - `NotFound` if every GPU has another address.
     /// - Those of [`Processor::pci_address`] if none matches and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::PciAddress;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// let address = PciAddress { domain: 0, bus: 0x1c, device: 0, function: 0 };
+    /// assert_eq!(smi.device_at(address)?, smi.device(1)?);
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     pub fn device_at(&self, address: PciAddress) -> Result<Processor, Error> {
         search::by_address(self.gpus()?, address)
     }
@@ -83,6 +129,15 @@ impl AmdSmi {
     /// - `NotFound` if every GPU has another UUID, or none.
     /// - Those of [`Processor::uuid`] if none matches and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// let gpu = smi.device_with_uuid("GPU-5a1700000000abc1")?;
+    /// assert_eq!(gpu.pci_address()?.to_string(), "0000:1c:00.0");
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     pub fn device_with_uuid(&self, uuid: &str) -> Result<Processor, Error> {
         answerable!(self.device_with_uuid(uuid));
         search::by_uuid(self.gpus()?, uuid)

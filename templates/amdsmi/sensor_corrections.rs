@@ -14,6 +14,10 @@ const NO_VALUE: u16 = u16::MAX;
 impl Processor {
     /// Rejects the PLX sensor's limits, since the library returns the current reading for every
     /// metric.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if `sensor` is `Plx` and `metric` is not `Current`.
     pub(crate) fn reject_limits_of_plx(
         &self,
         sensor: TemperatureType,
@@ -52,6 +56,10 @@ impl Processor {
     }
 
     /// Rejects an absent clock, for which some releases report an index but no levels.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the GPU has no such clock.
     pub(crate) fn no_levels(
         &self,
         _: ClockType,
@@ -68,6 +76,10 @@ impl Processor {
     }
 
     /// Rejects an all-zero result, which some releases give for a GPU that has no power limit.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the GPU has no such limit.
     pub(crate) fn unwritten_cap(
         &self,
         _sensor: u32,
@@ -97,6 +109,10 @@ impl Processor {
     }
 
     /// Reports an unreadable clock as not supported. The library calls it a bad argument.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library cannot read the clock.
     pub(crate) fn absent_clock(
         &self,
         clock: ClockType,
@@ -133,6 +149,10 @@ impl Processor {
 
     /// Rejects a limit that may be 1000 W or more. The library reads only nine digits of the
     /// microwatts, so 1000 W comes back as 100 W.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` up to 6.2, if the limit may be 1000 W or more.
     pub(crate) fn cap_of_ten_digits(
         &self,
         _sensor: u32,

@@ -1,6 +1,6 @@
 use bindsmith_runtime::safe::Encode;
 
-use crate::{AmdSmi, AmdSmiBuilder, Error, ErrorKind, InitFlag, Processor, ProcessorKind, sys};
+use crate::{AmdSmi, AmdSmiBuilder, Error, InitFlag, ProcessorKind, sys};
 
 /// The flag that makes the library find this kind of processor. GPUs need none.
 fn flag_for(kind: &ProcessorKind) -> Option<InitFlag> {
@@ -24,30 +24,17 @@ impl AmdSmiBuilder {
     }
 }
 
+/// # Starting a session for other processors
 impl AmdSmi {
     /// Like [`from_library`](Self::from_library), with [`AmdSmiBuilder::kinds`]. A kind that the
     /// release does not know is left out.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`AmdSmiBuilder::init_from`].
     pub fn with_kinds(library: &sys::Library, kinds: &[ProcessorKind]) -> Result<Self, Error> {
         let is_known = |flag: &InitFlag| flag.encode(&library.release()).is_ok();
         let flags: Vec<_> = kinds.iter().filter_map(flag_for).filter(is_known).collect();
         Self::builder().flags(&flags).init_from(library)
-    }
-
-    /// Lists the GPUs of every socket, or their partitions.
-    ///
-    /// Releases: {amdsmi_get_socket_handles, amdsmi_get_processor_handles}.
-    pub fn gpus(&self) -> Result<Vec<Processor>, Error> {
-        let mut gpus = Vec::new();
-        for socket in self.sockets()? {
-            for processor in socket.processors()? {
-                match processor.kind() {
-                    Ok(ProcessorKind::Gpu | ProcessorKind::Apu) => gpus.push(processor),
-                    // An unknown release's numbers for kinds are uncertain, so assume a GPU.
-                    Err(error) if error.kind() == ErrorKind::UnknownAbi => gpus.push(processor),
-                    other => _ = other?,
-                }
-            }
-        }
-        Ok(gpus)
     }
 }

@@ -10,17 +10,48 @@ const GLOBAL: &str = "libsmctrl_set_global_mask";
 const NEXT: &str = "libsmctrl_set_next_mask";
 const STREAM: &str = "libsmctrl_set_stream_mask";
 
+/// # Confining kernels
 impl Smctrl {
     /// Confines every kernel of this process to `tpcs`. It initialises CUDA.
     ///
     /// A stream's mask and the next launch's mask override it.
     ///
     /// The mask has only the first 64 TPCs. On a larger GPU below capability 9.0 the others stay in
-    /// use, so a set that lacks any of them is `ErrorKind::NotSupported`. For launches on Hopper,
-    /// libsmctrl from December 2024 on disables TPCs 64 to 127 once any global or next mask has
-    /// been set.
+    /// use. For launches on Hopper, libsmctrl from December 2024 on disables TPCs 64 to 127 once
+    /// any global or next mask has been set.
     ///
     /// Releases: {libsmctrl_set_global_mask}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `tpcs` is empty, has no TPC that any GPU has, or does not fit in the
+    ///   mask.
+    /// - `NotSupported` if `tpcs` lacks a TPC that stays in use.
+    /// - `NotSupported` if the driver is too old for this libsmctrl, or a GPU is below capability
+    ///   3.5. Under CUDA 10.2, some builds also need libcuda's symbols to be global.
+    /// - `NoDriver` if there is no CUDA driver, or a call to it fails.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use smctrl::{CudaDevice, TpcSet};
+    ///
+    /// # let fake = smctrl::fake::Fake::new();
+    /// # let (masks, masks_set) = std::sync::mpsc::channel();
+    /// # fake.on_tpc_count_cuda(|_| Ok(54)).on_clear_global_mask(|| Ok(()));
+    /// # fake.on_set_global_mask(move |tpcs| Ok(masks.send(tpcs).unwrap()));
+    /// # let smctrl = smctrl::Smctrl::from_fake(&fake);
+    /// let all = TpcSet::range(0..smctrl.tpc_count_cuda(CudaDevice(0))?)?;
+    /// let half = all.split(2)?[0];
+    /// assert_eq!(half.to_string(), "0-26");
+    ///
+    /// smctrl.set_global_mask(half)?;
+    /// // Kernels that are launched here use half of the GPU.
+    /// smctrl.clear_global_mask()?;
+    /// # assert_eq!(masks_set.try_recv(), Ok(half));
+    /// # Ok::<(), smctrl::Error>(())
+    /// ```
     #[doc(alias = "libsmctrl_set_global_mask", alias = "set_sm_mask")]
     pub fn set_global_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
         check_not_empty(GLOBAL, tpcs)?;
@@ -29,6 +60,13 @@ impl Smctrl {
     }
 
     /// Lets kernels use every TPC again, unless another mask confines them.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the driver is too old for this libsmctrl, or a GPU is below capability
+    ///   3.5. Under CUDA 10.2, some builds also need libcuda's symbols to be global.
+    /// - `NoDriver` if there is no CUDA driver, or a call to it fails.
+    /// - Any that a call into the library can give.
     pub fn clear_global_mask(&self) -> Result<(), Error> {
         answerable!(self.clear_global_mask());
         self.write_global_mask(self.launch_hook_mask(GLOBAL, None)?)
@@ -40,6 +78,26 @@ impl Smctrl {
     /// takes a set with all of the first 64 as no mask, so the stream's or the global mask applies.
     ///
     /// Releases: {libsmctrl_set_next_mask}.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`set_global_mask`](Self::set_global_mask).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use smctrl::{ErrorKind, TpcSet};
+    ///
+    /// # let fake = smctrl::fake::Fake::new();
+    /// # fake.on_set_next_mask(|_| Ok(()));
+    /// # let smctrl = smctrl::Smctrl::from_fake(&fake);
+    /// smctrl.set_next_mask(TpcSet::range(0..4)?)?;
+    /// // The kernel that is launched here uses four TPCs.
+    ///
+    /// let refusal = smctrl.set_next_mask(TpcSet::EMPTY).unwrap_err();
+    /// assert_eq!(refusal.kind(), ErrorKind::InvalidArgument);
+    /// # Ok::<(), smctrl::Error>(())
+    /// ```
     #[doc(alias = "libsmctrl_set_next_mask")]
     pub fn set_next_mask(&self, tpcs: TpcSet) -> Result<(), Error> {
         check_not_empty(NEXT, tpcs)?;
@@ -48,6 +106,10 @@ impl Smctrl {
     }
 
     /// Cancels this thread's mask for its next launch.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`clear_global_mask`](Self::clear_global_mask).
     pub fn clear_next_mask(&self) -> Result<(), Error> {
         answerable!(self.clear_next_mask());
         self.write_next_mask(self.launch_hook_mask(NEXT, None)?)
@@ -55,14 +117,23 @@ impl Smctrl {
 
     /// Confines a stream's kernels to `tpcs`.
     ///
-    /// Before CUDA 12.0, TPCs from 64 on stay in use, so a set that lacks any of them is
-    /// `ErrorKind::NotSupported`. So is CUDA 10 or 12 on x86-64 with libsmctrl from before November
-    /// 2023. The default streams cannot have a mask.
+    /// Before CUDA 12.0, TPCs from 64 on stay in use.
     ///
     /// The library ends the process on a driver that it does not know, so unless its exports prove
     /// that it supports this driver, the call is first tried in a forked child.
     ///
     /// Releases: {libsmctrl_set_stream_mask}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `stream` is a default stream.
+    /// - `InvalidArgument` if `tpcs` is empty, has no TPC that any GPU has, or does not fit in the
+    ///   mask.
+    /// - `NotSupported` if `tpcs` lacks a TPC that stays in use.
+    /// - `NotSupported` if this libsmctrl cannot mask this driver's streams, or `MASK_OFF` is set.
+    ///   One from before November 2023 cannot under CUDA 10 or 12 on x86-64.
+    /// - `NoDriver` if there is no CUDA driver, or a call to it fails.
+    /// - Any that a call into the library can give.
     ///
     /// # Safety
     ///
@@ -77,6 +148,13 @@ impl Smctrl {
     }
 
     /// Puts a stream under the global mask again.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `stream` is a default stream.
+    /// - `NotSupported` if this libsmctrl cannot mask this driver's streams, or `MASK_OFF` is set.
+    /// - `NoDriver` if there is no CUDA driver, or a call to it fails.
+    /// - Any that a call into the library can give.
     ///
     /// # Safety
     ///

@@ -25,17 +25,37 @@ pub(super) struct Connection {
     pub(super) has_had_callback: AtomicBool,
 }
 
+/// # Connecting to a daemon
 impl Rdc {
     /// Connects to the `rdcd` at `host:port`, and checks that it answers. Its usual port is 50051.
     ///
-    /// It fails with `ErrorKind::Connection` if no daemon answers, and with `ErrorKind::Permission`
-    /// if something listens there and refuses this `security`. Groups, watches and jobs are the
-    /// daemon's, and its other clients see them.
+    /// Groups, watches and jobs are the daemon's, and its other clients see them.
     ///
     /// With a [time limit](crate::RdcBuilder::time_limit), each call but a diagnosis ends in time.
     /// After `ErrorKind::Timeout` it may still take effect, and until it has, all others fail so.
     ///
     /// Releases: {rdc_connect}.
+    ///
+    /// # Errors
+    ///
+    /// - `Connection` if no daemon answers.
+    /// - `Permission` if something listens there and refuses this `security`.
+    /// - `Timeout` if the daemon does not answer within the time limit.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_rdc::Security;
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// let rdc = library.connect("localhost:50051", &Security::Plaintext)?;
+    /// assert!(rdc.is_remote());
+    /// assert_eq!(rdc.gpus()?, [0, 1]);
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_connect")]
     pub fn connect(&self, address: &str, security: &Security) -> Result<RdcSession, Error> {
         let is_lost = |error: &Error| error.kind() == ErrorKind::Connection;

@@ -9,16 +9,27 @@ use bindsmith_runtime::safe::error;
 use super::exit::unless_exiting;
 use crate::{DiagnosticLevel, Error, ErrorKind, GpuGroup, TestCase, TestResult, sys};
 
+/// # Diagnostics
 impl GpuGroup {
     /// Runs the tests of a level on the group's GPUs, and waits for them.
     ///
     /// With an embedded engine of 6.4 or later, `progress` is called with lines of text as the
     /// tests run. If it panics it is not called again, and the panic resumes once the tests are
-    /// over. Tests whose plugin is missing are skipped or left out. A session runs one diagnosis at
-    /// a time, and other calls are not blocked meanwhile.
+    /// over. Tests whose plugin is missing are skipped or left out. Other calls are not blocked
+    /// meanwhile.
     ///
     /// Releases: {rdc_diagnostic_run}, but refused where the ABI is uncertain: up to 6.1 unless
     /// the release is stated, on 6.3, on 6.4 from 6.4.1, and after 7.13.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `level` is `Unrecognized`.
+    /// - `Conflict` if the session is running a diagnosis already.
+    /// - `Connection` if a daemon cannot be reached, or gives no result.
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - Any that a call into the library can give.
     #[doc(alias = "rdc_diagnostic_run")]
     pub fn diagnose(
         &self,
@@ -39,6 +50,12 @@ impl GpuGroup {
     /// Runs one test, as [`diagnose`](Self::diagnose) does.
     ///
     /// `config` is the text of a validation suite's configuration, or empty for the default.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `test` is `Unrecognized`.
+    /// - `NotInRelease` if `config` is not empty, and the release takes none.
+    /// - Those of [`diagnose`](Self::diagnose).
     #[doc(alias = "rdc_test_case_run")]
     pub fn run_test(
         &self,

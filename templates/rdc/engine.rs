@@ -20,14 +20,32 @@ const DRIVER_FILES: [&str; 2] = ["/sys/module/amdgpu", "/sys/class/kfd/kfd/topol
 /// have been pinned in memory by then.
 pub(super) static STARTING: Mutex<()> = Mutex::new(());
 
+/// # Starting an embedded engine
 impl Rdc {
     /// Starts an engine in this process.
     ///
-    /// It fails if the amdgpu driver is not loaded. The first start in a process also fails while
-    /// ROCm SMI or AMD SMI has a session, which it would restart: open those afterwards. On 6.2 and
-    /// 6.3, an engine in `Mode::Auto` must be the only one.
-    ///
     /// Releases: {rdc_start_embedded}.
+    ///
+    /// # Errors
+    ///
+    /// - `NoDriver` if the amdgpu driver is not loaded.
+    /// - `Conflict` for the first start in a process while ROCm SMI or AMD SMI has a session, which
+    ///   it would restart. Open those afterwards.
+    /// - `Conflict` on 6.2 and 6.3 if there is another engine, and either is in `Mode::Auto`.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_rdc::Mode;
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// let rdc = library.start_embedded(Mode::Auto)?;
+    /// assert_eq!(rdc.gpus()?, [0, 1]);
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_start_embedded")]
     pub fn start_embedded(&self, mode: Mode) -> Result<RdcSession, Error> {
         if self.session.is_fake() {

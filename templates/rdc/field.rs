@@ -78,10 +78,15 @@ impl fmt::Display for FieldValue {
     }
 }
 
+/// # Fields and their samples
 impl Rdc {
     /// The library's short label for a field, such as `GPU_TEMP`, if it knows the field.
     ///
     /// Releases: {field_id_string, get_field_id_from_name}.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`field_named`](Self::field_named), except `NotSupported`.
     #[doc(alias = "field_id_string")]
     pub fn label(&self, field: Field) -> Result<Option<String>, Error> {
         answerable!(self.label(field));
@@ -95,6 +100,10 @@ impl Rdc {
     }
 
     /// The library gives 0 for a name that it does not know.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library knows no field of this name.
     pub(crate) fn if_a_field(
         &self,
         name: &str,

@@ -34,15 +34,39 @@ fn refusal(kind: ErrorKind, message: String) -> Error {
     error(kind, "rdc_job_start_stats", message)
 }
 
+/// # Jobs
 impl GpuGroup {
     /// Starts accounting for a job on the group's GPUs, with a sample once a `period`.
     ///
-    /// It fails for a GPU numbered 16 or more, and for a GPU that is in a running job of this
-    /// session, since only one of the two jobs would get its samples. It also fails if another
-    /// client of the daemon has a job on this group. The daemon then keeps `id`, since removing it
-    /// would end the other job. Without `CAP_DAC_OVERRIDE` the job lists no processes.
+    /// Without `CAP_DAC_OVERRIDE` the job lists no processes.
     ///
     /// Releases: {rdc_job_start_stats}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if the group has a GPU numbered 16 or more.
+    /// - `Conflict` if there is a job with this `id`, or a GPU is in a running job of this session,
+    ///   since only one of the two jobs would get its samples.
+    /// - `Conflict` if another client of the daemon has a job on this group. The daemon then keeps
+    ///   `id`, since removing it would end the other job.
+    /// - Any that a call on a group can give; see [`info`](Self::info).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// let group = rdc.create_gpu_group("training", &[1])?;
+    /// let job = group.start_job("run-17", Duration::from_secs(1))?;
+    /// // The work runs here.
+    /// job.stop()?;
+    /// assert!(job.statistics()?.gpus.contains_key(&1));
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_job_start_stats")]
     pub fn start_job(&self, id: &str, period: Duration) -> Result<Job, Error> {
         let rdc = &self.0.rdc;
@@ -66,6 +90,13 @@ impl GpuGroup {
     }
 
     /// Takes over a job that was started on this group and detached, perhaps by another process.
+    ///
+    /// # Errors
+    ///
+    /// - `NotFound` if there is no job with this `id`.
+    /// - `Conflict` if a [`Job`] of this session has it already.
+    /// - `InvalidArgument` if the group has a GPU numbered 16 or more.
+    /// - Any that a call on a group can give; see [`info`](Self::info).
     pub fn attach_job(&self, id: &str) -> Result<Job, Error> {
         self.register_job(id, false, || self.0.rdc.job_rows(id).map(|_| true))
     }
@@ -116,6 +147,7 @@ impl GpuGroup {
     }
 }
 
+/// # Reading and ending a job
 impl Job {
     /// The identifier that it was started with.
     pub fn id(&self) -> &str {
@@ -124,10 +156,15 @@ impl Job {
 
     /// Reads what the job has used, while it runs or after it has stopped.
     ///
-    /// From 7.11 on this is `ErrorKind::NotSupported` for a job on several GPUs, since the library
-    /// then reports on the first alone.
-    ///
     /// Releases: {rdc_job_get_stats}.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` from 7.11 on for a job on several GPUs, since the library then reports on
+    ///   the first alone.
+    /// - `NotFound` if the job has been removed.
+    /// - `Stale` if its group is.
+    /// - Any that a call on a session can give; see [`RdcSession::gpus`].
     #[doc(alias = "rdc_job_get_stats")]
     pub fn statistics(&self) -> Result<JobStatistics, Error> {
         let sees_processes = self.check()?;
@@ -141,6 +178,12 @@ impl Job {
     /// Stops the sampling. The statistics stay.
     ///
     /// Releases: {rdc_job_stop_stats}.
+    ///
+    /// # Errors
+    ///
+    /// - `NotFound` if the job has been removed.
+    /// - `Stale` if its group is.
+    /// - Those of [`RdcSession::stop_job`].
     pub fn stop(&self) -> Result<(), Error> {
         self.check().and_then(|_| self.group.0.rdc.stop_job(&self.id))
     }

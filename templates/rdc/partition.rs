@@ -22,10 +22,16 @@ impl fmt::Display for Partition {
     }
 }
 
+/// # Partitions
 impl Rdc {
     /// The number that stands for a partition wherever a GPU's is taken.
     ///
     /// Releases: {rdc_get_entity_index_from_info}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if either number is above 1023.
+    /// - Those of [`entity_number`](Self::entity_number).
     pub fn partition_number(&self, partition: Partition) -> Result<u32, Error> {
         let Partition { gpu: device, index: partition } = partition;
         self.entity_number(Entity {
@@ -39,6 +45,10 @@ impl Rdc {
     /// The partition that a number stands for, or `None` if that is a whole GPU or no GPU.
     ///
     /// Releases: {rdc_get_info_from_entity_index}.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`entity`](Self::entity).
     pub fn partition(&self, number: u32) -> Result<Option<Partition>, Error> {
         answerable!(self.partition(number));
         let Entity { device: gpu, partition: index, role, kind } = self.entity(number)?;
@@ -49,6 +59,11 @@ impl Rdc {
     /// Reads a name from `g0.0` to `g127.7`, or gives `None` for any other text.
     ///
     /// Releases: {rdc_parse_partition_string}.
+    ///
+    /// # Errors
+    ///
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
     #[doc(alias = "rdc_parse_partition_string")]
     pub fn parse_partition(&self, name: &str) -> Result<Option<Partition>, Error> {
         answerable!(self.parse_partition(name));
@@ -62,6 +77,10 @@ impl Rdc {
     }
 
     /// The library packs each of the two numbers into ten bits.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if the device's or the partition's number is above 1023.
     pub(crate) fn check_entity(&self, entity: Entity) -> Result<(), Error> {
         let fits = entity.device.max(entity.partition) < 1 << 10;
         fits.then_some(()).ok_or_else(|| rejection("a number is above 1023".into()))

@@ -15,10 +15,15 @@ impl Limit {
     }
 }
 
+/// # Policies and settings
 impl GpuGroup {
     /// Sets the group's policy for one kind of limit, in place of any that it has.
     ///
     /// Releases: {rdc_policy_set}, which includes 6.4.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`set_policy_unchecked`](Self::set_policy_unchecked).
     #[deprecated = "it can crash an embedded engine: use `set_policy_unchecked`"]
     pub fn set_policy(&self, limit: Limit, action: Action) -> Result<(), Error> {
         // SAFETY: nothing can make it so, which is why this method is deprecated.
@@ -28,12 +33,21 @@ impl GpuGroup {
     /// Removes the group's policy of this kind.
     ///
     /// Releases: {rdc_policy_delete}, which includes 6.4.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`remove_policy_unchecked`](Self::remove_policy_unchecked).
     #[deprecated = "it can crash an embedded engine: use `remove_policy_unchecked`"]
     pub fn remove_policy(&self, kind: LimitKind) -> Result<(), Error> {
         // SAFETY: as above.
         unsafe { self.remove_policy_unchecked(kind) }
     }
 
+    /// Refuses a policy that the library would mishandle.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` for `Limit::RetiredPages` before 7.11, and for any daemon.
     pub(crate) fn check_policy(&self, policy: Policy) -> Result<(), Error> {
         // The library does not check that the group exists.
         self.info()?;

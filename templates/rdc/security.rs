@@ -29,6 +29,10 @@ fn invalid(message: String) -> Error {
 
 impl TlsIdentity {
     /// Creates an identity from three strings in PEM format.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if a string lacks the lines that begin and end PEM text.
     pub fn from_pem(root: &str, certificate: &str, key: &str) -> Result<Self, Error> {
         let texts = [root, certificate, key];
         let is_pem = |text: &str| text.contains("-----BEGIN ") && text.contains("-----END ");
@@ -39,6 +43,10 @@ impl TlsIdentity {
     }
 
     /// Reads an identity from three files in PEM format.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if a file cannot be read, or is not PEM text.
     pub fn from_files(
         root: impl AsRef<Path>,
         certificate: impl AsRef<Path>,

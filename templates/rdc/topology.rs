@@ -4,10 +4,15 @@ use bindsmith_runtime::safe::error;
 
 use crate::{Error, ErrorKind, LinkStatus, RdcSession, Resource, ResourceShare, Topology};
 
+/// # GPUs
 impl RdcSession {
     /// Reads the state of all XGMI links.
     ///
     /// Releases: {rdc_link_status_get}.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`link_status_unchecked`](Self::link_status_unchecked).
     #[deprecated = "an embedded engine can write out of bounds: use `link_status_unchecked`"]
     pub fn link_status(&self) -> Result<LinkStatus, Error> {
         // SAFETY: nothing can make it so, which is why this method is deprecated.
@@ -27,6 +32,11 @@ impl RdcSession {
         Ok(topology)
     }
 
+    /// The library gives a share of zero for a GPU that has no partitions.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the GPU has no partitions.
     pub(crate) fn if_partitioned(
         &self,
         _: u32,

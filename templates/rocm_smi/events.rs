@@ -18,12 +18,39 @@ pub struct EventWatch {
     kinds: Vec<EventKind>,
 }
 
+/// # Events
 impl RocmSmi {
     /// Starts collecting these kinds of event from these devices.
     ///
     /// A process can have one watch at a time, since the library has one queue.
     ///
     /// Releases: {rsmi_event_notification_init, rsmi_event_notification_mask_set}.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `devices` or `kinds` is empty, a device is of another library, or a
+    ///   kind is `Unrecognized`.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks a kind, or may number it otherwise.
+    /// - `Conflict` if the library has a watch already.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use rocm_smi::EventKind;
+    ///
+    /// # let fake = rocm_smi::fake::Fake::mi300_node();
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&fake);
+    /// let gpus = smi.devices()?;
+    /// let mut watch = smi.watch_events(&gpus, &[EventKind::ThermalThrottle])?;
+    /// # fake.device(3).send_event(EventKind::ThermalThrottle, "");
+    /// let events = watch.wait(Duration::from_secs(1))?;
+    /// assert_eq!(events[0].device_index, 3);
+    /// assert!(watch.wait(Duration::ZERO)?.is_empty());
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_event_notification_init")]
     #[doc(alias = "rsmi_event_notification_mask_set")]
     pub fn watch_events(
@@ -65,12 +92,17 @@ impl RocmSmi {
     }
 }
 
+/// # Events
 impl EventWatch {
     /// Takes the events that have happened, or else waits up to `timeout` for one.
     ///
     /// The list is empty if the time ran out or a signal came. Waiting holds up no other call.
     ///
     /// Releases: {rsmi_event_notification_get}.
+    ///
+    /// # Errors
+    ///
+    /// Any that a call into the library can give. That no event came is not an error.
     #[doc(alias = "rsmi_event_notification_get")]
     pub fn wait(&mut self, timeout: Duration) -> Result<Vec<Event>, Error> {
         self.smi.next_events(&self.devices, &self.kinds, timeout)

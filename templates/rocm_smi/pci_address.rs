@@ -1,9 +1,14 @@
 use crate::{Device, Error, PciAddress};
 
+/// # PCIe
 impl Device {
     /// Reads where the device is on the PCI bus. The partitions of one GPU share its bus and device.
     ///
     /// Releases: {rsmi_dev_pci_id_get}.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`packed_pci_address`](Self::packed_pci_address).
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
         answerable!(self.pci_address());
         let id = self.packed_pci_address()?;

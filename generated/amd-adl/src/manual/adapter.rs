@@ -46,8 +46,14 @@ pub struct Gpu {
     adapters: Vec<Adapter>,
 }
 
+/// # Adapters and their memory
 impl Context {
     /// Lists every logical adapter, including those of other vendors.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the library counts more than 4096 adapters.
+    /// - Any that a call into the library can give.
     #[doc(alias = "ADL2_Adapter_AdapterInfo_Get")]
     pub fn adapters(&self) -> Result<Vec<Adapter>, Error> {
         let adapter = |facts| Adapter { context: self.clone(), facts };
@@ -92,6 +98,24 @@ impl Context {
     }
 
     /// Lists AMD's GPUs, each once, with or without a display.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`adapters`](Self::adapters).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = amd_adl::fake::Fake::new();
+    /// # let address = amd_adl::PciAddress { domain: 0, bus: 3, device: 0, function: 0 };
+    /// # for _ in 0..2 { fake.add_adapter("Radeon", address); }
+    /// # let adl = amd_adl::Adl::from_fake(&fake);
+    /// // This machine has one card with two display outputs.
+    /// let context = adl.context()?;
+    /// assert_eq!(context.adapters()?.len(), 2);
+    /// assert_eq!(context.gpus()?.len(), 1);
+    /// # Ok::<(), amd_adl::Error>(())
+    /// ```
     pub fn gpus(&self) -> Result<Vec<Gpu>, Error> {
         let mut gpus: Vec<Gpu> = Vec::new();
         for adapter in self.adapters()? {
@@ -113,6 +137,7 @@ fn address(info: &AdapterInfo) -> Option<PciAddress> {
     Some(PciAddress { domain: 0, bus: bus?, device: device?, function: function? })
 }
 
+/// # Names and identifiers
 impl Adapter {
     /// The adapter's index in the library.
     pub fn index(&self) -> i32 {
@@ -155,6 +180,7 @@ impl Adapter {
     }
 }
 
+/// # Address and adapters
 impl Gpu {
     /// Its address on the PCI bus. The library does not report the domain, so that is 0.
     pub fn pci_address(&self) -> PciAddress {

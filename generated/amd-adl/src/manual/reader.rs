@@ -23,6 +23,7 @@ struct SharedMemory {
     memory: Option<usize>,
 }
 
+/// # Sensors
 impl Adapter {
     /// Prepares to read the sensors. For an adapter without sensors, the error comes from `read`.
     #[doc(alias = "ADL2_Overdrive8_PMLog_ShareMemory_Support")]
@@ -61,8 +62,30 @@ fn address<T>(value: &mut T) -> usize {
     std::ptr::from_mut(value).expose_provenance()
 }
 
+/// # Sensors
 impl SensorReader {
     /// Reads every sensor.
+    ///
+    /// # Errors
+    ///
+    /// Any that a call into the library can give. If the shared memory cannot be read, the query is
+    /// tried, and if that fails too the first error is given.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = amd_adl::fake::Fake::new();
+    /// # let mut sensors = amd_adl::Sensors::default();
+    /// # sensors.edge_temperature = Some(amd_adl::units::Millicelsius::from_celsius(54));
+    /// # fake.add_device().on_sensors(move || Ok(sensors.clone()));
+    /// # let adl = amd_adl::Adl::from_fake(&fake);
+    /// let mut reader = adl.gpus()?[0].adapter().sensor_reader();
+    /// let sensors = reader.read()?;
+    /// assert_eq!(sensors.edge_temperature.map(|heat| heat.celsius()), Some(54.0));
+    /// // A sensor that the GPU lacks is `None`.
+    /// assert_eq!(sensors.fan_rpm, None);
+    /// # Ok::<(), amd_adl::Error>(())
+    /// ```
     #[doc(alias = "ADL2_Overdrive8_PMLog_ShareMemory_Read", alias = "ADL2_New_QueryPMLogData_Get")]
     pub fn read(&mut self) -> Result<Sensors, Error> {
         let Self { adapter, shared } = self;

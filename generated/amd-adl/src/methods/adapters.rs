@@ -173,6 +173,17 @@ impl Adapter {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = amd_adl::fake::Fake::new();
+    /// # fake.add_device().on_memory_used(|| Ok(amd_adl::units::Bytes::new(512 << 20)));
+    /// # let adl = amd_adl::Adl::from_fake(&fake);
+    /// let used = adl.gpus()?[0].adapter().memory_used()?;
+    /// assert_eq!(used.get() >> 20, 512);
+    /// # Ok::<(), amd_adl::Error>(())
+    /// ```
     #[doc(alias = "ADL2_Adapter_VRAMUsage_Get")]
     #[inline]
     pub fn memory_used(&self) -> Result<Bytes, Error> {

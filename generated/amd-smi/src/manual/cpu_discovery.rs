@@ -6,30 +6,62 @@ use crate::api::API;
 use crate::signatures::Function;
 use crate::{AmdSmi, Error, ErrorKind, InitFlag, Processor, ProcessorKind, sys};
 
+/// # Starting a session for CPUs
 impl AmdSmi {
     /// Starts a session that finds CPUs and no GPUs, and so needs no GPU driver.
     ///
     /// While it is the first session that is open in the process, starting one for GPUs fails with
     /// `ErrorKind::Conflict`. For both, use [`AmdSmiBuilder::kinds`](crate::AmdSmiBuilder::kinds).
+    ///
+    /// # Errors
+    ///
+    /// - `NoLibrary` if the library cannot be found or loaded.
+    /// - Those of [`cpus_only_from`](Self::cpus_only_from).
     pub fn init_cpus_only() -> Result<Self, Error> {
         // SAFETY: only places that the system or the user vouches for are searched.
         Self::cpus_only_from(&unsafe { sys::Library::load() }?)
     }
 
     /// Like [`init_cpus_only`](Self::init_cpus_only), with a library that is loaded already.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict` if the library is running, and was not started for CPUs.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the flag for CPUs, or may differ in
+    ///   it.
+    /// - Any that the library's start can give. Up to 7.13 it fails where it cannot use the CPUs.
     pub fn cpus_only_from(library: &sys::Library) -> Result<Self, Error> {
         // SAFETY: the tables were generated from this library's headers.
         let session =
             unsafe { Session::start_with_only(library.as_runtime(), &API, InitFlag::Cpus) };
         session.map(|session| Self { session })
     }
+}
 
+/// # Finding CPUs
+impl AmdSmi {
     /// Lists the CPUs, one for each socket.
     ///
-    /// It is empty unless the library was started for CPUs and found their driver. A build without
-    /// CPU support gives `ErrorKind::NotInRelease`.
+    /// It is empty unless the library was started for CPUs and found their driver.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `NotInRelease` if the library was built without CPU support.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # use amd_smi::{AmdSmi, ProcessorKind, fake::Fake, units::Microwatts};
+    /// # let fake = Fake::new();
+    /// # fake.add_processor(ProcessorKind::Cpu).on_cpu_power(|| Ok(Microwatts::from_watts(180)));
+    /// # let smi = AmdSmi::builder().kinds(&[ProcessorKind::Cpu]).init_from_fake(&fake);
+    /// let cpus = smi.cpus()?;
+    /// assert_eq!(cpus[0].cpu_power()?.watts(), 180.0);
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_cpu_handles")]
     pub fn cpus(&self) -> Result<Vec<Processor>, Error> {
         answerable!(self.cpus());
@@ -42,6 +74,11 @@ impl AmdSmi {
     /// first, so calls on those give `ErrorKind::NotSupported`.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `NotInRelease` if the library was built without CPU support.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpucore_handles")]
     pub fn cpu_cores(&self) -> Result<Vec<Processor>, Error> {
         answerable!(self.cpu_cores());
@@ -68,6 +105,11 @@ impl AmdSmi {
     }
 
     /// Without CPUs, the library answers a question about them with an I/O error, and prints it.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library has found no CPU, or was not started for CPUs.
+    /// - `NotInRelease` if the library was built without CPU support.
     pub(crate) fn has_cpus(&self) -> Result<(), Error> {
         (!self.cpus()?.is_empty()).then_some(()).ok_or_else(|| {
             let message = "the library has found no CPU, or was not started for CPUs";

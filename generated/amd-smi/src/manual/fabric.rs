@@ -24,10 +24,17 @@ pub struct FabricCounter {
     pub value: u64,
 }
 
+/// # Links and topology
 impl Processor {
     /// Reads every counter of the fabric that the GPU is in.
     ///
     /// Releases: 7.14 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the library gives a null pointer for the counters, or a count that cannot
+    ///   be right.
+    /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_fabric_telemetry_data")]
     #[doc(alias = "amdsmi_alloc_fabric_telemetry", alias = "amdsmi_free_fabric_telemetry")]
     pub fn fabric_telemetry(&self) -> Result<Vec<FabricCounter>, Error> {

@@ -71,6 +71,10 @@ impl Processor {
     }
 
     /// Rejects an empty CPU mask, which the library returns if it cannot read the list.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library does not know which CPUs are near.
     pub(crate) fn no_cpu_at_all(
         &self,
         _: AffinityScope,
@@ -88,6 +92,11 @@ impl Processor {
     }
 
     /// Rejects a weight of 0 between two GPUs, which means that the library did not write one.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library has no weight for the link, or `InvalidData` if it has none
+    ///   and another GPU has been removed.
     pub(crate) fn unwritten_weight(
         &self,
         other: &Self,

@@ -53,6 +53,11 @@ impl Processor {
 
     /// Accepts a total of zero only if block states can be read. The library skips each block whose
     /// state it cannot read, and without a render node 6.4 skips them all.
+    ///
+    /// # Errors
+    ///
+    /// - Any error of `ras_state` if the counts are all zero, since the library leaves out each
+    ///   block whose state it cannot read.
     pub(crate) fn no_errors_need_block_states(
         &self,
         total: Result<ErrorCount, Error>,

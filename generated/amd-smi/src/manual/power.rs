@@ -52,6 +52,18 @@ impl Processor {
     ///
     /// - `NotSupported` if the GPU's metrics table has neither.
     /// - Those of [`power_info`](Self::power_info).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::PowerKind;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let power = gpu.power()?;
+    /// assert_eq!((power.value.watts(), power.kind), (500.0, PowerKind::Current));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     pub fn power(&self) -> Result<Power, Error> {
         answerable!(self.power());
         let info = self.power_info()?;

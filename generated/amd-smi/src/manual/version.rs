@@ -21,10 +21,15 @@ impl fmt::Display for LibraryVersion {
     }
 }
 
+/// # Sockets, processors and the library
 impl AmdSmi {
     /// Reads the library's own version. `release` gives that of ROCm.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_lib_version")]
     pub fn library_version(&self) -> Result<LibraryVersion, Error> {
         answerable!(self.library_version());

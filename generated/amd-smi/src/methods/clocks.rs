@@ -21,6 +21,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library cannot read the clock.
     /// - `InvalidArgument` if `clock` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
     ///   `pp_od_clk_voltage` cannot be read, and `Busy` if that is for a reset.
@@ -74,6 +75,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the GPU has no such clock.
     /// - `InvalidArgument` if `clock` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
     ///   read, and `Busy` if that is for a reset.
@@ -82,6 +84,19 @@ impl Processor {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::ClockType;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let levels = gpu.clock_levels(ClockType::Mem)?;
+    /// let current = levels.current.map(|level| levels.frequency[level as usize].megahertz());
+    /// assert_eq!(current, Some(1300.0));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_clk_freq")]
     #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {

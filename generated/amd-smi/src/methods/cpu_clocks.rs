@@ -22,6 +22,9 @@ impl AmdSmi {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `NotSupported` if the library has found no CPU, or was not started for CPUs.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -61,6 +64,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -91,6 +98,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -124,6 +135,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -154,6 +169,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -187,6 +205,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -217,6 +238,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -252,6 +276,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -287,6 +314,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -322,6 +352,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -357,6 +391,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -390,6 +427,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -421,6 +461,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -452,6 +495,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -479,6 +525,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -512,6 +562,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -545,6 +599,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -579,6 +637,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -612,6 +673,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -645,6 +709,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -692,6 +759,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -725,6 +795,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -43,6 +43,8 @@ impl AmdSmi {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library has found no CPU, or was not started for CPUs.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -66,6 +68,8 @@ impl AmdSmi {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library has found no CPU, or was not started for CPUs.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -117,6 +121,8 @@ impl AmdSmi {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library has found no CPU, or was not started for CPUs.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -168,6 +174,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -202,6 +211,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -228,6 +239,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -253,6 +266,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -302,6 +318,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -329,6 +347,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -13,6 +13,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -45,6 +48,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -77,6 +83,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -108,6 +117,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -140,6 +152,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -20,6 +20,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -50,6 +54,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -85,6 +92,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -115,6 +125,10 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU's core.
+    /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -145,6 +159,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -194,6 +211,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -224,6 +244,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -254,6 +277,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -284,6 +310,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -316,6 +345,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -346,6 +378,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -377,6 +412,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -407,6 +445,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -437,6 +478,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `cap` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -469,6 +513,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -501,6 +548,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `mode` is out of range, or `utilization` is not a value that C's
     ///   unit and integer can hold, or `power_limit` is not a value that C's unit and integer can
     ///   hold.
@@ -568,6 +618,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -617,6 +670,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -648,6 +704,9 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if this is not a CPU.
+    /// - `NotInRelease` if the library was built without CPU support.
     /// - `InvalidArgument` if `cap` is not a value that C's unit and integer can hold.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the

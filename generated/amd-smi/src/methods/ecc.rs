@@ -79,6 +79,19 @@ impl Processor {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::GpuBlock;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// // This block is the memory controller.
+    /// let errors = gpu.ecc_count(GpuBlock::Umc)?;
+    /// assert_eq!((errors.correctable, errors.uncorrectable), (11, 3));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_gpu_ecc_count")]
     #[inline]
     pub fn ecc_count(
@@ -202,6 +215,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - Any error of `ras_state` if the counts are all zero, since the library leaves out each
+    ///   block whose state it cannot read.
     /// - Any error of `ecc_blocks`, which it calls first.
     /// - `InvalidData` if the answer cannot be right or the device's `ras/*_err_count` or
     ///   `ras/features` cannot be read, and `Busy` if that is for a reset.

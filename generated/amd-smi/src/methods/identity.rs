@@ -22,6 +22,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library does not know the board's vendor.
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidData` if the answer cannot be right or the device's `device` or `product_name`
     ///   or `revision` or `subsystem_device` or `subsystem_vendor` or `vendor` or
     ///   `xgmi_physical_id` cannot be read, and `Busy` if that is for a reset.
@@ -111,6 +113,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -278,6 +281,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidData` if the answer cannot be right or the device's `xgmi_physical_id` cannot be
     ///   read, and `Busy` if that is for a reset.
     /// - `DeviceLost` once the device has been removed.
@@ -310,6 +314,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -491,6 +496,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the GPU has no serial number to make a UUID from.
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read, and
     ///   `Busy` if that is for a reset.
     /// - `DeviceLost` once the device has been removed.

@@ -72,6 +72,8 @@ impl AmdSmi {
     ///
     /// # Errors
     ///
+    /// - `NotFound` if every GPU has another address. If some GPU cannot be asked and no other
+    ///   matches, its error is given instead.
     /// - `InvalidArgument` if `address` is not a value that C's unit and integer can hold.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -306,6 +308,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotInRelease` up to 7.12, if this is neither a CPU nor a core.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

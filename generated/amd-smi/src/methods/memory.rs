@@ -209,6 +209,19 @@ impl Processor {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::MemoryType;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let used = gpu.memory_used(MemoryType::Vram)?;
+    /// let total = gpu.memory_total(MemoryType::Vram)?;
+    /// assert_eq!((used.get() >> 30, total.get() >> 30), (100, 192));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_gpu_memory_usage")]
     #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {

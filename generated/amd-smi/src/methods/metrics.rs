@@ -31,6 +31,20 @@ impl Processor {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::units::Percent;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let activity = gpu.activity()?;
+    /// assert_eq!(activity.graphics, Some(Percent::new(90)));
+    /// // This GPU does not measure its video engines.
+    /// assert_eq!(activity.multimedia, None);
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_gpu_activity")]
     #[inline]
     pub fn activity(&self) -> Result<Activity, Error> {
@@ -105,6 +119,18 @@ impl Processor {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let metrics = gpu.metrics()?;
+    /// assert_eq!(metrics.temperature_hotspot.map(|heat| heat.celsius()), Some(60.0));
+    /// // What this GPU's table lacks is `None`.
+    /// assert_eq!(metrics.temperature_edge, None);
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_gpu_metrics_info")]
     #[inline]
     pub fn metrics(&self) -> Result<Metrics, Error> {

@@ -142,6 +142,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` up to 6.2, if the limit may be 1000 W or more.
+    /// - `NotSupported` if the GPU has no such limit.
     /// - `InvalidData` if the answer cannot be right or the device's `hwmon/*/power1_cap*` or
     ///   `vendor` cannot be read, and `Busy` if that is for a reset.
     /// - `DeviceLost` once the device has been removed.
@@ -355,6 +357,24 @@ impl Processor {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::units::Microwatts;
+    ///
+    /// # let fake = amd_smi::fake::Fake::mi300_node();
+    /// # let (caps, caps_set) = std::sync::mpsc::channel();
+    /// # fake.device(0).on_set_power_cap(move |_, cap| Ok(caps.send(cap).unwrap()));
+    /// # let smi = amd_smi::AmdSmi::from_fake(&fake);
+    /// # let gpu = smi.device(0)?;
+    /// let range = gpu.power_cap_range(0)?;
+    /// let cap = Microwatts::from_watts(900).clamp(range.min, range.max);
+    /// gpu.set_power_cap(0, cap)?;
+    /// assert_eq!(cap.watts(), 750.0);
+    /// # assert_eq!(caps_set.try_recv(), Ok(cap));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_set_power_cap")]
     #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {

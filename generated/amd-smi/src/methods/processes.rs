@@ -154,6 +154,16 @@ impl Processor {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::desktop());
+    /// # let gpu = smi.device(0)?;
+    /// let processes = gpu.processes()?;
+    /// assert_eq!((processes[0].pid, processes[0].memory.get() >> 20), (4343, 128));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_gpu_process_list")]
     #[inline]
     pub fn processes(&self) -> Result<Vec<Process>, Error> {

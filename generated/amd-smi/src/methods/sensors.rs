@@ -27,6 +27,20 @@ impl Processor {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let speed = match gpu.fan_rpm(0) {
+    ///     Ok(speed) => speed.to_string(),
+    ///     Err(error) if error.is_not_supported() => "no fan".into(),
+    ///     Err(error) => return Err(error),
+    /// };
+    /// assert_eq!(speed, "no fan");
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_gpu_fan_rpms")]
     #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
@@ -140,6 +154,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if `sensor` is `Plx` and `metric` is not `Current`.
     /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
     ///   read, and `Busy` if that is for a reset.
@@ -148,6 +163,19 @@ impl Processor {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::{TemperatureMetric, TemperatureType};
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let now = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Current)?;
+    /// let limit = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Critical)?;
+    /// assert_eq!((now.celsius(), limit.celsius()), (60.0, 100.0));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
     #[doc(alias = "amdsmi_get_temp_metric")]
     #[inline]
     pub fn temperature(

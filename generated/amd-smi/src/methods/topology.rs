@@ -49,6 +49,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidArgument` if `other` is of another library.
     /// - `NotSupported` if there is no `/sys/class/kfd/kfd/topology/nodes/*/p2p_links`.
     /// - `DeviceLost` once the device has been removed.
@@ -83,6 +84,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library does not know which CPUs are near.
     /// - `InvalidArgument` if `scope` is `Unrecognized`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -225,6 +227,8 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library has no weight for the link, or `InvalidData` if it has none
+    ///   and another GPU has been removed.
     /// - `InvalidArgument` if `other` is of another library.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
@@ -332,6 +336,7 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidArgument` if `other` is of another library.
     /// - `NotSupported` if there is no `/sys/class/kfd/kfd/topology/nodes/*/p2p_links`.
     /// - `DeviceLost` once the device has been removed.

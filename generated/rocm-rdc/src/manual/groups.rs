@@ -37,6 +37,7 @@ pub struct Ensured<G> {
 
 macro_rules! group {
     ($name:ident, $accessor:ident, $destructor:literal) => {
+        /// # Identity and lifetime
         impl $name {
             /// The group's number in the library.
             pub fn id(&self) -> u32 {
@@ -52,6 +53,15 @@ macro_rules! group {
             /// Destroys the group now, whoever created it, after ending what depends on it.
             ///
             /// Other handles to the group then fail with `ErrorKind::NotFound`.
+            ///
+            /// # Errors
+            ///
+            /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed
+            ///   the group.
+            /// - `NotFound` if it has been destroyed already.
+            /// - `Vendor` if a GPU group's settings cannot be cleared. It is destroyed all the
+            ///   same.
+            /// - Any that a call on a group can give; see [`info`](Self::info).
             #[doc(alias = $destructor)]
             pub fn destroy(self) -> Result<(), Error> {
                 self.0.destroy()
@@ -75,8 +85,28 @@ macro_rules! group {
 group!(GpuGroup, rdc_gpu_group_t, "rdc_group_gpu_destroy");
 group!(FieldGroup, rdc_field_grp_t, "rdc_group_field_destroy");
 
+/// # Groups
 impl RdcSession {
     /// Creates a group of these GPUs. A name has up to 255 bytes, and there can be 64 groups.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`create_empty_gpu_group`](Self::create_empty_gpu_group) and [`GpuGroup::add`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// let group = rdc.create_gpu_group("training", &[0, 1])?;
+    /// assert_eq!(group.info()?.gpus, [0, 1]);
+    ///
+    /// drop(group);
+    /// assert!(rdc.gpu_groups()?.is_empty());
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     pub fn create_gpu_group(&self, name: &str, gpus: &[u32]) -> Result<GpuGroup, Error> {
         let (group, mut added) = (self.create_empty_gpu_group(name)?, HashSet::new());
         gpus.iter().filter(|gpu| added.insert(**gpu)).try_for_each(|gpu| group.add(*gpu))?;
@@ -85,6 +115,25 @@ impl RdcSession {
 
     /// Finds the group that has this name and these GPUs, in any order, or else creates it. A new
     /// group replaces any that has the same name but other members.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`gpu_groups`](Self::gpu_groups), [`create_gpu_group`](Self::create_gpu_group) and
+    /// [`GpuGroup::destroy`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// let first = rdc.ensure_gpu_group("training", &[0, 1])?;
+    /// let second = rdc.ensure_gpu_group("training", &[1, 0])?;
+    /// assert!(first.created && !second.created);
+    /// assert_eq!(first.group, second.group);
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     pub fn ensure_gpu_group(&self, name: &str, gpus: &[u32]) -> Result<Ensured<GpuGroup>, Error> {
         let members = |group: &GpuGroup| {
             group.info().ok().filter(|info| info.name == name).map(|info| info.gpus)
@@ -94,6 +143,11 @@ impl RdcSession {
     }
 
     /// Like [`ensure_gpu_group`](Self::ensure_gpu_group), for fields.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`field_groups`](Self::field_groups),
+    /// [`create_field_group`](Self::create_field_group) and [`FieldGroup::destroy`].
     pub fn ensure_field_group(
         &self,
         name: &str,
@@ -159,6 +213,16 @@ fn is_alike(group: &SharedGroup, lost: &Identity) -> bool {
 }
 
 impl GpuGroup {
+    /// Makes a call through the session, if the number still means this group.
+    ///
+    /// # Errors
+    ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     pub(crate) fn through<T: Send + 'static>(
         &self,
         call: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,
@@ -197,6 +261,16 @@ impl GpuGroup {
 }
 
 impl FieldGroup {
+    /// Makes a call through the session, if the number still means this group.
+    ///
+    /// # Errors
+    ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     pub(crate) fn through<T: Send + 'static>(
         &self,
         call: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,

@@ -34,10 +34,40 @@ pub(super) fn none_if_not_found<T>(outcome: Result<T, Error>) -> Result<Option<T
     }
 }
 
+/// # Fields and their samples
 impl RdcSession {
     /// The samples of a field that were taken at `since` or later, and are still kept.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`latest`](Self::latest), except `NotFound`: a field with no sample has an empty
+    /// history. A step of the iterator can fail as [`sample_since`](Self::sample_since) does, which
+    /// ends it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::time::UNIX_EPOCH;
+    ///
+    /// use rocm_rdc::{Field, FieldValue};
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # fake.add_device().on_reading(|_| Ok(rocm_rdc::FieldValue::Integer(61_000)));
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// # let second = std::time::Duration::from_secs(1);
+    /// # let gpus = rdc.create_gpu_group("all", &[0])?;
+    /// # let fields = rdc.create_field_group("heat", &[Field::GpuTemp])?;
+    /// # let _watch = gpus.watch(&fields, second, 60 * second, 60)?;
+    /// # rdc.update()?;
+    /// // A watch has sampled the field for a while.
+    /// let samples: Vec<_> = rdc.history(0, Field::GpuTemp, UNIX_EPOCH)?.collect::<Result<_, _>>()?;
+    /// assert_eq!(samples[0].value, FieldValue::Integer(61_000));
+    /// assert!(samples[0].time < samples[1].time);
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     pub fn history(&self, gpu: u32, field: Field, since: SystemTime) -> Result<History, Error> {
         let newest = none_if_not_found(self.uncorrected_latest(gpu, field))?;
         let remaining = newest.map(|newest| milliseconds(since)..=milliseconds(newest.time));

@@ -33,6 +33,12 @@ fn is_mark(Sample { field, value, .. }: &Sample) -> bool {
 }
 
 impl RdcSession {
+    /// Keeps back a mark, and a sample that is out of date.
+    ///
+    /// # Errors
+    ///
+    /// - `NotFound` if the GPU has no value for the field, or no sample has been taken since the
+    ///   daemon was lost or the watch was set up again.
     pub(crate) fn if_a_new_reading(
         &self,
         gpu: u32,
@@ -67,6 +73,10 @@ impl RdcSession {
     }
 
     /// Passes over marks. The library's cursor stands still at two samples of one millisecond.
+    ///
+    /// # Errors
+    ///
+    /// - `NotFound` if no sample from that time on has a value.
     pub(crate) fn next_reading(
         &self,
         gpu: u32,

@@ -27,6 +27,7 @@ pub(super) struct SessionInner {
     is_borrowed: bool,
 }
 
+/// # The session
 impl RdcSession {
     pub(super) fn new(rdc: &Rdc, handle: usize, connection: Option<Connection>) -> Self {
         let (rdc, state) = (rdc.clone(), Mutex::default());
@@ -53,6 +54,14 @@ impl RdcSession {
         self.0.handle
     }
 
+    /// Makes a call: to a daemon within the time limit, or to an engine unless the process is
+    /// exiting.
+    ///
+    /// # Errors
+    ///
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     pub(crate) fn through<T: Send + 'static>(
         &self,
         call: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static,

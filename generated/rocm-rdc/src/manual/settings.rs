@@ -17,10 +17,15 @@ pub(super) struct SettingsRecord {
     is_stuck: bool,
 }
 
+/// # Policies and settings
 impl GpuGroup {
     /// Lists the settings that are in force.
     ///
     /// Releases: dev-2024-12-20 and later, which includes 6.4.
+    ///
+    /// # Errors
+    ///
+    /// Any that a call on a group can give; see [`info`](Self::info).
     #[doc(alias = "rdc_config_get")]
     pub fn settings(&self) -> Result<Vec<Setting>, Error> {
         match self.settings_record() {
@@ -38,6 +43,12 @@ impl GpuGroup {
         self.0.rdc.state().settings.get(&self.id()).cloned()
     }
 
+    /// Remembers a setting that was made, or undoes one that only some GPUs took.
+    ///
+    /// # Errors
+    ///
+    /// - `Vendor` if a GPU refuses the setting. The message says which, or that other GPUs may have
+    ///   kept the setting.
     pub(crate) fn record_or_undo(
         &self,
         setting: Setting,
@@ -111,6 +122,11 @@ impl GpuGroup {
     }
 
     /// The library clears only what it remembers, so a second attempt must first remind it.
+    ///
+    /// # Errors
+    ///
+    /// - `Vendor` if clearing has failed before, and the settings were not made through this
+    ///   session. The library has then forgotten them.
     pub(crate) fn remind_of_stuck_settings(&self) -> Result<(), Error> {
         let Some(record) = self.settings_record().filter(|record| record.is_stuck) else {
             return Ok(());

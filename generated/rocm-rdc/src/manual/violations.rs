@@ -82,18 +82,50 @@ pub struct ViolationWatch {
     group: GpuGroup,
 }
 
+/// # Violations of policies
 impl GpuGroup {
     /// Calls `closure` repeatedly, on a thread of its own, while a GPU is above a limit.
     ///
-    /// A group has one such watch at a time. The closure may call the library; if it panics, it is
-    /// not called again. The watch also ends once the group is [stale](ViolationWatch::is_stale).
-    /// A connection that has had one is never closed, and cannot have another for a group of the same
-    /// number, so connect again after a restart.
+    /// The closure may call the library; if it panics, it is not called again. The watch also ends
+    /// once the group is [stale](ViolationWatch::is_stale). A connection that has had one is never
+    /// closed, and cannot have another for a group of the same number, so connect again after a
+    /// restart.
     ///
     /// Through a daemon, a race in the library can leave a watch silent from its start. Where a missed
     /// violation matters, also watch the field.
     ///
     /// Releases: dev-2024-12-20 and later, which includes 6.4.
+    ///
+    /// # Errors
+    ///
+    /// - `Conflict` if the group has such a watch already, or 64 groups in this process have had
+    ///   one and are still held.
+    /// - `UnknownAbi` if the release may number the kinds of limit otherwise.
+    /// - `Vendor` if the closure's thread cannot be started.
+    /// - Those of [`policies`](Self::policies).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::sync::mpsc;
+    ///
+    /// use rocm_rdc::Limit;
+    /// use rocm_rdc::units::Millicelsius;
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// # let group = rdc.create_gpu_group("all", &[0, 1])?;
+    /// // The group has a policy with this limit.
+    /// let limit = Limit::Temperature(Millicelsius::from_celsius(90));
+    /// let (sender, violations) = mpsc::channel();
+    /// let _watch = group.on_violation(move |violation| _ = sender.send(violation))?;
+    /// # let value = Limit::Temperature(Millicelsius::from_celsius(97));
+    /// # fake.every_gpu_group().report_violation(limit, value)?;
+    /// assert_eq!(violations.recv().unwrap().limit, limit);
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_policy_register")]
     pub fn on_violation(
         &self,
@@ -222,6 +254,7 @@ impl SharedGroup {
     }
 }
 
+/// # Violations of policies
 impl ViolationWatch {
     /// Whether its group is stale or its daemon is away, so that the closure is no longer called.
     /// This asks the daemon.

@@ -53,18 +53,45 @@ impl Sampling {
     }
 }
 
+/// # Watching fields
 impl GpuGroup {
     /// Samples these fields on the group's GPUs, once a `period`.
     ///
-    /// Samples are dropped once they are older than `keep_for` or more than `keep_samples`, which the
-    /// library checks about once a second. Neither may be zero; their highest values mean no limit.
-    /// Watches that overlap share their samples. It is `ErrorKind::Conflict` if these two groups have
-    /// a watch already.
-    ///
-    /// `Field::GpuPageRetried` overruns the library's stack before 7.11, and so is refused there and
-    /// for any daemon. `Field::HealthRetiredPageNum` has the same count.
+    /// Samples are dropped once they are older than `keep_for` or more than `keep_samples`, which
+    /// the library checks about once a second. Their highest values mean no limit. Watches that
+    /// overlap share their samples.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `keep_for` or `keep_samples` is zero, or the groups come from
+    ///   different sessions.
+    /// - `Conflict` if these two groups have a watch already.
+    /// - `NotSupported` for `Field::GpuPageRetried` before 7.11, where it overruns the library's
+    ///   stack, and for any daemon. `Field::HealthRetiredPageNum` has the same count.
+    /// - Any that a call on either group can give; see [`info`](Self::info).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use rocm_rdc::{Field, FieldValue};
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # fake.add_device().on_reading(|_| Ok(rocm_rdc::FieldValue::Integer(61_000)));
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// let gpus = rdc.create_gpu_group("all", &rdc.gpus()?)?;
+    /// let fields = rdc.create_field_group("heat", &[Field::GpuTemp])?;
+    /// let _watch = gpus.watch(&fields, Duration::from_secs(1), Duration::from_secs(60), 60)?;
+    ///
+    /// // An engine in `Mode::Manual` takes its samples here.
+    /// rdc.update()?;
+    /// assert_eq!(rdc.latest(0, Field::GpuTemp)?.value, FieldValue::Integer(61_000));
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_field_watch")]
     pub fn watch(
         &self,
@@ -79,6 +106,10 @@ impl GpuGroup {
     /// Like [`watch`](Self::watch), in place of any watch that these two groups have, such as one
     /// that a killed client left. `latest` gives none of that watch's samples, and the first new one
     /// can take up to one `period`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`watch`](Self::watch), except that an earlier watch is no `Conflict`.
     pub fn ensure_watch(
         &self,
         fields: &FieldGroup,
@@ -115,6 +146,12 @@ impl GpuGroup {
         Ok(Watch { gpus: self.clone(), fields: fields.clone(), sampling, owner: Some(owner) })
     }
 
+    /// Fails unless `fields` can be used with this group.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if the groups come from different sessions.
+    /// - `Stale` or `NotFound` if `fields` is stale, or has been destroyed.
     pub(crate) fn check_partner(&self, fields: &FieldGroup) -> Result<(), Error> {
         if fields.0.rdc != self.0.rdc {
             return Err(rejection("the groups come from different sessions".into()));
@@ -131,12 +168,40 @@ impl GpuGroup {
     }
 }
 
+/// # Renewing and detaching
 impl Watch {
     /// Sets the watch up again if it has ended, as after its daemon has restarted, and says whether
     /// it did. A collector can call this before each round of readings.
     ///
     /// In place of a stale group it takes one that has the same name and members, which it does not
-    /// own, or else it creates one. While the daemon is away it fails, and can be called again.
+    /// own, or else it creates one.
+    ///
+    /// # Errors
+    ///
+    /// - `Connection` or `Timeout` while the daemon is away or hangs. It can be called again.
+    /// - `NotFound` if either group has been destroyed through this session.
+    /// - Those of creating the groups, and of [`GpuGroup::ensure_watch`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # fake.add_device().on_reading(|_| Ok(rocm_rdc::FieldValue::Integer(61_000)));
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.connect("localhost:50051", &rocm_rdc::Security::Plaintext)?;
+    /// # let second = std::time::Duration::from_secs(1);
+    /// # let gpus = rdc.create_gpu_group("all", &[0])?;
+    /// # let fields = rdc.create_field_group("heat", &[rocm_rdc::Field::GpuTemp])?;
+    /// # let mut watch = gpus.watch(&fields, second, 60 * second, 60)?;
+    /// assert!(!watch.renew()?);
+    /// # fake.restart_daemon();
+    ///
+    /// // The daemon has restarted.
+    /// assert!(watch.is_stale());
+    /// assert!(watch.renew()?);
+    /// assert!(!watch.is_stale());
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     pub fn renew(&mut self) -> Result<bool, Error> {
         // A restart that this check finds makes the other group stale too.
         let _ = self.fields.0.check();

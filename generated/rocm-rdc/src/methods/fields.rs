@@ -20,6 +20,7 @@ impl Rdc {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the library knows no field of this name.
     /// - `InvalidArgument` if `name` has a NUL or is too long.
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
@@ -106,6 +107,14 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `InvalidArgument` if the groups come from different sessions.
+    /// - `Stale` or `NotFound` if `fields` is stale, or has been destroyed.
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `fields` cannot be passed to C.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
@@ -154,12 +163,38 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `NotFound` if the GPU has no value for the field, or no sample has been taken since the
+    ///   daemon was lost or the watch was set up again.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `gpu` is out of range, or `field` is `Unrecognized`.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_rdc::{ErrorKind, Field, FieldValue, Unit};
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # fake.add_device().on_reading(|_| Ok(rocm_rdc::FieldValue::Integer(61_000)));
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// # let second = std::time::Duration::from_secs(1);
+    /// # let gpus = rdc.create_gpu_group("all", &[0])?;
+    /// # let fields = rdc.create_field_group("heat", &[Field::GpuTemp])?;
+    /// # let _watch = gpus.watch(&fields, second, 60 * second, 60)?;
+    /// // A watch samples the temperature, and no other field.
+    /// let sample = rdc.latest(0, Field::GpuTemp)?;
+    /// assert_eq!(sample.value, FieldValue::Integer(61_000));
+    /// assert_eq!(sample.field.unit(), Some(Unit::Millicelsius));
+    /// assert_eq!(rdc.latest(0, Field::PowerUsage).unwrap_err().kind(), ErrorKind::NotFound);
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_field_get_latest_value")]
     #[inline]
     pub fn latest(&self, gpu: u32, field: Field) -> Result<Sample, Error> {
@@ -203,6 +238,10 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `NotFound` if no sample from that time on has a value.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `gpu` is out of range, or `field` is `Unrecognized`, or `since_` is
     ///   out of range.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
@@ -270,6 +309,9 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.

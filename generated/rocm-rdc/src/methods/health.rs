@@ -16,6 +16,12 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -51,6 +57,12 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
@@ -76,6 +88,12 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `components` cannot be passed to C.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
@@ -105,6 +123,12 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.

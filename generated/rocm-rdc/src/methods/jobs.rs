@@ -72,6 +72,9 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
@@ -102,6 +105,9 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `id` has a NUL or is too long.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
@@ -137,6 +143,9 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `id` has a NUL or is too long.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.

@@ -38,6 +38,7 @@ impl Rdc {
     ///
     /// # Errors
     ///
+    /// - `InvalidArgument` if the device's or the partition's number is above 1023.
     /// - `InvalidArgument` if `entity` cannot be passed to C.
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
@@ -110,6 +111,9 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -141,6 +145,10 @@ impl RdcSession {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` if the GPU has no partitions.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `gpu` is out of range, or `resource` is `Unrecognized`.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.

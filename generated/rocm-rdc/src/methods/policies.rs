@@ -18,6 +18,14 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Vendor` if clearing has failed before, and the settings were not made through this
+    ///   session. The library has then forgotten them.
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
@@ -49,6 +57,12 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -130,6 +144,12 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `kind` is `Unrecognized`.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
@@ -165,11 +185,39 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `Vendor` if a GPU refuses the setting. The message says which, or that other GPUs may have
+    ///   kept the setting.
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `setting` cannot be passed to C.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_rdc::Setting;
+    /// use rocm_rdc::units::Microwatts;
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// let group = rdc.create_gpu_group("capped", &[0, 1])?;
+    /// let cap = Setting::PowerLimit(Microwatts::from_watts(300));
+    /// group.set(cap)?;
+    /// assert_eq!(group.settings()?, [cap]);
+    ///
+    /// group.clear_settings()?;
+    /// assert!(group.settings()?.is_empty());
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
     #[doc(alias = "rdc_config_set")]
     #[inline]
     pub fn set(&self, setting: Setting) -> Result<(), Error> {
@@ -206,6 +254,13 @@ impl GpuGroup {
     ///
     /// # Errors
     ///
+    /// - `NotSupported` for `Limit::RetiredPages` before 7.11, and for any daemon.
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
     /// - `InvalidArgument` if `policy` cannot be passed to C.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.

@@ -29,6 +29,10 @@ impl RocmSmi {
 impl Device {
     /// Fails once any GPU has been removed. The kernel then renumbers its compute nodes, but the
     /// library keeps the old numbers.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     pub(crate) fn nodes_have_not_moved(&self) -> Result<(), Error> {
         self.session.check_none_is_lost(DeviceKey::Index(self.index))
     }

@@ -32,6 +32,17 @@ impl RocmSmi {
     /// - `NotFound` if every GPU has another address.
     /// - Those of [`Device::pci_address`] if none matches and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::PciAddress;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// let address = PciAddress { domain: 0, bus: 0x1c, device: 0, function: 0 };
+    /// assert_eq!(smi.device_at(address)?, smi.device(1)?);
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     pub fn device_at(&self, address: PciAddress) -> Result<Device, Error> {
         search::by_address(self.gpus()?, address)
     }
@@ -55,6 +66,15 @@ impl RocmSmi {
     /// - `NotFound` if every GPU has another UUID, or none.
     /// - Those of [`Device::unique_id`] if none matches and some GPU could not be asked.
     /// - Those of [`gpus`](Self::gpus).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// let gpu = smi.device_with_uuid("GPU-5a1700000000abc1")?;
+    /// assert_eq!(gpu.pci_address()?.to_string(), "0000:1c:00.0");
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     pub fn device_with_uuid(&self, uuid: &str) -> Result<Device, Error> {
         answerable!(self.device_with_uuid(uuid));
         search::by_uuid(self.gpus()?, uuid)

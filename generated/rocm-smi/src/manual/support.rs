@@ -60,6 +60,7 @@ pub enum Sensor {
     Voltage(VoltageType),
 }
 
+/// # What a device supports
 impl Device {
     /// Lists the calls for which the library finds the device's sysfs files.
     ///
@@ -67,6 +68,12 @@ impl Device {
     /// came after 6.0, so a call that is not listed may still work.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the library's table has no end, or a function with no name.
+    /// - `DeviceLost` once the device has been removed.
+    /// - Any that a call into the library can give.
     #[doc(alias = "rsmi_dev_supported_func_iterator_open")]
     #[doc(alias = "rsmi_dev_supported_variant_iterator_open")]
     #[doc(alias = "rsmi_dev_supported_func_iterator_close")]
@@ -102,14 +109,22 @@ impl Device {
     /// Whether [`supported`](Self::supported) lists a C function. `None` matches any variant or
     /// sensor.
     ///
-    /// A call that is not listed may still work. A name that no release has is an error.
+    /// A call that is not listed may still work.
     ///
-    /// ```no_run
-    /// use rocm_smi::{ClockType, RocmSmi, Variant};
+    /// # Errors
     ///
-    /// let gpu = RocmSmi::init()?.device(0)?;
-    /// let fabric = Some(Variant::Clock(ClockType::Df));
-    /// println!("{}", gpu.supports("rsmi_dev_gpu_clk_freq_get", fabric, None)?);
+    /// - `InvalidArgument` if no release has a C function of this name.
+    /// - Those of [`supported`](Self::supported).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::{ClockType, Variant};
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::desktop());
+    /// # let gpu = smi.device(0)?;
+    /// let graphics = Some(Variant::Clock(ClockType::Sys));
+    /// assert!(gpu.supports("rsmi_dev_gpu_clk_freq_get", graphics, None)?);
     /// # Ok::<(), rocm_smi::Error>(())
     /// ```
     pub fn supports(

@@ -28,6 +28,18 @@ impl Device {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::ClockType;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let levels = gpu.clock_levels(ClockType::Mem)?;
+    /// assert_eq!(levels.frequency[levels.current as usize].megahertz(), 1300.0);
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_gpu_clk_freq_get")]
     #[inline]
     pub fn clock_levels(&self, clock: ClockType) -> Result<Frequencies, Error> {

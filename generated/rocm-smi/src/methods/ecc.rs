@@ -55,6 +55,19 @@ impl Device {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::GpuBlock;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// // This block is the memory controller.
+    /// let errors = gpu.ecc_count(GpuBlock::Umc)?;
+    /// assert_eq!((errors.correctable, errors.uncorrectable), (11, 3));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_ecc_count_get")]
     #[inline]
     pub fn ecc_count(

@@ -167,6 +167,7 @@ impl Device {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -193,6 +194,7 @@ impl Device {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -448,6 +450,7 @@ impl Device {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -87,6 +87,19 @@ impl Device {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::MemoryType;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let used = gpu.memory_used(MemoryType::Vram)?;
+    /// let total = gpu.memory_total(MemoryType::Vram)?;
+    /// assert_eq!((used.get() >> 30, total.get() >> 30), (100, 192));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_memory_usage_get")]
     #[inline]
     pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {

@@ -60,6 +60,17 @@ impl Device {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::units::Percent;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// assert_eq!(gpu.busy_percent()?, Percent::new(90));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_busy_percent_get")]
     #[inline]
     pub fn busy_percent(&self) -> Result<Percent, Error> {
@@ -145,6 +156,18 @@ impl Device {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let metrics = gpu.metrics()?;
+    /// assert_eq!(metrics.temperature_hotspot.map(|heat| heat.celsius()), Some(60.0));
+    /// // What this GPU's table lacks is `None`.
+    /// assert_eq!(metrics.temperature_edge, None);
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_gpu_metrics_info_get")]
     #[inline]
     pub fn metrics(&self) -> Result<Metrics, Error> {

@@ -127,6 +127,18 @@ impl Device {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::PowerKind;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let power = gpu.power()?;
+    /// assert_eq!((power.value.watts(), power.kind), (500.0, PowerKind::Current));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_power_get")]
     #[inline]
     pub fn power(&self) -> Result<Power, Error> {
@@ -243,6 +255,24 @@ impl Device {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::units::Microwatts;
+    ///
+    /// # let fake = rocm_smi::fake::Fake::mi300_node();
+    /// # let (caps, caps_set) = std::sync::mpsc::channel();
+    /// # fake.device(0).on_set_power_cap(move |_, cap| Ok(caps.send(cap).unwrap()));
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&fake);
+    /// # let gpu = smi.device(0)?;
+    /// let range = gpu.power_cap_range(0)?;
+    /// let cap = Microwatts::from_watts(900).clamp(range.min, range.max);
+    /// gpu.set_power_cap(0, cap)?;
+    /// assert_eq!(cap.watts(), 750.0);
+    /// # assert_eq!(caps_set.try_recv(), Ok(cap));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_power_cap_set")]
     #[inline]
     pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {

@@ -71,6 +71,18 @@ impl RocmSmi {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::desktop());
+    /// let mut usage = Vec::new();
+    /// for pid in smi.process_ids()? {
+    ///     usage.push(format!("{pid}: {} MiB", smi.process(pid)?.vram.get() >> 20));
+    /// }
+    /// assert_eq!(usage, ["4343: 128 MiB"]);
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_compute_process_info_get")]
     #[inline]
     pub fn process_ids(&self) -> Result<Vec<u32>, Error> {

@@ -24,6 +24,20 @@ impl Device {
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let speed = match gpu.fan_rpm(0) {
+    ///     Ok(speed) => speed.to_string(),
+    ///     Err(error) if error.is_not_supported() => "no fan".into(),
+    ///     Err(error) => return Err(error),
+    /// };
+    /// assert_eq!(speed, "no fan");
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_fan_rpms_get")]
     #[inline]
     pub fn fan_rpm(&self, fan: u32) -> Result<Rpm, Error> {
@@ -145,6 +159,19 @@ impl Device {
     ///   library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::{TemperatureMetric, TemperatureType};
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let now = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Current)?;
+    /// let limit = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Critical)?;
+    /// assert_eq!((now.celsius(), limit.celsius()), (60.0, 100.0));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
     #[doc(alias = "rsmi_dev_temp_metric_get")]
     #[inline]
     pub fn temperature(

@@ -16,6 +16,7 @@ impl Device {
     ///
     /// # Errors
     ///
+    /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidArgument` if `other` is of another library.
     /// - `NotSupported` if there is no `/sys/class/kfd/kfd/topology/nodes/*/p2p_links`.
     /// - `DeviceLost` once the device has been removed.

@@ -52,13 +52,38 @@ impl NvdebugDevice {
     }
 }
 
+/// # A GPU's TPCs and GPCs
 impl Smctrl {
     /// Reads which TPCs each of a GPU's working GPCs has. It needs the nvdebug kernel module.
     ///
-    /// Collect some of them to make one set. Before 2025 the library numbers the TPCs in another way,
-    /// and cannot map more than 64.
+    /// Collect some of them to make one set. Before 2025 the library numbers the TPCs in another
+    /// way.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `device` is above 15.
+    /// - `NoDriver` if nvdebug is not loaded, or has no such device.
+    /// - `NotSupported` if the GPU has more GPCs or TPCs than the library has room for. Before 2025
+    ///   that is 64 TPCs.
+    /// - `Vendor` if the map cannot be read. It is there only while the GPU has a CUDA context.
+    /// - `InvalidData` if nvdebug's files show no TPC.
+    /// - Any that a call into the library can give.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use smctrl::{NvdebugDevice, TpcSet};
+    ///
+    /// # let fake = smctrl::fake::Fake::new();
+    /// # fake.on_gpc_info(|_| TpcSet::range(0..24)?.split(4));
+    /// # let smctrl = smctrl::Smctrl::from_fake(&fake);
+    /// let gpcs = smctrl.gpc_info(NvdebugDevice(0))?;
+    /// let first_two: TpcSet = gpcs.into_iter().take(2).collect();
+    /// assert_eq!(first_two.len(), 12);
+    /// # Ok::<(), smctrl::Error>(())
+    /// ```
     #[doc(alias = "libsmctrl_get_gpc_info", alias = "libsmctrl_get_gpc_info_ext")]
     pub fn gpc_info(&self, device: NvdebugDevice) -> Result<Vec<TpcSet>, Error> {
         const NAME: &str = "libsmctrl_get_gpc_info";
@@ -118,6 +143,12 @@ impl Smctrl {
     /// Counts a GPU's TPCs. It needs the nvdebug kernel module.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `device` is above 15.
+    /// - `NoDriver` if nvdebug is not loaded, or has no such device.
+    /// - Any that a call into the library can give.
     #[doc(alias = "libsmctrl_get_tpc_info")]
     pub fn tpc_count(&self, device: NvdebugDevice) -> Result<u32, Error> {
         let number = device.number("libsmctrl_get_tpc_info")?;
@@ -130,6 +161,12 @@ impl Smctrl {
     /// For a GPU of capability 9.0 or above, the library prints a warning at each call.
     ///
     /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `NoDriver` if there is no CUDA driver, or no such device.
+    /// - `NotSupported` if the GPU's compute capability is below 3.5.
+    /// - Any that a call into the library can give.
     #[doc(alias = "libsmctrl_get_tpc_info_cuda")]
     pub fn tpc_count_cuda(&self, device: CudaDevice) -> Result<u32, Error> {
         answerable!(self.tpc_count_cuda(device));

@@ -19,6 +19,10 @@ impl TpcSet {
     pub const EMPTY: Self = Self(0);
 
     /// The TPCs with these numbers.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if a number is above 127.
     pub fn new(tpcs: impl IntoIterator<Item = u32>) -> Result<Self, Error> {
         tpcs.into_iter().try_fold(Self::EMPTY, |set, tpc| match 1_u128.checked_shl(tpc) {
             Some(bit) => Ok(Self(set.0 | bit)),
@@ -27,6 +31,10 @@ impl TpcSet {
     }
 
     /// The TPCs in a range, such as `0..8`. An open-ended range goes up to 127.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if the range has an end, and includes a number above 127.
     pub fn range(range: impl RangeBounds<u32>) -> Result<Self, Error> {
         let last = match range.end_bound() {
             Bound::Included(last) => Some(*last),
@@ -57,6 +65,18 @@ impl TpcSet {
     }
 
     /// Divides it into `parts` sets of neighbouring TPCs, whose sizes differ by one at most.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `parts` is 0, or more than the set has TPCs.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// let parts = smctrl::TpcSet::range(0..10)?.split(3)?;
+    /// assert_eq!(Vec::from_iter(parts.iter().map(ToString::to_string)), ["0-3", "4-6", "7-9"]);
+    /// # Ok::<(), smctrl::Error>(())
+    /// ```
     pub fn split(self, parts: u32) -> Result<Vec<Self>, Error> {
         if !(1..=self.len()).contains(&parts) {
             return Err(rejection(format!("{} TPCs cannot make {parts} parts", self.len())));
