@@ -45,8 +45,10 @@ impl GpuGroup {
     /// # Errors
     ///
     /// - `InvalidArgument` if the group has a GPU numbered 16 or more.
-    /// - `Conflict` if there is a job with this `id`, or a GPU is in a running job of this session,
-    ///   since only one of the two jobs would get its samples.
+    /// - `NotFound` if the group has no GPU.
+    /// - `Conflict` if a running job or a [`Job`] of this session has this `id`.
+    /// - `Conflict` if a GPU is in a running job of this session, since only one of the two jobs
+    ///   would get its samples.
     /// - `Conflict` if another client of the daemon has a job on this group. The daemon then keeps
     ///   `id`, since removing it would end the other job.
     /// - Any that a call on a group can give; see [`info`](Self::info).
