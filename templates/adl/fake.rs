@@ -4,11 +4,11 @@
 use std::sync::Mutex;
 
 use bindsmith_runtime::fake::asked;
-use bindsmith_runtime::safe::{lock, unanswered};
+use bindsmith_runtime::safe::{failure, lock, unanswered};
 
 use super::adapter::AdapterFacts;
 use crate::fake::{Fake, FakeAdapter};
-use crate::{Error, PciAddress, Sensors};
+use crate::{Error, ErrorKind, PciAddress, Sensors};
 
 /// What was recorded, and then what was added.
 type Adapters = Mutex<Vec<AdapterFacts>>;
@@ -69,6 +69,12 @@ impl Fake {
         library.keep_as_overlay();
         contexts.on_adapter_facts(|| Ok(present_adapters())).on_refresh(|| Ok(()));
         contexts.on_adapter_count(|| Ok(present_adapters().len() as u32));
+        self.every_adapter().on_sensors(|| {
+            Err(failure(
+                ErrorKind::NotSupported,
+                "the fake adapter has no answer from `on_sensors`",
+            ))
+        });
         self.on_create_locked_context(|_| Ok(asked().fake.library.allot("Context", 1) as usize));
         // A recording from an old driver has this call's context.
         self.on_create_context(|_| Err(unanswered())).on_destroy_context(|_| Ok(()));

@@ -25,8 +25,7 @@ pub(super) struct Engine {
     /// How many samples each watch keeps, by its GPU group and field group.
     pub(super) watches: BTreeMap<(u32, u32), u32>,
     pub(super) samples: HashMap<(u32, Field), Vec<Sample>>,
-    /// The GPUs of each job.
-    pub(super) jobs: BTreeMap<String, Vec<u32>>,
+    pub(super) jobs: BTreeMap<String, JobState>,
 }
 
 type Reading = dyn FnMut(Field) -> Result<FieldValue, Error> + Send;
@@ -43,6 +42,11 @@ pub(super) struct GroupState {
     policies: Vec<Policy>,
     settings: Vec<Setting>,
     health: Option<HealthComponents>,
+}
+
+pub(super) struct JobState {
+    gpus: Vec<u32>,
+    is_running: bool,
 }
 
 /// Groups, which are numbered from 1 as a daemon's are.
@@ -114,6 +118,10 @@ impl Fake {
             Ok(recorded.unwrap_or_else(|| asked().fake.library.allot("RdcSession", 1) as usize))
         };
         self.on_open_embedded(move |_| open()).on_open_connection(move |_, _| open());
+        // With no answer to `field_named`, the method's own code would say that the field has no label.
+        self.on_label(|_| {
+            Err(failure(ErrorKind::NotSupported, "the fake has no answer from `on_label`"))
+        });
         self.on_close_embedded(|_| Ok(())).on_has_listener(|_| Ok(false));
     }
 
@@ -158,12 +166,17 @@ impl Fake {
                     return Err(failure(ErrorKind::Conflict, "the fake has this job already"));
                 }
                 let gpus = engine.gpu_groups.get(asked_id())?.info.gpus.clone();
-                engine.jobs.insert(id.into(), gpus);
+                if gpus.is_empty() {
+                    return Err(not_found("GPU in the group"));
+                }
+                engine.jobs.insert(id.into(), JobState { gpus, is_running: true });
                 Ok(())
             })
         });
         let gpus_of = |id: &str| {
-            with_engine(|engine| engine.jobs.get(id).cloned().ok_or_else(|| not_found("job")))
+            with_engine(|engine| {
+                engine.jobs.get(id).map(|job| job.gpus.clone()).ok_or_else(|| not_found("job"))
+            })
         };
         let sessions = self.every_rdc_session();
         sessions.on_job_rows(move |id| gpus_of(id).map(|_| JobRows::default()));
@@ -171,10 +184,13 @@ impl Fake {
             let gpus = gpus_of(id)?.into_iter().map(|gpu| (gpu, Usage::default())).collect();
             Ok(JobStatistics { gpus, ..JobStatistics::default() })
         });
-        sessions.on_stop_job(move |id| gpus_of(id).map(drop));
-        sessions.on_remove_job(|id| {
-            with_engine(|engine| engine.jobs.remove(id).map(drop).ok_or_else(|| not_found("job")))
+        sessions.on_stop_job(|id| {
+            with_engine(|engine| {
+                let running = engine.jobs.get_mut(id).filter(|job| job.is_running);
+                running.map(|job| job.is_running = false).ok_or_else(|| not_found("running job"))
+            })
         });
+        sessions.on_remove_job(|id| with_engine(|engine| Ok(engine.jobs.remove(id))).map(drop));
         sessions.on_remove_all_jobs(|| {
             with_engine(|engine| {
                 engine.jobs.clear();

@@ -43,13 +43,21 @@ fn present_gpus() -> Vec<u32> {
     (0..count).filter(|gpu| !absent.contains(gpu)).map(|gpu| gpu as u32).collect()
 }
 
-/// How many samples of a field are kept. A recording has the watches that the engine never saw.
+/// How many samples of a field are kept, if it is watched. A recording has the watches that the engine
+/// never saw.
 fn kept_samples(gpu: u32, field: Field) -> Result<u32, Error> {
     let watched = with_engine(|engine| Ok(engine.watched()))?;
     let own = watched.iter().filter(|watched| (watched.gpu, watched.field) == (gpu, field));
     let most = own.map(|watched| watched.keep_samples).max();
-    most.or(asked().fake.library.has_recording().then_some(u32::MAX))
-        .ok_or_else(|| not_found("watch"))
+    most.or(asked().fake.library.has_recording().then_some(u32::MAX)).ok_or_else(unanswered)
+}
+
+/// As in the library, samples outlast their watch.
+fn last_sample(gpu: u32, field: Field) -> Result<Sample, Error> {
+    let last = |engine: &mut Engine| engine.samples.get(&(gpu, field))?.last().cloned();
+    with_engine(|engine| {
+        last(engine).ok_or_else(|| not_found("sample: it needs a watch, and `on_reading`"))
+    })
 }
 
 fn take_sample(gpu: u32, field: Field) -> Result<Sample, Error> {
@@ -101,7 +109,7 @@ impl Fake {
         library.keep_as_overlay();
 
         sessions.on_gpus(|| Ok(present_gpus()));
-        sessions.on_latest(|gpu, field| kept_samples(gpu, field).and(Err(unanswered())));
+        sessions.on_latest(last_sample);
         sessions.on_sample_since(|_, _, _| Err(not_found("sample")));
         sessions.on_update(|| {
             let watched = with_engine(|engine| Ok(engine.watched()))?;

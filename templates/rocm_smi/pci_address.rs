@@ -1,6 +1,6 @@
 use crate::{Device, Error, PciAddress};
 
-/// # PCIe
+/// # Names and identifiers
 impl Device {
     /// Reads where the device is on the PCI bus. The partitions of one GPU share its bus and device.
     ///

@@ -16,13 +16,25 @@ pub struct Adl {
     pub(crate) session: Session,
 }
 
+/// # Starting a session
 impl Adl {
     /// Finds the library, loads it and starts a session.
+    ///
+    /// # Errors
+    ///
+    /// - `NoLibrary` if it is not found or does not load, and `NoDriver` if its driver is missing.
+    /// - `Conflict` if another copy of the runtime is running the library.
+    /// - `UnknownAbi` or `InvalidArgument` if the stated release cannot be right.
+    /// - The kind of any status with which the library fails to start.
     pub fn init() -> Result<Self, Error> {
         AdlBuilder::default().init()
     }
 
     /// Starts a session with a library that is loaded already.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`init`](Self::init) that are not about loading.
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
         AdlBuilder::default().init_from(library)
     }
@@ -64,12 +76,21 @@ impl AdlBuilder {
     }
 
     /// Finds the library, loads it and starts the session.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Adl::init`], and `Timeout` if another thread takes longer than the limit to
+    /// start or end the library.
     pub fn init(&self) -> Result<Adl, Error> {
         // SAFETY: only places that the system or the user vouches for are searched.
         self.init_from(&unsafe { sys::Library::load() }?)
     }
 
     /// Starts the session with a library that is loaded already.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`init`](Self::init) that are not about loading.
     pub fn init_from(&self, library: &sys::Library) -> Result<Adl, Error> {
         // SAFETY: the tables were generated from this library's headers.
         let session = unsafe { Session::start(library.as_runtime(), &API, self.time_limit, &self.flags) }?;

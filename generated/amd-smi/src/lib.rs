@@ -31,7 +31,6 @@ mod types;
 
 // Rustdoc shows the methods of a type in the order of these modules.
 mod session;
-mod methods;
 mod manual;
 
 #[cfg(feature = "fake")]

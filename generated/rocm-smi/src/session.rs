@@ -16,13 +16,25 @@ pub struct RocmSmi {
     pub(crate) session: Session,
 }
 
+/// # Starting a session, and listing its devices
 impl RocmSmi {
     /// Finds the library, loads it and starts a session.
+    ///
+    /// # Errors
+    ///
+    /// - `NoLibrary` if it is not found or does not load, and `NoDriver` if its driver is missing.
+    /// - `Conflict` if another copy of the runtime is running the library.
+    /// - `UnknownAbi` or `InvalidArgument` if the stated release cannot be right.
+    /// - The kind of any status with which the library fails to start.
     pub fn init() -> Result<Self, Error> {
         RocmSmiBuilder::default().init()
     }
 
     /// Starts a session with a library that is loaded already.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`init`](Self::init) that are not about loading.
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
         RocmSmiBuilder::default().init_from(library)
     }
@@ -45,12 +57,20 @@ impl RocmSmi {
     }
 
     /// Every device, in the order of their indices.
+    ///
+    /// # Errors
+    ///
+    /// Those of counting the devices.
     pub fn devices(&self) -> Result<Vec<Device>, Error> {
         let indices = self.session.device_indices(self.device_count()?)?;
         Ok(indices.map(|index| Device { session: self.session.clone(), index }).collect())
     }
 
     /// The device that has this index.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidArgument` if there is none, and those of counting the devices.
     pub fn device(&self, index: u32) -> Result<Device, Error> {
         self.session.check_device(index, self.device_count()?)?;
         Ok(Device { session: self.session.clone(), index })
@@ -85,12 +105,21 @@ impl RocmSmiBuilder {
     }
 
     /// Finds the library, loads it and starts the session.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`RocmSmi::init`], and `Timeout` if another thread takes longer than the limit to
+    /// start or end the library.
     pub fn init(&self) -> Result<RocmSmi, Error> {
         // SAFETY: only places that the system or the user vouches for are searched.
         self.init_from(&unsafe { sys::Library::load() }?)
     }
 
     /// Starts the session with a library that is loaded already.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`init`](Self::init) that are not about loading.
     pub fn init_from(&self, library: &sys::Library) -> Result<RocmSmi, Error> {
         // SAFETY: the tables were generated from this library's headers.
         let session = unsafe { Session::start(library.as_runtime(), &API, self.time_limit, &self.flags) }?;
@@ -105,6 +134,7 @@ pub struct Device {
     pub(crate) index: u32,
 }
 
+/// # Its index
 impl Device {
     /// The number by which the library knows this device.
     pub fn index(&self) -> u32 {

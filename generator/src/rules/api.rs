@@ -33,7 +33,8 @@ pub struct Api {
 
 #[derive(Debug)]
 pub struct TopicRule {
-    pub module: Text,
+    /// `None` if only hand-written methods have this title.
+    pub module: Option<Text>,
     pub title: Text,
 }
 
@@ -48,8 +49,8 @@ const TAKEN_IN_MANIFEST: [&str; 5] = ["bitflags", "default", "fake", "serde", "t
 
 fn topic(value: Value) -> Option<TopicRule> {
     let table = value.table();
-    let (module, title) = (table.require("module"), table.require("title"));
-    Some(TopicRule { module: module?.identifier()?, title: title?.text()? })
+    let module = table.identifier("module");
+    Some(TopicRule { module, title: table.require("title")?.text()? })
 }
 
 fn optional_crate((name, version): (Text, Value)) -> Option<OptionalCrate> {

@@ -23,8 +23,8 @@ pub use catalog::{Catalog, Ignored, Method, Named, Recorded, Unrecordable, check
 pub use events::EventQueue;
 pub use handles::{read_handle, write_handle};
 pub use library::FakeLibrary;
-pub(crate) use question::Interception;
 pub use question::{Asked, Nature, Question, Step, asked, is_intercepted};
+pub(crate) use question::{Interception, while_checking};
 pub use recorder::Recorder;
 pub use subject::Subject;
 pub use target::Receiver;

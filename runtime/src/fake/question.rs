@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::library::{Answers, FakeState};
+use super::replay::CallKey;
 use super::target::{Receiver, Target};
 use super::{FakeLibrary, Recorder, Subject, handles, scoped};
 use crate::safe::{Session, UNANSWERED, lock};
@@ -18,6 +19,8 @@ thread_local! {
     static RECORDING: RefCell<Option<Recorder>> = const { RefCell::new(None) };
     /// The type and method whose own code a fake is running.
     static RUNNING: RefCell<Option<(&'static str, &'static str)>> = const { RefCell::new(None) };
+    /// Set while a precondition runs. A recording has none of its calls, so they must use none up.
+    static CHECKING: RefCell<Option<()>> = const { RefCell::new(None) };
     static ASKED: RefCell<Option<Asked>> = const { RefCell::new(None) };
 }
 
@@ -55,6 +58,10 @@ pub fn is_intercepted<R: Receiver>(receiver: &R, method: &'static str) -> bool {
     let session = receiver.session_of();
     session.interception().idle_recorder().is_some()
         || session.is_fake() && scoped::get(&RUNNING) != Some((R::KIND, method))
+}
+
+pub(crate) fn while_checking<T>(check: impl FnOnce() -> T) -> T {
+    scoped::with(&CHECKING, Some(()), check)
 }
 
 /// The call that a closure is answering, for the answers that a crate gives itself.
@@ -209,7 +216,10 @@ impl Question {
     }
 
     fn replayed(&self, fake: &FakeLibrary) -> Option<Result<String, Error>> {
-        lock(&fake.0.replay).next(self.target, self.method, self.inputs.as_ref()?)
+        let key =
+            CallKey { target: self.target, method: self.method, inputs: self.inputs.clone()? };
+        let mut replay = lock(&fake.0.replay);
+        if scoped::get(&CHECKING).is_some() { replay.peek(&key) } else { replay.next(&key) }
     }
 
     /// Moves the handles in a closure's answer to the asking session, whose time limit they need.

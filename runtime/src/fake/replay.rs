@@ -45,14 +45,13 @@ impl Replay {
         Ok(replay)
     }
 
-    pub(super) fn next(
-        &mut self,
-        target: Target,
-        method: &'static str,
-        inputs: &str,
-    ) -> Option<Result<String, Error>> {
-        let runs = self.outcomes.get_mut(&CallKey { target, method, inputs: inputs.into() })?;
-        let may_end = runs.len() > 1 || self.unrepeated.contains(&method);
+    pub(super) fn peek(&self, key: &CallKey) -> Option<Result<String, Error>> {
+        Some(self.outcomes.get(key)?.front()?.outcome.clone())
+    }
+
+    pub(super) fn next(&mut self, key: &CallKey) -> Option<Result<String, Error>> {
+        let runs = self.outcomes.get_mut(key)?;
+        let may_end = runs.len() > 1 || self.unrepeated.contains(&key.method);
         let run = runs.front_mut()?;
         let outcome = run.outcome.clone();
         run.times = run.times.saturating_sub(1);

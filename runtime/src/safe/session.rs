@@ -135,10 +135,18 @@ impl Session {
         cfg!(feature = "fake") && self.0.membership.is_none()
     }
 
-    /// Runs a check that guards against a fault of the real library. A fake has none of those.
+    /// Runs a check that must pass before a call. A fake has none of the library's faults, so there it
+    /// can only find an argument wrong.
     #[inline]
     pub fn precondition<T>(&self, check: impl FnOnce() -> Result<T, Error>) -> Result<(), Error> {
-        if self.is_fake() { Ok(()) } else { check().map(drop) }
+        #[cfg(feature = "fake")]
+        if self.is_fake() {
+            let refusal = crate::fake::while_checking(check).err();
+            return refusal
+                .filter(|error| error.kind() == ErrorKind::InvalidArgument)
+                .map_or(Ok(()), Err);
+        }
+        check().map(drop)
     }
 
     /// Whether the library is one of these releases, for which the results of `function` need

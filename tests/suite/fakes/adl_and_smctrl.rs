@@ -38,9 +38,9 @@ fn adapters_are_grouped_into_gpus_and_have_sensors() -> Outcome {
 fn masks_reach_their_answers_once_they_are_checked() -> Outcome {
     let (fake, (sender, masks)) = (smctrl::fake::Fake::new(), mpsc::channel());
     let for_streams = sender.clone();
-    fake.on_set_global_mask(move |tpcs| Ok(sender.send(tpcs).unwrap()))
+    fake.on_set_global_mask(move |tpcs| sender.send(tpcs).map_err(|_| unreachable!()))
         .on_tpc_count_cuda(|device| Ok(60 + device.0));
-    fake.on_set_stream_mask(move |_, tpcs| Ok(for_streams.send(tpcs).unwrap()));
+    fake.on_set_stream_mask(move |_, tpcs| for_streams.send(tpcs).map_err(|_| unreachable!()));
     let (library, tpcs) = (Smctrl::from_fake(&fake), TpcSet::range(60..100)?);
     library.set_global_mask(tpcs)?;
     assert_eq!(library.tpc_count_cuda(CudaDevice(6))?, 66);

@@ -17,6 +17,7 @@ fn processors_are_listed_by_their_kind() -> Outcome {
     let smi = AmdSmi::from_fake(&fake);
     assert_eq!((smi.gpus()?, smi.cpu_cores()?), (vec![gpu.clone()], vec![]));
     assert_eq!(smi.cpus()?[0].cpu_power()?.watts(), 90.0);
+    assert_fails(gpu.cpu_power(), ErrorKind::InvalidArgument, "is for a Cpu");
     assert_eq!(smi.sockets()?[2].nics()?, [card]);
     assert_eq!([smi.processor_at(address)?, smi.device_at(address)?], [gpu.clone(), gpu]);
     assert_fails(smi.processor_at("04:00.0".parse()?), ErrorKind::NotFound, "address");

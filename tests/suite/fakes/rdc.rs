@@ -47,6 +47,7 @@ fn a_watched_field_has_samples_and_a_history() -> Outcome {
     let values = Vec::from_iter(history?.into_iter().map(|sample| sample.value));
     assert_eq!(values, [202, 203, 204].map(FieldValue::Integer));
     drop((watch, gpus, fields));
+    assert_eq!(rdc.latest(1, Field::GpuTemp)?.value, FieldValue::Integer(204));
     assert_eq!((rdc.gpu_groups()?, rdc.field_groups()?), (vec![], vec![]));
     Ok(())
 }
@@ -107,6 +108,7 @@ fn a_job_is_started_read_and_found_again() -> Outcome {
     let group = connect(&fake)?.gpu_groups()?.remove(0);
     let job = group.attach_job("train")?;
     job.stop()?;
+    assert_fails(job.stop(), ErrorKind::NotFound, "running job");
     assert_eq!(job.statistics()?.summary.energy_joules, Some(5));
     drop(job);
     assert_fails(group.attach_job("train"), ErrorKind::NotFound, "job");

@@ -37,7 +37,7 @@ fn a_devices_own_answer_comes_before_that_for_all() -> Outcome {
 fn a_bad_argument_is_refused_before_the_answer_is_asked() -> Outcome {
     let (fake, (sender, asked)) = (Fake::new(), mpsc::channel());
     fake.add_device()
-        .on_set_clock_range(move |clock, _, _| Ok(sender.send(clock).unwrap()))
+        .on_set_clock_range(move |clock, _, _| sender.send(clock).map_err(|_| unreachable!()))
         .on_link_weight(|_| Ok(1));
     let (gpu, mhz) = (RocmSmi::from_fake(&fake).device(0)?, Hertz::from_megahertz);
     let invalid = ErrorKind::InvalidArgument;

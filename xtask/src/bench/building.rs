@@ -58,7 +58,7 @@ pub fn downstream() -> Result<Vec<Row>> {
         "fn main() { dbg!(nvml_wrapper::Nvml::init().and_then(|gpus| gpus.device_by_index(0)?.name())).ok(); }",
     )?;
     let times = medians(3, || Ok([ours.cold_build()?, peer.cold_build()?]))?;
-    Ok(vec![Row::ratio("Cold debug build on `rocm-smi`; on nvml-wrapper 0.13", times, time, 0.5)])
+    Ok(vec![Row::ratio("Cold debug build on `rocm-smi`; on nvml-wrapper 0.13", times, time, 0.4)])
 }
 
 pub fn fresh_clone() -> Result<Vec<Row>> {

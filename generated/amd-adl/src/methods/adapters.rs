@@ -13,6 +13,41 @@ use crate::{
 
 /// # Adapters and their memory
 impl Adapter {
+    /// Reads how much memory is in use.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let fake = amd_adl::fake::Fake::new();
+    /// # fake.add_device().on_memory_used(|| Ok(amd_adl::units::Bytes::new(512 << 20)));
+    /// # let adl = amd_adl::Adl::from_fake(&fake);
+    /// let used = adl.gpus()?[0].adapter().memory_used()?;
+    /// assert_eq!(used.get() >> 20, 512);
+    /// # Ok::<(), amd_adl::Error>(())
+    /// ```
+    #[doc(alias = "ADL2_Adapter_VRAMUsage_Get")]
+    #[inline]
+    pub fn memory_used(&self) -> Result<Bytes, Error> {
+        answerable!(self.memory_used());
+        let call = self.session().call(Function::ADL2_Adapter_VRAMUsage_Get)?;
+        let mut used: i32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe {
+            call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut used))?
+        };
+        call.read(&used.to_ne_bytes(), &[at(ALL, 0, Kind::I32).times(1048576)])
+    }
+
     /// Reads what the memory is, in the way that old drivers have.
     ///
     /// Releases: all.
@@ -160,41 +195,6 @@ impl Adapter {
             call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), info.as_mut_ptr()))?
         };
         call.decode(&info)
-    }
-
-    /// Reads how much memory is in use.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `Busy`, `Conflict`, `InvalidArgument`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `InvalidData` if the library's answer cannot be right.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// # let fake = amd_adl::fake::Fake::new();
-    /// # fake.add_device().on_memory_used(|| Ok(amd_adl::units::Bytes::new(512 << 20)));
-    /// # let adl = amd_adl::Adl::from_fake(&fake);
-    /// let used = adl.gpus()?[0].adapter().memory_used()?;
-    /// assert_eq!(used.get() >> 20, 512);
-    /// # Ok::<(), amd_adl::Error>(())
-    /// ```
-    #[doc(alias = "ADL2_Adapter_VRAMUsage_Get")]
-    #[inline]
-    pub fn memory_used(&self) -> Result<Bytes, Error> {
-        answerable!(self.memory_used());
-        let call = self.session().call(Function::ADL2_Adapter_VRAMUsage_Get)?;
-        let mut used: i32 = 0;
-        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe {
-            call.invoke((self.ADL_CONTEXT_HANDLE(), self.index(), &raw mut used))?
-        };
-        call.read(&used.to_ne_bytes(), &[at(ALL, 0, Kind::I32).times(1048576)])
     }
 
     /// Reads whether the adapter can be overclocked. Its sensors do not depend on that.

@@ -83,8 +83,8 @@ impl Processor {
     /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpu_socket_current_active_freq_limit")]
     pub fn active_cpu_clock_limit(&self) -> Result<CpuClockLimit, Error> {
-        answerable!(self.active_cpu_clock_limit());
         self.session.precondition(|| self.is_a_cpu())?;
+        answerable!(self.active_cpu_clock_limit());
         let call = self.access().call(Function::amdsmi_get_cpu_socket_current_active_freq_limit)?;
         let (mut megahertz, mut causes) = (0, [ptr::null_mut::<c_char>(); MAX_CAUSES]);
         // SAFETY: `self` keeps its handle alive, and `causes` has room for every cause.
@@ -118,8 +118,8 @@ impl Processor {
     /// - Any that a call into the library can give.
     #[doc(alias = "amdsmi_get_cpu_svi3_vr_controller_temp")]
     pub fn cpu_rail_temperature(&self, rail: Option<u32>) -> Result<RailTemperature, Error> {
-        answerable!(self.cpu_rail_temperature(rail));
         self.session.precondition(|| self.is_a_cpu())?;
+        answerable!(self.cpu_rail_temperature(rail));
         let call = self.access().call(Function::amdsmi_get_cpu_svi3_vr_controller_temp)?;
         let (mut is_chosen, mut rail, mut celsius) = (rail.is_some().into(), rail.unwrap_or(0), 0);
         // SAFETY: `self` keeps its handle alive, and each pointer is to a local of its type.
@@ -151,6 +151,7 @@ impl Processor {
     #[doc(alias = "amdsmi_get_cpu_current_io_bandwidth")]
     pub fn cpu_io_megabits_per_second(&self, link: &str) -> Result<u32, Error> {
         let name = link_name(link)?;
+        self.session.precondition(|| self.is_a_cpu())?;
         answerable!(self.cpu_io_megabits_per_second(link));
         let function = Function::amdsmi_get_cpu_current_io_bandwidth;
         let read = calls::amdsmi_get_cpu_current_io_bandwidth;
@@ -175,6 +176,7 @@ impl Processor {
         direction: TrafficDirection,
     ) -> Result<u32, Error> {
         let name = link_name(link)?;
+        self.session.precondition(|| self.is_a_cpu())?;
         answerable!(self.cpu_xgmi_megabits_per_second(link, direction));
         let function = Function::amdsmi_get_cpu_current_xgmi_bw;
         let traffic =
@@ -192,7 +194,6 @@ impl Processor {
         name: &CStr,
         direction: TrafficDirection,
     ) -> Result<u32, Error> {
-        self.session.precondition(|| self.is_a_cpu())?;
         let link = amdsmi_link_id_bw_type_t {
             bw_type: direction.encoded(),
             link_name: name.as_ptr().cast_mut(),

@@ -15,61 +15,10 @@ use crate::{
 
 /// # Clocks and performance levels
 impl Processor {
-    /// Reads where a clock is, in its range.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `NotSupported` if the library cannot read the clock.
-    /// - `InvalidArgument` if `clock` is `Unrecognized`.
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
-    ///   `pp_od_clk_voltage` cannot be read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "amdsmi_get_clock_info")]
-    #[inline]
-    pub fn clock_info(&self, clock: ClockType) -> Result<ClockInfo, Error> {
-        answerable!(self.clock_info(clock));
-        let outcome = self.uncorrected_clock_info(clock);
-        let outcome = if self.session.is_among(&[until(V6_1)], "amdsmi_get_clock_info")?
-        {
-            self.absent_clock(clock, outcome)
-        } else {
-            outcome
-        };
-        if self.session.is_among(&[since(V6_4_1)], "amdsmi_get_clock_info")? {
-            self.range_with_level_in_use(clock, outcome)
-        } else {
-            outcome
-        }
-    }
-
-    #[inline]
-    pub(crate) fn uncorrected_clock_info(
-        &self,
-        clock: ClockType,
-    ) -> Result<ClockInfo, Error> {
-        let call = self
-            .access()
-            .reading(&["gpu_metrics", "pp_od_clk_voltage"])
-            .call(Function::amdsmi_get_clock_info)?;
-        const CLOCK_INFO_BYTES: usize = 32;
-        let clock: u32 = call.encode(clock)?;
-        let mut clock_info = Buffer::new(CLOCK_INFO_BYTES);
-        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
-        // layout, and slack.
-        unsafe { call.invoke((self.handle, clock, clock_info.as_mut_ptr()))? };
-        call.decode(&clock_info)
-    }
-
     /// Reads the levels that a clock can run at.
     ///
-    /// It does not block calls for other devices, unless `clock` is `Vclk0` or `Vclk1` or
-    /// `Dclk0` or `Dclk1`.
+    /// It does not block calls for other devices, unless `clock` is `Vclk0`, `Vclk1`, `Dclk0`
+    /// or `Dclk1`.
     ///
     /// Releases: all.
     ///
@@ -78,7 +27,7 @@ impl Processor {
     /// - `NotSupported` if the GPU has no such clock.
     /// - `InvalidArgument` if `clock` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -137,6 +86,57 @@ impl Processor {
         call.decode(&frequencies)
     }
 
+    /// Reads where a clock is, in its range.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if the library cannot read the clock.
+    /// - `InvalidArgument` if `clock` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
+    ///   `pp_od_clk_voltage` cannot be read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "amdsmi_get_clock_info")]
+    #[inline]
+    pub fn clock_info(&self, clock: ClockType) -> Result<ClockInfo, Error> {
+        answerable!(self.clock_info(clock));
+        let outcome = self.uncorrected_clock_info(clock);
+        let outcome = if self.session.is_among(&[until(V6_1)], "amdsmi_get_clock_info")?
+        {
+            self.absent_clock(clock, outcome)
+        } else {
+            outcome
+        };
+        if self.session.is_among(&[since(V6_4_1)], "amdsmi_get_clock_info")? {
+            self.range_with_level_in_use(clock, outcome)
+        } else {
+            outcome
+        }
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_clock_info(
+        &self,
+        clock: ClockType,
+    ) -> Result<ClockInfo, Error> {
+        let call = self
+            .access()
+            .reading(&["gpu_metrics", "pp_od_clk_voltage"])
+            .call(Function::amdsmi_get_clock_info)?;
+        const CLOCK_INFO_BYTES: usize = 32;
+        let clock: u32 = call.encode(clock)?;
+        let mut clock_info = Buffer::new(CLOCK_INFO_BYTES);
+        // SAFETY: `self` keeps its handle alive; each buffer has room for the largest known
+        // layout, and slack.
+        unsafe { call.invoke((self.handle, clock, clock_info.as_mut_ptr()))? };
+        call.decode(&clock_info)
+    }
+
     /// Reads how the driver chooses clock levels.
     ///
     /// It does not block calls for other devices.
@@ -146,7 +146,8 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's
-    ///   `power_dpm_force_performance_level` cannot be read, and `Busy` if that is for a reset.
+    ///   `power_dpm_force_performance_level` cannot be read. While the device is reset, that is
+    ///   `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -220,7 +221,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidArgument` if `clock` is `Unrecognized`, or `limit` is `Unrecognized`, or
-    ///   `frequency` is not a value that C's unit and integer can hold.
+    ///   `frequency` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -251,8 +252,8 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidArgument` if `min` is not less than `max`, or `clock` is not `Sys` or `Mem`, or
-    ///   `clock` is `Unrecognized`, or `min` is not a value that C's unit and integer can hold,
-    ///   or `max` is not a value that C's unit and integer can hold.
+    ///   `clock` is `Unrecognized`, or `min` is out of range, or finer than the library's unit,
+    ///   or `max` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -286,7 +287,7 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `InvalidArgument` if `limit` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

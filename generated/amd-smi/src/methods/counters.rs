@@ -56,8 +56,8 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `df_cntr_avail` or
-    ///   `hwmon/*/name` or `vendor` cannot be read, and `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `df_cntr_avail`,
+    ///   `hwmon/*/name` or `vendor` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

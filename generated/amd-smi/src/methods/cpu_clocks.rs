@@ -22,9 +22,9 @@ impl AmdSmi {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `NotSupported` if the library has found no CPU, or was not started for CPUs.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.
@@ -64,10 +64,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -98,10 +98,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -135,10 +135,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -169,9 +169,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -205,9 +205,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -238,9 +238,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -276,9 +276,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -314,9 +314,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -352,10 +352,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -391,9 +391,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -427,9 +427,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -461,9 +461,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -495,9 +495,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -525,11 +525,11 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `limit` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -562,11 +562,11 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `floor` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -599,11 +599,11 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `floor` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -637,10 +637,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `limit` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -673,10 +673,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `floor` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `floor` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -709,9 +709,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -759,9 +759,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -795,9 +795,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

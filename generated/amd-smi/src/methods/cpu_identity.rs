@@ -174,9 +174,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -266,9 +266,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -13,9 +13,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -48,9 +48,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -83,9 +83,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -117,9 +117,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -152,9 +152,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

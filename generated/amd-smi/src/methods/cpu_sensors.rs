@@ -15,16 +15,16 @@ use crate::{
 
 /// # CPUs: sensors
 impl Processor {
-    /// Reads the bandwidth of a CPU's memory. Up to 6.3 only the first CPU supports it.
+    /// Reads the bandwidth of a CPU's memory.
     ///
     /// Releases: all.
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
-    /// - `NotSupported` up to 6.3, for any CPU but the first.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `NotSupported` up to 6.3, for any CPU but the first.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -92,9 +92,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -125,9 +125,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -158,9 +158,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -193,9 +193,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -233,9 +233,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if `dimm` is out of range, or `device` is out of range, or `offset` is
     ///   out of range.
     /// - `DeviceLost` once the device has been removed.
@@ -290,9 +290,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -328,9 +328,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -361,9 +361,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -395,9 +395,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if `dimm` is out of range, or `device` is out of range, or `offset` is
     ///   out of range, or `value` is out of range.
     /// - `DeviceLost` once the device has been removed.

@@ -20,10 +20,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -54,9 +54,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -92,9 +92,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -125,10 +125,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU's core.
     /// - `NotSupported` for a core of any CPU but the first, or one numbered above 255.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -159,9 +159,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -211,9 +211,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -244,9 +244,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -277,9 +277,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -310,9 +310,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -345,9 +345,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -378,9 +378,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -412,9 +412,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -445,9 +445,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -478,10 +478,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `cap` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `cap` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -513,9 +513,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -548,12 +548,12 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `mode` is out of range, or `utilization` is not a value that C's
-    ///   unit and integer can hold, or `power_limit` is not a value that C's unit and integer can
-    ///   hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `mode` is out of range, or `utilization` is out of range, or finer
+    ///   than the library's unit, or `power_limit` is out of range, or finer than the library's
+    ///   unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -618,9 +618,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -670,9 +670,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -704,10 +704,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
     /// - `InvalidArgument` if this is not a CPU.
     /// - `NotInRelease` if the library was built without CPU support.
-    /// - `InvalidArgument` if `cap` is not a value that C's unit and integer can hold.
+    /// - `Busy` if the CPU's firmware is busy, and `Vendor` if the CPU's state forbids the command.
+    /// - `InvalidArgument` if `cap` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

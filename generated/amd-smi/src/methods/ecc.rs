@@ -34,36 +34,6 @@ impl AmdSmi {
 
 /// # Memory errors
 impl Processor {
-    /// Reads which blocks look for memory errors.
-    ///
-    /// It does not block calls for other devices.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "amdsmi_get_gpu_ecc_enabled")]
-    #[inline]
-    pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
-        answerable!(self.ecc_blocks());
-        let call = self
-            .access()
-            .overlapping()
-            .reading(&["ras/features"])
-            .call(Function::amdsmi_get_gpu_ecc_enabled)?;
-        let mut gpu_blocks: u64 = 0;
-        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, &raw mut gpu_blocks))? };
-        call.decode(gpu_blocks)
-    }
-
     /// Counts a block's memory errors.
     ///
     /// It does not block calls for other devices.
@@ -110,6 +80,36 @@ impl Processor {
         call.decode(&error_count)
     }
 
+    /// Reads which blocks look for memory errors.
+    ///
+    /// It does not block calls for other devices.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "amdsmi_get_gpu_ecc_enabled")]
+    #[inline]
+    pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
+        answerable!(self.ecc_blocks());
+        let call = self
+            .access()
+            .overlapping()
+            .reading(&["ras/features"])
+            .call(Function::amdsmi_get_gpu_ecc_enabled)?;
+        let mut gpu_blocks: u64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut gpu_blocks))? };
+        call.decode(gpu_blocks)
+    }
+
     /// Reads how a block treats memory errors.
     ///
     /// It does not block calls for other devices.
@@ -120,7 +120,7 @@ impl Processor {
     ///
     /// - `InvalidArgument` if `block` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -181,7 +181,7 @@ impl Processor {
     ///
     /// - `InvalidArgument` if `block` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -215,11 +215,11 @@ impl Processor {
     ///
     /// # Errors
     ///
+    /// - Any error of `ecc_blocks`, which it calls first.
     /// - Any error of `ras_state` if the counts are all zero, since the library leaves out each
     ///   block whose state it cannot read.
-    /// - Any error of `ecc_blocks`, which it calls first.
     /// - `InvalidData` if the answer cannot be right or the device's `ras/*_err_count` or
-    ///   `ras/features` cannot be read, and `Busy` if that is for a reset.
+    ///   `ras/features` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -22,11 +22,11 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `NotSupported` if the library does not know the board's vendor.
     /// - `InvalidData` once another GPU has been removed, until the library is restarted.
-    /// - `InvalidData` if the answer cannot be right or the device's `device` or `product_name`
-    ///   or `revision` or `subsystem_device` or `subsystem_vendor` or `vendor` or
-    ///   `xgmi_physical_id` cannot be read, and `Busy` if that is for a reset.
+    /// - `NotSupported` if the library does not know the board's vendor.
+    /// - `InvalidData` if the answer cannot be right or the device's `device`, `product_name`,
+    ///   `revision`, `subsystem_device`, `subsystem_vendor`, `vendor` or `xgmi_physical_id`
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -73,9 +73,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `fru_id` or `manufacturer`
-    ///   or `product_name` or `product_number` or `serial_number` or `vendor` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `fru_id`, `manufacturer`,
+    ///   `product_name`, `product_number`, `serial_number` or `vendor` cannot be read. While the
+    ///   device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -141,7 +141,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -222,7 +222,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `fw_version/*` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -253,8 +253,8 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -283,7 +283,7 @@ impl Processor {
     ///
     /// - `InvalidData` once another GPU has been removed, until the library is restarted.
     /// - `InvalidData` if the answer cannot be right or the device's `xgmi_physical_id` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -408,8 +408,8 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `revision` cannot be read,
-    ///   and `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `revision` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -438,7 +438,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `subsystem_device` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -467,8 +467,8 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `vendor` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `vendor` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -496,10 +496,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `NotSupported` if the GPU has no serial number to make a UUID from.
     /// - `InvalidData` once another GPU has been removed, until the library is restarted.
-    /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `NotSupported` if the GPU has no serial number to make a UUID from.
+    /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -558,8 +558,8 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `vendor` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `vendor` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

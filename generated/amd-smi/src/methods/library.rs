@@ -74,7 +74,7 @@ impl AmdSmi {
     ///
     /// - `NotFound` if every GPU has another address. If some GPU cannot be asked and no other
     ///   matches, its error is given instead.
-    /// - `InvalidArgument` if `address` is not a value that C's unit and integer can hold.
+    /// - `InvalidArgument` if `address` is out of range.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.

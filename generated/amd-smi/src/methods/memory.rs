@@ -13,6 +13,53 @@ use crate::{Carveouts, Error, MemoryType, Processor, RetiredPage, VramInfo, Vram
 
 /// # Memory
 impl Processor {
+    /// Reads how much of a pool of memory is in use.
+    ///
+    /// It does not block calls for other devices.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `memory` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_*_used` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::MemoryType;
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let used = gpu.memory_used(MemoryType::Vram)?;
+    /// let total = gpu.memory_total(MemoryType::Vram)?;
+    /// assert_eq!((used.get() >> 30, total.get() >> 30), (100, 192));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
+    #[doc(alias = "amdsmi_get_gpu_memory_usage")]
+    #[inline]
+    pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
+        answerable!(self.memory_used(memory));
+        let call = self
+            .access()
+            .overlapping()
+            .call(Function::amdsmi_get_gpu_memory_usage)?;
+        let memory: u32 = call.encode(memory)?;
+        let mut used: u64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, memory, &raw mut used))? };
+        if used == 0 {
+            call.confirm(&["mem_info_*_used"])?;
+        }
+        call.decode(used)
+    }
+
     /// Reads how many bad pages the driver tolerates. It needs root.
     ///
     /// Releases: 6.3 and later.
@@ -43,7 +90,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `ras/gpu_vram_bad_pages`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -91,7 +138,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `uma/carveout_options`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -171,7 +218,7 @@ impl Processor {
     ///
     /// - `InvalidArgument` if `memory` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_total` cannot
-    ///   be read, and `Busy` if that is for a reset.
+    ///   be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -193,53 +240,6 @@ impl Processor {
         call.decode(total)
     }
 
-    /// Reads how much of a pool of memory is in use.
-    ///
-    /// It does not block calls for other devices.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidArgument` if `memory` is `Unrecognized`.
-    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_*_used` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use amd_smi::MemoryType;
-    ///
-    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
-    /// # let gpu = smi.device(0)?;
-    /// let used = gpu.memory_used(MemoryType::Vram)?;
-    /// let total = gpu.memory_total(MemoryType::Vram)?;
-    /// assert_eq!((used.get() >> 30, total.get() >> 30), (100, 192));
-    /// # Ok::<(), amd_smi::Error>(())
-    /// ```
-    #[doc(alias = "amdsmi_get_gpu_memory_usage")]
-    #[inline]
-    pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
-        answerable!(self.memory_used(memory));
-        let call = self
-            .access()
-            .overlapping()
-            .call(Function::amdsmi_get_gpu_memory_usage)?;
-        let memory: u32 = call.encode(memory)?;
-        let mut used: u64 = 0;
-        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, memory, &raw mut used))? };
-        if used == 0 {
-            call.confirm(&["mem_info_*_used"])?;
-        }
-        call.decode(used)
-    }
-
     /// Lists the pages of memory that have had errors.
     ///
     /// It does not block calls for other devices.
@@ -249,7 +249,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `ras/gpu_vram_bad_pages`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -370,7 +370,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
-    ///   `mem_info_vram_total` cannot be read, and `Busy` if that is for a reset.
+    ///   `mem_info_vram_total` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -399,7 +399,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_total` cannot
-    ///   be read, and `Busy` if that is for a reset.
+    ///   be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -429,7 +429,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_vendor`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

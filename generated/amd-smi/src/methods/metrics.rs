@@ -25,7 +25,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -71,41 +71,6 @@ impl Processor {
         call.decode(&activity)
     }
 
-    /// Reads how much of the time the GPU is at work.
-    ///
-    /// It does not block calls for other devices.
-    ///
-    /// Releases: 6.4.1 and later.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_busy_percent` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "amdsmi_get_gpu_busy_percent")]
-    #[inline]
-    pub fn busy_percent(&self) -> Result<Percent, Error> {
-        answerable!(self.busy_percent());
-        let call = self
-            .access()
-            .overlapping()
-            .call(Function::amdsmi_get_gpu_busy_percent)?;
-        let mut gpu_busy_percent: u32 = 0;
-        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, &raw mut gpu_busy_percent))? };
-        if gpu_busy_percent == 0 {
-            call.confirm(&["gpu_busy_percent"])?;
-        }
-        call.read(
-            &gpu_busy_percent.to_ne_bytes(),
-            &[at(since(V6_4_1), 0, Kind::U32).max_is_missing()],
-        )
-    }
-
     /// Reads the firmware's table of metrics.
     ///
     /// Releases: all.
@@ -113,7 +78,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -157,6 +122,41 @@ impl Processor {
         call.decode(&metrics)
     }
 
+    /// Reads how much of the time the GPU is at work.
+    ///
+    /// It does not block calls for other devices.
+    ///
+    /// Releases: 6.4.1 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_busy_percent` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "amdsmi_get_gpu_busy_percent")]
+    #[inline]
+    pub fn busy_percent(&self) -> Result<Percent, Error> {
+        answerable!(self.busy_percent());
+        let call = self
+            .access()
+            .overlapping()
+            .call(Function::amdsmi_get_gpu_busy_percent)?;
+        let mut gpu_busy_percent: u32 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, &raw mut gpu_busy_percent))? };
+        if gpu_busy_percent == 0 {
+            call.confirm(&["gpu_busy_percent"])?;
+        }
+        call.read(
+            &gpu_busy_percent.to_ne_bytes(),
+            &[at(since(V6_4_1), 0, Kind::U32).max_is_missing()],
+        )
+    }
+
     /// Reads which table of metrics the firmware has.
     ///
     /// Releases: all.
@@ -164,7 +164,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -193,7 +193,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
-    ///   `xcp/xcp_metrics` cannot be read, and `Busy` if that is for a reset.
+    ///   `xcp/xcp_metrics` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -318,9 +318,9 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if `counters` cannot be passed to C.
+    /// - `InvalidArgument` if `counters` has a value or a length that the library does not take.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -131,7 +131,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `available_memory_partition`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -159,9 +159,10 @@ impl Processor {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `available_memory_partition`
-    ///   or `compute_partition_config/supported_xcp_configs` or `current_compute_partition` or
-    ///   `gpu_metrics` cannot be read, and `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's
+    ///   `available_memory_partition`, `compute_partition_config/supported_xcp_configs`,
+    ///   `current_compute_partition` or `gpu_metrics` cannot be read. While the device is reset,
+    ///   that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -224,9 +225,9 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's
-    ///   `available_compute_partition` or `compute_partition_config/*/num_*` or
-    ///   `compute_partition_config/supported_*` or `gpu_metrics` cannot be read, and `Busy` if
-    ///   that is for a reset.
+    ///   `available_compute_partition`, `compute_partition_config/*/num_*`,
+    ///   `compute_partition_config/supported_*` or `gpu_metrics` cannot be read. While the device
+    ///   is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

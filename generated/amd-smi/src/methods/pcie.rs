@@ -18,7 +18,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `board_info` or
-    ///   `gpu_metrics` cannot be read, and `Busy` if that is for a reset.
+    ///   `gpu_metrics` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -57,7 +57,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
-    ///   `pp_dpm_pcie` cannot be read, and `Busy` if that is for a reset.
+    ///   `pp_dpm_pcie` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -165,7 +165,7 @@ impl Processor {
     ///
     /// - `InvalidArgument` if `levels` is 0.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -15,6 +15,47 @@ use crate::{
 
 /// # Power and energy
 impl Processor {
+    /// Sets a power limit. It needs root.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `sensor` is out of range, or `cap` is out of range, or finer than
+    ///   the library's unit.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::units::Microwatts;
+    ///
+    /// # let fake = amd_smi::fake::Fake::mi300_node();
+    /// # let (caps, caps_set) = std::sync::mpsc::channel();
+    /// # fake.device(0).on_set_power_cap(move |_, cap| Ok(caps.send(cap).unwrap()));
+    /// # let smi = amd_smi::AmdSmi::from_fake(&fake);
+    /// # let gpu = smi.device(0)?;
+    /// let range = gpu.power_cap_range(0)?;
+    /// let cap = Microwatts::from_watts(900).clamp(range.min, range.max);
+    /// gpu.set_power_cap(0, cap)?;
+    /// assert_eq!(cap.watts(), 750.0);
+    /// # assert_eq!(caps_set.try_recv(), Ok(cap));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
+    #[doc(alias = "amdsmi_set_power_cap")]
+    #[inline]
+    pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
+        answerable!(self.set_power_cap(sensor, cap));
+        let call = self.access().call(Function::amdsmi_set_power_cap)?;
+        let cap: u64 = call.encode(cap)?;
+        // SAFETY: `self` keeps its handle alive.
+        unsafe { call.invoke((self.handle, sensor, cap)) }
+    }
+
     /// Reads the running total of the energy that the GPU has used.
     ///
     /// Releases: all.
@@ -22,7 +63,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -145,7 +186,7 @@ impl Processor {
     /// - `InvalidData` up to 6.2, if the limit may be 1000 W or more.
     /// - `NotSupported` if the GPU has no such limit.
     /// - `InvalidData` if the answer cannot be right or the device's `hwmon/*/power1_cap*` or
-    ///   `vendor` cannot be read, and `Busy` if that is for a reset.
+    ///   `vendor` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -228,7 +269,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -344,47 +385,6 @@ impl Processor {
         unsafe { call.invoke((self.handle, is_limited)) }
     }
 
-    /// Sets a power limit. It needs root.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidArgument` if `sensor` is out of range, or `cap` is not a value that C's unit and
-    ///   integer can hold.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use amd_smi::units::Microwatts;
-    ///
-    /// # let fake = amd_smi::fake::Fake::mi300_node();
-    /// # let (caps, caps_set) = std::sync::mpsc::channel();
-    /// # fake.device(0).on_set_power_cap(move |_, cap| Ok(caps.send(cap).unwrap()));
-    /// # let smi = amd_smi::AmdSmi::from_fake(&fake);
-    /// # let gpu = smi.device(0)?;
-    /// let range = gpu.power_cap_range(0)?;
-    /// let cap = Microwatts::from_watts(900).clamp(range.min, range.max);
-    /// gpu.set_power_cap(0, cap)?;
-    /// assert_eq!(cap.watts(), 750.0);
-    /// # assert_eq!(caps_set.try_recv(), Ok(cap));
-    /// # Ok::<(), amd_smi::Error>(())
-    /// ```
-    #[doc(alias = "amdsmi_set_power_cap")]
-    #[inline]
-    pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
-        answerable!(self.set_power_cap(sensor, cap));
-        let call = self.access().call(Function::amdsmi_set_power_cap)?;
-        let cap: u64 = call.encode(cap)?;
-        // SAFETY: `self` keeps its handle alive.
-        unsafe { call.invoke((self.handle, sensor, cap)) }
-    }
-
     /// Chooses a power profile, and makes the performance level manual. It needs root.
     ///
     /// Releases: all.
@@ -419,7 +419,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -52,6 +52,85 @@ impl Processor {
         call.decode(speed)
     }
 
+    /// Reads one of a temperature sensor's values, in whole degrees.
+    ///
+    /// It does not block calls for other devices, unless `sensor` is `Hbm0`, `Hbm1`, `Hbm2`,
+    /// `Hbm3` or `Plx`.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `NotSupported` if `sensor` is `Plx` and `metric` is not `Current`.
+    /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use amd_smi::{TemperatureMetric, TemperatureType};
+    ///
+    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let now = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Current)?;
+    /// let limit = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Critical)?;
+    /// assert_eq!((now.celsius(), limit.celsius()), (60.0, 100.0));
+    /// # Ok::<(), amd_smi::Error>(())
+    /// ```
+    #[doc(alias = "amdsmi_get_temp_metric")]
+    #[inline]
+    pub fn temperature(
+        &self,
+        sensor: TemperatureType,
+        metric: TemperatureMetric,
+    ) -> Result<Millicelsius, Error> {
+        answerable!(self.temperature(sensor, metric));
+        let outcome = self.uncorrected_temperature(sensor, metric);
+        self.reject_limits_of_plx(sensor, metric, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_temperature(
+        &self,
+        sensor: TemperatureType,
+        metric: TemperatureMetric,
+    ) -> Result<Millicelsius, Error> {
+        let call = if [
+            TemperatureType::Hbm0,
+            TemperatureType::Hbm1,
+            TemperatureType::Hbm2,
+            TemperatureType::Hbm3,
+            TemperatureType::Plx,
+        ]
+            .contains(&sensor)
+        {
+            self.access().reading(&["gpu_metrics"])
+        } else {
+            self.access().overlapping()
+        };
+        let call = call.call(Function::amdsmi_get_temp_metric)?;
+        let is_temperature_special = [TemperatureType::Plx].contains(&sensor);
+        let sensor: u32 = call.encode(sensor)?;
+        let metric: u32 = call.encode(metric)?;
+        let mut temperature: i64 = 0;
+        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
+        unsafe { call.invoke((self.handle, sensor, metric, &raw mut temperature))? };
+        call.read(
+            &temperature.to_ne_bytes(),
+            if is_temperature_special {
+                const { &[at(ALL, 0, Kind::I64).times(1000).missing(65535)] }
+            } else {
+                const { &[at(ALL, 0, Kind::I64).times(1000)] }
+            },
+        )
+    }
+
     /// Reads how hard a fan is driven, from 0 to `max_fan_speed`.
     ///
     /// It does not block calls for other devices.
@@ -143,85 +222,6 @@ impl Processor {
         let call = self.access().call(Function::amdsmi_set_gpu_fan_speed)?;
         // SAFETY: `self` keeps its handle alive.
         unsafe { call.invoke((self.handle, fan, speed)) }
-    }
-
-    /// Reads one of a temperature sensor's values, in whole degrees.
-    ///
-    /// It does not block calls for other devices, unless `sensor` is `Hbm0` or `Hbm1` or `Hbm2`
-    /// or `Hbm3` or `Plx`.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `NotSupported` if `sensor` is `Plx` and `metric` is not `Current`.
-    /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use amd_smi::{TemperatureMetric, TemperatureType};
-    ///
-    /// # let smi = amd_smi::AmdSmi::from_fake(&amd_smi::fake::Fake::mi300_node());
-    /// # let gpu = smi.device(0)?;
-    /// let now = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Current)?;
-    /// let limit = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Critical)?;
-    /// assert_eq!((now.celsius(), limit.celsius()), (60.0, 100.0));
-    /// # Ok::<(), amd_smi::Error>(())
-    /// ```
-    #[doc(alias = "amdsmi_get_temp_metric")]
-    #[inline]
-    pub fn temperature(
-        &self,
-        sensor: TemperatureType,
-        metric: TemperatureMetric,
-    ) -> Result<Millicelsius, Error> {
-        answerable!(self.temperature(sensor, metric));
-        let outcome = self.uncorrected_temperature(sensor, metric);
-        self.reject_limits_of_plx(sensor, metric, outcome)
-    }
-
-    #[inline]
-    pub(crate) fn uncorrected_temperature(
-        &self,
-        sensor: TemperatureType,
-        metric: TemperatureMetric,
-    ) -> Result<Millicelsius, Error> {
-        let call = if [
-            TemperatureType::Hbm0,
-            TemperatureType::Hbm1,
-            TemperatureType::Hbm2,
-            TemperatureType::Hbm3,
-            TemperatureType::Plx,
-        ]
-            .contains(&sensor)
-        {
-            self.access().reading(&["gpu_metrics"])
-        } else {
-            self.access().overlapping()
-        };
-        let call = call.call(Function::amdsmi_get_temp_metric)?;
-        let is_temperature_special = [TemperatureType::Plx].contains(&sensor);
-        let sensor: u32 = call.encode(sensor)?;
-        let metric: u32 = call.encode(metric)?;
-        let mut temperature: i64 = 0;
-        // SAFETY: `self` keeps its handle alive; C writes each number to a local of its type.
-        unsafe { call.invoke((self.handle, sensor, metric, &raw mut temperature))? };
-        call.read(
-            &temperature.to_ne_bytes(),
-            if is_temperature_special {
-                const { &[at(ALL, 0, Kind::I64).times(1000).missing(65535)] }
-            } else {
-                const { &[at(ALL, 0, Kind::I64).times(1000)] }
-            },
-        )
     }
 
     /// Reads one of a voltage sensor's values.

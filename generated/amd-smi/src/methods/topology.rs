@@ -185,7 +185,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` or
-    ///   `xgmi_port_num` cannot be read, and `Busy` if that is for a reset.
+    ///   `xgmi_port_num` cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -458,7 +458,7 @@ impl Processor {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -13,8 +13,7 @@ use crate::{
 
 /// # Fields and their samples
 impl Rdc {
-    /// Asks the library for the field that has this C name, such as `RDC_FI_GPU_TEMP`. It is
-    /// `ErrorKind::NotSupported` if it knows none.
+    /// Asks the library for the field that has this C name, such as `RDC_FI_GPU_TEMP`.
     ///
     /// Releases: all.
     ///
@@ -115,7 +114,6 @@ impl GpuGroup {
     /// - `Connection` if the daemon cannot be reached, or lacks the call.
     /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
     ///   answer.
-    /// - `InvalidArgument` if `fields` cannot be passed to C.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
@@ -153,9 +151,7 @@ impl GpuGroup {
 
 /// # Fields and their samples
 impl RdcSession {
-    /// Reads the newest sample of a field. It is `ErrorKind::NotFound` if the field is not
-    /// watched, has no sample yet, or is one that the GPU lacks. So is a sample from before the
-    /// daemon was lost, or its watch was taken over.
+    /// Reads the newest sample of a field.
     ///
     /// It does not block other calls.
     ///
@@ -227,8 +223,8 @@ impl RdcSession {
         call.decode(&sample)
     }
 
-    /// Reads the oldest sample of a field that was taken at `since` or later. It is
-    /// `ErrorKind::NotFound` if there is none. `history` is an iterator over this.
+    /// Reads the oldest sample of a field that was taken at `since_` or later. `history` is an
+    /// iterator over this.
     ///
     /// `since_`: Milliseconds since 1970, or the `next` of an earlier call.
     ///

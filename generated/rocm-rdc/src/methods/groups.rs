@@ -258,7 +258,8 @@ impl RdcSession {
     /// - `Connection` if the daemon cannot be reached, or lacks the call.
     /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
     ///   answer.
-    /// - `InvalidArgument` if `name` has a NUL or is too long, or `fields` cannot be passed to C.
+    /// - `InvalidArgument` if `name` has a NUL or is too long, or `fields` has a value or a
+    ///   length that the library does not take.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `InvalidData` if the library's answer cannot be right.

@@ -94,7 +94,8 @@ impl GpuGroup {
     /// - `Connection` if the daemon cannot be reached, or lacks the call.
     /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
     ///   answer.
-    /// - `InvalidArgument` if `components` cannot be passed to C.
+    /// - `InvalidArgument` if `components` has a value or a length that the library does not
+    ///   take.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.

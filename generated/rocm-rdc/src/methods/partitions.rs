@@ -39,7 +39,7 @@ impl Rdc {
     /// # Errors
     ///
     /// - `InvalidArgument` if the device's or the partition's number is above 1023.
-    /// - `InvalidArgument` if `entity` cannot be passed to C.
+    /// - `InvalidArgument` if `entity` has a value or a length that the library does not take.
     /// - `InvalidData` if the library's answer cannot be right.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
     /// - `Timeout` if other calls keep it waiting past the session's time limit.

@@ -11,6 +11,76 @@ use crate::{Error, GpuGroup, LimitKind, Policy, RawSettings, Setting};
 
 /// # Policies and settings
 impl GpuGroup {
+    /// Puts a setting in force on the group's GPUs, until the group is destroyed or its
+    /// embedded session ends. If one GPU refuses it, the others go back to what this session
+    /// had set for them, or else to their defaults.
+    ///
+    /// Releases: dev-2025-01-24 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `Vendor` if a GPU refuses the setting. The message says which, or that other GPUs may have
+    ///   kept the setting.
+    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
+    ///   group.
+    /// - `NotFound` if the group has been destroyed.
+    /// - `Connection` if the daemon cannot be reached, or lacks the call.
+    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
+    ///   answer.
+    /// - `InvalidArgument` if `setting` has a value or a length that the library does not take.
+    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
+    ///   `Permission` or `Vendor` if the library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_rdc::Setting;
+    /// use rocm_rdc::units::Microwatts;
+    ///
+    /// # let fake = rocm_rdc::fake::Fake::new();
+    /// # for _ in 0..2 { fake.add_device(); }
+    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
+    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
+    /// let group = rdc.create_gpu_group("capped", &[0, 1])?;
+    /// let cap = Setting::PowerLimit(Microwatts::from_watts(300));
+    /// group.set(cap)?;
+    /// assert_eq!(group.settings()?, [cap]);
+    ///
+    /// group.clear_settings()?;
+    /// assert!(group.settings()?.is_empty());
+    /// # Ok::<(), rocm_rdc::Error>(())
+    /// ```
+    #[doc(alias = "rdc_config_set")]
+    #[inline]
+    pub fn set(&self, setting: Setting) -> Result<(), Error> {
+        let outcome = self.uncorrected_set(setting);
+        self.record_or_undo(setting, outcome)
+    }
+
+    #[inline]
+    pub(crate) fn uncorrected_set(&self, setting: Setting) -> Result<(), Error> {
+        self.through(move |self_| self_.direct_set(setting))
+    }
+
+    #[inline]
+    pub(crate) fn direct_set(&self, setting: Setting) -> Result<(), Error> {
+        answerable!(self.set(setting));
+        let call = self.session().call(Function::rdc_config_set)?;
+        let setting = call
+            .store(&setting, &[at(since(V2025_1_24), 0, Kind::Struct(16))])?;
+        // SAFETY: `self` keeps its handle alive; each struct by value has the raw crate's type for
+        // the loaded release.
+        unsafe {
+            call.invoke((
+                self.rdc_handle_t(),
+                self.rdc_gpu_group_t(),
+                setting.to_struct::<crate::sys::v2025_1_24::rdc_config_setting_t>(),
+            ))
+        }
+    }
+
     /// Ends the group's settings. The GPUs go back to their defaults, and not to what they had
     /// before. After a failure it can be called again.
     ///
@@ -177,78 +247,7 @@ impl GpuGroup {
         unsafe { call.invoke((self.rdc_handle_t(), self.rdc_gpu_group_t(), kind)) }
     }
 
-    /// Puts a setting in force on the group's GPUs, until the group is destroyed or its
-    /// embedded session ends. If one GPU refuses it, the others go back to what this session
-    /// had set for them, or else to their defaults.
-    ///
-    /// Releases: dev-2025-01-24 and later.
-    ///
-    /// # Errors
-    ///
-    /// - `Vendor` if a GPU refuses the setting. The message says which, or that other GPUs may have
-    ///   kept the setting.
-    /// - `Stale` if the daemon was lost or has restarted, or another client has destroyed the
-    ///   group.
-    /// - `NotFound` if the group has been destroyed.
-    /// - `Connection` if the daemon cannot be reached, or lacks the call.
-    /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
-    ///   answer.
-    /// - `InvalidArgument` if `setting` cannot be passed to C.
-    /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
-    ///   `Permission` or `Vendor` if the library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use rocm_rdc::Setting;
-    /// use rocm_rdc::units::Microwatts;
-    ///
-    /// # let fake = rocm_rdc::fake::Fake::new();
-    /// # for _ in 0..2 { fake.add_device(); }
-    /// # let library = rocm_rdc::Rdc::from_fake(&fake);
-    /// # let rdc = library.start_embedded(rocm_rdc::Mode::Manual)?;
-    /// let group = rdc.create_gpu_group("capped", &[0, 1])?;
-    /// let cap = Setting::PowerLimit(Microwatts::from_watts(300));
-    /// group.set(cap)?;
-    /// assert_eq!(group.settings()?, [cap]);
-    ///
-    /// group.clear_settings()?;
-    /// assert!(group.settings()?.is_empty());
-    /// # Ok::<(), rocm_rdc::Error>(())
-    /// ```
-    #[doc(alias = "rdc_config_set")]
-    #[inline]
-    pub fn set(&self, setting: Setting) -> Result<(), Error> {
-        let outcome = self.uncorrected_set(setting);
-        self.record_or_undo(setting, outcome)
-    }
-
-    #[inline]
-    pub(crate) fn uncorrected_set(&self, setting: Setting) -> Result<(), Error> {
-        self.through(move |self_| self_.direct_set(setting))
-    }
-
-    #[inline]
-    pub(crate) fn direct_set(&self, setting: Setting) -> Result<(), Error> {
-        answerable!(self.set(setting));
-        let call = self.session().call(Function::rdc_config_set)?;
-        let setting = call
-            .store(&setting, &[at(since(V2025_1_24), 0, Kind::Struct(16))])?;
-        // SAFETY: `self` keeps its handle alive; each struct by value has the raw crate's type for
-        // the loaded release.
-        unsafe {
-            call.invoke((
-                self.rdc_handle_t(),
-                self.rdc_gpu_group_t(),
-                setting.to_struct::<crate::sys::v2025_1_24::rdc_config_setting_t>(),
-            ))
-        }
-    }
-
     /// Sets the group's policy for one kind of limit, in place of any that it has.
-    /// `Limit::RetiredPages` is refused before 7.11, and for any daemon.
     ///
     /// Releases: dev-2025-01-24 and later.
     ///
@@ -261,7 +260,7 @@ impl GpuGroup {
     /// - `Connection` if the daemon cannot be reached, or lacks the call.
     /// - `Timeout` if the daemon does not answer within the time limit, or still owes an earlier
     ///   answer.
-    /// - `InvalidArgument` if `policy` cannot be passed to C.
+    /// - `InvalidArgument` if `policy` has a value or a length that the library does not take.
     /// - `Conflict`, `Connection`, `InvalidArgument`, `NoLibrary`, `NotFound`, `NotSupported`,
     ///   `Permission` or `Vendor` if the library returns such a status.
     /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.

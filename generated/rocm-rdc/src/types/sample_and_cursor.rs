@@ -7,7 +7,7 @@ use crate::Sample;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct SampleAndCursor {
-    /// The `since` that gives the following sample.
+    /// The `since_` that gives the following sample.
     pub next: u64,
     /// The sample.
     pub sample: Sample,

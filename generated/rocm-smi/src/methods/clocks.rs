@@ -65,7 +65,8 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's
-    ///   `power_dpm_force_performance_level` cannot be read, and `Busy` if that is for a reset.
+    ///   `power_dpm_force_performance_level` cannot be read. While the device is reset, that is
+    ///   `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -140,8 +141,8 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidArgument` if `clock` is not `Sys` or `Mem`, or `clock` is `Unrecognized`, or
-    ///   `limit` is `Unrecognized`, or `frequency` is not a value that C's unit and integer can
-    ///   hold.
+    ///   `limit` is `Unrecognized`, or `frequency` is out of range, or finer than the library's
+    ///   unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -176,8 +177,8 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidArgument` if `min` is not less than `max`, or `clock` is not `Sys` or `Mem`, or
-    ///   `clock` is `Unrecognized`, or `min` is not a value that C's unit and integer can hold,
-    ///   or `max` is not a value that C's unit and integer can hold.
+    ///   `clock` is `Unrecognized`, or `min` is out of range, or finer than the library's unit,
+    ///   or `max` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -211,7 +212,7 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if `limit` is not a value that C's unit and integer can hold.
+    /// - `InvalidArgument` if `limit` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

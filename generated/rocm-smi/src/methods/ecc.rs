@@ -9,36 +9,6 @@ use crate::{Device, EccState, Error, ErrorCount, GpuBlock, GpuBlocks};
 
 /// # Memory errors
 impl Device {
-    /// Reads which blocks look for memory errors.
-    ///
-    /// It does not block calls for other devices.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "rsmi_dev_ecc_enabled_get")]
-    #[inline]
-    pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
-        answerable!(self.ecc_blocks());
-        let call = self
-            .access()
-            .overlapping()
-            .reading(&["ras/features"])
-            .call(Function::rsmi_dev_ecc_enabled_get)?;
-        let mut gpu_blocks: u64 = 0;
-        // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, &raw mut gpu_blocks))? };
-        call.decode(gpu_blocks)
-    }
-
     /// Counts a block's memory errors.
     ///
     /// It does not block calls for other devices.
@@ -49,7 +19,7 @@ impl Device {
     ///
     /// - `InvalidArgument` if `block` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `ras/*_err_count` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -89,6 +59,36 @@ impl Device {
         call.decode(&error_count)
     }
 
+    /// Reads which blocks look for memory errors.
+    ///
+    /// It does not block calls for other devices.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "rsmi_dev_ecc_enabled_get")]
+    #[inline]
+    pub fn ecc_blocks(&self) -> Result<GpuBlocks, Error> {
+        answerable!(self.ecc_blocks());
+        let call = self
+            .access()
+            .overlapping()
+            .reading(&["ras/features"])
+            .call(Function::rsmi_dev_ecc_enabled_get)?;
+        let mut gpu_blocks: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut gpu_blocks))? };
+        call.decode(gpu_blocks)
+    }
+
     /// Reads how a block treats memory errors.
     ///
     /// It does not block calls for other devices.
@@ -99,7 +99,7 @@ impl Device {
     ///
     /// - `InvalidArgument` if `block` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `ras/features` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

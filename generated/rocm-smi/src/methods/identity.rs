@@ -17,7 +17,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `product_name` or `vendor`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -113,8 +113,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `device` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -245,7 +245,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `product_name` or `vendor`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -274,8 +274,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `revision` cannot be read,
-    ///   and `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `revision` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -304,7 +304,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `serial_number` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -334,7 +334,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `product_number` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -363,7 +363,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `subsystem_device` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -419,7 +419,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `subsystem_vendor` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -478,7 +478,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `vbios_version` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -507,8 +507,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `vendor` cannot be read, and
-    ///   `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `vendor` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -11,6 +11,53 @@ use crate::{Device, Error, MemoryType, RetiredPage};
 
 /// # Memory
 impl Device {
+    /// Reads how much of a pool of memory is in use.
+    ///
+    /// It does not block calls for other devices.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `memory` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_*_used` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::MemoryType;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let used = gpu.memory_used(MemoryType::Vram)?;
+    /// let total = gpu.memory_total(MemoryType::Vram)?;
+    /// assert_eq!((used.get() >> 30, total.get() >> 30), (100, 192));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
+    #[doc(alias = "rsmi_dev_memory_usage_get")]
+    #[inline]
+    pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
+        answerable!(self.memory_used(memory));
+        let call = self
+            .access()
+            .overlapping()
+            .call(Function::rsmi_dev_memory_usage_get)?;
+        let memory: u32 = call.encode(memory)?;
+        let mut used: u64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, memory, &raw mut used))? };
+        if used == 0 {
+            call.confirm(&["mem_info_*_used"])?;
+        }
+        call.decode(used)
+    }
+
     /// Reads how much of the time the memory is in use.
     ///
     /// It does not block calls for other devices.
@@ -49,7 +96,7 @@ impl Device {
     ///
     /// - `InvalidArgument` if `memory` is `Unrecognized`.
     /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_total` cannot
-    ///   be read, and `Busy` if that is for a reset.
+    ///   be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -71,53 +118,6 @@ impl Device {
         call.decode(total)
     }
 
-    /// Reads how much of a pool of memory is in use.
-    ///
-    /// It does not block calls for other devices.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidArgument` if `memory` is `Unrecognized`.
-    /// - `InvalidData` if the answer cannot be right or the device's `mem_info_*_used` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use rocm_smi::MemoryType;
-    ///
-    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
-    /// # let gpu = smi.device(0)?;
-    /// let used = gpu.memory_used(MemoryType::Vram)?;
-    /// let total = gpu.memory_total(MemoryType::Vram)?;
-    /// assert_eq!((used.get() >> 30, total.get() >> 30), (100, 192));
-    /// # Ok::<(), rocm_smi::Error>(())
-    /// ```
-    #[doc(alias = "rsmi_dev_memory_usage_get")]
-    #[inline]
-    pub fn memory_used(&self, memory: MemoryType) -> Result<Bytes, Error> {
-        answerable!(self.memory_used(memory));
-        let call = self
-            .access()
-            .overlapping()
-            .call(Function::rsmi_dev_memory_usage_get)?;
-        let memory: u32 = call.encode(memory)?;
-        let mut used: u64 = 0;
-        // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, memory, &raw mut used))? };
-        if used == 0 {
-            call.confirm(&["mem_info_*_used"])?;
-        }
-        call.decode(used)
-    }
-
     /// Lists the pages of memory that have had errors.
     ///
     /// It does not block calls for other devices.
@@ -127,7 +127,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `ras/gpu_vram_bad_pages`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -164,7 +164,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `mem_info_vram_vendor`
-    ///   cannot be read, and `Busy` if that is for a reset.
+    ///   cannot be read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

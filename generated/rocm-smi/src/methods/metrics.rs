@@ -14,37 +14,6 @@ use crate::{
 
 /// # Activity and the metrics table
 impl Device {
-    /// Reads how busy each kind of engine is.
-    ///
-    /// Releases: 6.0 and later.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "rsmi_dev_activity_metric_get")]
-    #[inline]
-    pub fn activity(&self) -> Result<Activity, Error> {
-        answerable!(self.activity());
-        let call = self
-            .access()
-            .reading(&["gpu_metrics"])
-            .call(Function::rsmi_dev_activity_metric_get)?;
-        const ACTIVITY_BYTES: usize = 6;
-        let activity_metric_type: u32 = 7;
-        let mut activity = Buffer::new(ACTIVITY_BYTES);
-        // SAFETY: each buffer has room for the largest known layout, and slack.
-        unsafe {
-            call.invoke((self.index, activity_metric_type, activity.as_mut_ptr()))?
-        };
-        call.decode(&activity)
-    }
-
     /// Reads how much of the time the device is at work.
     ///
     /// It does not block calls for other devices.
@@ -54,7 +23,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_busy_percent` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -88,61 +57,6 @@ impl Device {
         call.decode(busy_percent)
     }
 
-    /// Counts the compute dies whose clock is running.
-    ///
-    /// Releases: 6.0 and later.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "rsmi_dev_metrics_xcd_counter_get")]
-    #[inline]
-    pub fn compute_die_count(&self) -> Result<u16, Error> {
-        answerable!(self.compute_die_count());
-        let call = self
-            .access()
-            .reading(&["gpu_metrics"])
-            .call(Function::rsmi_dev_metrics_xcd_counter_get)?;
-        let mut xcd_counter_value: u16 = 0;
-        // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, &raw mut xcd_counter_value))? };
-        call.read(
-            &xcd_counter_value.to_ne_bytes(),
-            &[at(since(V6_0), 0, Kind::U16).missing(0)],
-        )
-    }
-
-    /// Writes the metrics to the library's log, if `RSMI_LOGGING` has turned that on.
-    ///
-    /// Releases: 6.0 and later.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    #[doc(alias = "rsmi_dev_metrics_log_get")]
-    #[inline]
-    pub fn log_metrics(&self) -> Result<(), Error> {
-        answerable!(self.log_metrics());
-        let call = self
-            .access()
-            .reading(&["gpu_metrics"])
-            .call(Function::rsmi_dev_metrics_log_get)?;
-        // SAFETY: nothing is passed but plain values of the declared types.
-        unsafe { call.invoke((self.index,)) }
-    }
-
     /// Reads the firmware's table of metrics.
     ///
     /// Releases: all.
@@ -150,7 +64,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -183,6 +97,92 @@ impl Device {
         call.decode(&metrics)
     }
 
+    /// Reads how busy each kind of engine is.
+    ///
+    /// Releases: 6.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "rsmi_dev_activity_metric_get")]
+    #[inline]
+    pub fn activity(&self) -> Result<Activity, Error> {
+        answerable!(self.activity());
+        let call = self
+            .access()
+            .reading(&["gpu_metrics"])
+            .call(Function::rsmi_dev_activity_metric_get)?;
+        const ACTIVITY_BYTES: usize = 6;
+        let activity_metric_type: u32 = 7;
+        let mut activity = Buffer::new(ACTIVITY_BYTES);
+        // SAFETY: each buffer has room for the largest known layout, and slack.
+        unsafe {
+            call.invoke((self.index, activity_metric_type, activity.as_mut_ptr()))?
+        };
+        call.decode(&activity)
+    }
+
+    /// Counts the compute dies whose clock is running.
+    ///
+    /// Releases: 6.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "rsmi_dev_metrics_xcd_counter_get")]
+    #[inline]
+    pub fn compute_die_count(&self) -> Result<u16, Error> {
+        answerable!(self.compute_die_count());
+        let call = self
+            .access()
+            .reading(&["gpu_metrics"])
+            .call(Function::rsmi_dev_metrics_xcd_counter_get)?;
+        let mut xcd_counter_value: u16 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut xcd_counter_value))? };
+        call.read(
+            &xcd_counter_value.to_ne_bytes(),
+            &[at(since(V6_0), 0, Kind::U16).missing(0)],
+        )
+    }
+
+    /// Writes the metrics to the library's log, if `RSMI_LOGGING` has turned that on.
+    ///
+    /// Releases: 6.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    #[doc(alias = "rsmi_dev_metrics_log_get")]
+    #[inline]
+    pub fn log_metrics(&self) -> Result<(), Error> {
+        answerable!(self.log_metrics());
+        let call = self
+            .access()
+            .reading(&["gpu_metrics"])
+            .call(Function::rsmi_dev_metrics_log_get)?;
+        // SAFETY: nothing is passed but plain values of the declared types.
+        unsafe { call.invoke((self.index,)) }
+    }
+
     /// Reads which table of metrics the firmware has.
     ///
     /// Releases: 6.0 and later.
@@ -190,7 +190,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -219,9 +219,9 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if `counters` cannot be passed to C.
+    /// - `InvalidArgument` if `counters` has a value or a length that the library does not take.
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

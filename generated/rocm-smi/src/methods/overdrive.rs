@@ -19,8 +19,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `pp_mclk_od` cannot be read,
-    ///   and `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `pp_mclk_od` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -51,8 +51,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidData` if the answer cannot be right or the device's `pp_sclk_od` cannot be read,
-    ///   and `Busy` if that is for a reset.
+    /// - `InvalidData` if the answer cannot be right or the device's `pp_sclk_od` cannot be read.
+    ///   While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -111,7 +111,7 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if `overdrive` is not a value that C's unit and integer can hold.
+    /// - `InvalidArgument` if `overdrive` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -136,8 +136,8 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidArgument` if `clock` is not `Sys` or `Mem`, or `clock` is `Unrecognized`, or
-    ///   `limit` is `Unrecognized`, or `frequency` is not a value that C's unit and integer can
-    ///   hold.
+    ///   `limit` is `Unrecognized`, or `frequency` is out of range, or finer than the library's
+    ///   unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -171,9 +171,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// - `InvalidArgument` if `point` is out of range, or `frequency` is not a value that C's
-    ///   unit and integer can hold, or `voltage` is not a value that C's unit and integer can
-    ///   hold.
+    /// - `InvalidArgument` if `point` is out of range, or `frequency` is out of range, or finer
+    ///   than the library's unit, or `voltage` is out of range, or finer than the library's unit.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -13,6 +13,87 @@ use crate::{
 
 /// # Power and energy
 impl Device {
+    /// Reads the power now, or its average where the device has only that.
+    ///
+    /// It does not block calls for other devices.
+    ///
+    /// Releases: 6.0 and later.
+    ///
+    /// # Errors
+    ///
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::PowerKind;
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let power = gpu.power()?;
+    /// assert_eq!((power.value.watts(), power.kind), (500.0, PowerKind::Current));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
+    #[doc(alias = "rsmi_dev_power_get")]
+    #[inline]
+    pub fn power(&self) -> Result<Power, Error> {
+        answerable!(self.power());
+        let call = self.access().overlapping().call(Function::rsmi_dev_power_get)?;
+        let mut value: u64 = 0;
+        let mut kind: u32 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, &raw mut value, &raw mut kind))? };
+        let value = call.decode(value)?;
+        let kind = call.decode(kind)?;
+        Ok(Power { value, kind })
+    }
+
+    /// Sets the power limit. It needs root.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `sensor` is out of range, or `cap` is out of range, or finer than
+    ///   the library's unit.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::units::Microwatts;
+    ///
+    /// # let fake = rocm_smi::fake::Fake::mi300_node();
+    /// # let (caps, caps_set) = std::sync::mpsc::channel();
+    /// # fake.device(0).on_set_power_cap(move |_, cap| Ok(caps.send(cap).unwrap()));
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&fake);
+    /// # let gpu = smi.device(0)?;
+    /// let range = gpu.power_cap_range(0)?;
+    /// let cap = Microwatts::from_watts(900).clamp(range.min, range.max);
+    /// gpu.set_power_cap(0, cap)?;
+    /// assert_eq!(cap.watts(), 750.0);
+    /// # assert_eq!(caps_set.try_recv(), Ok(cap));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
+    #[doc(alias = "rsmi_dev_power_cap_set")]
+    #[inline]
+    pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
+        answerable!(self.set_power_cap(sensor, cap));
+        let call = self.access().call(Function::rsmi_dev_power_cap_set)?;
+        let cap: u64 = call.encode(cap)?;
+        // SAFETY: nothing is passed but plain values of the declared types.
+        unsafe { call.invoke((self.index, sensor, cap)) }
+    }
+
     /// Reads the power, averaged over a short time. Most devices have only sensor 0.
     ///
     /// It does not block calls for other devices.
@@ -73,7 +154,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.
@@ -111,46 +192,6 @@ impl Device {
             resolution,
             timestamp,
         })
-    }
-
-    /// Reads the power now, or its average where the device has only that.
-    ///
-    /// It does not block calls for other devices.
-    ///
-    /// Releases: 6.0 and later.
-    ///
-    /// # Errors
-    ///
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `InvalidData` if the library's answer cannot be right.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use rocm_smi::PowerKind;
-    ///
-    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
-    /// # let gpu = smi.device(0)?;
-    /// let power = gpu.power()?;
-    /// assert_eq!((power.value.watts(), power.kind), (500.0, PowerKind::Current));
-    /// # Ok::<(), rocm_smi::Error>(())
-    /// ```
-    #[doc(alias = "rsmi_dev_power_get")]
-    #[inline]
-    pub fn power(&self) -> Result<Power, Error> {
-        answerable!(self.power());
-        let call = self.access().overlapping().call(Function::rsmi_dev_power_get)?;
-        let mut value: u64 = 0;
-        let mut kind: u32 = 0;
-        // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, &raw mut value, &raw mut kind))? };
-        let value = call.decode(value)?;
-        let kind = call.decode(kind)?;
-        Ok(Power { value, kind })
     }
 
     /// Reads the power limit. Most devices have only sensor 0.
@@ -240,47 +281,6 @@ impl Device {
             call.invoke((self.index, sensor_ind, power_profile_status.as_mut_ptr()))?
         };
         call.decode(&power_profile_status)
-    }
-
-    /// Sets the power limit. It needs root.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidArgument` if `sensor` is out of range, or `cap` is not a value that C's unit and
-    ///   integer can hold.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use rocm_smi::units::Microwatts;
-    ///
-    /// # let fake = rocm_smi::fake::Fake::mi300_node();
-    /// # let (caps, caps_set) = std::sync::mpsc::channel();
-    /// # fake.device(0).on_set_power_cap(move |_, cap| Ok(caps.send(cap).unwrap()));
-    /// # let smi = rocm_smi::RocmSmi::from_fake(&fake);
-    /// # let gpu = smi.device(0)?;
-    /// let range = gpu.power_cap_range(0)?;
-    /// let cap = Microwatts::from_watts(900).clamp(range.min, range.max);
-    /// gpu.set_power_cap(0, cap)?;
-    /// assert_eq!(cap.watts(), 750.0);
-    /// # assert_eq!(caps_set.try_recv(), Ok(cap));
-    /// # Ok::<(), rocm_smi::Error>(())
-    /// ```
-    #[doc(alias = "rsmi_dev_power_cap_set")]
-    #[inline]
-    pub fn set_power_cap(&self, sensor: u32, cap: Microwatts) -> Result<(), Error> {
-        answerable!(self.set_power_cap(sensor, cap));
-        let call = self.access().call(Function::rsmi_dev_power_cap_set)?;
-        let cap: u64 = call.encode(cap)?;
-        // SAFETY: nothing is passed but plain values of the declared types.
-        unsafe { call.invoke((self.index, sensor, cap)) }
     }
 
     /// Chooses a power profile, and makes the performance level manual. It needs root.

@@ -10,6 +10,45 @@ use crate::{Device, Error, Process, RocmSmi};
 
 /// # Processes
 impl RocmSmi {
+    /// Lists the processes that compute on any device. `process` says what one uses.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `InvalidData` if the library's answer cannot be right.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::desktop());
+    /// let mut usage = Vec::new();
+    /// for pid in smi.process_ids()? {
+    ///     usage.push(format!("{pid}: {} MiB", smi.process(pid)?.vram.get() >> 20));
+    /// }
+    /// assert_eq!(usage, ["4343: 128 MiB"]);
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
+    #[doc(alias = "rsmi_compute_process_info_get")]
+    #[inline]
+    pub fn process_ids(&self) -> Result<Vec<u32>, Error> {
+        answerable!(self.process_ids());
+        let call = self.session.call(Function::rsmi_compute_process_info_get)?;
+        call.list(
+            None,
+            &[at(ALL, 0, Kind::U32).stride(32)],
+            |procs, procs_count: *mut u32| {
+                // SAFETY: the runtime provides the buffer, or null to ask for the count as the rules
+                // allow; the length is that of its buffer.
+                unsafe { call.invoke((procs, procs_count)) }
+            },
+        )
+    }
+
     /// Reads what a process uses on all devices together.
     ///
     /// Releases: all.
@@ -56,45 +95,6 @@ impl RocmSmi {
                 // SAFETY: the runtime provides the buffer, or null to ask for the count as the rules
                 // allow; the length is that of its buffer.
                 unsafe { call.invoke((pid, dv_indices, dv_indices_count)) }
-            },
-        )
-    }
-
-    /// Lists the processes that compute on any device. `process` says what one uses.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `InvalidData` if the library's answer cannot be right.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::desktop());
-    /// let mut usage = Vec::new();
-    /// for pid in smi.process_ids()? {
-    ///     usage.push(format!("{pid}: {} MiB", smi.process(pid)?.vram.get() >> 20));
-    /// }
-    /// assert_eq!(usage, ["4343: 128 MiB"]);
-    /// # Ok::<(), rocm_smi::Error>(())
-    /// ```
-    #[doc(alias = "rsmi_compute_process_info_get")]
-    #[inline]
-    pub fn process_ids(&self) -> Result<Vec<u32>, Error> {
-        answerable!(self.process_ids());
-        let call = self.session.call(Function::rsmi_compute_process_info_get)?;
-        call.list(
-            None,
-            &[at(ALL, 0, Kind::U32).stride(32)],
-            |procs, procs_count: *mut u32| {
-                // SAFETY: the runtime provides the buffer, or null to ask for the count as the rules
-                // allow; the length is that of its buffer.
-                unsafe { call.invoke((procs, procs_count)) }
             },
         )
     }

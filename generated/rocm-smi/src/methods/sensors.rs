@@ -49,6 +49,65 @@ impl Device {
         call.decode(speed)
     }
 
+    /// Reads one of a temperature sensor's values.
+    ///
+    /// It does not block calls for other devices, unless `sensor` is `Hbm0`, `Hbm1`, `Hbm2` or
+    /// `Hbm3`.
+    ///
+    /// Releases: all.
+    ///
+    /// # Errors
+    ///
+    /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
+    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
+    ///   read. While the device is reset, that is `Busy`.
+    /// - `DeviceLost` once the device has been removed.
+    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
+    ///   library returns such a status.
+    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
+    /// - `Timeout` if other calls keep it waiting past the session's time limit.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rocm_smi::{TemperatureMetric, TemperatureType};
+    ///
+    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
+    /// # let gpu = smi.device(0)?;
+    /// let now = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Current)?;
+    /// let limit = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Critical)?;
+    /// assert_eq!((now.celsius(), limit.celsius()), (60.0, 100.0));
+    /// # Ok::<(), rocm_smi::Error>(())
+    /// ```
+    #[doc(alias = "rsmi_dev_temp_metric_get")]
+    #[inline]
+    pub fn temperature(
+        &self,
+        sensor: TemperatureType,
+        metric: TemperatureMetric,
+    ) -> Result<Millicelsius, Error> {
+        answerable!(self.temperature(sensor, metric));
+        let call = if [
+            TemperatureType::Hbm0,
+            TemperatureType::Hbm1,
+            TemperatureType::Hbm2,
+            TemperatureType::Hbm3,
+        ]
+            .contains(&sensor)
+        {
+            self.access().reading(&["gpu_metrics"])
+        } else {
+            self.access().overlapping()
+        };
+        let call = call.call(Function::rsmi_dev_temp_metric_get)?;
+        let sensor: u32 = call.encode(sensor)?;
+        let metric: u32 = call.encode(metric)?;
+        let mut temperature: i64 = 0;
+        // SAFETY: C writes each number to a local of its type.
+        unsafe { call.invoke((self.index, sensor, metric, &raw mut temperature))? };
+        call.decode(temperature)
+    }
+
     /// Reads how hard a fan is driven, from 0 to `max_fan_speed`.
     ///
     /// It does not block calls for other devices.
@@ -140,65 +199,6 @@ impl Device {
         let call = self.access().call(Function::rsmi_dev_fan_speed_set)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         unsafe { call.invoke((self.index, fan, speed)) }
-    }
-
-    /// Reads one of a temperature sensor's values.
-    ///
-    /// It does not block calls for other devices, unless `sensor` is `Hbm0` or `Hbm1` or `Hbm2`
-    /// or `Hbm3`.
-    ///
-    /// Releases: all.
-    ///
-    /// # Errors
-    ///
-    /// - `InvalidArgument` if `sensor` is `Unrecognized`, or `metric` is `Unrecognized`.
-    /// - `InvalidData` if the answer cannot be right or the device's `gpu_metrics` cannot be
-    ///   read, and `Busy` if that is for a reset.
-    /// - `DeviceLost` once the device has been removed.
-    /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
-    ///   library returns such a status.
-    /// - `NotInRelease` or `UnknownAbi` if the release lacks the call, or may differ in it.
-    /// - `Timeout` if other calls keep it waiting past the session's time limit.
-    ///
-    /// # Examples
-    ///
-    /// ```
-    /// use rocm_smi::{TemperatureMetric, TemperatureType};
-    ///
-    /// # let smi = rocm_smi::RocmSmi::from_fake(&rocm_smi::fake::Fake::mi300_node());
-    /// # let gpu = smi.device(0)?;
-    /// let now = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Current)?;
-    /// let limit = gpu.temperature(TemperatureType::Junction, TemperatureMetric::Critical)?;
-    /// assert_eq!((now.celsius(), limit.celsius()), (60.0, 100.0));
-    /// # Ok::<(), rocm_smi::Error>(())
-    /// ```
-    #[doc(alias = "rsmi_dev_temp_metric_get")]
-    #[inline]
-    pub fn temperature(
-        &self,
-        sensor: TemperatureType,
-        metric: TemperatureMetric,
-    ) -> Result<Millicelsius, Error> {
-        answerable!(self.temperature(sensor, metric));
-        let call = if [
-            TemperatureType::Hbm0,
-            TemperatureType::Hbm1,
-            TemperatureType::Hbm2,
-            TemperatureType::Hbm3,
-        ]
-            .contains(&sensor)
-        {
-            self.access().reading(&["gpu_metrics"])
-        } else {
-            self.access().overlapping()
-        };
-        let call = call.call(Function::rsmi_dev_temp_metric_get)?;
-        let sensor: u32 = call.encode(sensor)?;
-        let metric: u32 = call.encode(metric)?;
-        let mut temperature: i64 = 0;
-        // SAFETY: C writes each number to a local of its type.
-        unsafe { call.invoke((self.index, sensor, metric, &raw mut temperature))? };
-        call.decode(temperature)
     }
 
     /// Reads one of a voltage sensor's values.

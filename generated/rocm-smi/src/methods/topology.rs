@@ -225,7 +225,7 @@ impl Device {
     /// # Errors
     ///
     /// - `InvalidData` if the answer cannot be right or the device's `xgmi_physical_id` cannot be
-    ///   read, and `Busy` if that is for a reset.
+    ///   read. While the device is reset, that is `Busy`.
     /// - `DeviceLost` once the device has been removed.
     /// - `Busy`, `InvalidArgument`, `NotFound`, `NotSupported`, `Permission` or `Vendor` if the
     ///   library returns such a status.

@@ -16,11 +16,16 @@ pub fn holds(interface: &Interface, OneOf { input, ty, variants }: &OneOf) -> To
 
 /// Such as "`clock` is `Sys` or `Mem`", where `verb` is "is".
 pub fn in_words(interface: &Interface, condition: &OneOf, verb: &str) -> String {
-    format!(
-        "`{}` {verb} `{}`",
-        interface.input(condition.input).name,
-        condition.variants.join("` or `")
-    )
+    let variants = condition.variants.iter().map(|variant| format!("`{variant}`"));
+    format!("`{}` {verb} {}", interface.input(condition.input).name, any_of(variants))
+}
+
+/// Such as "a, b or c".
+pub fn any_of(words: impl IntoIterator<Item = String>) -> String {
+    match &Vec::from_iter(words)[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        few => few.concat(),
+    }
 }
 
 /// What a guard refuses, for the wrapper's documentation.

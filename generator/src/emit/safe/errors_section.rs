@@ -40,7 +40,8 @@ impl Emitter<'_> {
     /// What the hand-written methods around the call say of their own errors.
     fn errors_of_layers(self, wrapper: &Wrapper) -> Vec<String> {
         let owner = self.plan.spell_receiver(&wrapper.interface.receiver);
-        let layers = wrapper.layers.methods().map(|method| &method.value).chain(&wrapper.requires);
+        let layers =
+            wrapper.requires.iter().chain(wrapper.layers.methods().map(|method| &method.value));
         let lines_of = |name: &String| match self.plan.hand_written.method(owner, name) {
             Some(method) => method.errors.clone(),
             None => vec![format!("- Any error of `{name}`, which it calls first.")],
@@ -62,13 +63,13 @@ impl Emitter<'_> {
             StatusMeaning::Failure(kind) => Some(format!("`{kind}`")),
             StatusMeaning::Success | StatusMeaning::TooShort => None,
         });
-        let kinds = Vec::from_iter(BTreeSet::from_iter(kinds));
-        let kinds = if kinds.is_empty() { String::new() } else { kinds.join(", ") + " or " };
+        let kinds =
+            conditions::any_of(BTreeSet::from_iter(kinds).into_iter().chain(["`Vendor`".into()]));
         wrapper
             .arms
             .iter()
             .any(has_status)
-            .then(|| format!("{kinds}`Vendor` if the library returns such a status"))
+            .then(|| format!("{kinds} if the library returns such a status"))
     }
 }
 
@@ -83,11 +84,13 @@ fn invalid_arguments(Wrapper { guards, interface, arms, .. }: &Wrapper) -> Optio
             (_, SafeType::Closure { .. }) => continue,
             (_, SafeType::Text | SafeType::Generic { .. }) => "has a NUL or is too long",
             (_, ty) if ty.is_handle() || *ty == SafeType::Device => "is of another library",
+            (_, SafeType::Named(named)) if named.is_hand_written() => continue,
             (SafeType::Named(named), _) if named.is_enum() => "is `Unrecognized`",
-            (SafeType::Unit(_), _) => "is not a value that C's unit and integer can hold",
+            (SafeType::Unit("PciAddress"), _) => "is out of range",
+            (SafeType::Unit(_), _) => "is out of range, or finer than the library's unit",
             (SafeType::Int(_), _) if is_converted => "is out of range",
             (SafeType::Borrowed(_) | SafeType::Named(_) | SafeType::Optional(_), _) => {
-                "cannot be passed to C"
+                "has a value or a length that the library does not take"
             }
             _ => continue,
         };
@@ -98,8 +101,8 @@ fn invalid_arguments(Wrapper { guards, interface, arms, .. }: &Wrapper) -> Optio
 
 fn unreadable_files(wrapper: &Wrapper) -> Option<String> {
     let files = BTreeSet::from_iter(wrapper.files.iter().map(|file| format!("`{}`", &**file)));
-    let files = Vec::from_iter(files).join(" or ");
+    let files = conditions::any_of(files);
     (!files.is_empty()).then(|| {
-        format!("`InvalidData` if the answer cannot be right or the device's {files} cannot be read, and `Busy` if that is for a reset")
+        format!("`InvalidData` if the answer cannot be right or the device's {files} cannot be read. While the device is reset, that is `Busy`")
     })
 }

@@ -16,7 +16,10 @@ impl Emitter<'_> {
             Source::new("The generated wrappers, by topic. Rustdoc shows them in this order.");
         let modules = self.plan.topics.iter().map(|topic| ident(&topic.module));
         index.item(quote!(#(mod #modules;)*));
-        output.add("src/methods/mod.rs", &index.finish());
+        // The index of the hand-written modules has these too.
+        if self.written.modules.is_empty() {
+            output.add("src/methods/mod.rs", &index.finish());
+        }
         for topic in &self.plan.topics {
             output.add(&format!("src/methods/{}.rs", topic.module), &self.topic(topic));
         }
@@ -29,7 +32,10 @@ impl Emitter<'_> {
         }
         let mut source = Source::new(&format!("Wrappers: {}.", module.replace('_', " ").trim()));
         for (receiver, mut wrappers) in receivers {
-            wrappers.sort_by_key(|wrapper| &wrapper.name.value);
+            // The main methods are those that have an example.
+            let is_minor =
+                |wrapper| !self.written.method_examples.contains_key(&self.plan.path_of(wrapper));
+            wrappers.sort_by_key(|wrapper| (is_minor(wrapper), &wrapper.name.value));
             // Rustdoc would show the title of a block that has no public method.
             let title = title.iter().filter(|_| wrappers.iter().any(|wrapper| wrapper.is_public));
             let heading =

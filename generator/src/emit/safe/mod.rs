@@ -75,7 +75,7 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "has_calls": !plan.typed_calls.is_empty(),
         "optional_crates": Vec::from_iter(api.optional_crates.iter().map(|other| json!({ "name": &*other.name, "version": &*other.version }))),
         "has_from_fake": !plan.has_method(&api.session.name, "from_fake"),
-        "has_method_examples": !hand_written.method_examples.is_empty(),
+        "has_examples_on_fake": !hand_written.method_examples.is_empty() || hand_written.modules.values().any(|text| text.contains("::from_fake(")),
         "has_machines": !hand_written.machines.is_empty(),
         "has_fake_modules": plan.hand_written.features.values().any(|feature| feature == "fake"),
         "has_fake_set_up": plan.hand_written.has_method("Fake", "set_up"),

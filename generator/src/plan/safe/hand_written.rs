@@ -19,6 +19,8 @@ pub struct HandWrittenNames {
     traits: BTreeMap<String, BTreeSet<String>>,
     /// The feature that a module needs, by its `#![cfg(feature = "…")]`.
     pub features: BTreeMap<String, String>,
+    /// The headings of each module's `impl` blocks.
+    pub titles: BTreeMap<String, Vec<String>>,
     /// The methods that a fake can answer.
     pub answers: Vec<Answer>,
 }
@@ -115,6 +117,9 @@ impl HandWrittenNames {
             }
             Item::Impl(block) if block.trait_.is_none() => {
                 let syn::Type::Path(owner) = &*block.self_ty else { return };
+                let title = doc_lines(&block.attrs)
+                    .find_map(|line| Some(line.trim().strip_prefix("# ")?.to_owned()));
+                self.titles.entry(module.into()).or_default().extend(title);
                 for member in &block.items {
                     if let (ImplItem::Fn(method), Some(owner)) =
                         (member, owner.path.segments.last())
@@ -148,12 +153,15 @@ fn feature(attribute: &Attribute) -> Option<String> {
     text_of(&condition, "feature")
 }
 
-fn errors_section(attributes: &[Attribute]) -> Vec<String> {
-    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+fn doc_lines(attributes: &[Attribute]) -> impl Iterator<Item = String> {
+    attributes.iter().filter_map(|attribute| match &attribute.meta {
         Meta::NameValue(pair) => text_of(pair, "doc"),
         _ => None,
-    });
-    let section = lines.skip_while(|line| line.trim() != "# Errors").skip(1);
+    })
+}
+
+fn errors_section(attributes: &[Attribute]) -> Vec<String> {
+    let section = doc_lines(attributes).skip_while(|line| line.trim() != "# Errors").skip(1);
     let section = section.take_while(|line| !line.trim().starts_with('#'));
     let section = section.filter(|line| !line.trim().is_empty());
     section.map(|line| line.strip_prefix(' ').unwrap_or(&line).to_owned()).collect()

@@ -76,7 +76,7 @@ pub use names::{RUNTIME_IMPORTS, reserved_methods, reserved_types};
 pub use safe_type::SafeType;
 pub use shapes::keys as shape_keys;
 pub use statuses::{StatusRow, Statuses};
-pub use topics::Topic;
+pub use topics::{Topic, rank as topic_rank};
 use traits::TraitGaps;
 pub use wrapper::Wrapper;
 
@@ -162,7 +162,7 @@ pub fn plan<'a>(
     names::check(api, &wrappers, &types, &hand_written.declared, &mut problems);
     references::check(context, &wrappers, &hand_written, &mut problems);
 
-    let topics = topics::plan(api, &wrappers, &mut problems);
+    let topics = topics::plan(api, &wrappers, &hand_written, &mut problems);
 
     let functions = || rules.functions.values();
     let typed_calls: Vec<_> =

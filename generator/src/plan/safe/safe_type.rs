@@ -40,6 +40,10 @@ pub struct Named {
 }
 
 impl Named {
+    pub fn is_hand_written(&self) -> bool {
+        self.class == Class::HandWritten
+    }
+
     pub fn is_enum(&self) -> bool {
         self.class == Class::Enum
     }
