@@ -7,6 +7,7 @@
 mod error;
 mod error_kind;
 mod load;
+mod paths;
 mod pci;
 mod release;
 mod report;

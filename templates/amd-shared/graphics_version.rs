@@ -14,6 +14,7 @@ pub struct GraphicsVersion {
 }
 
 impl fmt::Display for GraphicsVersion {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("gfx{}{}{:x}", self.major, self.minor, self.stepping))
     }
@@ -24,6 +25,7 @@ impl GraphicsVersion {
     /// Earlier ones add its parts up in decimal, with one more digit if the minor version is 0. For
     /// major versions 7 to 16 the three ranges do not overlap, so this works even if the release is
     /// uncertain.
+    #[inline]
     pub(super) fn from_number(number: u32) -> Option<Self> {
         let (major, minor, stepping) = match number {
             0x700..=0x9ff | 0x1000..=0x16ff => {

@@ -10,6 +10,7 @@ impl Counter {
     ///
     /// Any that a call into the library can give.
     #[doc(alias = "rsmi_counter_control")]
+    #[inline]
     pub fn start(&self) -> Result<(), Error> {
         answerable!(self.start());
         self.control(CounterCommand::Start)
@@ -23,6 +24,7 @@ impl Counter {
     ///
     /// Any that a call into the library can give.
     #[doc(alias = "rsmi_counter_control")]
+    #[inline]
     pub fn stop(&self) -> Result<(), Error> {
         answerable!(self.stop());
         self.control(CounterCommand::Stop)

@@ -7,6 +7,7 @@ use crate::{Device, Error, PciAddress, RocmSmi};
 pub(super) type Gpu = Device;
 
 /// The numbers that a UUID of this GPU may hold.
+#[inline]
 pub(super) fn unique_ids(gpu: &Gpu) -> Result<Vec<u64>, Error> {
     Ok(vec![gpu.unique_id()?])
 }
@@ -18,6 +19,7 @@ impl RocmSmi {
     /// # Errors
     ///
     /// Those of [`devices`](Self::devices).
+    #[inline]
     pub fn gpus(&self) -> Result<Vec<Device>, Error> {
         self.devices()
     }
@@ -43,6 +45,7 @@ impl RocmSmi {
     /// assert_eq!(smi.device_at(address)?, smi.device(1)?);
     /// # Ok::<(), rocm_smi::Error>(())
     /// ```
+    #[inline]
     pub fn device_at(&self, address: PciAddress) -> Result<Device, Error> {
         search::by_address(self.gpus()?, address)
     }
@@ -75,6 +78,7 @@ impl RocmSmi {
     /// assert_eq!(gpu.pci_address()?.to_string(), "0000:1c:00.0");
     /// # Ok::<(), rocm_smi::Error>(())
     /// ```
+    #[inline]
     pub fn device_with_uuid(&self, uuid: &str) -> Result<Device, Error> {
         answerable!(self.device_with_uuid(uuid));
         search::by_uuid(self.gpus()?, uuid)

@@ -9,6 +9,7 @@ impl Device {
     /// # Errors
     ///
     /// Those of [`packed_pci_address`](Self::packed_pci_address).
+    #[inline]
     pub fn pci_address(&self) -> Result<PciAddress, Error> {
         answerable!(self.pci_address());
         let id = self.packed_pci_address()?;

@@ -79,6 +79,7 @@ impl Device {
     #[doc(alias = "rsmi_dev_supported_func_iterator_close")]
     #[doc(alias = "rsmi_func_iter_next")]
     #[doc(alias = "rsmi_func_iter_value_get")]
+    #[inline]
     pub fn supported(&self) -> Result<Vec<Capability>, Error> {
         answerable!(self.supported());
         let (release, mut table, mut steps) = (&self.session.release(), Vec::new(), 0);
@@ -127,6 +128,7 @@ impl Device {
     /// assert!(gpu.supports("rsmi_dev_gpu_clk_freq_get", graphics, None)?);
     /// # Ok::<(), rocm_smi::Error>(())
     /// ```
+    #[inline]
     pub fn supports(
         &self,
         function: &str,
@@ -146,6 +148,7 @@ impl Device {
 }
 
 /// Visits each item of a newly opened iterator, and returns whether it had any.
+#[inline]
 fn for_each_entry(
     opened: Result<SupportCursor, Error>,
     steps: &mut usize,
@@ -162,6 +165,7 @@ fn for_each_entry(
     Err(error(ErrorKind::InvalidData, "rsmi_func_iter_next", "the support table has no end"))
 }
 
+#[inline]
 fn none_if_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
     match outcome {
         Err(error) if error.status() == Some(sys::RSMI_STATUS_NO_DATA.0.into()) => Ok(None),
@@ -170,6 +174,7 @@ fn none_if_ended<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
 }
 
 /// The name at `cursor`, which must be an iterator over functions.
+#[inline]
 fn function_name(cursor: &SupportCursor) -> Result<String, Error> {
     let name: *const c_char = std::ptr::with_exposed_provenance(cursor.value()? as usize);
     if name.is_null() {
@@ -181,6 +186,7 @@ fn function_name(cursor: &SupportCursor) -> Result<String, Error> {
     Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
 }
 
+#[inline]
 fn variant(function: &str, number: u64, release: &Release) -> Result<Option<Variant>, Error> {
     let value = number.into();
     Ok(Some(match function {
@@ -200,6 +206,7 @@ fn variant(function: &str, number: u64, release: &Release) -> Result<Option<Vari
     }))
 }
 
+#[inline]
 fn sensor(variant: Option<Variant>, number: u64, release: &Release) -> Result<Sensor, Error> {
     match variant {
         Some(Variant::Temperature(_)) => {

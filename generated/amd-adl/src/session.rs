@@ -26,6 +26,7 @@ impl Adl {
     /// - `Conflict` if another copy of the runtime is running the library.
     /// - `UnknownAbi` or `InvalidArgument` if the stated release cannot be right.
     /// - The kind of any status with which the library fails to start.
+    #[inline]
     pub fn init() -> Result<Self, Error> {
         AdlBuilder::default().init()
     }
@@ -35,11 +36,13 @@ impl Adl {
     /// # Errors
     ///
     /// Those of [`init`](Self::init) that are not about loading.
+    #[inline]
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
         AdlBuilder::default().init_from(library)
     }
 
     /// Gives a builder, for a session with a time limit.
+    #[inline]
     pub fn builder() -> AdlBuilder {
         AdlBuilder::default()
     }
@@ -52,6 +55,7 @@ impl Adl {
     }
 
     /// Which release is loaded.
+    #[inline]
     pub fn release(&self) -> Release {
         self.session.release()
     }
@@ -70,6 +74,7 @@ impl AdlBuilder {
     ///
     /// A call that has begun cannot be stopped, so a device that hangs blocks that call's thread.
     /// Without a limit, it also blocks every thread that calls the device later.
+    #[inline]
     pub fn time_limit(mut self, limit: std::time::Duration) -> Self {
         self.time_limit = Some(limit);
         self
@@ -81,6 +86,7 @@ impl AdlBuilder {
     ///
     /// Those of [`Adl::init`], and `Timeout` if another thread takes longer than the limit to
     /// start or end the library.
+    #[inline]
     pub fn init(&self) -> Result<Adl, Error> {
         // SAFETY: only places that the system or the user vouches for are searched.
         self.init_from(&unsafe { sys::Library::load() }?)
@@ -91,6 +97,7 @@ impl AdlBuilder {
     /// # Errors
     ///
     /// Those of [`init`](Self::init) that are not about loading.
+    #[inline]
     pub fn init_from(&self, library: &sys::Library) -> Result<Adl, Error> {
         // SAFETY: the tables were generated from this library's headers.
         let session = unsafe { Session::start(library.as_runtime(), &API, self.time_limit, &self.flags) }?;

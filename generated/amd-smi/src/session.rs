@@ -26,6 +26,7 @@ impl AmdSmi {
     /// - `Conflict` if another copy of the runtime is running the library.
     /// - `UnknownAbi` or `InvalidArgument` if the stated release cannot be right.
     /// - The kind of any status with which the library fails to start.
+    #[inline]
     pub fn init() -> Result<Self, Error> {
         AmdSmiBuilder::default().init()
     }
@@ -35,11 +36,13 @@ impl AmdSmi {
     /// # Errors
     ///
     /// Those of [`init`](Self::init) that are not about loading.
+    #[inline]
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
         AmdSmiBuilder::default().init_from(library)
     }
 
     /// Gives a builder, for a session with a time limit, or with flags.
+    #[inline]
     pub fn builder() -> AmdSmiBuilder {
         AmdSmiBuilder::default()
     }
@@ -52,6 +55,7 @@ impl AmdSmi {
     }
 
     /// Which release is loaded.
+    #[inline]
     pub fn release(&self) -> Release {
         self.session.release()
     }
@@ -70,6 +74,7 @@ impl AmdSmiBuilder {
     ///
     /// A call that has begun cannot be stopped, so a device that hangs blocks that call's thread.
     /// Without a limit, it also blocks every thread that calls the device later.
+    #[inline]
     pub fn time_limit(mut self, limit: std::time::Duration) -> Self {
         self.time_limit = Some(limit);
         self
@@ -79,6 +84,7 @@ impl AmdSmiBuilder {
     ///
     /// The first session in a process decides the flags. Starting another fails with
     /// `ErrorKind::Conflict` while a session that lacks any of these is open.
+    #[inline]
     pub fn flags(mut self, flags: &[crate::InitFlag]) -> Self {
         self.flags.extend(flags);
         self
@@ -90,6 +96,7 @@ impl AmdSmiBuilder {
     ///
     /// Those of [`AmdSmi::init`], and `Timeout` if another thread takes longer than the limit to
     /// start or end the library.
+    #[inline]
     pub fn init(&self) -> Result<AmdSmi, Error> {
         // SAFETY: only places that the system or the user vouches for are searched.
         self.init_from(&unsafe { sys::Library::load() }?)
@@ -100,6 +107,7 @@ impl AmdSmiBuilder {
     /// # Errors
     ///
     /// Those of [`init`](Self::init) that are not about loading.
+    #[inline]
     pub fn init_from(&self, library: &sys::Library) -> Result<AmdSmi, Error> {
         // SAFETY: the tables were generated from this library's headers.
         let session = unsafe { Session::start(library.as_runtime(), &API, self.time_limit, &self.flags) }?;

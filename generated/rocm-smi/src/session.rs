@@ -26,6 +26,7 @@ impl RocmSmi {
     /// - `Conflict` if another copy of the runtime is running the library.
     /// - `UnknownAbi` or `InvalidArgument` if the stated release cannot be right.
     /// - The kind of any status with which the library fails to start.
+    #[inline]
     pub fn init() -> Result<Self, Error> {
         RocmSmiBuilder::default().init()
     }
@@ -35,11 +36,13 @@ impl RocmSmi {
     /// # Errors
     ///
     /// Those of [`init`](Self::init) that are not about loading.
+    #[inline]
     pub fn from_library(library: &sys::Library) -> Result<Self, Error> {
         RocmSmiBuilder::default().init_from(library)
     }
 
     /// Gives a builder, for a session with a time limit, or with flags.
+    #[inline]
     pub fn builder() -> RocmSmiBuilder {
         RocmSmiBuilder::default()
     }
@@ -52,6 +55,7 @@ impl RocmSmi {
     }
 
     /// Which release is loaded.
+    #[inline]
     pub fn release(&self) -> Release {
         self.session.release()
     }
@@ -61,6 +65,7 @@ impl RocmSmi {
     /// # Errors
     ///
     /// Those of counting the devices.
+    #[inline]
     pub fn devices(&self) -> Result<Vec<Device>, Error> {
         let indices = self.session.device_indices(self.device_count()?)?;
         Ok(indices.map(|index| Device { session: self.session.clone(), index }).collect())
@@ -71,6 +76,7 @@ impl RocmSmi {
     /// # Errors
     ///
     /// `InvalidArgument` if there is none, and those of counting the devices.
+    #[inline]
     pub fn device(&self, index: u32) -> Result<Device, Error> {
         self.session.check_device(index, self.device_count()?)?;
         Ok(Device { session: self.session.clone(), index })
@@ -90,6 +96,7 @@ impl RocmSmiBuilder {
     ///
     /// A call that has begun cannot be stopped, so a device that hangs blocks that call's thread.
     /// Without a limit, it also blocks every thread that calls the device later.
+    #[inline]
     pub fn time_limit(mut self, limit: std::time::Duration) -> Self {
         self.time_limit = Some(limit);
         self
@@ -99,6 +106,7 @@ impl RocmSmiBuilder {
     ///
     /// The first session in a process decides the flags. Starting another fails with
     /// `ErrorKind::Conflict` while a session that lacks any of these is open.
+    #[inline]
     pub fn flags(mut self, flags: &[crate::InitFlag]) -> Self {
         self.flags.extend(flags);
         self
@@ -110,6 +118,7 @@ impl RocmSmiBuilder {
     ///
     /// Those of [`RocmSmi::init`], and `Timeout` if another thread takes longer than the limit to
     /// start or end the library.
+    #[inline]
     pub fn init(&self) -> Result<RocmSmi, Error> {
         // SAFETY: only places that the system or the user vouches for are searched.
         self.init_from(&unsafe { sys::Library::load() }?)
@@ -120,6 +129,7 @@ impl RocmSmiBuilder {
     /// # Errors
     ///
     /// Those of [`init`](Self::init) that are not about loading.
+    #[inline]
     pub fn init_from(&self, library: &sys::Library) -> Result<RocmSmi, Error> {
         // SAFETY: the tables were generated from this library's headers.
         let session = unsafe { Session::start(library.as_runtime(), &API, self.time_limit, &self.flags) }?;
@@ -137,6 +147,7 @@ pub struct Device {
 /// # Its index
 impl Device {
     /// The number by which the library knows this device.
+    #[inline]
     pub fn index(&self) -> u32 {
         self.index
     }

@@ -53,18 +53,36 @@ impl Positions {
     }
 
     /// Oldest first.
-    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = Position> {
-        let words = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
-        let ranks = words.flat_map(|(index, _)| index * 64..(index + 1) * 64);
-        ranks.map(Position::from_rank).filter(|position| self.contains(position))
+    pub(super) fn iter(&self) -> std::vec::IntoIter<Position> {
+        let mut positions = Vec::new();
+        for (index, &(mut word)) in self.0.iter().enumerate() {
+            while word != 0 {
+                positions.push(Position::from_rank(index * 64 + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
+        positions.into_iter()
     }
 
     pub(super) fn filter(&self, keep: impl Fn(&Position) -> bool) -> Self {
-        self.iter().filter(keep).collect()
+        let mut kept = Self::default();
+        for position in self.iter() {
+            if keep(&position) {
+                kept.insert(position);
+            }
+        }
+        kept
     }
 
     pub(super) fn union(&self, other: &Self) -> Self {
-        self.iter().chain(other.iter()).collect()
+        let mut union = *self;
+        other.iter().for_each(|position| union.insert(position));
+        union
+    }
+
+    fn insert(&mut self, position: Position) {
+        let rank = position.rank();
+        self.0[rank / 64] |= 1 << (rank % 64);
     }
 
     /// This set, plus every position between its first and its last.
@@ -77,8 +95,8 @@ impl Positions {
 impl FromIterator<Position> for Positions {
     fn from_iter<I: IntoIterator<Item = Position>>(positions: I) -> Self {
         let mut set = Self::default();
-        for rank in positions.into_iter().map(Position::rank) {
-            set.0[rank / 64] |= 1 << (rank % 64);
+        for position in positions {
+            set.insert(position);
         }
         set
     }

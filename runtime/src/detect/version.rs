@@ -29,8 +29,7 @@ impl Version {
 
     /// Parses a version in which each run of digits is a number.
     pub fn in_text(text: &str) -> Option<Self> {
-        let runs = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-        Self::new(runs.map(|run| run.parse().unwrap_or(u64::MAX)))
+        Self::new(crate::paths::numbers_in(text))
     }
 
     /// The numbers, most significant first.

@@ -1,8 +1,9 @@
 //! The places in which a library is looked for, in order.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::environment::variable;
+use crate::paths::expand;
 use crate::table::{Library, Search};
 
 /// One attempt: where the idea came from, and the file to open or why there is none.
@@ -57,7 +58,10 @@ fn usual(pattern: &str, search: &Search) -> Vec<Place> {
         prefixes => Ok(prefixes),
     });
     match prefixes {
-        Ok(all) => all.into_iter().flat_map(|prefix| under(source, Ok(prefix), search)).collect(),
+        Ok(all) => all.into_iter().fold(Vec::new(), |mut places, prefix| {
+            places.append(&mut under(source, Ok(prefix), search));
+            places
+        }),
         Err(reason) => vec![Place::new(source, Err(reason))],
     }
 }
@@ -69,37 +73,18 @@ fn under(source: &str, prefix: Result<PathBuf, String>, search: &Search) -> Vec<
         Ok(prefix) => prefix,
         Err(reason) => return vec![place(Err(reason))],
     };
-    let files = (search.folders.iter().map(|folder| prefix.join(folder)))
-        .flat_map(|folder| search.sonames.iter().map(move |soname| folder.join(soname)));
-    let found: Vec<_> = files.filter(|file| file.exists()).map(|file| place(Ok(file))).collect();
+    let mut found = Vec::new();
+    for folder in search.folders {
+        for soname in search.sonames {
+            let file = prefix.join(folder).join(soname);
+            if file.exists() {
+                found.push(place(Ok(file)));
+            }
+        }
+    }
     if found.is_empty() {
         let (prefix, folders) = (prefix.display(), search.folders.join(", "));
         return vec![place(Err(format!("{prefix}: not in {folders}")))];
     }
     found
-}
-
-/// The folders under `root` that a pattern stands for, highest version first.
-fn expand(root: &Path, pattern: &str) -> Vec<PathBuf> {
-    let parts = pattern.split('/').filter(|part| !part.is_empty());
-    parts.fold(vec![root.into()], |parents, part| {
-        let children = |parent: PathBuf| match part.strip_suffix('*') {
-            Some(stem) => starting_with(&parent, stem),
-            None => vec![parent.join(part)],
-        };
-        parents.into_iter().flat_map(children).collect()
-    })
-}
-
-fn starting_with(parent: &Path, stem: &str) -> Vec<PathBuf> {
-    let entries = parent.read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<String> = (entries.filter_map(|entry| entry.file_name().into_string().ok()))
-        .filter(|name| name.starts_with(stem))
-        .collect();
-    names.sort_by_cached_key(|name| (numbers_in(name), name.clone()));
-    names.iter().rev().map(|name| parent.join(name)).collect()
-}
-
-fn numbers_in(name: &str) -> Vec<u64> {
-    name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }

@@ -1,10 +1,10 @@
 //! What a safe crate tells the runtime about its library.
 
 use std::fmt::Display;
-use std::fs::{self, DirEntry};
 use std::path::PathBuf;
 
 use super::{Call, DeviceKey, Session, Variants};
+use crate::paths::entries_named;
 use crate::table::{Signature, Span, covers};
 use crate::{Error, ErrorKind, Release};
 
@@ -95,12 +95,10 @@ impl Needs {
     pub(super) fn check(&self, release: &Release) -> Result<(), String> {
         let Self { releases, folder, entry } = self;
         let (start, rest) = entry.split_once('*').unwrap_or((entry, ""));
-        let fits = |child: DirEntry| {
-            child.file_name().to_string_lossy().starts_with(start)
-                && child.path().join(rest.trim_start_matches('/')).exists()
-        };
+        let has_rest = |child: &PathBuf| child.join(rest.trim_start_matches('/')).exists();
         let is_unmet = release.indices().any(|index| covers(releases, index))
-            && fs::read_dir(folder).is_ok_and(|entries| !entries.flatten().any(fits));
+            && entries_named(folder.as_ref(), start, "")
+                .is_some_and(|all| !all.iter().any(has_rest));
         if is_unmet { Err(format!("there is no {folder}/{entry}")) } else { Ok(()) }
     }
 }

@@ -1,13 +1,13 @@
 //! A device's folder in sysfs, which is used to check what a library reports about the device.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File, Metadata};
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Folders;
+use crate::paths::{entries_named, expand};
 use crate::{Error, ErrorKind};
 
 /// How often calls check that the device is still present. A driver takes longer than this to reuse
@@ -22,7 +22,7 @@ pub(super) struct DeviceFolder {
     /// A device that is bound to its driver again has the same path, but a new inode.
     inode: u64,
     /// The files that matched each pattern at startup, so that a file which disappears is noticed.
-    files: BTreeMap<&'static str, Vec<DeviceFile>>,
+    files: Vec<DeviceFile>,
     is_lost: AtomicBool,
     opened_at: Instant,
     /// When the next presence check is due, in milliseconds since `opened_at`.
@@ -30,6 +30,7 @@ pub(super) struct DeviceFolder {
 }
 
 struct DeviceFile {
+    pattern: &'static str,
     path: PathBuf,
     may_be_empty: bool,
     has_been_read: AtomicBool,
@@ -45,41 +46,46 @@ fn inode(_: &Metadata) -> u64 {
     0
 }
 
-/// The path and inode of each entry of a folder, to compare with a later listing.
-pub(super) fn listing(folder: &str) -> Option<BTreeMap<PathBuf, u64>> {
-    let entries = fs::read_dir(folder).ok()?.flatten();
-    entries.map(|entry| Some((entry.path(), inode(&entry.metadata().ok()?)))).collect()
+/// The path and inode of each entry of a folder, in no order.
+pub(super) struct Listing(Vec<(PathBuf, u64)>);
+
+impl Listing {
+    pub(super) fn of(folder: &str) -> Option<Self> {
+        let mut entries = Vec::new();
+        for path in entries_named(Path::new(folder), "", "")? {
+            let inode = inode(&path.symlink_metadata().ok()?);
+            entries.push((path, inode));
+        }
+        Some(Self(entries))
+    }
+}
+
+impl PartialEq for Listing {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().all(|entry| other.0.contains(entry))
+    }
 }
 
 /// The files under `folder` that match `pattern`, each part of which may have one `*`.
 fn matching_files(folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    let step = |parent: PathBuf, part: &str| -> Vec<PathBuf> {
-        let Some((start, end)) = part.split_once('*') else { return vec![parent.join(part)] };
-        let fits = |name: &str| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end));
-        let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-        entries
-            .filter(|entry| fits(&entry.file_name().to_string_lossy()))
-            .map(|entry| entry.path())
-            .collect()
-    };
-    let mut paths = pattern.split('/').fold(vec![folder.to_owned()], |parents, part| {
-        parents.into_iter().flat_map(|parent| step(parent, part)).collect()
-    });
+    let mut paths = expand(folder, pattern);
     paths.retain(|path| path.metadata().is_ok_and(|entry| !entry.is_dir()));
     paths
 }
 
 impl DeviceFolder {
     pub(super) fn open(path: PathBuf, rules: &'static Folders) -> Option<Self> {
-        let files = |pattern: &'static str| {
+        let mut files = Vec::new();
+        for &pattern in rules.files {
             let may_be_empty = rules.may_be_empty.contains(&pattern);
-            let file = |path| DeviceFile { path, may_be_empty, has_been_read: false.into() };
-            (pattern, matching_files(&path, pattern).into_iter().map(file).collect())
-        };
+            for path in matching_files(&path, pattern) {
+                files.push(DeviceFile { pattern, path, may_be_empty, has_been_read: false.into() });
+            }
+        }
         Some(Self {
             rules,
             inode: inode(&path.symlink_metadata().ok()?),
-            files: rules.files.iter().copied().map(files).collect(),
+            files,
             path,
             is_lost: false.into(),
             opened_at: Instant::now(),
@@ -113,7 +119,7 @@ impl DeviceFolder {
 
     /// Fails unless each file that matched one of `patterns` at startup can be read now.
     pub(super) fn check_files(&self, patterns: &[&str]) -> Result<(), Error> {
-        let mut files = patterns.iter().filter_map(|pattern| self.files.get(pattern)).flatten();
+        let mut files = self.files.iter().filter(|file| patterns.contains(&file.pattern));
         files.try_for_each(|file| {
             file.read().map_err(|failure| {
                 let kind = match failure.raw_os_error() {

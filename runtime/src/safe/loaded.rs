@@ -1,13 +1,11 @@
 //! What all sessions of one loaded library share: its locks, and the session count that decides
 //! when it is initialised and shut down.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use super::claim::Claim;
 use super::devices::Devices;
-use super::folder::listing;
+use super::folder::Listing;
 use super::lock::{CallLock, CallLockGuard, WaitBudget, lock};
 use super::{Api, Call, is_held_to, process};
 use crate::load::Handle;
@@ -48,7 +46,7 @@ pub(super) struct RunningApi {
     pub(super) detected: OnceLock<Release>,
     /// For a release that is kept running without sessions: a listing of the devices at startup, to
     /// tell whether they have changed since.
-    devices_at_start: Option<BTreeMap<PathBuf, u64>>,
+    devices_at_start: Option<Listing>,
 }
 
 /// The result of adding a session.
@@ -145,7 +143,7 @@ impl RunningApi {
         self.api
             .keep_running
             .as_ref()
-            .is_some_and(|rule| listing(rule.folder) == self.devices_at_start)
+            .is_some_and(|rule| Listing::of(rule.folder) == self.devices_at_start)
             && folders.all(|folder| folder.check_presence().is_ok())
     }
 }
@@ -208,7 +206,7 @@ impl LifecycleGuard {
             .keep_running
             .as_ref()
             .filter(|rule| rule.releases.iter().any(|span| is_held_to(release, *span)));
-        let devices_at_start = keep_rule.and_then(|rule| listing(rule.folder));
+        let devices_at_start = keep_rule.and_then(|rule| Listing::of(rule.folder));
         if let Some((function, init)) = api.init {
             init(&Call::new(shim, api, function)?, flags)?;
         }

@@ -1,8 +1,8 @@
 //! Decides when an owned handle is released: after its last clone, and after all that came from it.
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -12,11 +12,13 @@ use super::{closure, lock};
 use crate::{Error, ErrorKind};
 
 /// The handles that Rust owns, so that one which C lends again is shared with its owner. A library
-/// that counts references can give one number several times, so each entry has a serial number too.
-static OWNED: Mutex<BTreeMap<(HandleKey, u64), Weak<Node>>> = Mutex::new(BTreeMap::new());
+/// that counts references can give one number several times, so each number has a list.
+static OWNED: Mutex<Owners> = Mutex::new(HashMap::with_hasher(BuildHasherDefault::new()));
 static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+type Owners = HashMap<HandleKey, Vec<(u64, Weak<Node>)>, BuildHasherDefault<DefaultHasher>>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct HandleKey {
     pub(super) library: usize,
     pub(super) ty: TypeId,
@@ -44,15 +46,17 @@ struct Destructor {
 }
 
 impl Resource {
+    #[inline]
     pub(super) fn owned(key: HandleKey, destroy: Destroy, sources: Vec<Self>) -> Self {
         let entry = (key, NEXT_SERIAL.fetch_add(1, Ordering::Relaxed));
         let (library, destructor) = (key.library, Some(Destructor { entry, destroy }));
         let node = Arc::new(Node { library, is_detached: false.into(), destructor, sources });
-        lock(&OWNED).insert(entry, Arc::downgrade(&node));
+        lock(&OWNED).entry(key).or_default().push((entry.1, Arc::downgrade(&node)));
         Self(Some(node))
     }
 
     /// Keeps all of `sources` alive.
+    #[inline]
     pub(super) fn joined(library: usize, mut sources: Vec<Self>) -> Self {
         // Walking a list of borrowed handles must not build a chain as long as the list.
         if sources.len() <= 1 {
@@ -62,19 +66,18 @@ impl Resource {
     }
 
     /// `None` if Rust does not own this handle.
+    #[inline]
     pub(super) fn find(key: HandleKey) -> Result<Option<Self>, Error> {
         let owned = lock(&OWNED);
-        let mut owners = owned.range((key, 0)..=(key, u64::MAX)).map(|(_, node)| node).peekable();
-        if owners.peek().is_none() {
-            return Ok(None);
-        }
+        let Some(owners) = owned.get(&key) else { return Ok(None) };
         let message = "the library gave a handle that is being released";
-        let node = owners.find_map(Weak::upgrade);
+        let node = owners.iter().find_map(|(_, node)| node.upgrade());
         node.map(|node| Some(Self(Some(node))))
             .ok_or_else(|| Error::new(ErrorKind::NotFound, message))
     }
 
     /// Neither this nor anything that it came from will be released.
+    #[inline]
     pub fn detach(&self) {
         let mut pending = vec![self];
         while let Some(Self(node)) = pending.pop() {
@@ -93,9 +96,18 @@ impl Node {
             if outcome.is_err_and(|error| error.kind() == ErrorKind::Timeout) {
                 self.sources.iter().for_each(Resource::detach);
             }
-            lock(&OWNED).remove(&entry);
+            forget(entry);
         }
         mem::take(&mut self.sources)
+    }
+}
+
+fn forget((key, serial): (HandleKey, u64)) {
+    let mut owned = lock(&OWNED);
+    let Some(owners) = owned.get_mut(&key) else { return };
+    owners.retain(|(own, _)| *own != serial);
+    if owners.is_empty() {
+        owned.remove(&key);
     }
 }
 

@@ -19,6 +19,7 @@ mod regen;
 mod renames;
 mod review;
 mod rules;
+mod rustdoc;
 mod saved_input;
 mod shapes;
 mod stamps;

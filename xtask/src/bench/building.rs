@@ -49,16 +49,29 @@ fn cargo_in(folder: &Path, arguments: &str) -> Command {
 }
 
 pub fn downstream() -> Result<Vec<Row>> {
-    let ours = Package::new(
+    let main = "fn main() { dbg!(rocm_smi::RocmSmi::init().and_then(|gpus| gpus.device(0)?.name())).ok(); }";
+    let by_git =
+        Package::new(&format!("rocm-smi.git = \"file://{}\"", repository().display()), main)?;
+    // Cargo builds a path dependency incrementally, which costs more the first time.
+    let by_path = Package::new(
         &format!("rocm-smi.path = {:?}", repository().join("generated/rocm-smi")),
-        "fn main() { dbg!(rocm_smi::RocmSmi::init().and_then(|gpus| gpus.device(0)?.name())).ok(); }",
+        main,
     )?;
     let peer = Package::new(
         "nvml-wrapper = \"0.13\"",
         "fn main() { dbg!(nvml_wrapper::Nvml::init().and_then(|gpus| gpus.device_by_index(0)?.name())).ok(); }",
     )?;
-    let times = medians(3, || Ok([ours.cold_build()?, peer.cold_build()?]))?;
-    Ok(vec![Row::ratio("Cold debug build on `rocm-smi`; on nvml-wrapper 0.13", times, time, 0.4)])
+    let [by_git, by_path, peer] =
+        medians(5, || Ok([by_git.cold_build()?, by_path.cold_build()?, peer.cold_build()?]))?;
+    Ok(vec![
+        Row::ratio(
+            "Cold debug build on `rocm-smi` by git URL; on nvml-wrapper 0.13",
+            [by_git, peer],
+            time,
+            0.4,
+        ),
+        Row::ratio("The same with `rocm-smi` by path", [by_path, peer], time, 0.4),
+    ])
 }
 
 pub fn fresh_clone() -> Result<Vec<Row>> {

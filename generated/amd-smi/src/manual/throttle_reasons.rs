@@ -89,6 +89,7 @@ bitflags::bitflags! {
 }
 
 impl fmt::Debug for ThrottleReasons {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("ThrottleReasons(")?;
         bitflags::parser::to_writer(self, &mut *f)?;
@@ -106,6 +107,7 @@ impl Metrics {
     ///
     /// [`throttle_status`](Self::throttle_status) stays a number, since each chip's firmware gives
     /// its bits other meanings.
+    #[inline]
     pub fn throttle_reasons(&self) -> Option<ThrottleReasons> {
         self.indep_throttle_status.map(ThrottleReasons::from_bits_retain)
     }

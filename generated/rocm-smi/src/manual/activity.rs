@@ -14,6 +14,7 @@ impl Device {
     /// - `NotSupported` if the device does not measure its video engines.
     /// - Those of [`activity`](Self::activity).
     #[doc(alias = "rsmi_dev_activity_avg_mm_get")]
+    #[inline]
     pub fn multimedia_activity(&self) -> Result<Percent, Error> {
         answerable!(self.multimedia_activity());
         self.activity()?.multimedia.ok_or_else(|| {

@@ -53,6 +53,7 @@ impl RocmSmi {
     /// ```
     #[doc(alias = "rsmi_event_notification_init")]
     #[doc(alias = "rsmi_event_notification_mask_set")]
+    #[inline]
     pub fn watch_events(
         &self,
         devices: &[Device],
@@ -104,6 +105,7 @@ impl EventWatch {
     ///
     /// Any that a call into the library can give. That no event came is not an error.
     #[doc(alias = "rsmi_event_notification_get")]
+    #[inline]
     pub fn wait(&mut self, timeout: Duration) -> Result<Vec<Event>, Error> {
         self.smi.next_events(&self.devices, &self.kinds, timeout)
     }
@@ -111,6 +113,7 @@ impl EventWatch {
 
 impl RocmSmi {
     #[cfg_attr(not(feature = "fake"), allow(unused_variables, reason = "the library knows them"))]
+    #[inline]
     pub(crate) fn next_events(
         &self,
         devices: &[Device],
@@ -126,6 +129,7 @@ impl RocmSmi {
         }
     }
 
+    #[inline]
     fn events_within(&self, milliseconds: i32) -> Result<Vec<Event>, Error> {
         let no_event = [sys::RSMI_STATUS_NO_DATA, sys::RSMI_STATUS_INTERRUPT];
         match self.take_events(milliseconds) {
@@ -138,6 +142,7 @@ impl RocmSmi {
 }
 
 impl Drop for EventWatch {
+    #[inline]
     fn drop(&mut self) {
         for device in &self.devices {
             // A drop cannot report a failure.

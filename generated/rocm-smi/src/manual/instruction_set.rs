@@ -22,6 +22,7 @@ impl Device {
     /// # Ok::<(), rocm_smi::Error>(())
     /// ```
     #[doc(alias = "rsmi_dev_target_graphics_version_get")]
+    #[inline]
     pub fn graphics_version(&self) -> Result<GraphicsVersion, Error> {
         answerable!(self.graphics_version());
         let number = self.encoded_graphics_version()?;

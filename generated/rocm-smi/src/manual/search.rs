@@ -10,6 +10,7 @@ use crate::{Error, ErrorKind, PciAddress};
 
 /// The first answer that any GPU has. If none has one, a failure is reported, since that GPU might
 /// have had it.
+#[inline]
 pub(super) fn first_answer<T>(
     gpus: Vec<Gpu>,
     ask: impl Fn(Gpu) -> Result<Option<T>, Error>,
@@ -27,11 +28,13 @@ pub(super) fn first_answer<T>(
     cause.map_or(Ok(None), Err)
 }
 
+#[inline]
 pub(super) fn by_address(gpus: Vec<Gpu>, address: PciAddress) -> Result<Gpu, Error> {
     first_answer(gpus, |gpu| Ok((gpu.pci_address()? == address).then_some(gpu)))?
         .ok_or_else(|| failure(ErrorKind::NotFound, &format!("there is no GPU at {address}")))
 }
 
+#[inline]
 pub(super) fn by_uuid(gpus: Vec<Gpu>, text: &str) -> Result<Gpu, Error> {
     let wanted = Uuid::parse(text).ok_or_else(|| {
         rejection(format!("{text:?} is neither a UUID of AMD SMI nor `GPU-` and 16 hex digits"))
@@ -40,6 +43,7 @@ pub(super) fn by_uuid(gpus: Vec<Gpu>, text: &str) -> Result<Gpu, Error> {
         .ok_or_else(|| failure(ErrorKind::NotFound, &format!("no GPU has the UUID {text}")))
 }
 
+#[inline]
 fn has_uuid(gpu: &Gpu, wanted: Uuid) -> Result<bool, Error> {
     let ids = match unique_ids(gpu) {
         Err(error) if error.is_not_supported() => return Ok(false),
@@ -54,6 +58,7 @@ fn has_uuid(gpu: &Gpu, wanted: Uuid) -> Result<bool, Error> {
 
 /// Once any GPU has been removed, the library may give a neighbour's identifier, so its wrappers
 /// refuse. The driver's file is found by address, and so is still the right one.
+#[inline]
 fn drivers_id(gpu: &Gpu) -> Option<u64> {
     let address = gpu.pci_address().ok().filter(|_| !gpu.session.is_fake())?;
     let read = |address| {
@@ -66,6 +71,7 @@ fn drivers_id(gpu: &Gpu) -> Option<u64> {
 
 /// Older releases have no `partition_id`, and AMD SMI's refuses once a GPU has been removed. The
 /// kernel puts the number in the address too: in bits 28 to 31, or else as the function.
+#[inline]
 fn partition_of(gpu: &Gpu) -> Result<u32, Error> {
     gpu.partition_id().or_else(|_| {
         let packed = gpu.packed_pci_address()? as u32;

@@ -12,6 +12,7 @@ const NO_PARTITION: u64 = 0xff;
 
 impl Uuid {
     /// Reads AMD SMI's form or the ROCm runtime's, `GPU-` and 16 digits, in any case.
+    #[inline]
     pub(super) fn parse(text: &str) -> Option<Self> {
         match text.to_ascii_lowercase().strip_prefix("gpu-") {
             Some(digits) => Some(Self { unique_id: hexadecimal(digits, 16)?, partition: None }),
@@ -21,6 +22,7 @@ impl Uuid {
 
     /// The form is `UUppdddd-0000-1000-80UU-UUUUUUUUUUUU`, where `U` is a digit of the unique
     /// identifier, `p` of the partition and `d` of the PCI device identifier.
+    #[inline]
     fn parse_amd_smi_form(text: &str) -> Option<Self> {
         let (first, rest) = text.split_once("-0000-1000-80")?;
         let (middle, last) = rest.split_once('-')?;
@@ -34,6 +36,7 @@ impl Uuid {
 }
 
 /// `from_str_radix` alone would also take a sign, and fewer digits.
+#[inline]
 fn hexadecimal(text: &str, digits: usize) -> Option<u64> {
     let is_well_formed = text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     u64::from_str_radix(text, 16).ok().filter(|_| is_well_formed)
