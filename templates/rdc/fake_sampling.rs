@@ -38,9 +38,12 @@ impl Engine {
     }
 }
 
-fn present_gpus() -> Vec<u32> {
+/// The recorded GPUs, whose numbers may have gaps, and then those that were added.
+fn present_gpus(recorded: &[u32]) -> Vec<u32> {
     let (count, absent) = (asked().fake.library.count(GPU), asked().absent(GPU));
-    (0..count).filter(|gpu| !absent.contains(gpu)).map(|gpu| gpu as u32).collect()
+    let first_added = recorded.iter().max().map_or(0, |last| u64::from(*last) + 1);
+    let all = recorded.iter().map(|gpu| u64::from(*gpu)).chain(first_added..count);
+    all.filter(|gpu| !absent.contains(gpu)).filter_map(|gpu| gpu.try_into().ok()).collect()
 }
 
 /// How many samples of a field are kept, if it is watched. A recording has the watches that the engine
@@ -94,11 +97,9 @@ impl Fake {
         library.take_device_input(GPU, OF_A_GPU);
         let recorded: Vec<u32> = library.recorded("RdcSession", "gpus").unwrap_or_default();
         recorded.iter().for_each(|gpu| library.reserve(GPU, (*gpu).into()));
-        let at_first = library.count(GPU);
+        let own = recorded.clone();
         sessions.on_gpus(move || {
-            let is_changed =
-                asked().fake.library.count(GPU) != at_first || !asked().absent(GPU).is_empty();
-            is_changed.then(present_gpus).ok_or_else(unanswered)
+            Some(present_gpus(&own)).filter(|all| *all != own).ok_or_else(unanswered)
         });
         sessions.on_gpu_name(|gpu| {
             with_engine(|engine| {
@@ -108,7 +109,7 @@ impl Fake {
         sessions.on_latest(take_sample).on_sample_since(sample_since);
         library.keep_as_overlay();
 
-        sessions.on_gpus(|| Ok(present_gpus()));
+        sessions.on_gpus(move || Ok(present_gpus(&recorded)));
         sessions.on_latest(last_sample);
         sessions.on_sample_since(|_, _, _| Err(not_found("sample")));
         sessions.on_update(|| {

@@ -57,7 +57,7 @@ pub(crate) unsafe fn libsmctrl_set_stream_mask(
 ) -> Result<(), Error> {
     call.require_function(Function::libsmctrl_set_stream_mask__typed)?;
     // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
-    unsafe { call.invoke_plain((stream, mask)) }
+    unsafe { call.invoke_for_value((stream, mask)) }
 }
 
 /// `call` is for `Function::libsmctrl_set_stream_mask_ext`, which is refused on any ABI but that of: 2023.11 and later.
@@ -73,5 +73,5 @@ pub(crate) unsafe fn libsmctrl_set_stream_mask_ext(
 ) -> Result<(), Error> {
     call.require_function(Function::libsmctrl_set_stream_mask_ext)?;
     // SAFETY: the loaded release has this signature, and the caller vouches for the rest.
-    unsafe { call.invoke_plain((stream, mask)) }
+    unsafe { call.invoke_for_value((stream, mask)) }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::target::{Receiver, Target};
-use super::{Recorder, handles};
+use super::{FakeLibrary, Nature, Recorder, handles};
 use crate::safe::{Api, Session};
 use crate::table;
 
@@ -15,6 +15,8 @@ pub struct Catalog {
     pub library: &'static table::Library,
     pub api: &'static Api,
     pub methods: &'static [Method],
+    /// Makes a fake that has the crate's own answers.
+    pub new_fake: fn() -> FakeLibrary,
 }
 
 /// Reads a value from a recording, and writes it as this version of the crate would.
@@ -23,6 +25,7 @@ type Check = fn(&str, &Session) -> serde_json::Result<String>;
 pub struct Method {
     pub kind: &'static str,
     pub is_indexed: bool,
+    pub nature: Nature,
     pub name: &'static str,
     pub inputs: &'static [Check],
     pub result: Check,

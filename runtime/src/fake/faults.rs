@@ -34,6 +34,11 @@ impl Faults {
         self.changed.notify_all();
     }
 
+    /// Those that have ever had a fault.
+    pub(super) fn targets(&self) -> Vec<Target> {
+        lock(&self.states).keys().copied().collect()
+    }
+
     /// In the order of their numbers.
     pub(super) fn vanished(&self) -> Vec<Target> {
         let states = lock(&self.states);

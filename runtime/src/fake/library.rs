@@ -10,7 +10,7 @@ use super::faults::Faults;
 use super::question::{FakeLink, Interception};
 use super::replay::Replay;
 use super::target::Target;
-use super::{Catalog, file};
+use super::{Catalog, Nature, file};
 use crate::detect::Candidates;
 use crate::safe::{Session, lock};
 use crate::{Error, Release, Shim};
@@ -37,7 +37,7 @@ pub(super) struct FakeState {
     extensions: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
-/// A `Mutex<Box<dyn FnMut(..)>>` for each target and method.
+/// An `Answer` for each target and method.
 pub(super) type Answers = BTreeMap<(Target, &'static str), Arc<dyn Any + Send + Sync>>;
 
 impl FakeLibrary {
@@ -113,6 +113,13 @@ impl FakeLibrary {
     /// The faults of a device of this kind apply to these methods, whose first input is its number.
     pub fn take_device_input(&self, kind: &'static str, methods: &[&'static str]) {
         lock(&self.0.device_inputs).extend(methods.iter().map(|method| (*method, kind)));
+    }
+
+    /// Whether a call with no answer from a test or a recording may still succeed.
+    pub(super) fn has_own_answer(&self, kind: &'static str, method: &'static str) -> bool {
+        let mut methods = self.0.catalog.methods.iter();
+        methods.any(|own| (own.kind, own.name, own.nature) == (kind, method, Nature::HandWritten))
+            || lock(&self.0.defaults).contains_key(&(Target { kind, number: None }, method))
     }
 
     pub fn has_recording(&self) -> bool {

@@ -56,7 +56,7 @@ macro_rules! fake_faults {
 /// For each method, makes its `on_…` setter, the method of `Seam` that it hands its calls to, and its
 /// row in `METHODS`.
 ///
-/// `as` gives the type as which an input is recorded. `within` names the private method that has the
+/// Paths are whole, since the crate may have types of any name. `as` gives the type as which an input is recorded. `within` names the private method that has the
 /// seam, and `checked by` the one that has no corrections, where those are not the method itself.
 /// `is` gives its [`Nature`](crate::fake::Nature).
 #[doc(hidden)]
@@ -82,9 +82,9 @@ macro_rules! fake_answers {
                 #[inline]
                 $visibility fn $setter(
                     &self,
-                    answer: impl FnMut($($ty),*) -> Result<$result, $crate::Error> + Send + 'static,
+                    answer: impl ::std::ops::FnMut($($ty),*) -> Result<$result, $crate::Error> + ::std::marker::Send + 'static,
                 ) -> Self {
-                    self.0.answer::<dyn FnMut($($ty),*) -> Result<$result, $crate::Error> + Send>(
+                    self.0.answer::<dyn ::std::ops::FnMut($($ty),*) -> Result<$result, $crate::Error> + ::std::marker::Send>(
                         stringify!($method),
                         ::std::boxed::Box::new(answer),
                     );
@@ -95,26 +95,27 @@ macro_rules! fake_answers {
             impl super::Seam<'_, $receiver> {$(
                 #[inline]
                 pub(crate) $($unsafe)? fn $method(self, $($input: $ty),*) -> Result<$result, $crate::Error> {
-                    use $crate::fake::{Nature, Question, Step};
-                    let nature = [$(Nature::$nature,)? Nature::Wrapper][0];
-                    let mut question = Question::new(self.0, stringify!($method), nature);
+                    let nature = [$($crate::fake::Nature::$nature,)? $crate::fake::Nature::Wrapper][0];
+                    let mut question = $crate::fake::Question::new(self.0, stringify!($method), nature);
                     let inputs: &[_] = &[$(
                         <$crate::fake_answers!(@first $($recorded,)? $ty) as $crate::fake::Recorded<$ty>>
                             ::write(&$input, question.recorder())
                     ),*];
                     question.set_inputs(inputs);
-                    type Answer = dyn FnMut($($ty),*) -> Result<$result, $crate::Error> + Send;
-                    question.ask(&mut |step: Step<'_, Answer>| {
+                    question.ask(&mut |step: $crate::fake::Step<
+                        '_,
+                        dyn ::std::ops::FnMut($($ty),*) -> Result<$result, $crate::Error> + ::std::marker::Send,
+                    >| {
                         // The type makes this borrow a closure again, and not move it.
                         $(let $input: $ty = $input;)*
                         match step {
-                            Step::Answer(answer) => answer($($input),*),
+                            $crate::fake::Step::Answer(answer) => answer($($input),*),
                             // SAFETY: an `unsafe` method passes on its own caller's arguments.
-                            Step::Run => $($unsafe)? {
+                            $crate::fake::Step::Run => $($unsafe)? {
                                 $crate::fake_answers!(@call self.0, [$($within)? $method], $($input),*)
                             },
                             // SAFETY: as above.
-                            Step::RunUncorrected => $($unsafe)? {
+                            $crate::fake::Step::RunUncorrected => $($unsafe)? {
                                 $crate::fake_answers!(@call self.0, [$($checked)? $($within)? $method], $($input),*)
                             },
                         }
@@ -127,6 +128,7 @@ macro_rules! fake_answers {
             $crate::fake::Method {
                 kind: stringify!($receiver),
                 is_indexed: <$receiver as $crate::fake::Receiver>::IS_INDEXED,
+                nature: [$($crate::fake::Nature::$nature,)? $crate::fake::Nature::Wrapper][0],
                 name: stringify!($method),
                 inputs: &[$(
                     <$crate::fake_answers!(@first $($recorded,)? $ty) as $crate::fake::Recorded<$ty>>::check

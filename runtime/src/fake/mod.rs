@@ -5,6 +5,7 @@
 
 #![allow(missing_docs, reason = "plumbing whose names say what it is")]
 
+mod answer;
 mod catalog;
 mod events;
 mod faults;

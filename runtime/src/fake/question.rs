@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::answer::Answer;
 use super::library::{Answers, FakeState};
 use super::replay::CallKey;
 use super::target::{Receiver, Target};
@@ -189,10 +190,12 @@ impl Question {
         let find = |target| lock(answers).get(&(target, self.method)).cloned();
         let targets = [Some(self.target), self.target.number.map(|_| self.target.every())];
         let outcome = targets.into_iter().flatten().filter_map(find).find_map(|answer| {
-            let answer: &Mutex<Box<F>> = answer.downcast_ref()?;
+            let answer: &Answer<F> = answer.downcast_ref()?;
             let (session, number) = (self.session.clone(), self.target.number.unwrap_or(0));
             let asked = Asked { session, number, fake: Subject::session(fake.clone()) };
-            let run = || scoped::with(&RUNNING, None, || step(Step::Answer(&mut **lock(answer))));
+            let ask =
+                || answer.run(self.session.time_limit(), |closure| step(Step::Answer(closure)));
+            let run = || scoped::with(&RUNNING, None, ask);
             answered(scoped::with(&ASKED, Some(asked), run))
         });
         outcome.map(|outcome| self.rebound(outcome?))
@@ -209,6 +212,11 @@ impl Question {
         let devices = [Some(self.target), of_input].into_iter().flatten().filter(|_| asks_device);
         let mut targets = vec![Target { kind: fake.0.catalog.session, number: None }];
         targets.extend(devices.flat_map(|device| [device.every(), device]));
+        let is_input = |target: &Target| {
+            self.inputs.iter().any(|inputs| inputs.contains(&format!("\"{target}\"")))
+        };
+        targets
+            .extend(fake.0.faults.targets().into_iter().filter(is_input).filter(|_| asks_device));
         targets.dedup();
         targets
             .into_iter()
@@ -231,6 +239,14 @@ impl Question {
     }
 
     fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, Error> {
+        if let Some(gone) =
+            self.session.interception().absent().iter().find(|gone| text == format!("\"{gone}\""))
+        {
+            return Err(Error::new(
+                ErrorKind::NotFound,
+                format!("the fake {gone} had vanished when the session started"),
+            ));
+        }
         let listed = self.without_absent(text);
         handles::read(listed.as_deref().unwrap_or(text), &self.session).map_err(|error| {
             Error::new(

@@ -83,9 +83,11 @@ impl Recorder {
     }
 
     pub fn text(&self) -> Result<String, Error> {
-        let (tape, reader) = (lock(&self.tape), FakeLibrary::new(self.catalog).weak_session());
+        let fake = (self.catalog.new_fake)();
+        let (tape, reader) = (lock(&self.tape), fake.weak_session());
         tape.omissions.iter().try_for_each(|omission| tape.check(omission))?;
-        let lines = tape.kept().map(|(key, run)| self.line(key, run, &tape.omissions, &reader));
+        let lines =
+            tape.kept(&fake).map(|(key, run)| self.line(key, run, &tape.omissions, &reader));
         let lines = lines.collect::<Result<Vec<_>, _>>()?;
         let release = tape.release.unwrap_or(reader.release().candidates);
         Ok(file::print(self.catalog, &tape.note, release, &lines))
@@ -180,14 +182,14 @@ impl Tape {
         }
     }
 
-    /// The calls that are to be written.
-    fn kept(&self) -> impl Iterator<Item = &(CallKey, Run)> {
+    /// The calls that are to be written, for a replay that starts out as `fake`.
+    fn kept(&self, fake: &FakeLibrary) -> impl Iterator<Item = &(CallKey, Run)> {
         // A call that was ever supported keeps all its outcomes, since their order counts.
-        let is_wanted = |run: &Run| {
+        let is_wanted = |(key, run): &&(CallKey, Run)| {
             !(self.omits_unsupported && run.outcome.as_ref().is_err_and(Error::is_not_supported))
+                || fake.has_own_answer(key.target.kind, key.method)
         };
-        let wanted: BTreeSet<_> =
-            self.calls.iter().filter(|(_, run)| is_wanted(run)).map(|(key, _)| key).collect();
+        let wanted: BTreeSet<_> = self.calls.iter().filter(is_wanted).map(|(key, _)| key).collect();
         self.calls.iter().filter(move |(key, _)| {
             let is_named =
                 |omission: &Omission| omission.method == key.method && omission.field.is_none();

@@ -1,10 +1,11 @@
 //! The part of a fake that a test is changing.
 
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::FakeLibrary;
+use super::answer::Answer;
 use super::faults::Fault;
 use super::target::{Receiver, Target};
 use crate::ErrorKind;
@@ -75,7 +76,7 @@ impl Subject {
 
     /// `F` is the `dyn FnMut` of the method's signature.
     pub fn answer<F: ?Sized + Send + 'static>(&self, method: &'static str, answer: Box<F>) {
-        let answer = Arc::new(Mutex::new(answer));
+        let answer = Arc::new(Answer::new(answer));
         // The closure that it replaces may own handles, whose drop calls the fake.
         let replaced = lock(&self.library.0.answers).insert((self.target, method), answer);
         drop(replaced);

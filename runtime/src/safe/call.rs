@@ -124,9 +124,20 @@ impl<'a> Call<'a> {
     ///
     /// As for [`Self::invoke`].
     #[inline]
-    pub unsafe fn invoke_plain<R>(&self, arguments: impl Arguments) -> Result<R, Error> {
+    pub unsafe fn invoke_for_value<R>(&self, arguments: impl Arguments) -> Result<R, Error> {
         // SAFETY: the caller guarantees the signature and the arguments.
         unsafe { self.enter(arguments, |_| None) }
+    }
+
+    /// Like [`Self::invoke_for_value`], for hand-written modules from before there were fakes.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::invoke`].
+    #[inline]
+    pub unsafe fn invoke_plain<R>(&self, arguments: impl Arguments) -> R {
+        // SAFETY: the caller guarantees the signature and the arguments.
+        unsafe { self.invoke_for_value(arguments) }.expect("a fake needs `invoke_for_value` here")
     }
 
     /// The one place where a wrapper enters C. `status` finds the status in what that returns.

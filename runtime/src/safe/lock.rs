@@ -13,7 +13,7 @@ pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Aligned so that the locks of two devices share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct CallLock {
+pub(crate) struct CallLock {
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -30,17 +30,17 @@ struct State {
     next_ticket: u64,
 }
 
-pub(super) struct CallLockGuard<'a>(&'a CallLock);
+pub(crate) struct CallLockGuard<'a>(&'a CallLock);
 
 /// How long one call may wait in total, over all the locks that it needs.
 #[derive(Clone, Copy)]
-pub(super) struct WaitBudget {
+pub(crate) struct WaitBudget {
     limit: Option<Duration>,
     spent: Duration,
 }
 
 impl WaitBudget {
-    pub(super) const fn new(limit: Option<Duration>) -> Self {
+    pub(crate) const fn new(limit: Option<Duration>) -> Self {
         Self { limit, spent: Duration::ZERO }
     }
 
@@ -52,7 +52,7 @@ impl WaitBudget {
 impl CallLock {
     /// Waits for the lock. `None` if the budget ran out.
     #[inline]
-    pub(super) fn acquire(&self, budget: &mut WaitBudget) -> Option<CallLockGuard<'_>> {
+    pub(crate) fn acquire(&self, budget: &mut WaitBudget) -> Option<CallLockGuard<'_>> {
         self.acquire_within(Duration::MAX, budget)
     }
 

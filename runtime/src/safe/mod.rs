@@ -46,6 +46,8 @@ pub use enumeration::{Variants, decode_flags, each_bit, encode_flags};
 pub use list_fields::ListField;
 pub use loaded::{never_shut_down, without_sessions};
 pub use lock::lock;
+#[cfg(feature = "fake")]
+pub(crate) use lock::{CallLock, WaitBudget};
 pub use names::Names;
 pub use place::{Kind, Place, Pointee, at};
 pub use record::{Field, Record};

@@ -160,7 +160,13 @@ fn a_recording_replays_adapters_and_sensors() {
     let describe = |adl: &Adl| {
         let line = |gpu: &Gpu| {
             let adapter = gpu.adapter();
-            format!("{} {:?} {:?} {:?}", adapter.name(), adapter.id(), adapter.memory_info(), adapter.sensor_reader().read())
+            format!(
+                "{} {:?} {:?} {:?}",
+                adapter.name(),
+                adapter.id(),
+                adapter.memory_info(),
+                adapter.sensor_reader().read()
+            )
         };
         Vec::from_iter(adl.gpus().unwrap().iter().map(line))
     };

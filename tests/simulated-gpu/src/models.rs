@@ -50,7 +50,10 @@ pub fn node_named(name: &str) -> Result<String> {
 pub fn desktop() -> String {
     let mut node = parse(&TWO_GPUS.replace("node_from = 2", "node_from = 1"));
     node["gpu"].as_array_mut().into_iter().for_each(|gpus| _ = gpus.remove(0));
-    node["sys"].as_table_mut().into_iter().for_each(|files| _ = files.remove("class/kfd/kfd/proc/4242"));
+    node["sys"]
+        .as_table_mut()
+        .into_iter()
+        .for_each(|files| _ = files.remove("class/kfd/kfd/proc/4242"));
     node.to_string()
 }
 

@@ -72,3 +72,12 @@ fn the_real_library_never_parses_a_record_that_it_did_not_read() -> Outcome {
     assert_fails(smi.fault_ids(&forged), ErrorKind::InvalidArgument, "read itself");
     Ok(())
 }
+
+#[test]
+fn a_later_session_does_not_find_a_vanished_gpu_by_its_address() -> Outcome {
+    let fake = Fake::mi300_node();
+    let address = AmdSmi::from_fake(&fake).device(1)?.pci_address()?;
+    fake.device(1).vanish();
+    assert_fails(AmdSmi::from_fake(&fake).processor_at(address), ErrorKind::NotFound, "vanished");
+    Ok(())
+}

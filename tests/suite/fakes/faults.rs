@@ -65,6 +65,7 @@ on_both_crates! {
         fake.device(2).vanish();
         assert_fails(stuck.join().unwrap(), ErrorKind::DeviceLost, "vanished");
         assert_fails(old.device(2)?.name(), ErrorKind::DeviceLost, "vanished");
+        assert_fails(old.device(0)?.link_weight(&old.device(2)?), ErrorKind::DeviceLost, "vanished");
         let new = Smi::from_fake(&fake);
         assert_eq!((old.device_count()?, new.device_count()?), (8, 7));
         assert_eq!(new.device(2)?.name()?, "Simulated Module 3");

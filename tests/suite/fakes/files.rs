@@ -175,3 +175,17 @@ fn recordings_of_format_1_open_whole() -> Result<(), Error> {
     assert!(smctrl.tpc_count_cuda(smctrl::CudaDevice(0))? > 0);
     Ok(())
 }
+
+#[test]
+fn an_unsupported_call_stays_in_the_file_if_the_fake_would_answer_it() -> Outcome {
+    use amd_smi::{AmdSmi, fake};
+    let (machine, recorder) = (fake::Fake::new(), fake::Recorder::new());
+    let refusal = || Error::new(ErrorKind::NotSupported, "none here");
+    machine.on_cpus(move || Err(refusal())).on_sockets(move || Err(refusal()));
+    let smi = recorder.record(&AmdSmi::from_fake(&machine));
+    assert!(smi.cpus().is_err() && smi.sockets().is_err());
+    recorder.leave_out_unsupported();
+    let replayed = AmdSmi::from_fake(&fake::Fake::from_recording(&recorder.text()?)?);
+    assert_eq!((replayed.cpus(), replayed.sockets()), (Err(refusal()), Err(refusal())));
+    Ok(())
+}

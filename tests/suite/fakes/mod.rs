@@ -5,6 +5,7 @@ mod amd_smi;
 mod completeness;
 mod faults;
 mod files;
+mod other_headers;
 mod outside;
 mod rdc;
 pub mod replay;

@@ -129,6 +129,8 @@ fn policies_settings_and_violations_are_kept() -> Outcome {
     fake.for_gpu_group(&other).report_violation(heat(90), heat(91))?;
     fake.every_gpu_group().report_violation(heat(90), heat(95))?;
     assert_eq!(violations.recv_timeout(MINUTE).unwrap().value, heat(95));
+    (0..20).try_for_each(|_| fake.every_gpu_group().report_violation(heat(90), heat(96)))?;
+    assert_eq!((0..20).map_while(|_| violations.recv_timeout(MINUTE).ok()).count(), 20);
     group.remove_policy(LimitKind::Temperature)?;
 
     let setting = Setting::PowerLimit(Microwatts::from_watts(200));
@@ -169,5 +171,17 @@ fn a_diagnosis_reports_progress_and_partitions_have_numbers() -> Outcome {
         1
     );
     assert_eq!(lines, ["halfway"]);
+    Ok(())
+}
+
+#[test]
+fn recorded_gpus_keep_the_gaps_in_their_numbers() -> Outcome {
+    let calls = r#"{"on":"Rdc","call":"open_embedded","with":["Manual"],"gives":7},{"on":"RdcSession 7","call":"gpus","gives":[0,5]}"#;
+    let fake = Fake::from_recording(&format!(
+        r#"{{"format":1,"crate":"rocm-rdc","release":["7.0"],"calls":[{calls}]}}"#
+    ))?;
+    fake.device(0).vanish();
+    fake.add_device();
+    assert_eq!(Rdc::from_fake(&fake).start_embedded(Mode::Auto)?.gpus()?, [5, 6]);
     Ok(())
 }

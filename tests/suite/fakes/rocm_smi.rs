@@ -148,3 +148,24 @@ fn a_fake_lives_as_long_as_its_sessions_and_no_longer() -> Outcome {
     assert_eq!(Arc::strong_count(&witness), 1);
     Ok(())
 }
+
+#[test]
+fn a_closure_that_blocks_or_calls_itself_gives_other_calls_an_error() -> Outcome {
+    let (fake, (entered, has_entered), (leave, must_leave)) =
+        (Fake::mi300_node(), mpsc::channel(), mpsc::channel::<()>());
+    let gpus =
+        RocmSmi::builder().time_limit(Duration::from_millis(5)).init_from_fake(&fake).devices()?;
+    let other = gpus[1].clone();
+    fake.every_device().on_brand(move || other.brand()).on_id(move || {
+        entered.send(()).unwrap();
+        Ok(must_leave.recv().map_or(1, |()| 0))
+    });
+    assert_fails(gpus[0].brand(), ErrorKind::Conflict, "called itself");
+    thread::scope(|scope| {
+        scope.spawn(|| gpus[0].id());
+        has_entered.recv().unwrap();
+        assert_fails(gpus[1].id(), ErrorKind::Timeout, "time limit");
+        drop(leave);
+    });
+    Ok(())
+}

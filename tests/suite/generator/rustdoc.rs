@@ -80,13 +80,16 @@ fn a_mistake_in_topics_examples_or_machines_is_named() {
 #[test]
 fn a_trait_that_a_module_implements_is_not_generated() {
     let project = acme_project();
-    let kind =
-        || read_tree(project.path().join("generated/acme/src/types")).remove("kind.rs").unwrap();
+    let kind = || {
+        read_tree(project.path().join("generated/acme/src/types"))
+            .remove("reading_kind.rs")
+            .unwrap()
+    };
     let generated = ["Display for", "Default for", "FromStr for", "fn all", "serde::Deserialize"];
     bindsmith(project.path(), &["regen"]).exits(0);
     assert!(generated.iter().all(|item| kind().contains(item)));
-    let own = "impl std::fmt::Display for Kind {} impl Default for crate::Kind {} impl FromStr for Kind {}\n\
-               impl<'de> Deserialize<'de> for Kind {} impl Kind { fn all() {} }";
+    let own = "impl std::fmt::Display for ReadingKind {} impl Default for crate::ReadingKind {} impl FromStr for ReadingKind {}\n\
+               impl<'de> Deserialize<'de> for ReadingKind {} impl ReadingKind { fn all() {} }";
     write(project.path().join("templates/acme/own.rs"), own);
     bindsmith(project.path(), &["regen"]).exits(0);
     assert!(generated.iter().all(|item| !kind().contains(item)), "{}", kind());
@@ -103,7 +106,8 @@ fn each_public_method_that_can_fail_says_how() {
                     (&text[..start], text[start..].split_once('{').unwrap().0);
                 let documentation = before.rsplit_once("\n\n").unwrap().1;
                 assert!(
-                    !signature.contains("-> Result<") || documentation.contains("# Errors"),
+                    !signature.rsplit("->").next().unwrap().starts_with(" Result<")
+                        || documentation.contains("# Errors"),
                     "{name}/{path}: {signature}"
                 );
             }

@@ -20,7 +20,8 @@
 //! 5. Or else it is `ErrorKind::NotSupported`, unless the fake keeps track of that itself, as it does
 //!    of the devices that were added.
 //!
-//! A fake can be changed from any thread while it is in use. Fakes share nothing, so tests can run in parallel.
+//! A fake can be changed from any thread while it is in use. Each has its own devices and answers, so tests
+//! can run in parallel. A closure serves one call at a time, and a call to itself is `ErrorKind::Conflict`.
 
 #![allow(clippy::type_complexity, reason = "the closures have the methods' signatures")]
 
@@ -50,4 +51,5 @@ static CATALOG: bindsmith_runtime::fake::Catalog = bindsmith_runtime::fake::Cata
     library: &crate::sys::releases::LIBRARY,
     api: &crate::api::API,
     methods: answers::METHODS,
+    new_fake: || Fake::new().0.library,
 };

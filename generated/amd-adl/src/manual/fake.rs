@@ -33,7 +33,7 @@ impl Fake {
     pub fn add_adapter(&self, name: &str, address: PciAddress) -> FakeAdapter {
         let adapter = self.0.add("Adapter", 0);
         let index = adapter.number() as i32;
-        let display_name = format!(r"\\.\DISPLAY{}", index + 1);
+        let display_name = format!(r"\\.\DISPLAY{}", i64::from(index) + 1);
         let facts = AdapterFacts {
             index,
             name: name.into(),
@@ -59,7 +59,7 @@ impl Fake {
         let (library, contexts) = (&self.0.library, self.every_context());
         let recorded: Vec<AdapterFacts> =
             library.recorded("Context", "adapter_facts").unwrap_or_default();
-        recorded.iter().for_each(|facts| library.reserve("Adapter", facts.index as u64));
+        recorded.iter().for_each(|facts| library.reserve("Adapter", facts.index.max(0) as u64));
         lock(&library.extension::<Adapters>()).clone_from(&recorded);
         let changed =
             move || Some(present_adapters()).filter(|all| *all != recorded).ok_or_else(unanswered);

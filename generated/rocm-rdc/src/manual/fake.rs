@@ -93,6 +93,8 @@ impl FakeGpu {
 impl FakeGpuGroup {
     /// Has the closure of [`on_violation`](crate::GpuGroup::on_violation) called once, on its own thread.
     ///
+    /// As with the library, a process can have 64 groups with such a closure, over all its fakes.
+    ///
     /// # Errors
     ///
     /// - `InvalidArgument` if `limit` and `value` are of different kinds, or `Unrecognized`.

@@ -232,9 +232,10 @@ pub(super) fn report(
     response.condition.type_.0 = limit.kind().encode(&rdc.release())? as _;
     (response.condition.value, response.value) = (number(limit), number(value));
     for slot in &SLOTS {
-        let slot = lock(slot);
-        let own = slot.iter().filter(|slot| slot.rdc == *rdc && is_wanted(slot.group));
-        own.flat_map(|slot| &slot.listener).for_each(|listener| _ = listener.try_send(response));
+        let is_own = |slot: &&Slot| slot.rdc == *rdc && is_wanted(slot.group);
+        let listener = lock(slot).as_ref().filter(is_own).and_then(|slot| slot.listener.clone());
+        // A test counts on each report, so this waits for room in the queue.
+        listener.into_iter().for_each(|listener| _ = listener.send(response));
     }
     Ok(())
 }

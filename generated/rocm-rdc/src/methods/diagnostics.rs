@@ -30,7 +30,7 @@ impl Rdc {
         let call = self.session.call(Function::rdc_diagnostic_result_string)?;
         let verdict: u32 = call.encode(verdict)?;
         // SAFETY: nothing is passed but plain values of the declared types.
-        let result: *const c_char = unsafe { call.invoke_plain((verdict,))? };
+        let result: *const c_char = unsafe { call.invoke_for_value((verdict,))? };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(result) }
     }

@@ -38,7 +38,7 @@ impl Rdc {
         const ANY_LENGTH: usize = 0;
         let mut name = call.store_text(name, ANY_LENGTH)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
-        let result: u32 = unsafe { call.invoke_plain((name.as_mut_ptr(),))? };
+        let result: u32 = unsafe { call.invoke_for_value((name.as_mut_ptr(),))? };
         call.decode(result)
     }
 
@@ -47,7 +47,7 @@ impl Rdc {
         let call = self.session.call(Function::field_id_string)?;
         let field_id: u32 = call.encode(field_id)?;
         // SAFETY: nothing is passed but plain values of the declared types.
-        let result: *const c_char = unsafe { call.invoke_plain((field_id,))? };
+        let result: *const c_char = unsafe { call.invoke_for_value((field_id,))? };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(result) }
     }

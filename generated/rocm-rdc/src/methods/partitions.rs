@@ -27,7 +27,7 @@ impl Rdc {
         let call = self.session.call(Function::rdc_get_info_from_entity_index)?;
         // SAFETY: nothing is passed but plain values of the declared types.
         let result: std::mem::MaybeUninit<crate::sys::v7_0::rdc_entity_info_t> = unsafe {
-            call.invoke_plain((number,))?
+            call.invoke_for_value((number,))?
         };
         call.decode_struct(result)
     }
@@ -52,7 +52,7 @@ impl Rdc {
         let entity = call.store(&entity, &[at(since(V7_0), 0, Kind::Struct(16))])?;
         // SAFETY: each struct by value has the raw crate's type for the loaded release.
         let result: u32 = unsafe {
-            call.invoke_plain((
+            call.invoke_for_value((
                 entity.to_struct::<crate::sys::v7_0::rdc_entity_info_t>(),
             ))?
         };
@@ -77,7 +77,7 @@ impl Rdc {
         const TEXT_BYTES: usize = 13;
         let mut text = call.store_text(text, TEXT_BYTES)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
-        let result: u8 = unsafe { call.invoke_plain((text.as_mut_ptr(),))? };
+        let result: u8 = unsafe { call.invoke_for_value((text.as_mut_ptr(),))? };
         call.decode(result)
     }
 
@@ -91,7 +91,7 @@ impl Rdc {
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that; C
         // writes each number to a local of its type.
         let result: u8 = unsafe {
-            call.invoke_plain((s.as_mut_ptr(), &raw mut gpu, &raw mut partition))?
+            call.invoke_for_value((s.as_mut_ptr(), &raw mut gpu, &raw mut partition))?
         };
         let result = call.decode(result)?;
         Ok(PartitionName {

@@ -92,7 +92,7 @@ impl Rdc {
         let mut library = call.store_text(library, ANY_LENGTH)?;
         // SAFETY: each string is a copy that ends in NUL, or null where the rules allow that.
         let result: *const c_char = unsafe {
-            call.invoke_plain((library.as_mut_ptr(),))?
+            call.invoke_for_value((library.as_mut_ptr(),))?
         };
         // SAFETY: the library's string lives at least until its next call.
         unsafe { call.copy_text(result) }

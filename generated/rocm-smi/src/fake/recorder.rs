@@ -30,6 +30,7 @@ impl Recorder {
     }
 
     /// A session like this one, whose calls are kept, as are those of all that comes from it.
+    /// Only this recorder keeps them, even if `session` has another.
     #[must_use = "only the calls of the new session are kept"]
     pub fn record(&self, session: &crate::RocmSmi) -> crate::RocmSmi {
         crate::RocmSmi { session: self.0.record(&session.session) }
@@ -43,6 +44,9 @@ impl Recorder {
     /// Keeps a method's calls out of the file. With `method.field`, that field is blanked wherever
     /// the method's results have it: it becomes `None`, or else empty or 0.
     ///
+    /// Name every method through which the program reads a secret, or to which it passes one. Another
+    /// method that gives the same value is not affected.
+    ///
     /// # Errors
     ///
     /// - `InvalidArgument` if no method of that name is recorded.
@@ -50,8 +54,8 @@ impl Recorder {
         self.0.leave_out(name)
     }
 
-    /// Keeps out of the file the calls that were never supported. A replay gives
-    /// `ErrorKind::NotSupported` for them all the same, with another message.
+    /// Keeps out of the file the calls that were never supported, where a replay gives
+    /// `ErrorKind::NotSupported` without them. The message is then another.
     pub fn leave_out_unsupported(&self) {
         self.0.leave_out_unsupported();
     }

@@ -28,7 +28,7 @@ impl Smctrl {
     pub(crate) fn write_global_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.session.call(Function::libsmctrl_set_global_mask)?;
         // SAFETY: nothing is passed but plain values of the declared types.
-        unsafe { call.invoke_plain::<()>((mask,))? };
+        unsafe { call.invoke_for_value::<()>((mask,))? };
         Ok(())
     }
 
@@ -43,7 +43,7 @@ impl Smctrl {
     ) -> Result<(), Error> {
         let call = self.session.call(Function::libsmctrl_set_stream_mask)?;
         // SAFETY: the caller vouches for each address.
-        unsafe { call.invoke_plain::<()>((stream, mask))? };
+        unsafe { call.invoke_for_value::<()>((stream, mask))? };
         Ok(())
     }
 
@@ -51,7 +51,7 @@ impl Smctrl {
     pub(crate) fn write_next_mask(&self, mask: u64) -> Result<(), Error> {
         let call = self.session.call(Function::libsmctrl_set_next_mask)?;
         // SAFETY: nothing is passed but plain values of the declared types.
-        unsafe { call.invoke_plain::<()>((mask,))? };
+        unsafe { call.invoke_for_value::<()>((mask,))? };
         Ok(())
     }
 }

@@ -237,7 +237,7 @@ impl ArmPrinter<'_> {
             quote!(call #(.after_pause(#pause))* .invoke(#arguments))
         };
         let returning =
-            |ty| quote!(#safety let result: #ty = unsafe { call.invoke_plain(#arguments)? };);
+            |ty| quote!(#safety let result: #ty = unsafe { call.invoke_for_value(#arguments)? };);
         match &self.arm.invocation {
             Invocation::Status { pause } => {
                 let invoke = invoke(pause);
@@ -265,7 +265,9 @@ impl ArmPrinter<'_> {
                 let invoke = invoke(pause);
                 quote!(#safety let outcome = unsafe { #invoke }; call.is_supported(outcome))
             }
-            Invocation::Void => quote!(#safety unsafe { call.invoke_plain::<()>(#arguments)? };),
+            Invocation::Void => {
+                quote!(#safety unsafe { call.invoke_for_value::<()>(#arguments)? };)
+            }
             Invocation::Number(scalar) => returning(scalar_type(*scalar)),
             Invocation::Text => returning(quote!(*const c_char)),
         }

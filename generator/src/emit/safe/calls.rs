@@ -36,8 +36,8 @@ impl Emitter<'_> {
         let arguments = tuple(&names.iter().map(ToTokens::to_token_stream).collect::<Vec<_>>());
         let (returns, invocation) = match header.resolve(&function.returns) {
             _ if call.returns_status => (quote!(()), quote!(call.invoke(#arguments))),
-            Type::Void => (quote!(()), quote!(call.invoke_plain(#arguments))),
-            _ => (spell(&function.returns), quote!(call.invoke_plain(#arguments))),
+            Type::Void => (quote!(()), quote!(call.invoke_for_value(#arguments))),
+            _ => (spell(&function.returns), quote!(call.invoke_for_value(#arguments))),
         };
         let (name, key) = (ident(&rust_name(call.function)), ident(&call.signature.key));
         let summary = format!(

@@ -42,7 +42,8 @@ impl Emitter<'_> {
             }
         }
         source.text(text + "}\n");
-        source.import(quote!(std::time), ["Duration"]);
+        source
+            .import(quote!(std::time), Some("Duration").filter(|name| !self.names.contains(name)));
         let written = self.plan.hand_written.declared.iter().filter(|item| item.owner.is_none());
         source.import(
             quote!(crate),

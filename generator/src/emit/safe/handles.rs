@@ -10,9 +10,9 @@ use crate::model::Int;
 use crate::plan::safe::Wrapper;
 
 /// A handle that is valid until the library shuts down.
-pub fn shared(source: &mut Source, head: &Head, holder: Int) {
+pub fn shared(source: &mut Source, head: &Head, holder: Int, derives_hash: bool) {
     let (name, read) = (&head.name, read_number(holder));
-    declare(source, head, holder, None);
+    declare(source, head, holder, derives_hash, None);
     let is_u64 = holder == Int::new(false, 64);
     let handle = if is_u64 { quote!(self.handle) } else { quote!(self.handle as u64) };
     source.item(quote! {
@@ -45,6 +45,7 @@ impl Emitter<'_> {
             source,
             head,
             holder,
+            self.derives_hash(&name.to_string()),
             Some(quote!(pub(crate) resource: bindsmith_runtime::safe::Resource)),
         );
         let decode = match destructor {
@@ -82,11 +83,18 @@ impl Emitter<'_> {
     }
 }
 
-fn declare(source: &mut Source, head: &Head, holder: Int, resource: Option<TokenStream>) {
+fn declare(
+    source: &mut Source,
+    head: &Head,
+    holder: Int,
+    derives_hash: bool,
+    resource: Option<TokenStream>,
+) {
+    let hash = derives_hash.then(|| quote!(Hash));
     let (Head { attributes, visibility, name }, holder) = (head, int(holder));
     source.item(quote! {
         #attributes
-        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Debug, PartialEq, Eq, #hash)]
         #visibility struct #name { pub(crate) session: Session, pub(crate) handle: #holder, #resource }
     });
 }

@@ -74,6 +74,8 @@ pub fn emit(package: &Package, plan: &SafeCrate, hand_written: &HandWritten) -> 
         "hand_written": !hand_written.modules.is_empty(),
         "has_calls": !plan.typed_calls.is_empty(),
         "optional_crates": Vec::from_iter(api.optional_crates.iter().map(|other| json!({ "name": &*other.name, "version": &*other.version }))),
+        "session_derives_hash": emitter.derives_hash(&api.session.name),
+        "device_derives_hash": api.device.iter().all(|device| emitter.derives_hash(&device.name)),
         "has_from_fake": !plan.has_method(&api.session.name, "from_fake"),
         "has_examples_on_fake": !hand_written.method_examples.is_empty() || hand_written.modules.values().any(|text| text.contains("::from_fake(")),
         "has_machines": !hand_written.machines.is_empty(),
@@ -118,8 +120,20 @@ fn root_names<'a>(plan: &'a SafeCrate) -> BTreeSet<&'a str> {
             SafeType::Named(named) => Some(&*named.rust),
             _ => None,
         });
+    let adopted = plan.wrappers.iter().filter_map(|wrapper| {
+        match wrapper.layers.adoption.as_ref()?.handles.innermost() {
+            SafeType::Named(named) => Some(&*named.rust),
+            _ => None,
+        }
+    });
     let runtime = ["Error", "ErrorKind", "PciAddress", "Release"];
-    generated.map(|name| &**name).chain(handles).chain(decoders).chain(runtime).collect()
+    generated
+        .map(|name| &**name)
+        .chain(handles)
+        .chain(adopted)
+        .chain(decoders)
+        .chain(runtime)
+        .collect()
 }
 
 fn type_tokens(spelled: &str) -> TokenStream {
@@ -146,6 +160,10 @@ impl Emitter<'_> {
         let traits =
             wanted.filter(|wanted| !self.plan.hand_written.implements(name, wanted)).map(ident);
         quote!(#[cfg_attr(feature = #feature, derive(#(serde::#traits),*))])
+    }
+
+    fn derives_hash(self, name: &str) -> bool {
+        !self.plan.hand_written.implements(name, "Hash")
     }
 
     fn rust_type(self, ty: &SafeType) -> TokenStream {
@@ -240,7 +258,7 @@ impl Emitter<'_> {
             Definition::Struct(fields) => self.record(&mut source, &head, fields, ty),
             Definition::Tagged(union) => self.tagged(&mut source, &head, union, ty),
             Definition::Handle { holder, has_resource: false, .. } => {
-                handles::shared(&mut source, &head, *holder)
+                handles::shared(&mut source, &head, *holder, self.derives_hash(&ty.name))
             }
             Definition::Handle { holder, destructor, .. } => {
                 self.counted_handle(&mut source, &head, *holder, destructor.as_deref())

@@ -7,6 +7,7 @@ use super::interface::{ApiValue, Receiver};
 use super::names;
 use super::safe_type::{Class, Named, SafeType};
 use super::wrapper::Wrapper;
+use crate::model::Int;
 use crate::names::rust_name;
 use crate::rules::Api;
 
@@ -16,9 +17,13 @@ pub fn plan(
     types: &[SafeTypeDef],
     written: &HandWrittenNames,
 ) -> FakePlan {
-    // Hand-written code may trust what a private wrapper gives, so only that code can open one up.
+    // Hand-written code may trust what a private wrapper gives, or follow an address that it adopts.
+    // So only that code can open such a wrapper up.
     let is_open = |wrapper: &&Wrapper| {
-        wrapper.is_public || written.mentions(&format!("on_{}", &*wrapper.name))
+        let mut adopted =
+            wrapper.layers.adoption.iter().map(|adoption| adoption.numbers.innermost());
+        let gives_address = adopted.any(|number| *number == SafeType::Int(Int::ADDRESS));
+        wrapper.is_public && !gives_address || written.mentions(&format!("on_{}", &*wrapper.name))
     };
     let generated = wrappers.iter().filter(is_open).map(|wrapper| answer(api, wrapper));
     let mut answers: Vec<_> = generated.chain(written.answers.iter().cloned()).collect();
@@ -72,8 +77,7 @@ fn answer(api: &Api, wrapper: &Wrapper) -> Answer {
     };
     let input = |input: &ApiValue| {
         let (ty, recording) = input_type(&input.ty, device);
-        let is_address =
-            wrapper.has_address && input.ty == SafeType::Int(crate::model::Int::ADDRESS);
+        let is_address = wrapper.has_address && input.ty == SafeType::Int(Int::ADDRESS);
         AnswerInput {
             name: input.name.clone(),
             ty,

@@ -9,6 +9,7 @@ use syn::{Attribute, Expr, ExprLit, ImplItem, Item, Lit, Meta, MetaNameValue, Vi
 use super::answerable;
 use super::fakes::Answer;
 use crate::hand_written::HandWritten;
+use crate::rust_text::spell;
 
 #[derive(Default)]
 pub struct HandWrittenNames {
@@ -67,7 +68,8 @@ impl HandWrittenNames {
         all.find(|method| method.owner.as_deref() == Some(owner) && method.name == name)
     }
 
-    /// Whether a module derives or implements a trait of this name for `ty`.
+    /// Whether a module derives or implements a trait of this name for `ty`. The name may have its
+    /// arguments, as in `From<u8>`.
     pub fn implements(&self, ty: &str, name: &str) -> bool {
         self.traits.get(ty).is_some_and(|traits| traits.contains(name))
     }
@@ -98,7 +100,9 @@ impl HandWrittenNames {
             }
             Item::Impl(syn::ItemImpl { trait_: Some((path, _)), self_ty, .. }) => {
                 let syn::Type::Path(ty) = &**self_ty else { return };
-                (last(&ty.path), Vec::from_iter(last(path)))
+                let whole =
+                    path.segments.last().map(|segment| spell(segment).replace("crate::", ""));
+                (last(&ty.path), Vec::from_iter(last(path).into_iter().chain(whole)))
             }
             _ => return,
         };

@@ -121,12 +121,19 @@ impl SafeCrate<'_> {
         format!("{}::{}", self.spell_receiver(&wrapper.interface.receiver), &*wrapper.name)
     }
 
-    /// The flag set of the enum `name`, if the crate has one.
+    /// The flag set of the enum `name`, if the crate has one and no module converts between them.
     pub fn set_of(&self, name: &str) -> Option<&SafeTypeDef> {
         let own = self.types.iter().find(|ty| ty.name.value == name && ty.is_public)?;
         let is_set = |ty: &&SafeTypeDef| matches!(ty.definition, Definition::Flags(_));
         let set = self.types.iter().filter(is_set).find(|set| set.key == own.key);
-        set.filter(|_| matches!(own.definition, Definition::Enum { .. }))
+        let has_own_conversion = |set: &SafeTypeDef| {
+            ["From", "TryFrom"]
+                .iter()
+                .any(|kind| self.hand_written.implements(name, &format!("{kind}<{}>", &*set.name)))
+        };
+        set.filter(|set| {
+            matches!(own.definition, Definition::Enum { .. }) && !has_own_conversion(set)
+        })
     }
 
     /// The name of the session's builder.

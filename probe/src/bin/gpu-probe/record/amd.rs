@@ -9,7 +9,8 @@ use amd_smi::{
 
 use super::{Failure, Record, SENSORS, TIME_LIMIT, read_each, started};
 
-/// An error record has the board's serial number, and is the input of `fault_ids`.
+/// An error record has the board's serial number, and is the input of `fault_ids`. An MI300's power
+/// management table has those of its chips, and an interface may be named after its MAC address.
 const SECRETS: &[&str] = &[
     "asic_info.serial_number",
     "board_info.fru_id",
@@ -20,11 +21,14 @@ const SECRETS: &[&str] = &[
     "fault_ids",
     "identifiers.hip_uuid",
     "nic_asic.serial_number",
+    "nic_ports.interface",
     "nic_ports.mac_address",
+    "power_management_table",
     "processes.container_name",
     "processes.name",
     "processes_on.container_name",
     "processes_on.name",
+    "rdma_devices.interface",
     "rdma_devices.node_guid",
     "rdma_devices.sys_image_guid",
     "uuid",
