@@ -61,19 +61,18 @@ struct Missing {
 impl Test {
     pub fn run(&self) -> Result<ExitCode> {
         if self.windows {
-            return report(vec![("tests under Wine", self.filtered(windows::tests()?))], &[], &[]);
+            let failed = failures(vec![("tests under Wine", self.filtered(windows::tests()?))])?;
+            return Ok(report(failed, &[], &[]));
         }
         if let Some(status) = libclang::restart_if_missing()? {
             return Ok(status);
         }
         let left_out = if self.quick { SLOW } else { &[] };
-        let mut missing = prepare(left_out);
-        let mut tests = cargo("test --workspace --no-fail-fast -- --include-ignored");
-        let skipped = missing.iter().map(|absent| &*absent.tag).chain(left_out.iter().copied());
-        tests.args(skipped.flat_map(|tag| ["--skip", tag]));
-        let mut steps = Vec::new();
+        // Fetching mostly waits for downloads, so the lints run meanwhile.
+        let preparing = thread::spawn(|| prepare(left_out));
+        let (mut failed, mut missing) = (Vec::new(), Vec::new());
         if self.filters.is_empty() {
-            steps = lints()?;
+            let mut steps = lints()?;
             let actionlint = unpack::tools::actionlint().map(|program| {
                 let mut command = Command::new(program);
                 command.arg(".github/workflows/ci.yml");
@@ -87,9 +86,18 @@ impl Test {
                     Err(error) => missing.push(Missing::new(name, false, &error)),
                 }
             }
+            failed = failures(steps)?;
         }
-        steps.push(("tests", self.filtered(tests)));
-        report(steps, &missing, left_out)
+        missing.extend(preparing.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
+        let mut tests = cargo("test --workspace --no-fail-fast -- --include-ignored");
+        let skipped = missing.iter().map(|absent| &*absent.tag).chain(left_out.iter().copied());
+        tests.args(skipped.flat_map(|tag| ["--skip", tag]));
+        // Many tests sleep or wait for cargo's lock, so one thread more keeps the cores busy.
+        let threads = thread::available_parallelism().map_or(1, usize::from) + 1;
+        tests
+            .env("RUST_TEST_THREADS", env::var("RUST_TEST_THREADS").unwrap_or(threads.to_string()));
+        failed.extend(failures(vec![("tests", self.filtered(tests))])?);
+        Ok(report(failed, &missing, left_out))
     }
 
     fn filtered(&self, mut tests: Command) -> Command {
@@ -114,8 +122,8 @@ impl Missing {
     }
 }
 
-/// Runs every step, and says what failed and what was left out.
-fn report(steps: Vec<(&str, Command)>, missing: &[Missing], left_out: &[&str]) -> Result<ExitCode> {
+/// Runs every step, and gives the names of those that fail.
+fn failures(steps: Vec<(&str, Command)>) -> Result<Vec<&str>> {
     let mut failed = Vec::new();
     for (name, mut command) in steps {
         eprintln!("== {name}");
@@ -124,6 +132,11 @@ fn report(steps: Vec<(&str, Command)>, missing: &[Missing], left_out: &[&str]) -
             failed.push(name);
         }
     }
+    Ok(failed)
+}
+
+/// Says what failed and what was left out.
+fn report(mut failed: Vec<&str>, missing: &[Missing], left_out: &[&str]) -> ExitCode {
     for Missing { tag, reason, .. } in missing {
         eprintln!("NOT RUN: what is named *{tag}*: {reason}");
     }
@@ -137,10 +150,10 @@ fn report(steps: Vec<(&str, Command)>, missing: &[Missing], left_out: &[&str]) -
     if failed.is_empty() {
         let is_whole = missing.is_empty() && left_out.is_empty();
         eprintln!("Passed{}.", if is_whole { ", with nothing left out" } else { "" });
-        return Ok(ExitCode::SUCCESS);
+        return ExitCode::SUCCESS;
     }
     eprintln!("FAILED: {}", failed.join(", "));
-    Ok(ExitCode::FAILURE)
+    ExitCode::FAILURE
 }
 
 fn lints() -> Result<Vec<(&'static str, Command)>> {
